@@ -14,7 +14,9 @@ use crate::{path, words};
 
 pub const FILE_NAME: &str = "icm.toml";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Off,
@@ -81,7 +83,14 @@ pub struct Budgets {
 
 impl Default for Budgets {
     fn default() -> Self {
-        Self { stage: 8000, map: 800, router: 300, contract: 500, contract_lines: 80, reference_lines: 200 }
+        Self {
+            stage: 8000,
+            map: 800,
+            router: 300,
+            contract: 500,
+            contract_lines: 80,
+            reference_lines: 200,
+        }
     }
 }
 
@@ -102,7 +111,10 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(span: std::ops::Range<usize>, message: String) -> Self {
-        Self { span: Span::new(span.start, span.end), message }
+        Self {
+            span: Span::new(span.start, span.end),
+            message,
+        }
     }
 }
 
@@ -120,40 +132,74 @@ impl Config {
     pub fn parse(file: &Path, text: &str) -> Self {
         let mut problems = Vec::new();
         let mut settings: Settings = toml::from_str(&as_toml(text)).unwrap_or_else(|error| {
-            problems.push(Problem::new(error.span().unwrap_or_default(), reword(error.message())));
+            problems.push(Problem::new(
+                error.span().unwrap_or_default(),
+                reword(error.message()),
+            ));
             Settings::default()
         });
-        if let Some(scale) = settings.token_scale.take_if(|scale| !(0.1..=10.0).contains(scale.get_ref())) {
-            problems.push(Problem::new(scale.span(), "`token-scale` must be from 0.1 to 10, such as 1.2".into()));
+        if let Some(scale) = settings
+            .token_scale
+            .take_if(|scale| !(0.1..=10.0).contains(scale.get_ref()))
+        {
+            problems.push(Problem::new(
+                scale.span(),
+                "`token-scale` must be from 0.1 to 10, such as 1.2".into(),
+            ));
         }
         let mut excluded = GitignoreBuilder::new(path::parent(file));
         for pattern in &settings.exclude {
             if let Err(error) = excluded.add_line(None, pattern.get_ref()) {
-                problems.push(Problem::new(pattern.span(), format!("{error}; write it as in `.gitignore`")));
+                problems.push(Problem::new(
+                    pattern.span(),
+                    format!("{error}; write it as in `.gitignore`"),
+                ));
             }
         }
-        Self { file: Some(file.to_owned()), settings, problems, excluded: excluded.build().ok() }
+        Self {
+            file: Some(file.to_owned()),
+            settings,
+            problems,
+            excluded: excluded.build().ok(),
+        }
     }
 
     pub fn token_scale(&self) -> f64 {
-        self.settings.token_scale.as_ref().map_or(1.0, |scale| *scale.get_ref())
+        self.settings
+            .token_scale
+            .as_ref()
+            .map_or(1.0, |scale| *scale.get_ref())
     }
 
     pub fn excludes(&self, path: &Path, is_folder: bool) -> bool {
-        self.excluded.as_ref().is_some_and(|excluded| excluded.matched(path, is_folder).is_ignore())
+        self.excluded
+            .as_ref()
+            .is_some_and(|excluded| excluded.matched(path, is_folder).is_ignore())
     }
 
     pub fn is_output_folder(&self, name: &str) -> bool {
-        is_among(name, &["output", "outputs", "_output", "_outputs"], &self.settings.output_folders)
+        is_among(
+            name,
+            &["output", "outputs", "_output", "_outputs"],
+            &self.settings.output_folders,
+        )
     }
 
     pub fn is_reference_folder(&self, name: &str) -> bool {
-        is_among(name, &["references", "reference"], &self.settings.reference_folders)
+        is_among(
+            name,
+            &["references", "reference"],
+            &self.settings.reference_folders,
+        )
     }
 
     /// Whether a person drops each run's material in a folder of this name.
     pub fn is_input_folder(&self, name: &str) -> bool {
-        is_among(name, &["input", "inputs", "_input", "_inputs", "inbox", "_inbox"], &[])
+        is_among(
+            name,
+            &["input", "inputs", "_input", "_inputs", "inbox", "_inbox"],
+            &[],
+        )
     }
 }
 
@@ -164,7 +210,9 @@ fn is_among(name: &str, usual: &[&str], extra: &[String]) -> bool {
 
 /// TOML forbids a lone CR and a no-break space. Each is replaced by as many bytes, so that offsets stay.
 fn as_toml(text: &str) -> String {
-    text.replace("\r\n", " \n").replace('\r', "\n").replace('\u{a0}', "  ")
+    text.replace("\r\n", " \n")
+        .replace('\r', "\n")
+        .replace('\u{a0}', "  ")
 }
 
 /// Turns serde's "unknown field `a`, expected one of `b`, `c`" into advice.
@@ -174,12 +222,20 @@ fn reword(message: &str) -> String {
         Some("unknown field") => "setting",
         Some("unknown variant") => "value",
         _ => {
-            let plain = message.trim().replace("usize", "a whole number").replace("f64", "a number");
-            return plain.replace("a sequence", "a list in [brackets]").replace("a boolean", "true or false");
+            let plain = message
+                .trim()
+                .replace("usize", "a whole number")
+                .replace("f64", "a number");
+            return plain
+                .replace("a sequence", "a list in [brackets]")
+                .replace("a boolean", "true or false");
         }
     };
     let (wrong, valid): (_, Vec<_>) = (names.next().unwrap_or_default(), names.collect());
-    let advice = words::suggest(words::nearest(wrong, valid.clone()), &format!("use one of {}", words::list(&valid)));
+    let advice = words::suggest(
+        words::nearest(wrong, valid.clone()),
+        &format!("use one of {}", words::list(&valid)),
+    );
     format!("unknown {kind} `{wrong}`; {advice}")
 }
 
@@ -188,19 +244,36 @@ mod tests {
     use super::*;
 
     fn problem(text: &str) -> (&str, String) {
-        let problem = Config::parse(Path::new("/w/icm.toml"), text).problems.remove(0);
+        let problem = Config::parse(Path::new("/w/icm.toml"), text)
+            .problems
+            .remove(0);
         (&text[problem.span], problem.message)
     }
 
     #[test]
     fn a_wrong_key_or_value_gets_the_nearest_name() {
-        assert_eq!(problem("exclud = []"), ("exclud", "unknown setting `exclud`; did you mean `exclude`?".into()));
-        assert_eq!(problem("[rules]\nnaming = 'warn'").1, "unknown value `warn`; did you mean `warning`?");
+        assert_eq!(
+            problem("exclud = []"),
+            (
+                "exclud",
+                "unknown setting `exclud`; did you mean `exclude`?".into()
+            )
+        );
+        assert_eq!(
+            problem("[rules]\nnaming = 'warn'").1,
+            "unknown value `warn`; did you mean `warning`?"
+        );
         assert_eq!(problem("token-scale = 0.0").0, "0.0");
     }
 
     #[test]
     fn any_line_end_or_space_will_do() {
-        assert_eq!(Config::parse(Path::new("/w/icm.toml"), "[budgets]\rstage\u{a0}= 5\r\n").settings.budgets.stage, 5);
+        assert_eq!(
+            Config::parse(Path::new("/w/icm.toml"), "[budgets]\rstage\u{a0}= 5\r\n")
+                .settings
+                .budgets
+                .stage,
+            5
+        );
     }
 }

@@ -29,13 +29,17 @@ impl Within for Path {
         let folder = folder.as_ref().as_os_str().as_encoded_bytes();
         let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
         let rest = self.as_os_str().as_encoded_bytes().strip_prefix(folder);
-        rest.is_some_and(|rest| rest.first().is_none_or(is_separator) || folder.last().is_some_and(is_separator))
+        rest.is_some_and(|rest| {
+            rest.first().is_none_or(is_separator) || folder.last().is_some_and(is_separator)
+        })
     }
 }
 
 /// The names in a path written with `/`, without empty ones and `.`.
 pub fn segments(written: &str) -> impl DoubleEndedIterator<Item = &str> {
-    written.split('/').filter(|segment| !matches!(*segment, "" | "."))
+    written
+        .split('/')
+        .filter(|segment| !matches!(*segment, "" | "."))
 }
 
 /// Where a path written with `/` leads from `base`.
@@ -52,21 +56,35 @@ pub fn join(base: &Path, written: &str) -> PathBuf {
 
 /// How to write `target` from the folder `base`, with `/`.
 pub fn relative(base: &Path, target: &Path) -> String {
-    let shared = base.components().zip(target.components()).take_while(|(a, b)| a == b).count();
+    let shared = base
+        .components()
+        .zip(target.components())
+        .take_while(|(a, b)| a == b)
+        .count();
     if shared == 0 {
         return target.to_string_lossy().replace('\\', "/");
     }
     let up = base.components().skip(shared).map(|_| Cow::Borrowed(".."));
-    let down = target.components().skip(shared).map(|component| component.as_os_str().to_string_lossy());
+    let down = target
+        .components()
+        .skip(shared)
+        .map(|component| component.as_os_str().to_string_lossy());
     let spelled = up.chain(down).collect::<Vec<_>>().join("/");
-    if spelled.is_empty() { ".".to_owned() } else { spelled }
+    if spelled.is_empty() {
+        ".".to_owned()
+    } else {
+        spelled
+    }
 }
 
 /// The last name of a path; empty for a root.
 pub fn name(path: &Path) -> &str {
     match path.to_str() {
         Some(text) if cfg!(unix) => text.rsplit_terminator('/').next().unwrap_or_default(),
-        _ => path.file_name().and_then(|name| name.to_str()).unwrap_or_default(),
+        _ => path
+            .file_name()
+            .and_then(|name| name.to_str())
+            .unwrap_or_default(),
     }
 }
 
@@ -78,18 +96,27 @@ pub fn parent(path: &Path) -> &Path {
 /// `path` after `from` has become `to`, if it is `from` or lies under it.
 pub fn rebase(path: &Path, from: &Path, to: &Path) -> Option<PathBuf> {
     let rest = path.strip_prefix(from).ok()?;
-    Some(if rest.as_os_str().is_empty() { to.to_owned() } else { to.join(rest) })
+    Some(if rest.as_os_str().is_empty() {
+        to.to_owned()
+    } else {
+        to.join(rest)
+    })
 }
 
 /// The extension of a name, if it ends in something that looks like one.
 pub fn extension(name: &str) -> Option<&str> {
     let (_, extension) = name.rsplit_once('.')?;
-    let plausible = (1..=10).contains(&extension.len()) && extension.bytes().all(|b| b.is_ascii_alphanumeric());
+    let plausible =
+        (1..=10).contains(&extension.len()) && extension.bytes().all(|b| b.is_ascii_alphanumeric());
     (plausible && extension.bytes().any(|b| b.is_ascii_alphabetic())).then_some(extension)
 }
 
 pub fn is_markdown(name: &str) -> bool {
-    extension(name).is_some_and(|found| ["md", "markdown", "mdx"].iter().any(|known| found.eq_ignore_ascii_case(known)))
+    extension(name).is_some_and(|found| {
+        ["md", "markdown", "mdx"]
+            .iter()
+            .any(|known| found.eq_ignore_ascii_case(known))
+    })
 }
 
 /// Whether two names are the same. macOS stores `é` as two code points and people type it as one.
@@ -102,7 +129,9 @@ pub fn same_ignoring_case(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() {
         return a.eq_ignore_ascii_case(b);
     }
-    a.nfc().flat_map(char::to_lowercase).eq(b.nfc().flat_map(char::to_lowercase))
+    a.nfc()
+        .flat_map(char::to_lowercase)
+        .eq(b.nfc().flat_map(char::to_lowercase))
 }
 
 #[cfg(test)]
@@ -112,7 +141,10 @@ mod tests {
     #[test]
     fn spells_one_path_from_another() {
         let spell = |base, target| relative(Path::new(base), Path::new(target));
-        assert_eq!(spell("/w/stages/01-a", "/w/shared/voice.md"), "../../shared/voice.md");
+        assert_eq!(
+            spell("/w/stages/01-a", "/w/shared/voice.md"),
+            "../../shared/voice.md"
+        );
         assert_eq!(spell("/w", "/w"), ".");
     }
 
@@ -134,6 +166,9 @@ mod tests {
 
     #[test]
     fn a_version_has_no_extension() {
-        assert_eq!([extension("v0.1.2"), extension("a.mp4")], [None, Some("mp4")]);
+        assert_eq!(
+            [extension("v0.1.2"), extension("a.mp4")],
+            [None, Some("mp4")]
+        );
     }
 }

@@ -15,7 +15,12 @@ use crate::workspace::{Workspace, search};
 use crate::{edit, path};
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2026),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 pub struct Fixture {
@@ -34,7 +39,11 @@ impl Fixture {
         let folder = tempfile::tempdir().unwrap();
         let root = dunce::canonicalize(folder.path()).unwrap().join("project");
         fs::create_dir_all(root.join(".git")).unwrap();
-        if !example.files.iter().any(|(name, _)| crate::model::MAPS.iter().any(|map| name.ends_with(map))) {
+        if !example
+            .files
+            .iter()
+            .any(|(name, _)| crate::model::MAPS.iter().any(|map| name.ends_with(map)))
+        {
             fs::write(root.join("CLAUDE.md"), "# Map\n").unwrap();
         }
         let mut marks = Vec::new();
@@ -50,11 +59,16 @@ impl Fixture {
             fs::write(file, text).unwrap();
         }
         marks.sort();
-        Self { _folder: folder, root, marks }
+        Self {
+            _folder: folder,
+            root,
+            marks,
+        }
     }
 
     pub fn workspace(&self) -> Workspace {
-        Workspace::at(&Index::new(Overrides::default()), &self.root, None).expect("the fixture is a workspace")
+        Workspace::at(&Index::new(Overrides::default()), &self.root, None)
+            .expect("the fixture is a workspace")
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -65,7 +79,10 @@ impl Fixture {
     pub fn snapshot(&self) -> BTreeMap<String, Option<Vec<u8>>> {
         let (mut all, mut folders) = (BTreeMap::new(), vec![self.root.clone()]);
         while let Some(folder) = folders.pop() {
-            for found in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            for found in fs::read_dir(folder)
+                .unwrap()
+                .map(|entry| entry.unwrap().path())
+            {
                 all.insert(path::relative(&self.root, &found), fs::read(&found).ok());
                 folders.extend(found.is_dir().then_some(found));
             }
@@ -78,10 +95,18 @@ impl Fixture {
     }
 
     fn check(&self, index: &Arc<Index>, fixes: Fixes) -> Vec<Finding> {
-        let options = Options { hints: true, fixes, ..Options::default() };
-        let workspaces =
-            search(index, &self.root).roots.into_iter().filter_map(|root| Workspace::at(index, &root, None));
-        workspaces.flat_map(|workspace| rules::check(&workspace, &options).findings).collect()
+        let options = Options {
+            hints: true,
+            fixes,
+            ..Options::default()
+        };
+        let workspaces = search(index, &self.root)
+            .roots
+            .into_iter()
+            .filter_map(|root| Workspace::at(index, &root, None));
+        workspaces
+            .flat_map(|workspace| rules::check(&workspace, &options).findings)
+            .collect()
     }
 
     pub fn findings(&self) -> Vec<Finding> {
@@ -89,15 +114,29 @@ impl Fixture {
     }
 
     pub fn pedantic_findings(&self) -> Vec<Finding> {
-        self.check(&Index::new(Overrides { pedantic: true, tokenizer: None }), Fixes::None)
+        self.check(
+            &Index::new(Overrides {
+                pedantic: true,
+                tokenizer: None,
+            }),
+            Fixes::None,
+        )
     }
 
     /// Every error and warning, as text.
     pub fn alarms(&self) -> Vec<String> {
-        let alarms = self.findings().into_iter().filter(|finding| finding.level > Level::Hint);
+        let alarms = self
+            .findings()
+            .into_iter()
+            .filter(|finding| finding.level > Level::Hint);
         alarms
             .map(|finding| {
-                format!("{} {}: {}", finding.rule, self.place(&finding.document.path, finding.span), finding.message)
+                format!(
+                    "{} {}: {}",
+                    finding.rule,
+                    self.place(&finding.document.path, finding.span),
+                    finding.message
+                )
             })
             .collect()
     }
@@ -117,17 +156,38 @@ impl Fixture {
 #[track_caller]
 pub fn expect(rule: &Rule, text: &str) -> Vec<Finding> {
     let fixture = Fixture::new(text);
-    let mut findings = if rule.level == Level::Off { fixture.pedantic_findings() } else { fixture.findings() };
+    let mut findings = if rule.level == Level::Off {
+        fixture.pedantic_findings()
+    } else {
+        fixture.findings()
+    };
     findings.retain(|finding| finding.rule == rule.name || finding.level > Level::Hint);
     let mut found: Vec<String> = findings
         .iter()
-        .map(|finding| format!("{} {}", finding.rule, fixture.place(&finding.document.path, finding.span)))
+        .map(|finding| {
+            format!(
+                "{} {}",
+                finding.rule,
+                fixture.place(&finding.document.path, finding.span)
+            )
+        })
         .collect();
-    let mut marked: Vec<String> =
-        fixture.marks.iter().map(|(file, span)| format!("{} {}", rule.name, fixture.place(file, *span))).collect();
+    let mut marked: Vec<String> = fixture
+        .marks
+        .iter()
+        .map(|(file, span)| format!("{} {}", rule.name, fixture.place(file, *span)))
+        .collect();
     found.sort();
     marked.sort();
-    assert_eq!(found, marked, "{:#?}", findings.iter().map(|finding| &finding.message).collect::<Vec<_>>());
+    assert_eq!(
+        found,
+        marked,
+        "{:#?}",
+        findings
+            .iter()
+            .map(|finding| &finding.message)
+            .collect::<Vec<_>>()
+    );
     findings
 }
 
@@ -140,7 +200,11 @@ pub fn fix(text: &str, title: &str) -> Fixture {
     let fixes: Vec<_> = findings.iter().flat_map(|finding| &finding.fixes).collect();
     let titles: Vec<_> = fixes.iter().map(|fix| &fix.title).collect();
     fixture.apply(
-        &fixes.iter().find(|fix| fix.title.starts_with(title)).unwrap_or_else(|| panic!("only {titles:?}")).plan,
+        &fixes
+            .iter()
+            .find(|fix| fix.title.starts_with(title))
+            .unwrap_or_else(|| panic!("only {titles:?}"))
+            .plan,
     );
     assert_eq!(fixture.alarms(), [""; 0]);
     fixture

@@ -15,7 +15,17 @@ static COUNTS: LazyLock<DashMap<u64, usize>> = LazyLock::new(DashMap::new);
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema, clap::ValueEnum,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+    clap::ValueEnum,
 )]
 pub enum Tokenizer {
     #[default]
@@ -53,9 +63,13 @@ impl Tokenizer {
     /// No token spans a line feed and a following `#`, so the sections are counted apart, and a keystroke
     /// recounts only one.
     pub fn count(self, text: &str) -> Option<usize> {
-        let cuts = text.match_indices("\n#").map(|(at, _)| at + 1).chain([text.len()]);
+        let cuts = text
+            .match_indices("\n#")
+            .map(|(at, _)| at + 1)
+            .chain([text.len()]);
         let mut start = 0;
-        cuts.map(|end| self.count_piece(&text[std::mem::replace(&mut start, end)..end])).sum()
+        cuts.map(|end| self.count_piece(&text[std::mem::replace(&mut start, end)..end]))
+            .sum()
     }
 
     fn count_piece(self, piece: &str) -> Option<usize> {
@@ -80,7 +94,10 @@ mod tests {
     fn counting_by_section_equals_counting_whole() {
         let text = "# A\n\ntext.\n\n \n## B <|endoftext|>\r\n#tag\n\n\n#\n/\n# C  ";
         for tokenizer in [Tokenizer::Cl100k, Tokenizer::O200k] {
-            assert_eq!(tokenizer.count(text), Some(tokenizer.load().unwrap().count_ordinary(text)));
+            assert_eq!(
+                tokenizer.count(text),
+                Some(tokenizer.load().unwrap().count_ordinary(text))
+            );
         }
     }
 }

@@ -8,9 +8,14 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
     let closeness = |candidate: &str| {
         let candidate = stem(candidate);
         let shorter = wanted.len().min(candidate.len());
-        let contained = shorter >= 4 && (candidate.contains(&wanted) || wanted.contains(&candidate));
+        let contained =
+            shorter >= 4 && (candidate.contains(&wanted) || wanted.contains(&candidate));
         let likeness = strsim::normalized_damerau_levenshtein(&wanted, &candidate);
-        if contained { likeness.max(0.6) } else { likeness }
+        if contained {
+            likeness.max(0.6)
+        } else {
+            likeness
+        }
     };
     candidates
         .into_iter()
@@ -23,7 +28,12 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
 
 /// A shared `.md` would make any two short names look alike.
 fn stem(name: &str) -> String {
-    name.strip_suffix(".md").unwrap_or(name).chars().take(80).flat_map(char::to_lowercase).collect()
+    name.strip_suffix(".md")
+        .unwrap_or(name)
+        .chars()
+        .take(80)
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// Whether one slip of the finger turns one name into the other. `v1` and `v2` are two names, not a slip.
@@ -37,7 +47,10 @@ pub fn is_slip(a: &str, b: &str) -> bool {
 
 /// The end of a message: a suggestion if there is one, otherwise the general advice.
 pub fn suggest(nearest: Option<&str>, otherwise: &str) -> String {
-    nearest.map_or_else(|| otherwise.to_owned(), |name| format!("did you mean `{name}`?"))
+    nearest.map_or_else(
+        || otherwise.to_owned(),
+        |name| format!("did you mean `{name}`?"),
+    )
 }
 
 /// `12345` as `12,345`.
@@ -61,7 +74,10 @@ pub fn count(number: usize, noun: &str) -> String {
 /// The first few names in backticks, with a count of the rest.
 pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 6;
-    let names: Vec<String> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    let names: Vec<String> = names
+        .into_iter()
+        .map(|name| format!("`{}`", name.as_ref()))
+        .collect();
     match names.len() {
         0..=SHOWN => names.join(", "),
         all => format!("{} and {} more", names[..SHOWN].join(", "), all - SHOWN),
@@ -75,7 +91,8 @@ pub fn printable(text: &str) -> String {
 
 /// Whether [`printable`] drops this character. Line feeds and tabs stay.
 pub fn is_unprintable(c: char) -> bool {
-    (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// [`printable`], on one line.
@@ -89,7 +106,10 @@ mod tests {
 
     #[test]
     fn suggests_only_close_names() {
-        assert_eq!(nearest("voice-rule.md", ["brand.md", "voice-rules.md"]), Some("voice-rules.md"));
+        assert_eq!(
+            nearest("voice-rule.md", ["brand.md", "voice-rules.md"]),
+            Some("voice-rules.md")
+        );
         assert_eq!(nearest("a.md", ["b.md"]), None);
     }
 

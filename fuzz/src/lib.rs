@@ -7,21 +7,32 @@ use icm_lsp::model::Document;
 use icm_lsp::text::{Encoding, Span};
 
 pub fn document(text: &str) -> Document {
-    Document::new(Path::new("/project/CONTEXT.md"), text.to_owned(), Encoding::PLAIN)
+    Document::new(
+        Path::new("/project/CONTEXT.md"),
+        text.to_owned(),
+        Encoding::PLAIN,
+    )
 }
 
 /// Asserts that each span runs forwards, lies in the text and splits no character.
 #[track_caller]
 pub fn assert_spans(text: &str, spans: impl IntoIterator<Item = Span>) {
     for span in spans {
-        assert!(text.get(span.start..span.end).is_some(), "{span:?} is no slice of a text of {} bytes", text.len());
+        assert!(
+            text.get(span.start..span.end).is_some(),
+            "{span:?} is no slice of a text of {} bytes",
+            text.len()
+        );
     }
 }
 
 /// Asserts that no span starts before the one before it has ended.
 #[track_caller]
 pub fn assert_in_order(spans: &[Span]) {
-    assert!(spans.is_sorted_by(|a, b| a.end <= b.start), "out of order, or overlapping: {spans:?}");
+    assert!(
+        spans.is_sorted_by(|a, b| a.end <= b.start),
+        "out of order, or overlapping: {spans:?}"
+    );
 }
 
 /// Asserts that a plan could be applied, without applying it.

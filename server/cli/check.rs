@@ -52,12 +52,17 @@ struct Tally {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let overrides = Overrides { pedantic: arguments.pedantic, tokenizer: None };
+    let overrides = Overrides {
+        pedantic: arguments.pedantic,
+        tokenizer: None,
+    };
     if arguments.fix || arguments.diff {
         let here = Here::new(overrides)?;
         let (mut plan, mut fixes) = (Plan::default(), 0);
-        for (more, how_many) in
-            each_workspace(&here, &arguments.paths, |workspace, wanted| rules::certain_fixes(workspace, wanted))?.0
+        for (more, how_many) in each_workspace(&here, &arguments.paths, |workspace, wanted| {
+            rules::certain_fixes(workspace, wanted)
+        })?
+        .0
         {
             plan.merge(more);
             fixes += how_many;
@@ -68,7 +73,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             return Ok(Outcome::problem_if(fixes > 0));
         }
         edit::apply(&plan, &here.folder)?;
-        output::note(&format!("Mended {} in {}.", count(fixes, "path"), count(plan.edits.len(), "file")));
+        output::note(&format!(
+            "Mended {} in {}.",
+            count(fixes, "path"),
+            count(plan.edits.len(), "file")
+        ));
     }
     let tally = tally(&Here::new(overrides)?, arguments)?;
     let text = render(&tally.records, arguments.format);
@@ -79,8 +88,17 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if arguments.format == Format::Concise {
         output::note(summary(&tally).trim_end());
     }
-    let failing = if arguments.strict { Level::Warning } else { Level::Error };
-    Ok(Outcome::problem_if(tally.records.iter().any(|record| record.severity >= failing)))
+    let failing = if arguments.strict {
+        Level::Warning
+    } else {
+        Level::Error
+    };
+    Ok(Outcome::problem_if(
+        tally
+            .records
+            .iter()
+            .any(|record| record.severity >= failing),
+    ))
 }
 
 /// Asks a question of each workspace, on all cores, with a test for the files that were asked about.
@@ -89,9 +107,14 @@ fn each_workspace<T: Send>(
     paths: &[PathBuf],
     ask: impl Fn(&Workspace, &dyn Fn(&Path) -> bool) -> T + Sync,
 ) -> Result<(Vec<T>, Vec<Target>)> {
-    let targets = paths.iter().map(|typed| here.target(typed)).collect::<Result<Vec<_>>>()?;
-    let roots: BTreeMap<&PathBuf, &Target> =
-        targets.iter().flat_map(|target| target.found.roots.iter().map(move |root| (root, target))).collect();
+    let targets = paths
+        .iter()
+        .map(|typed| here.target(typed))
+        .collect::<Result<Vec<_>>>()?;
+    let roots: BTreeMap<&PathBuf, &Target> = targets
+        .iter()
+        .flat_map(|target| target.found.roots.iter().map(move |root| (root, target)))
+        .collect();
     let wanted = |file: &Path| targets.iter().any(|target| file.is_within(&target.path));
     let answer = |(root, target): (&&PathBuf, &&Target)| {
         let answer = |workspace: Workspace| {
@@ -99,45 +122,84 @@ fn each_workspace<T: Send>(
             workspace.release();
             ((*root).clone(), answer)
         };
-        here.open(root, &target.path).map(|workspace| workspace.map(answer)).transpose()
+        here.open(root, &target.path)
+            .map(|workspace| workspace.map(answer))
+            .transpose()
     };
     let answers: BTreeMap<PathBuf, T> = match roots.len() {
         0 | 1 => roots.iter().filter_map(answer).collect::<Result<_>>(),
-        _ => roots.par_iter().filter_map(answer).collect::<Vec<_>>().into_iter().collect(),
+        _ => roots
+            .par_iter()
+            .filter_map(answer)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect(),
     }?;
-    let is_empty = |target: &Target| !target.found.roots.iter().any(|root| answers.contains_key(root));
+    let is_empty = |target: &Target| {
+        !target
+            .found
+            .roots
+            .iter()
+            .any(|root| answers.contains_key(root))
+    };
     match targets.iter().all(is_empty) {
-        true => targets[0].found.unsearched.first().filter(|(folder, _)| *folder == targets[0].path).map_or_else(
-            || Err(no_workspace(&paths[0])),
-            |(_, reason)| crate::refuse!("`{}` {reason}", paths[0].display()),
-        ),
+        true => targets[0]
+            .found
+            .unsearched
+            .first()
+            .filter(|(folder, _)| *folder == targets[0].path)
+            .map_or_else(
+                || Err(no_workspace(&paths[0])),
+                |(_, reason)| crate::refuse!("`{}` {reason}", paths[0].display()),
+            ),
         false => {
-            targets.iter().zip(paths).filter(|(target, _)| is_empty(target)).for_each(|(_, typed)| {
-                output::note(&format!("`{}` is in no workspace, and was not checked.", typed.display()))
-            });
+            targets
+                .iter()
+                .zip(paths)
+                .filter(|(target, _)| is_empty(target))
+                .for_each(|(_, typed)| {
+                    output::note(&format!(
+                        "`{}` is in no workspace, and was not checked.",
+                        typed.display()
+                    ))
+                });
             Ok((answers.into_values().collect(), targets))
         }
     }
 }
 
 fn tally(here: &Here, arguments: &Arguments) -> Result<Tally> {
-    let options = Options { hints: arguments.hints || arguments.pedantic, ..Options::default() };
+    let options = Options {
+        hints: arguments.hints || arguments.pedantic,
+        ..Options::default()
+    };
     let (tallies, targets) = each_workspace(here, &arguments.paths, |workspace, wanted| {
         let findings = rules::check(workspace, &options).findings;
-        let sources = || workspace.sources().iter().filter(|source| wanted(&source.path));
+        let sources = || {
+            workspace
+                .sources()
+                .iter()
+                .filter(|source| wanted(&source.path))
+        };
         Tally {
             records: findings
                 .iter()
                 .filter(|finding| {
                     wanted(&finding.document.path)
-                        || (wanted(workspace.root()) && !workspace.layout.owns(&finding.document.path))
+                        || (wanted(workspace.root())
+                            && !workspace.layout.owns(&finding.document.path))
                 })
                 .map(|finding| Record::new(finding, &here.folder))
                 .collect(),
             workspaces: 1,
-            stages: sources().filter(|source| source.role == Role::Contract).count(),
+            stages: sources()
+                .filter(|source| source.role == Role::Contract)
+                .count(),
             files: sources().count(),
-            paths: sources().flat_map(|source| source.links()).filter(|link| link.is_followed()).count(),
+            paths: sources()
+                .flat_map(|source| source.links())
+                .filter(|link| link.is_followed())
+                .count(),
         }
     })?;
     let mut all = Tally::default();
@@ -152,19 +214,34 @@ fn tally(here: &Here, arguments: &Arguments) -> Result<Tally> {
         };
     }
     let unsearched = targets.iter().flat_map(|target| &target.found.unsearched);
-    all.records
-        .extend(unsearched.map(|(folder, reason)| Record::new(&rules::unsearched(folder, reason), &here.folder)));
+    all.records.extend(
+        unsearched
+            .map(|(folder, reason)| Record::new(&rules::unsearched(folder, reason), &here.folder)),
+    );
     Ok(all)
 }
 
 fn summary(tally: &Tally) -> String {
     let of = |level: Level| {
-        Some(tally.records.iter().filter(|record| record.severity == level).count())
-            .filter(|&found| found > 0)
-            .map(|found| count(found, level.name()))
+        Some(
+            tally
+                .records
+                .iter()
+                .filter(|record| record.severity == level)
+                .count(),
+        )
+        .filter(|&found| found > 0)
+        .map(|found| count(found, level.name()))
     };
-    let found: Vec<String> = [Level::Error, Level::Warning, Level::Hint].into_iter().filter_map(of).collect();
-    let result = if found.is_empty() { "no problems".to_owned() } else { found.join(", ") };
+    let found: Vec<String> = [Level::Error, Level::Warning, Level::Hint]
+        .into_iter()
+        .filter_map(of)
+        .collect();
+    let result = if found.is_empty() {
+        "no problems".to_owned()
+    } else {
+        found.join(", ")
+    };
     let (paths, files) = (count(tally.paths, "path"), count(tally.files, "file"));
     format!(
         "Checked {paths} in {files} ({}, {}): {result}.\n",

@@ -16,6 +16,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let (workspace, stage) = Here::new(Overrides::default())?.stage(&arguments.stage)?;
     let bundle = Bundle::of_stage(&workspace, &stage);
     output::data(&bundle.text)?;
-    bundle.left_out.iter().for_each(|left| output::note(&format!("left out: {left}")));
+    bundle
+        .left_out
+        .iter()
+        .for_each(|left| output::note(&format!("left out: {left}")));
     Ok(Outcome::Fine)
 }

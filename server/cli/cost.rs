@@ -27,7 +27,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let here = Here::new(Overrides { pedantic: false, tokenizer: arguments.tokenizer })?;
+    let here = Here::new(Overrides {
+        pedantic: false,
+        tokenizer: arguments.tokenizer,
+    })?;
     let (workspaces, only) = match here.existing(&arguments.path) {
         Ok(path) => {
             let workspaces = here.workspaces(&arguments.path)?;
@@ -35,19 +38,29 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             (workspaces, only)
         }
         Err(error) if arguments.path.components().count() > 1 => return Err(error),
-        Err(_) => {
-            here.stage(&arguments.path.to_string_lossy()).map(|(workspace, stage)| (vec![workspace], Some(stage)))?
-        }
+        Err(_) => here
+            .stage(&arguments.path.to_string_lossy())
+            .map(|(workspace, stage)| (vec![workspace], Some(stage)))?,
     };
-    let stages = workspaces.iter().flat_map(|workspace| workspace.stages().iter().map(move |stage| (workspace, stage)));
+    let stages = workspaces.iter().flat_map(|workspace| {
+        workspace
+            .stages()
+            .iter()
+            .map(move |stage| (workspace, stage))
+    });
     let wanted = stages.filter(|(_, stage)| only.as_ref().is_none_or(|only| only == *stage));
-    let costs: Vec<StageCost> =
-        wanted.map(|(workspace, stage)| StageCost::new(workspace, stage, &here.folder)).collect();
+    let costs: Vec<StageCost> = wanted
+        .map(|(workspace, stage)| StageCost::new(workspace, stage, &here.folder))
+        .collect();
     match (arguments.format, &only) {
         (Format::Json, _) => output::data(&cost::json(&workspaces, &costs, &here.folder)),
         (Format::Text, Some(stage)) => output::styled(&cost::detail(&workspaces[0], stage)),
         (Format::Text, None) => output::styled(
-            &workspaces.iter().map(|workspace| cost::overview(workspace, &here.folder)).collect::<Vec<_>>().join("\n"),
+            &workspaces
+                .iter()
+                .map(|workspace| cost::overview(workspace, &here.folder))
+                .collect::<Vec<_>>()
+                .join("\n"),
         ),
     }?;
     let max = arguments.max.unwrap_or(usize::MAX);

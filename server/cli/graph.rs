@@ -35,8 +35,15 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         // The page is shown to others, so its paths start at what was asked for, wherever that lies.
         Format::Html => {
             let asked = here.existing(&arguments.path)?;
-            Graph::new(&workspaces, if asked.is_within(workspaces[0].root()) { workspaces[0].root() } else { &asked })
-                .html()
+            Graph::new(
+                &workspaces,
+                if asked.is_within(workspaces[0].root()) {
+                    workspaces[0].root()
+                } else {
+                    &asked
+                },
+            )
+            .html()
         }
     })
 }

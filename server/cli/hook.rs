@@ -40,14 +40,27 @@ pub fn run() -> Result<Outcome> {
         }
     };
     let mut here = Here::new(Overrides::default())?;
-    here.folder = event.cwd.and_then(|cwd| here.existing(&cwd).ok()).unwrap_or(here.folder);
-    let Some(file) = event.tool_input.file_path.map(|file| here.index.real(&here.absolute(&file))) else {
+    here.folder = event
+        .cwd
+        .and_then(|cwd| here.existing(&cwd).ok())
+        .unwrap_or(here.folder);
+    let Some(file) = event
+        .tool_input
+        .file_path
+        .map(|file| here.index.real(&here.absolute(&file)))
+    else {
         return Ok(Outcome::Fine);
     };
-    let Some(workspace) = Workspace::around(&here.index, &file, Some(&here.folder)) else { return Ok(Outcome::Fine) };
+    let Some(workspace) = Workspace::around(&here.index, &file, Some(&here.folder)) else {
+        return Ok(Outcome::Fine);
+    };
     // Writing an output or a program's source breaks no contract, and old findings would only distract.
-    let is_relevant = path::is_markdown(path::name(&file)) || workspace.config.file.as_ref() == Some(&file);
-    if !is_relevant || workspace.is_product(&file) || here.index.is_skipped(&workspace.project, &file, false) {
+    let is_relevant =
+        path::is_markdown(path::name(&file)) || workspace.config.file.as_ref() == Some(&file);
+    if !is_relevant
+        || workspace.is_product(&file)
+        || here.index.is_skipped(&workspace.project, &file, false)
+    {
         return Ok(Outcome::Fine);
     }
     here.accept(&workspace.config)?;
@@ -56,8 +69,11 @@ pub fn run() -> Result<Outcome> {
         return Ok(Outcome::Fine);
     }
     findings.sort_by_key(|finding| finding.document.path != file);
-    let lines: String =
-        findings.iter().take(SHOWN).map(|finding| Record::new(finding, &here.folder).concise()).collect();
+    let lines: String = findings
+        .iter()
+        .take(SHOWN)
+        .map(|finding| Record::new(finding, &here.folder).concise())
+        .collect();
     output::note(&format!(
         "icm-lsp found {} in this workspace:\n{}",
         crate::words::count(findings.len(), "problem"),

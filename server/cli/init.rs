@@ -48,15 +48,21 @@ pub struct Arguments {
 }
 
 fn split(stages: &str) -> Vec<String> {
-    stages.split(',').map(|name| name.trim().to_owned()).collect()
+    stages
+        .split(',')
+        .map(|name| name.trim().to_owned())
+        .collect()
 }
 
 pub fn run(arguments: Arguments) -> Result<Outcome> {
     let here = Here::new(Overrides::default())?;
     let folder = here.absolute(&arguments.folder);
-    let is_undecided = arguments.template.is_none() && arguments.stages.is_none() && arguments.topology.is_none();
+    let is_undecided =
+        arguments.template.is_none() && arguments.stages.is_none() && arguments.topology.is_none();
     let mut blueprint = Blueprint {
-        name: arguments.name.unwrap_or_else(|| edit::title_of(path::name(&folder))),
+        name: arguments
+            .name
+            .unwrap_or_else(|| edit::title_of(path::name(&folder))),
         example: arguments.template,
         topology: arguments.topology.unwrap_or(Topology::Pipeline),
         stages: split(arguments.stages.as_deref().unwrap_or(USUAL_STAGES)),
@@ -65,9 +71,15 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
         map: arguments.map.unwrap_or_else(|| MAPS[0].to_owned()),
     };
     if is_undecided && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
-        ask(&mut blueprint).map_err(|error| Error(format!("the wizard stopped ({error}), and nothing was written")))?;
+        ask(&mut blueprint).map_err(|error| {
+            Error(format!(
+                "the wizard stopped ({error}), and nothing was written"
+            ))
+        })?;
     }
-    arguments.writing.carry_out(&edit::init(&folder, &blueprint)?, &here.folder)?;
+    arguments
+        .writing
+        .carry_out(&edit::init(&folder, &blueprint)?, &here.folder)?;
     if !arguments.writing.dry_run {
         output::data(&format!(
             "\nOpen `{}` with your agent, and ask it to run the first stage. `icm-lsp status` shows where a run \
@@ -80,7 +92,11 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
 
 fn ask(blueprint: &mut Blueprint) -> dialoguer::Result<()> {
     let choose = |prompt: &str, items: Vec<String>, usual: usize| {
-        Select::new().with_prompt(prompt).items(&items).default(usual).interact()
+        Select::new()
+            .with_prompt(prompt)
+            .items(&items)
+            .default(usual)
+            .interact()
     };
     let text = |prompt: &str, usual: &str| {
         Input::new()
@@ -90,13 +106,26 @@ fn ask(blueprint: &mut Blueprint) -> dialoguer::Result<()> {
             .allow_empty(true)
             .interact_text()
     };
-    let examples = EXAMPLES.iter().map(|(name, what)| format!("The {name} example: turns {what}"));
-    let start = choose("Start from", ["My own stages".to_owned()].into_iter().chain(examples).collect(), 0)?;
+    let examples = EXAMPLES
+        .iter()
+        .map(|(name, what)| format!("The {name} example: turns {what}"));
+    let start = choose(
+        "Start from",
+        ["My own stages".to_owned()]
+            .into_iter()
+            .chain(examples)
+            .collect(),
+        0,
+    )?;
     blueprint.example = start.checked_sub(1).map(|at| EXAMPLES[at].0.to_owned());
     if blueprint.example.is_none() {
         blueprint.name = text("Name of the workspace", &blueprint.name)?;
         blueprint.stages = split(&text("Stages, with commas between", USUAL_STAGES)?);
-        let shapes = ["Pipeline: one after another", "Hub: each works from the same input", "Loose: no order"];
+        let shapes = [
+            "Pipeline: one after another",
+            "Hub: each works from the same input",
+            "Loose: no order",
+        ];
         blueprint.topology = [Topology::Pipeline, Topology::Hub, Topology::Loose]
             [choose("How do they relate?", shapes.map(str::to_owned).into(), 0)?];
         blueprint.voice = Some(text(
@@ -113,7 +142,15 @@ fn ask(blueprint: &mut Blueprint) -> dialoguer::Result<()> {
         "Codex, or another that reads AGENTS.md",
         "Several: Claude Code, Cursor, Windsurf, Copilot (IDENTITY.md)",
     ];
-    let usual = MAPS.iter().position(|map| *map == blueprint.map).unwrap_or(0);
-    blueprint.map = MAPS[choose("Which agent will run it?", agents.map(str::to_owned).into(), usual)?].to_owned();
+    let usual = MAPS
+        .iter()
+        .position(|map| *map == blueprint.map)
+        .unwrap_or(0);
+    blueprint.map = MAPS[choose(
+        "Which agent will run it?",
+        agents.map(str::to_owned).into(),
+        usual,
+    )?]
+    .to_owned();
     Ok(())
 }

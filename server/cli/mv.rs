@@ -26,8 +26,15 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let here = Here::new(Overrides::default())?;
     here.existing(&arguments.old)?;
     let (from, mut to) = (here.absolute(&arguments.old), here.absolute(&arguments.new));
-    let ends_in_slash = arguments.new.to_string_lossy().ends_with(std::path::is_separator);
-    if if from.is_dir() { ends_in_slash && to.is_dir() } else { ends_in_slash || to.is_dir() } {
+    let ends_in_slash = arguments
+        .new
+        .to_string_lossy()
+        .ends_with(std::path::is_separator);
+    if if from.is_dir() {
+        ends_in_slash && to.is_dir()
+    } else {
+        ends_in_slash || to.is_dir()
+    } {
         to.push(path::name(&from));
     }
     let folder = path::parent(&from);
@@ -37,5 +44,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         return Err(no_workspace(&arguments.old));
     }
     here.accept(&workspace.config)?;
-    arguments.writing.carry_out(&edit::move_path(&workspace, &from, &to, arguments.force)?, &here.folder)
+    arguments.writing.carry_out(
+        &edit::move_path(&workspace, &from, &to, arguments.force)?,
+        &here.folder,
+    )
 }

@@ -18,7 +18,9 @@ pub enum Format {
 fn write(mut to: impl Write, text: &str) -> Result<Outcome> {
     match to.write_all(text.as_bytes()).and_then(|()| to.flush()) {
         // A reader such as `head` has seen enough.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => refuse!("could not write the result: {error}"),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            refuse!("could not write the result: {error}")
+        }
         _ => Ok(Outcome::Fine),
     }
 }
@@ -31,12 +33,19 @@ pub fn styled(text: &str) -> Result<Outcome> {
 /// Prints text byte for byte, except that a terminal is spared control characters.
 pub fn data(text: &str) -> Result<Outcome> {
     let stdout = std::io::stdout().lock();
-    if stdout.is_terminal() { write(stdout, &words::printable(text)) } else { write(stdout, text) }
+    if stdout.is_terminal() {
+        write(stdout, &words::printable(text))
+    } else {
+        write(stdout, text)
+    }
 }
 
 /// Says something on stderr.
 pub fn note(text: &str) {
-    let _ = write(std::io::stderr().lock(), &format!("{}\n", words::printable(text)));
+    let _ = write(
+        std::io::stderr().lock(),
+        &format!("{}\n", words::printable(text)),
+    );
 }
 
 #[derive(clap::Args)]
@@ -50,7 +59,11 @@ impl Writing {
     /// Makes a plan or shows it, and says what it did.
     pub fn carry_out(&self, plan: &Plan, base: &Path) -> Result<Outcome> {
         let show = |path: &Path| words::one_line(&path::relative(base, path));
-        let notes: String = plan.notes.iter().map(|note| format!("note: {}\n", words::printable(note))).collect();
+        let notes: String = plan
+            .notes
+            .iter()
+            .map(|note| format!("note: {}\n", words::printable(note)))
+            .collect();
         if self.dry_run {
             edit::rehearse(plan, base)?;
             data(&plan.diff(base))?;
@@ -58,7 +71,10 @@ impl Writing {
             return Ok(Outcome::Fine);
         }
         edit::apply(plan, base)?;
-        let moves = plan.moves.iter().map(|(from, to)| format!("moved   {} -> {}\n", show(from), show(to)));
+        let moves = plan
+            .moves
+            .iter()
+            .map(|(from, to)| format!("moved   {} -> {}\n", show(from), show(to)));
         let edits = plan.edits.iter().map(|edit| {
             format!(
                 "edited  {} ({})\n",
@@ -66,7 +82,10 @@ impl Writing {
                 words::count(edit.changes.len(), "change")
             )
         });
-        let creates = plan.creates.iter().map(|(file, _)| format!("created {}\n", show(file)));
+        let creates = plan
+            .creates
+            .iter()
+            .map(|(file, _)| format!("created {}\n", show(file)));
         data(&if plan.is_empty() {
             "Nothing to change.\n".to_owned()
         } else {

@@ -60,23 +60,37 @@ enum Command {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let here = Here::new(Overrides::default())?;
     let plan = match &arguments.command {
-        Command::Add { name, after, before, rewire } => match after.as_ref().or(before.as_ref()) {
+        Command::Add {
+            name,
+            after,
+            before,
+            rewire,
+        } => match after.as_ref().or(before.as_ref()) {
             Some(beside) => {
                 let (workspace, stage) = here.stage(beside)?;
                 edit::add_stage(
                     &workspace,
                     name,
-                    if after.is_some() { Place::After(&stage) } else { Place::Before(&stage) },
+                    if after.is_some() {
+                        Place::After(&stage)
+                    } else {
+                        Place::Before(&stage)
+                    },
                     *rewire,
                 )?
                 .0
             }
             None => edit::add_stage(&here.workspace(".".as_ref())?, name, Place::Last, *rewire)?.0,
         },
-        Command::Rename { stage, name } => {
-            here.stage(stage).and_then(|(workspace, stage)| edit::rename_stage(&workspace, &stage, name))?
-        }
-        Command::Move { stage, after, force, .. } => {
+        Command::Rename { stage, name } => here
+            .stage(stage)
+            .and_then(|(workspace, stage)| edit::rename_stage(&workspace, &stage, name))?,
+        Command::Move {
+            stage,
+            after,
+            force,
+            ..
+        } => {
             let (workspace, stage) = here.stage(stage)?;
             let after = after
                 .as_ref()

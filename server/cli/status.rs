@@ -24,7 +24,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     match arguments.format {
         Format::Json => output::data(&status::json(&workspaces, &here.folder)),
         Format::Text => output::styled(
-            &workspaces.iter().map(|workspace| status::draw(workspace, &here.folder)).collect::<Vec<_>>().join("\n"),
+            &workspaces
+                .iter()
+                .map(|workspace| status::draw(workspace, &here.folder))
+                .collect::<Vec<_>>()
+                .join("\n"),
         ),
     }
 }

@@ -44,9 +44,14 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if !arguments.check {
         return arguments.writing.carry_out(&plan, &here.folder);
     }
-    let differing = plan.edits.iter().map(|edit| (&edit.document.path, "differs from IDENTITY.md"));
+    let differing = plan
+        .edits
+        .iter()
+        .map(|edit| (&edit.document.path, "differs from IDENTITY.md"));
     let drift = differing.chain(plan.creates.iter().map(|(file, _)| (file, "is missing")));
-    let lines: String = drift.map(|(file, how)| format!("{} {how}\n", path::relative(&here.folder, file))).collect();
+    let lines: String = drift
+        .map(|(file, how)| format!("{} {how}\n", path::relative(&here.folder, file)))
+        .collect();
     output::data(&if plan.is_empty() {
         "Every adapter matches IDENTITY.md.\n".to_owned()
     } else {

@@ -32,25 +32,43 @@ impl Cost {
         for item in std::mem::take(&mut load.items) {
             match workspace.tokens(&item.text()) {
                 Some(tokens) => items.push((item, tokens)),
-                None => load.leave_out(&workspace.show(&item.path), "the tokenizer cannot count it"),
+                None => {
+                    load.leave_out(&workspace.show(&item.path), "the tokenizer cannot count it")
+                }
             }
         }
-        Self { total: items.iter().map(|(_, tokens)| tokens).sum(), items, uncounted: load.uncounted }
+        Self {
+            total: items.iter().map(|(_, tokens)| tokens).sum(),
+            items,
+            uncounted: load.uncounted,
+        }
     }
 
     pub fn in_layer(&self, layer: Layer) -> usize {
-        self.items.iter().filter(|(item, _)| item.layer == layer).map(|(_, tokens)| tokens).sum()
+        self.items
+            .iter()
+            .filter(|(item, _)| item.layer == layer)
+            .map(|(_, tokens)| tokens)
+            .sum()
     }
 
     /// The most that citing one section would save, whichever section that is.
     pub fn largest_saving(&self, workspace: &Workspace) -> Option<Saving> {
         let saving = |(item, whole): &(Item, usize)| {
             let (text, outline) = (&item.document.text, item.document.outline());
-            let headings = || outline.headings.iter().skip(usize::from(outline.title().is_some()));
+            let headings = || {
+                outline
+                    .headings
+                    .iter()
+                    .skip(usize::from(outline.title().is_some()))
+            };
             let level = headings().map(|heading| heading.level).min()?;
-            let sections: Vec<_> = headings().filter(|heading| heading.level == level).collect();
-            let sizes =
-                sections.iter().filter_map(|heading| Some((workspace.tokens(&text[heading.section])?, heading.title)));
+            let sections: Vec<_> = headings()
+                .filter(|heading| heading.level == level)
+                .collect();
+            let sizes = sections.iter().filter_map(|heading| {
+                Some((workspace.tokens(&text[heading.section])?, heading.title))
+            });
             let (largest, title) = sizes.max().filter(|_| sections.len() > 1)?;
             Some(Saving {
                 file: item.path.clone(),
@@ -59,7 +77,9 @@ impl Cost {
             })
         };
         let is_whole_reference = |item: &Item| {
-            item.layer == Layer::Reference && item.sections.is_none() && path::is_markdown(path::name(&item.path))
+            item.layer == Layer::Reference
+                && item.sections.is_none()
+                && path::is_markdown(path::name(&item.path))
         };
         self.items
             .iter()
@@ -72,26 +92,51 @@ impl Cost {
 /// What must be said wherever counts are shown.
 pub fn disclaimer(workspace: &Workspace) -> String {
     let scale = workspace.config.token_scale();
-    let scaled = if scale == 1.0 { String::new() } else { format!(", times {scale}") };
-    format!("Counted with {}{scaled}; an estimate for other models.", workspace.tokenizer().name())
+    let scaled = if scale == 1.0 {
+        String::new()
+    } else {
+        format!(", times {scale}")
+    };
+    format!(
+        "Counted with {}{scaled}; an estimate for other models.",
+        workspace.tokenizer().name()
+    )
 }
 
 /// Each row or bullet of Inputs that names a path, with what it loads.
 pub fn row_tokens(workspace: &Workspace, contract: &Source) -> Vec<(Span, Cost)> {
     let inputs: Vec<_> = contract.inputs().collect();
     let rows = inputs.chunk_by(|a, b| a.reference.entry == b.reference.entry);
-    rows.map(|row| (row[0].reference.entry, Cost::of(workspace, Load::of_links(workspace, row.iter().copied()))))
-        .collect()
+    rows.map(|row| {
+        (
+            row[0].reference.entry,
+            Cost::of(workspace, Load::of_links(workspace, row.iter().copied())),
+        )
+    })
+    .collect()
 }
 
 /// The tokens of every markdown file in the workspace, and of whatever else its stages load.
 pub fn whole_workspace(workspace: &Workspace) -> usize {
-    let markdown = workspace.layout.files.iter().filter(|file| path::is_markdown(path::name(file)));
+    let markdown = workspace
+        .layout
+        .files
+        .iter()
+        .filter(|file| path::is_markdown(path::name(file)));
     let inside = markdown.filter(|file| workspace.index.real(file).is_within(&workspace.project));
-    let loaded =
-        workspace.stages().iter().flat_map(|stage| Load::of_stage(workspace, stage).items).map(|item| item.document);
-    let mut documents: Vec<_> = inside.filter_map(|file| workspace.document(file)).chain(loaded).collect();
+    let loaded = workspace
+        .stages()
+        .iter()
+        .flat_map(|stage| Load::of_stage(workspace, stage).items)
+        .map(|item| item.document);
+    let mut documents: Vec<_> = inside
+        .filter_map(|file| workspace.document(file))
+        .chain(loaded)
+        .collect();
     documents.sort_by(|a, b| a.path.cmp(&b.path));
     documents.dedup_by(|a, b| a.path == b.path);
-    documents.iter().filter_map(|document| workspace.tokens(&document.text)).sum()
+    documents
+        .iter()
+        .filter_map(|document| workspace.tokens(&document.text))
+        .sum()
 }

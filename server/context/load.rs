@@ -25,7 +25,10 @@ pub struct Item {
 impl Item {
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
         match &self.sections {
-            Some(spans) => spans.iter().map(|&span| &self.document.text[span]).collect(),
+            Some(spans) => spans
+                .iter()
+                .map(|&span| &self.document.text[span])
+                .collect(),
             None => self.document.text.as_str().into(),
         }
     }
@@ -33,17 +36,24 @@ impl Item {
     pub fn bytes(&self) -> usize {
         self.sections
             .as_ref()
-            .map_or(self.document.text.len(), |spans| spans.iter().map(|span| span.end - span.start).sum())
+            .map_or(self.document.text.len(), |spans| {
+                spans.iter().map(|span| span.end - span.start).sum()
+            })
     }
 
     /// Its path as given, with the sections that are loaded.
     pub fn label(&self, path: &str) -> String {
-        self.sections.as_ref().map_or_else(|| path.to_owned(), |_| format!("{path} § {}", self.titles().join(", ")))
+        self.sections.as_ref().map_or_else(
+            || path.to_owned(),
+            |_| format!("{path} § {}", self.titles().join(", ")),
+        )
     }
 
     /// The titles of the outermost sections that are loaded.
     pub fn titles(&self) -> Vec<String> {
-        let (Some(spans), mut end) = (&self.sections, 0) else { return Vec::new() };
+        let (Some(spans), mut end) = (&self.sections, 0) else {
+            return Vec::new();
+        };
         let loaded = self
             .document
             .outline()
@@ -55,7 +65,9 @@ impl Item {
             end = end.max(heading.section.end);
             is_outermost
         });
-        outermost.map(|heading| scope::plain(&self.document.text[heading.title])).collect()
+        outermost
+            .map(|heading| scope::plain(&self.document.text[heading.title]))
+            .collect()
     }
 }
 
@@ -85,7 +97,9 @@ impl Load {
         }
         load.add(workspace, &stage.contract, Layer::Contract, &[]);
         if let Some(contract) = workspace.source(&stage.contract) {
-            contract.inputs().for_each(|input| load.add_link(workspace, input));
+            contract
+                .inputs()
+                .for_each(|input| load.add_link(workspace, input));
             for &words in &contract.meaning().pathless_inputs {
                 load.leave_out(&contract.text[words], "not a file");
             }
@@ -97,18 +111,28 @@ impl Load {
     /// What some references load, on their own.
     pub fn of_links<'a>(workspace: &Workspace, links: impl IntoIterator<Item = Link<'a>>) -> Self {
         let mut load = Self::default();
-        links.into_iter().for_each(|link| load.add_link(workspace, link));
+        links
+            .into_iter()
+            .for_each(|link| load.add_link(workspace, link));
         load
     }
 
     fn add_map(&mut self, workspace: &Workspace, map: &Path, depth: usize) {
         let before = self.items.len();
         self.add(workspace, map, Layer::Map, &[]);
-        let is_new = self.items.get(before).is_some_and(|item| item.document.text.contains('@'));
-        let Some(source) = (is_new && depth < IMPORT_DEPTH).then(|| workspace.source(map)).flatten() else { return };
-        for import in
-            source.links().filter(|link| link.reference.form == Form::Import && link.reference.site != Site::Example)
-        {
+        let is_new = self
+            .items
+            .get(before)
+            .is_some_and(|item| item.document.text.contains('@'));
+        let Some(source) = (is_new && depth < IMPORT_DEPTH)
+            .then(|| workspace.source(map))
+            .flatten()
+        else {
+            return;
+        };
+        for import in source.links().filter(|link| {
+            link.reference.form == Form::Import && link.reference.site != Site::Example
+        }) {
             if import.to.state == State::File && !import.to.by_name {
                 self.add_map(workspace, &import.to.path, depth + 1);
             }
@@ -122,7 +146,12 @@ impl Load {
         }
         let expansion = workspace.expand(link.to);
         for file in &expansion.files {
-            self.add(workspace, file, workspace.layer(file).max(Layer::Reference), &link.reference.citations);
+            self.add(
+                workspace,
+                file,
+                workspace.layer(file).max(Layer::Reference),
+                &link.reference.citations,
+            );
         }
         let reason = match link.to.state {
             _ if expansion.is_cut => &format!(
@@ -131,7 +160,9 @@ impl Load {
             ),
             _ if !expansion.files.is_empty() => return,
             State::Unwritten => "not written yet",
-            State::Folder if workspace.output_folder_of(&link.to.path).is_some() => "not written yet",
+            State::Folder if workspace.output_folder_of(&link.to.path).is_some() => {
+                "not written yet"
+            }
             State::Folder => "an empty folder",
             State::Pattern => "no file matches yet",
             _ => "not found",
@@ -144,17 +175,40 @@ impl Load {
             return self.leave_out(&workspace.show(file), "a link to outside the project");
         }
         let document = match workspace.load(file) {
-            _ if is_binary(path::name(file)) => return self.leave_out(&workspace.show(file), "a binary file"),
+            _ if is_binary(path::name(file)) => {
+                return self.leave_out(&workspace.show(file), "a binary file");
+            }
             Ok(document) => document,
-            Err(Unreadable::Binary) => return self.leave_out(&workspace.show(file), "a binary file"),
-            Err(Unreadable::TooLarge) => return self.leave_out(&workspace.show(file), "too large to count"),
+            Err(Unreadable::Binary) => {
+                return self.leave_out(&workspace.show(file), "a binary file");
+            }
+            Err(Unreadable::TooLarge) => {
+                return self.leave_out(&workspace.show(file), "too large to count");
+            }
             Err(_) => return self.leave_out(&workspace.show(file), "cannot be read"),
         };
         let is_cut = !citations.is_empty() && path::is_markdown(path::name(file));
-        let sections = is_cut.then(|| scope::select(&document, citations)).flatten();
-        match self.items.iter_mut().find(|item| item.document.path.as_os_str() == document.path.as_os_str()) {
-            Some(item) => item.sections = item.sections.take().zip(sections).map(|(a, b)| text::merge([a, b].concat())),
-            None => self.items.push(Item { path: file.to_owned(), layer, document, sections }),
+        let sections = is_cut
+            .then(|| scope::select(&document, citations))
+            .flatten();
+        match self
+            .items
+            .iter_mut()
+            .find(|item| item.document.path.as_os_str() == document.path.as_os_str())
+        {
+            Some(item) => {
+                item.sections = item
+                    .sections
+                    .take()
+                    .zip(sections)
+                    .map(|(a, b)| text::merge([a, b].concat()))
+            }
+            None => self.items.push(Item {
+                path: file.to_owned(),
+                layer,
+                document,
+                sections,
+            }),
         }
     }
 
@@ -163,7 +217,10 @@ impl Load {
         if text.len() > 120 {
             text = format!("{}…", &text[..text.floor_char_boundary(120)]);
         }
-        let uncounted = Uncounted { text, reason: reason.to_owned() };
+        let uncounted = Uncounted {
+            text,
+            reason: reason.to_owned(),
+        };
         if !self.uncounted.contains(&uncounted) {
             self.uncounted.push(uncounted);
         }
@@ -172,7 +229,13 @@ impl Load {
 
 /// Some of these can pass for text, as a PDF does.
 fn is_binary(name: &str) -> bool {
-    const BINARY: [&str; 14] =
-        ["pdf", "png", "jpg", "jpeg", "gif", "webp", "docx", "pptx", "xlsx", "zip", "mp3", "mp4", "db", "ttf"];
-    path::extension(name).is_some_and(|extension| BINARY.iter().any(|binary| extension.eq_ignore_ascii_case(binary)))
+    const BINARY: [&str; 14] = [
+        "pdf", "png", "jpg", "jpeg", "gif", "webp", "docx", "pptx", "xlsx", "zip", "mp3", "mp4",
+        "db", "ttf",
+    ];
+    path::extension(name).is_some_and(|extension| {
+        BINARY
+            .iter()
+            .any(|binary| extension.eq_ignore_ascii_case(binary))
+    })
 }

@@ -7,9 +7,20 @@ use crate::testing::Fixture;
 fn loaded(fixture: &Fixture) -> (Vec<String>, Vec<String>) {
     let workspace = fixture.workspace();
     let load = Load::of_stage(&workspace, workspace.stages().last().unwrap());
-    let items =
-        load.items.iter().map(|item| format!("{} {}", item.layer as usize, item.label(&workspace.show(&item.path))));
-    (items.collect(), load.uncounted.iter().map(|left| format!("{}: {}", left.text, left.reason)).collect())
+    let items = load.items.iter().map(|item| {
+        format!(
+            "{} {}",
+            item.layer as usize,
+            item.label(&workspace.show(&item.path))
+        )
+    });
+    (
+        items.collect(),
+        load.uncounted
+            .iter()
+            .map(|left| format!("{}: {}", left.text, left.reason))
+            .collect(),
+    )
 }
 
 #[test]
@@ -47,8 +58,21 @@ fn a_stage_loads_one_map_its_imports_and_each_section_once() {
 ## Examples"#,
     );
     let (items, uncounted) = loaded(&fixture);
-    let layers = ["0 CLAUDE.md", "0 shared/house.md", "0 shared/deeper.md", "1 CONTEXT.md", "2 02-b/CONTEXT.md"];
-    assert_eq!(items, [&layers[..], &["3 shared/voice.md § Tone, Rules", "4 01-a/output/notes.md"]].concat());
+    let layers = [
+        "0 CLAUDE.md",
+        "0 shared/house.md",
+        "0 shared/deeper.md",
+        "1 CONTEXT.md",
+        "2 02-b/CONTEXT.md",
+    ];
+    assert_eq!(
+        items,
+        [
+            &layers[..],
+            &["3 shared/voice.md § Tone, Rules", "4 01-a/output/notes.md"]
+        ]
+        .concat()
+    );
     assert_eq!(
         uncounted,
         [
@@ -100,7 +124,10 @@ output/
 fn write_later(fixture: &Fixture, name: &str, seconds: u64) {
     let file = fixture.root.join(name);
     std::fs::create_dir_all(file.parent().unwrap()).unwrap();
-    std::fs::File::create(file).unwrap().set_modified(SystemTime::now() + Duration::from_secs(seconds)).unwrap();
+    std::fs::File::create(file)
+        .unwrap()
+        .set_modified(SystemTime::now() + Duration::from_secs(seconds))
+        .unwrap();
 }
 
 fn states(stages: &[Standing]) -> Vec<StageState> {
@@ -118,22 +145,43 @@ fn a_run_goes_from_ready_to_complete_to_stale() {
     write_later(&fixture, "02-b/output/x-spec.md", 200);
     write_later(&fixture, "03-c/output/x-page.md", 300);
     write_later(&fixture, "01-a/output/x-script.md", 201);
-    assert_eq!(states(&status()), [Complete; 3], "a second apart is within the tolerance");
+    assert_eq!(
+        states(&status()),
+        [Complete; 3],
+        "a second apart is within the tolerance"
+    );
     write_later(&fixture, "01-a/output/x-script.md", 400);
     assert_eq!(states(&status()), [Complete, Stale, Stale]);
-    assert_eq!(status()[1].reason.as_deref(), Some("`01-a/output/x-script.md` changed after its newest output"));
-    assert_eq!(status()[2].reason.as_deref(), Some("it reads from `02-b`, which is stale"));
+    assert_eq!(
+        status()[1].reason.as_deref(),
+        Some("`01-a/output/x-script.md` changed after its newest output")
+    );
+    assert_eq!(
+        status()[2].reason.as_deref(),
+        Some("it reads from `02-b`, which is stale")
+    );
 }
 
 #[test]
 fn each_topic_is_judged_on_its_own() {
     let fixture = Fixture::new(PIPELINE);
-    for (name, seconds) in
-        [("01-a/output/old-script.md", 100), ("02-b/output/old-spec.md", 200), ("01-a/output/new-script.md", 300)]
-    {
+    for (name, seconds) in [
+        ("01-a/output/old-script.md", 100),
+        ("02-b/output/old-spec.md", 200),
+        ("01-a/output/new-script.md", 300),
+    ] {
         write_later(&fixture, name, seconds);
     }
     let runs = Status::of(&fixture.workspace()).runs;
-    let runs: Vec<_> = runs.iter().map(|run| (run.topic.as_deref().unwrap(), states(&run.stages))).collect();
-    assert_eq!(runs, [("new", vec![Complete, Ready, Waiting]), ("old", vec![Complete, Complete, Ready])]);
+    let runs: Vec<_> = runs
+        .iter()
+        .map(|run| (run.topic.as_deref().unwrap(), states(&run.stages)))
+        .collect();
+    assert_eq!(
+        runs,
+        [
+            ("new", vec![Complete, Ready, Waiting]),
+            ("old", vec![Complete, Complete, Ready])
+        ]
+    );
 }

@@ -16,10 +16,20 @@ pub fn apply(plan: &Plan, base: &Path) -> Result<()> {
 }
 
 /// [`apply`], calling `before_write` ahead of each change to the disk. Its error counts as that change's.
-pub fn apply_with(plan: &Plan, base: &Path, before_write: &mut dyn FnMut() -> io::Result<()>) -> Result<()> {
+pub fn apply_with(
+    plan: &Plan,
+    base: &Path,
+    before_write: &mut dyn FnMut() -> io::Result<()>,
+) -> Result<()> {
     let rewrites = prepare(plan, base)?;
-    let mut journal = Journal { done: Vec::new(), before_write, at: base.to_owned() };
-    let Err(error) = journal.run(plan, rewrites) else { return Ok(()) };
+    let mut journal = Journal {
+        done: Vec::new(),
+        before_write,
+        at: base.to_owned(),
+    };
+    let Err(error) = journal.run(plan, rewrites) else {
+        return Ok(());
+    };
     let failed = path::relative(base, &journal.at);
     let stuck: Vec<String> = journal
         .done
@@ -45,7 +55,10 @@ pub fn rehearse(plan: &Plan, base: &Path) -> Result<()> {
 
 fn prepare(plan: &Plan, base: &Path) -> Result<Vec<Rewrite>> {
     plan.check_collisions(base)?;
-    plan.edits.iter().map(|edit| Rewrite::prepare(edit, base)).collect()
+    plan.edits
+        .iter()
+        .map(|edit| Rewrite::prepare(edit, base))
+        .collect()
 }
 
 struct Rewrite {
@@ -59,14 +72,28 @@ impl Rewrite {
     fn prepare(edit: &FileEdit, base: &Path) -> Result<Self> {
         let file = edit.document.path.clone();
         let name = path::relative(base, &file);
-        let now = Index::read_afresh(&file).map_err(|unreadable| Error(format!("`{name}` {unreadable}")))?;
+        let now = Index::read_afresh(&file)
+            .map_err(|unreadable| Error(format!("`{name}` {unreadable}")))?;
         if now.text != edit.document.text {
-            refuse!("`{name}` has changed since it was read, so nothing was changed; run the command again");
+            refuse!(
+                "`{name}` has changed since it was read, so nothing was changed; run the command again"
+            );
         }
-        match now.encoding.encode(&now.text).zip(now.encoding.encode(&edit.new_text())) {
-            Some((old, new)) => Ok(Self { modified: index::modified(&file), file, old, new }),
+        match now
+            .encoding
+            .encode(&now.text)
+            .zip(now.encoding.encode(&edit.new_text()))
+        {
+            Some((old, new)) => Ok(Self {
+                modified: index::modified(&file),
+                file,
+                old,
+                new,
+            }),
             None => {
-                refuse!("`{name}` is saved as Windows-1252, which cannot hold the new text; save it as UTF-8 first")
+                refuse!(
+                    "`{name}` is saved as Windows-1252, which cannot hold the new text; save it as UTF-8 first"
+                )
             }
         }
     }
@@ -135,7 +162,11 @@ impl Journal<'_> {
     }
 
     fn make_folders_above(&mut self, path: &Path) -> io::Result<()> {
-        let missing: Vec<&Path> = path.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
+        let missing: Vec<&Path> = path
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| !folder.exists())
+            .collect();
         for folder in missing.into_iter().rev() {
             self.begin(folder)?;
             fs::create_dir(folder)?;
@@ -148,7 +179,10 @@ impl Journal<'_> {
 /// Writes the bytes to a new file in the same folder, from where one rename puts them in place whole.
 fn stage_beside(file: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let create = |path: &Path| fs::File::create_new(path);
-    let mut staged = tempfile::Builder::new().prefix(".icm-").suffix(".tmp").make_in(path::parent(file), create)?;
+    let mut staged = tempfile::Builder::new()
+        .prefix(".icm-")
+        .suffix(".tmp")
+        .make_in(path::parent(file), create)?;
     staged.write_all(bytes)?;
     staged.as_file().sync_data()?;
     Ok(staged)
@@ -160,7 +194,8 @@ fn replace(file: &Path, bytes: &[u8], modified: Option<SystemTime>) -> io::Resul
     {
         use std::os::unix::fs::MetadataExt;
         // Only root may give a file away, and for anyone else the owner is usually right already.
-        let _ = std::os::unix::fs::fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+        let _ =
+            std::os::unix::fs::fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()));
     }
     modified.map_or(Ok(()), |time| staged.as_file().set_modified(time))?;
     staged.as_file().set_permissions(metadata.permissions())?;

@@ -27,7 +27,12 @@ pub fn title_of(name: &str) -> String {
         .unwrap_or(name)
         .replace(['-', '_'], " ");
     let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 /// The contracts to take after, the nearest first. With none, the method's own tables are written.
@@ -39,95 +44,191 @@ impl Dialect {
     }
 
     fn model(&self, kind: PartKind) -> Option<(&Document, Span, Span)> {
-        self.0.iter().find_map(|model| model.meaning().part(kind).map(|part| (&**model, part.title, part.span)))
+        self.0.iter().find_map(|model| {
+            model
+                .meaning()
+                .part(kind)
+                .map(|part| (&**model, part.title, part.span))
+        })
     }
 
     /// A whole contract, with `\n` for its line ends.
-    pub fn contract(&self, folder_name: &str, inputs: &[Entry], outputs: &[Entry], steps: &[String]) -> String {
+    pub fn contract(
+        &self,
+        folder_name: &str,
+        inputs: &[Entry],
+        outputs: &[Entry],
+        steps: &[String],
+    ) -> String {
         let title = title_of(folder_name);
         let heading = StageName::parse(folder_name).map_or_else(
             || title.clone(),
             |name| {
-                let models = self.0.iter().filter_map(|model| Some(&model.text[model.outline().title()?.title]));
+                let models = self
+                    .0
+                    .iter()
+                    .filter_map(|model| Some(&model.text[model.outline().title()?.title]));
                 let like = |model: &str| {
                     let digits = StageName::number_in_title(model)?;
-                    let (before, after) =
-                        (&model[..Span::of(digits, model).start], &model[Span::of(digits, model).end..]);
-                    let between = &after[..after.find(char::is_alphanumeric).filter(|&at| at > 0)?];
-                    let label = StageName { width: digits.len().min(name.width), ..name }.label();
+                    let (before, after) = (
+                        &model[..Span::of(digits, model).start],
+                        &model[Span::of(digits, model).end..],
+                    );
+                    let between =
+                        &after[..after.find(char::is_alphanumeric).filter(|&at| at > 0)?];
+                    let label = StageName {
+                        width: digits.len().min(name.width),
+                        ..name
+                    }
+                    .label();
                     Some(if between.contains(' ') {
                         format!("{before}{label}{between}{title}")
                     } else {
                         format!("{before}{folder_name}")
                     })
                 };
-                models.into_iter().find_map(like).unwrap_or_else(|| format!("Stage {}: {title}", name.label()))
+                models
+                    .into_iter()
+                    .find_map(like)
+                    .unwrap_or_else(|| format!("Stage {}: {title}", name.label()))
             },
         );
-        let parts = [self.part(PartKind::Inputs, inputs), self.process(steps), self.part(PartKind::Outputs, outputs)];
-        format!("# {heading}\n\nSay in one sentence what this stage does.\n\n{}\n", parts.join("\n\n"))
+        let parts = [
+            self.part(PartKind::Inputs, inputs),
+            self.process(steps),
+            self.part(PartKind::Outputs, outputs),
+        ];
+        format!(
+            "# {heading}\n\nSay in one sentence what this stage does.\n\n{}\n",
+            parts.join("\n\n")
+        )
     }
 
     /// A part's heading, or its bold label. A number or a tail belongs to the neighbour, and is left behind.
     fn opening(&self, kind: PartKind) -> String {
-        let Some((model, title, _)) = self.model(kind) else { return format!("## {}", kind.name()) };
+        let Some((model, title, _)) = self.model(kind) else {
+            return format!("## {}", kind.name());
+        };
         let words = model.text[title]
             .split('(')
             .next()
             .unwrap_or_default()
             .trim_start_matches(|c: char| c.is_ascii_digit() || ". ".contains(c))
             .trim();
-        match model.outline().headings.iter().find(|heading| heading.title == title) {
+        match model
+            .outline()
+            .headings
+            .iter()
+            .find(|heading| heading.title == title)
+        {
             Some(heading) => format!("{} {words}", "#".repeat(heading.level.max(2))),
             None => format!("**{}**:", words.trim_end_matches(':')),
         }
     }
 
     pub fn process(&self, steps: &[String]) -> String {
-        let steps: Vec<String> = steps.iter().zip(1..).map(|(step, number)| format!("{number}. {step}")).collect();
-        format!("{}\n\n{}", self.opening(PartKind::Process), steps.join("\n"))
+        let steps: Vec<String> = steps
+            .iter()
+            .zip(1..)
+            .map(|(step, number)| format!("{number}. {step}"))
+            .collect();
+        format!(
+            "{}\n\n{}",
+            self.opening(PartKind::Process),
+            steps.join("\n")
+        )
     }
 
     pub fn part(&self, kind: PartKind, entries: &[Entry]) -> String {
         let usual = match kind {
-            PartKind::Inputs => "## Inputs\n| Source | File/Location | Section/Scope | Why |\n|---|---|---|---|\n",
+            PartKind::Inputs => {
+                "## Inputs\n| Source | File/Location | Section/Scope | Why |\n|---|---|---|---|\n"
+            }
             _ => "## Outputs\n| Artifact | Location | Format |\n|---|---|---|\n",
         };
         let usual = Document::new("".as_ref(), usual.to_owned(), crate::text::Encoding::PLAIN);
-        let (model, _, span) = self.model(kind).unwrap_or((&usual, Span::default(), Span::new(0, usual.text.len())));
-        let header = table_in(model, span).and_then(|table| table.header.as_ref()).map(|header| {
-            let names = header.cells.iter().map(|&cell| model.text[cell].trim().to_owned());
-            format!("{}\n{}\n", table_row(names), table_row(header.cells.iter().map(|_| "---".to_owned())))
-        });
-        let lines: Vec<String> = entries.iter().map(|entry| line(model, span, kind, entry)).collect();
-        format!("{}\n\n{}{}", self.opening(kind), header.unwrap_or_default(), lines.join("\n"))
+        let (model, _, span) =
+            self.model(kind)
+                .unwrap_or((&usual, Span::default(), Span::new(0, usual.text.len())));
+        let header = table_in(model, span)
+            .and_then(|table| table.header.as_ref())
+            .map(|header| {
+                let names = header
+                    .cells
+                    .iter()
+                    .map(|&cell| model.text[cell].trim().to_owned());
+                format!(
+                    "{}\n{}\n",
+                    table_row(names),
+                    table_row(header.cells.iter().map(|_| "---".to_owned()))
+                )
+            });
+        let lines: Vec<String> = entries
+            .iter()
+            .map(|entry| line(model, span, kind, entry))
+            .collect();
+        format!(
+            "{}\n\n{}{}",
+            self.opening(kind),
+            header.unwrap_or_default(),
+            lines.join("\n")
+        )
     }
 }
 
 fn table_in(model: &Document, part: Span) -> Option<&Table> {
-    model.outline().tables().find(|table| table.header.as_ref().is_some_and(|header| part.covers(header.span)))
+    model.outline().tables().find(|table| {
+        table
+            .header
+            .as_ref()
+            .is_some_and(|header| part.covers(header.span))
+    })
 }
 
 /// An entry as a row of the part's table, or else as a bullet like its others.
 fn line(model: &Document, part: Span, kind: PartKind, entry: &Entry) -> String {
     let text = &model.text;
     let says_layer = text[part].contains("Layer 4") || text[part].contains("Layer 3");
-    let label = if says_layer && kind == PartKind::Inputs { "Layer 4 (working)" } else { &entry.label };
+    let label = if says_layer && kind == PartKind::Inputs {
+        "Layer 4 (working)"
+    } else {
+        &entry.label
+    };
     let Some(table) = table_in(model, part) else {
-        let marker = model
-            .outline()
-            .texts()
-            .find_map(|block| block.marker.filter(|marker| part.covers(*marker) && text[*marker].len() == 1));
-        let label = if says_layer && kind == PartKind::Inputs { format!("{label}: ") } else { String::new() };
-        return format!("{} {label}{}", marker.map_or("-", |marker| &text[marker]), entry.place);
+        let marker = model.outline().texts().find_map(|block| {
+            block
+                .marker
+                .filter(|marker| part.covers(*marker) && text[*marker].len() == 1)
+        });
+        let label = if says_layer && kind == PartKind::Inputs {
+            format!("{label}: ")
+        } else {
+            String::new()
+        };
+        return format!(
+            "{} {label}{}",
+            marker.map_or("-", |marker| &text[marker]),
+            entry.place
+        );
     };
     let columns = columns(text, table, Site::Input);
-    let places: Vec<usize> = (0..columns.len()).filter(|&at| columns[at] == Column::Paths(Site::Input)).collect();
+    let places: Vec<usize> = (0..columns.len())
+        .filter(|&at| columns[at] == Column::Paths(Site::Input))
+        .collect();
     let mut words = [label, &entry.remark].into_iter();
-    let cell = |(at, column): (usize, &Column)| match (column, entry.place.trim_matches('`').rsplit_once('/')) {
+    let cell = |(at, column): (usize, &Column)| match (
+        column,
+        entry.place.trim_matches('`').rsplit_once('/'),
+    ) {
         // `File | Location` takes the name and the folder apart.
-        (Column::Paths(Site::Input), Some((folder, name))) if places.len() > 1 && !name.is_empty() => {
-            if at == places[0] { format!("`{name}`") } else { format!("`{folder}/`") }
+        (Column::Paths(Site::Input), Some((folder, name)))
+            if places.len() > 1 && !name.is_empty() =>
+        {
+            if at == places[0] {
+                format!("`{name}`")
+            } else {
+                format!("`{folder}/`")
+            }
         }
         (Column::Paths(Site::Input), _) if at == places[0] => entry.place.clone(),
         (Column::Scope, _) => "Full file".to_owned(),
@@ -140,7 +241,11 @@ fn line(model: &Document, part: Span, kind: PartKind, entry: &Entry) -> String {
 }
 
 pub(super) fn output_entry(path: &str) -> Entry {
-    let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or(path);
+    let name = path
+        .trim_end_matches('/')
+        .rsplit('/')
+        .next()
+        .unwrap_or(path);
     let stem = name
         .split('.')
         .next()
@@ -149,12 +254,24 @@ pub(super) fn output_entry(path: &str) -> Entry {
         .next()
         .unwrap_or(name)
         .trim_start_matches(['-', '_']);
-    let format = if crate::path::is_markdown(name) { "Markdown" } else { "" };
-    Entry { label: title_of(stem), place: format!("`{path}`"), remark: format.to_owned() }
+    let format = if crate::path::is_markdown(name) {
+        "Markdown"
+    } else {
+        ""
+    };
+    Entry {
+        label: title_of(stem),
+        place: format!("`{path}`"),
+        remark: format.to_owned(),
+    }
 }
 
 pub(super) fn conversation() -> Entry {
-    Entry { label: "User".to_owned(), place: "(conversation)".to_owned(), remark: "What to work on".to_owned() }
+    Entry {
+        label: "User".to_owned(),
+        place: "(conversation)".to_owned(),
+        remark: "What to work on".to_owned(),
+    }
 }
 
 pub(super) fn usual_steps(output: &str) -> Vec<String> {
@@ -170,18 +287,38 @@ pub(super) fn usual_steps(output: &str) -> Vec<String> {
 pub fn add_output(contract: &Arc<Document>, path: &str) -> Plan {
     let entry = output_entry(path);
     let Some(part) = contract.meaning().part(PartKind::Outputs) else {
-        return Plan::appending(contract, &Dialect(Vec::new()).part(PartKind::Outputs, &[entry]));
+        return Plan::appending(
+            contract,
+            &Dialect(Vec::new()).part(PartKind::Outputs, &[entry]),
+        );
     };
-    let last_row = table_in(contract, part.span).and_then(|table| table.rows.last()).map(|row| row.span);
-    let outputs = contract.meaning().references.iter().filter(|output| part.span.covers(output.span) && output.leads);
-    let last = last_row.or(outputs.map(|output| output.entry).next_back()).unwrap_or(part.title);
+    let last_row = table_in(contract, part.span)
+        .and_then(|table| table.rows.last())
+        .map(|row| row.span);
+    let outputs = contract
+        .meaning()
+        .references
+        .iter()
+        .filter(|output| part.span.covers(output.span) && output.leads);
+    let last = last_row
+        .or(outputs.map(|output| output.entry).next_back())
+        .unwrap_or(part.title);
     let mut plan = Plan::default();
-    plan.insert_below(contract, last.end, &line(contract, part.span, PartKind::Outputs, &entry));
+    plan.insert_below(
+        contract,
+        last.end,
+        &line(contract, part.span, PartKind::Outputs, &entry),
+    );
     plan
 }
 
 /// Adds a missing Inputs, Process or Outputs to a contract, in the dialect of its siblings.
-pub fn add_part(contract: &Arc<Document>, kind: PartKind, siblings: Vec<Arc<Document>>, output: &str) -> Plan {
+pub fn add_part(
+    contract: &Arc<Document>,
+    kind: PartKind,
+    siblings: Vec<Arc<Document>>,
+    output: &str,
+) -> Plan {
     let dialect = Dialect(siblings);
     let text = match kind {
         PartKind::Inputs => dialect.part(kind, &[conversation()]),
@@ -189,7 +326,11 @@ pub fn add_part(contract: &Arc<Document>, kind: PartKind, siblings: Vec<Arc<Docu
         _ => dialect.part(kind, &[output_entry(output)]),
     };
     let later = PartKind::ALL.into_iter().skip_while(|other| *other != kind);
-    let Some(next) = later.filter_map(|other| contract.meaning().part(other)).map(|part| part.span.start).min() else {
+    let Some(next) = later
+        .filter_map(|other| contract.meaning().part(other))
+        .map(|part| part.span.start)
+        .min()
+    else {
         return Plan::appending(contract, &text);
     };
     let mut plan = Plan::default();

@@ -16,7 +16,10 @@ static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates/examples");
 /// Each example's name, and what it makes.
 pub const EXAMPLES: [(&str, &str); 3] = [
     ("blog-post", "a video transcript into a blog post"),
-    ("job-application", "a job description into a résumé and a cover letter"),
+    (
+        "job-application",
+        "a job description into a résumé and a cover letter",
+    ),
     ("code-review", "a pull request's diff into a review"),
 ];
 const VOICE: &str = "shared/voice.md";
@@ -48,8 +51,14 @@ pub fn init(folder: &Path, blueprint: &Blueprint) -> Result<Plan> {
                 .map(|name| (name.to_owned(), copy.clone())),
         );
     }
-    let creates = files.into_iter().map(|(name, text)| (path::join(folder, &name), text)).collect();
-    Ok(Plan { creates, ..Plan::default() })
+    let creates = files
+        .into_iter()
+        .map(|(name, text)| (path::join(folder, &name), text))
+        .collect();
+    Ok(Plan {
+        creates,
+        ..Plan::default()
+    })
 }
 
 fn example(name: &str) -> Result<Vec<(String, String)>> {
@@ -57,14 +66,20 @@ fn example(name: &str) -> Result<Vec<(String, String)>> {
     let Some(top) = EMBEDDED.get_dir(name).filter(|_| names.contains(&name)) else {
         refuse!(
             "there is no template `{name}`; {}",
-            words::suggest(words::nearest(name, names), &format!("choose one of {}", words::list(names)))
+            words::suggest(
+                words::nearest(name, names),
+                &format!("choose one of {}", words::list(names))
+            )
         );
     };
     let (mut files, mut folders) = (Vec::new(), vec![top]);
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         let read = |file: &include_dir::File| {
-            (path::relative(top.path(), file.path()), String::from_utf8_lossy(file.contents()).into_owned())
+            (
+                path::relative(top.path(), file.path()),
+                String::from_utf8_lossy(file.contents()).into_owned(),
+            )
         };
         files.extend(folder.files().map(read));
     }
@@ -80,7 +95,9 @@ struct Room {
 
 fn rooms(blueprint: &Blueprint) -> Result<Vec<Room>> {
     if blueprint.stages.is_empty() || blueprint.stages.len() >= StageName::LAST as usize {
-        refuse!("a workspace takes from 1 to 98 stages; list them as in `--stages research,draft,review`");
+        refuse!(
+            "a workspace takes from 1 to 98 stages; list them as in `--stages research,draft,review`"
+        );
     }
     let mut slugs: Vec<String> = Vec::new();
     for typed in &blueprint.stages {
@@ -94,9 +111,20 @@ fn rooms(blueprint: &Blueprint) -> Result<Vec<Room>> {
         slugs.push(slug.to_owned());
     }
     let room = |(slug, number): (String, u32)| {
-        let name = if blueprint.topology == Topology::Pipeline { format!("{number:02}-{slug}") } else { slug };
-        let parent = if blueprint.topology == Topology::Loose { "rooms" } else { "stages" };
-        Room { folder: format!("{parent}/{name}"), name }
+        let name = if blueprint.topology == Topology::Pipeline {
+            format!("{number:02}-{slug}")
+        } else {
+            slug
+        };
+        let parent = if blueprint.topology == Topology::Loose {
+            "rooms"
+        } else {
+            "stages"
+        };
+        Room {
+            folder: format!("{parent}/{name}"),
+            name,
+        }
     };
     Ok(slugs.into_iter().zip(1..).map(room).collect())
 }
@@ -108,10 +136,23 @@ fn skeleton(blueprint: &Blueprint) -> Result<Vec<(String, String)>> {
         refuse!("the workspace needs a name; give one with --name");
     }
     let or = |given: &Option<String>, usual: &str| {
-        given.as_deref().map(str::trim).filter(|given| !given.is_empty()).unwrap_or(usual).to_owned()
+        given
+            .as_deref()
+            .map(str::trim)
+            .filter(|given| !given.is_empty())
+            .unwrap_or(usual)
+            .to_owned()
     };
-    let routes: String =
-        rooms.iter().map(|room| format!("| {} | `{}/{CONTEXT}` |\n", title_of(&room.name), room.folder)).collect();
+    let routes: String = rooms
+        .iter()
+        .map(|room| {
+            format!(
+                "| {} | `{}/{CONTEXT}` |\n",
+                title_of(&room.name),
+                room.folder
+            )
+        })
+        .collect();
     let mut files = vec![
         (MAPS[0].to_owned(), map(&name, blueprint.topology, &rooms)),
         (
@@ -125,36 +166,55 @@ fn skeleton(blueprint: &Blueprint) -> Result<Vec<(String, String)>> {
             VOICE.to_owned(),
             format!(
                 "# Voice\n\n{}\n",
-                or(&blueprint.voice, "Plain, direct and friendly. Short sentences, and no jargon.")
+                or(
+                    &blueprint.voice,
+                    "Plain, direct and friendly. Short sentences, and no jargon."
+                )
             ),
         ),
         (
             CONVENTIONS.to_owned(),
             format!(
                 "# Conventions\n\n{}\n",
-                or(&blueprint.conventions, "Write markdown. Name files in lower case, with hyphens.")
+                or(
+                    &blueprint.conventions,
+                    "Write markdown. Name files in lower case, with hyphens."
+                )
             ),
         ),
     ];
     let keep = |folder: String| (format!("{folder}/.gitkeep"), String::new());
     files.extend((blueprint.topology == Topology::Hub).then(|| keep("input".to_owned())));
-    let output =
-        |room: &Room| format!("output/{}.md", StageName::parse(&room.name).map_or(&*room.name, |name| name.slug));
+    let output = |room: &Room| {
+        format!(
+            "output/{}.md",
+            StageName::parse(&room.name).map_or(&*room.name, |name| name.slug)
+        )
+    };
     for (at, room) in rooms.iter().enumerate() {
         let entry = |label: &str, path: String, remark: &str| Entry {
             label: label.to_owned(),
             place: format!("`{path}`"),
             remark: remark.to_owned(),
         };
-        let work = match (blueprint.topology, at.checked_sub(1).map(|before| &rooms[before])) {
+        let work = match (
+            blueprint.topology,
+            at.checked_sub(1).map(|before| &rooms[before]),
+        ) {
             (Topology::Loose, _) => {
                 files.push((format!("{}/{CONTEXT}", room.folder), loose_room(&room.name)));
                 continue;
             }
-            (Topology::Hub, _) => entry("Input", "../../input/".to_owned(), "What every room works from"),
-            (Topology::Pipeline, Some(before)) => {
-                entry("Previous stage", format!("../{}/{}", before.name, output(before)), "What this stage works from")
-            }
+            (Topology::Hub, _) => entry(
+                "Input",
+                "../../input/".to_owned(),
+                "What every room works from",
+            ),
+            (Topology::Pipeline, Some(before)) => entry(
+                "Previous stage",
+                format!("../{}/{}", before.name, output(before)),
+                "What this stage works from",
+            ),
             (Topology::Pipeline, None) => conversation(),
         };
         let inputs = [
@@ -179,23 +239,39 @@ fn skeleton(blueprint: &Blueprint) -> Result<Vec<(String, String)>> {
 
 fn map(name: &str, topology: Topology, rooms: &[Room]) -> String {
     let (order, parent, input) = match topology {
-        Topology::Pipeline => {
-            ("The stages run in the order of their numbers. Each reads what the one before it wrote.", "stages", "")
-        }
-        Topology::Hub => {
-            ("Every stage works from the material in `input/`, and none needs another.", "stages", "├── input/\n")
-        }
-        Topology::Loose => {
-            ("Work has no fixed order. A file's name ends in its state: `_draft`, `_review` or `_final`.", "rooms", "")
-        }
+        Topology::Pipeline => (
+            "The stages run in the order of their numbers. Each reads what the one before it wrote.",
+            "stages",
+            "",
+        ),
+        Topology::Hub => (
+            "Every stage works from the material in `input/`, and none needs another.",
+            "stages",
+            "├── input/\n",
+        ),
+        Topology::Loose => (
+            "Work has no fixed order. A file's name ends in its state: `_draft`, `_review` or `_final`.",
+            "rooms",
+            "",
+        ),
     };
     let branch = |(at, room): (usize, &Room)| {
-        format!("    {}── {}/\n", if at + 1 == rooms.len() { '└' } else { '├' }, room.name)
+        format!(
+            "    {}── {}/\n",
+            if at + 1 == rooms.len() { '└' } else { '├' },
+            room.name
+        )
     };
     let tree: String = rooms.iter().enumerate().map(branch).collect();
     let loads: String = rooms
         .iter()
-        .map(|room| format!("| {} | `{}/{CONTEXT}` | The other {parent} |\n", title_of(&room.name), room.folder))
+        .map(|room| {
+            format!(
+                "| {} | `{}/{CONTEXT}` | The other {parent} |\n",
+                title_of(&room.name),
+                room.folder
+            )
+        })
         .collect();
     format!(
         "# {name}\n\n{order} Start at `{CONTEXT}`, do one task at a time, and stop for the person's review \

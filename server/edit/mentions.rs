@@ -29,8 +29,11 @@ pub(super) struct Mentions<'a> {
 impl<'a> Mentions<'a> {
     pub fn new(workspace: &'a Workspace, moves: &'a [(PathBuf, PathBuf)]) -> Self {
         let number = |path: &Path| StageName::parse(path::name(path)).map(|name| name.number);
-        let numbers =
-            moves.iter().filter(|(from, to)| number(from) != number(to)).filter_map(|(from, _)| number(from)).collect();
+        let numbers = moves
+            .iter()
+            .filter(|(from, to)| number(from) != number(to))
+            .filter_map(|(from, _)| number(from))
+            .collect();
         Self {
             workspace,
             names: moves.iter().map(|(from, _)| path::name(from)).collect(),
@@ -42,7 +45,9 @@ impl<'a> Mentions<'a> {
     pub fn add(&mut self, document: &Arc<Document>, span: Span) {
         let line = document.lines().number_at(span.start);
         if self.found.len() < MOST {
-            self.found.entry((document.path.clone(), line)).or_insert((document.clone(), span.start));
+            self.found
+                .entry((document.path.clone(), line))
+                .or_insert((document.clone(), span.start));
         }
     }
 
@@ -51,22 +56,39 @@ impl<'a> Mentions<'a> {
             return;
         }
         let text = &source.text;
-        let changes = plan.edit_of(&source.path).map_or(&[][..], |edit| &edit.changes);
+        let changes = plan
+            .edit_of(&source.path)
+            .map_or(&[][..], |edit| &edit.changes);
         let is_settled = |span: Span| {
             changes.iter().any(|(changed, _)| changed.overlaps(span))
-                || source.links().any(|link| link.to.is_known() && link.reference.span.overlaps(span))
+                || source
+                    .links()
+                    .any(|link| link.to.is_known() && link.reference.span.overlaps(span))
         };
-        let mut spans: Vec<Span> = self.names.iter().flat_map(|name| whole_names(text, name)).collect();
+        let mut spans: Vec<Span> = self
+            .names
+            .iter()
+            .flat_map(|name| whole_names(text, name))
+            .collect();
         for line in line_spans(text).filter(|_| !self.numbers.is_empty()) {
-            let words: Vec<&str> =
-                text[line].split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-            let is_stage = |word: &str| !word.eq_ignore_ascii_case("step") && Words::new(word).has(STAGE);
-            let pairs = words
-                .windows(2)
-                .filter(|pair| pair[1].parse().is_ok_and(|number| self.numbers.contains(&number)) && is_stage(pair[0]));
+            let words: Vec<&str> = text[line]
+                .split(|c: char| !c.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+                .collect();
+            let is_stage =
+                |word: &str| !word.eq_ignore_ascii_case("step") && Words::new(word).has(STAGE);
+            let pairs = words.windows(2).filter(|pair| {
+                pair[1]
+                    .parse()
+                    .is_ok_and(|number| self.numbers.contains(&number))
+                    && is_stage(pair[0])
+            });
             spans.extend(pairs.map(|pair| Span::of(pair[1], text)));
         }
-        spans.into_iter().filter(|span| !is_settled(*span)).for_each(|span| self.add(&source.document, span));
+        spans
+            .into_iter()
+            .filter(|span| !is_settled(*span))
+            .for_each(|span| self.add(&source.document, span));
     }
 
     /// Searches the files that are not markdown, and adds all that was found to the plan.
@@ -79,31 +101,47 @@ impl<'a> Mentions<'a> {
                     .ancestors()
                     .skip(1)
                     .take_while(|folder| !workspace.root().is_within(folder))
-                    .any(|folder| workspace.index.listing(folder).has_file(crate::model::CONTEXT))
+                    .any(|folder| {
+                        workspace
+                            .index
+                            .listing(folder)
+                            .has_file(crate::model::CONTEXT)
+                    })
         };
         let mut folders = BTreeSet::from([workspace.project.clone()]);
-        let files =
-            workspace.index.files_under(&workspace.project, |listing, _| folders.insert(listing.folder.clone()));
+        let files = workspace
+            .index
+            .files_under(&workspace.project, |listing, _| {
+                folders.insert(listing.folder.clone())
+            });
         for file in files.iter().filter(|file| {
-            !path::is_markdown(path::name(file)) && !workspace.is_product(file) && !is_other_workspace(file)
+            !path::is_markdown(path::name(file))
+                && !workspace.is_product(file)
+                && !is_other_workspace(file)
         }) {
-            let Some(document) =
-                Index::read_afresh(file).ok().map(Arc::new).filter(|document| !adapter::is_generated(&document.text))
+            let Some(document) = Index::read_afresh(file)
+                .ok()
+                .map(Arc::new)
+                .filter(|document| !adapter::is_generated(&document.text))
             else {
                 continue;
             };
-            let spans: Vec<Span> =
-                self.names.iter().flat_map(|name| whole_names(&document.text, name)).take(SHOWN).collect();
+            let spans: Vec<Span> = self
+                .names
+                .iter()
+                .flat_map(|name| whole_names(&document.text, name))
+                .take(SHOWN)
+                .collect();
             spans.into_iter().for_each(|span| self.add(&document, span));
         }
         for listing in folders.iter().map(|folder| workspace.index.listing(folder)) {
-            for (link, target) in listing
-                .entries
-                .iter()
-                .filter_map(|entry| Some((listing.folder.join(&*entry.name), entry.link.as_deref()?)))
-            {
+            for (link, target) in listing.entries.iter().filter_map(|entry| {
+                Some((listing.folder.join(&*entry.name), entry.link.as_deref()?))
+            }) {
                 let (new_link, new_target) = (plan.moved(&link), plan.moved(target));
-                if path::relative(&listing.folder, target) != path::relative(path::parent(&new_link), &new_target) {
+                if path::relative(&listing.folder, target)
+                    != path::relative(path::parent(&new_link), &new_target)
+                {
                     notes.push(format!(
                         "`{}` is a symbolic link; point it at `{}` by hand",
                         workspace.show(&new_link),
@@ -123,11 +161,19 @@ pub(super) fn describe(workspace: &Workspace, plan: &mut Plan) {
     let describe = |(document, offset): &(Arc<Document>, usize)| {
         let edit = plan.edit_of(&document.path);
         let text = edit.map_or_else(|| document.text.clone(), FileEdit::new_text);
-        let offset = edit.map_or(*offset, |edit| edit.new_text_of(Span::new(0, *offset)).len());
+        let offset = edit.map_or(*offset, |edit| {
+            edit.new_text_of(Span::new(0, *offset)).len()
+        });
         let (offset, lines) = (text.floor_char_boundary(offset), Lines::new(&text));
         let line = lines.around(offset);
-        let start = text.floor_char_boundary(offset.saturating_sub(40)).max(line.start);
-        let shown = &text[start..text.floor_char_boundary(offset + 60).min(line.end).max(start)];
+        let start = text
+            .floor_char_boundary(offset.saturating_sub(40))
+            .max(line.start);
+        let shown = &text[start
+            ..text
+                .floor_char_boundary(offset + 60)
+                .min(line.end)
+                .max(start)];
         let opening = if start > line.start { "…" } else { "" };
         format!(
             "\n  {}:{}: {opening}{}",
@@ -152,10 +198,12 @@ pub(super) fn describe(workspace: &Workspace, plan: &mut Plan) {
 fn whole_names<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = Span> + 'a {
     let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
     let is_plain = name.chars().all(char::is_alphabetic);
-    text.match_indices(name).map(|(at, _)| Span::new(at, at + name.len())).filter(move |span| {
-        let (before, after) = (&text[..span.start], &text[span.end..]);
-        !before.ends_with(is_part)
-            && !after.starts_with(is_part)
-            && (!is_plain || before.ends_with('/') || after.starts_with('/'))
-    })
+    text.match_indices(name)
+        .map(|(at, _)| Span::new(at, at + name.len()))
+        .filter(move |span| {
+            let (before, after) = (&text[..span.start], &text[span.end..]);
+            !before.ends_with(is_part)
+                && !after.starts_with(is_part)
+                && (!is_plain || before.ends_with('/') || after.starts_with('/'))
+        })
 }

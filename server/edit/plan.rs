@@ -59,13 +59,26 @@ impl Plan {
     /// Adds lines at the end of a file, after a blank one.
     pub fn appending(document: &Arc<Document>, lines: &str) -> Self {
         let text = &document.text;
-        let ends = text[text.trim_end().len()..].matches(document.line_end()).count();
-        let gap = if text.trim().is_empty() { String::new() } else { "\n".repeat(2_usize.saturating_sub(ends)) };
-        Self::replacing(document, Span::at(text.len()), format!("{gap}{lines}\n").replace('\n', document.line_end()))
+        let ends = text[text.trim_end().len()..]
+            .matches(document.line_end())
+            .count();
+        let gap = if text.trim().is_empty() {
+            String::new()
+        } else {
+            "\n".repeat(2_usize.saturating_sub(ends))
+        };
+        Self::replacing(
+            document,
+            Span::at(text.len()),
+            format!("{gap}{lines}\n").replace('\n', document.line_end()),
+        )
     }
 
     pub fn creating(file: &Path, text: impl Into<String>) -> Self {
-        Self { creates: vec![(file.to_owned(), text.into())], ..Self::default() }
+        Self {
+            creates: vec![(file.to_owned(), text.into())],
+            ..Self::default()
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -79,18 +92,27 @@ impl Plan {
     /// Adds a change. It takes the place of any earlier one that it overlaps.
     pub fn replace(&mut self, document: &Arc<Document>, span: Span, text: impl Into<String>) {
         let text = text.into();
-        let known = self.edits.iter().rposition(|edit| edit.document.path == document.path);
+        let known = self
+            .edits
+            .iter()
+            .rposition(|edit| edit.document.path == document.path);
         if known.is_none() && document.text[span] == text {
             return;
         }
         let at = known.unwrap_or_else(|| {
-            self.edits.push(FileEdit { document: document.clone(), changes: Vec::new() });
+            self.edits.push(FileEdit {
+                document: document.clone(),
+                changes: Vec::new(),
+            });
             self.edits.len() - 1
         });
         let changes = &mut self.edits[at].changes;
         changes.retain(|(other, _)| !other.overlaps(span));
         if document.text[span] != text {
-            changes.insert(changes.partition_point(|(other, _)| *other <= span), (span, text));
+            changes.insert(
+                changes.partition_point(|(other, _)| *other <= span),
+                (span, text),
+            );
         }
     }
 
@@ -113,7 +135,9 @@ impl Plan {
 
     pub fn merge(&mut self, other: Self) {
         for edit in other.edits {
-            edit.changes.into_iter().for_each(|(span, text)| self.replace(&edit.document, span, text));
+            edit.changes
+                .into_iter()
+                .for_each(|(span, text)| self.replace(&edit.document, span, text));
         }
         self.moves.extend(other.moves);
         self.creates.extend(other.creates);
@@ -123,23 +147,39 @@ impl Plan {
 
     /// Where a path is once the moves are made.
     pub fn moved(&self, path: &Path) -> PathBuf {
-        self.moves.iter().find_map(|(from, to)| path::rebase(path, from, to)).unwrap_or_else(|| path.to_owned())
+        self.moves
+            .iter()
+            .find_map(|(from, to)| path::rebase(path, from, to))
+            .unwrap_or_else(|| path.to_owned())
     }
 
     /// What is at a path once the moves are made, by the name that it has now.
     pub fn origin(&self, path: &Path) -> Option<PathBuf> {
-        let arrived = self.moves.iter().find_map(|(from, to)| path::rebase(path, to, from));
-        arrived.or_else(|| self.moves.iter().all(|(from, _)| !path.is_within(from)).then(|| path.to_owned()))
+        let arrived = self
+            .moves
+            .iter()
+            .find_map(|(from, to)| path::rebase(path, to, from));
+        arrived.or_else(|| {
+            self.moves
+                .iter()
+                .all(|(from, _)| !path.is_within(from))
+                .then(|| path.to_owned())
+        })
     }
 
     /// The moves one at a time, so that none lands on a name that is still taken.
     pub fn move_steps(&self) -> Vec<(PathBuf, PathBuf)> {
         let (mut pending, mut steps) = (self.moves.clone(), Vec::new());
         while !pending.is_empty() {
-            match pending.iter().position(|(_, to)| pending.iter().all(|(from, _)| from != to)) {
+            match pending
+                .iter()
+                .position(|(_, to)| pending.iter().all(|(from, _)| from != to))
+            {
                 Some(free) => steps.push(pending.remove(free)),
                 None => {
-                    let aside = pending[0].0.with_file_name(format!("{}.moving", path::name(&pending[0].0)));
+                    let aside = pending[0]
+                        .0
+                        .with_file_name(format!("{}.moving", path::name(&pending[0].0)));
                     steps.push((std::mem::replace(&mut pending[0].0, aside.clone()), aside));
                 }
             }
@@ -149,7 +189,10 @@ impl Plan {
 
     /// Refuses a plan that would overwrite something. `base` is the folder that messages name paths from.
     pub fn check_collisions(&self, base: &Path) -> Result<()> {
-        let on_disk = |path: &Path| self.origin(path).filter(|now| now.symlink_metadata().is_ok());
+        let on_disk = |path: &Path| {
+            self.origin(path)
+                .filter(|now| now.symlink_metadata().is_ok())
+        };
         let mut targets: Vec<&Path> = Vec::new();
         for (from, to) in &self.moves {
             let is_vacated = self.moves.iter().any(|(other, _)| other == to);
@@ -158,7 +201,10 @@ impl Plan {
                 && path::same_ignoring_case(path::name(from), path::name(to))
                 && !is_listed(to);
             if to.symlink_metadata().is_ok() && !is_vacated && !is_itself {
-                refuse!("`{}` already exists; choose another name, or move that away first", path::relative(base, to));
+                refuse!(
+                    "`{}` already exists; choose another name, or move that away first",
+                    path::relative(base, to)
+                );
             }
             targets.push(to);
         }
@@ -173,9 +219,17 @@ impl Plan {
         }
         for (at, target) in targets.iter().enumerate() {
             if targets[..at].contains(target) {
-                refuse!("two things would be named `{}`; rename one of them first", path::relative(base, target));
+                refuse!(
+                    "two things would be named `{}`; rename one of them first",
+                    path::relative(base, target)
+                );
             }
-            if let Some(file) = target.ancestors().skip(1).filter_map(on_disk).find(|above| !above.is_dir()) {
+            if let Some(file) = target
+                .ancestors()
+                .skip(1)
+                .filter_map(on_disk)
+                .find(|above| !above.is_dir())
+            {
                 refuse!(
                     "`{}` is a file, so nothing can go inside it; choose another folder",
                     path::relative(base, &file)
@@ -192,19 +246,41 @@ impl Plan {
         for (from, to) in &self.moves {
             let _ = writeln!(diff, "rename from {}\nrename to {}", show(from), show(to));
         }
-        let edits =
-            self.edits.iter().map(|edit| (Some(&edit.document), self.moved(&edit.document.path), edit.new_text()));
-        for (old, file, new) in edits.chain(self.creates.iter().map(|(file, text)| (None, file.clone(), text.clone())))
-        {
-            let old_name = old.map_or_else(|| "/dev/null".to_owned(), |old| format!("a/{}", show(&old.path)));
-            let lines = similar::TextDiff::from_lines(old.map_or("", |old| old.text.as_str()), new.as_str());
-            let _ = write!(diff, "--- {old_name}\n+++ b/{}\n{}", show(&file), lines.unified_diff());
+        let edits = self.edits.iter().map(|edit| {
+            (
+                Some(&edit.document),
+                self.moved(&edit.document.path),
+                edit.new_text(),
+            )
+        });
+        for (old, file, new) in edits.chain(
+            self.creates
+                .iter()
+                .map(|(file, text)| (None, file.clone(), text.clone())),
+        ) {
+            let old_name = old.map_or_else(
+                || "/dev/null".to_owned(),
+                |old| format!("a/{}", show(&old.path)),
+            );
+            let lines = similar::TextDiff::from_lines(
+                old.map_or("", |old| old.text.as_str()),
+                new.as_str(),
+            );
+            let _ = write!(
+                diff,
+                "--- {old_name}\n+++ b/{}\n{}",
+                show(&file),
+                lines.unified_diff()
+            );
         }
         diff
     }
 }
 
 fn is_listed(path: &Path) -> bool {
-    std::fs::read_dir(path::parent(path))
-        .is_ok_and(|found| found.flatten().any(|entry| Some(&*entry.file_name()) == path.file_name()))
+    std::fs::read_dir(path::parent(path)).is_ok_and(|found| {
+        found
+            .flatten()
+            .any(|entry| Some(&*entry.file_name()) == path.file_name())
+    })
 }

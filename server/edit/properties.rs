@@ -33,9 +33,13 @@ fn plan(workspace: &Workspace, operation: &Operation, step: usize) -> Result<Pla
     let stage = |pick: usize| &workspace.stages()[pick % workspace.stages().len()];
     let name = format!("name{}", char::from(b'a' + step as u8));
     match *operation {
-        Operation::Add(after) => add_stage(workspace, &name, Place::After(stage(after)), false).map(|(plan, _)| plan),
+        Operation::Add(after) => {
+            add_stage(workspace, &name, Place::After(stage(after)), false).map(|(plan, _)| plan)
+        }
         Operation::Rename(which) => rename_stage(workspace, stage(which), &name),
-        Operation::Move(which, after) => move_stage(workspace, stage(which), after.map(stage), true),
+        Operation::Move(which, after) => {
+            move_stage(workspace, stage(which), after.map(stage), true)
+        }
         Operation::Renumber => renumber(workspace),
         Operation::MoveFile(which, to) => {
             let files: Vec<_> = workspace
@@ -47,7 +51,12 @@ fn plan(workspace: &Workspace, operation: &Operation, step: usize) -> Result<Pla
                 workspace.root().join("new/deep er"),
                 stage(to).folder.join("references"),
             ];
-            move_path(workspace, files[which % files.len()], &folders[to % 3].join(format!("{name}.md")), true)
+            move_path(
+                workspace,
+                files[which % files.len()],
+                &folders[to % 3].join(format!("{name}.md")),
+                true,
+            )
         }
     }
 }
@@ -56,11 +65,14 @@ fn plan(workspace: &Workspace, operation: &Operation, step: usize) -> Result<Pla
 fn targets(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<PathBuf>> {
     let of = |file: &PathBuf| {
         let source = workspace.source(file).unwrap();
-        let links = source.links().filter(|link| link.to.is_sound() && link.reference.path != "output/");
+        let links = source
+            .links()
+            .filter(|link| link.to.is_sound() && link.reference.path != "output/");
         let target = |link: crate::workspace::Link| {
-            workspace
-                .promise_for(&link.to.path)
-                .map_or_else(|| link.to.path.clone(), |promise| promise.place().to_owned())
+            workspace.promise_for(&link.to.path).map_or_else(
+                || link.to.path.clone(),
+                |promise| promise.place().to_owned(),
+            )
         };
         (file.clone(), links.map(target).collect())
     };

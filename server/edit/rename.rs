@@ -25,28 +25,53 @@ pub fn rename_heading(
         refuse!("a heading needs words, on one line, without `|` or `\"`");
     }
     if workspace.is_product(&document.path) {
-        refuse!("`{}` is an output, which is never rewritten; edit it by hand", workspace.show(&document.path));
+        refuse!(
+            "`{}` is an output, which is never rewritten; edit it by hand",
+            workspace.show(&document.path)
+        );
     }
-    let title = format!("{}{name}{}", &text[heading.title.start..part.start], &text[part.end..heading.title.end]);
+    let title = format!(
+        "{}{name}{}",
+        &text[heading.title.start..part.start],
+        &text[part.end..heading.title.end]
+    );
     let is_twin = |other: &&Heading| {
-        other.title != heading.title && scope::fragment(&text[other.title]) == scope::fragment(&title)
+        other.title != heading.title
+            && scope::fragment(&text[other.title]) == scope::fragment(&title)
     };
-    if document.outline().headings.iter().any(|other| is_twin(&other)) {
-        refuse!("`{}` has a section \"{title}\" already; choose another name", path::name(&document.path));
+    if document
+        .outline()
+        .headings
+        .iter()
+        .any(|other| is_twin(&other))
+    {
+        refuse!(
+            "`{}` has a section \"{title}\" already; choose another name",
+            path::name(&document.path)
+        );
     }
     let mut plan = Plan::replacing(document, part, name);
-    let stem = path::name(&document.path).split([' ', '.']).next().unwrap_or_default();
+    let stem = path::name(&document.path)
+        .split([' ', '.'])
+        .next()
+        .unwrap_or_default();
     workspace.visit_project(
         |other| other.text.contains(stem),
         |home, source| {
-            let links =
-                source.links().filter(|link| link.to.state == State::File && !adapter::is_generated(&source.text));
-            for link in links
-                .filter(|link| !link.reference.citations.is_empty() && home.index.real(&link.to.path) == document.path)
-            {
+            let links = source.links().filter(|link| {
+                link.to.state == State::File && !adapter::is_generated(&source.text)
+            });
+            for link in links.filter(|link| {
+                !link.reference.citations.is_empty()
+                    && home.index.real(&link.to.path) == document.path
+            }) {
                 for citation in &link.reference.citations {
                     if scope::cites(document, citation, heading) {
-                        let spelled = if citation.is_fragment { scope::fragment(&title) } else { scope::plain(name) };
+                        let spelled = if citation.is_fragment {
+                            scope::fragment(&title)
+                        } else {
+                            scope::plain(name)
+                        };
                         plan.replace(&source.document, citation.span, spelled);
                     }
                 }
@@ -60,7 +85,9 @@ pub fn rename_heading(
 pub fn rename_placeholder(workspace: &Workspace, old: &str, new: &str) -> Result<Plan> {
     let new = new.trim().trim_matches(['{', '}']);
     if !placeholder::is_name(new) {
-        refuse!("`{new}` cannot name a placeholder; use capitals, digits and `_`, as in `BRAND_NAME`");
+        refuse!(
+            "`{new}` cannot name a placeholder; use capitals, digits and `_`, as in `BRAND_NAME`"
+        );
     }
     let mut plan = Plan::default();
     let questionnaire = path::join(workspace.root(), QUESTIONNAIRE);
@@ -70,7 +97,10 @@ pub fn rename_placeholder(workspace: &Workspace, old: &str, new: &str) -> Result
         .filter(|found| !adapter::is_generated(&found.text))
     {
         if new != old && placeholder::find(&document.text).any(|found| found.name == new) {
-            refuse!("`{{{{{new}}}}}` is in use already, in `{}`; choose another name", workspace.show(&document.path));
+            refuse!(
+                "`{{{{{new}}}}}` is in use already, in `{}`; choose another name",
+                workspace.show(&document.path)
+            );
         }
         let spans: Vec<Span> = match document.path == questionnaire && old.contains('_') {
             true => placeholder::mentions(&document.text, old).collect(),
@@ -79,7 +109,9 @@ pub fn rename_placeholder(workspace: &Workspace, old: &str, new: &str) -> Result
                 .map(|found| found.name_span)
                 .collect(),
         };
-        spans.into_iter().for_each(|span| plan.replace(&document, span, new));
+        spans
+            .into_iter()
+            .for_each(|span| plan.replace(&document, span, new));
     }
     regenerate_adapters(workspace, &mut plan);
     Ok(plan)

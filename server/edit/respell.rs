@@ -26,18 +26,29 @@ pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
     if reference.path.is_empty() || !is_anchored || is_a_word {
         return Respelling::Same;
     }
-    let Some(target) = new_target(plan, link) else { return Respelling::ByHand };
+    let Some(target) = new_target(plan, link) else {
+        return Respelling::ByHand;
+    };
     let renamed = with_new_names(link, &target);
-    let is_placed = workspace.bases_from(&link.source.path, &reference.path).contains(&to.base) && !to.by_name;
+    let is_placed = workspace
+        .bases_from(&link.source.path, &reference.path)
+        .contains(&to.base)
+        && !to.by_name;
     let spelling = match to.state {
         _ if reference.form == Form::Drawn => {
             let stays_in_place = target.is_within(plan.moved(&to.base))
                 && target.iter().count() - plan.moved(&to.base).iter().count()
                     == path::segments(&reference.path).count();
-            if stays_in_place || target == to.path { renamed } else { return Respelling::ByHand }
+            if stays_in_place || target == to.path {
+                renamed
+            } else {
+                return Respelling::ByHand;
+            }
         }
         State::WrongDepth(_) | State::WrongCase(_) => renamed,
-        _ if is_placed || !reference.is_bare_name() => placed(workspace, plan, link, &target, renamed),
+        _ if is_placed || !reference.is_bare_name() => {
+            placed(workspace, plan, link, &target, renamed)
+        }
         _ if renamed != reference.path
             && !link.is_followed()
             && workspace.layout.files_named(reference.name()).count() > 1 =>
@@ -50,7 +61,9 @@ pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
     let is_doubtful = !link.is_followed()
         && !matches!(reference.form, Form::Link | Form::Drawn | Form::Import)
         && match to.state {
-            State::Missing => !reference.is_dotted() && workspace.layout.stage_of(&to.reached).is_none(),
+            State::Missing => {
+                !reference.is_dotted() && workspace.layout.stage_of(&to.reached).is_none()
+            }
             _ => reference.is_bare_name() && is_commonplace(reference.name()),
         };
     let is_unspellable = reference.form == Form::Import && spelling.contains(' ');
@@ -71,18 +84,36 @@ fn new_target(plan: &Plan, Link { to, reference, .. }: Link) -> Option<PathBuf> 
     {
         return Some(target);
     }
-    for (from, new) in
-        plan.moves.iter().filter(|(from, new)| from.parent() == new.parent() && !to.reached.is_within(from))
+    for (from, new) in plan
+        .moves
+        .iter()
+        .filter(|(from, new)| from.parent() == new.parent() && !to.reached.is_within(from))
     {
         let at = from.iter().count() - 1;
-        let mut names: Vec<String> = target.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+        let mut names: Vec<String> = target
+            .iter()
+            .map(|name| name.to_string_lossy().into_owned())
+            .collect();
         let (old, new) = (path::name(from), path::name(new));
-        let is_singled_out = matches!(pattern::relate(from, &to.path), Some(Relation::Same | Relation::Above));
-        if let Some(name) = names.get_mut(at).filter(|name| is_singled_out && !pattern::matches(name, new)) {
-            let stem = |name: &'_ str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
+        let is_singled_out = matches!(
+            pattern::relate(from, &to.path),
+            Some(Relation::Same | Relation::Above)
+        );
+        if let Some(name) = names
+            .get_mut(at)
+            .filter(|name| is_singled_out && !pattern::matches(name, new))
+        {
+            let stem = |name: &'_ str| {
+                name.rsplit_once('.')
+                    .map_or(name, |(stem, _)| stem)
+                    .to_owned()
+            };
             let mut swaps = vec![(old.to_owned(), new.to_owned()), (stem(old), stem(new))];
             if let Some((old, new)) = StageName::parse(old).zip(StageName::parse(new)) {
-                swaps.extend([(old.label(), new.label()), (old.slug.to_owned(), new.slug.to_owned())]);
+                swaps.extend([
+                    (old.label(), new.label()),
+                    (old.slug.to_owned(), new.slug.to_owned()),
+                ]);
             }
             *name = swaps
                 .iter()
@@ -97,15 +128,22 @@ fn new_target(plan: &Plan, Link { to, reference, .. }: Link) -> Option<PathBuf> 
 /// The written path with each name replaced by its new one, and nothing else changed.
 fn with_new_names(Link { reference, to, .. }: Link, target: &Path) -> String {
     let mut names: Vec<String> = reference.path.split('/').map(str::to_owned).collect();
-    let written =
-        names.iter_mut().rev().filter(|name| !matches!(name.as_str(), "" | ".")).take_while(|name| *name != "..");
+    let written = names
+        .iter_mut()
+        .rev()
+        .filter(|name| !matches!(name.as_str(), "" | "."))
+        .take_while(|name| *name != "..");
     for (name, (old, new)) in written.zip(to.path.ancestors().zip(target.ancestors())) {
         let (old, new) = (path::name(old), path::name(new));
-        let slugs = StageName::parse(old).zip(StageName::parse(new)).filter(|(old, _)| old.slug == name);
+        let slugs = StageName::parse(old)
+            .zip(StageName::parse(new))
+            .filter(|(old, _)| old.slug == name);
         *name = match slugs {
             _ if old == new => continue,
             Some((_, new)) => new.slug.to_owned(),
-            None if old.strip_suffix(".md") == Some(name) => new.strip_suffix(".md").unwrap_or(new).to_owned(),
+            None if old.strip_suffix(".md") == Some(name) => {
+                new.strip_suffix(".md").unwrap_or(new).to_owned()
+            }
             None => new.to_owned(),
         };
     }
@@ -113,46 +151,94 @@ fn with_new_names(Link { reference, to, .. }: Link, target: &Path) -> String {
 }
 
 /// The spelling of a path that is followed from a known folder.
-fn placed(workspace: &Workspace, plan: &Plan, link: Link, target: &Path, renamed: String) -> String {
-    let Link { source, reference, to } = link;
+fn placed(
+    workspace: &Workspace,
+    plan: &Plan,
+    link: Link,
+    target: &Path,
+    renamed: String,
+) -> String {
+    let Link {
+        source,
+        reference,
+        to,
+    } = link;
     let file = plan.moved(&source.path);
     let folder = path::parent(&file);
     let moves_alone = folder != plan.moved(source.folder());
     let base = match plan.moved(&to.base) {
         _ if to.base == source.folder() => folder.to_owned(),
-        base if moves_alone && (reference.is_dotted() || !folder.is_within(&base)) => folder.to_owned(),
+        base if moves_alone && (reference.is_dotted() || !folder.is_within(&base)) => {
+            folder.to_owned()
+        }
         base => base,
     };
     let drops_extension = path::name(&to.path).strip_suffix(".md") == Some(reference.name());
     let spell = |base: &Path| {
         let relative = path::relative(base, target);
-        reference.in_style(relative.strip_suffix(".md").filter(|_| drops_extension).unwrap_or(&relative))
+        reference.in_style(
+            relative
+                .strip_suffix(".md")
+                .filter(|_| drops_extension)
+                .unwrap_or(&relative),
+        )
     };
     let arrives = |spelling: &str| {
-        path::join(&base, &format!("{spelling}{}", if drops_extension { ".md" } else { "" })) == target
+        path::join(
+            &base,
+            &format!("{spelling}{}", if drops_extension { ".md" } else { "" }),
+        ) == target
     };
-    let spelling = if arrives(&renamed) { renamed } else { spell(&base) };
+    let spelling = if arrives(&renamed) {
+        renamed
+    } else {
+        spell(&base)
+    };
     // `../` is followed from the file's own folder, and a nearer namesake would be found first.
     let turns_upward = spelling.starts_with("..") && !reference.is_dotted();
     let is_shadowed = || {
         // A namesake that was there all along, as every stage has an `output/`, shadows nothing new.
-        let had_none =
-            |other: &PathBuf| *other == to.base || workspace.is_folder(&path::join(other, &reference.path)).is_none();
-        let bases =
-            workspace.bases_from(&source.path, &spelling).into_iter().filter(had_none).map(|base| plan.moved(&base));
+        let had_none = |other: &PathBuf| {
+            *other == to.base
+                || workspace
+                    .is_folder(&path::join(other, &reference.path))
+                    .is_none()
+        };
+        let bases = workspace
+            .bases_from(&source.path, &spelling)
+            .into_iter()
+            .filter(had_none)
+            .map(|base| plan.moved(&base));
         let earlier = [folder.to_owned()]
             .into_iter()
             .filter(|_| !spelling.starts_with('/'))
             .chain(bases.filter(|_| !moves_alone))
             .take_while(|earlier| *earlier != base);
-        let mut others = earlier.map(|earlier| path::join(&earlier, &spelling)).filter(|other| other != target);
-        to.exists() && others.any(|other| plan.origin(&other).is_some_and(|now| workspace.is_folder(&now).is_some()))
+        let mut others = earlier
+            .map(|earlier| path::join(&earlier, &spelling))
+            .filter(|other| other != target);
+        to.exists()
+            && others.any(|other| {
+                plan.origin(&other)
+                    .is_some_and(|now| workspace.is_folder(&now).is_some())
+            })
     };
-    if turns_upward || is_shadowed() { spell(folder).trim_start_matches('/').to_owned() } else { spelling }
+    if turns_upward || is_shadowed() {
+        spell(folder).trim_start_matches('/').to_owned()
+    } else {
+        spelling
+    }
 }
 
 /// Whether a folder or pattern stood for a file that has now left it.
 fn loses_a_file(plan: &Plan, Link { to, .. }: Link, target: &Path) -> bool {
-    let still_covers = |file: &Path| matches!(pattern::relate(file, target), Some(Relation::Same | Relation::Below));
-    plan.moves.iter().any(|(from, new)| to.covers(from) && !still_covers(new))
+    let still_covers = |file: &Path| {
+        matches!(
+            pattern::relate(file, target),
+            Some(Relation::Same | Relation::Below)
+        )
+    };
+    plan.moves
+        .iter()
+        .any(|(from, new)| to.covers(from) && !still_covers(new))
 }

@@ -47,45 +47,89 @@ fn rosters<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> Ve
         // A row of loads is about the latest stage that it names, and reads from the earlier ones.
         let loaded = || {
             pairs()
-                .filter(|(stage, link)| link.reference.site == Site::Load && link.to.path.is_within(&stage.folder))
+                .filter(|(stage, link)| {
+                    link.reference.site == Site::Load && link.to.path.is_within(&stage.folder)
+                })
                 .max_by_key(|(stage, _)| &stage.folder)
         };
-        let Some((stage, link)) = routed.or_else(loaded) else { continue };
+        let Some((stage, link)) = routed.or_else(loaded) else {
+            continue;
+        };
         let outline = source.outline();
-        let table = outline.tables().find(|table| table.rows.iter().any(|row| row.span == span));
-        if !is_drawn && table.is_none() && !outline.texts().any(|text| text.span == span && text.marker.is_some()) {
+        let table = outline
+            .tables()
+            .find(|table| table.rows.iter().any(|row| row.span == span));
+        if !is_drawn
+            && table.is_none()
+            && !outline
+                .texts()
+                .any(|text| text.span == span && text.marker.is_some())
+        {
             continue;
         }
-        let line = Line { stage, link, span: with_children(source, span, table.is_none()) };
+        let line = Line {
+            stage,
+            link,
+            span: with_children(source, span, table.is_none()),
+        };
         let list = table.map_or_else(
-            || outline.headings.partition_point(|heading| heading.span.start < span.start),
+            || {
+                outline
+                    .headings
+                    .partition_point(|heading| heading.span.start < span.start)
+            },
             |table| table.rows[0].span.start + outline.headings.len(),
         );
-        match rosters
-            .last_mut()
-            .filter(|(last, roster)| *last == list && (roster.lines[0].link.reference.form == Form::Drawn) == is_drawn)
-        {
-            Some((_, roster)) if roster.lines.last().is_some_and(|last| last.span.overlaps(line.span)) => {}
+        match rosters.last_mut().filter(|(last, roster)| {
+            *last == list && (roster.lines[0].link.reference.form == Form::Drawn) == is_drawn
+        }) {
+            Some((_, roster))
+                if roster
+                    .lines
+                    .last()
+                    .is_some_and(|last| last.span.overlaps(line.span)) => {}
             Some((_, roster)) => roster.lines.push(line),
-            None => rosters.push((list, Roster { source, table, lines: vec![line] })),
+            None => rosters.push((
+                list,
+                Roster {
+                    source,
+                    table,
+                    lines: vec![line],
+                },
+            )),
         }
     }
     let lists_most = |roster: &Roster| {
-        2 * siblings.iter().filter(|stage| roster.lines.iter().any(|line| line.stage == *stage)).count()
+        2 * siblings
+            .iter()
+            .filter(|stage| roster.lines.iter().any(|line| line.stage == *stage))
+            .count()
             >= siblings.len().max(if siblings.len() > 2 { 3 } else { 1 })
     };
-    rosters.into_iter().map(|(_, roster)| roster).filter(lists_most).collect()
+    rosters
+        .into_iter()
+        .map(|(_, roster)| roster)
+        .filter(lists_most)
+        .collect()
 }
 
 fn with_children(source: &Source, entry: Span, may_nest: bool) -> Span {
     let (text, lines) = (&source.text, source.lines());
     let first = lines.around(entry.start);
-    let depth = |line: Span| tree_prefix(&text[line]).trim_end_matches('`').chars().count();
+    let depth = |line: Span| {
+        tree_prefix(&text[line])
+            .trim_end_matches('`')
+            .chars()
+            .count()
+    };
     let below = (lines.number_at(entry.end) + 1..).map_while(|number| lines.get(number));
     let children = below.take_while(|&line| {
         may_nest && depth(line) > depth(first) && tree_prefix(&text[line]).len() < text[line].len()
     });
-    Span::new(first.start, children.last().unwrap_or(lines.around(entry.end)).end)
+    Span::new(
+        first.start,
+        children.last().unwrap_or(lines.around(entry.end)).end,
+    )
 }
 
 /// Enters a stage in every list of its siblings that lacks it.
@@ -97,10 +141,15 @@ pub fn list_stage(workspace: &Workspace, stage: &Stage) -> Plan {
 
 /// Enters a stage, which need not exist yet, wherever its siblings are listed and it is not.
 pub(super) fn enter_stage(workspace: &Workspace, folder: &Path, plan: &mut Plan) {
-    let new = Stage { folder: folder.to_owned(), contract: folder.join(CONTEXT) };
+    let new = Stage {
+        folder: folder.to_owned(),
+        contract: folder.join(CONTEXT),
+    };
     let names_it = |source: &Source, within: Span| {
         source.links().any(|link| {
-            within.covers(link.reference.span) && link.to.path.is_within(folder) && plan.origin(folder).is_some()
+            within.covers(link.reference.span)
+                && link.to.path.is_within(folder)
+                && plan.origin(folder).is_some()
         })
     };
     let mut additions = Plan::default();
@@ -109,22 +158,45 @@ pub(super) fn enter_stage(workspace: &Workspace, folder: &Path, plan: &mut Plan)
         for roster in rosters(workspace, source, new.group()) {
             let (first, last) = (&roster.lines[0], &roster.lines[roster.lines.len() - 1]);
             let around = roster.table.map_or(
-                Span::new(first.span.start, source.lines().around(source.text.len().min(last.span.end + 2)).end),
-                |table| Span::new(table.rows[0].span.start, table.rows[table.rows.len() - 1].span.end),
+                Span::new(
+                    first.span.start,
+                    source
+                        .lines()
+                        .around(source.text.len().min(last.span.end + 2))
+                        .end,
+                ),
+                |table| {
+                    Span::new(
+                        table.rows[0].span.start,
+                        table.rows[table.rows.len() - 1].span.end,
+                    )
+                },
             );
             is_routed |= first.link.reference.form != Form::Drawn;
             if !names_it(source, around) {
                 let is_earlier = |line: &&Line| {
                     new.numbered().is_none()
-                        || Stage { folder: plan.moved(&line.stage.folder), ..new.clone() }.precedes(&new)
+                        || Stage {
+                            folder: plan.moved(&line.stage.folder),
+                            ..new.clone()
+                        }
+                        .precedes(&new)
                 };
                 roster.add(roster.lines.iter().rfind(is_earlier), &new, &mut additions);
             }
         }
     }
-    let router = workspace.routers().find(|source| Some(&source.path) == workspace.layout.router.as_ref());
-    if let Some(router) = router.filter(|router| !is_routed && !names_it(router, Span::new(0, router.text.len()))) {
-        let route = format!("- {}: `{}`", title_of(new.name()), path::relative(router.folder(), &new.contract));
+    let router = workspace
+        .routers()
+        .find(|source| Some(&source.path) == workspace.layout.router.as_ref());
+    if let Some(router) =
+        router.filter(|router| !is_routed && !names_it(router, Span::new(0, router.text.len())))
+    {
+        let route = format!(
+            "- {}: `{}`",
+            title_of(new.name()),
+            path::relative(router.folder(), &new.contract)
+        );
         additions.merge(Plan::appending(&router.document, &route));
     }
     plan.merge(additions);
@@ -139,17 +211,29 @@ impl Roster<'_> {
             Some(table) => format!("{opening}{}", self.row(table, model, new)),
             None if model.link.reference.form == Form::Drawn => {
                 let prefix = &text[model.span.start..model.link.reference.span.start];
-                let prefix =
-                    if after.is_some() { prefix.to_owned() } else { prefix.replace('└', "├").replace("`-", "|-") };
+                let prefix = if after.is_some() {
+                    prefix.to_owned()
+                } else {
+                    prefix.replace('└', "├").replace("`-", "|-")
+                };
                 if after.is_some() {
                     open_branch(self.source, model.span, plan);
                 }
                 format!("{prefix}{}", route(model, new))
             }
             None => {
-                let is_labelled = model.link.reference.outer.start > model.link.reference.entry.start;
-                let label = if is_labelled { format!("{}: ", title_of(new.name())) } else { String::new() };
-                format!("{}{label}{}", self.make_place(model, after.is_some(), plan), route(model, new))
+                let is_labelled =
+                    model.link.reference.outer.start > model.link.reference.entry.start;
+                let label = if is_labelled {
+                    format!("{}: ", title_of(new.name()))
+                } else {
+                    String::new()
+                };
+                format!(
+                    "{}{label}{}",
+                    self.make_place(model, after.is_some(), plan),
+                    route(model, new)
+                )
             }
         };
         match after {
@@ -166,9 +250,16 @@ impl Roster<'_> {
             let digits = opening(line).trim_matches(|c: char| !c.is_ascii_digit());
             Some((Span::of(digits, text), digits.parse::<u32>().ok()?))
         };
-        let Some((digits, own)) = number(model) else { return opening(model).to_owned() };
+        let Some((digits, own)) = number(model) else {
+            return opening(model).to_owned();
+        };
         let new = own + u32::from(is_after);
-        for (span, later) in self.lines.iter().filter_map(number).filter(|(_, later)| *later >= new) {
+        for (span, later) in self
+            .lines
+            .iter()
+            .filter_map(number)
+            .filter(|(_, later)| *later >= new)
+        {
             plan.replace(&self.source.document, span, (later + 1).to_string());
         }
         opening(model).replacen(&text[digits], &new.to_string(), 1)
@@ -180,7 +271,9 @@ impl Roster<'_> {
         let mut title = Some(title_of(new.name()));
         let cell = |(&cell, column): (&Span, Column)| {
             let routes = self.source.links().find(|link| {
-                cell.covers(link.reference.span) && link.routes_to(model.stage) && link.reference.site != Site::Example
+                cell.covers(link.reference.span)
+                    && link.routes_to(model.stage)
+                    && link.reference.site != Site::Example
             });
             match (routes, new.numbered()) {
                 _ if column == Column::Paths(Site::Skip) => "Other stages' references".to_owned(),
@@ -188,21 +281,33 @@ impl Roster<'_> {
                 _ if cell.covers(model.link.reference.span) => {
                     format!("`{}`", path::relative(self.source.folder(), &new.contract))
                 }
-                (_, Some(name)) if text[cell].trim().parse::<u32>().is_ok() => {
-                    StageName { width: text[cell].trim().len(), ..name }.label()
+                (_, Some(name)) if text[cell].trim().parse::<u32>().is_ok() => StageName {
+                    width: text[cell].trim().len(),
+                    ..name
                 }
+                .label(),
                 _ if matches!(column, Column::Paths(Site::Output | Site::Load)) => String::new(),
                 _ => title.take().unwrap_or_default(),
             }
         };
-        table_row(cells.iter().zip(columns(text, table, Site::Prose)).map(cell))
+        table_row(
+            cells
+                .iter()
+                .zip(columns(text, table, Site::Prose))
+                .map(cell),
+        )
     }
 }
 
 /// The model's path and marks, leading to the new stage instead.
 fn route(model: &Line, new: &Stage) -> String {
     let reference = model.link.reference;
-    let slug = |stage: &'_ Stage| stage.numbered().map_or(stage.name(), |name| name.slug).to_owned();
+    let slug = |stage: &'_ Stage| {
+        stage
+            .numbered()
+            .map_or(stage.name(), |name| name.slug)
+            .to_owned()
+    };
     let path = match reference.path.rsplit_once(model.stage.name()) {
         Some((before, after)) => format!("{before}{}{after}", new.name()),
         None if reference.path == slug(model.stage) => slug(new),
@@ -221,19 +326,28 @@ fn route(model: &Line, new: &Stage) -> String {
 fn open_branch(source: &Source, branch: Span, plan: &mut Plan) {
     let block = &source.text[branch];
     for (span, glyph) in branch_glyphs(block, false) {
-        plan.replace(&source.document, Span::new(branch.start + span.start, branch.start + span.end), glyph);
+        plan.replace(
+            &source.document,
+            Span::new(branch.start + span.start, branch.start + span.end),
+            glyph,
+        );
     }
 }
 
 /// The glyphs down the left of a drawn branch, as they must be when it is the last of its siblings or is not.
 fn branch_glyphs(block: &str, is_last: bool) -> Vec<(Span, &'static str)> {
     let first = tree_prefix(block.lines().next().unwrap_or_default());
-    let Some(at) = first.rfind(['├', '└']) else { return Vec::new() };
+    let Some(at) = first.rfind(['├', '└']) else {
+        return Vec::new();
+    };
     let column = first[..at].chars().count();
     let glyph = |(number, line): (usize, Span)| {
         let (at, old) = tree_prefix(&block[line]).char_indices().nth(column)?;
         let new = [["├", "└"], ["│", " "]][number.min(1)][usize::from(is_last)];
-        Some((Span::new(line.start + at, line.start + at + old.len_utf8()), new))
+        Some((
+            Span::new(line.start + at, line.start + at + old.len_utf8()),
+            new,
+        ))
     };
     line_spans(block).enumerate().filter_map(glyph).collect()
 }
@@ -243,22 +357,35 @@ pub(super) fn reorder(workspace: &Workspace, group: &Path, plan: &mut Plan) {
     for source in workspace.routers() {
         for roster in rosters(workspace, source, group) {
             let order = |folder: PathBuf| {
-                StageName::parse(path::name(&folder)).map(|name| (name.number, name.letter.to_owned()))
+                StageName::parse(path::name(&folder))
+                    .map(|name| (name.number, name.letter.to_owned()))
             };
-            let is_numbered_list =
-                source.text[roster.lines[0].span].trim_start().starts_with(|c: char| c.is_ascii_digit());
-            if is_numbered_list || !roster.lines.is_sorted_by_key(|line| order(line.stage.folder.clone())) {
+            let is_numbered_list = source.text[roster.lines[0].span]
+                .trim_start()
+                .starts_with(|c: char| c.is_ascii_digit());
+            if is_numbered_list
+                || !roster
+                    .lines
+                    .is_sorted_by_key(|line| order(line.stage.folder.clone()))
+            {
                 continue;
             }
             let new_text = |line: &Line| {
-                plan.edit_of(&source.path)
-                    .map_or_else(|| source.text[line.span].to_owned(), |edit| edit.new_text_of(line.span))
+                plan.edit_of(&source.path).map_or_else(
+                    || source.text[line.span].to_owned(),
+                    |edit| edit.new_text_of(line.span),
+                )
             };
-            let mut sorted: Vec<_> =
-                roster.lines.iter().map(|line| (order(plan.moved(&line.stage.folder)), new_text(line))).collect();
+            let mut sorted: Vec<_> = roster
+                .lines
+                .iter()
+                .map(|line| (order(plan.moved(&line.stage.folder)), new_text(line)))
+                .collect();
             sorted.sort_by(|a, b| a.0.cmp(&b.0));
             for (slot, (_, mut block)) in roster.lines.iter().zip(sorted) {
-                let is_last = tree_prefix(source.text[slot.span].lines().next().unwrap_or_default()).contains('└');
+                let is_last =
+                    tree_prefix(source.text[slot.span].lines().next().unwrap_or_default())
+                        .contains('└');
                 for (span, glyph) in branch_glyphs(&block, is_last).into_iter().rev() {
                     block.replace_range(span.start..span.end, glyph);
                 }

@@ -21,7 +21,12 @@ pub enum Place<'a> {
 }
 
 /// The plan, and the contract that it creates.
-pub fn add_stage(workspace: &Workspace, name: &str, place: Place, rewire: bool) -> Result<(Plan, PathBuf)> {
+pub fn add_stage(
+    workspace: &Workspace,
+    name: &str,
+    place: Place,
+    rewire: bool,
+) -> Result<(Plan, PathBuf)> {
     let group = match (place, &workspace.layout.groups().collect::<Vec<_>>()[..]) {
         (Place::After(stage) | Place::Before(stage), _) => stage.group().to_owned(),
         (Place::Last, []) => workspace.root().join("stages"),
@@ -35,35 +40,73 @@ pub fn add_stage(workspace: &Workspace, name: &str, place: Place, rewire: bool) 
     let slug = StageName::parse(&typed)
         .filter(|name| name.label().starts_with('0') && !name.slug.is_empty())
         .map_or(&*typed, |name| name.slug);
-    if let Some(twin) =
-        siblings.iter().find(|stage| stage.numbered().map_or(stage.name(), |name| name.slug).eq_ignore_ascii_case(slug))
-    {
-        refuse!("`{}` already exists; choose another name", workspace.show(&twin.folder));
+    if let Some(twin) = siblings.iter().find(|stage| {
+        stage
+            .numbered()
+            .map_or(stage.name(), |name| name.slug)
+            .eq_ignore_ascii_case(slug)
+    }) {
+        refuse!(
+            "`{}` already exists; choose another name",
+            workspace.show(&twin.folder)
+        );
     }
     let folders = numbered_folders(workspace, &group);
-    let is_unordered = !siblings.is_empty() && siblings.iter().all(|stage| stage.numbered().is_none());
+    let is_unordered =
+        !siblings.is_empty() && siblings.iter().all(|stage| stage.numbered().is_none());
     let next_free = folders.last().map_or(1, |last| name_of(last).number + 1);
     let number = match place {
         Place::After(stage) | Place::Before(stage) if folders.contains(&stage.folder) => {
             name_of(&stage.folder).number + u32::from(matches!(place, Place::After(_)))
         }
         Place::After(stage) if stage.numbered().is_some() => {
-            refuse!("`{}` is numbered 99, which always runs last; add the stage before it", stage.name())
+            refuse!(
+                "`{}` is numbered 99, which always runs last; add the stage before it",
+                stage.name()
+            )
         }
         _ => next_free,
     };
-    let usual = StageName { prefix: "", number, width: 2, letter: "", separator: "-", slug };
-    let like =
-        siblings.iter().filter_map(Stage::numbered).min_by_key(|name| name.number.abs_diff(number)).unwrap_or(usual);
-    let separator = if like.separator.is_empty() { "-" } else { like.separator };
+    let usual = StageName {
+        prefix: "",
+        number,
+        width: 2,
+        letter: "",
+        separator: "-",
+        slug,
+    };
+    let like = siblings
+        .iter()
+        .filter_map(Stage::numbered)
+        .min_by_key(|name| name.number.abs_diff(number))
+        .unwrap_or(usual);
+    let separator = if like.separator.is_empty() {
+        "-"
+    } else {
+        like.separator
+    };
     let name = if is_unordered {
         slug.to_owned()
     } else {
-        StageName { number, letter: "", separator, slug, ..like }.to_string()
+        StageName {
+            number,
+            letter: "",
+            separator,
+            slug,
+            ..like
+        }
+        .to_string()
     };
-    let previous = if let (true, Place::After(stage)) = (is_unordered, place) { Some(stage) } else { None };
+    let previous = if let (true, Place::After(stage)) = (is_unordered, place) {
+        Some(stage)
+    } else {
+        None
+    };
     let folder = group.join(name);
-    Ok((scaffold(workspace, &folder, previous, None, rewire)?, folder.join(CONTEXT)))
+    Ok((
+        scaffold(workspace, &folder, previous, None, rewire)?,
+        folder.join(CONTEXT),
+    ))
 }
 
 /// Creates a stage that is named somewhere, or completes one whose folder has no contract.
@@ -78,44 +121,81 @@ fn scaffold(
     output: Option<&Path>,
     rewire: bool,
 ) -> Result<Plan> {
-    let new = Stage { folder: folder.to_owned(), contract: folder.join(CONTEXT) };
+    let new = Stage {
+        folder: folder.to_owned(),
+        contract: folder.join(CONTEXT),
+    };
     let siblings = workspace.layout.siblings(new.group());
     let previous = previous.or_else(|| {
-        siblings.iter().rfind(|stage| stage.precedes(&new) && !stage.numbered().is_some_and(StageName::is_side_step))
+        siblings.iter().rfind(|stage| {
+            stage.precedes(&new) && !stage.numbered().is_some_and(StageName::is_side_step)
+        })
     });
     let mut plan = relocate(workspace, make_room(workspace, &new)?, true)?;
 
-    let models = previous.into_iter().chain(siblings).chain(workspace.stages());
-    let dialect = Dialect(models.take(8).filter_map(|stage| workspace.document(&stage.contract)).collect());
-    let output_folder = previous
-        .or(siblings.first())
-        .map_or_else(|| "output".to_owned(), |model| path::name(&workspace.output_folder(model)).to_owned());
-    let output =
-        output.map_or_else(|| folder.join(&output_folder).join(output_name(workspace, previous, &new)), Path::to_owned);
+    let models = previous
+        .into_iter()
+        .chain(siblings)
+        .chain(workspace.stages());
+    let dialect = Dialect(
+        models
+            .take(8)
+            .filter_map(|stage| workspace.document(&stage.contract))
+            .collect(),
+    );
+    let output_folder = previous.or(siblings.first()).map_or_else(
+        || "output".to_owned(),
+        |model| path::name(&workspace.output_folder(model)).to_owned(),
+    );
+    let output = output.map_or_else(
+        || {
+            folder
+                .join(&output_folder)
+                .join(output_name(workspace, previous, &new))
+        },
+        Path::to_owned,
+    );
     let written = path::relative(folder, &output);
-    let inputs = previous.map(|previous| handoffs(workspace, previous, folder)).filter(|inputs| !inputs.is_empty());
+    let inputs = previous
+        .map(|previous| handoffs(workspace, previous, folder))
+        .filter(|inputs| !inputs.is_empty());
     let contract = dialect.contract(
         new.name(),
         &inputs.unwrap_or_else(|| vec![conversation()]),
         &[output_entry(&written)],
         &usual_steps(&written),
     );
-    plan.creates.push((new.contract.clone(), contract.replace('\n', dialect.line_end())));
-    for kept in ["references", path::segments(&written).next().unwrap_or(&output_folder)].map(|name| folder.join(name))
+    plan.creates.push((
+        new.contract.clone(),
+        contract.replace('\n', dialect.line_end()),
+    ));
+    for kept in [
+        "references",
+        path::segments(&written).next().unwrap_or(&output_folder),
+    ]
+    .map(|name| folder.join(name))
     {
-        if plan.origin(&kept).is_none_or(|now| workspace.is_folder(&now).is_none()) {
+        if plan
+            .origin(&kept)
+            .is_none_or(|now| workspace.is_folder(&now).is_none())
+        {
             plan.creates.push((kept.join(".gitkeep"), String::new()));
         }
     }
     enter_stage(workspace, folder, &mut plan);
 
-    let next = siblings.iter().find(|stage| new.precedes(&Stage { folder: plan.moved(&stage.folder), ..new.clone() }));
+    let next = siblings.iter().find(|stage| {
+        new.precedes(&Stage {
+            folder: plan.moved(&stage.folder),
+            ..new.clone()
+        })
+    });
     if let Some((previous, (next, contract))) =
         previous.zip(next.and_then(|next| Some((next, workspace.contract_of(next)?))))
     {
-        let handoff = contract
-            .inputs()
-            .find(|input| input.to.is_sound() && workspace.producer_of(&input.to.path).as_ref() == Some(previous));
+        let handoff = contract.inputs().find(|input| {
+            input.to.is_sound() && workspace.producer_of(&input.to.path).as_ref() == Some(previous)
+        });
         let next = path::name(&plan.moved(&next.folder)).to_owned();
         match handoff {
             Some(handoff) if rewire => {
@@ -143,13 +223,27 @@ fn scaffold(
 /// Moves up by one the stages that hold the new stage's number and those that follow without a gap.
 fn make_room(workspace: &Workspace, new: &Stage) -> Result<Vec<(PathBuf, PathBuf)>> {
     let exists = workspace.is_folder(&new.folder).is_some();
-    let Some(wanted) = new.numbered().filter(|name| !exists && !name.is_side_step()) else { return Ok(Vec::new()) };
+    let Some(wanted) = new
+        .numbered()
+        .filter(|name| !exists && !name.is_side_step())
+    else {
+        return Ok(Vec::new());
+    };
     let (mut taken, mut moves) = (wanted.number, Vec::new());
     for folder in numbered_folders(workspace, new.group()) {
         let name = name_of(&folder);
         if (wanted.number..=taken).contains(&name.number) {
             taken = name.number + 1;
-            moves.push((folder.clone(), folder.with_file_name(StageName { number: taken, ..name }.to_string())));
+            moves.push((
+                folder.clone(),
+                folder.with_file_name(
+                    StageName {
+                        number: taken,
+                        ..name
+                    }
+                    .to_string(),
+                ),
+            ));
         }
     }
     if taken == StageName::LAST && !moves.is_empty() {
@@ -160,14 +254,21 @@ fn make_room(workspace: &Workspace, new: &Stage) -> Result<Vec<(PathBuf, PathBuf
 
 /// The new stage's name, after the topic's blank if the stage before has one.
 fn output_name(workspace: &Workspace, previous: Option<&Stage>, new: &Stage) -> String {
-    let slug = new.numbered().map(|name| name.slug).filter(|slug| !slug.is_empty()).unwrap_or(new.name());
-    let promises = previous.map(|previous| workspace.promises(previous)).unwrap_or_default();
-    let blank = promises
-        .iter()
-        .find_map(|promise| Some(&promise.name()[pattern::blank(promise.name()).filter(|blank| blank.start == 0)?]));
-    blank
-        .filter(|blank| !blank.starts_with("{{"))
-        .map_or_else(|| format!("{slug}.md"), |blank| format!("{blank}-{slug}.md"))
+    let slug = new
+        .numbered()
+        .map(|name| name.slug)
+        .filter(|slug| !slug.is_empty())
+        .unwrap_or(new.name());
+    let promises = previous
+        .map(|previous| workspace.promises(previous))
+        .unwrap_or_default();
+    let blank = promises.iter().find_map(|promise| {
+        Some(&promise.name()[pattern::blank(promise.name()).filter(|blank| blank.start == 0)?])
+    });
+    blank.filter(|blank| !blank.starts_with("{{")).map_or_else(
+        || format!("{slug}.md"),
+        |blank| format!("{blank}-{slug}.md"),
+    )
 }
 
 fn handoffs(workspace: &Workspace, previous: &Stage, folder: &Path) -> Vec<Entry> {
@@ -182,10 +283,16 @@ fn handoffs(workspace: &Workspace, previous: &Stage, folder: &Path) -> Vec<Entry
         remark: "What this stage works from".to_owned(),
     };
     let promises = workspace.promises(previous);
-    let firm = promises.iter().filter(|promise| promise.is_firm && promise.place().is_within(&workspace.project));
-    let is_sure = |promise: &&crate::workspace::Promise| workspace.promise_for(promise.place()).is_some();
+    let firm = promises
+        .iter()
+        .filter(|promise| promise.is_firm && promise.place().is_within(&workspace.project));
+    let is_sure =
+        |promise: &&crate::workspace::Promise| workspace.promise_for(promise.place()).is_some();
     let mut entries: Vec<Entry> = Vec::new();
-    for entry in firm.filter(is_sure).map(|promise| entry(promise.place(), promise.is_folder, promise.is_optional)) {
+    for entry in firm
+        .filter(is_sure)
+        .map(|promise| entry(promise.place(), promise.is_folder, promise.is_optional))
+    {
         if entries.iter().all(|known| known.place != entry.place) {
             entries.push(entry);
         }
@@ -200,13 +307,27 @@ fn handoffs(workspace: &Workspace, previous: &Stage, folder: &Path) -> Vec<Entry
 /// Points an input, and each other mention of that path in its contract, at another stage's output.
 pub fn repoint(contract: &Source, input: Link, output: &Path) -> Plan {
     let is_folder = input.reference.path.ends_with('/');
-    let target = if is_folder { path::parent(output) } else { output };
+    let target = if is_folder {
+        path::parent(output)
+    } else {
+        output
+    };
     let mut plan = Plan::default();
-    for link in contract.links().filter(|link| link.to.path == input.to.path && link.reference.site != Site::Skip) {
-        let base =
-            if link.reference.is_bare_name() || link.reference.is_dotted() { contract.folder() } else { &link.to.base };
+    for link in contract
+        .links()
+        .filter(|link| link.to.path == input.to.path && link.reference.site != Site::Skip)
+    {
+        let base = if link.reference.is_bare_name() || link.reference.is_dotted() {
+            contract.folder()
+        } else {
+            &link.to.base
+        };
         let spelling = link.reference.in_style(&path::relative(base, target));
-        plan.replace(&contract.document, link.reference.span, link.reference.respell(&contract.text, &spelling));
+        plan.replace(
+            &contract.document,
+            link.reference.span,
+            link.reference.respell(&contract.text, &spelling),
+        );
     }
     plan
 }

@@ -23,18 +23,32 @@ pub(super) fn slug(name: &str, siblings: &[Stage]) -> Result<String> {
         || name.contains("..")
         || name.starts_with('.')
     {
-        refuse!("`{name}` cannot name a stage; use letters, digits and hyphens, with no `/` or `..`");
+        refuse!(
+            "`{name}` cannot name a stage; use letters, digits and hyphens, with no `/` or `..`"
+        );
     }
     if name.len() > 100 || path::extension(name).is_some() || name.ends_with('.') {
         refuse!("`{name}` cannot name a stage; use a few words, with no file extension");
     }
-    let slugs = || siblings.iter().map(|stage| stage.numbered().map_or(stage.name(), |name| name.slug));
+    let slugs = || {
+        siblings
+            .iter()
+            .map(|stage| stage.numbered().map_or(stage.name(), |name| name.slug))
+    };
     if !name.contains(char::is_whitespace) || slugs().any(|slug| slug.contains(' ')) {
         return Ok(name.to_owned());
     }
     let between_words = slugs().find_map(|slug| slug.matches(['-', '_']).next());
-    let separator = between_words.or_else(|| siblings.iter().find_map(|stage| Some(stage.numbered()?.separator)));
-    Ok(name.to_lowercase().split_whitespace().collect::<Vec<_>>().join(separator.unwrap_or("-")))
+    let separator = between_words.or_else(|| {
+        siblings
+            .iter()
+            .find_map(|stage| Some(stage.numbered()?.separator))
+    });
+    Ok(name
+        .to_lowercase()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(separator.unwrap_or("-")))
 }
 
 pub fn rename_stage(workspace: &Workspace, stage: &Stage, name: &str) -> Result<Plan> {
@@ -48,16 +62,26 @@ pub fn rename_stage(workspace: &Workspace, stage: &Stage, name: &str) -> Result<
                 stage.name()
             )
         }
-        (Some(old), _) => {
-            StageName { slug: &typed, separator: if old.separator.is_empty() { "-" } else { old.separator }, ..old }
-                .to_string()
+        (Some(old), _) => StageName {
+            slug: &typed,
+            separator: if old.separator.is_empty() {
+                "-"
+            } else {
+                old.separator
+            },
+            ..old
         }
+        .to_string(),
         (None, _) => typed,
     };
     if new == stage.name() {
         refuse!("the stage is called `{new}` already; give another name");
     }
-    let mut plan = relocate(workspace, vec![(stage.folder.clone(), stage.group().join(&new))], false)?;
+    let mut plan = relocate(
+        workspace,
+        vec![(stage.folder.clone(), stage.group().join(&new))],
+        false,
+    )?;
     if stage.name().ends_with(UNNAMED) {
         name_the_unnamed(workspace, stage, &title_of(&new), &mut plan);
     }
@@ -67,8 +91,13 @@ pub fn rename_stage(workspace: &Workspace, stage: &Stage, name: &str) -> Result<
 /// A title is the author's own words, and stays. One that only stood in for a name does not.
 fn name_the_unnamed(workspace: &Workspace, stage: &Stage, title: &str, plan: &mut Plan) {
     let stand_in = title_of(UNNAMED);
-    let own = workspace.contract_of(stage).map(|contract| (contract, contract.headline()));
-    let routes = workspace.links().filter(|link| link.routes_to(stage)).map(|link| (link.source, link.reference.entry));
+    let own = workspace
+        .contract_of(stage)
+        .map(|contract| (contract, contract.headline()));
+    let routes = workspace
+        .links()
+        .filter(|link| link.routes_to(stage))
+        .map(|link| (link.source, link.reference.entry));
     for (source, within) in own.into_iter().chain(routes) {
         for (_, words) in source.text[within].match_indices(&stand_in) {
             plan.replace(&source.document, Span::of(words, &source.text), title);
@@ -79,11 +108,16 @@ fn name_the_unnamed(workspace: &Workspace, stage: &Stage, title: &str, plan: &mu
 /// The numbered folders of a group, in order, without `99`. One that lacks a contract still holds its number.
 pub fn numbered_folders(workspace: &Workspace, group: &std::path::Path) -> Vec<PathBuf> {
     let listing = workspace.listing(group);
-    let mut names: Vec<(StageName, &str)> =
-        listing.folders().filter_map(|entry| Some((StageName::parse(&entry.name)?, &*entry.name))).collect();
+    let mut names: Vec<(StageName, &str)> = listing
+        .folders()
+        .filter_map(|entry| Some((StageName::parse(&entry.name)?, &*entry.name)))
+        .collect();
     names.retain(|(name, _)| name.number != StageName::LAST);
     names.sort_by_key(|(name, _)| name.order());
-    names.into_iter().map(|(_, name)| group.join(name)).collect()
+    names
+        .into_iter()
+        .map(|(_, name)| group.join(name))
+        .collect()
 }
 
 pub(super) fn name_of(folder: &std::path::Path) -> StageName<'_> {
@@ -105,48 +139,95 @@ fn assign(
         let number = last.map_or(name.number, |(_, number)| number);
         (
             folder.clone(),
-            folder.with_file_name(StageName { number, width: width.unwrap_or(name.width), ..name }.to_string()),
+            folder.with_file_name(
+                StageName {
+                    number,
+                    width: width.unwrap_or(name.width),
+                    ..name
+                }
+                .to_string(),
+            ),
         )
     };
     folders.iter().map(renamed).collect()
 }
 
 /// Moves a stage, with its side steps, to after a sibling or to the front. The same numbers stay in use.
-pub fn move_stage(workspace: &Workspace, stage: &Stage, after: Option<&Stage>, force: bool) -> Result<Plan> {
+pub fn move_stage(
+    workspace: &Workspace,
+    stage: &Stage,
+    after: Option<&Stage>,
+    force: bool,
+) -> Result<Plan> {
     let folders = numbered_folders(workspace, stage.group());
-    if let Some(fixed) = [stage].into_iter().chain(after).find(|stage| !folders.contains(&stage.folder)) {
+    if let Some(fixed) = [stage]
+        .into_iter()
+        .chain(after)
+        .find(|stage| !folders.contains(&stage.folder))
+    {
         match fixed.numbered() {
             _ if fixed.group() != stage.group() => {
-                refuse!("`{}` is in another folder than `{}`; only siblings have an order", fixed.name(), stage.name())
+                refuse!(
+                    "`{}` is in another folder than `{}`; only siblings have an order",
+                    fixed.name(),
+                    stage.name()
+                )
             }
             Some(_) => {
-                refuse!("`{}` is numbered 99, which always runs last; use `mv` to give it another number", fixed.name())
+                refuse!(
+                    "`{}` is numbered 99, which always runs last; use `mv` to give it another number",
+                    fixed.name()
+                )
             }
             None => {
-                refuse!("`{}` has no number, so it has no place in an order; use `mv` to give it one", fixed.name())
+                refuse!(
+                    "`{}` has no number, so it has no place in an order; use `mv` to give it one",
+                    fixed.name()
+                )
             }
         }
     }
     let family = |head: &Stage, folder: &PathBuf| {
         *folder == head.folder
-            || (name_of(folder).is_side_step() && name_of(folder).number == name_of(&head.folder).number)
+            || (name_of(folder).is_side_step()
+                && name_of(folder).number == name_of(&head.folder).number)
     };
     if name_of(&stage.folder).is_side_step() {
-        refuse!("`{}` is a side step, and moves with its stage; use `mv` to give it a number of its own", stage.name());
+        refuse!(
+            "`{}` is a side step, and moves with its stage; use `mv` to give it a number of its own",
+            stage.name()
+        );
     }
     if after.is_some_and(|after| family(stage, &after.folder)) {
-        refuse!("`{}` cannot come after itself; name another stage", stage.name());
+        refuse!(
+            "`{}` cannot come after itself; name another stage",
+            stage.name()
+        );
     }
-    let (moving, mut order): (Vec<PathBuf>, Vec<PathBuf>) =
-        folders.iter().cloned().partition(|folder| family(stage, folder));
-    let at = after.and_then(|after| order.iter().rposition(|folder| family(after, folder))).map_or(0, |at| at + 1);
+    let (moving, mut order): (Vec<PathBuf>, Vec<PathBuf>) = folders
+        .iter()
+        .cloned()
+        .partition(|folder| family(stage, folder));
+    let at = after
+        .and_then(|after| order.iter().rposition(|folder| family(after, folder)))
+        .map_or(0, |at| at + 1);
     order.splice(at..at, moving);
     let mut heads: Vec<StageName> = folders.iter().map(|folder| name_of(folder)).collect();
     heads.dedup_by(|next, head| next.is_side_step() && next.number == head.number);
-    if heads.windows(2).any(|pair| pair[0].number == pair[1].number) {
-        refuse!("two stages in `{}` share a number; renumber them first", workspace.show(stage.group()));
+    if heads
+        .windows(2)
+        .any(|pair| pair[0].number == pair[1].number)
+    {
+        refuse!(
+            "two stages in `{}` share a number; renumber them first",
+            workspace.show(stage.group())
+        );
     }
-    let mut plan = relocate(workspace, assign(&order, heads.iter().map(|head| head.number), None), force)?;
+    let mut plan = relocate(
+        workspace,
+        assign(&order, heads.iter().map(|head| head.number), None),
+        force,
+    )?;
     roster::reorder(workspace, stage.group(), &mut plan);
     finish(workspace, plan)
 }
@@ -156,8 +237,13 @@ pub fn renumber(workspace: &Workspace) -> Result<Plan> {
     let mut moves = Vec::new();
     for group in workspace.layout.groups() {
         let folders = numbered_folders(workspace, group[0].group());
-        let Some(first) = folders.first().map(|folder| name_of(folder).number.min(1)) else { continue };
-        let width = folders.iter().map(|folder| name_of(folder).width.max(2)).max();
+        let Some(first) = folders.first().map(|folder| name_of(folder).number.min(1)) else {
+            continue;
+        };
+        let width = folders
+            .iter()
+            .map(|folder| name_of(folder).width.max(2))
+            .max();
         moves.extend(assign(&folders, first.., width));
     }
     finish(workspace, relocate(workspace, moves, true)?)

@@ -30,9 +30,11 @@ impl Adapter {
     /// Writes it from the source, whatever it holds now.
     pub fn write(&self, source: &str) -> Plan {
         match &self.existing {
-            Some((document, _)) => {
-                Plan::replacing(document, Span::new(0, document.text.len()), adapter::generate(source))
-            }
+            Some((document, _)) => Plan::replacing(
+                document,
+                Span::new(0, document.text.len()),
+                adapter::generate(source),
+            ),
             None => Plan::creating(&self.file, adapter::generate(source)),
         }
     }
@@ -41,23 +43,41 @@ impl Adapter {
 /// The workspace's adapters, written or not. A link to the source needs no copy, and is left out.
 pub fn adapters(workspace: &Workspace) -> Vec<Adapter> {
     let source = workspace.root().join(SOURCE);
-    let Some(source) = workspace.is_folder(&source).and_then(|_| workspace.document(&source)) else {
+    let Some(source) = workspace
+        .is_folder(&source)
+        .and_then(|_| workspace.document(&source))
+    else {
         return Vec::new();
     };
-    let has_generated_agents =
-        workspace.document(&workspace.root().join("AGENTS.md")).is_some_and(|found| adapter::is_generated(&found.text));
+    let has_generated_agents = workspace
+        .document(&workspace.root().join("AGENTS.md"))
+        .is_some_and(|found| adapter::is_generated(&found.text));
     let read = |name: &str| {
         let file = path::join(workspace.root(), name);
         match workspace.load(&file) {
-            Ok(document) if document.path != file && document.folder().is_within(workspace.root()) => None,
+            Ok(document)
+                if document.path != file && document.folder().is_within(workspace.root()) =>
+            {
+                None
+            }
             Ok(document) => {
                 let state = adapter::state(&document.text, &source.text);
-                Some(Adapter { is_blocked: document.path != file, file, existing: Some((document, state)) })
+                Some(Adapter {
+                    is_blocked: document.path != file,
+                    file,
+                    existing: Some((document, state)),
+                })
             }
-            Err(unreadable) => Some(Adapter { file, existing: None, is_blocked: unreadable != Unreadable::Missing }),
+            Err(unreadable) => Some(Adapter {
+                file,
+                existing: None,
+                is_blocked: unreadable != Unreadable::Missing,
+            }),
         }
     };
-    adapter::names(workspace.config.settings.sync.agents_md || has_generated_agents).filter_map(read).collect()
+    adapter::names(workspace.config.settings.sync.agents_md || has_generated_agents)
+        .filter_map(read)
+        .collect()
 }
 
 pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {
@@ -70,7 +90,10 @@ pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {
     })?;
     let adapters = adapters(workspace);
     if let Some(blocked) = adapters.iter().find(|adapter| adapter.is_blocked) {
-        refuse!("`{}` is not a text file of this workspace; move it away first", workspace.show(&blocked.file));
+        refuse!(
+            "`{}` is not a text file of this workspace; move it away first",
+            workspace.show(&blocked.file)
+        );
     }
     let by_hand: Vec<String> = adapters
         .iter()
@@ -85,7 +108,10 @@ pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {
         );
     }
     let mut plan = Plan::default();
-    for adapter in adapters.iter().filter(|adapter| !matches!(adapter.existing, Some((_, State::Fresh)))) {
+    for adapter in adapters
+        .iter()
+        .filter(|adapter| !matches!(adapter.existing, Some((_, State::Fresh))))
+    {
         plan.merge(adapter.write(&source.text));
     }
     Ok(plan)
@@ -93,11 +119,19 @@ pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {
 
 /// If a plan edits the source, makes it rewrite the generated adapters too.
 pub fn regenerate_adapters(workspace: &Workspace, plan: &mut Plan) {
-    let sources = plan.edits.iter().filter(|edit| path::name(&edit.document.path) == SOURCE);
-    let sources: Vec<(PathBuf, String)> =
-        sources.map(|edit| (edit.document.folder().to_owned(), edit.new_text())).collect();
+    let sources = plan
+        .edits
+        .iter()
+        .filter(|edit| path::name(&edit.document.path) == SOURCE);
+    let sources: Vec<(PathBuf, String)> = sources
+        .map(|edit| (edit.document.folder().to_owned(), edit.new_text()))
+        .collect();
     for (root, text) in sources {
-        let home = Workspace::new(&workspace.index, Arc::new(crate::workspace::Layout::bare(&root)), None);
+        let home = Workspace::new(
+            &workspace.index,
+            Arc::new(crate::workspace::Layout::bare(&root)),
+            None,
+        );
         adapters(&home)
             .iter()
             .filter(|adapter| adapter.is_replaceable())

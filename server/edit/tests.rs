@@ -72,11 +72,22 @@ fn change(fixture: &Fixture, plan: impl FnOnce(&Workspace) -> Result<Plan>) -> P
 }
 
 fn add_after_first(workspace: &Workspace, rewire: bool) -> Result<Plan> {
-    add_stage(workspace, "Fact check", Place::After(&workspace.stages()[0]), rewire).map(|(plan, _)| plan)
+    add_stage(
+        workspace,
+        "Fact check",
+        Place::After(&workspace.stages()[0]),
+        rewire,
+    )
+    .map(|(plan, _)| plan)
 }
 
 fn mv(workspace: &Workspace, from: &str, to: &str) -> Result<Plan> {
-    move_path(workspace, &crate::path::join(workspace.root(), from), &crate::path::join(workspace.root(), to), false)
+    move_path(
+        workspace,
+        &crate::path::join(workspace.root(), from),
+        &crate::path::join(workspace.root(), to),
+        false,
+    )
 }
 
 #[test]
@@ -84,14 +95,22 @@ fn inserting_a_stage_mends_everything_and_says_what_it_could_not() {
     let fixture = Fixture::new(PIPELINE);
     let plan = change(&fixture, |workspace| add_after_first(workspace, false));
     assert_eq!(fixture.alarms(), [""; 0]);
-    insta::assert_snapshot!(format!("{}\n{}", plan.diff(&fixture.root), plan.notes.join("\n")));
+    insta::assert_snapshot!(format!(
+        "{}\n{}",
+        plan.diff(&fixture.root),
+        plan.notes.join("\n")
+    ));
 }
 
 #[test]
 fn rewiring_points_the_next_stage_at_the_new_one() {
     let fixture = Fixture::new(PIPELINE);
     change(&fixture, |workspace| add_after_first(workspace, true));
-    assert!(fixture.read("stages/03-draft/CONTEXT.md").contains("- `../02-fact-check/output/fact-check.md`\n"));
+    assert!(
+        fixture
+            .read("stages/03-draft/CONTEXT.md")
+            .contains("- `../02-fact-check/output/fact-check.md`\n")
+    );
 }
 
 #[test]
@@ -111,18 +130,34 @@ fn a_new_stage_speaks_its_neighbours_dialect() {
 #[test]
 fn a_stage_added_without_a_name_takes_its_title_from_the_rename() {
     let fixture = Fixture::new(PIPELINE);
-    change(&fixture, |workspace| add_stage(workspace, UNNAMED, Place::Last, false).map(|(plan, _)| plan));
-    change(&fixture, |workspace| rename_stage(workspace, &workspace.stages()[3], "promote"));
-    assert!(fixture.read("stages/04-promote/CONTEXT.md").starts_with("# 04 - Promote\n"));
-    assert!(fixture.read("CONTEXT.md").ends_with("| 4 | Promote | [Promote](./stages/04-promote/CONTEXT.md) |\n"));
+    change(&fixture, |workspace| {
+        add_stage(workspace, UNNAMED, Place::Last, false).map(|(plan, _)| plan)
+    });
+    change(&fixture, |workspace| {
+        rename_stage(workspace, &workspace.stages()[3], "promote")
+    });
+    assert!(
+        fixture
+            .read("stages/04-promote/CONTEXT.md")
+            .starts_with("# 04 - Promote\n")
+    );
+    assert!(
+        fixture
+            .read("CONTEXT.md")
+            .ends_with("| 4 | Promote | [Promote](./stages/04-promote/CONTEXT.md) |\n")
+    );
 }
 
 #[test]
 fn a_backward_move_is_refused_unless_forced_and_the_lists_follow() {
     let fixture = Fixture::new(PIPELINE);
-    let first = |workspace: &Workspace, force| move_stage(workspace, &workspace.stages()[1], None, force);
+    let first =
+        |workspace: &Workspace, force| move_stage(workspace, &workspace.stages()[1], None, force);
     assert!(
-        first(&fixture.workspace(), false).unwrap_err().0.contains("`02-draft` reads `../01-research/output/notes.md`")
+        first(&fixture.workspace(), false)
+            .unwrap_err()
+            .0
+            .contains("`02-draft` reads `../01-research/output/notes.md`")
     );
     change(&fixture, |workspace| first(workspace, true));
     assert!(
@@ -131,17 +166,23 @@ fn a_backward_move_is_refused_unless_forced_and_the_lists_follow() {
         )
     );
     assert!(
-        fixture.read("CONTEXT.md").contains("| 1 | Draft | [Draft](./stages/01-draft/CONTEXT.md) |\n| 2 | Research |")
+        fixture
+            .read("CONTEXT.md")
+            .contains("| 1 | Draft | [Draft](./stages/01-draft/CONTEXT.md) |\n| 2 | Research |")
     );
 }
 
 #[test]
 fn stages_of_one_name_can_swap_places() {
-    let fixture =
-        Fixture::new("//- 01-pass/CONTEXT.md\nfirst\n//- 02-pass/CONTEXT.md\nsecond\n//- 02b-side/CONTEXT.md");
-    change(&fixture, |workspace| move_stage(workspace, &workspace.stages()[1], None, false));
+    let fixture = Fixture::new(
+        "//- 01-pass/CONTEXT.md\nfirst\n//- 02-pass/CONTEXT.md\nsecond\n//- 02b-side/CONTEXT.md",
+    );
+    change(&fixture, |workspace| {
+        move_stage(workspace, &workspace.stages()[1], None, false)
+    });
     assert_eq!(
-        ["01-pass", "01b-side", "02-pass"].map(|stage| fixture.read(&format!("{stage}/CONTEXT.md"))),
+        ["01-pass", "01b-side", "02-pass"]
+            .map(|stage| fixture.read(&format!("{stage}/CONTEXT.md"))),
         ["second\n", "", "first\n"]
     );
 }
@@ -149,11 +190,23 @@ fn stages_of_one_name_can_swap_places() {
 #[test]
 fn a_moved_file_keeps_each_form_and_mends_its_own_paths() {
     let fixture = Fixture::new(PIPELINE);
-    change(&fixture, |workspace| mv(workspace, "shared/voice.md", "brand/kit/our voice.md"));
-    assert!(fixture.read("stages/02-draft/CONTEXT.md").contains(r"- `..\..\brand\kit\our voice.md` § Tone"));
-    assert!(fixture.read("stages/03-publish/CONTEXT.md").contains("- `brand/kit/our voice.md`, "));
+    change(&fixture, |workspace| {
+        mv(workspace, "shared/voice.md", "brand/kit/our voice.md")
+    });
     assert!(
-        fixture.read("brand/kit/our voice.md").contains("(../../stages/03-publish/references/check%20list.md#links)")
+        fixture
+            .read("stages/02-draft/CONTEXT.md")
+            .contains(r"- `..\..\brand\kit\our voice.md` § Tone")
+    );
+    assert!(
+        fixture
+            .read("stages/03-publish/CONTEXT.md")
+            .contains("- `brand/kit/our voice.md`, ")
+    );
+    assert!(
+        fixture
+            .read("brand/kit/our voice.md")
+            .contains("(../../stages/03-publish/references/check%20list.md#links)")
     );
     assert_eq!(fixture.alarms(), [""; 0]);
 }
@@ -161,16 +214,22 @@ fn a_moved_file_keeps_each_form_and_mends_its_own_paths() {
 #[test]
 fn a_nearer_namesake_does_not_capture_a_path() {
     let fixture = Fixture::new("//- 01-a/CONTEXT.md\n`notes/x.md`\n//- notes/x.md\n//- other.md");
-    change(&fixture, |workspace| mv(workspace, "other.md", "01-a/notes/x.md"));
+    change(&fixture, |workspace| {
+        mv(workspace, "other.md", "01-a/notes/x.md")
+    });
     assert_eq!(fixture.read("01-a/CONTEXT.md"), "`../notes/x.md`\n");
 }
 
 #[test]
 fn what_may_mean_something_else_is_listed_and_not_rewritten() {
     let map = "Every client has a `README.md`. Branch `docs/fix-typo`. @docs/a.md\n";
-    let fixture = Fixture::new(&format!("//- CLAUDE.md\n{map}//- CONTEXT.md\n//- README.md\n//- docs/a.md"));
+    let fixture = Fixture::new(&format!(
+        "//- CLAUDE.md\n{map}//- CONTEXT.md\n//- README.md\n//- docs/a.md"
+    ));
     for (from, to) in [("README.md", "overview.md"), ("docs", "my docs")] {
-        assert!(change(&fixture, |workspace| mv(workspace, from, to)).notes[0].contains("CLAUDE.md:1"));
+        assert!(
+            change(&fixture, |workspace| mv(workspace, from, to)).notes[0].contains("CLAUDE.md:1")
+        );
     }
     assert_eq!(fixture.read("CLAUDE.md"), map);
 }
@@ -183,7 +242,10 @@ fn numbered_lists_labels_headings_and_ignored_notes_follow() {
     ));
     change(&fixture, |workspace| add_after_first(workspace, false));
     let expected = "1. A: [01 A](01-a/)\n2. Fact check: [Fact check](02-fact-check/)\n3. B: [03 B](03-b/), see [below](#03-b)\n## 03-b\n";
-    assert_eq!([fixture.read("CONTEXT.md"), fixture.read("CLAUDE.local.md")], [expected, "`03-b/`\n"]);
+    assert_eq!(
+        [fixture.read("CONTEXT.md"), fixture.read("CLAUDE.local.md")],
+        [expected, "`03-b/`\n"]
+    );
 }
 
 #[test]
@@ -194,35 +256,67 @@ fn a_bad_plan_touches_nothing() {
     for (refused, reason) in [
         (rename(" "), "needs a name"),
         (rename("../out"), "cannot name a stage"),
-        (mv(&workspace, "shared/voice.md", "CONTEXT.md"), "already exists"),
-        (mv(&workspace, "shared/voice.md", "../voice.md"), "not inside the project"),
+        (
+            mv(&workspace, "shared/voice.md", "CONTEXT.md"),
+            "already exists",
+        ),
+        (
+            mv(&workspace, "shared/voice.md", "../voice.md"),
+            "not inside the project",
+        ),
         (mv(&workspace, "shared", "shared/in"), "into itself"),
-        (mv(&workspace, "shared/voice.md", "run.sh/voice.md"), "is a file"),
+        (
+            mv(&workspace, "shared/voice.md", "run.sh/voice.md"),
+            "is a file",
+        ),
     ] {
-        assert!(refused.as_ref().unwrap_err().0.contains(reason), "{refused:?}");
+        assert!(
+            refused.as_ref().unwrap_err().0.contains(reason),
+            "{refused:?}"
+        );
     }
     let plan = rename("write").unwrap();
     fs::write(fixture.root.join("CONTEXT.md"), "edited meanwhile").unwrap();
-    assert!(apply(&plan, &fixture.root).unwrap_err().0.contains("`CONTEXT.md` has changed since it was read"));
-    fs::write(fixture.root.join("CONTEXT.md"), before["CONTEXT.md"].as_ref().unwrap()).unwrap();
+    assert!(
+        apply(&plan, &fixture.root)
+            .unwrap_err()
+            .0
+            .contains("`CONTEXT.md` has changed since it was read")
+    );
+    fs::write(
+        fixture.root.join("CONTEXT.md"),
+        before["CONTEXT.md"].as_ref().unwrap(),
+    )
+    .unwrap();
     assert_eq!(fixture.snapshot(), before);
 }
 
 #[test]
 fn the_encoding_and_the_permissions_are_kept() {
-    for encoding in
-        [Encoding::Utf8 { bom: true }, Encoding::Utf16 { bom: true, big_endian: false }, Encoding::Windows1252]
-    {
+    for encoding in [
+        Encoding::Utf8 { bom: true },
+        Encoding::Utf16 {
+            bom: true,
+            big_endian: false,
+        },
+        Encoding::Windows1252,
+    ] {
         let fixture = Fixture::new("//- 01-a/CONTEXT.md\n//- CONTEXT.md");
-        let (router, bytes) =
-            (fixture.root.join("CONTEXT.md"), |stage| encoding.encode(&format!("é\r`{stage}/`\r\n")).unwrap());
+        let (router, bytes) = (fixture.root.join("CONTEXT.md"), |stage| {
+            encoding.encode(&format!("é\r`{stage}/`\r\n")).unwrap()
+        });
         fs::write(&router, bytes("01-a")).unwrap();
         #[cfg(unix)]
         fs::set_permissions(&router, std::os::unix::fs::PermissionsExt::from_mode(0o640)).unwrap();
         let permissions = fs::metadata(&router).unwrap().permissions();
-        change(&fixture, |workspace| rename_stage(workspace, &workspace.stages()[0], "b"));
+        change(&fixture, |workspace| {
+            rename_stage(workspace, &workspace.stages()[0], "b")
+        });
         assert_eq!(
-            (fs::read(&router).unwrap(), fs::metadata(&router).unwrap().permissions()),
+            (
+                fs::read(&router).unwrap(),
+                fs::metadata(&router).unwrap().permissions()
+            ),
             (bytes("01-b"), permissions)
         );
     }
@@ -232,12 +326,23 @@ fn the_encoding_and_the_permissions_are_kept() {
 fn adapters_are_regenerated_and_hand_edits_are_guarded() {
     let fixture = Fixture::new("//- IDENTITY.md\nStart at `01-a/`.\n//- 01-a/CONTEXT.md");
     change(&fixture, |workspace| sync(workspace, false));
-    change(&fixture, |workspace| rename_stage(workspace, &workspace.stages()[0], "b"));
+    change(&fixture, |workspace| {
+        rename_stage(workspace, &workspace.stages()[0], "b")
+    });
     for name in adapter::names(false) {
         assert_eq!(fixture.read(name), adapter::generate("Start at `01-b/`.\n"));
     }
-    fs::write(fixture.root.join(".cursorrules"), fixture.read(".cursorrules") + "Mine.\n").unwrap();
-    assert!(sync(&fixture.workspace(), false).unwrap_err().0.starts_with("`.cursorrules` would lose text"));
+    fs::write(
+        fixture.root.join(".cursorrules"),
+        fixture.read(".cursorrules") + "Mine.\n",
+    )
+    .unwrap();
+    assert!(
+        sync(&fixture.workspace(), false)
+            .unwrap_err()
+            .0
+            .starts_with("`.cursorrules` would lose text")
+    );
     change(&fixture, |workspace| sync(workspace, true));
     assert!(sync(&fixture.workspace(), false).unwrap().is_empty());
 }

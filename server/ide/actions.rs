@@ -36,14 +36,28 @@ pub struct Action {
 
 impl Action {
     fn new(title: String, kind: ActionKind, effect: Effect) -> Self {
-        Self { title, kind, is_preferred: false, effect, answers: None }
+        Self {
+            title,
+            kind,
+            is_preferred: false,
+            effect,
+            answers: None,
+        }
     }
 }
 
 pub fn actions(workspace: &Workspace, source: &Source, span: Span) -> (Vec<Action>, Vec<Finding>) {
     // With a bare cursor, any finding on its line is meant.
-    let span = if span.is_empty() { source.lines().around(span.start) } else { span };
-    let options = Options { hints: true, fixes: Fixes::At(source.path.clone(), span), counting: Counting::IfLoaded };
+    let span = if span.is_empty() {
+        source.lines().around(span.start)
+    } else {
+        span
+    };
+    let options = Options {
+        hints: true,
+        fixes: Fixes::At(source.path.clone(), span),
+        counting: Counting::IfLoaded,
+    };
     let mut findings = rules::check(workspace, &options).findings;
     findings.retain(|finding| finding.document.path == source.path);
     let has_errors = !findings.is_empty();
@@ -70,13 +84,25 @@ pub fn actions(workspace: &Workspace, source: &Source, span: Span) -> (Vec<Actio
             Effect::Edit(plan),
         ));
     }
-    for (at, finding) in
-        findings.iter().enumerate().filter(|(_, finding)| !crate::model::adapter::is_generated(&finding.document.text))
+    for (at, finding) in findings
+        .iter()
+        .enumerate()
+        .filter(|(_, finding)| !crate::model::adapter::is_generated(&finding.document.text))
     {
-        for (scope, plan) in [("line", silence_line(source, finding)), ("file", Some(silence_file(source, finding)))] {
-            let title = format!("Ignore {} {} this {scope}", finding.rule, if scope == "line" { "on" } else { "in" });
+        for (scope, plan) in [
+            ("line", silence_line(source, finding)),
+            ("file", Some(silence_file(source, finding))),
+        ] {
+            let title = format!(
+                "Ignore {} {} this {scope}",
+                finding.rule,
+                if scope == "line" { "on" } else { "in" }
+            );
             if let Some(plan) = plan.filter(|_| all.iter().all(|known| known.title != title)) {
-                all.push(Action { answers: Some(at), ..Action::new(title, ActionKind::QuickFix, Effect::Edit(plan)) });
+                all.push(Action {
+                    answers: Some(at),
+                    ..Action::new(title, ActionKind::QuickFix, Effect::Edit(plan))
+                });
             }
         }
     }
@@ -87,27 +113,48 @@ pub fn actions(workspace: &Workspace, source: &Source, span: Span) -> (Vec<Actio
 /// A comment on a line of its own would end a table or a list, so it goes at the end of the line, inside the last cell.
 fn silence_line(source: &Source, finding: &Finding) -> Option<Plan> {
     let line = source.text[source.lines().around(finding.span.start)].trim_end();
-    let end = Span::of(line.strip_suffix('|').unwrap_or(line).trim_end(), &source.text).end;
+    let end = Span::of(
+        line.strip_suffix('|').unwrap_or(line).trim_end(),
+        &source.text,
+    )
+    .end;
     let comment = format!(" <!-- {} {} -->", suppression::LINE, finding.rule);
     (!source.outline().is_in_fence(finding.span.start))
         .then(|| Plan::replacing(&source.document, Span::at(end), comment))
 }
 
 fn silence_file(source: &Source, finding: &Finding) -> Plan {
-    Plan::appending(&source.document, &format!("<!-- {} {} -->", suppression::FILE, finding.rule))
+    Plan::appending(
+        &source.document,
+        &format!("<!-- {} {} -->", suppression::FILE, finding.rule),
+    )
 }
 
 fn stage_actions(workspace: &Workspace, source: &Source, span: Span) -> Vec<Action> {
-    let own = source.stage.as_ref().filter(|_| source.role == Role::Contract);
+    let own = source
+        .stage
+        .as_ref()
+        .filter(|_| source.role == Role::Contract);
     let routed = || {
-        workspace
-            .stages()
-            .iter()
-            .find(|stage| source.links().any(|link| link.routes_to(stage) && link.reference.entry.overlaps(span)))
+        workspace.stages().iter().find(|stage| {
+            source
+                .links()
+                .any(|link| link.routes_to(stage) && link.reference.entry.overlaps(span))
+        })
     };
-    let Some(stage) = own.or_else(routed) else { return Vec::new() };
+    let Some(stage) = own.or_else(routed) else {
+        return Vec::new();
+    };
     let add = |title: String, before, rewire| {
-        Action::new(title, ActionKind::Refactor, Effect::AddStage { beside: stage.folder.clone(), before, rewire })
+        Action::new(
+            title,
+            ActionKind::Refactor,
+            Effect::AddStage {
+                beside: stage.folder.clone(),
+                before,
+                rewire,
+            },
+        )
     };
     let name = stage.name();
     let mut all = vec![add(format!("Add a stage after `{name}`"), false, false)];
@@ -115,7 +162,11 @@ fn stage_actions(workspace: &Workspace, source: &Source, span: Span) -> Vec<Acti
         all.push(add(format!("Add a stage before `{name}`"), true, false));
     }
     if workspace.stages().iter().any(|other| stage.precedes(other)) {
-        all.push(add(format!("Add a stage after `{name}`, and point the next stage at it"), false, true));
+        all.push(add(
+            format!("Add a stage after `{name}`, and point the next stage at it"),
+            false,
+            true,
+        ));
     }
     all.extend(own.and_then(|own| rewire(workspace, source, own, span)));
     all
@@ -123,13 +174,29 @@ fn stage_actions(workspace: &Workspace, source: &Source, span: Span) -> Vec<Acti
 
 /// Offers to read from the stage just before, where an input reaches past it and nothing reads it.
 fn rewire(workspace: &Workspace, source: &Source, stage: &Stage, span: Span) -> Option<Action> {
-    let previous = workspace.stages().iter().rfind(|other| other.precedes(stage))?;
-    let writers = || source.inputs().filter_map(|input| Some((input, workspace.producer_of(&input.to.path)?)));
-    let (input, _) =
-        writers().find(|(input, writer)| writer.precedes(previous) && input.reference.entry.overlaps(span))?;
-    let promise = workspace.promises(previous).iter().find(|promise| promise.is_firm && !promise.is_folder).cloned()?;
+    let previous = workspace
+        .stages()
+        .iter()
+        .rfind(|other| other.precedes(stage))?;
+    let writers = || {
+        source
+            .inputs()
+            .filter_map(|input| Some((input, workspace.producer_of(&input.to.path)?)))
+    };
+    let (input, _) = writers().find(|(input, writer)| {
+        writer.precedes(previous) && input.reference.entry.overlaps(span)
+    })?;
+    let promise = workspace
+        .promises(previous)
+        .iter()
+        .find(|promise| promise.is_firm && !promise.is_folder)
+        .cloned()?;
     let title = format!("Repoint this input at the output of `{}`", previous.name());
-    writers()
-        .all(|(_, writer)| writer != *previous)
-        .then(|| Action::new(title, ActionKind::QuickFix, Effect::Edit(repoint(source, input, promise.place()))))
+    writers().all(|(_, writer)| writer != *previous).then(|| {
+        Action::new(
+            title,
+            ActionKind::QuickFix,
+            Effect::Edit(repoint(source, input, promise.place())),
+        )
+    })
 }

@@ -34,7 +34,13 @@ pub struct Completion {
 
 impl Completion {
     fn new(label: &str, kind: CompletionKind, replaces: Span, text: String) -> Self {
-        Self { label: label.to_owned(), kind, detail: None, replaces, text }
+        Self {
+            label: label.to_owned(),
+            kind,
+            detail: None,
+            replaces,
+            text,
+        }
     }
 }
 
@@ -43,37 +49,63 @@ pub fn completions(cursor: Cursor) -> Vec<Completion> {
     let Cursor { source, offset, .. } = cursor;
     let before = &source.text[source.lines().around(offset).start..offset];
 
-    if let Some((_, typed)) = before.rsplit_once("{{").filter(|(_, typed)| !typed.contains(['}', ' '])) {
+    if let Some((_, typed)) = before
+        .rsplit_once("{{")
+        .filter(|(_, typed)| !typed.contains(['}', ' ']))
+    {
         return placeholders(cursor, typed.trim_start_matches(['?', '/']));
     }
     if source.outline().is_set_apart(offset) {
         return Vec::new();
     }
-    if let Some(typed) = before.trim_start_matches('#').strip_prefix(' ').filter(|_| before.starts_with("##")) {
+    if let Some(typed) = before
+        .trim_start_matches('#')
+        .strip_prefix(' ')
+        .filter(|_| before.starts_with("##"))
+    {
         return parts(cursor, typed);
     }
-    let (column, cell) = cell_at(cursor)
-        .map_or((None, before), |(column, start)| (Some(column), &source.text[start.min(offset)..offset]));
+    let (column, cell) = cell_at(cursor).map_or((None, before), |(column, start)| {
+        (Some(column), &source.text[start.min(offset)..offset])
+    });
     let marked = match cell.rsplit_once("](").or_else(|| cell.rsplit_once("[[")) {
         Some((_, target)) if !target.contains([')', ']']) => Some(target),
-        _ => cell.rsplit_once('`').filter(|_| cell.matches('`').count() % 2 == 1).map(|(_, code)| code),
+        _ => cell
+            .rsplit_once('`')
+            .filter(|_| cell.matches('`').count() % 2 == 1)
+            .map(|(_, code)| code),
     };
     let word = marked.unwrap_or_else(|| cell.rsplit([' ', '\t', '(', '@']).next().unwrap_or(cell));
-    if let Some((_, typed)) = word.rsplit_once('#').filter(|(file, _)| marked.is_some() || path::is_markdown(file)) {
+    if let Some((_, typed)) = word
+        .rsplit_once('#')
+        .filter(|(file, _)| marked.is_some() || path::is_markdown(file))
+    {
         return sections(cursor, typed, true);
     }
     if column == Some(Column::Scope) || cell.contains('§') {
-        let after_quotes = cell.rsplit(['"', '“', '”', '§', ',', '+']).next().unwrap_or(cell);
+        let after_quotes = cell
+            .rsplit(['"', '“', '”', '§', ',', '+'])
+            .next()
+            .unwrap_or(cell);
         let typed = if is_in_quotes(cell) {
             after_quotes
         } else {
-            after_quotes.rsplit(" and ").next().and_then(|rest| rest.rsplit(" through ").next()).unwrap_or(after_quotes)
+            after_quotes
+                .rsplit(" and ")
+                .next()
+                .and_then(|rest| rest.rsplit(" through ").next())
+                .unwrap_or(after_quotes)
         };
         return sections(cursor, typed.trim_start(), false);
     }
-    let in_inputs = source.meaning().part_at(offset).is_some_and(|part| part.kind == PartKind::Inputs);
-    let opens_bullet =
-        cell[..Span::of(word, cell).start].trim().trim_start_matches(['-', '*', '+']).trim_end_matches('*');
+    let in_inputs = source
+        .meaning()
+        .part_at(offset)
+        .is_some_and(|part| part.kind == PartKind::Inputs);
+    let opens_bullet = cell[..Span::of(word, cell).start]
+        .trim()
+        .trim_start_matches(['-', '*', '+'])
+        .trim_end_matches('*');
     let expects_a_path = matches!(column, Some(Column::Paths(_) | Column::Described))
         || (column.is_none()
             && in_inputs
@@ -103,26 +135,52 @@ fn cell_at(Cursor { source, offset, .. }: Cursor) -> Option<(Column, usize)> {
         .iter()
         .position(|cell| offset <= cell.end)
         .unwrap_or(row.cells.len().saturating_sub(usize::from(!is_past_a_pipe)));
-    let site = if source.meaning().part_at(offset).is_some_and(|part| part.kind == PartKind::Inputs) {
+    let site = if source
+        .meaning()
+        .part_at(offset)
+        .is_some_and(|part| part.kind == PartKind::Inputs)
+    {
         Site::Input
     } else {
         Site::Prose
     };
-    Some((*columns(&source.text, table, site).get(at)?, row.cells.get(at).map_or(row.span.end, |cell| cell.start)))
+    Some((
+        *columns(&source.text, table, site).get(at)?,
+        row.cells.get(at).map_or(row.span.end, |cell| cell.start),
+    ))
 }
 
 fn parts(Cursor { source, offset, .. }: Cursor, typed: &str) -> Vec<Completion> {
-    let is_elsewhere =
-        |kind: &PartKind| source.meaning().parts.iter().any(|part| part.kind == *kind && !part.title.touches(offset));
-    let lacking = PartKind::ALL.into_iter().filter(|kind| source.role == Role::Contract && !is_elsewhere(kind));
+    let is_elsewhere = |kind: &PartKind| {
+        source
+            .meaning()
+            .parts
+            .iter()
+            .any(|part| part.kind == *kind && !part.title.touches(offset))
+    };
+    let lacking = PartKind::ALL
+        .into_iter()
+        .filter(|kind| source.role == Role::Contract && !is_elsewhere(kind));
     lacking
         .map(|kind| {
-            Completion::new(kind.name(), CompletionKind::Section, Span::of(typed, &source.text), kind.name().to_owned())
+            Completion::new(
+                kind.name(),
+                CompletionKind::Section,
+                Span::of(typed, &source.text),
+                kind.name().to_owned(),
+            )
         })
         .collect()
 }
 
-fn placeholders(Cursor { workspace, source, offset }: Cursor, typed: &str) -> Vec<Completion> {
+fn placeholders(
+    Cursor {
+        workspace,
+        source,
+        offset,
+    }: Cursor,
+    typed: &str,
+) -> Vec<Completion> {
     let questionnaire = path::join(workspace.root(), QUESTIONNAIRE);
     // The questionnaire is offered the names in use, and every other file the names that it asks for.
     let files: Vec<&Path> = if source.path == questionnaire {
@@ -130,12 +188,20 @@ fn placeholders(Cursor { workspace, source, offset }: Cursor, typed: &str) -> Ve
     } else {
         vec![&questionnaire, &source.path]
     };
-    let documents: Vec<_> = files.into_iter().filter_map(|file| workspace.document(file)).collect();
+    let documents: Vec<_> = files
+        .into_iter()
+        .filter_map(|file| workspace.document(file))
+        .collect();
     let found = documents.iter().flat_map(|document| {
-        placeholder::find(&document.text).filter(|found| document.path != source.path || !found.span.touches(offset))
+        placeholder::find(&document.text)
+            .filter(|found| document.path != source.path || !found.span.touches(offset))
     });
     let names: BTreeSet<&str> = found.map(|found| found.name).collect();
-    let closing = if source.text[offset..].starts_with("}}") { "" } else { "}}" };
+    let closing = if source.text[offset..].starts_with("}}") {
+        ""
+    } else {
+        "}}"
+    };
     names
         .into_iter()
         .map(|name| {
@@ -150,12 +216,22 @@ fn placeholders(Cursor { workspace, source, offset }: Cursor, typed: &str) -> Ve
 }
 
 fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
-    let Cursor { workspace, source, offset } = cursor;
+    let Cursor {
+        workspace,
+        source,
+        offset,
+    } = cursor;
     let (text, line) = (&source.text, source.lines().around(offset));
     let replaces = Span::of(typed, text);
-    let on_line = source.links().filter(|link| line.covers(link.reference.span) && link.to.exists());
+    let on_line = source
+        .links()
+        .filter(|link| line.covers(link.reference.span) && link.to.exists());
     let nearest = on_line.min_by_key(|link: &Link| {
-        (!link.is_followed(), link.reference.span.start > offset, link.reference.span.end.abs_diff(offset))
+        (
+            !link.is_followed(),
+            link.reference.span.start > offset,
+            link.reference.span.end.abs_diff(offset),
+        )
     });
     let is_own = as_fragment && text[..replaces.start].ends_with("(#");
     let Some(document) = (if is_own {
@@ -165,34 +241,62 @@ fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
     }) else {
         return Vec::new();
     };
-    let is_open = text[..replaces.start].ends_with(['"', '“']) && is_in_quotes(&text[line.start..offset]);
-    let closing = if is_open && text[offset..].starts_with(['"', '”']) { "" } else { "\"" };
-    let mut headings: Vec<_> = document.outline().headings.iter().filter(|heading| !heading.title.is_empty()).collect();
+    let is_open =
+        text[..replaces.start].ends_with(['"', '“']) && is_in_quotes(&text[line.start..offset]);
+    let closing = if is_open && text[offset..].starts_with(['"', '”']) {
+        ""
+    } else {
+        "\""
+    };
+    let mut headings: Vec<_> = document
+        .outline()
+        .headings
+        .iter()
+        .filter(|heading| !heading.title.is_empty())
+        .collect();
     headings.sort_by_key(|heading| heading.level == 1);
     let completion = |heading: &crate::syntax::Heading| {
         let title = scope::plain(&document.text[heading.title]);
         let (label, spelled) = match as_fragment {
             true => (scope::fragment(&title), scope::fragment(&title)),
-            false => (title.clone(), format!("{}{title}{closing}", if is_open { "" } else { "\"" })),
+            false => (
+                title.clone(),
+                format!("{}{title}{closing}", if is_open { "" } else { "\"" }),
+            ),
         };
         Completion {
             detail: Some(path::name(&document.path).to_owned()),
             ..Completion::new(&label, CompletionKind::Section, replaces, spelled)
         }
     };
-    let whole = (!as_fragment && !is_open)
-        .then(|| Completion::new("Full file", CompletionKind::File, replaces, "Full file".to_owned()));
+    let whole = (!as_fragment && !is_open).then(|| {
+        Completion::new(
+            "Full file",
+            CompletionKind::File,
+            replaces,
+            "Full file".to_owned(),
+        )
+    });
     headings.into_iter().map(completion).chain(whole).collect()
 }
 
 fn paths(cursor: Cursor, typed: &str, is_link: bool) -> Vec<Completion> {
-    let Cursor { workspace, source, .. } = cursor;
+    let Cursor {
+        workspace, source, ..
+    } = cursor;
     let (folder, name) = typed.split_at(typed.rfind(['/', '\\']).map_or(0, |at| at + 1));
-    let (folder, replaces) = (folder.replace('\\', "/").replace("%20", " "), Span::of(name, &source.text));
+    let (folder, replaces) = (
+        folder.replace('\\', "/").replace("%20", " "),
+        Span::of(name, &source.text),
+    );
     let own = source.stage.as_ref();
     // Earlier stages come first, the nearest at the top.
     let rank = |stage: &Stage| {
-        let at = workspace.stages().iter().position(|other| other == stage).unwrap_or(0);
+        let at = workspace
+            .stages()
+            .iter()
+            .position(|other| other == stage)
+            .unwrap_or(0);
         match own {
             Some(own) if stage.precedes(own) => (0, usize::MAX - at),
             _ => (1 + usize::from(Some(stage) == own), at),
@@ -203,19 +307,44 @@ fn paths(cursor: Cursor, typed: &str, is_link: bool) -> Vec<Completion> {
     let mut all: Vec<Completion> = Vec::new();
     let mut offer = |label: String, kind, text: String, detail: Option<String>| {
         if all.len() < limits::SUGGESTIONS && all.iter().all(|known| known.label != label) {
-            let text = if is_link { text.replace(' ', "%20") } else { text };
-            all.push(Completion { label, kind, detail, replaces, text });
+            let text = if is_link {
+                text.replace(' ', "%20")
+            } else {
+                text
+            };
+            all.push(Completion {
+                label,
+                kind,
+                detail,
+                replaces,
+                text,
+            });
         }
     };
     let is_earlier = |stage: &&&Stage| own.is_none_or(|own| **stage != own && !own.precedes(stage));
-    let places: Vec<_> =
-        workspace.bases_from(&source.path, &folder).iter().map(|base| path::join(base, &folder)).collect();
+    let places: Vec<_> = workspace
+        .bases_from(&source.path, &folder)
+        .iter()
+        .map(|base| path::join(base, &folder))
+        .collect();
     for stage in stages.iter().filter(|stage| {
-        if folder.is_empty() { Some(**stage) != own } else { places.iter().any(|place| place == stage.group()) }
+        if folder.is_empty() {
+            Some(**stage) != own
+        } else {
+            places.iter().any(|place| place == stage.group())
+        }
     }) {
-        let text =
-            if folder.is_empty() { path::relative(source.folder(), &stage.folder) } else { stage.name().to_owned() };
-        offer(format!("{}/", stage.name()), CompletionKind::Stage, format!("{text}/"), Some("stage".to_owned()));
+        let text = if folder.is_empty() {
+            path::relative(source.folder(), &stage.folder)
+        } else {
+            stage.name().to_owned()
+        };
+        offer(
+            format!("{}/", stage.name()),
+            CompletionKind::Stage,
+            format!("{text}/"),
+            Some("stage".to_owned()),
+        );
     }
     for stage in stages.iter().filter(is_earlier) {
         for promise in workspace
@@ -229,17 +358,22 @@ fn paths(cursor: Cursor, typed: &str, is_link: bool) -> Vec<Completion> {
                 offer(
                     format!("{}{slash}", promise.name()),
                     CompletionKind::Output,
-                    format!("{}{slash}", path::relative(source.folder(), promise.place())),
+                    format!(
+                        "{}{slash}",
+                        path::relative(source.folder(), promise.place())
+                    ),
                     detail,
                 );
             } else if let Some(place) = places.iter().find(|place| {
-                promise.place().is_within(place) && place.is_within(&stage.folder) && *place != promise.place()
+                promise.place().is_within(place)
+                    && place.is_within(&stage.folder)
+                    && *place != promise.place()
             }) {
                 let rest = path::relative(place, promise.place());
-                let (next, kind) =
-                    rest.split_once('/').map_or((format!("{rest}{slash}"), CompletionKind::Output), |(first, _)| {
-                        (format!("{first}/"), CompletionKind::Folder)
-                    });
+                let (next, kind) = rest.split_once('/').map_or(
+                    (format!("{rest}{slash}"), CompletionKind::Output),
+                    |(first, _)| (format!("{first}/"), CompletionKind::Folder),
+                );
                 offer(next.clone(), kind, next, detail);
             }
         }
@@ -252,11 +386,15 @@ fn paths(cursor: Cursor, typed: &str, is_link: bool) -> Vec<Completion> {
         let listing = workspace.listing(place);
         let entries = listing.entries.iter().filter(|entry| {
             (!entry.name.starts_with('.') || name.starts_with('.'))
-                && entry
-                    .name
-                    .starts_with(name.get(..1).filter(|_| listing.entries.len() > limits::SUGGESTIONS).unwrap_or(""))
+                && entry.name.starts_with(
+                    name.get(..1)
+                        .filter(|_| listing.entries.len() > limits::SUGGESTIONS)
+                        .unwrap_or(""),
+                )
         });
-        for entry in entries.filter(|entry| place.join(&*entry.name) != source.path && &*entry.name != ".git") {
+        for entry in entries
+            .filter(|entry| place.join(&*entry.name) != source.path && &*entry.name != ".git")
+        {
             let (label, kind) = if entry.is_folder {
                 (format!("{}/", entry.name), CompletionKind::Folder)
             } else {
@@ -264,7 +402,9 @@ fn paths(cursor: Cursor, typed: &str, is_link: bool) -> Vec<Completion> {
             };
             // From the file's own folder a path works for every agent, so that is how it is written.
             let text = if folder.is_empty() {
-                format!("{}/{label}", path::relative(source.folder(), place)).trim_start_matches("./").to_owned()
+                format!("{}/{label}", path::relative(source.folder(), place))
+                    .trim_start_matches("./")
+                    .to_owned()
             } else {
                 label.clone()
             };

@@ -19,8 +19,9 @@ pub fn definition(cursor: Cursor) -> Vec<Location> {
             Some((document, place)) => vec![Location::span(&document, place.span())],
             None => targets(workspace, link),
         },
-        Some(Subject::Placeholder(found)) => {
-            question(workspace, found.name).filter(|asked| asked.file != cursor.source.path).map_or_else(
+        Some(Subject::Placeholder(found)) => question(workspace, found.name)
+            .filter(|asked| asked.file != cursor.source.path)
+            .map_or_else(
                 || {
                     super::references::uses_of_placeholder(workspace, found.name)
                         .into_iter()
@@ -28,14 +29,12 @@ pub fn definition(cursor: Cursor) -> Vec<Location> {
                         .collect()
                 },
                 |asked| vec![asked],
-            )
-        }
+            ),
         Some(Subject::Path(link)) => {
-            let fragment = link
-                .reference
-                .citations
-                .first()
-                .filter(|citation| citation.is_fragment || link.reference.form == Form::Wikilink);
+            let fragment =
+                link.reference.citations.first().filter(|citation| {
+                    citation.is_fragment || link.reference.form == Form::Wikilink
+                });
             match fragment.and_then(|citation| cursor.find_citation(link, citation)) {
                 Some((document, place)) => vec![Location::span(&document, place.span())],
                 // A broken path leads nowhere, rather than to its neighbour in the row.
@@ -46,7 +45,10 @@ pub fn definition(cursor: Cursor) -> Vec<Location> {
         Some(Subject::Heading(_)) | None => Vec::new(),
     };
     if direct.is_empty() {
-        cursor.link_of_row().map(|link| targets(workspace, link)).unwrap_or_default()
+        cursor
+            .link_of_row()
+            .map(|link| targets(workspace, link))
+            .unwrap_or_default()
     } else {
         direct
     }
@@ -67,7 +69,10 @@ fn targets(workspace: &Workspace, Link { to, .. }: Link) -> Vec<Location> {
     match workspace.is_folder(&to.path) {
         Some(false) => return vec![Location::file(to.path.clone())],
         Some(true) if stage.as_ref().is_some_and(|stage| stage.folder == to.path) => {
-            return stage.into_iter().map(|stage| Location::file(stage.contract)).collect();
+            return stage
+                .into_iter()
+                .map(|stage| Location::file(stage.contract))
+                .collect();
         }
         Some(true) if workspace.listing(&to.path).has_file(CONTEXT) => {
             return vec![Location::file(to.path.join(CONTEXT))];
@@ -76,18 +81,35 @@ fn targets(workspace: &Workspace, Link { to, .. }: Link) -> Vec<Location> {
     }
     let files = workspace.expand(to).files;
     if !files.is_empty() {
-        return files.into_iter().take(CHOICES).map(Location::file).collect();
+        return files
+            .into_iter()
+            .take(CHOICES)
+            .map(Location::file)
+            .collect();
     }
-    let Some(writer) =
-        workspace.promise_for(&to.path).map(|promise| promise.stage).or_else(|| workspace.producer_of(&to.path))
+    let Some(writer) = workspace
+        .promise_for(&to.path)
+        .map(|promise| promise.stage)
+        .or_else(|| workspace.producer_of(&to.path))
     else {
         return Vec::new();
     };
-    let Some(contract) = workspace.document(&writer.contract) else { return Vec::new() };
+    let Some(contract) = workspace.document(&writer.contract) else {
+        return Vec::new();
+    };
     let promises = workspace.promises(&writer);
-    let inside =
-        || promises.iter().find(|promise| promise.is_firm && to.covers(promise.place())).map(|promise| promise.span);
-    let outputs = || contract.meaning().part(crate::model::PartKind::Outputs).map(|part| part.title);
+    let inside = || {
+        promises
+            .iter()
+            .find(|promise| promise.is_firm && to.covers(promise.place()))
+            .map(|promise| promise.span)
+    };
+    let outputs = || {
+        contract
+            .meaning()
+            .part(crate::model::PartKind::Outputs)
+            .map(|part| part.title)
+    };
     let span = workspace
         .promise_for(&to.path)
         .filter(|promise| promise.is_firm)
@@ -100,12 +122,16 @@ fn targets(workspace: &Workspace, Link { to, .. }: Link) -> Vec<Location> {
 /// Each path that leads to one file, or to a stage.
 pub fn document_links(workspace: &Workspace, source: &Source) -> Vec<(Span, PathBuf)> {
     let links = source.links().filter(|link| {
-        !link.reference.path.is_empty() && (link.reference.site != Site::Example || link.reference.form == Form::Drawn)
+        !link.reference.path.is_empty()
+            && (link.reference.site != Site::Example || link.reference.form == Form::Drawn)
     });
     let target = |link: Link| match link.to.state {
         State::File => Some(link.to.path.clone()),
-        State::Folder => Some(link.to.path.join(CONTEXT)).filter(|context| workspace.is_folder(context) == Some(false)),
+        State::Folder => Some(link.to.path.join(CONTEXT))
+            .filter(|context| workspace.is_folder(context) == Some(false)),
         _ => None,
     };
-    links.filter_map(|link| Some((link.reference.span, target(link)?))).collect()
+    links
+        .filter_map(|link| Some((link.reference.span, target(link)?)))
+        .collect()
 }

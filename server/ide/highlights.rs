@@ -13,11 +13,17 @@ pub enum Highlight {
 
 /// In order, never overlapping, and each on one line.
 pub fn highlights(workspace: &Workspace, source: &Source) -> Vec<(Span, Highlight)> {
-    let mut all: Vec<_> = placeholder::find(&source.text).map(|found| (found.span, Highlight::Placeholder)).collect();
+    let mut all: Vec<_> = placeholder::find(&source.text)
+        .map(|found| (found.span, Highlight::Placeholder))
+        .collect();
     for link in source.links().filter(|link| {
-        link.to.is_sound() && (link.reference.site != Site::Example || link.reference.form == Form::Drawn)
+        link.to.is_sound()
+            && (link.reference.site != Site::Example || link.reference.form == Form::Drawn)
     }) {
-        all.push((link.reference.span, Highlight::Path(workspace.layer(&link.to.path))));
+        all.push((
+            link.reference.span,
+            Highlight::Path(workspace.layer(&link.to.path)),
+        ));
         all.extend(
             link.reference
                 .citations

@@ -18,16 +18,32 @@ pub fn row_hints(workspace: &Workspace, source: &Source) -> Vec<RowHint> {
             (false, None) => words::count(cost.total, "token"),
             (false, Some(_)) => format!("{} so far", words::count(cost.total, "token")),
         };
-        Some(RowHint { offset: row.end, label })
+        Some(RowHint {
+            offset: row.end,
+            label,
+        })
     };
-    row_tokens(workspace, source).into_iter().filter_map(hint).collect()
+    row_tokens(workspace, source)
+        .into_iter()
+        .filter_map(hint)
+        .collect()
 }
 
 /// The line above a contract: its total and its state.
 pub fn lens(workspace: &Workspace, source: &Source) -> Option<String> {
-    let stage = source.stage.as_ref().filter(|_| source.role == Role::Contract)?;
-    let (total, budget) = (Cost::of_stage(workspace, stage).total, workspace.config.settings.budgets.stage);
-    let over = if total > budget { "over the budget " } else { "" };
+    let stage = source
+        .stage
+        .as_ref()
+        .filter(|_| source.role == Role::Contract)?;
+    let (total, budget) = (
+        Cost::of_stage(workspace, stage).total,
+        workspace.config.settings.budgets.stage,
+    );
+    let over = if total > budget {
+        "over the budget "
+    } else {
+        ""
+    };
     Some(format!(
         "{} {over}of {} · {}",
         words::count(total, "token"),

@@ -18,12 +18,33 @@ const USUAL_LEAST: usize = 2000;
 
 /// Markdown, and the text that it is about.
 pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<(Span, String)> {
-    let Cursor { workspace, source, offset } = cursor;
-    if let Some(stage) = source.stage.as_ref().filter(|_| source.role == Role::Contract) {
-        let headings = source.outline().headings.first().map(|first| first.span).into_iter();
-        let inputs = source.meaning().parts.iter().filter(|part| part.kind == PartKind::Inputs);
-        let mut spans =
-            headings.chain(inputs.map(|part| Span::new(source.lines().around(part.title.start).start, part.title.end)));
+    let Cursor {
+        workspace,
+        source,
+        offset,
+    } = cursor;
+    if let Some(stage) = source
+        .stage
+        .as_ref()
+        .filter(|_| source.role == Role::Contract)
+    {
+        let headings = source
+            .outline()
+            .headings
+            .first()
+            .map(|first| first.span)
+            .into_iter();
+        let inputs = source
+            .meaning()
+            .parts
+            .iter()
+            .filter(|part| part.kind == PartKind::Inputs);
+        let mut spans = headings.chain(inputs.map(|part| {
+            Span::new(
+                source.lines().around(part.title.start).start,
+                part.title.end,
+            )
+        }));
         if let Some(span) = spans.find(|span| span.touches(offset)) {
             return Some((span, stage_hover(workspace, stage)));
         }
@@ -35,27 +56,34 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
         }
         _ => cursor.link().map(|link| (link.reference.span, link))?,
     };
-    if let Some(stage) = workspace
-        .stages()
-        .iter()
-        .find(|stage| link.routes_to(stage) && !link.reference.is_input() && !link.reference.path.is_empty())
-    {
+    if let Some(stage) = workspace.stages().iter().find(|stage| {
+        link.routes_to(stage) && !link.reference.is_input() && !link.reference.path.is_empty()
+    }) {
         return Some((span, stage_hover(workspace, stage)));
     }
-    let other = workspace
-        .any_stage_of(&link.to.path)
-        .filter(|stage| link.routes_to(stage) && !link.reference.is_input() && !workspace.layout.owns(&stage.folder));
-    match other
-        .and_then(|stage| Some((Workspace::around(&workspace.index, &stage.folder, Some(&workspace.project))?, stage)))
-    {
+    let other = workspace.any_stage_of(&link.to.path).filter(|stage| {
+        link.routes_to(stage) && !link.reference.is_input() && !workspace.layout.owns(&stage.folder)
+    });
+    match other.and_then(|stage| {
+        Some((
+            Workspace::around(&workspace.index, &stage.folder, Some(&workspace.project))?,
+            stage,
+        ))
+    }) {
         Some((home, stage)) => Some((span, stage_hover(&home, &stage))),
-        None => link.to.is_sound().then(|| (span, path_hover(workspace, link, &neighbours()))),
+        None => link
+            .to
+            .is_sound()
+            .then(|| (span, path_hover(workspace, link, &neighbours()))),
     }
 }
 
 /// A person's text as a code span, which no markup can leave.
 fn code(text: &str) -> String {
-    format!("`{}`", words::one_line(text).replace('`', "'").replace('|', "¦"))
+    format!(
+        "`{}`",
+        words::one_line(text).replace('`', "'").replace('|', "¦")
+    )
 }
 
 fn estimate(workspace: &Workspace) -> String {
@@ -64,35 +92,62 @@ fn estimate(workspace: &Workspace) -> String {
 
 fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> String {
     let (target, layer) = (&link.to.path, workspace.layer(&link.to.path));
-    let mut parts = vec![format!("{} · Layer {} ({})", code(&workspace.show(target)), layer as usize, layer.name())];
+    let mut parts = vec![format!(
+        "{} · Layer {} ({})",
+        code(&workspace.show(target)),
+        layer as usize,
+        layer.name()
+    )];
     let cost = Cost::of(workspace, Load::of_links(workspace, [link]));
-    let whole: usize = cost.items.iter().filter_map(|(item, _)| workspace.tokens(&item.document.text)).sum();
+    let whole: usize = cost
+        .items
+        .iter()
+        .filter_map(|(item, _)| workspace.tokens(&item.document.text))
+        .sum();
     let total = format!("**{}**", words::count(cost.total, "token"));
     match &cost.items[..] {
         [] => {}
         [(item, _)] if item.sections.is_some() => {
             let titles: Vec<String> = item.titles().iter().map(|title| code(title)).collect();
-            parts.push(format!("{total} in {}, of {} in the whole file", titles.join(", "), thousands(whole)));
+            parts.push(format!(
+                "{total} in {}, of {} in the whole file",
+                titles.join(", "),
+                thousands(whole)
+            ));
         }
         [_] if link.to.state == State::File && link.reference.citations.is_empty() => {
             parts.push(format!("{total}, the whole file"))
         }
-        [_] if link.to.state == State::File => {
-            parts.push(format!("{total} at most: the scope names no heading, so this is the whole file"))
-        }
+        [_] if link.to.state == State::File => parts.push(format!(
+            "{total} at most: the scope names no heading, so this is the whole file"
+        )),
         items => parts.push(format!("{total} in {}", words::count(items.len(), "file"))),
     }
     parts.extend(
-        cost.uncounted.iter().take(ROWS).map(|left| format!("Not counted: {} ({})", code(&left.text), left.reason)),
+        cost.uncounted
+            .iter()
+            .take(ROWS)
+            .map(|left| format!("Not counted: {} ({})", code(&left.text), left.reason)),
     );
-    parts.extend(workspace.producer_of(target).map(|writer| format!("Written by {}", code(writer.name()))));
+    parts.extend(
+        workspace
+            .producer_of(target)
+            .map(|writer| format!("Written by {}", code(writer.name()))),
+    );
 
     let mut readers = BTreeSet::new();
     for home in [workspace].into_iter().chain(neighbours) {
-        let others = home.contracts().filter(|(_, contract)| contract.path != link.source.path);
-        let reading = others.filter(|(_, contract)| contract.inputs().any(|input| leads_to(home, input, target)));
+        let others = home
+            .contracts()
+            .filter(|(_, contract)| contract.path != link.source.path);
+        let reading = others
+            .filter(|(_, contract)| contract.inputs().any(|input| leads_to(home, input, target)));
         readers.extend(reading.map(|(stage, _)| {
-            if home.root() == workspace.root() { stage.name().to_owned() } else { workspace.show(&stage.folder) }
+            if home.root() == workspace.root() {
+                stage.name().to_owned()
+            } else {
+                workspace.show(&stage.folder)
+            }
         }));
     }
     parts.push(match (readers.is_empty(), link.reference.is_input()) {
@@ -109,7 +164,10 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
 }
 
 fn stage_hover(workspace: &Workspace, stage: &Stage) -> String {
-    let (cost, budget) = (Cost::of_stage(workspace, stage), workspace.config.settings.budgets.stage);
+    let (cost, budget) = (
+        Cost::of_stage(workspace, stage),
+        workspace.config.settings.budgets.stage,
+    );
     let range = if budget > USUAL_LEAST {
         format!("{} to {}", thousands(USUAL_LEAST), thousands(budget))
     } else {
@@ -130,21 +188,32 @@ fn stage_hover(workspace: &Workspace, stage: &Stage) -> String {
             text,
             "State: **{}**{}\n\n",
             standing.state.name(),
-            standing.reason.map(|reason| format!(": {reason}")).unwrap_or_default()
+            standing
+                .reason
+                .map(|reason| format!(": {reason}"))
+                .unwrap_or_default()
         );
     }
     for layer in Layer::ALL {
-        let items: Vec<_> = cost.items.iter().filter(|(item, _)| item.layer == layer).collect();
+        let items: Vec<_> = cost
+            .items
+            .iter()
+            .filter(|(item, _)| item.layer == layer)
+            .collect();
         let name = |item: &crate::context::Item| code(&item.label(&workspace.show(&item.path)));
-        let heading = format!("- Layer {} ({}): {}", layer as usize, layer.name(), thousands(cost.in_layer(layer)));
+        let heading = format!(
+            "- Layer {} ({}): {}",
+            layer as usize,
+            layer.name(),
+            thousands(cost.in_layer(layer))
+        );
         let _ = match items[..] {
             [] => continue,
             [(only, _)] => writeln!(text, "{heading} · {}", name(only)),
             _ => writeln!(text, "{heading}").and_then(|()| {
-                items
-                    .iter()
-                    .take(ROWS)
-                    .try_for_each(|(item, tokens)| writeln!(text, "  - {} · {}", thousands(*tokens), name(item)))
+                items.iter().take(ROWS).try_for_each(|(item, tokens)| {
+                    writeln!(text, "  - {} · {}", thousands(*tokens), name(item))
+                })
             }),
         };
         if items.len() > ROWS {
@@ -153,13 +222,25 @@ fn stage_hover(workspace: &Workspace, stage: &Stage) -> String {
     }
     if !cost.uncounted.is_empty() {
         text += "\nNot counted:\n";
-        text.extend(cost.uncounted.iter().take(ROWS).map(|left| format!("- {} ({})\n", code(&left.text), left.reason)));
+        text.extend(
+            cost.uncounted
+                .iter()
+                .take(ROWS)
+                .map(|left| format!("- {} ({})\n", code(&left.text), left.reason)),
+        );
     }
     format!("{text}\n{}", estimate(workspace))
 }
 
 fn placeholder_hover(workspace: &Workspace, name: &str) -> Option<String> {
     let (questionnaire, span) = super::definition::question(workspace, name)?.within?;
-    let question = questionnaire.outline().headings.iter().rfind(|heading| heading.span.start <= span.start)?;
-    Some(format!("Filled in at set-up, from the question {}", code(&questionnaire.text[question.title])))
+    let question = questionnaire
+        .outline()
+        .headings
+        .iter()
+        .rfind(|heading| heading.span.start <= span.start)?;
+    Some(format!(
+        "Filled in at set-up, from the question {}",
+        code(&questionnaire.text[question.title])
+    ))
 }

@@ -49,7 +49,10 @@ impl Location {
     }
 
     fn span(document: &Arc<Document>, span: Span) -> Self {
-        Self { file: document.path.clone(), within: Some((document.clone(), span)) }
+        Self {
+            file: document.path.clone(),
+            within: Some((document.clone(), span)),
+        }
     }
 }
 
@@ -66,8 +69,12 @@ impl<'a> Cursor<'a> {
     fn subject(self) -> Option<Subject<'a>> {
         let Self { source, offset, .. } = self;
         let cited = || {
-            let citations =
-                source.links().flat_map(|link| link.reference.citations.iter().map(move |citation| (link, citation)));
+            let citations = source.links().flat_map(|link| {
+                link.reference
+                    .citations
+                    .iter()
+                    .map(move |citation| (link, citation))
+            });
             let here = citations.filter(|(_, citation)| {
                 citation.span.touches(offset)
                     || (citation.firm && !citation.is_fragment && citation.span.start == offset + 1)
@@ -76,13 +83,25 @@ impl<'a> Cursor<'a> {
             here.min_by_key(|(link, citation)| self.find_citation(*link, citation).is_none())
         };
         let placeholder = || {
-            placeholder::find(&source.text)
-                .find(|found| found.span.touches(offset) && (found.is_screaming() || self.link().is_none()))
+            placeholder::find(&source.text).find(|found| {
+                found.span.touches(offset) && (found.is_screaming() || self.link().is_none())
+            })
         };
-        let heading = || source.outline().headings.iter().find(|heading| heading.span.touches(offset)).copied();
+        let heading = || {
+            source
+                .outline()
+                .headings
+                .iter()
+                .find(|heading| heading.span.touches(offset))
+                .copied()
+        };
         (cited().map(|(link, citation)| Subject::Citation(link, citation)))
             .or_else(|| placeholder().map(Subject::Placeholder))
-            .or_else(|| self.link().filter(|link| link.to.is_known() || heading().is_none()).map(Subject::Path))
+            .or_else(|| {
+                self.link()
+                    .filter(|link| link.to.is_known() || heading().is_none())
+                    .map(Subject::Path)
+            })
             .or_else(|| heading().map(Subject::Heading))
     }
 
@@ -95,25 +114,45 @@ impl<'a> Cursor<'a> {
     }
 
     fn link(self) -> Option<Link<'a>> {
-        let here = self.source.links().filter(|link| link.reference.outer.touches(self.offset));
-        here.min_by_key(|link| (link.reference.form != Form::Link, !link.reference.span.touches(self.offset)))
+        let here = self
+            .source
+            .links()
+            .filter(|link| link.reference.outer.touches(self.offset));
+        here.min_by_key(|link| {
+            (
+                link.reference.form != Form::Link,
+                !link.reference.span.touches(self.offset),
+            )
+        })
     }
 
     /// The path that the row or bullet under the cursor is about.
     fn link_of_row(self) -> Option<Link<'a>> {
         let lines = self.source.lines();
         let line = lines.around(self.offset);
-        let is_about =
-            |link: &Link| link.is_followed() || (link.reference.leads && link.reference.site == Site::Output);
-        let in_row = self
-            .source
-            .links()
-            .filter(|link| is_about(link) && link.reference.entry.overlaps(line) && link.to.is_known());
-        in_row.min_by_key(|link| (link.reference.aside, link.reference.span.start.abs_diff(self.offset)))
+        let is_about = |link: &Link| {
+            link.is_followed() || (link.reference.leads && link.reference.site == Site::Output)
+        };
+        let in_row = self.source.links().filter(|link| {
+            is_about(link) && link.reference.entry.overlaps(line) && link.to.is_known()
+        });
+        in_row.min_by_key(|link| {
+            (
+                link.reference.aside,
+                link.reference.span.start.abs_diff(self.offset),
+            )
+        })
     }
 
-    fn find_citation(self, link: Link, citation: &Citation) -> Option<(Arc<Document>, crate::model::scope::Place)> {
-        let document = link.to.is_known().then(|| self.workspace.document(&link.to.path))??;
+    fn find_citation(
+        self,
+        link: Link,
+        citation: &Citation,
+    ) -> Option<(Arc<Document>, crate::model::scope::Place)> {
+        let document = link
+            .to
+            .is_known()
+            .then(|| self.workspace.document(&link.to.path))??;
         let place = crate::model::scope::find(&document, citation)?;
         Some((document, place))
     }

@@ -12,7 +12,9 @@ use crate::workspace::{Link, State, Workspace};
 
 /// `neighbours` are the other workspaces that look into this one.
 pub fn references(cursor: Cursor, neighbours: &[Workspace]) -> Vec<Location> {
-    let Cursor { workspace, source, .. } = cursor;
+    let Cursor {
+        workspace, source, ..
+    } = cursor;
     let mut found = Vec::new();
     let mut collect = |test: &dyn Fn(&Workspace, Link) -> Vec<crate::text::Span>| {
         let own = workspace
@@ -20,11 +22,18 @@ pub fn references(cursor: Cursor, neighbours: &[Workspace]) -> Vec<Location> {
             .filter(|file| workspace.index.real(file) == **file)
             .filter_map(|file| workspace.source(file))
             .map(|source| (workspace, source));
-        let others =
-            neighbours.iter().flat_map(|other| other.sources().iter().map(move |source| (other, source.clone())));
+        let others = neighbours.iter().flat_map(|other| {
+            other
+                .sources()
+                .iter()
+                .map(move |source| (other, source.clone()))
+        });
         for (home, source) in own.chain(others) {
             found.extend(
-                source.links().flat_map(|link| test(home, link)).map(|span| Location::span(&source.document, span)),
+                source
+                    .links()
+                    .flat_map(|link| test(home, link))
+                    .map(|span| Location::span(&source.document, span)),
             );
         }
     };
@@ -34,7 +43,12 @@ pub fn references(cursor: Cursor, neighbours: &[Workspace]) -> Vec<Location> {
             Some((document, Place::Heading(heading))) => Some((document, heading)),
             _ => None,
         },
-        Some(Subject::Heading(heading)) if source.outline().title().is_none_or(|title| title.span != heading.span) => {
+        Some(Subject::Heading(heading))
+            if source
+                .outline()
+                .title()
+                .is_none_or(|title| title.span != heading.span) =>
+        {
             Some((source.document.clone(), heading))
         }
         _ => None,
@@ -45,16 +59,25 @@ pub fn references(cursor: Cursor, neighbours: &[Workspace]) -> Vec<Location> {
     }
     let target = cursor.target();
     // A contract stands for its stage.
-    let target = workspace.stages().iter().find(|stage| stage.contract == target).map_or(target, |stage| &stage.folder);
-    collect(&|home, link| Vec::from_iter(leads_to(home, link, target).then_some(link.reference.span)));
+    let target = workspace
+        .stages()
+        .iter()
+        .find(|stage| stage.contract == target)
+        .map_or(target, |stage| &stage.folder);
+    collect(&|home, link| {
+        Vec::from_iter(leads_to(home, link, target).then_some(link.reference.span))
+    });
     found
 }
 
 /// Whether a link names the target, something in it, or, where it is followed, a folder or a glob that holds it.
 pub(super) fn leads_to(home: &Workspace, link: Link, target: &Path) -> bool {
     let to = link.to;
-    let is_the_same =
-        || to.state == State::File && to.path.file_name() != target.file_name() && home.index.real(&to.path) == target;
+    let is_the_same = || {
+        to.state == State::File
+            && to.path.file_name() != target.file_name()
+            && home.index.real(&to.path) == target
+    };
     to.is_known()
         && !link.reference.path.is_empty()
         && (to.path.is_within(target)
@@ -62,21 +85,42 @@ pub(super) fn leads_to(home: &Workspace, link: Link, target: &Path) -> bool {
             || is_the_same())
 }
 
-fn citing(home: &Workspace, link: Link, document: &Arc<Document>, heading: Heading) -> Vec<crate::text::Span> {
+fn citing(
+    home: &Workspace,
+    link: Link,
+    document: &Arc<Document>,
+    heading: Heading,
+) -> Vec<crate::text::Span> {
     let citations = &link.reference.citations;
-    if citations.is_empty() || link.to.state != State::File || home.index.real(&link.to.path) != document.path {
+    if citations.is_empty()
+        || link.to.state != State::File
+        || home.index.real(&link.to.path) != document.path
+    {
         return Vec::new();
     }
     let names_it = |citation: &&crate::model::Citation| scope::cites(document, citation, heading);
-    let direct: Vec<_> = citations.iter().filter(names_it).map(|citation| citation.span).collect();
-    let is_in_range =
-        || scope::select(document, citations).is_some_and(|spans| spans.iter().any(|span| span.covers(heading.span)));
-    if direct.is_empty() && is_in_range() { vec![citations[0].span] } else { direct }
+    let direct: Vec<_> = citations
+        .iter()
+        .filter(names_it)
+        .map(|citation| citation.span)
+        .collect();
+    let is_in_range = || {
+        scope::select(document, citations)
+            .is_some_and(|spans| spans.iter().any(|span| span.covers(heading.span)))
+    };
+    if direct.is_empty() && is_in_range() {
+        vec![citations[0].span]
+    } else {
+        direct
+    }
 }
 
 pub(super) fn uses_of_placeholder(workspace: &Workspace, name: &str) -> Vec<Location> {
-    let documents =
-        workspace.written_files().filter_map(|file| workspace.document(file).filter(|document| document.path == *file));
+    let documents = workspace.written_files().filter_map(|file| {
+        workspace
+            .document(file)
+            .filter(|document| document.path == *file)
+    });
     let uses = |document: Arc<Document>| -> Vec<Location> {
         placeholder::find(&document.text)
             .filter(|found| found.name == name)

@@ -35,11 +35,14 @@ pub fn rename(cursor: Cursor, name: &str) -> Result<Plan> {
     let workspace = cursor.workspace;
     match (target(cursor)?.1, cursor.link()) {
         (Target::Stage(_), Some(link))
-            if path::extension(name).is_some() && path::extension(link.reference.name()).is_some() =>
+            if path::extension(name).is_some()
+                && path::extension(link.reference.name()).is_some() =>
         {
             rename_path(cursor, link, name)
         }
-        (Target::Stage(stage), _) => edit::rename_stage(workspace, stage, name.trim_end_matches('/')),
+        (Target::Stage(stage), _) => {
+            edit::rename_stage(workspace, stage, name.trim_end_matches('/'))
+        }
         (Target::Path(link), _) => rename_path(cursor, link, name),
         (Target::Heading(document, heading, part), _) => {
             edit::rename_heading(workspace, &document, heading, part, name)
@@ -49,56 +52,101 @@ pub fn rename(cursor: Cursor, name: &str) -> Result<Plan> {
 }
 
 fn target(cursor: Cursor<'_>) -> Result<(Span, Target<'_>)> {
-    let Cursor { workspace, source, offset } = cursor;
+    let Cursor {
+        workspace,
+        source,
+        offset,
+    } = cursor;
     match cursor.subject() {
         Some(Subject::Placeholder(found)) => Ok((found.name_span, Target::Placeholder(found.name))),
         Some(Subject::Citation(link, citation)) => match cursor.find_citation(link, citation) {
             Some((document, Place::Heading(heading))) => {
                 // Citing `Tone` of `2. Tone` renames the word and leaves the number.
                 let title = &document.text[heading.title];
-                let part = title.find(&citation.name).filter(|_| crate::model::scope::names_wholly(citation, title));
-                let part =
-                    part.map_or(heading.title, |at| Span::of(&title[at..at + citation.name.len()], &document.text));
+                let part = title
+                    .find(&citation.name)
+                    .filter(|_| crate::model::scope::names_wholly(citation, title));
+                let part = part.map_or(heading.title, |at| {
+                    Span::of(&title[at..at + citation.name.len()], &document.text)
+                });
                 Ok((citation.span, Target::Heading(document, heading, part)))
             }
-            _ => refuse!("\"{}\" is not a heading of that file, so there is nothing to rename", citation.name),
+            _ => refuse!(
+                "\"{}\" is not a heading of that file, so there is nothing to rename",
+                citation.name
+            ),
         },
         Some(Subject::Heading(heading)) => match source.stage.as_ref() {
             Some(stage)
                 if source.role == Role::Contract
-                    && source.outline().title().is_some_and(|title| title.span == heading.span) =>
+                    && source
+                        .outline()
+                        .title()
+                        .is_some_and(|title| title.span == heading.span) =>
             {
                 Ok((heading.title, Target::Stage(stage)))
             }
-            _ => Ok((heading.title, Target::Heading(source.document.clone(), heading, heading.title))),
+            _ => Ok((
+                heading.title,
+                Target::Heading(source.document.clone(), heading, heading.title),
+            )),
         },
         Some(Subject::Path(link)) if link.to.is_sound() && !link.reference.path.is_empty() => {
             let written = &source.text[link.reference.span];
-            let names =
-                || written.split(['/', '\\']).filter(|name| !name.is_empty()).map(|name| Span::of(name, &source.text));
+            let names = || {
+                written
+                    .split(['/', '\\'])
+                    .filter(|name| !name.is_empty())
+                    .map(|name| Span::of(name, &source.text))
+            };
             let here = names().find(|name| name.touches(offset));
             let last = names().next_back().unwrap_or(link.reference.span);
             let is_named = |stage: &&Stage| {
-                link.to.path.is_within(&stage.folder) && here.is_some_and(|name| source.text[name] == *stage.name())
+                link.to.path.is_within(&stage.folder)
+                    && here.is_some_and(|name| source.text[name] == *stage.name())
             };
-            Ok(match workspace.stages().iter().find(|stage| is_named(stage) || link.routes_to(stage)) {
-                Some(stage) if is_named(&stage) => (here.unwrap_or(last), Target::Stage(stage)),
-                Some(stage) => (link.reference.span, Target::Stage(stage)),
-                None => (here.filter(|here| *here == last).unwrap_or(link.reference.span), Target::Path(link)),
-            })
+            Ok(
+                match workspace
+                    .stages()
+                    .iter()
+                    .find(|stage| is_named(stage) || link.routes_to(stage))
+                {
+                    Some(stage) if is_named(&stage) => (here.unwrap_or(last), Target::Stage(stage)),
+                    Some(stage) => (link.reference.span, Target::Stage(stage)),
+                    None => (
+                        here.filter(|here| *here == last)
+                            .unwrap_or(link.reference.span),
+                        Target::Path(link),
+                    ),
+                },
+            )
         }
         Some(Subject::Path(link)) => {
-            refuse!("`{}` leads to no file, so there is nothing to rename; correct the path first", link.reference.path)
+            refuse!(
+                "`{}` leads to no file, so there is nothing to rename; correct the path first",
+                link.reference.path
+            )
         }
-        None => Err(Error("put the cursor on a stage, a path, a heading or a placeholder to rename it".to_owned())),
+        None => Err(Error(
+            "put the cursor on a stage, a path, a heading or a placeholder to rename it".to_owned(),
+        )),
     }
 }
 
 /// A name renames the target where it is, and a path moves it.
-fn rename_path(Cursor { workspace, source, .. }: Cursor, Link { reference, to, .. }: Link, name: &str) -> Result<Plan> {
+fn rename_path(
+    Cursor {
+        workspace, source, ..
+    }: Cursor,
+    Link { reference, to, .. }: Link,
+    name: &str,
+) -> Result<Plan> {
     let name = name.trim().replace('\\', "/").replace("%20", " ");
     let name = name.trim_end_matches('/');
-    if path::segments(name).next_back().is_none_or(|last| last == "..") {
+    if path::segments(name)
+        .next_back()
+        .is_none_or(|last| last == "..")
+    {
         refuse!("give a new name, or a new path, for `{}`", reference.name());
     }
     if to.state == State::Pattern

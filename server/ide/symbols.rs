@@ -33,25 +33,29 @@ pub fn document_symbols(source: &Source) -> Vec<Symbol> {
         selection,
         children: Vec::new(),
     };
-    let sections =
-        source.outline().headings.iter().map(|heading| symbol(SymbolKind::Section, heading.section, heading.title));
-    let entries = source
-        .links()
-        .filter(|link| link.reference.leads && (link.is_followed() || link.reference.site == Site::Output));
+    let sections = source
+        .outline()
+        .headings
+        .iter()
+        .map(|heading| symbol(SymbolKind::Section, heading.section, heading.title));
+    let entries = source.links().filter(|link| {
+        link.reference.leads && (link.is_followed() || link.reference.site == Site::Output)
+    });
     let files = entries.map(|link| Symbol {
         name: link.reference.path.clone(),
         ..symbol(SymbolKind::File, link.reference.span, link.reference.span)
     });
-    let mut flat: Vec<Symbol> = sections.chain(files).filter(|symbol| !symbol.name.trim().is_empty()).collect();
+    let mut flat: Vec<Symbol> = sections
+        .chain(files)
+        .filter(|symbol| !symbol.name.trim().is_empty())
+        .collect();
     flat.sort_by_key(|symbol| symbol.span.start);
     let mut top: Vec<Symbol> = Vec::new();
     for symbol in flat {
         let mut siblings = &mut top;
-        while let Some(at) = siblings
-            .len()
-            .checked_sub(1)
-            .filter(|&at| siblings[at].kind == SymbolKind::Section && siblings[at].span.covers(symbol.span))
-        {
+        while let Some(at) = siblings.len().checked_sub(1).filter(|&at| {
+            siblings[at].kind == SymbolKind::Section && siblings[at].span.covers(symbol.span)
+        }) {
             siblings = &mut siblings[at].children;
         }
         siblings.push(symbol);
@@ -60,36 +64,73 @@ pub fn document_symbols(source: &Source) -> Vec<Symbol> {
 }
 
 /// What has every word of the query in its name: stages, outputs, placeholders, references and their headings.
-pub fn workspace_symbols(workspace: &Workspace, query: &str) -> Vec<(String, SymbolKind, Location)> {
+pub fn workspace_symbols(
+    workspace: &Workspace,
+    query: &str,
+) -> Vec<(String, SymbolKind, Location)> {
     let mut all = Vec::new();
     for stage in workspace.stages() {
-        all.push((stage.name().to_owned(), SymbolKind::Stage, Location::file(stage.contract.clone())));
-        let (Some(contract), promises) = (workspace.document(&stage.contract), workspace.promises(stage)) else {
+        all.push((
+            stage.name().to_owned(),
+            SymbolKind::Stage,
+            Location::file(stage.contract.clone()),
+        ));
+        let (Some(contract), promises) = (
+            workspace.document(&stage.contract),
+            workspace.promises(stage),
+        ) else {
             continue;
         };
         all.extend(
             promises
                 .iter()
                 .filter(|promise| promise.is_firm)
-                .map(|promise| (promise.name().to_owned(), SymbolKind::File, Location::span(&contract, promise.span))),
+                .map(|promise| {
+                    (
+                        promise.name().to_owned(),
+                        SymbolKind::File,
+                        Location::span(&contract, promise.span),
+                    )
+                }),
         );
     }
     if let Some(questionnaire) = workspace.document(&path::join(workspace.root(), QUESTIONNAIRE)) {
         all.extend(placeholder::find(&questionnaire.text).map(|found| {
-            (found.name.to_owned(), SymbolKind::Placeholder, Location::span(&questionnaire, found.name_span))
+            (
+                found.name.to_owned(),
+                SymbolKind::Placeholder,
+                Location::span(&questionnaire, found.name_span),
+            )
         }));
     }
     let query = query.to_lowercase();
-    let fits = |name: &str| query.split_whitespace().all(|word| name.to_lowercase().contains(word));
-    for file in workspace.written_files().filter(|file| workspace.layer(file) == crate::workspace::Layer::Reference) {
-        all.push((path::name(file).to_owned(), SymbolKind::File, Location::file(file.clone())));
-        let Some(document) = workspace.document(file).filter(|document| !query.is_empty() && fits(&document.text))
+    let fits = |name: &str| {
+        query
+            .split_whitespace()
+            .all(|word| name.to_lowercase().contains(word))
+    };
+    for file in workspace
+        .written_files()
+        .filter(|file| workspace.layer(file) == crate::workspace::Layer::Reference)
+    {
+        all.push((
+            path::name(file).to_owned(),
+            SymbolKind::File,
+            Location::file(file.clone()),
+        ));
+        let Some(document) = workspace
+            .document(file)
+            .filter(|document| !query.is_empty() && fits(&document.text))
         else {
             continue;
         };
         let headings = document.outline().headings.iter();
         all.extend(headings.map(|heading| {
-            (scope::plain(&document.text[heading.title]), SymbolKind::Section, Location::span(&document, heading.title))
+            (
+                scope::plain(&document.text[heading.title]),
+                SymbolKind::Section,
+                Location::span(&document, heading.title),
+            )
         }));
     }
     all.retain(|(name, ..)| !name.is_empty() && fits(name));

@@ -39,15 +39,22 @@ No jargon, and no long words where short ones will do.
 fn at<T>(row: &str, ask: impl FnOnce(Cursor) -> T) -> (Fixture, T) {
     let fixture = Fixture::new(&format!("{AROUND}{row}"));
     let (workspace, (file, span)) = (fixture.workspace(), &fixture.marks[0]);
-    let answer = ask(Cursor { workspace: &workspace, source: &workspace.source(file).unwrap(), offset: span.start });
+    let answer = ask(Cursor {
+        workspace: &workspace,
+        source: &workspace.source(file).unwrap(),
+        offset: span.start,
+    });
     (fixture, answer)
 }
 
 fn places(row: &str, ask: impl FnOnce(Cursor) -> Vec<Location>) -> Vec<String> {
     let (fixture, found) = at(row, ask);
     let show = |one: &Location| {
-        let text =
-            one.within.as_ref().map(|(document, span)| format!(" {}", &document.text[*span])).unwrap_or_default();
+        let text = one
+            .within
+            .as_ref()
+            .map(|(document, span)| format!(" {}", &document.text[*span]))
+            .unwrap_or_default();
         format!("{}{text}", path::relative(&fixture.root, &one.file))
     };
     found.iter().map(show).collect()
@@ -56,12 +63,30 @@ fn places(row: &str, ask: impl FnOnce(Cursor) -> Vec<Location>) -> Vec<String> {
 #[test]
 fn definition_works_anywhere_on_a_row() {
     for (row, expected) in [
-        ("| Vo$0ice | `../../shared/voice.md` | \"Tone\" | x |", "shared/voice.md"),
-        ("| Voice | `../../shared/voice.md` | \"To$0ne\" | x |", "shared/voice.md 1. Tone"),
-        ("| Voice | `../../shared/voice.md` | Ru$0les section | x |", "shared/voice.md Rules"),
-        ("| A | `../01-research/output/site-no$0tes.md` |", "stages/01-research/CONTEXT.md output/[slug]-notes.md"),
-        ("| A | `../01-research/out$0put/` |", "stages/01-research/CONTEXT.md output/[slug]-notes.md"),
-        ("\nSee [the ne$0xt stage](../03-publish/).", "stages/03-publish/CONTEXT.md"),
+        (
+            "| Vo$0ice | `../../shared/voice.md` | \"Tone\" | x |",
+            "shared/voice.md",
+        ),
+        (
+            "| Voice | `../../shared/voice.md` | \"To$0ne\" | x |",
+            "shared/voice.md 1. Tone",
+        ),
+        (
+            "| Voice | `../../shared/voice.md` | Ru$0les section | x |",
+            "shared/voice.md Rules",
+        ),
+        (
+            "| A | `../01-research/output/site-no$0tes.md` |",
+            "stages/01-research/CONTEXT.md output/[slug]-notes.md",
+        ),
+        (
+            "| A | `../01-research/out$0put/` |",
+            "stages/01-research/CONTEXT.md output/[slug]-notes.md",
+        ),
+        (
+            "\nSee [the ne$0xt stage](../03-publish/).",
+            "stages/03-publish/CONTEXT.md",
+        ),
         ("\n{{BRAND$0_NAME}}", "setup/questionnaire.md BRAND_NAME"),
     ] {
         assert_eq!(places(row, definition), [expected], "{row}");
@@ -81,7 +106,10 @@ fn references_see_through_globs_and_ranges() {
     );
     assert_eq!(
         readers("| V | `../../shared/voice.md` | \"To$0ne\" |"),
-        ["stages/02-draft/CONTEXT.md Tone", "stages/03-publish/CONTEXT.md 1-tone"]
+        [
+            "stages/02-draft/CONTEXT.md Tone",
+            "stages/03-publish/CONTEXT.md 1-tone"
+        ]
     );
     assert_eq!(readers("\n{{BRAND$0_NAME}}").len(), 3);
 }
@@ -101,27 +129,60 @@ fn hovers() {
     let stage = text(
         "| V | `../../shared/voice.md` | \"Tone\" |\n| A | `../01-research/output/x-notes.md` |\n\nThis is `../02-dr$0aft/`.",
     );
-    assert!(stage.contains("under the budget of 2,000 to 8,000") && stage.contains("State: **waiting**"), "{stage}");
-    assert!(stage.contains("- Layer 3 (reference): 9 · `shared/voice.md § 1. Tone`"), "{stage}");
-    assert!(stage.contains("Not counted:\n- `../01-research/output/x-notes.md` (not written yet)"), "{stage}");
+    assert!(
+        stage.contains("under the budget of 2,000 to 8,000")
+            && stage.contains("State: **waiting**"),
+        "{stage}"
+    );
+    assert!(
+        stage.contains("- Layer 3 (reference): 9 · `shared/voice.md § 1. Tone`"),
+        "{stage}"
+    );
+    assert!(
+        stage.contains("Not counted:\n- `../01-research/output/x-notes.md` (not written yet)"),
+        "{stage}"
+    );
 }
 
 fn completed(row: &str) -> Vec<String> {
-    at(row, completions).1.into_iter().map(|item| item.text).collect()
+    at(row, completions)
+        .1
+        .into_iter()
+        .map(|item| item.text)
+        .collect()
 }
 
 #[test]
 fn completes_a_half_typed_row() {
-    assert_eq!(completed("| A | `../$0"), ["01-research/", "03-publish/", "02-draft/"]);
-    assert_eq!(completed("| A | `../01-research/$0"), ["output/", "CONTEXT.md"]);
-    assert_eq!(completed("| A | `../01-research/output/$0` |"), ["[slug]-notes.md"]);
+    assert_eq!(
+        completed("| A | `../$0"),
+        ["01-research/", "03-publish/", "02-draft/"]
+    );
+    assert_eq!(
+        completed("| A | `../01-research/$0"),
+        ["output/", "CONTEXT.md"]
+    );
+    assert_eq!(
+        completed("| A | `../01-research/output/$0` |"),
+        ["[slug]-notes.md"]
+    );
     assert_eq!(completed("| A | ../../shared/v$0"), ["voice.md"]);
     assert_eq!(
         completed("| A | $0")[..3],
-        ["../01-research/", "../03-publish/", "../01-research/output/[slug]-notes.md"]
+        [
+            "../01-research/",
+            "../03-publish/",
+            "../01-research/output/[slug]-notes.md"
+        ]
     );
-    assert_eq!(completed("| A | `../../shared/voice.md` | $0")[..2], ["\"1. Tone\"", "\"Rules\""]);
-    assert_eq!(completed("| A | `../../shared/voice.md` | \"1. Tone\" and \"R$0\" |")[1], "Rules");
+    assert_eq!(
+        completed("| A | `../../shared/voice.md` | $0")[..2],
+        ["\"1. Tone\"", "\"Rules\""]
+    );
+    assert_eq!(
+        completed("| A | `../../shared/voice.md` | \"1. Tone\" and \"R$0\" |")[1],
+        "Rules"
+    );
     assert_eq!(completed("\n[v](../../shared/voice.md#$0)")[1], "rules");
     assert_eq!(completed("\n## $0"), ["Process", "Checkpoints", "Audit"]);
     assert_eq!(completed("\n{{$0"), ["BRAND_NAME}}"]);
@@ -138,27 +199,64 @@ fn renamed(row: &str, name: &str) -> Fixture {
 fn renaming_a_path_renames_its_target_and_never_the_contract() {
     let fixture = renamed("| V | `../../sha$0red/voice.md` |", "house style");
     assert!(fixture.read("shared/house style.md").starts_with("# Voice"));
-    assert!(fixture.read("stages/03-publish/CONTEXT.md").contains("[rules](../../shared/house%20style.md#1-tone)"));
+    assert!(
+        fixture
+            .read("stages/03-publish/CONTEXT.md")
+            .contains("[rules](../../shared/house%20style.md#1-tone)")
+    );
 }
 
 #[test]
 fn renames_a_stage_a_heading_a_placeholder_and_an_unwritten_output() {
-    assert!(renamed("| A | `../01-res$0earch/output/` |", "gather").read("CONTEXT.md").contains("`stages/01-gather/`"));
-    let fixture = renamed("| V | `../../shared/voice.md` | \"To$0ne\" |", "Our register");
-    assert!(fixture.read("shared/voice.md").contains("## 1. Our register\n"));
-    assert!(fixture.read("stages/03-publish/CONTEXT.md").contains("#1-our-register)"));
-    assert!(renamed("\n{{BRAND$0_NAME}}", "FIRM").read("setup/questionnaire.md").contains("{{FIRM}}"));
-    let fixture = renamed("| A | `../01-research/output/[slug]-no$0tes.md` |", "[slug]-facts.md");
-    assert!(fixture.read("stages/01-research/CONTEXT.md").contains("`output/[slug]-facts.md`"));
+    assert!(
+        renamed("| A | `../01-res$0earch/output/` |", "gather")
+            .read("CONTEXT.md")
+            .contains("`stages/01-gather/`")
+    );
+    let fixture = renamed(
+        "| V | `../../shared/voice.md` | \"To$0ne\" |",
+        "Our register",
+    );
+    assert!(
+        fixture
+            .read("shared/voice.md")
+            .contains("## 1. Our register\n")
+    );
+    assert!(
+        fixture
+            .read("stages/03-publish/CONTEXT.md")
+            .contains("#1-our-register)")
+    );
+    assert!(
+        renamed("\n{{BRAND$0_NAME}}", "FIRM")
+            .read("setup/questionnaire.md")
+            .contains("{{FIRM}}")
+    );
+    let fixture = renamed(
+        "| A | `../01-research/output/[slug]-no$0tes.md` |",
+        "[slug]-facts.md",
+    );
+    assert!(
+        fixture
+            .read("stages/01-research/CONTEXT.md")
+            .contains("`output/[slug]-facts.md`")
+    );
 }
 
 #[test]
 fn the_comment_that_an_action_writes_silences_the_finding() {
-    for title in ["Ignore broken-path on this line", "Ignore broken-path in this file"] {
-        let (fixture, (actions, _)) =
-            at("| A | `./go$0ne.md` | x | y |", |at| actions(at.workspace, at.source, Span::at(at.offset)));
+    for title in [
+        "Ignore broken-path on this line",
+        "Ignore broken-path in this file",
+    ] {
+        let (fixture, (actions, _)) = at("| A | `./go$0ne.md` | x | y |", |at| {
+            actions(at.workspace, at.source, Span::at(at.offset))
+        });
         assert_eq!(fixture.alarms().len(), 1);
-        let Some(Effect::Edit(plan)) = actions.iter().find(|action| action.title == title).map(|action| &action.effect)
+        let Some(Effect::Edit(plan)) = actions
+            .iter()
+            .find(|action| action.title == title)
+            .map(|action| &action.effect)
         else {
             panic!("{title}")
         };
@@ -170,23 +268,39 @@ fn the_comment_that_an_action_writes_silences_the_finding() {
 #[test]
 fn symbols_nest_and_can_be_searched() {
     let (_, (outline, found)) = at("| V | `../../shared/voice.md` |$0", |at| {
-        (document_symbols(at.source), workspace_symbols(at.workspace, "TON"))
+        (
+            document_symbols(at.source),
+            workspace_symbols(at.workspace, "TON"),
+        )
     });
-    assert_eq!(outline[0].children[1].children[0].name, "../../shared/voice.md");
-    assert_eq!(found.iter().map(|(name, ..)| name).collect::<Vec<_>>(), ["1. Tone"]);
+    assert_eq!(
+        outline[0].children[1].children[0].name,
+        "../../shared/voice.md"
+    );
+    assert_eq!(
+        found.iter().map(|(name, ..)| name).collect::<Vec<_>>(),
+        ["1. Tone"]
+    );
 }
 
 #[test]
 fn every_prefix_of_a_contract_can_be_asked_every_question() {
     let whole = "## Inputs\r\n| 語 | File | Section |\n|-|-|-|\n| 😀 | `../../shared/voice.md` | “Tone” through \"Rules\" |\n- [é](a%20b.md#x) § {{A}} <!-- c -->\n```\n└── a/";
     let fixture = Fixture::new(AROUND);
-    let (index, file) = (fixture.workspace().index, fixture.root.join("stages/02-draft/CONTEXT.md"));
+    let (index, file) = (
+        fixture.workspace().index,
+        fixture.root.join("stages/02-draft/CONTEXT.md"),
+    );
     for end in (0..=whole.len()).filter(|&end| whole.is_char_boundary(end)) {
         index.open(&file, &whole[..end]);
         let workspace = Workspace::at(&index, &fixture.root, None).unwrap();
         let source = workspace.source(&file).unwrap();
         for offset in [end, whole.floor_char_boundary(end / 2)] {
-            let cursor = Cursor { workspace: &workspace, source: &source, offset };
+            let cursor = Cursor {
+                workspace: &workspace,
+                source: &source,
+                offset,
+            };
             let _ = (
                 definition(cursor),
                 references(cursor, &[]),
@@ -196,12 +310,20 @@ fn every_prefix_of_a_contract_can_be_asked_every_question() {
             let spans = completions(cursor)
                 .into_iter()
                 .map(|item| item.replaces)
-                .chain(highlights(&workspace, &source).into_iter().map(|(span, _)| span));
+                .chain(
+                    highlights(&workspace, &source)
+                        .into_iter()
+                        .map(|(span, _)| span),
+                );
             for span in spans
                 .chain(hover(cursor, &Vec::new).map(|(span, _)| span))
                 .chain(prepare_rename(cursor).ok().map(|(span, _)| span))
             {
-                assert!(source.text.get(span.start..span.end).is_some(), "{span:?} in {:?}", source.text);
+                assert!(
+                    source.text.get(span.start..span.end).is_some(),
+                    "{span:?} in {:?}",
+                    source.text
+                );
             }
         }
     }

@@ -20,7 +20,10 @@ pub(super) struct Buffer {
 /// Parses a text, reusing the tree of the text before it.
 fn parse(file: &Path, text: String, old: Option<Tree>) -> (Arc<Document>, Option<Tree>) {
     if text.len() as u64 > limits::FILE_BYTES {
-        return (Arc::new(Document::parsed(file, text, &Tree::parse(""))), None);
+        return (
+            Arc::new(Document::parsed(file, text, &Tree::parse(""))),
+            None,
+        );
     }
     let tree = old.map_or_else(|| Tree::parse(&text), |old| old.reparse(&text));
     (Arc::new(Document::parsed(file, text, &tree)), Some(tree))
@@ -29,7 +32,12 @@ fn parse(file: &Path, text: String, old: Option<Tree>) -> (Arc<Document>, Option
 impl Index {
     pub fn open(&self, file: &Path, text: &str) -> Vec<Change> {
         let (document, tree) = parse(file, text.to_owned(), None);
-        let buffer = Buffer { rope: EditableText::new(text), tree, document, is_unsaved: !file.exists() };
+        let buffer = Buffer {
+            rope: EditableText::new(text),
+            tree,
+            document,
+            is_unsaved: !file.exists(),
+        };
         self.buffers.insert(file.to_owned(), buffer);
         self.refresh_with_folders(file)
     }
@@ -41,7 +49,9 @@ impl Index {
         changes: impl Iterator<Item = (Option<(Position, Position)>, &'a str)>,
         unit: Unit,
     ) -> Vec<Change> {
-        let Some(mut buffer) = self.buffers.get_mut(file) else { return Vec::new() };
+        let Some(mut buffer) = self.buffers.get_mut(file) else {
+            return Vec::new();
+        };
         changes.for_each(|(range, text)| buffer.rope.replace(range, text, unit));
         let (document, tree) = parse(file, buffer.rope.contents(), buffer.tree.take());
         (buffer.document, buffer.tree) = (document, tree);
@@ -68,17 +78,25 @@ impl Index {
     }
 
     pub(super) fn unsaved_files(&self) -> Vec<PathBuf> {
-        self.buffers.iter().filter(|buffer| buffer.is_unsaved).map(|buffer| buffer.key().clone()).collect()
+        self.buffers
+            .iter()
+            .filter(|buffer| buffer.is_unsaved)
+            .map(|buffer| buffer.key().clone())
+            .collect()
     }
 
     pub(super) fn note_saved_files(&self) {
-        self.buffers.iter_mut().for_each(|mut buffer| buffer.is_unsaved = buffer.is_unsaved && !buffer.key().exists());
+        self.buffers
+            .iter_mut()
+            .for_each(|mut buffer| buffer.is_unsaved = buffer.is_unsaved && !buffer.key().exists());
     }
 
     /// An unsaved file brings the folders above it into being, and takes them away again.
     fn refresh_with_folders(&self, file: &Path) -> Vec<Change> {
-        let imagined =
-            file.ancestors().skip(1).take_while(|folder| !folder.exists() && *folder != path::parent(folder));
+        let imagined = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| !folder.exists() && *folder != path::parent(folder));
         self.refresh([file].into_iter().chain(imagined).map(Path::to_owned))
     }
 }

@@ -43,7 +43,9 @@ pub(super) fn read(path: &Path) -> Result<Document, Unreadable> {
         return Err(Unreadable::TooLarge);
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    fs::File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    fs::File::open(path)?
+        .take(limits::FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(Unreadable::TooLarge);
     }
@@ -53,5 +55,7 @@ pub(super) fn read(path: &Path) -> Result<Document, Unreadable> {
 
 /// When a file was last written.
 pub fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
+    fs::metadata(path)
+        .and_then(|metadata| metadata.modified())
+        .ok()
 }

@@ -52,7 +52,10 @@ pub struct Index {
 
 impl Index {
     pub fn new(overrides: Overrides) -> Arc<Self> {
-        Arc::new(Self { overrides: overrides.into(), ..Self::default() })
+        Arc::new(Self {
+            overrides: overrides.into(),
+            ..Self::default()
+        })
     }
 
     /// From now on, watches each folder just before it is first listed, so that no change falls in between.
@@ -65,12 +68,17 @@ impl Index {
     }
 
     pub fn overrides(&self) -> Overrides {
-        self.overrides.read().map(|overrides| *overrides).unwrap_or_default()
+        self.overrides
+            .read()
+            .map(|overrides| *overrides)
+            .unwrap_or_default()
     }
 
     /// The tokenizer under these settings, unless the command line or the editor chose one.
     pub fn tokenizer(&self, config: &Config) -> Tokenizer {
-        self.overrides().tokenizer.unwrap_or(config.settings.tokenizer)
+        self.overrides()
+            .tokenizer
+            .unwrap_or(config.settings.tokenizer)
     }
 
     pub fn set_overrides(&self, new: Overrides) {
@@ -90,7 +98,10 @@ impl Index {
             self.watcher().inspect(|watcher| watcher.watch(&real));
             Arc::new(Listing::read(&real, &unsaved))
         };
-        self.listings.entry(real.clone()).or_insert_with(read).clone()
+        self.listings
+            .entry(real.clone())
+            .or_insert_with(read)
+            .clone()
     }
 
     fn known_listing(&self, folder: &Path) -> Option<Arc<Listing>> {
@@ -99,7 +110,9 @@ impl Index {
 
     /// The path with its links resolved, as far as it exists.
     pub fn real(&self, path: &Path) -> PathBuf {
-        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return path.to_owned() };
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else {
+            return path.to_owned();
+        };
         match self.known_listing(folder) {
             Some(listing) => match listing.get(path::name(path)) {
                 Some(entry) => listing.real_path_of(entry),
@@ -111,13 +124,20 @@ impl Index {
 
     /// Whether the path is a folder; `None` when nothing has exactly that name.
     pub fn is_folder(&self, path: &Path) -> Option<bool> {
-        let Some(folder) = path.parent() else { return Some(true) };
-        self.listing(folder).get(path::name(path)).map(|entry| entry.is_folder)
+        let Some(folder) = path.parent() else {
+            return Some(true);
+        };
+        self.listing(folder)
+            .get(path::name(path))
+            .map(|entry| entry.is_folder)
     }
 
     /// A file's text: the editor's while it is open, otherwise the disk's.
     pub fn document(&self, file: &Path) -> Loaded {
-        if let Some(known) = self.open_document(file).or_else(|| self.documents.get(file).map(|known| known.clone())) {
+        if let Some(known) = self
+            .open_document(file)
+            .or_else(|| self.documents.get(file).map(|known| known.clone()))
+        {
             return known;
         }
         let real = self.real(file);
@@ -125,7 +145,11 @@ impl Index {
         self.listing(path::parent(&real));
         match self.open_document(&real) {
             Some(open) => open,
-            None => self.documents.entry(real.clone()).or_insert_with(|| file::read(&real).map(Arc::new)).clone(),
+            None => self
+                .documents
+                .entry(real.clone())
+                .or_insert_with(|| file::read(&real).map(Arc::new))
+                .clone(),
         }
     }
 
@@ -152,28 +176,51 @@ impl Index {
     }
 
     fn config_in(&self, listing: &Listing) -> Option<Arc<Config>> {
-        let file = listing.has_file(config::FILE_NAME).then(|| listing.folder.join(config::FILE_NAME))?;
-        let read = || match self.open_document(&file).unwrap_or_else(|| file::read(&file).map(Arc::new)) {
+        let file = listing
+            .has_file(config::FILE_NAME)
+            .then(|| listing.folder.join(config::FILE_NAME))?;
+        let read = || match self
+            .open_document(&file)
+            .unwrap_or_else(|| file::read(&file).map(Arc::new))
+        {
             Ok(document) => Config::parse(&file, &document.text),
             Err(unreadable) => {
                 let mut config = Config::parse(&file, "");
-                config.problems.push(config::Problem::new(0..0, format!("this file {unreadable}")));
+                config.problems.push(config::Problem::new(
+                    0..0,
+                    format!("this file {unreadable}"),
+                ));
                 config
             }
         };
-        Some(self.configs.entry(file.clone()).or_insert_with(|| Arc::new(read())).clone())
+        Some(
+            self.configs
+                .entry(file.clone())
+                .or_insert_with(|| Arc::new(read()))
+                .clone(),
+        )
     }
 
     fn gitignore_in(&self, listing: &Listing) -> Option<Arc<Gitignore>> {
-        let file = listing.has_file(GITIGNORE).then(|| listing.folder.join(GITIGNORE))?;
+        let file = listing
+            .has_file(GITIGNORE)
+            .then(|| listing.folder.join(GITIGNORE))?;
         let read = || {
             let mut builder = GitignoreBuilder::new(&listing.folder);
-            for line in file::read(&file).iter().flat_map(|document| document.text.lines()) {
+            for line in file::read(&file)
+                .iter()
+                .flat_map(|document| document.text.lines())
+            {
                 // git skips a line that it cannot read, too.
                 let _ = builder.add_line(None, line);
             }
             Arc::new(builder.build().unwrap_or_else(|_| Gitignore::empty()))
         };
-        Some(self.gitignores.entry(file.clone()).or_insert_with(read).clone())
+        Some(
+            self.gitignores
+                .entry(file.clone())
+                .or_insert_with(read)
+                .clone(),
+        )
     }
 }

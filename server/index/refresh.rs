@@ -31,11 +31,21 @@ impl Index {
         let paths: BTreeSet<PathBuf> = paths.into_iter().collect();
         let mut changes = BTreeSet::new();
         let mut trees = BTreeSet::new();
-        for folder in paths.iter().map(|path| path::parent(path)).collect::<BTreeSet<_>>() {
-            let Some((_, old)) = self.listings.remove(folder) else { continue };
+        for folder in paths
+            .iter()
+            .map(|path| path::parent(path))
+            .collect::<BTreeSet<_>>()
+        {
+            let Some((_, old)) = self.listings.remove(folder) else {
+                continue;
+            };
             let new = self.listing(folder);
             for (one, other) in [(&old, &new), (&new, &old)] {
-                for entry in one.entries.iter().filter(|entry| other.get(&entry.name) != Some(entry)) {
+                for entry in one
+                    .entries
+                    .iter()
+                    .filter(|entry| other.get(&entry.name) != Some(entry))
+                {
                     let path = folder.join(&*entry.name);
                     changes.insert(self.forget_text(&path));
                     if entry.is_folder {
@@ -59,7 +69,10 @@ impl Index {
             self.configs.retain(|path, _| is_kept(path));
             self.gitignores.retain(|path, _| is_kept(path));
         }
-        changes.into_iter().chain(trees.into_iter().map(Change::Tree)).collect()
+        changes
+            .into_iter()
+            .chain(trees.into_iter().map(Change::Tree))
+            .collect()
     }
 
     pub(super) fn forget_text(&self, file: &Path) -> Change {

@@ -9,7 +9,15 @@ use super::{Index, Listing};
 use crate::config::{self, Config};
 use crate::{limits, path};
 
-const NEVER: [&str; 7] = [".git", ".hg", ".svn", ".jj", "node_modules", ".venv", "__pycache__"];
+const NEVER: [&str; 7] = [
+    ".git",
+    ".hg",
+    ".svn",
+    ".jj",
+    "node_modules",
+    ".venv",
+    "__pycache__",
+];
 
 /// The ignore files and settings in force in one folder.
 #[derive(Clone, Default)]
@@ -37,10 +45,22 @@ impl Filter {
     /// The filter one folder down.
     pub fn enter(&self, index: &Index, listing: &Listing) -> Self {
         // A repository takes nothing from the folders above it.
-        let Self { mut gitignores, config, .. } = if listing.is_repository() { Self::default() } else { self.clone() };
+        let Self {
+            mut gitignores,
+            config,
+            ..
+        } = if listing.is_repository() {
+            Self::default()
+        } else {
+            self.clone()
+        };
         gitignores.extend(index.gitignore_in(listing));
         let config = index.config_in(listing).unwrap_or(config);
-        Self { gitignores, config, depth: self.depth + 1 }
+        Self {
+            gitignores,
+            config,
+            depth: self.depth + 1,
+        }
     }
 
     /// Whether a folder of this name belongs to a tool, whatever the ignore files say.
@@ -56,15 +76,24 @@ impl Filter {
     }
 
     fn git_ignores(&self, path: &Path, is_folder: bool) -> bool {
-        let mut verdicts = self.gitignores.iter().rev().map(|gitignore| gitignore.matched(path, is_folder));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+        let mut verdicts = self
+            .gitignores
+            .iter()
+            .rev()
+            .map(|gitignore| gitignore.matched(path, is_folder));
+        verdicts
+            .find(|verdict| !verdict.is_none())
+            .is_some_and(|verdict| verdict.is_ignore())
     }
 }
 
 impl Index {
     /// The nearest folder at or above this one with `.git` or `icm.toml`.
     pub fn project_above(&self, folder: &Path) -> Option<PathBuf> {
-        folder.ancestors().find(|folder| self.listing(folder).marks_project()).map(Path::to_owned)
+        folder
+            .ancestors()
+            .find(|folder| self.listing(folder).marks_project())
+            .map(Path::to_owned)
     }
 
     /// Whether git would ignore a path under `project`, which need not exist.
@@ -77,8 +106,16 @@ impl Index {
         self.is_left_out(root, path, is_folder, Filter::skips)
     }
 
-    fn is_left_out(&self, root: &Path, path: &Path, is_folder: bool, test: fn(&Filter, &Path, bool) -> bool) -> bool {
-        let Ok(below) = path.strip_prefix(root) else { return false };
+    fn is_left_out(
+        &self,
+        root: &Path,
+        path: &Path,
+        is_folder: bool,
+        test: fn(&Filter, &Path, bool) -> bool,
+    ) -> bool {
+        let Ok(below) = path.strip_prefix(root) else {
+            return false;
+        };
         let (mut filter, mut at, mut exists) = (Filter::at(self, root), root.to_owned(), true);
         for name in below {
             at.push(name);
@@ -94,7 +131,11 @@ impl Index {
     }
 
     /// Every file under a folder that is not ignored, in order, without those in the folders that `enters` refuses.
-    pub fn files_under(&self, root: &Path, mut enters: impl FnMut(&Listing, &Filter) -> bool) -> Vec<PathBuf> {
+    pub fn files_under(
+        &self,
+        root: &Path,
+        mut enters: impl FnMut(&Listing, &Filter) -> bool,
+    ) -> Vec<PathBuf> {
         let (mut files, mut folders) = (Vec::new(), 0);
         let mut waiting = vec![(self.listing(root), Filter::at(self, root))];
         while let Some((listing, filter)) = waiting.pop() {
@@ -106,7 +147,10 @@ impl Index {
                 }
                 if !entry.is_folder {
                     files.push(path);
-                } else if entry.link.is_none() && filter.depth < limits::DEPTH && folders < limits::FOLDERS {
+                } else if entry.link.is_none()
+                    && filter.depth < limits::DEPTH
+                    && folders < limits::FOLDERS
+                {
                     let inner = self.listing(&path);
                     let inner_filter = filter.enter(self, &inner);
                     if enters(&inner, &inner_filter) {

@@ -25,15 +25,21 @@ struct State {
 impl Watcher {
     /// Calls `changed` from another thread, with `None` when events were lost and anything may have changed.
     pub fn new(changed: impl Fn(Option<Vec<PathBuf>>) + Send + 'static) -> notify::Result<Self> {
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| match event {
-            Ok(event) if event.need_rescan() => changed(None),
-            Ok(event) => match event.kind {
-                EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write) => {}
-                _ => changed(Some(event.paths)),
-            },
-            Err(error) => tracing::warn!("watching the disk: {error}"),
-        })?;
-        Ok(Self(Mutex::new(State { watcher, trees: Vec::new(), has_warned: false })))
+        let watcher =
+            notify::recommended_watcher(move |event: notify::Result<notify::Event>| match event {
+                Ok(event) if event.need_rescan() => changed(None),
+                Ok(event) => match event.kind {
+                    EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write) => {
+                    }
+                    _ => changed(Some(event.paths)),
+                },
+                Err(error) => tracing::warn!("watching the disk: {error}"),
+            })?;
+        Ok(Self(Mutex::new(State {
+            watcher,
+            trees: Vec::new(),
+            has_warned: false,
+        })))
     }
 
     /// Announces a root whose folders are all about to be listed.
@@ -52,7 +58,9 @@ impl Watcher {
             return;
         }
         // A folder that is gone may come back, which the nearest one that is there will see.
-        let Some(existing) = folder.ancestors().find(|folder| folder.exists()) else { return };
+        let Some(existing) = folder.ancestors().find(|folder| folder.exists()) else {
+            return;
+        };
         if let Err(error) = state.watcher.watch(existing, RecursiveMode::NonRecursive)
             && matches!(error.kind, notify::ErrorKind::MaxFilesWatch)
             && !std::mem::replace(&mut state.has_warned, true)
@@ -76,5 +84,7 @@ fn is_a_thoroughfare(folder: &Path) -> bool {
             .collect()
     });
     BUSY.iter().any(|busy| busy.is_within(folder))
-        && ![config::FILE_NAME, CONTEXT].iter().any(|name| folder.join(name).exists())
+        && ![config::FILE_NAME, CONTEXT]
+            .iter()
+            .any(|name| folder.join(name).exists())
 }

@@ -24,12 +24,19 @@ pub struct Backend {
 }
 
 fn failed(error: Error) -> jsonrpc::Error {
-    jsonrpc::Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: error.0.into(), data: None }
+    jsonrpc::Error {
+        code: ErrorCode::ServerError(REQUEST_FAILED),
+        message: error.0.into(),
+        data: None,
+    }
 }
 
 impl Backend {
     pub fn start(client: Client) -> Self {
-        Self { worker: worker::start(Outbox::start(&client)), client }
+        Self {
+            worker: worker::start(Outbox::start(&client)),
+            client,
+        }
     }
 
     fn tell(&self, job: impl FnOnce(&mut Session) + Send + 'static) {
@@ -49,10 +56,16 @@ impl Backend {
             }
         })));
         let message = "icm-lsp failed on this request; its log says where".into();
-        answer.await.map_err(|_| jsonrpc::Error { message, ..jsonrpc::Error::internal_error() })
+        answer.await.map_err(|_| jsonrpc::Error {
+            message,
+            ..jsonrpc::Error::internal_error()
+        })
     }
 
-    async fn ask<T: Send + 'static>(&self, question: impl FnOnce(&mut Session) -> T + Send + 'static) -> Result<T> {
+    async fn ask<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&mut Session) -> T + Send + 'static,
+    ) -> Result<T> {
         self.request(Event::Run, question).await
     }
 
@@ -67,7 +80,11 @@ impl Backend {
 
     fn reread(&self, uris: Vec<Url>) {
         self.tell(move |session| {
-            let paths: Vec<_> = uris.iter().filter_map(uri::to_path).map(|path| session.index.real(&path)).collect();
+            let paths: Vec<_> = uris
+                .iter()
+                .filter_map(uri::to_path)
+                .map(|path| session.index.real(&path))
+                .collect();
             session.disk_changed(paths);
         });
     }
@@ -78,9 +95,14 @@ impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let capabilities = capabilities::offered(capabilities::Client::new(&params));
         self.tell(move |session| session.initialize(&params));
-        let server_info =
-            Some(ServerInfo { name: "icm-lsp".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) });
-        Ok(InitializeResult { capabilities, server_info })
+        let server_info = Some(ServerInfo {
+            name: "icm-lsp".to_owned(),
+            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+        });
+        Ok(InitializeResult {
+            capabilities,
+            server_info,
+        })
     }
 
     async fn initialized(&self, _: InitializedParams) {
@@ -108,7 +130,13 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        self.reread(params.changes.into_iter().map(|change| change.uri).collect());
+        self.reread(
+            params
+                .changes
+                .into_iter()
+                .map(|change| change.uri)
+                .collect(),
+        );
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
@@ -119,41 +147,66 @@ impl LanguageServer for Backend {
         self.tell(move |session| session.change_roots(&params.event));
     }
 
-    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
-        self.ask(move |session| session.definition(&params.text_document_position_params)).await
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
+        self.ask(move |session| session.definition(&params.text_document_position_params))
+            .await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.ask(move |session| session.references(&params.text_document_position)).await
+        self.ask(move |session| session.references(&params.text_document_position))
+            .await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let place = params.text_document_position_params;
-        self.count(Some(place.text_document.uri.clone()), move |session| session.hover(&place)).await
+        self.count(Some(place.text_document.uri.clone()), move |session| {
+            session.hover(&place)
+        })
+        .await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.ask(move |session| session.completion(&params.text_document_position)).await
+        self.ask(move |session| session.completion(&params.text_document_position))
+            .await
     }
 
-    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
-        self.ask(move |session| session.document_symbols(&params.text_document.uri)).await
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
+        self.ask(move |session| session.document_symbols(&params.text_document.uri))
+            .await
     }
 
-    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
-        self.ask(move |session| Some(session.workspace_symbols(&params.query))).await
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<Vec<SymbolInformation>>> {
+        self.ask(move |session| Some(session.workspace_symbols(&params.query)))
+            .await
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        self.ask(move |session| session.document_links(&params.text_document.uri)).await
+        self.ask(move |session| session.document_links(&params.text_document.uri))
+            .await
     }
 
-    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
-        self.ask(move |session| session.semantic_tokens(&params.text_document.uri)).await
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        self.ask(move |session| session.semantic_tokens(&params.text_document.uri))
+            .await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.count(Some(params.text_document.uri.clone()), move |session| session.inlay_hints(&params)).await
+        self.count(Some(params.text_document.uri.clone()), move |session| {
+            session.inlay_hints(&params)
+        })
+        .await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
@@ -167,16 +220,25 @@ impl LanguageServer for Backend {
         self.ask(move |session| session.code_actions(&params)).await
     }
 
-    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
-        self.ask(move |session| session.prepare_rename(&params)).await?.map_err(failed)
+    async fn prepare_rename(
+        &self,
+        params: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
+        self.ask(move |session| session.prepare_rename(&params))
+            .await?
+            .map_err(failed)
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.ask(move |session| session.rename(&params)).await?.map_err(failed)
+        self.ask(move |session| session.rename(&params))
+            .await?
+            .map_err(failed)
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        self.ask(move |session| session.will_rename(&params)).await?.map_err(failed)
+        self.ask(move |session| session.will_rename(&params))
+            .await?
+            .map_err(failed)
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
@@ -192,7 +254,9 @@ impl LanguageServer for Backend {
             ))
         })?;
         match self
-            .count(argument.uri.clone(), move |session| session.execute(&params.command, &argument))
+            .count(argument.uri.clone(), move |session| {
+                session.execute(&params.command, &argument)
+            })
             .await?
             .map_err(failed)?
         {
@@ -213,7 +277,14 @@ mod tests {
     async fn a_panic_fails_its_own_request_alone() {
         let (service, _socket) = tower_lsp::LspService::new(Backend::start);
         let backend = service.inner();
-        assert_eq!(backend.ask(|_| -> u8 { panic!("on purpose") }).await.unwrap_err().code, ErrorCode::InternalError);
+        assert_eq!(
+            backend
+                .ask(|_| -> u8 { panic!("on purpose") })
+                .await
+                .unwrap_err()
+                .code,
+            ErrorCode::InternalError
+        );
         assert_eq!(backend.ask(|_| 7).await, Ok(7));
     }
 }

@@ -39,7 +39,12 @@ pub struct Diagnosis {
 pub fn diagnose(workspace: &Workspace, options: &Options, unit: Unit) -> Diagnosis {
     let check = || {
         let mut checked = rules::check(workspace, options);
-        if let Some(document) = workspace.config.file.as_ref().and_then(|file| workspace.document(file)) {
+        if let Some(document) = workspace
+            .config
+            .file
+            .as_ref()
+            .and_then(|file| workspace.document(file))
+        {
             let finding = |problem: crate::config::Problem| Finding {
                 rule: INVALID_SETTING,
                 level: Level::Error,
@@ -48,13 +53,24 @@ pub fn diagnose(workspace: &Workspace, options: &Options, unit: Unit) -> Diagnos
                 message: problem.message,
                 fixes: Vec::new(),
             };
-            checked.findings.extend(rules::settings_problems(&workspace.config).into_iter().map(finding));
+            checked.findings.extend(
+                rules::settings_problems(&workspace.config)
+                    .into_iter()
+                    .map(finding),
+            );
         }
         let mut diagnostics = ByFile::new();
         for finding in &checked.findings {
-            diagnostics.entry(finding.document.path.clone()).or_default().push(convert::diagnostic(finding, unit));
+            diagnostics
+                .entry(finding.document.path.clone())
+                .or_default()
+                .push(convert::diagnostic(finding, unit));
         }
-        Diagnosis { diagnostics, outside: workspace.looked_at_outside(), wants_tokenizer: checked.wants_tokenizer }
+        Diagnosis {
+            diagnostics,
+            outside: workspace.looked_at_outside(),
+            wants_tokenizer: checked.wants_tokenizer,
+        }
     };
     catch_unwind(AssertUnwindSafe(check)).unwrap_or_default()
 }
@@ -70,24 +86,35 @@ impl Task {
             Self::Search(folders) => {
                 let search = |(folder, opened): (PathBuf, PathBuf)| {
                     let is_wanted = folder.is_dir() && !is_ignored(index, &folder, Some(&opened));
-                    let found = is_wanted.then(|| catch_unwind(AssertUnwindSafe(|| search(index, &folder))).ok());
+                    let found = is_wanted
+                        .then(|| catch_unwind(AssertUnwindSafe(|| search(index, &folder))).ok());
                     (folder, found.flatten().unwrap_or_default())
                 };
                 Done::Searched(folders.into_iter().map(search).collect())
             }
             Self::Check(roots) => {
                 let check = |root: &Path, opened: Option<&Path>| {
-                    let workspace = Workspace::at(index, root, opened).filter(|_| !is_ignored(index, root, opened))?;
+                    let workspace = Workspace::at(index, root, opened)
+                        .filter(|_| !is_ignored(index, root, opened))?;
                     let diagnosis = diagnose(
                         &workspace,
-                        &Options { hints, counting: Counting::IfLoaded, ..Options::default() },
+                        &Options {
+                            hints,
+                            counting: Counting::IfLoaded,
+                            ..Options::default()
+                        },
                         unit,
                     );
                     workspace.release();
                     Some(diagnosis)
                 };
                 let checked = roots.into_iter().map(|(root, opened)| {
-                    (root.clone(), catch_unwind(AssertUnwindSafe(|| check(&root, opened.as_deref()))).ok().flatten())
+                    (
+                        root.clone(),
+                        catch_unwind(AssertUnwindSafe(|| check(&root, opened.as_deref())))
+                            .ok()
+                            .flatten(),
+                    )
                 });
                 Done::Checked(checked.collect())
             }

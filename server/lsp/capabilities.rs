@@ -21,7 +21,13 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { pedantic: false, hints: true, inlay_hints: true, code_lens: true, tokenizer: None }
+        Self {
+            pedantic: false,
+            hints: true,
+            inlay_hints: true,
+            code_lens: true,
+            tokenizer: None,
+        }
     }
 }
 
@@ -29,7 +35,10 @@ impl Settings {
     /// `None` when the client sent no settings at all.
     pub fn read(value: &Value) -> Option<Result<Self, serde_json::Error>> {
         let value = value.get("icm").unwrap_or(value);
-        value.as_object().filter(|fields| !fields.is_empty()).map(|_| Self::deserialize(value))
+        value
+            .as_object()
+            .filter(|fields| !fields.is_empty())
+            .map(|_| Self::deserialize(value))
     }
 }
 
@@ -52,12 +61,19 @@ impl Client {
         let capabilities = serde_json::to_value(&params.capabilities).unwrap_or_default();
         let is = |pointer: &str| capabilities.pointer(pointer) == Some(&Value::Bool(true));
         let lists = |pointer: &str, item: &str| {
-            capabilities.pointer(pointer).and_then(Value::as_array).is_some_and(|items| items.contains(&item.into()))
+            capabilities
+                .pointer(pointer)
+                .and_then(Value::as_array)
+                .is_some_and(|items| items.contains(&item.into()))
         };
         // Neovim applies `documentChanges` without saying so.
         let changes_files = lists("/workspace/workspaceEdit/resourceOperations", "rename");
         Self {
-            unit: if lists("/general/positionEncodings", "utf-8") { Unit::Utf8 } else { Unit::Utf16 },
+            unit: if lists("/general/positionEncodings", "utf-8") {
+                Unit::Utf8
+            } else {
+                Unit::Utf16
+            },
             changes_files,
             takes_versions: changes_files || is("/workspace/workspaceEdit/documentChanges"),
             strands_buffers: params
@@ -79,7 +95,10 @@ impl Client {
 pub fn offered(client: Client) -> ServerCapabilities {
     let every_file = FileOperationFilter {
         scheme: Some("file".into()),
-        pattern: FileOperationPattern { glob: "**/*".into(), ..Default::default() },
+        pattern: FileOperationPattern {
+            glob: "**/*".into(),
+            ..Default::default()
+        },
     };
     let sync = TextDocumentSyncOptions {
         open_close: Some(true),
@@ -87,7 +106,11 @@ pub fn offered(client: Client) -> ServerCapabilities {
         save: Some(true.into()),
         ..Default::default()
     };
-    let actions = vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR, CodeActionKind::SOURCE_FIX_ALL];
+    let actions = vec![
+        CodeActionKind::QUICKFIX,
+        CodeActionKind::REFACTOR,
+        CodeActionKind::SOURCE_FIX_ALL,
+    ];
     let colours = SemanticTokensOptions {
         legend: convert::legend(),
         full: Some(SemanticTokensFullOptions::Bool(true)),
@@ -114,8 +137,16 @@ pub fn offered(client: Client) -> ServerCapabilities {
             resolve_provider: None,
             work_done_progress_options: Default::default(),
         }),
-        code_action_provider: Some(CodeActionOptions { code_action_kinds: Some(actions), ..Default::default() }.into()),
-        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
+        code_action_provider: Some(
+            CodeActionOptions {
+                code_action_kinds: Some(actions),
+                ..Default::default()
+            }
+            .into(),
+        ),
+        code_lens_provider: Some(CodeLensOptions {
+            resolve_provider: None,
+        }),
         rename_provider: Some(OneOf::Right(RenameOptions {
             prepare_provider: Some(true),
             work_done_progress_options: Default::default(),
@@ -131,7 +162,9 @@ pub fn offered(client: Client) -> ServerCapabilities {
                 change_notifications: Some(OneOf::Left(true)),
             }),
             file_operations: Some(WorkspaceFileOperationsServerCapabilities {
-                will_rename: Some(FileOperationRegistrationOptions { filters: vec![every_file] }),
+                will_rename: Some(FileOperationRegistrationOptions {
+                    filters: vec![every_file],
+                }),
                 ..Default::default()
             }),
         }),

@@ -61,33 +61,53 @@ impl Session {
                 let Some(first) = workspaces.first() else {
                     refuse!("there is no ICM workspace here; create one first")
                 };
-                let base = first
-                    .root()
-                    .ancestors()
-                    .find(|folder| workspaces.iter().all(|other| other.root().is_within(folder)));
-                Graph::new(&workspaces, base.unwrap_or(first.root())).html().into()
+                let base = first.root().ancestors().find(|folder| {
+                    workspaces
+                        .iter()
+                        .all(|other| other.root().is_within(folder))
+                });
+                Graph::new(&workspaces, base.unwrap_or(first.root()))
+                    .html()
+                    .into()
             }
             "icm.cost" => match self.locate(argument.uri.as_ref())? {
-                (workspace, Some(stage)) => report::plain(&report::cost::detail(&workspace, &stage)).into(),
-                (workspace, None) => report::plain(&report::cost::overview(&workspace, workspace.root())).into(),
+                (workspace, Some(stage)) => {
+                    report::plain(&report::cost::detail(&workspace, &stage)).into()
+                }
+                (workspace, None) => {
+                    report::plain(&report::cost::overview(&workspace, workspace.root())).into()
+                }
             },
             "icm.status" => self
                 .locate(argument.uri.as_ref())
-                .map(|(workspace, _)| report::plain(&report::status::draw(&workspace, workspace.root())))?
+                .map(|(workspace, _)| {
+                    report::plain(&report::status::draw(&workspace, workspace.root()))
+                })?
                 .into(),
             "icm.context" => {
-                let bundle =
-                    self.stage(argument.uri.as_ref()).map(|(workspace, stage)| Bundle::of_stage(&workspace, &stage))?;
+                let bundle = self
+                    .stage(argument.uri.as_ref())
+                    .map(|(workspace, stage)| Bundle::of_stage(&workspace, &stage))?;
                 json!({ "text": bundle.text, "leftOut": bundle.left_out })
             }
             SHOW_COST => {
                 let (workspace, stage) = self.stage(argument.uri.as_ref())?;
                 let cost = Cost::of_stage(&workspace, &stage);
-                let layers =
-                    Layer::ALL.map(|layer| format!("{} {}", layer.name(), words::thousands(cost.in_layer(layer))));
+                let layers = Layer::ALL.map(|layer| {
+                    format!(
+                        "{} {}",
+                        layer.name(),
+                        words::thousands(cost.in_layer(layer))
+                    )
+                });
                 self.outbox.send(Message::Show(
                     MessageType::INFO,
-                    format!("{} loads {}: {}.", stage.name(), words::count(cost.total, "token"), layers.join(", ")),
+                    format!(
+                        "{} loads {}: {}.",
+                        stage.name(),
+                        words::count(cost.total, "token"),
+                        layers.join(", ")
+                    ),
                 ));
                 Value::Null
             }
@@ -105,12 +125,29 @@ impl Session {
         match command {
             ADD_STAGE => {
                 let (workspace, stage) = self.locate(argument.uri.as_ref())?;
-                let place =
-                    stage.as_ref().map_or(Place::Last, if argument.before { Place::Before } else { Place::After });
-                let is_free = |name: &String| !workspace.stages().iter().any(|stage| stage.name().ends_with(name));
+                let place = stage.as_ref().map_or(
+                    Place::Last,
+                    if argument.before {
+                        Place::Before
+                    } else {
+                        Place::After
+                    },
+                );
+                let is_free = |name: &String| {
+                    !workspace
+                        .stages()
+                        .iter()
+                        .any(|stage| stage.name().ends_with(name))
+                };
                 let unnamed = || {
                     (1..)
-                        .map(|nth| if nth == 1 { UNNAMED.to_owned() } else { format!("{UNNAMED}-{nth}") })
+                        .map(|nth| {
+                            if nth == 1 {
+                                UNNAMED.to_owned()
+                            } else {
+                                format!("{UNNAMED}-{nth}")
+                            }
+                        })
                         .find(is_free)
                 };
                 let name = argument.name.clone().or_else(unnamed).unwrap_or_default();
@@ -119,19 +156,38 @@ impl Session {
             }
             "icm.renameStage" => {
                 let (workspace, stage) = self.stage(argument.uri.as_ref())?;
-                Ok((edit::rename_stage(&workspace, &stage, argument.name.as_deref().unwrap_or_default())?, None))
+                Ok((
+                    edit::rename_stage(
+                        &workspace,
+                        &stage,
+                        argument.name.as_deref().unwrap_or_default(),
+                    )?,
+                    None,
+                ))
             }
             "icm.moveStage" => {
                 let (workspace, stage) = self.stage(argument.uri.as_ref())?;
-                let after = argument.after.as_ref().map(|after| self.stage(Some(after))).transpose()?;
+                let after = argument
+                    .after
+                    .as_ref()
+                    .map(|after| self.stage(Some(after)))
+                    .transpose()?;
                 Ok((
-                    edit::move_stage(&workspace, &stage, after.as_ref().map(|(_, after)| after), argument.force)?,
+                    edit::move_stage(
+                        &workspace,
+                        &stage,
+                        after.as_ref().map(|(_, after)| after),
+                        argument.force,
+                    )?,
                     None,
                 ))
             }
             _ => refuse!(
                 "there is no command `{command}`; {}",
-                words::suggest(words::nearest(command, NAMES), "docs/protocol.md lists them")
+                words::suggest(
+                    words::nearest(command, NAMES),
+                    "docs/protocol.md lists them"
+                )
             ),
         }
     }
@@ -140,7 +196,9 @@ impl Session {
     fn locate(&mut self, uri: Option<&Url>) -> Result<(Rc<Workspace>, Option<Stage>)> {
         let path = uri.and_then(|uri| self.documents.path(&self.index, uri));
         let only = |roots: BTreeSet<PathBuf>| roots.first().cloned().filter(|_| roots.len() == 1);
-        let home = path.as_ref().and_then(|path| self.tracker.home(&self.index, path));
+        let home = path
+            .as_ref()
+            .and_then(|path| self.tracker.home(&self.index, path));
         let root = home.or_else(|| {
             only(
                 self.every_root()
@@ -151,7 +209,9 @@ impl Session {
         });
         let workspace = root
             .and_then(|root| self.workspace_at(&root))
-            .ok_or_else(|| Error("this is not in an ICM workspace; open a file of one first".to_owned()))?;
+            .ok_or_else(|| {
+                Error("this is not in an ICM workspace; open a file of one first".to_owned())
+            })?;
         let stage = path.and_then(|path| workspace.layout.stage_of(&path).cloned());
         Ok((workspace, stage))
     }
@@ -167,7 +227,12 @@ impl Session {
     pub fn every_root(&self) -> BTreeSet<PathBuf> {
         let mut roots: BTreeSet<PathBuf> = self.tracker.roots().cloned().collect();
         if !self.tracker.has_searched {
-            roots.extend(self.documents.roots.keys().flat_map(|root| search(&self.index, root).roots));
+            roots.extend(
+                self.documents
+                    .roots
+                    .keys()
+                    .flat_map(|root| search(&self.index, root).roots),
+            );
         }
         roots
     }
@@ -177,7 +242,10 @@ impl Session {
             Some(uri) => [self.locate(Some(uri))?.0.root().to_owned()].into(),
             None => self.every_root(),
         };
-        Ok(roots.iter().filter_map(|root| Workspace::at(&self.index, root, self.documents.root_of(root))).collect())
+        Ok(roots
+            .iter()
+            .filter_map(|root| Workspace::at(&self.index, root, self.documents.root_of(root)))
+            .collect())
     }
 
     fn stages(&self, workspace: &Workspace) -> Value {

@@ -10,7 +10,10 @@ use crate::text::{Position, Span, Unit};
 use crate::workspace::Layer;
 
 pub fn from_position(position: lsp::Position) -> Position {
-    Position { line: position.line as usize, column: position.character as usize }
+    Position {
+        line: position.line as usize,
+        column: position.character as usize,
+    }
 }
 
 pub fn position(document: &Document, offset: usize, unit: Unit) -> lsp::Position {
@@ -19,7 +22,10 @@ pub fn position(document: &Document, offset: usize, unit: Unit) -> lsp::Position
 }
 
 pub fn range(document: &Document, span: Span, unit: Unit) -> lsp::Range {
-    lsp::Range::new(position(document, span.start, unit), position(document, span.end, unit))
+    lsp::Range::new(
+        position(document, span.start, unit),
+        position(document, span.end, unit),
+    )
 }
 
 pub fn diagnostic(finding: &Finding, unit: Unit) -> lsp::Diagnostic {
@@ -38,7 +44,12 @@ pub fn diagnostic(finding: &Finding, unit: Unit) -> lsp::Diagnostic {
     }
 }
 
-pub fn completion(document: &Document, rank: usize, item: Completion, unit: Unit) -> lsp::CompletionItem {
+pub fn completion(
+    document: &Document,
+    rank: usize,
+    item: Completion,
+    unit: Unit,
+) -> lsp::CompletionItem {
     let kind = match item.kind {
         CompletionKind::Stage => lsp::CompletionItemKind::MODULE,
         CompletionKind::Folder => lsp::CompletionItemKind::FOLDER,
@@ -65,7 +76,10 @@ pub fn symbol_kind(kind: SymbolKind) -> lsp::SymbolKind {
     }
 }
 
-#[expect(deprecated, reason = "the protocol's type requires its deprecated field")]
+#[expect(
+    deprecated,
+    reason = "the protocol's type requires its deprecated field"
+)]
 pub fn symbol(document: &Document, found: Symbol, unit: Unit) -> lsp::DocumentSymbol {
     lsp::DocumentSymbol {
         name: found.name,
@@ -75,27 +89,49 @@ pub fn symbol(document: &Document, found: Symbol, unit: Unit) -> lsp::DocumentSy
         deprecated: None,
         range: range(document, found.span, unit),
         selection_range: range(document, found.selection, unit),
-        children: Some(found.children.into_iter().map(|child| symbol(document, child, unit)).collect()),
+        children: Some(
+            found
+                .children
+                .into_iter()
+                .map(|child| symbol(document, child, unit))
+                .collect(),
+        ),
     }
 }
 
 pub fn legend() -> lsp::SemanticTokensLegend {
     lsp::SemanticTokensLegend {
-        token_types: ["namespace", "type", "string", "macro", "property"].map(lsp::SemanticTokenType::new).into(),
-        token_modifiers: ["layer0", "layer1", "layer2", "layer3", "layer4"].map(lsp::SemanticTokenModifier::new).into(),
+        token_types: ["namespace", "type", "string", "macro", "property"]
+            .map(lsp::SemanticTokenType::new)
+            .into(),
+        token_modifiers: ["layer0", "layer1", "layer2", "layer3", "layer4"]
+            .map(lsp::SemanticTokenModifier::new)
+            .into(),
     }
 }
 
-pub fn semantic_tokens(document: &Document, highlights: Vec<(Span, Highlight)>, unit: Unit) -> lsp::SemanticTokens {
+pub fn semantic_tokens(
+    document: &Document,
+    highlights: Vec<(Span, Highlight)>,
+    unit: Unit,
+) -> lsp::SemanticTokens {
     let mut last = lsp::Position::default();
     let token = |(span, highlight)| {
         let lsp::Range { start, end } = range(document, span, unit);
         let (token_type, token_modifiers_bitset) = match highlight {
-            Highlight::Path(layer) => (layer.max(Layer::Contract) as u32 - Layer::Contract as u32, 1 << layer as u32),
+            Highlight::Path(layer) => (
+                layer.max(Layer::Contract) as u32 - Layer::Contract as u32,
+                1 << layer as u32,
+            ),
             Highlight::Placeholder => (3, 0),
             Highlight::Section => (4, 0),
         };
-        let delta_start = start.character - if start.line == last.line { last.character } else { 0 };
+        let delta_start = start.character
+            - if start.line == last.line {
+                last.character
+            } else {
+                0
+            };
         let delta_line = start.line - std::mem::replace(&mut last, start).line;
         lsp::SemanticToken {
             delta_line,
@@ -105,5 +141,8 @@ pub fn semantic_tokens(document: &Document, highlights: Vec<(Span, Highlight)>, 
             token_modifiers_bitset,
         }
     };
-    lsp::SemanticTokens { result_id: None, data: highlights.into_iter().map(token).collect() }
+    lsp::SemanticTokens {
+        result_id: None,
+        data: highlights.into_iter().map(token).collect(),
+    }
 }

@@ -40,12 +40,19 @@ impl Documents {
 
     /// The innermost root that holds a path.
     pub fn root_of(&self, path: &Path) -> Option<&Path> {
-        path.ancestors().find_map(|folder| self.roots.get_key_value(folder)).map(|(real, _)| &**real)
+        path.ancestors()
+            .find_map(|folder| self.roots.get_key_value(folder))
+            .map(|(real, _)| &**real)
     }
 
     pub fn path(&self, index: &Index, uri: &Url) -> Option<PathBuf> {
         let spelled = uri::to_path(uri)?;
-        Some(self.real.get(&spelled).cloned().unwrap_or_else(|| index.real(&spelled)))
+        Some(
+            self.real
+                .get(&spelled)
+                .cloned()
+                .unwrap_or_else(|| index.real(&spelled)),
+        )
     }
 
     /// A real path under the name that the client knows it by.
@@ -53,22 +60,41 @@ impl Documents {
         if let Some(open) = self.open.get(file) {
             return Some(open.uri.clone());
         }
-        let spelled = self.root_of(file).and_then(|root| path::rebase(file, root, &self.roots[root]));
+        let spelled = self
+            .root_of(file)
+            .and_then(|root| path::rebase(file, root, &self.roots[root]));
         uri::from_path(spelled.as_deref().unwrap_or(file))
     }
 
-    pub fn open(&mut self, index: &Index, uri: Url, version: i32, text: &str) -> Option<(PathBuf, Vec<Change>)> {
-        let spelled = uri::to_path(&uri)
-            .filter(|file| path::is_markdown(path::name(file)) || path::name(file) == config::FILE_NAME)?;
+    pub fn open(
+        &mut self,
+        index: &Index,
+        uri: Url,
+        version: i32,
+        text: &str,
+    ) -> Option<(PathBuf, Vec<Change>)> {
+        let spelled = uri::to_path(&uri).filter(|file| {
+            path::is_markdown(path::name(file)) || path::name(file) == config::FILE_NAME
+        })?;
         let file = self.path(index, &uri)?;
         self.real.insert(spelled.clone(), file.clone());
         self.displaced.remove(&spelled);
         let other = self
             .open
-            .insert(file.clone(), Open { uri, spelled: spelled.clone(), version })
+            .insert(
+                file.clone(),
+                Open {
+                    uri,
+                    spelled: spelled.clone(),
+                    version,
+                },
+            )
             .filter(|other| other.spelled != spelled);
-        self.displaced
-            .extend(other.zip(index.buffer(&file)).map(|(other, document)| (other.spelled, document.text.clone())));
+        self.displaced.extend(
+            other
+                .zip(index.buffer(&file))
+                .map(|(other, document)| (other.spelled, document.text.clone())),
+        );
         let changes = index.open(&file, text);
         Some((file, changes))
     }
@@ -83,22 +109,36 @@ impl Documents {
     ) -> Option<(PathBuf, Vec<Change>)> {
         let spelled = uri::to_path(&uri)?;
         let range = |edit: &TextDocumentContentChangeEvent| {
-            edit.range.map(|range| (convert::from_position(range.start), convert::from_position(range.end)))
+            edit.range.map(|range| {
+                (
+                    convert::from_position(range.start),
+                    convert::from_position(range.end),
+                )
+            })
         };
         if let Some(text) = self.displaced.get(&spelled) {
             let mut text = EditableText::new(text);
-            edits.iter().for_each(|edit| text.replace(range(edit), &edit.text, unit));
+            edits
+                .iter()
+                .for_each(|edit| text.replace(range(edit), &edit.text, unit));
             return self.open(index, uri, version, &text.contents());
         }
         let file = self.real.get(&spelled)?.clone();
         self.open.get_mut(&file)?.version = version;
-        let changes = index.edit(&file, edits.iter().map(|edit| (range(edit), edit.text.as_str())), unit);
+        let changes = index.edit(
+            &file,
+            edits.iter().map(|edit| (range(edit), edit.text.as_str())),
+            unit,
+        );
         Some((file, changes))
     }
 
     pub fn close(&mut self, index: &Index, uri: &Url) -> Option<(PathBuf, Vec<Change>)> {
         let spelled = uri::to_path(uri)?;
-        let file = self.real.remove(&spelled).filter(|_| self.displaced.remove(&spelled).is_none())?;
+        let file = self
+            .real
+            .remove(&spelled)
+            .filter(|_| self.displaced.remove(&spelled).is_none())?;
         self.open.remove(&file);
         let changes = index.close(&file);
         Some((file, changes))

@@ -20,7 +20,8 @@ impl Ledger {
     pub fn record(&mut self, reporter: &Path, mut now: ByFile) {
         let before = self.reported.remove(reporter).unwrap_or_default();
         if !now.is_empty() {
-            self.reported.insert(reporter.to_owned(), now.keys().cloned().collect());
+            self.reported
+                .insert(reporter.to_owned(), now.keys().cloned().collect());
         }
         for file in before {
             now.entry(file).or_default();
@@ -49,11 +50,18 @@ impl Ledger {
 
     pub fn take_changed(&mut self) -> Vec<(PathBuf, Vec<Diagnostic>)> {
         let current = |file: PathBuf| {
-            let mut lists: Vec<&Vec<Diagnostic>> =
-                self.files.get(&file).into_iter().flat_map(BTreeMap::values).collect();
+            let mut lists: Vec<&Vec<Diagnostic>> = self
+                .files
+                .get(&file)
+                .into_iter()
+                .flat_map(BTreeMap::values)
+                .collect();
             lists.dedup();
             (file, lists.into_iter().flatten().cloned().collect())
         };
-        std::mem::take(&mut self.changed).into_iter().map(current).collect()
+        std::mem::take(&mut self.changed)
+            .into_iter()
+            .map(current)
+            .collect()
     }
 }

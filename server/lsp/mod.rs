@@ -29,8 +29,14 @@ const HANDLERS: usize = 256;
 
 /// Speaks LSP on stdin and stdout until the client leaves.
 pub fn serve() -> ExitCode {
-    let level = std::env::var("ICM_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(tracing::Level::WARN);
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level).init();
+    let level = std::env::var("ICM_LOG")
+        .ok()
+        .and_then(|level| level.parse().ok())
+        .unwrap_or(tracing::Level::WARN);
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(level)
+        .init();
     let runtime = match tokio::runtime::Builder::new_current_thread().build() {
         Ok(runtime) => runtime,
         Err(error) => {
@@ -40,10 +46,14 @@ pub fn serve() -> ExitCode {
     };
     runtime.block_on(async {
         let (service, socket) = LspService::new(backend::Backend::start);
-        Server::new(transport::Input::start(), transport::Output::default(), socket)
-            .concurrency_level(HANDLERS)
-            .serve(service)
-            .await;
+        Server::new(
+            transport::Input::start(),
+            transport::Output::default(),
+            socket,
+        )
+        .concurrency_level(HANDLERS)
+        .serve(service)
+        .await;
     });
     transport::leave()
 }

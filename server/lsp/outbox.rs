@@ -6,7 +6,8 @@ use tokio::sync::{Notify, mpsc};
 use tower_lsp::Client;
 use tower_lsp::lsp_types::notification::{Notification, Progress};
 use tower_lsp::lsp_types::request::{
-    CodeLensRefresh, InlayHintRefreshRequest, Request, SemanticTokensRefresh, WorkDoneProgressCreate,
+    CodeLensRefresh, InlayHintRefreshRequest, Request, SemanticTokensRefresh,
+    WorkDoneProgressCreate,
 };
 use tower_lsp::lsp_types::*;
 
@@ -45,7 +46,14 @@ impl Outbox {
             refresher::<CodeLensRefresh>(client),
             refresher::<SemanticTokensRefresh>(client),
         );
-        Self { messages, progress, hints, lenses, colours, changes }
+        Self {
+            messages,
+            progress,
+            hints,
+            lenses,
+            colours,
+            changes,
+        }
     }
 
     pub fn send(&self, message: Message) {
@@ -75,13 +83,18 @@ async fn send_progress(client: Client, mut steps: mpsc::UnboundedReceiver<WorkDo
         let token = NumberOrString::String(format!("icm/indexing/{count}"));
         if matches!(step, WorkDoneProgress::Begin(_)) {
             is_accepted = client
-                .send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams { token: token.clone() })
+                .send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams {
+                    token: token.clone(),
+                })
                 .await
                 .is_ok();
         }
         if is_accepted {
             client
-                .send_notification::<Progress>(ProgressParams { token, value: ProgressParamsValue::WorkDone(step) })
+                .send_notification::<Progress>(ProgressParams {
+                    token,
+                    value: ProgressParamsValue::WorkDone(step),
+                })
                 .await;
         }
     }
@@ -90,7 +103,9 @@ async fn send_progress(client: Client, mut steps: mpsc::UnboundedReceiver<WorkDo
 async fn announce_changes(client: Client, wish: Arc<Notify>) {
     loop {
         wish.notified().await;
-        client.send_notification::<DidChange>(serde_json::json!({})).await;
+        client
+            .send_notification::<DidChange>(serde_json::json!({}))
+            .await;
     }
 }
 

@@ -26,33 +26,63 @@ impl Session {
     ) -> Option<T> {
         let (workspace, source) = self.source(&place.text_document.uri)?;
         let offset = source.offset(convert::from_position(place.position), self.client.unit);
-        ask(self, Cursor { workspace: &workspace, source: &source, offset })
+        ask(
+            self,
+            Cursor {
+                workspace: &workspace,
+                source: &source,
+                offset,
+            },
+        )
     }
 
     fn location(&self, found: &ide::Location) -> Option<Location> {
-        let range = found.within.as_ref().map(|(document, span)| convert::range(document, *span, self.client.unit));
-        Some(Location::new(self.documents.uri(&found.file)?, range.unwrap_or_default()))
+        let range = found
+            .within
+            .as_ref()
+            .map(|(document, span)| convert::range(document, *span, self.client.unit));
+        Some(Location::new(
+            self.documents.uri(&found.file)?,
+            range.unwrap_or_default(),
+        ))
     }
 
     fn locations(&self, found: &[ide::Location]) -> Option<Vec<Location>> {
-        Some(found.iter().filter_map(|one| self.location(one)).collect()).filter(|_| !found.is_empty())
+        Some(found.iter().filter_map(|one| self.location(one)).collect())
+            .filter(|_| !found.is_empty())
     }
 
-    pub fn definition(&mut self, place: &TextDocumentPositionParams) -> Option<GotoDefinitionResponse> {
-        self.at(place, |session, cursor| session.locations(&ide::definition(cursor)).map(Into::into))
+    pub fn definition(
+        &mut self,
+        place: &TextDocumentPositionParams,
+    ) -> Option<GotoDefinitionResponse> {
+        self.at(place, |session, cursor| {
+            session.locations(&ide::definition(cursor)).map(Into::into)
+        })
     }
 
     pub fn references(&mut self, place: &TextDocumentPositionParams) -> Option<Vec<Location>> {
         self.at(place, |session, cursor| {
-            session.locations(&ide::references(cursor, &session.neighbours(cursor.workspace, cursor.target())))
+            session.locations(&ide::references(
+                cursor,
+                &session.neighbours(cursor.workspace, cursor.target()),
+            ))
         })
     }
 
     pub fn hover(&mut self, place: &TextDocumentPositionParams) -> Option<Hover> {
         self.at(place, |session, cursor| {
-            let (span, value) = ide::hover(cursor, &|| session.neighbours(cursor.workspace, cursor.target()))?;
+            let (span, value) = ide::hover(cursor, &|| {
+                session.neighbours(cursor.workspace, cursor.target())
+            })?;
             let range = Some(convert::range(cursor.source, span, session.client.unit));
-            Some(Hover { contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }), range })
+            Some(Hover {
+                contents: HoverContents::Markup(MarkupContent {
+                    kind: MarkupKind::Markdown,
+                    value,
+                }),
+                range,
+            })
         })
     }
 
@@ -61,7 +91,9 @@ impl Session {
             let items = ide::completions(cursor).into_iter().enumerate();
             Some(
                 items
-                    .map(|(rank, item)| convert::completion(cursor.source, rank, item, session.client.unit))
+                    .map(|(rank, item)| {
+                        convert::completion(cursor.source, rank, item, session.client.unit)
+                    })
                     .collect::<Vec<_>>()
                     .into(),
             )
@@ -79,22 +111,35 @@ impl Session {
         )
     }
 
-    #[expect(deprecated, reason = "the protocol's type requires its deprecated field")]
+    #[expect(
+        deprecated,
+        reason = "the protocol's type requires its deprecated field"
+    )]
     pub fn workspace_symbols(&mut self, query: &str) -> Vec<SymbolInformation> {
         let mut all = Vec::new();
         for root in self.every_root() {
-            let Some(workspace) = Workspace::at(&self.index, &root, self.documents.root_of(&root)) else { continue };
-            all.extend(ide::workspace_symbols(&workspace, query).into_iter().filter_map(|(name, kind, found)| {
-                let container_name = Some(path::relative(path::parent(&root), path::parent(&found.file)));
-                Some(SymbolInformation {
-                    name,
-                    kind: convert::symbol_kind(kind),
-                    tags: None,
-                    deprecated: None,
-                    location: self.location(&found)?,
-                    container_name,
-                })
-            }));
+            let Some(workspace) = Workspace::at(&self.index, &root, self.documents.root_of(&root))
+            else {
+                continue;
+            };
+            all.extend(
+                ide::workspace_symbols(&workspace, query)
+                    .into_iter()
+                    .filter_map(|(name, kind, found)| {
+                        let container_name = Some(path::relative(
+                            path::parent(&root),
+                            path::parent(&found.file),
+                        ));
+                        Some(SymbolInformation {
+                            name,
+                            kind: convert::symbol_kind(kind),
+                            tags: None,
+                            deprecated: None,
+                            location: self.location(&found)?,
+                            container_name,
+                        })
+                    }),
+            );
             workspace.release();
             if all.len() >= SYMBOLS {
                 break;
@@ -111,16 +156,30 @@ impl Session {
             tooltip: None,
             data: None,
         };
-        Some(ide::document_links(&workspace, &source).into_iter().map(link).collect())
+        Some(
+            ide::document_links(&workspace, &source)
+                .into_iter()
+                .map(link)
+                .collect(),
+        )
     }
 
     pub fn semantic_tokens(&mut self, uri: &Url) -> Option<SemanticTokensResult> {
         let (workspace, source) = self.source(uri)?;
-        Some(convert::semantic_tokens(&source, ide::highlights(&workspace, &source), self.client.unit).into())
+        Some(
+            convert::semantic_tokens(
+                &source,
+                ide::highlights(&workspace, &source),
+                self.client.unit,
+            )
+            .into(),
+        )
     }
 
     pub fn inlay_hints(&mut self, params: &InlayHintParams) -> Option<Vec<InlayHint>> {
-        let (workspace, source) = self.source(&params.text_document.uri).filter(|_| self.settings.inlay_hints)?;
+        let (workspace, source) = self
+            .source(&params.text_document.uri)
+            .filter(|_| self.settings.inlay_hints)?;
         let hint = |hint: ide::RowHint| InlayHint {
             position: convert::position(&source, hint.offset, self.client.unit),
             label: hint.label.into(),
@@ -159,34 +218,52 @@ impl Session {
         let (workspace, source) = self.source(&params.text_document.uri)?;
         let [start, end] = [params.range.start, params.range.end]
             .map(|position| source.offset(convert::from_position(position), self.client.unit));
-        let (actions, findings) = ide::actions(&workspace, &source, Span::new(start.min(end), start.max(end)));
+        let (actions, findings) = ide::actions(
+            &workspace,
+            &source,
+            Span::new(start.min(end), start.max(end)),
+        );
         let convert = |action: ide::Action| {
             let kind = match action.kind {
                 ActionKind::QuickFix => CodeActionKind::QUICKFIX,
                 ActionKind::FixAll => CodeActionKind::SOURCE_FIX_ALL,
                 ActionKind::Refactor => CodeActionKind::REFACTOR,
             };
-            if params
-                .context
-                .only
-                .as_ref()
-                .is_some_and(|only| !only.iter().any(|wanted| kind.as_str().starts_with(wanted.as_str())))
-            {
+            if params.context.only.as_ref().is_some_and(|only| {
+                !only
+                    .iter()
+                    .any(|wanted| kind.as_str().starts_with(wanted.as_str()))
+            }) {
                 return None;
             }
             let (edit, command) = match &action.effect {
-                Effect::Edit(plan) => {
-                    (Some(plan.check_collisions(workspace.root()).and_then(|()| self.workspace_edit(plan)).ok()?), None)
-                }
-                Effect::AddStage { beside, before, rewire } => {
+                Effect::Edit(plan) => (
+                    Some(
+                        plan.check_collisions(workspace.root())
+                            .and_then(|()| self.workspace_edit(plan))
+                            .ok()?,
+                    ),
+                    None,
+                ),
+                Effect::AddStage {
+                    beside,
+                    before,
+                    rewire,
+                } => {
                     let argument = json!({ "uri": self.documents.uri(beside)?, "before": before, "rewire": rewire });
                     (
                         None,
-                        Some(Command::new(action.title.clone(), commands::ADD_STAGE.to_owned(), Some(vec![argument]))),
+                        Some(Command::new(
+                            action.title.clone(),
+                            commands::ADD_STAGE.to_owned(),
+                            Some(vec![argument]),
+                        )),
                     )
                 }
             };
-            let diagnostics = action.answers.map(|at| vec![convert::diagnostic(&findings[at], self.client.unit)]);
+            let diagnostics = action
+                .answers
+                .map(|at| vec![convert::diagnostic(&findings[at], self.client.unit)]);
             Some(
                 CodeAction {
                     title: action.title,
@@ -203,7 +280,10 @@ impl Session {
         Some(actions.into_iter().filter_map(convert).collect())
     }
 
-    pub fn prepare_rename(&mut self, place: &TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+    pub fn prepare_rename(
+        &mut self,
+        place: &TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
         self.at(place, |session, cursor| {
             let respond = |(span, placeholder)| PrepareRenameResponse::RangeWithPlaceholder {
                 range: convert::range(cursor.source, span, session.client.unit),
@@ -224,7 +304,10 @@ impl Session {
     /// The plan as an edit, with its notes shown to the person.
     pub fn send_plan(&mut self, plan: &Plan) -> Result<WorkspaceEdit> {
         let edit = self.workspace_edit(plan)?;
-        plan.notes.iter().for_each(|note| self.outbox.send(Message::Show(MessageType::INFO, note.clone())));
+        plan.notes.iter().for_each(|note| {
+            self.outbox
+                .send(Message::Show(MessageType::INFO, note.clone()))
+        });
         Ok(edit)
     }
 
@@ -232,17 +315,29 @@ impl Session {
         // A link that is renamed is itself what moves, so only its folder is resolved.
         let index = self.index.clone();
         let path = |uri: &str| {
-            uri::to_path(&Url::parse(uri).ok()?).map(|path| index.real(path::parent(&path)).join(path::name(&path)))
+            uri::to_path(&Url::parse(uri).ok()?)
+                .map(|path| index.real(path::parent(&path)).join(path::name(&path)))
         };
-        let mut moves: Vec<(PathBuf, PathBuf)> =
-            params.files.iter().filter_map(|file| path(&file.old_uri).zip(path(&file.new_uri))).collect();
-        moves.retain(|(from, to)| !self.is_echo(from, to) && from != to && from.symlink_metadata().is_ok());
-        let Some((first, _)) = moves.first() else { return Ok(None) };
+        let mut moves: Vec<(PathBuf, PathBuf)> = params
+            .files
+            .iter()
+            .filter_map(|file| path(&file.old_uri).zip(path(&file.new_uri)))
+            .collect();
+        moves.retain(|(from, to)| {
+            !self.is_echo(from, to) && from != to && from.symlink_metadata().is_ok()
+        });
+        let Some((first, _)) = moves.first() else {
+            return Ok(None);
+        };
         let holds_workspaces = self.tracker.roots().any(|root| root.is_within(first));
-        let bare = holds_workspaces
-            .then(|| Workspace::bare(&index, path::parent(first), self.documents.root_of(first)).into());
-        let Some(workspace) = bare.or_else(|| self.workspace_of(first)) else { return Ok(None) };
+        let bare = holds_workspaces.then(|| {
+            Workspace::bare(&index, path::parent(first), self.documents.root_of(first)).into()
+        });
+        let Some(workspace) = bare.or_else(|| self.workspace_of(first)) else {
+            return Ok(None);
+        };
         let plan = edit::follow_moves(&workspace, moves);
-        self.send_plan(&plan).map(|edit| Some(edit).filter(|_| !plan.is_empty()))
+        self.send_plan(&plan)
+            .map(|edit| Some(edit).filter(|_| !plan.is_empty()))
     }
 }

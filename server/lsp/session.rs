@@ -45,7 +45,8 @@ pub struct Session {
 
 impl Session {
     pub fn new(index: Arc<Index>, outbox: Outbox) -> Self {
-        let (settings, documents, tracker, ledger, edited, missed, sent_renames) = Default::default();
+        let (settings, documents, tracker, ledger, edited, missed, sent_renames) =
+            Default::default();
         let client = Client::new(&InitializeParams::default());
         Self {
             index,
@@ -65,13 +66,31 @@ impl Session {
 
     pub fn initialize(&mut self, params: &InitializeParams) {
         self.client = Client::new(params);
-        params.initialization_options.iter().for_each(|options| self.configure(options));
-        let folders = params.workspace_folders.iter().flatten().map(|folder| &folder.uri);
+        params
+            .initialization_options
+            .iter()
+            .for_each(|options| self.configure(options));
+        let folders = params
+            .workspace_folders
+            .iter()
+            .flatten()
+            .map(|folder| &folder.uri);
         let mut roots: Vec<PathBuf> = folders.filter_map(uri::to_path).collect();
         // Outside a repository, Helix sends only this.
         #[expect(deprecated)]
-        let only_path = params.root_path.as_ref().map(PathBuf::from).filter(|root| root.is_absolute());
-        roots.extend(params.root_uri.as_ref().and_then(uri::to_path).or(only_path).filter(|_| roots.is_empty()));
+        let only_path = params
+            .root_path
+            .as_ref()
+            .map(PathBuf::from)
+            .filter(|root| root.is_absolute());
+        roots.extend(
+            params
+                .root_uri
+                .as_ref()
+                .and_then(uri::to_path)
+                .or(only_path)
+                .filter(|_| roots.is_empty()),
+        );
         roots.into_iter().for_each(|root| self.add_root(root));
     }
 
@@ -79,7 +98,10 @@ impl Session {
         match Settings::read(value) {
             Some(Ok(settings)) if settings != self.settings => {
                 self.settings = settings;
-                self.index.set_overrides(Overrides { pedantic: settings.pedantic, tokenizer: settings.tokenizer });
+                self.index.set_overrides(Overrides {
+                    pedantic: settings.pedantic,
+                    tokenizer: settings.tokenizer,
+                });
                 self.recheck_all();
             }
             Some(Err(error)) => self.outbox.send(Message::Show(
@@ -100,19 +122,33 @@ impl Session {
     fn add_root(&mut self, spelled: PathBuf) {
         let root = self.index.real(&spelled);
         // An editor started from nowhere has these as its root. Workspaces there are found from the open files.
-        if root.parent().is_none() || std::env::home_dir().is_some_and(|home| self.index.real(&home) == root) {
+        if root.parent().is_none()
+            || std::env::home_dir().is_some_and(|home| self.index.real(&home) == root)
+        {
             return;
         }
-        self.index.watcher().inspect(|watcher| watcher.expect_tree(&root));
+        self.index
+            .watcher()
+            .inspect(|watcher| watcher.expect_tree(&root));
         self.documents.roots.insert(root.clone(), spelled);
         self.tracker.unsearched.insert(root);
     }
 
     pub fn change_roots(&mut self, event: &WorkspaceFoldersChangeEvent) {
-        for removed in event.removed.iter().filter_map(|folder| uri::to_path(&folder.uri)) {
-            self.documents.roots.retain(|_, spelled| *spelled != removed);
+        for removed in event
+            .removed
+            .iter()
+            .filter_map(|folder| uri::to_path(&folder.uri))
+        {
+            self.documents
+                .roots
+                .retain(|_, spelled| *spelled != removed);
         }
-        event.added.iter().filter_map(|folder| uri::to_path(&folder.uri)).for_each(|root| self.add_root(root));
+        event
+            .added
+            .iter()
+            .filter_map(|folder| uri::to_path(&folder.uri))
+            .for_each(|root| self.add_root(root));
         self.recheck_all();
     }
 
@@ -131,8 +167,14 @@ impl Session {
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {
-        let before = self.documents.path(&self.index, &item.uri).and_then(|file| self.documents.uri(&file));
-        let Some((file, changes)) = self.documents.open(&self.index, item.uri.clone(), item.version, &item.text) else {
+        let before = self
+            .documents
+            .path(&self.index, &item.uri)
+            .and_then(|file| self.documents.uri(&file));
+        let Some((file, changes)) =
+            self.documents
+                .open(&self.index, item.uri.clone(), item.version, &item.text)
+        else {
             return;
         };
         self.withdraw(&file, before);
@@ -142,20 +184,31 @@ impl Session {
 
     pub fn edit(&mut self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
-        let before = self.documents.path(&self.index, &uri).and_then(|file| self.index.buffer(&file));
-        let Some((file, changes)) =
-            self.documents.edit(&self.index, uri, version, &params.content_changes, self.client.unit)
-        else {
+        let before = self
+            .documents
+            .path(&self.index, &uri)
+            .and_then(|file| self.index.buffer(&file));
+        let Some((file, changes)) = self.documents.edit(
+            &self.index,
+            uri,
+            version,
+            &params.content_changes,
+            self.client.unit,
+        ) else {
             return;
         };
         let reshapes = shapes_workspaces(&file)
-            && before.zip(self.index.buffer(&file)).is_none_or(|(before, now)| shape(&before) != shape(&now));
+            && before
+                .zip(self.index.buffer(&file))
+                .is_none_or(|(before, now)| shape(&before) != shape(&now));
         self.take_in(changes, reshapes);
         self.edited.insert(file);
     }
 
     pub fn close(&mut self, uri: &Url) {
-        let Some((file, changes)) = self.documents.close(&self.index, uri) else { return };
+        let Some((file, changes)) = self.documents.close(&self.index, uri) else {
+            return;
+        };
         self.withdraw(&file, Some(uri.clone()));
         self.take_in(changes, true);
         self.is_disturbed = true;
@@ -164,18 +217,27 @@ impl Session {
     /// Moves a file's diagnostics when the client's name for it changes, as it does for a file opened through a link.
     fn withdraw(&mut self, file: &Path, old: Option<Url>) {
         let new = self.documents.uri(file);
-        if let Some(old) =
-            old.filter(|old| self.ledger.has(file) && uri::to_path(old) != new.as_ref().and_then(uri::to_path))
-        {
-            self.outbox.send(Message::Diagnostics(old, Vec::new(), None));
+        if let Some(old) = old.filter(|old| {
+            self.ledger.has(file) && uri::to_path(old) != new.as_ref().and_then(uri::to_path)
+        }) {
+            self.outbox
+                .send(Message::Diagnostics(old, Vec::new(), None));
             self.ledger.repeat(file);
         }
     }
 
     pub fn workspace_at(&mut self, root: &Path) -> Option<Rc<Workspace>> {
-        if self.latest.as_ref().is_none_or(|latest| latest.root() != root) {
+        if self
+            .latest
+            .as_ref()
+            .is_none_or(|latest| latest.root() != root)
+        {
             let layout = self.tracker.layout(&self.index, root)?;
-            self.latest = Some(Rc::new(Workspace::new(&self.index, layout, self.documents.root_of(root))));
+            self.latest = Some(Rc::new(Workspace::new(
+                &self.index,
+                layout,
+                self.documents.root_of(root),
+            )));
         }
         self.latest.clone()
     }
@@ -184,17 +246,22 @@ impl Session {
     pub fn workspace_of(&mut self, path: &Path) -> Option<Rc<Workspace>> {
         match self.tracker.home(&self.index, path) {
             Some(root) => self.workspace_at(&root),
-            None => self
-                .tracker
-                .lookers(path)
-                .next()
-                .map(|_| Rc::new(Workspace::bare(&self.index, path::parent(path), self.documents.root_of(path)))),
+            None => self.tracker.lookers(path).next().map(|_| {
+                Rc::new(Workspace::bare(
+                    &self.index,
+                    path::parent(path),
+                    self.documents.root_of(path),
+                ))
+            }),
         }
     }
 
     /// A markdown file of a workspace.
     pub fn source(&mut self, uri: &Url) -> Option<(Rc<Workspace>, Rc<Source>)> {
-        let file = self.documents.path(&self.index, uri).filter(|file| path::is_markdown(path::name(file)))?;
+        let file = self
+            .documents
+            .path(&self.index, uri)
+            .filter(|file| path::is_markdown(path::name(file)))?;
         let workspace = self.workspace_of(&file)?;
         let source = workspace.source(&file)?;
         Some((workspace, source))
@@ -223,5 +290,8 @@ fn shape(document: &Document) -> (bool, Vec<&str>) {
         .references
         .iter()
         .filter(|route| route.site == Site::Route && path::name(&document.path) != CONTEXT);
-    (document.meaning().is_contract(), routes.map(|route| route.path.as_str()).collect())
+    (
+        document.meaning().is_contract(),
+        routes.map(|route| route.path.as_str()).collect(),
+    )
 }

@@ -26,7 +26,10 @@ pub struct Tracker {
     pub has_searched: bool,
 }
 
-fn under<'a, T>(map: &'a BTreeMap<PathBuf, T>, folder: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a T)> {
+fn under<'a, T>(
+    map: &'a BTreeMap<PathBuf, T>,
+    folder: &'a Path,
+) -> impl Iterator<Item = (&'a PathBuf, &'a T)> {
     map.range::<Path, _>((Bound::Included(folder), Bound::Unbounded))
         .take_while(move |(path, _)| path.is_within(folder))
 }
@@ -53,12 +56,22 @@ impl Tracker {
     /// Records what a workspace looked at, or with `None` that it is gone.
     pub fn checked(&mut self, root: &Path, outside: Option<Vec<PathBuf>>) {
         for path in self.known.remove(root).unwrap_or_default() {
-            if self.lookers.get_mut(&path).is_some_and(|lookers| lookers.remove(root) && lookers.is_empty()) {
+            if self
+                .lookers
+                .get_mut(&path)
+                .is_some_and(|lookers| lookers.remove(root) && lookers.is_empty())
+            {
                 self.lookers.remove(&path);
             }
         }
         if let Some(outside) = outside {
-            outside.iter().for_each(|path| _ = self.lookers.entry(path.clone()).or_default().insert(root.to_owned()));
+            outside.iter().for_each(|path| {
+                _ = self
+                    .lookers
+                    .entry(path.clone())
+                    .or_default()
+                    .insert(root.to_owned())
+            });
             self.known.insert(root.to_owned(), outside);
         }
     }
@@ -72,11 +85,17 @@ impl Tracker {
 
     pub fn concerned(&self, change: &Change) -> Vec<PathBuf> {
         let path = change.path();
-        let mut around = path.ancestors().filter_map(|folder| self.known.get_key_value(folder)).map(|(root, _)| root);
+        let mut around = path
+            .ancestors()
+            .filter_map(|folder| self.known.get_key_value(folder))
+            .map(|(root, _)| root);
         match change {
-            Change::Text(_) => {
-                around.next().into_iter().chain(self.lookers.get(path).into_iter().flatten()).cloned().collect()
-            }
+            Change::Text(_) => around
+                .next()
+                .into_iter()
+                .chain(self.lookers.get(path).into_iter().flatten())
+                .cloned()
+                .collect(),
             _ => around
                 .chain(self.lookers(path))
                 .chain(under(&self.known, path).map(|(root, _)| root))
@@ -92,34 +111,54 @@ impl Tracker {
         let folder = match change {
             Change::Text(_) if !reshapes || !shapes_workspaces(path) => return,
             Change::Tree(_) if path::name(path) != ".git" => Some(path),
-            _ => (shapes_workspaces(path) || path::name(path) == ".git").then(|| path::parent(path)),
+            _ => {
+                (shapes_workspaces(path) || path::name(path) == ".git").then(|| path::parent(path))
+            }
         };
-        let is_touched = |root: &Path| path.is_within(root) || folder.is_some_and(|folder| root.is_within(folder));
+        let is_touched = |root: &Path| {
+            path.is_within(root) || folder.is_some_and(|folder| root.is_within(folder))
+        };
         self.layouts.retain(|root, _| !is_touched(root));
         if let Some(folder) = folder {
-            self.homes
-                .retain(|file, home| home.as_deref().is_some_and(|home| !is_touched(home)) && !file.is_within(folder));
-            self.dirty.extend(self.concerned(&Change::Tree(folder.to_owned())));
+            self.homes.retain(|file, home| {
+                home.as_deref().is_some_and(|home| !is_touched(home)) && !file.is_within(folder)
+            });
+            self.dirty
+                .extend(self.concerned(&Change::Tree(folder.to_owned())));
             self.unsearched.insert(folder.to_owned());
         }
     }
 
     pub fn layout(&mut self, index: &Index, root: &Path) -> Option<Arc<Layout>> {
         if !self.layouts.contains_key(root) {
-            self.layouts.insert(root.to_owned(), Arc::new(Layout::read(index, root)?));
+            self.layouts
+                .insert(root.to_owned(), Arc::new(Layout::read(index, root)?));
         }
         self.layouts.get(root).cloned()
     }
 
     /// The folder of the workspace that holds a file or folder.
     pub fn home(&mut self, index: &Index, path: &Path) -> Option<PathBuf> {
-        let find = || home_of(index, if index.is_folder(path) == Some(true) { path } else { path::parent(path) });
-        self.homes.entry(path.to_owned()).or_insert_with(find).clone()
+        let find = || {
+            home_of(
+                index,
+                if index.is_folder(path) == Some(true) {
+                    path
+                } else {
+                    path::parent(path)
+                },
+            )
+        };
+        self.homes
+            .entry(path.to_owned())
+            .or_insert_with(find)
+            .clone()
     }
 
     /// Forgets what was kept for files that are not open.
     pub fn keep_only(&mut self, is_open: impl Fn(&Path) -> bool) {
         self.homes.retain(|file, _| is_open(file));
-        self.layouts.retain(|root, _| self.homes.values().flatten().any(|home| home == root));
+        self.layouts
+            .retain(|root, _| self.homes.values().flatten().any(|home| home == root));
     }
 }

@@ -40,14 +40,22 @@ impl Input {
             thread::sleep(GRACE);
             leave();
         });
-        Self { frames, current: io::Cursor::default() }
+        Self {
+            frames,
+            current: io::Cursor::default(),
+        }
     }
 }
 
 impl AsyncRead for Input {
-    fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context,
+        buffer: &mut ReadBuf,
+    ) -> Poll<io::Result<()>> {
         if self.current.position() >= self.current.get_ref().len() as u64 {
-            self.current = io::Cursor::new(ready!(self.frames.poll_recv(context)).unwrap_or_default());
+            self.current =
+                io::Cursor::new(ready!(self.frames.poll_recv(context)).unwrap_or_default());
         }
         Pin::new(&mut self.current).poll_read(context, buffer)
     }
@@ -58,7 +66,11 @@ impl AsyncRead for Input {
 pub struct Output(Vec<u8>);
 
 impl AsyncWrite for Output {
-    fn poll_write(mut self: Pin<&mut Self>, _: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        _: &mut Context,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
         self.0.extend_from_slice(bytes);
         Poll::Ready(Ok(bytes.len()))
     }
@@ -75,7 +87,11 @@ impl AsyncWrite for Output {
 
 fn send(frames: &[u8]) {
     let mut stdout = io::stdout().lock();
-    if stdout.write_all(frames).and_then(|()| stdout.flush()).is_err() {
+    if stdout
+        .write_all(frames)
+        .and_then(|()| stdout.flush())
+        .is_err()
+    {
         leave();
     }
 }
@@ -93,8 +109,9 @@ fn guard(input: &mut impl BufRead, mut forward: impl FnMut(Vec<u8>)) {
             Err((id, code, reason)) => {
                 tracing::warn!("dropped a message: {reason}");
                 // From another thread, since the client may not read until it has finished writing.
-                let answer =
-                    frame(&json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": reason } }));
+                let answer = frame(
+                    &json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": reason } }),
+                );
                 thread::spawn(move || send(&answer));
                 continue;
             }
@@ -114,45 +131,72 @@ fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut length: Option<u64> = None;
     loop {
         let mut line = Vec::new();
-        input.take(1 << 20).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        input
+            .take(1 << 20)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&read| read > 0)?;
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
         if let Some((_, value)) = line.rsplit_once(LENGTH) {
-            length = value.trim().parse().ok().filter(|&length| length <= MESSAGE_BYTES);
+            length = value
+                .trim()
+                .parse()
+                .ok()
+                .filter(|&length| length <= MESSAGE_BYTES);
         } else if let Some(length) = length.filter(|_| line.trim().is_empty()) {
             let mut body = Vec::new();
-            return (input.take(length).read_to_end(&mut body).ok()? as u64 == length).then_some(body);
+            return (input.take(length).read_to_end(&mut body).ok()? as u64 == length)
+                .then_some(body);
         }
     }
 }
 
 /// The message as tower-lsp can take it, or the id, code and reason of the error to answer with.
 fn repair(body: &[u8]) -> Result<Value, (Value, i32, String)> {
-    let parsed = serde_json::from_slice(body)
-        .or_else(|_| serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(body))));
-    let mut message: Value = parsed.map_err(|error| (Value::Null, -32700, format!("not JSON: {error}")))?;
+    let parsed = serde_json::from_slice(body).or_else(|_| {
+        serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(body)))
+    });
+    let mut message: Value =
+        parsed.map_err(|error| (Value::Null, -32700, format!("not JSON: {error}")))?;
     if let Some(fields) = message.as_object_mut() {
-        let takes_none = fields.get("method").is_some_and(|method| method == "shutdown");
+        let takes_none = fields
+            .get("method")
+            .is_some_and(|method| method == "shutdown");
         fields.retain(|key, value| key != "params" || !(value.is_null() || takes_none));
     }
     let is_valid = match message.get("method") {
-        Some(_) => serde::Deserialize::deserialize(&message).map(|_: tower_lsp::jsonrpc::Request| ()),
+        Some(_) => {
+            serde::Deserialize::deserialize(&message).map(|_: tower_lsp::jsonrpc::Request| ())
+        }
         None => serde::Deserialize::deserialize(&message).map(|_: tower_lsp::jsonrpc::Response| ()),
     };
-    let id = message.get("id").filter(|id| (id.is_i64() || id.is_string()) && message.get("method").is_some()).cloned();
-    is_valid
-        .map(|()| message)
-        .map_err(|error| (id.unwrap_or_default(), -32600, format!("not a JSON-RPC message: {error}")))
+    let id = message
+        .get("id")
+        .filter(|id| (id.is_i64() || id.is_string()) && message.get("method").is_some())
+        .cloned();
+    is_valid.map(|()| message).map_err(|error| {
+        (
+            id.unwrap_or_default(),
+            -32600,
+            format!("not a JSON-RPC message: {error}"),
+        )
+    })
 }
 
 /// An editor can send half of a surrogate pair, which no Rust string holds. U+FFFD takes the same one column.
 fn without_lone_surrogates(json: &str) -> String {
-    let unit = |text: &str| text.strip_prefix("\\u").and_then(|rest| u16::from_str_radix(rest.get(..4)?, 16).ok());
+    let unit = |text: &str| {
+        text.strip_prefix("\\u")
+            .and_then(|rest| u16::from_str_radix(rest.get(..4)?, 16).ok())
+    };
     let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
     while let Some(at) = rest.find('\\') {
         mended += &rest[..at];
         rest = &rest[at..];
         let (kept, taken) = match unit(rest) {
-            Some(0xd800..0xdc00) if matches!(unit(&rest[6..]), Some(0xdc00..0xe000)) => (&rest[..12], 12),
+            Some(0xd800..0xdc00) if matches!(unit(&rest[6..]), Some(0xdc00..0xe000)) => {
+                (&rest[..12], 12)
+            }
             Some(0xd800..0xe000) => ("\\ufffd", 6),
             _ if rest.starts_with("\\\\") => ("\\\\", 2),
             _ => ("\\", 1),
@@ -169,8 +213,9 @@ fn watch_parent(id: Option<i64>) {
     use rustix::process::{Pid, getppid, test_kill_process};
     let is_alive = |editor: Pid| test_kill_process(editor) != Err(rustix::io::Errno::SRCH);
     // In a container the editor's id names no process here, and says nothing.
-    let Some(editor) =
-        id.and_then(|id| Pid::from_raw(id.try_into().ok().filter(|&id| id > 0)?)).filter(|editor| is_alive(*editor))
+    let Some(editor) = id
+        .and_then(|id| Pid::from_raw(id.try_into().ok().filter(|&id| id > 0)?))
+        .filter(|editor| is_alive(*editor))
     else {
         return;
     };

@@ -41,8 +41,15 @@ fn path_text(uri: &Url, is_windows: bool) -> Option<String> {
         (Some(_), false) => None,
         (Some(host), true) => Some(format!(r"\\{host}{}", path.replace('/', r"\"))),
         (None, true) => {
-            let (drive, rest) = path.strip_prefix('/')?.split_once(':').filter(|(drive, _)| drive.len() == 1)?;
-            Some(format!(r"{}:\{}", drive.to_uppercase(), rest.trim_start_matches(['/', '\\']).replace('/', r"\")))
+            let (drive, rest) = path
+                .strip_prefix('/')?
+                .split_once(':')
+                .filter(|(drive, _)| drive.len() == 1)?;
+            Some(format!(
+                r"{}:\{}",
+                drive.to_uppercase(),
+                rest.trim_start_matches(['/', '\\']).replace('/', r"\")
+            ))
         }
     }
 }
@@ -67,24 +74,46 @@ mod tests {
 
     #[test]
     fn every_spelling_of_a_drive_is_one_path() {
-        for uri in ["file:///c%3A/My%20Notes/a.md", "file:///C:/My Notes/a.md", "file:///c:/My%20Notes%5Ca.md"] {
-            assert_eq!(path(uri, true).as_deref(), Some(r"C:\My Notes\a.md"), "{uri}");
+        for uri in [
+            "file:///c%3A/My%20Notes/a.md",
+            "file:///C:/My Notes/a.md",
+            "file:///c:/My%20Notes%5Ca.md",
+        ] {
+            assert_eq!(
+                path(uri, true).as_deref(),
+                Some(r"C:\My Notes\a.md"),
+                "{uri}"
+            );
         }
     }
 
     #[test]
     fn paths_survive_the_round_trip() {
-        let windows = [r"C:\a b\[slug]#1%.md", r"\\server\share\résumé.md"].map(|path| (path, true));
-        for (text, is_windows) in
-            windows.into_iter().chain([("/a b/re\u{301}sume\u{301}?.md", false), (r"/a\b.md", false)])
-        {
-            assert_eq!(path_text(&uri_of(text, is_windows).unwrap(), is_windows).as_deref(), Some(text));
+        let windows =
+            [r"C:\a b\[slug]#1%.md", r"\\server\share\résumé.md"].map(|path| (path, true));
+        for (text, is_windows) in windows.into_iter().chain([
+            ("/a b/re\u{301}sume\u{301}?.md", false),
+            (r"/a\b.md", false),
+        ]) {
+            assert_eq!(
+                path_text(&uri_of(text, is_windows).unwrap(), is_windows).as_deref(),
+                Some(text)
+            );
         }
-        assert_eq!(uri_of(r"\\?\C:\a.md", true).unwrap().as_str(), "file:///C:/a.md");
+        assert_eq!(
+            uri_of(r"\\?\C:\a.md", true).unwrap().as_str(),
+            "file:///C:/a.md"
+        );
     }
 
     #[test]
     fn only_files_have_paths() {
-        assert_eq!([path("git:/a/b.md", false), path("untitled:Untitled-1", false)], [None, None]);
+        assert_eq!(
+            [
+                path("git:/a/b.md", false),
+                path("untitled:Untitled-1", false)
+            ],
+            [None, None]
+        );
     }
 }

@@ -17,9 +17,12 @@ const ECHO: Duration = Duration::from_secs(60);
 
 impl Session {
     pub fn uri_of(&self, path: &Path) -> Result<Url> {
-        self.documents
-            .uri(path)
-            .ok_or_else(|| Error(format!("`{}` cannot be written as a URI; rename it", path.display())))
+        self.documents.uri(path).ok_or_else(|| {
+            Error(format!(
+                "`{}` cannot be written as a URI; rename it",
+                path.display()
+            ))
+        })
     }
 
     pub fn workspace_edit(&mut self, plan: &Plan) -> Result<WorkspaceEdit> {
@@ -32,7 +35,10 @@ impl Session {
         let mut edits = Vec::new();
         for edit in &plan.edits {
             let changes = edit.changes.iter().map(|(span, text)| {
-                TextEdit::new(convert::range(&edit.document, *span, self.client.unit), text.clone())
+                TextEdit::new(
+                    convert::range(&edit.document, *span, self.client.unit),
+                    text.clone(),
+                )
             });
             edits.push((
                 self.uri_of(&edit.document.path)?,
@@ -42,51 +48,79 @@ impl Session {
         }
         if !self.client.takes_versions {
             return Ok(WorkspaceEdit::new(
-                edits.into_iter().map(|(uri, _, changes)| (uri, changes)).collect::<HashMap<_, _>>(),
+                edits
+                    .into_iter()
+                    .map(|(uri, _, changes)| (uri, changes))
+                    .collect::<HashMap<_, _>>(),
             ));
         }
-        let mut operations: Vec<_> =
-            edits.into_iter().map(|(uri, version, changes)| text_edit(uri, version, changes)).collect();
+        let mut operations: Vec<_> = edits
+            .into_iter()
+            .map(|(uri, version, changes)| text_edit(uri, version, changes))
+            .collect();
         self.sent_renames.retain(|(when, ..)| when.elapsed() < ECHO);
         for (from, to) in self.rename_steps(plan) {
             let (old_uri, new_uri) = (self.uri_of(&from)?, self.uri_of(&to)?);
-            operations.push(DocumentChangeOperation::Op(ResourceOp::Rename(RenameFile {
-                old_uri,
-                new_uri,
-                options: None,
-                annotation_id: None,
-            })));
-            self.sent_renames.retain(|(_, old, new)| (old, new) != (&from, &to));
+            operations.push(DocumentChangeOperation::Op(ResourceOp::Rename(
+                RenameFile {
+                    old_uri,
+                    new_uri,
+                    options: None,
+                    annotation_id: None,
+                },
+            )));
+            self.sent_renames
+                .retain(|(_, old, new)| (old, new) != (&from, &to));
             self.sent_renames.push((Instant::now(), from, to));
         }
         for (file, text) in &plan.creates {
             let uri = self.uri_of(file)?;
-            let options = Some(CreateFileOptions { overwrite: Some(false), ignore_if_exists: Some(false) });
-            operations.push(DocumentChangeOperation::Op(ResourceOp::Create(CreateFile {
-                uri: uri.clone(),
-                options,
-                annotation_id: None,
-            })));
-            operations.extend(
-                (!text.is_empty()).then(|| text_edit(uri, None, vec![TextEdit::new(Range::default(), text.clone())])),
-            );
+            let options = Some(CreateFileOptions {
+                overwrite: Some(false),
+                ignore_if_exists: Some(false),
+            });
+            operations.push(DocumentChangeOperation::Op(ResourceOp::Create(
+                CreateFile {
+                    uri: uri.clone(),
+                    options,
+                    annotation_id: None,
+                },
+            )));
+            operations.extend((!text.is_empty()).then(|| {
+                text_edit(
+                    uri,
+                    None,
+                    vec![TextEdit::new(Range::default(), text.clone())],
+                )
+            }));
         }
-        Ok(WorkspaceEdit { document_changes: Some(DocumentChanges::Operations(operations)), ..Default::default() })
+        Ok(WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Operations(operations)),
+            ..Default::default()
+        })
     }
 
     /// The moves in order. Where open files would stay behind, each is renamed too, right after its folder.
     fn rename_steps(&self, plan: &Plan) -> Vec<(PathBuf, PathBuf)> {
         // Applying a text edit opens its file.
-        let mut open: Vec<PathBuf> =
-            self.documents.files().chain(plan.edits.iter().map(|edit| &edit.document.path)).cloned().collect();
+        let mut open: Vec<PathBuf> = self
+            .documents
+            .files()
+            .chain(plan.edits.iter().map(|edit| &edit.document.path))
+            .cloned()
+            .collect();
         open.sort();
         open.dedup();
         let mut steps = Vec::new();
         for (from, to) in plan.move_steps() {
             steps.push((from.clone(), to.clone()));
-            for file in open.iter_mut().filter(|file| self.client.strands_buffers && **file != from) {
+            for file in open
+                .iter_mut()
+                .filter(|file| self.client.strands_buffers && **file != from)
+            {
                 steps.extend(
-                    path::rebase(file, &from, &to).map(|moved| (std::mem::replace(file, moved.clone()), moved)),
+                    path::rebase(file, &from, &to)
+                        .map(|moved| (std::mem::replace(file, moved.clone()), moved)),
                 );
             }
         }
@@ -95,7 +129,11 @@ impl Session {
 
     /// Whether the editor is asking about a rename that this server sent, whose edits are made already.
     pub fn is_echo(&mut self, from: &Path, to: &Path) -> bool {
-        self.sent_renames.extract_if(.., |(when, old, new)| when.elapsed() < ECHO && old == from && new == to).count()
+        self.sent_renames
+            .extract_if(.., |(when, old, new)| {
+                when.elapsed() < ECHO && old == from && new == to
+            })
+            .count()
             > 0
     }
 }

@@ -6,12 +6,20 @@
 use crate::text::{line_end, line_spans};
 
 pub const SOURCE: &str = "IDENTITY.md";
-const USUAL: [&str; 4] = ["CLAUDE.md", ".cursorrules", ".windsurfrules", ".github/copilot-instructions.md"];
-const MARK: &str = "<!-- Generated from IDENTITY.md by `icm-lsp sync`. Edit that file, not this one. Checksum ";
+const USUAL: [&str; 4] = [
+    "CLAUDE.md",
+    ".cursorrules",
+    ".windsurfrules",
+    ".github/copilot-instructions.md",
+];
+const MARK: &str =
+    "<!-- Generated from IDENTITY.md by `icm-lsp sync`. Edit that file, not this one. Checksum ";
 
 /// The adapters' paths from the folder of their source.
 pub fn names(with_agents_md: bool) -> impl Iterator<Item = &'static str> {
-    USUAL.into_iter().chain(with_agents_md.then_some("AGENTS.md"))
+    USUAL
+        .into_iter()
+        .chain(with_agents_md.then_some("AGENTS.md"))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +38,9 @@ pub fn generate(source: &str) -> String {
 /// Where the mark goes: first, or after the front matter, which must stay first.
 fn mark_offset(text: &str) -> usize {
     let front = crate::syntax::front_matter(text);
-    line_spans(text).find(|line| front.is_empty() || line.start > front.end).map_or(0, |line| line.start)
+    line_spans(text)
+        .find(|line| front.is_empty() || line.start > front.end)
+        .map_or(0, |line| line.start)
 }
 
 pub fn is_generated(text: &str) -> bool {
@@ -39,7 +49,10 @@ pub fn is_generated(text: &str) -> bool {
 
 pub fn state(text: &str, source: &str) -> State {
     let (front, rest) = text.split_at(mark_offset(text));
-    let Some((recorded, body)) = rest.strip_prefix(MARK).and_then(|rest| rest.split_once(" -->")) else {
+    let Some((recorded, body)) = rest
+        .strip_prefix(MARK)
+        .and_then(|rest| rest.split_once(" -->"))
+    else {
         return State::HandWritten;
     };
     match checksum(&format!("{front}{body}")) {
@@ -52,9 +65,12 @@ pub fn state(text: &str, source: &str) -> State {
 /// FNV-1a over the lines that are not empty, so that git may change the line ends. It is stored in people's files:
 /// never change it.
 fn checksum(text: &str) -> String {
-    let bytes = line_spans(text).filter(|line| !line.is_empty()).flat_map(|line| text[line].bytes().chain([b'\n']));
-    let hash =
-        bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let bytes = line_spans(text)
+        .filter(|line| !line.is_empty())
+        .flat_map(|line| text[line].bytes().chain([b'\n']));
+    let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
     format!("{hash:016x}")
 }
 
@@ -67,15 +83,24 @@ mod tests {
         let source = "---\nname: x\n---\n# Map\n";
         let copy = generate(source);
         assert!(copy.starts_with("---\nname: x\n---\n<!-- Generated") && is_generated(&copy));
-        assert_eq!((state(&copy, source), checksum("a").as_str()), (State::Fresh, "089bdc07b544e7b2"));
+        assert_eq!(
+            (state(&copy, source), checksum("a").as_str()),
+            (State::Fresh, "089bdc07b544e7b2")
+        );
     }
 
     #[test]
     fn tells_drift_from_a_hand_edit() {
         let copy = generate("# Map\none\n");
-        assert_eq!(state(&copy.replace('\n', "\r\n"), "# Map\none\n"), State::Fresh);
+        assert_eq!(
+            state(&copy.replace('\n', "\r\n"), "# Map\none\n"),
+            State::Fresh
+        );
         assert_eq!(state(&copy, "# Map\ntwo\n"), State::OutOfDate);
-        assert_eq!(state(&format!("{copy}mine\n"), "# Map\none\n"), State::HandEdited);
+        assert_eq!(
+            state(&format!("{copy}mine\n"), "# Map\none\n"),
+            State::HandEdited
+        );
         assert_eq!(state("# Mine\n", "# Map\none\n"), State::HandWritten);
     }
 }

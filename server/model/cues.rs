@@ -20,12 +20,15 @@ pub struct Cues {
 impl Cues {
     /// What a heading, a lead-in or a label says of everything under it.
     pub(super) fn of_label(label: &Words) -> Self {
-        let is_layer_three = label.has(&["layer 3"]) || (label.starts(&["3"]) && label.has(&["reference"]));
+        let is_layer_three =
+            label.has(&["layer 3"]) || (label.starts(&["3"]) && label.has(&["reference"]));
         let cues = Self::of_words(label);
         Self {
             optional: cues.optional || label.has(words::OPTIONAL),
-            made_later: cues.made_later || (label.starts(words::PERSON) && label.only(words::PERSON)),
-            reference: (label.starts(words::REFERENCE) || is_layer_three) && !label.has(words::WORKING),
+            made_later: cues.made_later
+                || (label.starts(words::PERSON) && label.only(words::PERSON)),
+            reference: (label.starts(words::REFERENCE) || is_layer_three)
+                && !label.has(words::WORKING),
             ..cues
         }
     }
@@ -38,12 +41,17 @@ impl Cues {
         let said = Words::new(remark);
         let mut cues = Self::of_words(&said);
         if said.has(words::OPTIONAL) || said.has(&["if", "when"]) {
-            for clause in remark.split(['(', ')', '[', ']', ',', ';', ':', '.', '-', '–', '—']).map(Words::new) {
-                let stands_apart = clause.iter().count() == 1 || clause.has(&["if", "when", "input"]);
+            for clause in remark
+                .split(['(', ')', '[', ']', ',', ';', ':', '.', '-', '–', '—'])
+                .map(Words::new)
+            {
+                let stands_apart =
+                    clause.iter().count() == 1 || clause.has(&["if", "when", "input"]);
                 let is_condition = clause.starts(&["if", "only if", "when", "only when"]);
-                let is_about_existence = clause.has(words::EXISTING) || clause.only(&["only", "if", "any"]);
-                cues.optional |=
-                    (clause.starts(words::OPTIONAL) && stands_apart) || (is_condition && is_about_existence);
+                let is_about_existence =
+                    clause.has(words::EXISTING) || clause.only(&["only", "if", "any"]);
+                cues.optional |= (clause.starts(words::OPTIONAL) && stands_apart)
+                    || (is_condition && is_about_existence);
                 cues.revision |= is_condition;
             }
         }
@@ -54,7 +62,8 @@ impl Cues {
         Self {
             optional: said.has(words::IF_PRESENT),
             made_later: said.has(words::MADE_LATER),
-            elsewhere: said.has(words::OTHER_PROJECT) && !said.has(&["root", "this repo", "this repository"]),
+            elsewhere: said.has(words::OTHER_PROJECT)
+                && !said.has(&["root", "this repo", "this repository"]),
             revision: said.has(words::REVISION),
             imitate: said.has(words::IMITATE) && !said.has(words::NOT),
             ..Self::default()
@@ -87,17 +96,27 @@ pub(super) fn forbids(text: &str) -> bool {
     }
     let all: Vec<&str> = said.iter().collect();
     let forbids_at = |(at, word): (usize, &&str)| {
-        let (before, after) = (&all[at.saturating_sub(2)..at], &all[at + 1..all.len().min(at + 6)]);
+        let (before, after) = (
+            &all[at.saturating_sub(2)..at],
+            &all[at + 1..all.len().min(at + 6)],
+        );
         let any = |some: &[&str], among: &[&str]| some.iter().any(|word| among.contains(word));
         let is_about_the_rest = any(after, words::THE_REST);
         if words::NOT.contains(word) {
-            let ends_the_phrase =
-                after.iter().all(|word| ["the", "from", "in"].contains(word)) && !any(before, &["if", "or"]);
-            !is_about_the_rest && (any(&after[..after.len().min(3)], words::READING) || ends_the_phrase)
+            let ends_the_phrase = after
+                .iter()
+                .all(|word| ["the", "from", "in"].contains(word))
+                && !any(before, &["if", "or"]);
+            !is_about_the_rest
+                && (any(&after[..after.len().min(3)], words::READING) || ends_the_phrase)
         } else {
-            let is_about_writing =
-                *word == "avoid" && any(before, &["to"]) && !any(before, &["files", "folders", "what"]);
-            words::SKIP.contains(word) && !any(before, words::NOT) && !is_about_the_rest && !is_about_writing
+            let is_about_writing = *word == "avoid"
+                && any(before, &["to"])
+                && !any(before, &["files", "folders", "what"]);
+            words::SKIP.contains(word)
+                && !any(before, words::NOT)
+                && !is_about_the_rest
+                && !is_about_writing
         }
     };
     all.iter().enumerate().any(forbids_at)
@@ -105,7 +124,10 @@ pub(super) fn forbids(text: &str) -> bool {
 
 /// Whether a remark or a cell says nothing but not to read the path beside it.
 pub(super) fn only_forbids(text: &str) -> bool {
-    text.len() < 40 && Words::new(text).only(words::NOT_THIS) && text.contains(char::is_alphabetic) && forbids(text)
+    text.len() < 40
+        && Words::new(text).only(words::NOT_THIS)
+        && text.contains(char::is_alphabetic)
+        && forbids(text)
 }
 
 #[cfg(test)]

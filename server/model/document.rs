@@ -21,13 +21,23 @@ pub struct Document {
 impl Document {
     pub fn new(path: &Path, text: String, encoding: Encoding) -> Self {
         let (lines, outline, meaning) = Default::default();
-        Self { path: path.to_owned(), text, encoding, lines, outline, meaning }
+        Self {
+            path: path.to_owned(),
+            text,
+            encoding,
+            lines,
+            outline,
+            meaning,
+        }
     }
 
     /// A document whose text has been parsed already.
     pub fn parsed(path: &Path, text: String, tree: &Tree) -> Self {
         let outline = Outline::new(&text, tree).into();
-        Self { outline, ..Self::new(path, text, Encoding::PLAIN) }
+        Self {
+            outline,
+            ..Self::new(path, text, Encoding::PLAIN)
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -39,11 +49,13 @@ impl Document {
     }
 
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Outline::new(&self.text, &Tree::parse(&self.text)))
+        self.outline
+            .get_or_init(|| Outline::new(&self.text, &Tree::parse(&self.text)))
     }
 
     pub fn meaning(&self) -> &Meaning {
-        self.meaning.get_or_init(|| Meaning::new(&self.text, self.outline()))
+        self.meaning
+            .get_or_init(|| Meaning::new(&self.text, self.outline()))
     }
 
     pub fn position(&self, offset: usize, unit: Unit) -> Position {
@@ -60,6 +72,8 @@ impl Document {
 
     /// Where a finding about the whole file goes: its title, or else its first line.
     pub fn headline(&self) -> Span {
-        self.outline().title().map_or_else(|| self.lines().around(0), |heading| heading.title)
+        self.outline()
+            .title()
+            .map_or_else(|| self.lines().around(0), |heading| heading.title)
     }
 }

@@ -32,7 +32,12 @@ pub struct Meaning {
 
 impl Meaning {
     pub(super) fn new(text: &str, outline: &Outline) -> Self {
-        let mut reader = Reader { text, meaning: Self::default(), sections: Vec::new(), lead_ins: Vec::new() };
+        let mut reader = Reader {
+            text,
+            meaning: Self::default(),
+            sections: Vec::new(),
+            lead_ins: Vec::new(),
+        };
         for (at, block) in outline.blocks.iter().enumerate() {
             match block {
                 Block::Heading(index) => reader.heading(&outline.headings[*index], *index == 0),
@@ -50,7 +55,10 @@ impl Meaning {
         }
         let mut meaning = reader.meaning;
         meaning.references.sort_by_key(|reference| reference.span);
-        meaning.cut_at = meaning.references.get(limits::REFERENCES).map(|first_unread| first_unread.span);
+        meaning.cut_at = meaning
+            .references
+            .get(limits::REFERENCES)
+            .map(|first_unread| first_unread.span);
         meaning.references.truncate(limits::REFERENCES);
         meaning
     }
@@ -117,23 +125,44 @@ impl Reader<'_> {
     }
 
     fn zone(&self) -> Zone {
-        let inner = self.lead_ins.last().map(|(_, zone)| zone).or(self.sections.last().map(|(_, zone)| zone));
-        inner.copied().unwrap_or(Zone { site: Site::Prose, cues: Cues::default() })
+        let inner = self
+            .lead_ins
+            .last()
+            .map(|(_, zone)| zone)
+            .or(self.sections.last().map(|(_, zone)| zone));
+        inner.copied().unwrap_or(Zone {
+            site: Site::Prose,
+            cues: Cues::default(),
+        })
     }
 
     fn add(&mut self, within: Span, site: Site, entry: Span, cues: Cues) {
-        let found = entry::read(&Scanner { text: self.text, site, entry }, within, cues);
+        let found = entry::read(
+            &Scanner {
+                text: self.text,
+                site,
+                entry,
+            },
+            within,
+            cues,
+        );
         self.meaning.references.extend(found);
     }
 
     fn example(&mut self, span: Span) {
         let mut found = Vec::new();
-        Scanner { text: self.text, site: Site::Example, entry: span }.words(
-            &self.text[span],
-            Site::Example,
-            &mut found,
-        );
-        self.meaning.references.extend(found.into_iter().map(|one| Reference { entry: one.outer, ..one }));
+        Scanner {
+            text: self.text,
+            site: Site::Example,
+            entry: span,
+        }
+        .words(&self.text[span], Site::Example, &mut found);
+        self.meaning
+            .references
+            .extend(found.into_iter().map(|one| Reference {
+                entry: one.outer,
+                ..one
+            }));
     }
 
     fn heading(&mut self, heading: &Heading, is_first: bool) {
@@ -143,14 +172,26 @@ impl Reader<'_> {
         // A stage may be called "Output", so a heading that spans the whole file is its title, not a part.
         let is_title = is_first && heading.level == 1 && heading.section.end == self.text.len();
         let part = PartKind::of(title).filter(|&kind| !is_title || kind == PartKind::Inputs);
-        self.meaning.parts.extend(part.map(|kind| Part { kind, title: heading.title, span: heading.section }));
-        let mut zone = if is_title && part.is_none() { self.zone() } else { self.zone().under(title, part) };
+        self.meaning.parts.extend(part.map(|kind| Part {
+            kind,
+            title: heading.title,
+            span: heading.section,
+        }));
+        let mut zone = if is_title && part.is_none() {
+            self.zone()
+        } else {
+            self.zone().under(title, part)
+        };
         // `Input (input/<ID>/)` and `Inputs (read only if needed)` say nothing of each path.
         zone.cues.revision &= part.is_none();
         self.sections.push((heading.level, zone));
         self.add(
             heading.title,
-            if zone.site == Site::Output { Site::Output } else { Site::Prose },
+            if zone.site == Site::Output {
+                Site::Output
+            } else {
+                Site::Prose
+            },
             heading.span,
             zone.cues,
         );
@@ -160,17 +201,39 @@ impl Reader<'_> {
         let words = &self.text[block.span];
         let depth = block.marker.map(|_| block.indent);
         self.lead_ins.retain(|(outer, _)| *outer < depth);
-        let label = words.strip_prefix("**").and_then(|rest| rest.split_once("**")).map(|(label, _)| label);
-        let plain_label = words.split_once(':').map(|(label, _)| label).filter(|label| !label.contains(' '));
+        let label = words
+            .strip_prefix("**")
+            .and_then(|rest| rest.split_once("**"))
+            .map(|(label, _)| label);
+        let plain_label = words
+            .split_once(':')
+            .map(|(label, _)| label)
+            .filter(|label| !label.contains(' '));
         // Within a part, `**Input:**` describes one of its steps or files.
-        let in_part = self.meaning.parts.iter().rev().take(8).any(|part| part.span.covers(block.span));
-        let titled = label.or(plain_label).filter(|_| !in_part).and_then(|label| Some((PartKind::of(label)?, label)));
+        let in_part = self
+            .meaning
+            .parts
+            .iter()
+            .rev()
+            .take(8)
+            .any(|part| part.span.covers(block.span));
+        let titled = label
+            .or(plain_label)
+            .filter(|_| !in_part)
+            .and_then(|label| Some((PartKind::of(label)?, label)));
         let mut zone = self.zone();
         if let Some((kind, label)) = titled {
-            self.meaning.parts.push(Part { kind, title: Span::of(label, self.text), span: block.span });
+            self.meaning.parts.push(Part {
+                kind,
+                title: Span::of(label, self.text),
+                span: block.span,
+            });
             zone = zone.under(label, Some(kind));
-        } else if let Some(part) =
-            self.meaning.parts.last_mut().filter(|_| !in_part && matches!(zone.site, Site::Input | Site::Output))
+        } else if let Some(part) = self
+            .meaning
+            .parts
+            .last_mut()
+            .filter(|_| !in_part && matches!(zone.site, Site::Input | Site::Output))
         {
             part.span.end = part.span.end.max(block.span.end);
         }
@@ -181,21 +244,31 @@ impl Reader<'_> {
         let is_to_be_read = |first: &Reference| {
             first.leads
                 || (!first.is_bare_name()
-                    && Words::new(&self.text[block.span.start..first.outer.start.max(block.span.start)])
-                        .has(&["read", "reads", "load", "loads"]))
+                    && Words::new(
+                        &self.text[block.span.start..first.outer.start.max(block.span.start)],
+                    )
+                    .has(&["read", "reads", "load", "loads"]))
         };
-        let is_entry = block.marker.is_some() || titled.is_some() || found.first().is_some_and(is_to_be_read);
+        let is_entry =
+            block.marker.is_some() || titled.is_some() || found.first().is_some_and(is_to_be_read);
         if !is_entry {
-            found.iter_mut().filter(|one| one.site == Site::Input).for_each(|one| one.site = Site::Prose);
+            found
+                .iter_mut()
+                .filter(|one| one.site == Site::Input)
+                .for_each(|one| one.site = Site::Prose);
         }
         let has_list = match next {
             Some(Block::Text(next)) => next.marker.map(|_| next.indent) > depth,
             other => matches!(other, Some(Block::Table(_))),
         };
-        let introduces =
-            words.trim_end_matches('*').ends_with(':') || (words.starts_with("**") && words.ends_with("**"));
+        let introduces = words.trim_end_matches('*').ends_with(':')
+            || (words.starts_with("**") && words.ends_with("**"));
         if has_list && (introduces || depth.is_some()) {
-            let said = if introduces || found.is_empty() { words.rsplit(". ").next().unwrap_or(words) } else { "" };
+            let said = if introduces || found.is_empty() {
+                words.rsplit(". ").next().unwrap_or(words)
+            } else {
+                ""
+            };
             let inner = zone.under(said.split('`').next().unwrap_or(said), None);
             self.lead_ins.push((depth, inner));
         } else if is_entry
@@ -212,7 +285,10 @@ impl Reader<'_> {
         let zone = self.zone();
         let mut columns = columns(self.text, table, zone.site);
         // Under "References", a list of files is a list of what to read.
-        for column in columns.iter_mut().filter(|column| zone.cues.reference && **column == Column::Described) {
+        for column in columns
+            .iter_mut()
+            .filter(|column| zone.cues.reference && **column == Column::Described)
+        {
             *column = Column::Paths(Site::Route);
         }
         for row in &table.rows {
@@ -220,10 +296,17 @@ impl Reader<'_> {
                 break;
             }
             let own = |(at, (&column, &cell)): (usize, (&Column, &Span))| match column {
-                Column::Label if is_a_source_path(self.text, table, at, cell) => Column::Paths(Site::Input),
+                Column::Label if is_a_source_path(self.text, table, at, cell) => {
+                    Column::Paths(Site::Input)
+                }
                 _ => column,
             };
-            let columns: Vec<Column> = columns.iter().zip(&row.cells).enumerate().map(own).collect();
+            let columns: Vec<Column> = columns
+                .iter()
+                .zip(&row.cells)
+                .enumerate()
+                .map(own)
+                .collect();
             self.row(row, &columns, zone);
         }
         self.lead_ins.clear();
@@ -231,7 +314,14 @@ impl Reader<'_> {
 
     fn row(&mut self, row: &Row, columns: &[Column], zone: Zone) {
         let text = self.text;
-        let cells = || row.cells.iter().copied().zip(columns.iter().copied().chain(std::iter::repeat(Column::Remark)));
+        let cells = || {
+            row.cells.iter().copied().zip(
+                columns
+                    .iter()
+                    .copied()
+                    .chain(std::iter::repeat(Column::Remark)),
+            )
+        };
         if !text[row.span].contains(['/', '.', '\\', '`', '['])
             && zone.site != Site::Input
             && !columns.contains(&Column::Paths(Site::Route))
@@ -239,15 +329,25 @@ impl Reader<'_> {
             return;
         }
         let (mut cues, mut forbidden) = (zone.cues, false);
-        for (cell, column) in cells().filter(|(_, column)| !matches!(column, Column::Paths(_) | Column::Described)) {
+        for (cell, column) in
+            cells().filter(|(_, column)| !matches!(column, Column::Paths(_) | Column::Described))
+        {
             let said = Words::new(&text[cell]);
-            forbidden |= column != Column::Required && said.as_str() != "no" && only_forbids(&text[cell]);
+            forbidden |=
+                column != Column::Required && said.as_str() != "no" && only_forbids(&text[cell]);
             cues = cues.or(match column {
-                Column::Label if said.as_str() == "3" => Cues { reference: true, ..Cues::default() },
+                Column::Label if said.as_str() == "3" => Cues {
+                    reference: true,
+                    ..Cues::default()
+                },
                 Column::Label => Cues::of_label(&said),
                 Column::Required => {
-                    let optional = said.starts(&["no", "optional", "if"]) || text[cell].contains(['❌', '✗']);
-                    Cues { optional, ..Cues::default() }
+                    let optional =
+                        said.starts(&["no", "optional", "if"]) || text[cell].contains(['❌', '✗']);
+                    Cues {
+                        optional,
+                        ..Cues::default()
+                    }
                 }
                 _ => Cues::of_remark(&text[cell]),
             });
@@ -256,9 +356,19 @@ impl Reader<'_> {
         let before = self.meaning.references.len();
         for (cell, column) in cells() {
             match column {
-                Column::Paths(Site::Input | Site::Load) if forbidden => self.add(cell, Site::Skip, row.span, cues),
+                Column::Paths(Site::Input | Site::Load) if forbidden => {
+                    self.add(cell, Site::Skip, row.span, cues)
+                }
                 Column::Paths(site) => self.add(cell, site, row.span, cues),
-                Column::Described => self.add(cell, Site::Route, row.span, Cues { described: true, ..cues }),
+                Column::Described => self.add(
+                    cell,
+                    Site::Route,
+                    row.span,
+                    Cues {
+                        described: true,
+                        ..cues
+                    },
+                ),
                 _ => self.add(cell, Site::Prose, row.span, cues),
             }
         }
@@ -266,14 +376,24 @@ impl Reader<'_> {
         if let Some((cell, _)) = cells().find(|(_, column)| *column == Column::Scope) {
             let citations = scope::parse(text, cell);
             let is_scoped = |one: &&mut Reference| {
-                matches!(one.site, Site::Input | Site::Route | Site::Load) && one.citations.is_empty()
+                matches!(one.site, Site::Input | Site::Route | Site::Load)
+                    && one.citations.is_empty()
             };
-            found.iter_mut().filter(is_scoped).for_each(|one| one.citations.clone_from(&citations));
+            found
+                .iter_mut()
+                .filter(is_scoped)
+                .for_each(|one| one.citations.clone_from(&citations));
         }
-        if zone.site == Site::Input && !forbidden && !found.iter().any(|one| one.site == Site::Input) {
-            let cell =
-                cells().find(|(_, column)| *column == Column::Paths(Site::Input)).map(|(cell, _)| cell.trim(text));
-            self.meaning.pathless_inputs.extend(cell.filter(|&cell| text[cell].contains(char::is_alphanumeric)));
+        if zone.site == Site::Input
+            && !forbidden
+            && !found.iter().any(|one| one.site == Site::Input)
+        {
+            let cell = cells()
+                .find(|(_, column)| *column == Column::Paths(Site::Input))
+                .map(|(cell, _)| cell.trim(text));
+            self.meaning
+                .pathless_inputs
+                .extend(cell.filter(|&cell| text[cell].contains(char::is_alphanumeric)));
         }
     }
 }

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
-const WORDS: [&str; 12] = ["NN", "NNN", "0X", "0x", "0N", "XX", "N", "vN", "YYYY", "MM", "DD", "YYYYMMDD"];
+const WORDS: [&str; 12] = [
+    "NN", "NNN", "0X", "0x", "0N", "XX", "N", "vN", "YYYY", "MM", "DD", "YYYYMMDD",
+];
 /// `{a,b}{c,d}…` grows fast. Past this many, the remaining choices stand for any text.
 const CHOICES: usize = 32;
 
@@ -20,7 +22,10 @@ fn wildcards(name: &str) -> impl Iterator<Item = Range<usize>> {
         while let Some(c) = name[at..].chars().next() {
             let (start, rest) = (at, &name[at..]);
             let closed_by = |close: &str| rest.find(close).map(|end| end + close.len());
-            let word = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+            let word = rest
+                .split(|c: char| !c.is_alphanumeric())
+                .next()
+                .unwrap_or_default();
             let length = match c {
                 '{' if rest.starts_with("{{") => closed_by("}}"),
                 '{' => closed_by("}"),
@@ -45,27 +50,39 @@ pub fn is_pattern(name: &str) -> bool {
 
 /// Whether nothing but the extension is fixed, as in `[slug].md`.
 pub fn is_all_pattern(name: &str) -> bool {
-    let stem = crate::path::extension(name).map_or(name, |extension| &name[..name.len() - extension.len() - 1]);
+    let stem = crate::path::extension(name)
+        .map_or(name, |extension| &name[..name.len() - extension.len() - 1]);
     is_pattern(stem)
-        && !readings(stem).concat().iter().any(|token| matches!(token, Token::Char(c) if c.is_alphanumeric()))
+        && !readings(stem)
+            .concat()
+            .iter()
+            .any(|token| matches!(token, Token::Char(c) if c.is_alphanumeric()))
 }
 
 /// The name as tokens, once for each of its choices.
 fn readings(name: &str) -> Vec<Vec<Token>> {
     let (mut all, mut at) = (vec![Vec::new()], 0);
     for wildcard in wildcards(name) {
-        all.iter_mut().for_each(|reading| reading.extend(literal(&name[at..wildcard.start])));
+        all.iter_mut()
+            .for_each(|reading| reading.extend(literal(&name[at..wildcard.start])));
         at = wildcard.end;
-        let inside = name[wildcard].strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or_default();
+        let inside = name[wildcard]
+            .strip_prefix('{')
+            .and_then(|rest| rest.strip_suffix('}'))
+            .unwrap_or_default();
         if inside.contains(',') && all.len() * inside.split(',').count() <= CHOICES {
-            let with =
-                |choice: &str| all.iter().map(|start| [start.clone(), literal(choice.trim())].concat()).collect();
+            let with = |choice: &str| {
+                all.iter()
+                    .map(|start| [start.clone(), literal(choice.trim())].concat())
+                    .collect()
+            };
             all = inside.split(',').flat_map::<Vec<_>, _>(with).collect();
         } else {
             all.iter_mut().for_each(|reading| reading.push(Token::Any));
         }
     }
-    all.iter_mut().for_each(|reading| reading.extend(literal(&name[at..])));
+    all.iter_mut()
+        .for_each(|reading| reading.extend(literal(&name[at..])));
     all
 }
 
@@ -75,7 +92,11 @@ fn literal(text: &str) -> Vec<Token> {
 
 /// Whether a real name is one that the pattern stands for.
 pub fn matches(pattern: &str, name: &str) -> bool {
-    pattern == name || (is_pattern(pattern) && readings(pattern).iter().any(|reading| meet(reading, &literal(name))))
+    pattern == name
+        || (is_pattern(pattern)
+            && readings(pattern)
+                .iter()
+                .any(|reading| meet(reading, &literal(name))))
 }
 
 /// Whether some name fits both patterns.
@@ -84,7 +105,9 @@ pub fn fits(a: &str, b: &str) -> bool {
         return a == b;
     }
     let others = readings(b);
-    readings(a).iter().any(|a| others.iter().any(|b| meet(a, b)))
+    readings(a)
+        .iter()
+        .any(|a| others.iter().any(|b| meet(a, b)))
 }
 
 /// How a path stands to another, where either may hold patterns.
@@ -142,13 +165,16 @@ fn meet(a: &[Token], b: &[Token]) -> bool {
 pub fn blank(pattern: &str) -> Option<Range<usize>> {
     let mut blanks = wildcards(pattern);
     let blank = blanks.next().filter(|_| blanks.next().is_none())?;
-    (pattern[blank.clone()].starts_with(['[', '<', '{']) && !pattern[blank.clone()].contains(',')).then_some(blank)
+    (pattern[blank.clone()].starts_with(['[', '<', '{']) && !pattern[blank.clone()].contains(','))
+        .then_some(blank)
 }
 
 /// What fills a pattern's blank in a real name: `site`, from `[slug]-spec.md` and `site-spec.md`.
 pub fn slug<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
     let blank = blank(pattern)?;
-    name.strip_prefix(&pattern[..blank.start])?.strip_suffix(&pattern[blank.end..]).filter(|slug| !slug.is_empty())
+    name.strip_prefix(&pattern[..blank.start])?
+        .strip_suffix(&pattern[blank.end..])
+        .filter(|slug| !slug.is_empty())
 }
 
 #[cfg(test)]
@@ -157,7 +183,12 @@ mod tests {
 
     #[test]
     fn two_patterns_fit_when_some_name_fits_both() {
-        for (other, expected) in [("site-spec.md", true), ("<topic>-spec.md", true), ("*", true), ("spec.md", false)] {
+        for (other, expected) in [
+            ("site-spec.md", true),
+            ("<topic>-spec.md", true),
+            ("*", true),
+            ("spec.md", false),
+        ] {
             assert_eq!(fits("[slug]-spec.md", other), expected, "{other}");
         }
         assert!(fits("{a,b}.md", "b.md") && !fits("{a,b}.md", "c.md"));

@@ -34,15 +34,24 @@ impl Placeholder<'_> {
     /// Whether it is shown in code or a comment, rather than used.
     pub fn is_shown(&self, document: &Document) -> bool {
         let line = document.lines().around(self.span.start);
-        let marks = if line.end - line.start > LONGEST_LINE { Vec::new() } else { inlines(&document.text, line) };
-        let holds =
-            |mark: &Inline| matches!(mark.kind, InlineKind::Code | InlineKind::Comment) && mark.span.covers(self.span);
+        let marks = if line.end - line.start > LONGEST_LINE {
+            Vec::new()
+        } else {
+            inlines(&document.text, line)
+        };
+        let holds = |mark: &Inline| {
+            matches!(mark.kind, InlineKind::Code | InlineKind::Comment)
+                && mark.span.covers(self.span)
+        };
         document.outline().is_set_apart(self.span.start) || marks.iter().any(holds)
     }
 }
 
 pub fn is_name(name: &str) -> bool {
-    name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+    name.starts_with(char::is_alphabetic)
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || c == '_' || c == '-')
 }
 
 pub fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
@@ -67,14 +76,25 @@ pub fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
 
 /// A word without the `{{?NAME}}` before it and the `{{/NAME}}` after it.
 pub fn unwrapped(word: &str) -> &str {
-    let opened = word.strip_prefix("{{?").and_then(|rest| rest.split_once("}}")).map_or(word, |(_, rest)| rest);
-    let closed = opened.strip_suffix("}}").and_then(|rest| rest.rsplit_once("{{/"));
-    closed.filter(|(_, name)| is_name(name)).map_or(opened, |(rest, _)| rest)
+    let opened = word
+        .strip_prefix("{{?")
+        .and_then(|rest| rest.split_once("}}"))
+        .map_or(word, |(_, rest)| rest);
+    let closed = opened
+        .strip_suffix("}}")
+        .and_then(|rest| rest.rsplit_once("{{/"));
+    closed
+        .filter(|(_, name)| is_name(name))
+        .map_or(opened, |(rest, _)| rest)
 }
 
 /// Where a questionnaire mentions a name as a whole word, with or without braces.
 pub fn mentions<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = Span> + 'a {
     let is_part = |c: char| c.is_alphanumeric() || c == '_';
-    let spans = text.match_indices(name).map(|(at, _)| Span::new(at, at + name.len()));
-    spans.filter(move |span| !text[..span.start].ends_with(is_part) && !text[span.end..].starts_with(is_part))
+    let spans = text
+        .match_indices(name)
+        .map(|(at, _)| Span::new(at, at + name.len()));
+    spans.filter(move |span| {
+        !text[..span.start].ends_with(is_part) && !text[span.end..].starts_with(is_part)
+    })
 }

@@ -59,7 +59,19 @@ pub struct Reference {
 impl Reference {
     pub(super) fn new(span: Span, path: String, form: Form, site: Site, entry: Span) -> Self {
         let (cues, citations, drawn_under) = Default::default();
-        Self { span, outer: span, path, form, site, entry, leads: false, aside: false, cues, citations, drawn_under }
+        Self {
+            span,
+            outer: span,
+            path,
+            form,
+            site,
+            entry,
+            leads: false,
+            aside: false,
+            cues,
+            citations,
+            drawn_under,
+        }
     }
 
     /// Whether it is a name with no folder before it.
@@ -73,28 +85,54 @@ impl Reference {
     }
 
     pub fn name(&self) -> &str {
-        crate::path::segments(&self.path).next_back().unwrap_or_default()
+        crate::path::segments(&self.path)
+            .next_back()
+            .unwrap_or_default()
     }
 
     /// The text that spells `new_path` in this reference's form. Names that stay keep their exact spelling.
     pub fn respell(&self, text: &str, new_path: &str) -> String {
         let written = &text[self.span];
-        let separator = if written.contains('/') || !self.path.contains('/') { "/" } else { "\\" };
+        let separator = if written.contains('/') || !self.path.contains('/') {
+            "/"
+        } else {
+            "\\"
+        };
         let old: Vec<(&str, &str)> = self.path.split('/').zip(written.split(separator)).collect();
         let is_aligned = self.path.split('/').count() == written.split(separator).count();
         let takes_spaces = written.contains(' ') || text[..self.span.start].ends_with('<');
-        let spell = |name: &str| match old.iter().find(|(decoded, _)| is_aligned && *decoded == name) {
+        let spell = |name: &str| match old
+            .iter()
+            .find(|(decoded, _)| is_aligned && *decoded == name)
+        {
             Some((_, as_written)) => (*as_written).to_owned(),
             None if self.form == Form::Link => {
-                let escaped = name.replace('%', "%25").replace('#', "%23").replace('(', "%28").replace(')', "%29");
-                if takes_spaces { escaped } else { escaped.replace(' ', "%20") }
+                let escaped = name
+                    .replace('%', "%25")
+                    .replace('#', "%23")
+                    .replace('(', "%28")
+                    .replace(')', "%29");
+                if takes_spaces {
+                    escaped
+                } else {
+                    escaped.replace(' ', "%20")
+                }
             }
             None => name.to_owned(),
         };
-        let spelled = new_path.split('/').map(spell).collect::<Vec<_>>().join(separator);
+        let spelled = new_path
+            .split('/')
+            .map(spell)
+            .collect::<Vec<_>>()
+            .join(separator);
         let is_in_code = text[..self.span.start].ends_with('`');
-        let needs_backticks = self.form == Form::Bare && self.site != Site::Example && spelled.contains(' ');
-        if needs_backticks && !takes_spaces && !is_in_code { format!("`{spelled}`") } else { spelled }
+        let needs_backticks =
+            self.form == Form::Bare && self.site != Site::Example && spelled.contains(' ');
+        if needs_backticks && !takes_spaces && !is_in_code {
+            format!("`{spelled}`")
+        } else {
+            spelled
+        }
     }
 
     /// `new_path`, with the `./`, `/` and closing slash that this reference has.
@@ -104,7 +142,10 @@ impl Reference {
             Some("") if !new_path.starts_with("..") => "/",
             _ => "",
         };
-        format!("{opening}{new_path}{}", if self.path.ends_with('/') { "/" } else { "" })
+        format!(
+            "{opening}{new_path}{}",
+            if self.path.ends_with('/') { "/" } else { "" }
+        )
     }
 
     /// Whether a stage reads it. A path in a remark, or a stage's name in passing, is only a mention.

@@ -5,13 +5,42 @@ use super::{Citation, Document, pattern};
 use crate::syntax::{Block, Heading};
 use crate::text::{self, Span};
 
-const SECTION: &[&str] =
-    &["section", "sections", "heading", "headings", "secao", "secoes", "seccion", "secciones", "abschnitt"];
+const SECTION: &[&str] = &[
+    "section",
+    "sections",
+    "heading",
+    "headings",
+    "secao",
+    "secoes",
+    "seccion",
+    "secciones",
+    "abschnitt",
+];
 const THROUGH: &[&str] = &["through", "thru", "to", "until", "ate", "hasta", "bis"];
-const WHOLE: &[&str] = &["full", "all", "whole", "entire", "everything", "complete", "completo", "tudo", "todo"];
+const WHOLE: &[&str] = &[
+    "full",
+    "all",
+    "whole",
+    "entire",
+    "everything",
+    "complete",
+    "completo",
+    "tudo",
+    "todo",
+];
 /// With one of these, a scope means more than the sections that it quotes.
-const WIDENING: &[&str] =
-    &["except", "excluding", "skip", "not", "without", "especially", "focus", "onward", "onwards", "end"];
+const WIDENING: &[&str] = &[
+    "except",
+    "excluding",
+    "skip",
+    "not",
+    "without",
+    "especially",
+    "focus",
+    "onward",
+    "onwards",
+    "end",
+];
 #[rustfmt::skip]
 const FILLING: &[&str] = &[
     "and", "or", "plus", "the", "only", "just", "from", "see", "column", "columns", "table", "tables", "row", "rows",
@@ -23,7 +52,9 @@ pub fn parse(text: &str, scope: Span) -> Vec<Citation> {
     let scope = text[scope].split("<!--").next().unwrap_or_default().trim();
     let quoted = quoted(text, scope);
     match () {
-        () if Words::new(scope).only(&["full", "whole", "entire", "all", "file", "document"]) => Vec::new(),
+        () if Words::new(scope).only(&["full", "whole", "entire", "all", "file", "document"]) => {
+            Vec::new()
+        }
         () if !quoted.is_empty() => quoted,
         () if Words::new(scope).starts(WHOLE) => Vec::new(),
         () => unquoted(text, scope),
@@ -32,18 +63,36 @@ pub fn parse(text: &str, scope: Span) -> Vec<Citation> {
 
 /// The sections that the words after a path name: `§ Tone`, `("Tone")`, `the "Tone" section`.
 pub(super) fn parse_remark(text: &str, remark: Span) -> Vec<Citation> {
-    let remark = text[remark].trim_start_matches(|c: char| c.is_whitespace() || "`(,:-–—".contains(c));
-    let head = [" - ", " — ", " – ", " -- ", ";", "<!--"].iter().filter_map(|stop| remark.find(stop)).min();
+    let remark =
+        text[remark].trim_start_matches(|c: char| c.is_whitespace() || "`(,:-–—".contains(c));
+    let head = [" - ", " — ", " – ", " -- ", ";", "<!--"]
+        .iter()
+        .filter_map(|stop| remark.find(stop))
+        .min();
     let head = &remark[..head.unwrap_or(remark.len())];
     let mut citations = quoted(text, head);
     // `("the bible")` is a nickname.
     citations.retain(|citation| {
         citation.firm
-            && (!citation.name.starts_with(char::is_lowercase) || head.contains(['§']) || Words::new(head).has(SECTION))
+            && (!citation.name.starts_with(char::is_lowercase)
+                || head.contains(['§'])
+                || Words::new(head).has(SECTION))
     });
-    let head = head.split([':', ')', '`']).next().unwrap_or(head).trim_end_matches(['.', ' ']);
-    let ends_in_section = Words::new(head).iter().rev().take(2).any(|word| SECTION.contains(&word));
-    if citations.is_empty() && (head.starts_with('§') || ends_in_section) { unquoted(text, head) } else { citations }
+    let head = head
+        .split([':', ')', '`'])
+        .next()
+        .unwrap_or(head)
+        .trim_end_matches(['.', ' ']);
+    let ends_in_section = Words::new(head)
+        .iter()
+        .rev()
+        .take(2)
+        .any(|word| SECTION.contains(&word));
+    if citations.is_empty() && (head.starts_with('§') || ends_in_section) {
+        unquoted(text, head)
+    } else {
+        citations
+    }
 }
 
 fn quoted(text: &str, scope: &str) -> Vec<Citation> {
@@ -54,17 +103,31 @@ fn quoted(text: &str, scope: &str) -> Vec<Citation> {
         rest = after;
     }
     gaps.push(rest.split(['(', ';', '—']).next().unwrap_or(rest));
-    let dashes: Vec<bool> = gaps.iter().map(|gap| ["-", "–", "..", "...", "…"].contains(&gap.trim())).collect();
-    let gaps: Vec<Words> = gaps.into_iter().map(|gap| Words::new(&without_parentheses(gap))).collect();
-    let joins =
-        |gap: &Words| gap.iter().all(|word| [FILLING, SECTION, THROUGH].iter().any(|known| known.contains(&word)));
+    let dashes: Vec<bool> = gaps
+        .iter()
+        .map(|gap| ["-", "–", "..", "...", "…"].contains(&gap.trim()))
+        .collect();
+    let gaps: Vec<Words> = gaps
+        .into_iter()
+        .map(|gap| Words::new(&without_parentheses(gap)))
+        .collect();
+    let joins = |gap: &Words| {
+        gap.iter().all(|word| {
+            [FILLING, SECTION, THROUGH]
+                .iter()
+                .any(|known| known.contains(&word))
+        })
+    };
     let narrows = !gaps.iter().any(|gap| gap.has(WIDENING)) && !gaps[0].starts(WHOLE);
     let citation = |(at, name): (usize, &str)| {
         // `Rows marked "High"` quotes a value; `"Tone"` and `especially the "Tone" section` quote a section.
         let opens_scope = gaps[..=at].iter().all(joins);
-        let is_called_section =
-            gaps[at + 1..].iter().find(|gap| gap.starts(SECTION) || !joins(gap)).is_some_and(|gap| gap.starts(SECTION));
-        let is_named = !Words::new(name).as_str().is_empty() && !pattern::is_pattern(&name.replace(['*', '?'], ""));
+        let is_called_section = gaps[at + 1..]
+            .iter()
+            .find(|gap| gap.starts(SECTION) || !joins(gap))
+            .is_some_and(|gap| gap.starts(SECTION));
+        let is_named = !Words::new(name).as_str().is_empty()
+            && !pattern::is_pattern(&name.replace(['*', '?'], ""));
         Citation {
             span: Span::of(name, text),
             name: name.to_owned(),
@@ -75,7 +138,12 @@ fn quoted(text: &str, scope: &str) -> Vec<Citation> {
             is_column: gaps[at + 1].starts(&["column", "columns"]),
         }
     };
-    names.into_iter().enumerate().take(64).map(citation).collect()
+    names
+        .into_iter()
+        .enumerate()
+        .take(64)
+        .map(citation)
+        .collect()
 }
 
 /// What comes before the first quote, what it holds, and what follows it.
@@ -85,25 +153,42 @@ fn next_quote(text: &str) -> Option<(&str, &str, &str)> {
     };
     let (at, opening) = text.char_indices().find(opens)?;
     let inside = &text[at + opening.len_utf8()..];
-    let closing = if "'‘".contains(opening) { "'’" } else { "\"”“»" };
+    let closing = if "'‘".contains(opening) {
+        "'’"
+    } else {
+        "\"”“»"
+    };
     let closes = |&(at, c): &(usize, char)| {
-        closing.contains(c) && !inside[at + c.len_utf8()..].starts_with(|next: char| next.is_ascii_alphanumeric())
+        closing.contains(c)
+            && !inside[at + c.len_utf8()..].starts_with(|next: char| next.is_ascii_alphanumeric())
     };
     let (length, mark) = inside.char_indices().find(closes)?;
-    Some((&text[..at], &inside[..length], &inside[length + mark.len_utf8()..]))
+    Some((
+        &text[..at],
+        &inside[..length],
+        &inside[length + mark.len_utf8()..],
+    ))
 }
 
 fn without_parentheses(text: &str) -> String {
     text.split('(')
         .enumerate()
-        .map(|(at, part)| if at == 0 { part } else { part.split_once(')').map_or(part, |(_, after)| after) })
+        .map(|(at, part)| {
+            if at == 0 {
+                part
+            } else {
+                part.split_once(')').map_or(part, |(_, after)| after)
+            }
+        })
         .collect()
 }
 
 fn unquoted(text: &str, scope: &str) -> Vec<Citation> {
     let scope = scope.split(" (").next().unwrap_or(scope);
     let is_one = Words::new(scope).has(&["section"]) && scope.matches("section").count() == 1;
-    let pieces = scope.split([',', '+', ';', '§']).flat_map(|piece| piece.split(if is_one { "\n" } else { " and " }));
+    let pieces = scope
+        .split([',', '+', ';', '§'])
+        .flat_map(|piece| piece.split(if is_one { "\n" } else { " and " }));
     let ranges = pieces.flat_map(|piece| piece.split(" through ").enumerate());
     let citation = |(at, piece): (usize, &str)| {
         let is_noise = |word: &&str| {
@@ -164,14 +249,18 @@ fn fit(name: &Words, title: &str) -> Option<Fit> {
         () if same(name.as_str(), title.as_str()) => Some(Fit::Same),
         () if same(wanted, found) => Some(Fit::SameButNumbers),
         () if found.starts_with(wanted) || title.starts(&[wanted]) => Some(Fit::Start),
-        () => (found.contains(&format!(" {wanted}")) || (!wanted.is_ascii() && found.contains(wanted)))
-            .then_some(Fit::Part),
+        () => (found.contains(&format!(" {wanted}"))
+            || (!wanted.is_ascii() && found.contains(wanted)))
+        .then_some(Fit::Part),
     }
 }
 
 /// Words run together, without "and", since the `&` that may stand for it has gone with the punctuation.
 fn letters(words: &str) -> impl Iterator<Item = u8> {
-    words.split(' ').filter(|word| *word != "and").flat_map(str::bytes)
+    words
+        .split(' ')
+        .filter(|word| *word != "and")
+        .flat_map(str::bytes)
 }
 
 /// Whether a citation spells the whole of a title, and so must change with it.
@@ -183,17 +272,31 @@ pub fn names_wholly(citation: &Citation, title: &str) -> bool {
 pub fn find(document: &Document, citation: &Citation) -> Option<Place> {
     let (text, outline) = (&document.text, document.outline());
     let heading = |name: &Words| {
-        let fits = outline.headings.iter().filter_map(|heading| Some((fit(name, &text[heading.title])?, heading)));
+        let fits = outline
+            .headings
+            .iter()
+            .filter_map(|heading| Some((fit(name, &text[heading.title])?, heading)));
         // The title holds everything, so any section that fits as well is the better answer.
-        let best = fits.min_by_key(|(fit, heading)| (*fit > Fit::SameButNumbers, heading.level == 1, *fit));
+        let best = fits
+            .min_by_key(|(fit, heading)| (*fit > Fit::SameButNumbers, heading.level == 1, *fit));
         best.map(|(_, heading)| Place::Heading(*heading))
     };
     let name = Words::new(&citation.name);
     if citation.is_fragment {
         // A repeated heading is linked to as `name-1`.
-        let unrepeated = || heading(&Words::new(citation.name.trim_end_matches(|c: char| c.is_ascii_digit())));
-        let anchors = ["id=\"", "name=\"", "id='", "name='", "{#"].map(|opening| format!("{opening}{}", citation.name));
-        let anchor = || anchors.iter().find_map(|anchor| text.find(anchor)).map(|at| Place::Label(Span::at(at)));
+        let unrepeated = || {
+            heading(&Words::new(
+                citation.name.trim_end_matches(|c: char| c.is_ascii_digit()),
+            ))
+        };
+        let anchors = ["id=\"", "name=\"", "id='", "name='", "{#"]
+            .map(|opening| format!("{opening}{}", citation.name));
+        let anchor = || {
+            anchors
+                .iter()
+                .find_map(|anchor| text.find(anchor))
+                .map(|at| Place::Label(Span::at(at)))
+        };
         return heading(&name).or_else(unrepeated).or_else(anchor);
     }
     let label = || {
@@ -202,7 +305,10 @@ pub fn find(document: &Document, citation: &Citation) -> Option<Place> {
             .map(|label| Place::Label(Span::of(label.trim(), text)))
     };
     let column = || {
-        let mut headers = outline.tables().flat_map(|table| &table.header).flat_map(|header| &header.cells);
+        let mut headers = outline
+            .tables()
+            .flat_map(|table| &table.header)
+            .flat_map(|header| &header.cells);
         let telling: Vec<&str> = name.iter().filter(|word| word.len() > 2).collect();
         headers
             .find(|&&header| citation.is_column && Words::new(&text[header]).has(&telling))
@@ -210,11 +316,26 @@ pub fn find(document: &Document, citation: &Citation) -> Option<Place> {
     };
     // `"Voice > Tone"` is a way down to one heading, and `"Tone, Rules"` is two in one pair of quotes.
     let several = || {
-        let places: Vec<Place> =
-            citation.name.split(['>', ',', '/', '›']).map(|part| heading(&Words::new(part))).collect::<Option<_>>()?;
-        places.last().map(|last| if citation.name.contains(['>', '›']) { *last } else { Place::Label(last.span()) })
+        let places: Vec<Place> = citation
+            .name
+            .split(['>', ',', '/', '›'])
+            .map(|part| heading(&Words::new(part)))
+            .collect::<Option<_>>()?;
+        places.last().map(|last| {
+            if citation.name.contains(['>', '›']) {
+                *last
+            } else {
+                Place::Label(last.span())
+            }
+        })
     };
-    heading(&name).or_else(|| if citation.firm { label().or_else(column).or_else(several) } else { None })
+    heading(&name).or_else(|| {
+        if citation.firm {
+            label().or_else(column).or_else(several)
+        } else {
+            None
+        }
+    })
 }
 
 /// Whether a citation leads to this very heading.
@@ -224,30 +345,47 @@ pub fn cites(document: &Document, citation: &Citation, heading: Heading) -> bool
 
 fn labels(document: &Document) -> impl Iterator<Item = &str> {
     let text = document.text.as_str();
-    document.outline().blocks.iter().flat_map(move |block| match block {
-        Block::Table(table) => {
-            let columns = table.header.iter().flat_map(|header| &header.cells);
-            columns.chain(table.rows.iter().filter_map(|row| row.cells.first())).map(|&cell| &text[cell]).collect()
-        }
-        Block::Text(block) => {
-            let lines = text[block.span].lines().map(str::trim_start);
-            lines.filter_map(|line| line.strip_prefix("**")?.split_once("**")).map(|(label, _)| label).collect()
-        }
-        // A template shows its sections in a code block.
-        Block::Fence(span) => text[*span].lines().filter(|line| line.starts_with("##")).collect(),
-        Block::Heading(_) | Block::Hidden(_) => Vec::new(),
-    })
+    document
+        .outline()
+        .blocks
+        .iter()
+        .flat_map(move |block| match block {
+            Block::Table(table) => {
+                let columns = table.header.iter().flat_map(|header| &header.cells);
+                columns
+                    .chain(table.rows.iter().filter_map(|row| row.cells.first()))
+                    .map(|&cell| &text[cell])
+                    .collect()
+            }
+            Block::Text(block) => {
+                let lines = text[block.span].lines().map(str::trim_start);
+                lines
+                    .filter_map(|line| line.strip_prefix("**")?.split_once("**"))
+                    .map(|(label, _)| label)
+                    .collect()
+            }
+            // A template shows its sections in a code block.
+            Block::Fence(span) => text[*span]
+                .lines()
+                .filter(|line| line.starts_with("##"))
+                .collect(),
+            Block::Heading(_) | Block::Hidden(_) => Vec::new(),
+        })
 }
 
 /// The text that citations select, in order. `None` when any is no heading, so that the whole file is the bound.
 pub fn select(document: &Document, citations: &[Citation]) -> Option<Vec<Span>> {
     let mut spans: Vec<Span> = Vec::new();
     for citation in citations {
-        let Place::Heading(Heading { section, .. }) = find(document, citation).filter(|_| citation.narrows)? else {
+        let Place::Heading(Heading { section, .. }) =
+            find(document, citation).filter(|_| citation.narrows)?
+        else {
             return None;
         };
         match spans.last_mut().filter(|_| citation.closes_range) {
-            Some(open) => *open = Span::new(open.start.min(section.start), open.end.max(section.end)),
+            Some(open) => {
+                *open = Span::new(open.start.min(section.start), open.end.max(section.end))
+            }
             None => spans.push(section),
         }
     }
@@ -256,13 +394,21 @@ pub fn select(document: &Document, citations: &[Citation]) -> Option<Vec<Span>> 
 
 /// A heading as a link's fragment spells it.
 pub fn fragment(title: &str) -> String {
-    let kept = title.trim().chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
-    kept.map(|c| if c == ' ' { '-' } else { c }).flat_map(char::to_lowercase).collect()
+    let kept = title
+        .trim()
+        .chars()
+        .filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+    kept.map(|c| if c == ' ' { '-' } else { c })
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// A heading as a scope quotes it.
 pub fn plain(title: &str) -> String {
-    title.replace(['*', '`', '"', '“', '”', '|'], "").trim().to_owned()
+    title
+        .replace(['*', '`', '"', '“', '”', '|'], "")
+        .trim()
+        .to_owned()
 }
 
 #[cfg(test)]
@@ -274,7 +420,12 @@ mod tests {
         let text = "# Voice\n## 1. **Tone** 🎙\nt\n### Deep\nd\n## Rules\nr\n## Examples\ne\n";
         let document = Document::new("/v.md".as_ref(), text.into(), Encoding::PLAIN);
         let spans = select(&document, &parse(scope, Span::new(0, scope.len())))?;
-        Some(spans.iter().flat_map(|&span| text[span].lines().filter(|line| line.len() == 1)).collect())
+        Some(
+            spans
+                .iter()
+                .flat_map(|&span| text[span].lines().filter(|line| line.len() == 1))
+                .collect(),
+        )
     }
 
     #[test]
@@ -294,7 +445,10 @@ mod tests {
 
     #[test]
     fn an_ampersand_is_an_and() {
-        for (name, title) in [("Tone and Style", "1. Tone & Style"), ("Tone & Style", "Tone and style")] {
+        for (name, title) in [
+            ("Tone and Style", "1. Tone & Style"),
+            ("Tone & Style", "Tone and style"),
+        ] {
             assert!(fit(&Words::new(name), title).is_some(), "{name}");
         }
     }

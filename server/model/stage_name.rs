@@ -22,24 +22,32 @@ impl<'a> StageName<'a> {
     pub fn parse(name: &'a str) -> Option<Self> {
         let (prefix, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
         let word = prefix.trim_end_matches(['-', '_', ' ']);
-        if !(prefix.is_empty() || ["stage", "step", "phase"].iter().any(|known| word.eq_ignore_ascii_case(known))) {
+        if !(prefix.is_empty()
+            || ["stage", "step", "phase"]
+                .iter()
+                .any(|known| word.eq_ignore_ascii_case(known)))
+        {
             return None;
         }
         let width = rest.bytes().take_while(u8::is_ascii_digit).count();
         let (digits, rest) = rest.split_at(width);
-        let (letter, rest) = rest.split_at(usize::from(rest.starts_with(|c: char| c.is_ascii_lowercase())));
+        let (letter, rest) = rest.split_at(usize::from(
+            rest.starts_with(|c: char| c.is_ascii_lowercase()),
+        ));
         let slug = rest.trim_start_matches(['-', '_', ' ', '.']);
         let separator = &rest[..rest.len() - slug.len()];
         let is_named = !separator.is_empty() && slug.contains(char::is_alphabetic);
         let is_file = crate::path::extension(name).is_some() && separator != ".";
-        (width <= 3 && !is_file && (is_named || (rest.is_empty() && !prefix.is_empty()))).then_some(Self {
-            prefix,
-            number: digits.parse().ok()?,
-            width,
-            letter,
-            separator,
-            slug,
-        })
+        (width <= 3 && !is_file && (is_named || (rest.is_empty() && !prefix.is_empty()))).then_some(
+            Self {
+                prefix,
+                number: digits.parse().ok()?,
+                width,
+                letter,
+                separator,
+                slug,
+            },
+        )
     }
 
     /// What orders it among its siblings.
@@ -61,9 +69,16 @@ impl<'a> StageName<'a> {
         let (before, rest) = title.split_at(title.find(|c: char| c.is_ascii_digit())?);
         let width = rest.bytes().take_while(u8::is_ascii_digit).count();
         let after = &rest[width..];
-        let word = before.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+        let word = before
+            .trim_matches(|c: char| !c.is_alphabetic())
+            .to_lowercase();
         let is_number = match word.as_str() {
-            "" => rest.starts_with('0') || after.trim_start().starts_with(['.', ':', '—', '–', '-', '_']),
+            "" => {
+                rest.starts_with('0')
+                    || after
+                        .trim_start()
+                        .starts_with(['.', ':', '—', '–', '-', '_'])
+            }
             word => super::vocabulary::STAGE.contains(&word),
         };
         (is_number && width <= 3).then(|| &rest[..width])
@@ -72,7 +87,14 @@ impl<'a> StageName<'a> {
 
 impl fmt::Display for StageName<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}{}{}", self.prefix, self.label(), self.separator, self.slug)
+        write!(
+            f,
+            "{}{}{}{}",
+            self.prefix,
+            self.label(),
+            self.separator,
+            self.slug
+        )
     }
 }
 
@@ -82,14 +104,28 @@ mod tests {
 
     #[test]
     fn reads_and_writes_every_form() {
-        for name in ["01-draft", "01_draft", "stage-01-draft", "05b-check", "1. Draft", "stage-3"] {
+        for name in [
+            "01-draft",
+            "01_draft",
+            "stage-01-draft",
+            "05b-check",
+            "1. Draft",
+            "stage-3",
+        ] {
             assert_eq!(StageName::parse(name).unwrap().to_string(), name);
         }
     }
 
     #[test]
     fn dates_files_and_versions_are_no_stages() {
-        for name in ["2026-01-02-notes", "01-notes.md", "v1-draft", "02-05", "3d", "12"] {
+        for name in [
+            "2026-01-02-notes",
+            "01-notes.md",
+            "v1-draft",
+            "02-05",
+            "3d",
+            "12",
+        ] {
             assert_eq!(StageName::parse(name), None, "{name}");
         }
     }

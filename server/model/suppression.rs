@@ -31,16 +31,26 @@ pub fn find(document: &Document) -> Vec<Suppression<'_>> {
             return None;
         }
         // What follows ` -- ` is the author's reason.
-        let mut words = comment.split(" -- ").next()?.split([' ', ',', ':']).filter(|word| !word.is_empty());
+        let mut words = comment
+            .split(" -- ")
+            .next()?
+            .split([' ', ',', ':'])
+            .filter(|word| !word.is_empty());
         let within = match words.next()? {
             FILE => Span::new(0, text.len()),
-            LINE if before.trim().is_empty() && after.trim().is_empty() => {
-                document.lines().around(text.len() - text[line.end..].trim_start().len())
-            }
+            LINE if before.trim().is_empty() && after.trim().is_empty() => document
+                .lines()
+                .around(text.len() - text[line.end..].trim_start().len()),
             LINE => line,
             _ => return None,
         };
-        Some(Suppression { rules: words.collect(), within })
+        Some(Suppression {
+            rules: words.collect(),
+            within,
+        })
     };
-    text.match_indices(LINE).take(crate::limits::REFERENCES).filter_map(read).collect()
+    text.match_indices(LINE)
+        .take(crate::limits::REFERENCES)
+        .filter_map(read)
+        .collect()
 }

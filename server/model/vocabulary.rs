@@ -38,7 +38,9 @@ impl Words {
     /// The words without the numbers that open a heading, if any are left.
     pub fn unnumbered(&self) -> &str {
         let mut rest = self.as_str();
-        while let Some((_, after)) = rest.split_once(' ').filter(|(first, _)| first.bytes().all(|b| b.is_ascii_digit()))
+        while let Some((_, after)) = rest
+            .split_once(' ')
+            .filter(|(first, _)| first.bytes().all(|b| b.is_ascii_digit()))
         {
             rest = after;
         }
@@ -58,7 +60,9 @@ impl Words {
     }
 
     pub fn starts(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| after(self.as_str(), phrase).is_some())
+        phrases
+            .iter()
+            .any(|phrase| after(self.as_str(), phrase).is_some())
     }
 
     /// Whether there is no word but these.
@@ -73,7 +77,11 @@ fn after<'a>(words: &'a str, phrase: &str) -> Option<&'a str> {
         return None;
     }
     let rest = words.strip_prefix(phrase)?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix(' ') }
+    if rest.is_empty() {
+        Some(rest)
+    } else {
+        rest.strip_prefix(' ')
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +94,13 @@ pub enum PartKind {
 }
 
 impl PartKind {
-    pub const ALL: [Self; 5] = [Self::Inputs, Self::Process, Self::Checkpoints, Self::Audit, Self::Outputs];
+    pub const ALL: [Self; 5] = [
+        Self::Inputs,
+        Self::Process,
+        Self::Checkpoints,
+        Self::Audit,
+        Self::Outputs,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -135,21 +149,37 @@ impl PartKind {
             "documents", "rules", "location", "layer", "de", "do", "da", "du", "steps", "data", "material",
             "materials", "overview", "данные",
         ];
-        let head = Words::new(title.split(['(', ':', '—', '–']).next()?.split(" - ").next()?);
+        let head = Words::new(
+            title
+                .split(['(', ':', '—', '–'])
+                .next()?
+                .split(" - ")
+                .next()?,
+        );
         let words = head.unnumbered();
-        let words = BEFORE.iter().find_map(|word| after(words, word)).unwrap_or(words);
+        let words = BEFORE
+            .iter()
+            .find_map(|word| after(words, word))
+            .unwrap_or(words);
         let (first, tail) = words.split_once(' ').unwrap_or((words, ""));
-        let kind = Self::ALL.into_iter().find(|kind| kind.words().contains(&first))?;
+        let kind = Self::ALL
+            .into_iter()
+            .find(|kind| kind.words().contains(&first))?;
         let is_mixed = kind == Self::Inputs && head.has(Self::Outputs.words());
-        let fits = tail.is_empty() || first.ends_with("puts") || TAILS.iter().any(|word| after(tail, word).is_some());
+        let fits = tail.is_empty()
+            || first.ends_with("puts")
+            || TAILS.iter().any(|word| after(tail, word).is_some());
         (fits && !is_mixed).then_some(kind)
     }
 }
 
-pub const STAGE: &[&str] =
-    &["stage", "stages", "step", "phase", "etapa", "estágio", "estagio", "fase", "étape", "stufe"];
+pub const STAGE: &[&str] = &[
+    "stage", "stages", "step", "phase", "etapa", "estágio", "estagio", "fase", "étape", "stufe",
+];
 
-pub const NOT: &[&str] = &["not", "dont", "never", "nao", "nunca", "no", "nicht", "nie", "ne", "non", "niet"];
+pub const NOT: &[&str] = &[
+    "not", "dont", "never", "nao", "nunca", "no", "nicht", "nie", "ne", "non", "niet",
+];
 #[rustfmt::skip]
 pub const READING: &[&str] = &[
     "load", "loaded", "read", "open", "use", "include", "consult", "look", "pull", "needed", "required", "need",
@@ -160,8 +190,14 @@ pub const READING: &[&str] = &[
 pub const SKIP: &[&str] = &[
     "skip", "ignore", "exclude", "excluded", "excludes", "excluding", "exclusions", "except", "avoid", "ignorar",
 ];
-pub const OFF_LIMITS: &[&str] =
-    &["out of scope", "forbidden", "off limits", "nothing from", "instead of", "rather than"];
+pub const OFF_LIMITS: &[&str] = &[
+    "out of scope",
+    "forbidden",
+    "off limits",
+    "nothing from",
+    "instead of",
+    "rather than",
+];
 /// After "do not load" or "skip", these mean what is not listed.
 pub const THE_REST: &[&str] = &["else", "rest", "more", "beyond", "unlisted"];
 
@@ -181,11 +217,28 @@ pub const IF_PRESENT: &[&str] = &[
     "se houver", "si existe", "sil existe", "si present", "falls vorhanden", "wenn vorhanden", "se presente",
     "si disponible", "se disponivel", "sofern vorhanden", "indien aanwezig", "se disponibile",
 ];
-pub const OPTIONAL: &[&str] =
-    &["optional", "optionally", "opcional", "optionnel", "facultatif", "opzionale", "optioneel", "opcjonalnie"];
+pub const OPTIONAL: &[&str] = &[
+    "optional",
+    "optionally",
+    "opcional",
+    "optionnel",
+    "facultatif",
+    "opzionale",
+    "optioneel",
+    "opcjonalnie",
+];
 /// In a clause that opens with "if" or "when", these make it about whether the file is there.
-pub const EXISTING: &[&str] =
-    &["exists", "exist", "is there", "are there", "there is", "there are", "one", "given", "attached"];
+pub const EXISTING: &[&str] = &[
+    "exists",
+    "exist",
+    "is there",
+    "are there",
+    "there is",
+    "there are",
+    "one",
+    "given",
+    "attached",
+];
 
 /// A row with this label is a person's to supply.
 pub const PERSON: &[&str] = &["user", "human", "person", "input", "upload", "usuario"];
@@ -232,12 +285,24 @@ pub const SUPPOSING: &[&str] = &[
 pub const PLANNED: &[&str] = &["future", "planned", "todo", "tbd", "not yet", "coming soon"];
 pub const ADDING: &[&str] = &["create", "add", "new"];
 
-pub const REFERENCE: &[&str] =
-    &["layer 3", "l3", "camada 3", "reference", "references", "shared resources", "referencia", "referenz"];
-pub const WORKING: &[&str] = &["layer 4", "l4", "camada 4", "working", "previous", "this run"];
+pub const REFERENCE: &[&str] = &[
+    "layer 3",
+    "l3",
+    "camada 3",
+    "reference",
+    "references",
+    "shared resources",
+    "referencia",
+    "referenz",
+];
+pub const WORKING: &[&str] = &[
+    "layer 4", "l4", "camada 4", "working", "previous", "this run",
+];
 
 /// Words that join the paths of one list.
-pub const JOINING: &[&str] = &["and", "or", "plus", "then", "load", "read", "also", "e", "y", "et", "und", "ou", "o"];
+pub const JOINING: &[&str] = &[
+    "and", "or", "plus", "then", "load", "read", "also", "e", "y", "et", "und", "ou", "o",
+];
 
 #[cfg(test)]
 mod tests {

@@ -47,11 +47,23 @@ pub struct Record {
 impl Record {
     pub fn new(finding: &Finding, base: &Path) -> Self {
         let Finding { document, span, .. } = finding;
-        let (start, end) = (document.position(span.start, Unit::Char), document.position(span.end, Unit::Char));
+        let (start, end) = (
+            document.position(span.start, Unit::Char),
+            document.position(span.end, Unit::Char),
+        );
         let (text, line) = (&document.text, document.lines().around(span.start));
-        let marked_end = text.floor_char_boundary(span.end.min(line.end).min(span.start + 2 * AROUND)).max(span.start);
-        let before = Span::new(text.ceil_char_boundary(span.start.saturating_sub(AROUND).max(line.start)), span.start);
-        let after = Span::new(marked_end, text.floor_char_boundary(line.end.min(marked_end + AROUND)).max(marked_end));
+        let marked_end = text
+            .floor_char_boundary(span.end.min(line.end).min(span.start + 2 * AROUND))
+            .max(span.start);
+        let before = Span::new(
+            text.ceil_char_boundary(span.start.saturating_sub(AROUND).max(line.start)),
+            span.start,
+        );
+        let after = Span::new(
+            marked_end,
+            text.floor_char_boundary(line.end.min(marked_end + AROUND))
+                .max(marked_end),
+        );
         Self {
             rule: finding.rule,
             severity: finding.level,
@@ -61,13 +73,24 @@ impl Record {
             end_line: end.line + 1,
             end_column: end.column + 1,
             message: words::one_line(&finding.message),
-            excerpt: [before, Span::new(span.start, marked_end), after].map(|part| words::one_line(&text[part])),
+            excerpt: [before, Span::new(span.start, marked_end), after]
+                .map(|part| words::one_line(&text[part])),
         }
     }
 
     pub fn concise(&self) -> String {
-        let Self { rule, line, column, message, .. } = self;
-        format!("{}:{line}:{column}: {} [{rule}] {message}\n", words::one_line(&self.path), self.severity.name())
+        let Self {
+            rule,
+            line,
+            column,
+            message,
+            ..
+        } = self;
+        format!(
+            "{}:{line}:{column}: {} [{rule}] {message}\n",
+            words::one_line(&self.path),
+            self.severity.name()
+        )
     }
 
     fn pretty(&self) -> String {
@@ -77,19 +100,42 @@ impl Record {
             _ => annotate_snippets::Level::HELP.with_name("hint"),
         };
         let [before, marked, _] = &self.excerpt;
-        let snippet = Snippet::source(self.excerpt.concat()).line_start(self.line).path(words::one_line(&self.path));
-        let group = level
-            .primary_title(&self.message)
-            .id(self.rule)
-            .element(snippet.annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len())));
+        let snippet = Snippet::source(self.excerpt.concat())
+            .line_start(self.line)
+            .path(words::one_line(&self.path));
+        let group =
+            level
+                .primary_title(&self.message)
+                .id(self.rule)
+                .element(snippet.annotation(
+                    AnnotationKind::Primary.span(before.len()..before.len() + marked.len()),
+                ));
         Renderer::styled().render(&[group]) + "\n\n"
     }
 
     fn github(&self) -> String {
-        let data = |text: &str| words::printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
+        let data = |text: &str| {
+            words::printable(
+                &text
+                    .replace('%', "%25")
+                    .replace('\r', "%0D")
+                    .replace('\n', "%0A"),
+            )
+        };
         let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-        let command = if self.severity == Level::Hint { "notice" } else { self.severity.name() };
-        let Self { rule, line, column, end_line, end_column, .. } = self;
+        let command = if self.severity == Level::Hint {
+            "notice"
+        } else {
+            self.severity.name()
+        };
+        let Self {
+            rule,
+            line,
+            column,
+            end_line,
+            end_column,
+            ..
+        } = self;
         format!(
             "::{command} file={},line={line},col={column},endLine={end_line},endColumn={end_column},title={rule}::{}\n",
             property(&self.path),
@@ -108,7 +154,10 @@ pub fn render(records: &[Record], format: Format) -> String {
         Format::Pretty => records.iter().map(Record::pretty).collect(),
         Format::Concise => records.iter().map(Record::concise).collect(),
         Format::Github => records.iter().map(Record::github).collect(),
-        Format::Json => super::json(&Report { version: super::VERSION, findings: records }),
+        Format::Json => super::json(&Report {
+            version: super::VERSION,
+            findings: records,
+        }),
         Format::Sarif => super::json(&super::sarif::log(records)),
     }
 }

@@ -39,10 +39,23 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(workspaces: &[Workspace], base: &Path) -> Self {
-        let tokenizer = workspaces.first().map(Workspace::tokenizer).unwrap_or_default().name();
+        let tokenizer = workspaces
+            .first()
+            .map(Workspace::tokenizer)
+            .unwrap_or_default()
+            .name();
         let (stages, edges, findings) = Default::default();
-        let mut graph = Self { version: super::VERSION, tokenizer, workspaces: Vec::new(), stages, edges, findings };
-        workspaces.iter().for_each(|workspace| graph.add(workspace, base));
+        let mut graph = Self {
+            version: super::VERSION,
+            tokenizer,
+            workspaces: Vec::new(),
+            stages,
+            edges,
+            findings,
+        };
+        workspaces
+            .iter()
+            .for_each(|workspace| graph.add(workspace, base));
         graph
     }
 
@@ -57,8 +70,11 @@ impl Graph {
         }));
         for (stage, standing) in workspace.stages().iter().zip(&Status::of(workspace).stages) {
             let contract = workspace.contract_of(stage);
-            let title =
-                contract.and_then(|contract| Some(scope::plain(&contract.text[contract.outline().title()?.title])));
+            let title = contract.and_then(|contract| {
+                Some(scope::plain(
+                    &contract.text[contract.outline().title()?.title],
+                ))
+            });
             let own = json!({
                 "name": stage.name(),
                 "title": title.as_deref().unwrap_or(stage.name()),
@@ -66,8 +82,11 @@ impl Graph {
                 "group": show(stage.group()),
                 "ordered": stage.numbered().is_some(),
             });
-            let parts =
-                [own, json!(StageCost::new(workspace, stage, base)), super::status::standing(stage, standing, base)];
+            let parts = [
+                own,
+                json!(StageCost::new(workspace, stage, base)),
+                super::status::standing(stage, standing, base),
+            ];
             self.stages.push(
                 parts
                     .iter()
@@ -76,7 +95,10 @@ impl Graph {
                     .map(|(key, value)| (key.clone(), value.clone()))
                     .collect(),
             );
-            for input in contract.into_iter().flat_map(|contract| contract.inputs()).filter(|input| input.to.is_sound())
+            for input in contract
+                .into_iter()
+                .flat_map(|contract| contract.inputs())
+                .filter(|input| input.to.is_sound())
             {
                 let to = show(&stage.folder);
                 match workspace.producer_of(&input.to.path) {
@@ -90,7 +112,8 @@ impl Graph {
                     None => {
                         let mut files = workspace.expand(input.to).files;
                         files.extend(
-                            (files.is_empty() && input.to.state != State::Pattern).then(|| input.to.path.clone()),
+                            (files.is_empty() && input.to.state != State::Pattern)
+                                .then(|| input.to.path.clone()),
                         );
                         self.edges.extend(files.iter().map(|file| Edge {
                             from: show(file),
@@ -102,15 +125,32 @@ impl Graph {
                 }
             }
         }
-        let findings = rules::check(workspace, &Options { hints: true, ..Options::default() }).findings;
-        self.findings.extend(findings.iter().map(|finding| Record::new(finding, base)));
+        let findings = rules::check(
+            workspace,
+            &Options {
+                hints: true,
+                ..Options::default()
+            },
+        )
+        .findings;
+        self.findings
+            .extend(findings.iter().map(|finding| Record::new(finding, base)));
     }
 
     pub fn html(&self) -> String {
         // Without `<`, nothing that a person wrote can close the element that holds the data.
-        let data = serde_json::to_string(self).expect("reports have only strings as keys").replace('<', "\\u003c");
-        let (before, after) = PAGE.split_once("/*DATA*/").expect("the page has a place for its data");
-        [before, after].map(|part| part.replace("/*STYLE*/", STYLE).replace("/*SCRIPT*/", SCRIPT)).join(&data)
+        let data = serde_json::to_string(self)
+            .expect("reports have only strings as keys")
+            .replace('<', "\\u003c");
+        let (before, after) = PAGE
+            .split_once("/*DATA*/")
+            .expect("the page has a place for its data");
+        [before, after]
+            .map(|part| {
+                part.replace("/*STYLE*/", STYLE)
+                    .replace("/*SCRIPT*/", SCRIPT)
+            })
+            .join(&data)
     }
 
     pub fn mermaid(&self) -> String {
@@ -118,10 +158,20 @@ impl Graph {
         let mut chart = "flowchart LR\n".to_owned();
         let mut nodes: BTreeMap<String, String> = BTreeMap::new();
         for (at, workspace) in self.workspaces.iter().enumerate() {
-            let _ = writeln!(chart, "  subgraph w{at}[\"{}\"]", mermaid_text(&text(&workspace["name"])));
-            for stage in self.stages.iter().filter(|stage| stage["workspace"] == workspace["path"]) {
-                let (id, total) =
-                    (format!("s{}", nodes.len()), words::count(stage["total"].as_u64().unwrap_or(0) as usize, "token"));
+            let _ = writeln!(
+                chart,
+                "  subgraph w{at}[\"{}\"]",
+                mermaid_text(&text(&workspace["name"]))
+            );
+            for stage in self
+                .stages
+                .iter()
+                .filter(|stage| stage["workspace"] == workspace["path"])
+            {
+                let (id, total) = (
+                    format!("s{}", nodes.len()),
+                    words::count(stage["total"].as_u64().unwrap_or(0) as usize, "token"),
+                );
                 let _ = writeln!(
                     chart,
                     "    {id}[\"{}<br/>{total} · {}\"]",
@@ -134,7 +184,12 @@ impl Graph {
         }
         for edge in &self.edges {
             if !nodes.contains_key(&edge.from) {
-                let _ = writeln!(chart, "  r{}([\"{}\"])", nodes.len(), mermaid_text(&edge.from));
+                let _ = writeln!(
+                    chart,
+                    "  r{}([\"{}\"])",
+                    nodes.len(),
+                    mermaid_text(&edge.from)
+                );
                 nodes.insert(edge.from.clone(), format!("r{}", nodes.len()));
             }
             let arrow = if edge.label.is_empty() {
@@ -151,7 +206,11 @@ impl Graph {
 /// Anything that Mermaid could take for syntax or markup becomes its entity code.
 fn mermaid_text(text: &str) -> String {
     let escape = |c: char| {
-        if c.is_alphanumeric() || " -_./".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) }
+        if c.is_alphanumeric() || " -_./".contains(c) {
+            c.to_string()
+        } else {
+            format!("#{};", u32::from(c))
+        }
     };
     words::one_line(text).chars().map(escape).collect()
 }

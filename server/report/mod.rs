@@ -45,7 +45,11 @@ fn heading(workspace: &Workspace, base: &std::path::Path) -> String {
 
 /// The name of a stage among all of its workspace's.
 fn stage_label(workspace: &Workspace, stage: &crate::workspace::Stage) -> String {
-    if workspace.layout.groups().count() > 1 { workspace.show(&stage.folder) } else { stage.name().to_owned() }
+    if workspace.layout.groups().count() > 1 {
+        workspace.show(&stage.folder)
+    } else {
+        stage.name().to_owned()
+    }
 }
 
 pub fn json(value: &impl serde::Serialize) -> String {

@@ -6,7 +6,10 @@ use crate::config::Settings;
 use crate::rules::{Example, RULES, Rule};
 
 pub fn explain(rule: &Rule) -> String {
-    let (wrong, right) = (Example::parse(rule.wrong).to_markdown(), Example::parse(rule.right).to_markdown());
+    let (wrong, right) = (
+        Example::parse(rule.wrong).to_markdown(),
+        Example::parse(rule.right).to_markdown(),
+    );
     format!(
         "## {}\n\nLevel: {}.\n\n{}\n\n**Why.** {}\n\n**Wrong**\n\n{wrong}**Right**\n\n{right}",
         rule.name,
@@ -17,18 +20,34 @@ pub fn explain(rule: &Rule) -> String {
 }
 
 pub fn list() -> String {
-    let first_sentence = |rule: &Rule| rule.checks.split_inclusive(". ").next().unwrap_or_default().trim().to_owned();
+    let first_sentence = |rule: &Rule| {
+        rule.checks
+            .split_inclusive(". ")
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .to_owned()
+    };
     let lines: String = RULES
         .iter()
-        .map(|rule| format!("{:24}{:10}{}\n", rule.name, rule.level_name(), first_sentence(rule)))
+        .map(|rule| {
+            format!(
+                "{:24}{:10}{}\n",
+                rule.name,
+                rule.level_name(),
+                first_sentence(rule)
+            )
+        })
         .collect();
     format!("{lines}\n`icm-lsp explain RULE` says more, with examples.\n")
 }
 
 /// The text of `docs/rules.md`.
 pub fn manual() -> String {
-    let index: String =
-        RULES.iter().map(|rule| format!("| [`{0}`](#{0}) | {1} |\n", rule.name, rule.level_name())).collect();
+    let index: String = RULES
+        .iter()
+        .map(|rule| format!("| [`{0}`](#{0}) | {1} |\n", rule.name, rule.level_name()))
+        .collect();
     let pages: String = RULES.iter().map(|rule| explain(rule)).collect();
     format!(
         "# Rules\n\n<!-- Written by `icm-lsp explain --all`. Edit the rule's file in server/rules. -->\n\n\
@@ -41,10 +60,13 @@ pub fn manual() -> String {
 
 /// The JSON Schema of `icm.toml`.
 pub fn schema() -> Value {
-    let mut schema =
-        schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Settings>().to_value();
+    let mut schema = schemars::generate::SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<Settings>()
+        .to_value();
     let level = |rule: &Rule| json!({ "description": rule.checks, "allOf": [{ "$ref": "#/definitions/Level" }] });
-    schema["properties"]["rules"]["properties"] = RULES.iter().map(|rule| (rule.name, level(rule))).collect();
+    schema["properties"]["rules"]["properties"] =
+        RULES.iter().map(|rule| (rule.name, level(rule))).collect();
     schema["properties"]["rules"]["additionalProperties"] = false.into();
     schema
 }

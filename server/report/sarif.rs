@@ -7,10 +7,19 @@ use super::findings::Record;
 use crate::config::Level;
 use crate::rules::RULES;
 
-const IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 fn level(level: Level) -> &'static str {
-    if level > Level::Hint { level.name() } else { "note" }
+    if level > Level::Hint {
+        level.name()
+    } else {
+        "note"
+    }
 }
 
 /// In a SARIF message, braces mark an argument and brackets a link.

@@ -29,7 +29,8 @@ fn look(state: StageState) -> (char, Style) {
 
 /// The files of a loose workspace, each with the state that its name ends in.
 pub(super) fn drafts(workspace: &Workspace) -> Vec<(PathBuf, &'static str)> {
-    let mut files: std::collections::BTreeSet<PathBuf> = workspace.layout.files.iter().cloned().collect();
+    let mut files: std::collections::BTreeSet<PathBuf> =
+        workspace.layout.files.iter().cloned().collect();
     // git may ignore the work itself.
     let rooms = workspace.layout.rooms.iter().map(|room| path::parent(room));
     files.extend(
@@ -38,25 +39,42 @@ pub(super) fn drafts(workspace: &Workspace) -> Vec<(PathBuf, &'static str)> {
             .flat_map(|room| workspace.files_in(room))
             .filter(|file| workspace.layout.owns(file)),
     );
-    let unstaged = files.into_iter().filter(|file| workspace.layout.stage_of(file).is_none());
-    unstaged.filter_map(|file| draft_state(&file).map(|state| (file, state))).collect()
+    let unstaged = files
+        .into_iter()
+        .filter(|file| workspace.layout.stage_of(file).is_none());
+    unstaged
+        .filter_map(|file| draft_state(&file).map(|state| (file, state)))
+        .collect()
 }
 
 pub fn draw(workspace: &Workspace, base: &Path) -> String {
     let mut text = format!("{}\n", paint(BOLD, heading(workspace, base)));
-    for run in Status::of(workspace).runs.iter().filter(|_| !workspace.stages().is_empty()) {
-        text += &run.topic.as_ref().map_or("\n".to_owned(), |topic| format!("\n  Topic {}\n", paint(BOLD, topic)));
+    for run in Status::of(workspace)
+        .runs
+        .iter()
+        .filter(|_| !workspace.stages().is_empty())
+    {
+        text += &run.topic.as_ref().map_or("\n".to_owned(), |topic| {
+            format!("\n  Topic {}\n", paint(BOLD, topic))
+        });
         let stages: Vec<(&Stage, &Standing)> = workspace.stages().iter().zip(&run.stages).collect();
-        for group in
-            stages.chunk_by(|(a, _), (b, _)| a.group() == b.group() && a.numbered().is_some() == b.numbered().is_some())
-        {
-            text += &if group[0].0.numbered().is_some() { pipeline(workspace, group) } else { hub(workspace, group) };
+        for group in stages.chunk_by(|(a, _), (b, _)| {
+            a.group() == b.group() && a.numbered().is_some() == b.numbered().is_some()
+        }) {
+            text += &if group[0].0.numbered().is_some() {
+                pipeline(workspace, group)
+            } else {
+                hub(workspace, group)
+            };
             text += "\n";
         }
         text += &next(workspace, run);
     }
     let drafts = drafts(workspace);
-    for state in ["draft", "review", "final"].into_iter().filter(|_| !drafts.is_empty()) {
+    for state in ["draft", "review", "final"]
+        .into_iter()
+        .filter(|_| !drafts.is_empty())
+    {
         let _ = writeln!(text, "\n  {}", paint(BOLD, state));
         text.extend(
             drafts
@@ -72,18 +90,39 @@ pub fn draw(workspace: &Workspace, base: &Path) -> String {
 }
 
 fn details(stage: &Stage, standing: &Standing) -> Vec<String> {
-    let files = standing.outputs.iter().take(FILES).map(|file| path::relative(&stage.folder, file));
-    let more = (standing.outputs.len() > FILES).then(|| format!("and {} more", standing.outputs.len() - FILES));
-    files.chain(more).chain(standing.lacking.iter().take(FILES).map(|name| format!("still lacks {name}"))).collect()
+    let files = standing
+        .outputs
+        .iter()
+        .take(FILES)
+        .map(|file| path::relative(&stage.folder, file));
+    let more = (standing.outputs.len() > FILES)
+        .then(|| format!("and {} more", standing.outputs.len() - FILES));
+    files
+        .chain(more)
+        .chain(
+            standing
+                .lacking
+                .iter()
+                .take(FILES)
+                .map(|name| format!("still lacks {name}")),
+        )
+        .collect()
 }
 
 fn pipeline(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
-    let width = stages.iter().map(|(stage, _)| stage_label(workspace, stage).width()).max().unwrap_or(0);
+    let width = stages
+        .iter()
+        .map(|(stage, _)| stage_label(workspace, stage).width())
+        .max()
+        .unwrap_or(0);
     let mut text = String::new();
     for (at, (stage, standing)) in stages.iter().enumerate() {
         let (glyph, style) = look(standing.state);
-        let reason =
-            standing.reason.as_ref().map(|reason| format!(": {}", words::one_line(reason))).unwrap_or_default();
+        let reason = standing
+            .reason
+            .as_ref()
+            .map(|reason| format!(": {}", words::one_line(reason)))
+            .unwrap_or_default();
         let _ = writeln!(
             text,
             "  {} {}  {}{reason}",
@@ -93,7 +132,11 @@ fn pipeline(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
         );
         let rail = if at + 1 < stages.len() { '│' } else { ' ' };
         let details = details(stage, standing);
-        text.extend(details.iter().map(|detail| format!("  {}\n", paint(DIM, format!("{rail}   {detail}")))));
+        text.extend(
+            details
+                .iter()
+                .map(|detail| format!("  {}\n", paint(DIM, format!("{rail}   {detail}")))),
+        );
         if details.is_empty() && at + 1 < stages.len() {
             let _ = writeln!(text, "  {}", paint(DIM, rail));
         }
@@ -107,34 +150,68 @@ fn hub(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
         let column = |(stage, standing): &(&Stage, &Standing)| {
             let (glyph, style) = look(standing.state);
             let head = [
-                (Style::new(), format!("{glyph} {}", stage_label(workspace, stage))),
+                (
+                    Style::new(),
+                    format!("{glyph} {}", stage_label(workspace, stage)),
+                ),
                 (style, format!("  {}", standing.state.name())),
             ];
             head.into_iter()
-                .chain(details(stage, standing).into_iter().map(|detail| (DIM, format!("  {detail}"))))
+                .chain(
+                    details(stage, standing)
+                        .into_iter()
+                        .map(|detail| (DIM, format!("  {detail}"))),
+                )
                 .collect::<Vec<_>>()
         };
         let columns: Vec<_> = row.iter().map(column).collect();
         for line in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
             let cell = |(at, column): (usize, &Vec<(Style, String)>)| {
-                let width = column.iter().map(|(_, text)| text.width() + 2).max().unwrap_or(0).max(SPOKE_WIDTH);
+                let width = column
+                    .iter()
+                    .map(|(_, text)| text.width() + 2)
+                    .max()
+                    .unwrap_or(0)
+                    .max(SPOKE_WIDTH);
                 let (style, text) = column.get(line).cloned().unwrap_or_default();
-                paint(style, pad(&text, if at + 1 < columns.len() { width } else { 0 }))
+                paint(
+                    style,
+                    pad(&text, if at + 1 < columns.len() { width } else { 0 }),
+                )
             };
-            let _ = writeln!(text, "  {}", columns.iter().enumerate().map(cell).collect::<String>());
+            let _ = writeln!(
+                text,
+                "  {}",
+                columns.iter().enumerate().map(cell).collect::<String>()
+            );
         }
     }
     let reasons = stages.iter().filter_map(|(stage, standing)| {
-        Some(format!("{} is {}: {}", stage.name(), standing.state.name(), standing.reason.as_ref()?))
+        Some(format!(
+            "{} is {}: {}",
+            stage.name(),
+            standing.state.name(),
+            standing.reason.as_ref()?
+        ))
     });
-    text + &reasons.map(|reason| format!("  {}\n", words::one_line(&reason))).collect::<String>()
+    text + &reasons
+        .map(|reason| format!("  {}\n", words::one_line(&reason)))
+        .collect::<String>()
 }
 
 fn next(workspace: &Workspace, run: &Run) -> String {
-    let names: Vec<String> = run.next(workspace).into_iter().map(|stage| stage_label(workspace, stage)).collect();
+    let names: Vec<String> = run
+        .next(workspace)
+        .into_iter()
+        .map(|stage| stage_label(workspace, stage))
+        .collect();
     match names.is_empty() {
         false => format!("  Next: run {}\n", paint(BOLD, names.join(" or "))),
-        true if run.stages.iter().all(|standing| standing.state == StageState::Complete) => {
+        true if run
+            .stages
+            .iter()
+            .all(|standing| standing.state == StageState::Complete) =>
+        {
             "  Every stage is complete.\n".to_owned()
         }
         true => "  Nothing can run until what the waiting stages need is there.\n".to_owned(),
@@ -142,7 +219,11 @@ fn next(workspace: &Workspace, run: &Run) -> String {
 }
 
 pub(super) fn standing(stage: &Stage, standing: &Standing, base: &Path) -> Value {
-    let outputs: Vec<String> = standing.outputs.iter().map(|file| path::relative(base, file)).collect();
+    let outputs: Vec<String> = standing
+        .outputs
+        .iter()
+        .map(|file| path::relative(base, file))
+        .collect();
     json!({
         "path": path::relative(base, &stage.folder),
         "state": standing.state,
@@ -164,12 +245,20 @@ pub fn json(workspaces: &[Workspace], base: &Path) -> String {
     for workspace in workspaces {
         let status = Status::of(workspace);
         let list = |standings: &[Standing]| -> Vec<Value> {
-            workspace.stages().iter().zip(standings).map(|(stage, one)| standing(stage, one, base)).collect()
+            workspace
+                .stages()
+                .iter()
+                .zip(standings)
+                .map(|(stage, one)| standing(stage, one, base))
+                .collect()
         };
         stages.extend(list(&status.stages));
         runs.extend(status.runs.iter().map(|run| {
-            let next: Vec<String> =
-                run.next(workspace).iter().map(|stage| path::relative(base, &stage.folder)).collect();
+            let next: Vec<String> = run
+                .next(workspace)
+                .iter()
+                .map(|stage| path::relative(base, &stage.folder))
+                .collect();
             json!({
                 "workspace": path::relative(base, workspace.root()),
                 "topic": run.topic,
@@ -179,5 +268,7 @@ pub fn json(workspaces: &[Workspace], base: &Path) -> String {
         }));
         drafts.extend(drafts_json(workspace, base));
     }
-    super::json(&json!({ "version": super::VERSION, "stages": stages, "runs": runs, "drafts": drafts }))
+    super::json(
+        &json!({ "version": super::VERSION, "stages": stages, "runs": runs, "drafts": drafts }),
+    )
 }

@@ -27,17 +27,36 @@ pub static RULE: Rule = Rule {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     let is_side_step = |stage: &Stage| stage.numbered().is_some_and(StageName::is_side_step);
-    for (reader, contract) in workspace.contracts().filter(|(reader, _)| !is_side_step(reader)) {
-        for input in contract.inputs().filter(|input| input.to.is_sound() && !input.is_conditional()) {
+    for (reader, contract) in workspace
+        .contracts()
+        .filter(|(reader, _)| !is_side_step(reader))
+    {
+        for input in contract
+            .inputs()
+            .filter(|input| input.to.is_sound() && !input.is_conditional())
+        {
             let path = &input.to.path;
-            let producer = workspace.output_folder_of(path).and_then(|_| workspace.producer_of(path));
-            let owner = producer.as_ref().or_else(|| workspace.layout.stage_of(path));
-            let Some(later) = owner.filter(|owner| reader.precedes(owner) && !is_side_step(owner)) else { continue };
+            let producer = workspace
+                .output_folder_of(path)
+                .and_then(|_| workspace.producer_of(path));
+            let owner = producer
+                .as_ref()
+                .or_else(|| workspace.layout.stage_of(path));
+            let Some(later) = owner.filter(|owner| reader.precedes(owner) && !is_side_step(owner))
+            else {
+                continue;
+            };
             // A file that stages pass on and add to is promised by an earlier one too.
             let is_made_earlier = |stage: &Stage| {
-                !reader.precedes(stage) && workspace.promises(stage).iter().any(|promise| promise.covers(path))
+                !reader.precedes(stage)
+                    && workspace
+                        .promises(stage)
+                        .iter()
+                        .any(|promise| promise.covers(path))
             };
-            if (input.to.by_name && !input.reference.leads) || workspace.stages().iter().any(is_made_earlier) {
+            if (input.to.by_name && !input.reference.leads)
+                || workspace.stages().iter().any(is_made_earlier)
+            {
                 continue;
             }
             let (reader, later) = (reader.name(), later.name());
@@ -87,6 +106,9 @@ Stage `../02-b/` reads this.
 - `output/x.md`
 //- stages/02-b/references/guide.md",
         );
-        assert_eq!([found[0].level, found[1].level], [Level::Error, Level::Warning]);
+        assert_eq!(
+            [found[0].level, found[1].level],
+            [Level::Error, Level::Warning]
+        );
     }
 }

@@ -37,10 +37,17 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 // Every project has a README and a map, so finding one at another depth proves nothing.
                 let may_mean_another_project = is_commonplace(link.reference.name())
                     && workspace.leaves_project(link)
-                    && path::segments(&link.reference.path).filter(|name| *name != "..").count() == 1;
+                    && path::segments(&link.reference.path)
+                        .filter(|name| *name != "..")
+                        .count()
+                        == 1;
                 let mut finding = report.at_link(link, message);
                 for spelling in spellings {
-                    finding.respell(link, spelling, spellings.len() == 1 && !may_mean_another_project);
+                    finding.respell(
+                        link,
+                        spelling,
+                        spellings.len() == 1 && !may_mean_another_project,
+                    );
                 }
             }
             (Verdict::Fault(Fault::NoSuchStage), _) => missing(workspace, link, true, report),
@@ -53,7 +60,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
 }
 
 fn is_for_want_of_a_contract(workspace: &Workspace, link: Link) -> bool {
-    link.to.unreached().next().is_some_and(|name| name == CONTEXT || workspace.config.is_output_folder(name))
+    link.to
+        .unreached()
+        .next()
+        .is_some_and(|name| name == CONTEXT || workspace.config.is_output_folder(name))
         && super::missing_contract::lacking(workspace).contains(&link.to.reached)
 }
 
@@ -72,11 +82,17 @@ fn missing(workspace: &Workspace, link: Link, is_stage: bool, report: &mut Repor
         folder => format!("`{folder}/`"),
     };
     if let Some(failure) = &workspace.listing(&to.reached).failure {
-        report.at_link(link, format!("{place} cannot be read ({failure}); check its permissions"));
+        report.at_link(
+            link,
+            format!("{place} cannot be read ({failure}); check its permissions"),
+        );
         return;
     }
     let suggestion = workspace.suggest(link);
-    let advice = words::suggest(suggestion.as_deref(), &format!("correct the path, or create the {kind}"));
+    let advice = words::suggest(
+        suggestion.as_deref(),
+        &format!("correct the path, or create the {kind}"),
+    );
     let mut finding = report.at_link(link, format!("no {kind} `{name}` in {place}; {advice}"));
     if let Some(suggestion) = &suggestion {
         finding.respell(link, suggestion, false);
@@ -85,26 +101,45 @@ fn missing(workspace: &Workspace, link: Link, is_stage: bool, report: &mut Repor
         return;
     }
     if is_stage {
-        let output =
-            Some(&*to.path).filter(|path| workspace.output_folder_of(path).is_some_and(|folder| folder != *path));
-        finding
-            .try_fix(format!("Create the stage `{name}`"), || create_stage(workspace, &to.reached.join(name), output));
-    } else if path::extension(reference.name()).is_none() {
-        finding.fix(format!("Create the folder `{}/`", workspace.show(&to.path)), || {
-            Plan::creating(&to.path.join(".gitkeep"), "")
+        let output = Some(&*to.path).filter(|path| {
+            workspace
+                .output_folder_of(path)
+                .is_some_and(|folder| folder != *path)
         });
+        finding.try_fix(format!("Create the stage `{name}`"), || {
+            create_stage(workspace, &to.reached.join(name), output)
+        });
+    } else if path::extension(reference.name()).is_none() {
+        finding.fix(
+            format!("Create the folder `{}/`", workspace.show(&to.path)),
+            || Plan::creating(&to.path.join(".gitkeep"), ""),
+        );
     } else {
-        finding.fix(format!("Create `{}`", workspace.show(&to.path)), || Plan::creating(&to.path, starter_text(link)));
+        finding.fix(format!("Create `{}`", workspace.show(&to.path)), || {
+            Plan::creating(&to.path, starter_text(link))
+        });
     }
 }
 
 /// A new markdown file starts with a title and the sections that the row cites.
-fn starter_text(Link { source, reference, .. }: Link) -> String {
-    let Some((stem, _)) = reference.name().rsplit_once('.').filter(|_| path::is_markdown(reference.name())) else {
+fn starter_text(
+    Link {
+        source, reference, ..
+    }: Link,
+) -> String {
+    let Some((stem, _)) = reference
+        .name()
+        .rsplit_once('.')
+        .filter(|_| path::is_markdown(reference.name()))
+    else {
         return String::new();
     };
-    let sections: String =
-        reference.citations.iter().filter(|cited| cited.firm).map(|cited| format!("\n## {}\n", cited.name)).collect();
+    let sections: String = reference
+        .citations
+        .iter()
+        .filter(|cited| cited.firm)
+        .map(|cited| format!("\n## {}\n", cited.name))
+        .collect();
     format!("# {}\n{sections}", crate::edit::title_of(stem)).replace('\n', source.line_end())
 }
 
@@ -346,19 +381,30 @@ private.md
     #[test]
     fn fixes_keep_the_form() {
         let text = "//- stages/01-a/CONTEXT.md\n[v](«../shared/a%20b.md»#top)\n//- shared/a b.md";
-        assert_eq!(fix(text, "Change").read("stages/01-a/CONTEXT.md"), "[v](../../shared/a%20b.md#top)\n");
+        assert_eq!(
+            fix(text, "Change").read("stages/01-a/CONTEXT.md"),
+            "[v](../../shared/a%20b.md#top)\n"
+        );
     }
 
     #[test]
     fn creates_the_file_with_its_cited_section() {
-        let text = "//- stages/01-a/CONTEXT.md\n## Inputs\n- `«../../shared/house-style.md»` § \"Tone\"";
-        assert_eq!(fix(text, "Create").read("shared/house-style.md"), "# House style\n\n## Tone\n");
+        let text =
+            "//- stages/01-a/CONTEXT.md\n## Inputs\n- `«../../shared/house-style.md»` § \"Tone\"";
+        assert_eq!(
+            fix(text, "Create").read("shared/house-style.md"),
+            "# House style\n\n## Tone\n"
+        );
     }
 
     #[test]
     fn creates_the_stage_that_an_input_names() {
         let text = "//- stages/01-a/CONTEXT.md\n# A\n//- stages/03-c/CONTEXT.md\n## Inputs\n- `«../02-b/output/plan.md»`\n## Process\n## Outputs";
         let text = text.replace("# A", "## Process\n## Outputs");
-        assert!(fix(&text, "Create the stage `02-b`").read("stages/02-b/CONTEXT.md").contains("- `output/plan.md`"));
+        assert!(
+            fix(&text, "Create the stage `02-b`")
+                .read("stages/02-b/CONTEXT.md")
+                .contains("- `output/plan.md`")
+        );
     }
 }

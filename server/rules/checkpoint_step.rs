@@ -35,14 +35,22 @@ pub static RULE: Rule = Rule {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for (_, contract) in workspace.contracts() {
-        let Some(checkpoints) = contract.meaning().part(PartKind::Checkpoints) else { continue };
+        let Some(checkpoints) = contract.meaning().part(PartKind::Checkpoints) else {
+            continue;
+        };
         let steps = steps(contract);
-        let Some(last) = steps.iter().max() else { continue };
+        let Some(last) = steps.iter().max() else {
+            continue;
+        };
         let text = &contract.text;
         let is_by_step = |table: &&crate::syntax::Table| {
-            let first = table.header.as_ref().and_then(|header| header.cells.first());
+            let first = table
+                .header
+                .as_ref()
+                .and_then(|header| header.cells.first());
             first.is_some_and(|&cell| {
-                checkpoints.span.covers(cell) && Words::new(&text[cell]).has(&["step", "after", "passo", "paso"])
+                checkpoints.span.covers(cell)
+                    && Words::new(&text[cell]).has(&["step", "after", "passo", "paso"])
             })
         };
         let cells = contract
@@ -55,9 +63,17 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .outline()
             .texts()
             .map(|block| block.span)
-            .filter(|&span| checkpoints.span.covers(span) && Words::new(&text[span]).starts(&["after step"]));
-        for digits in cells.chain(bullets).filter_map(|span| opening_number(&text[span])) {
-            if digits.parse().is_ok_and(|step| step != 0 && !steps.contains(&step)) {
+            .filter(|&span| {
+                checkpoints.span.covers(span) && Words::new(&text[span]).starts(&["after step"])
+            });
+        for digits in cells
+            .chain(bullets)
+            .filter_map(|span| opening_number(&text[span]))
+        {
+            if digits
+                .parse()
+                .is_ok_and(|step| step != 0 && !steps.contains(&step))
+            {
                 let message = format!(
                     "Process has no step {digits}, so this checkpoint is never reached; name one of its steps, which \
                     end at {last}"
@@ -71,15 +87,26 @@ fn check(workspace: &Workspace, report: &mut Report) {
 /// The number in `3`, `Step 3` or `After step 3b`.
 fn opening_number(text: &str) -> Option<&str> {
     let (before, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
-    Words::new(before).only(&["after", "step", "steps"]).then(|| rest.split(|c: char| !c.is_ascii_digit()).next())?
+    Words::new(before)
+        .only(&["after", "step", "steps"])
+        .then(|| rest.split(|c: char| !c.is_ascii_digit()).next())?
 }
 
 /// The numbers of the steps, as written and as a list of all `1.` is shown.
 fn steps(contract: &Source) -> Vec<usize> {
-    let process = contract.meaning().parts.iter().filter(|part| part.kind == PartKind::Process);
-    let lines = process
-        .flat_map(|part| line_spans(&contract.text[part.span]).skip(1).map(|line| &contract.text[part.span][line]));
-    let mut steps: Vec<usize> = lines.filter_map(|line| opening_number(line)?.parse().ok()).collect();
+    let process = contract
+        .meaning()
+        .parts
+        .iter()
+        .filter(|part| part.kind == PartKind::Process);
+    let lines = process.flat_map(|part| {
+        line_spans(&contract.text[part.span])
+            .skip(1)
+            .map(|line| &contract.text[part.span][line])
+    });
+    let mut steps: Vec<usize> = lines
+        .filter_map(|line| opening_number(line)?.parse().ok())
+        .collect();
     if steps.iter().all(|&step| step == 1) {
         steps = (1..=steps.len()).collect();
     }
@@ -94,8 +121,16 @@ mod tests {
     #[test]
     fn steps_may_be_headings_or_all_ones() {
         let checkpoints = "## Checkpoints\n| After Step | Who |\n|---|---|\n| Step 2b | x |\n| «3» (first run) | x |\n| [step #] | x |";
-        for process in ["1. a\n1. b", "1. a\n2a. b\n2b. c", "### Step 1: a\n### Step 2: b", "**1.** a\n\n**2.** b"] {
-            expect(&RULE, &format!("//- 01-a/CONTEXT.md\n## Process\n{process}\n{checkpoints}"));
+        for process in [
+            "1. a\n1. b",
+            "1. a\n2a. b\n2b. c",
+            "### Step 1: a\n### Step 2: b",
+            "**1.** a\n\n**2.** b",
+        ] {
+            expect(
+                &RULE,
+                &format!("//- 01-a/CONTEXT.md\n## Process\n{process}\n{checkpoints}"),
+            );
         }
     }
 }

@@ -23,22 +23,42 @@ See `shared/style.md`.",
     check,
 };
 
-const MATERIAL: &[&str] =
-    &["voice", "tone", "style", "examples", "glossary", "definitions", "guidelines", "principles"];
+const MATERIAL: &[&str] = &[
+    "voice",
+    "tone",
+    "style",
+    "examples",
+    "glossary",
+    "definitions",
+    "guidelines",
+    "principles",
+];
 const WORDS_WHEN_SO_HEADED: usize = 60;
 const WORDS_OTHERWISE: usize = 250;
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for source in workspace.sources() {
         let (text, headings) = (&source.text, &source.outline().headings);
-        for (at, heading) in
-            headings.iter().enumerate().filter(|(_, heading)| source.meaning().part_at(heading.title.start).is_none())
+        for (at, heading) in headings
+            .iter()
+            .enumerate()
+            .filter(|(_, heading)| source.meaning().part_at(heading.title.start).is_none())
         {
-            let body = Span::new(heading.span.end, headings.get(at + 1).map_or(text.len(), |next| next.span.start));
-            let most =
-                if Words::new(&text[heading.title]).has(MATERIAL) { WORDS_WHEN_SO_HEADED } else { WORDS_OTHERWISE };
+            let body = Span::new(
+                heading.span.end,
+                headings
+                    .get(at + 1)
+                    .map_or(text.len(), |next| next.span.start),
+            );
+            let most = if Words::new(&text[heading.title]).has(MATERIAL) {
+                WORDS_WHEN_SO_HEADED
+            } else {
+                WORDS_OTHERWISE
+            };
             if text[body].split_whitespace().count() > most
-                && !source.links().any(|link| body.covers(link.reference.span) && link.to.is_sound())
+                && !source
+                    .links()
+                    .any(|link| body.covers(link.reference.span) && link.to.is_sound())
             {
                 let message = format!(
                     "this section is reference material, and a {} should only point to that; move it to a Layer 3 file",

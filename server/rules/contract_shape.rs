@@ -37,33 +37,75 @@ const OWN_FORM: usize = 4;
 /// Whether a heading in other words does a part's job, as `6. Write the report` does for Outputs.
 fn covers(contract: &Source, kind: PartKind) -> bool {
     let openings: &[&str] = match kind {
-        PartKind::Inputs => &["input", "what to load", "what to read", "context loading", "prerequisites"],
-        PartKind::Outputs => &["output", "write the", "produce", "deliverable", "what to produce"],
+        PartKind::Inputs => &[
+            "input",
+            "what to load",
+            "what to read",
+            "context loading",
+            "prerequisites",
+        ],
+        PartKind::Outputs => &[
+            "output",
+            "write the",
+            "produce",
+            "deliverable",
+            "what to produce",
+        ],
         _ => &["step 1", "what to do", "task", "how it works"],
     };
-    let mut headings = contract.outline().headings.iter().filter(|heading| heading.level > 1);
-    headings.any(|heading| Words::new(Words::new(&contract.text[heading.title]).unnumbered()).starts(openings))
+    let mut headings = contract
+        .outline()
+        .headings
+        .iter()
+        .filter(|heading| heading.level > 1);
+    headings.any(|heading| {
+        Words::new(Words::new(&contract.text[heading.title]).unnumbered()).starts(openings)
+    })
 }
 
 fn check(workspace: &Workspace, report: &mut Report) {
     let has = |contract: &Source, kind| contract.meaning().part(kind).is_some();
     for stages in workspace.layout.groups() {
-        let contracts: Vec<_> =
-            stages.iter().filter_map(|stage| Some((stage, workspace.contract_of(stage)?))).collect();
-        let is_usual = |kind| 2 * contracts.iter().filter(|(_, sibling)| has(sibling, kind)).count() >= contracts.len();
+        let contracts: Vec<_> = stages
+            .iter()
+            .filter_map(|stage| Some((stage, workspace.contract_of(stage)?)))
+            .collect();
+        let is_usual = |kind| {
+            2 * contracts
+                .iter()
+                .filter(|(_, sibling)| has(sibling, kind))
+                .count()
+                >= contracts.len()
+        };
         for (at, (stage, contract)) in contracts.iter().enumerate() {
-            let is_first = stage.numbered().is_some_and(|name| at == 0 || name.number <= 1);
-            let mut lacking: Vec<PartKind> = [PartKind::Inputs, PartKind::Process, PartKind::Outputs].into();
+            let is_first = stage
+                .numbered()
+                .is_some_and(|name| at == 0 || name.number <= 1);
+            let mut lacking: Vec<PartKind> =
+                [PartKind::Inputs, PartKind::Process, PartKind::Outputs].into();
             lacking.retain(|&kind| {
-                !has(contract, kind) && !covers(contract, kind) && (kind != PartKind::Inputs || !is_first)
+                !has(contract, kind)
+                    && !covers(contract, kind)
+                    && (kind != PartKind::Inputs || !is_first)
             });
-            let has_its_own_form = contract.meaning().parts.is_empty() && contract.outline().headings.len() > OWN_FORM;
+            let has_its_own_form =
+                contract.meaning().parts.is_empty() && contract.outline().headings.len() > OWN_FORM;
             let is_odd = !has_its_own_form && lacking.iter().any(|&kind| is_usual(kind));
-            lacking.retain(|&kind| if is_odd { is_usual(kind) } else { report.pedantic });
+            lacking.retain(|&kind| {
+                if is_odd {
+                    is_usual(kind)
+                } else {
+                    report.pedantic
+                }
+            });
             if lacking.is_empty() {
                 continue;
             }
-            let names = lacking.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(" or ");
+            let names = lacking
+                .iter()
+                .map(|kind| kind.name())
+                .collect::<Vec<_>>()
+                .join(" or ");
             let message = format!(
                 "`{}` has no {names} section{}; add what is missing",
                 stage.name(),
@@ -81,7 +123,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     add_part(
                         &contract.document,
                         kind,
-                        contracts.iter().map(|(_, sibling)| sibling.document.clone()).collect(),
+                        contracts
+                            .iter()
+                            .map(|(_, sibling)| sibling.document.clone())
+                            .collect(),
                         &output,
                     )
                 });
@@ -117,14 +162,23 @@ mod tests {
 
     #[test]
     fn a_part_in_other_words_or_a_form_of_its_own_will_do() {
-        for own in ["## Entradas\n## Processo\n### 3. Write the report", "# C\n## Goal\n## Tiers\n## Sizes\n## Signals"]
-        {
-            expect(&RULE, &format!("{}\n{own}", TEXT.split("\n# «").next().unwrap()));
+        for own in [
+            "## Entradas\n## Processo\n### 3. Write the report",
+            "# C\n## Goal\n## Tiers\n## Sizes\n## Signals",
+        ] {
+            expect(
+                &RULE,
+                &format!("{}\n{own}", TEXT.split("\n# «").next().unwrap()),
+            );
         }
     }
 
     #[test]
     fn the_part_is_added_in_its_place_and_language() {
-        assert!(fix(TEXT, "Add").read("03-c/CONTEXT.md").contains("## Entradas\n\n## Processo\n\n1. "));
+        assert!(
+            fix(TEXT, "Add")
+                .read("03-c/CONTEXT.md")
+                .contains("## Entradas\n\n## Processo\n\n1. ")
+        );
     }
 }

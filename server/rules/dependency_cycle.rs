@@ -31,19 +31,28 @@ pub static RULE: Rule = Rule {
 
 /// Each input that a stage cannot run without, with the reader and the writer. Backward ones have their own rule.
 fn handoffs(workspace: &Workspace) -> Vec<(&Stage, Stage, Link<'_>)> {
-    let inputs =
-        workspace.contracts().flat_map(|(reader, contract)| contract.inputs().map(move |input| (reader, input)));
+    let inputs = workspace
+        .contracts()
+        .flat_map(|(reader, contract)| contract.inputs().map(move |input| (reader, input)));
     let is_made = |input: &Link| {
         input.to.state == State::Unwritten
             || (input.to.is_sound() && workspace.output_folder_of(&input.to.path).is_some())
     };
     let needed = inputs.filter(|(_, input)| !input.is_conditional() && is_made(input));
-    let handoffs = needed.filter_map(|(reader, input)| Some((reader, workspace.producer_of(&input.to.path)?, input)));
-    handoffs.filter(|(reader, writer, _)| *reader != writer && !reader.precedes(writer)).collect()
+    let handoffs = needed.filter_map(|(reader, input)| {
+        Some((reader, workspace.producer_of(&input.to.path)?, input))
+    });
+    handoffs
+        .filter(|(reader, writer, _)| *reader != writer && !reader.precedes(writer))
+        .collect()
 }
 
 /// The shortest way from one place to another, with both ends.
-fn way(from: &Path, to: &Path, mut next: impl FnMut(&Path) -> Vec<PathBuf>) -> Option<Vec<PathBuf>> {
+fn way(
+    from: &Path,
+    to: &Path,
+    mut next: impl FnMut(&Path) -> Vec<PathBuf>,
+) -> Option<Vec<PathBuf>> {
     let mut seen = vec![from.to_owned()];
     let mut ways = VecDeque::from([seen.clone()]);
     while let Some(way) = ways.pop_front() {
@@ -72,14 +81,24 @@ fn check(workspace: &Workspace, report: &mut Report) {
     };
     let mut reported: Vec<PathBuf> = Vec::new();
     // A handoff from an earlier sibling can be part of a cycle, but is never its cause.
-    for (reader, writer, input) in handoffs.iter().filter(|(reader, writer, _)| !writer.precedes(reader)) {
+    for (reader, writer, input) in handoffs
+        .iter()
+        .filter(|(reader, writer, _)| !writer.precedes(reader))
+    {
         let cycle = match workspace.layout.owns(&writer.folder) {
             true => way(&writer.folder, &reader.folder, writers_for),
             false => home(workspace, writer)
                 .and_then(|other| way(&other, workspace.root(), |root| suppliers(workspace, root))),
         };
-        if let Some(cycle) = cycle.filter(|cycle| !cycle.iter().all(|member| reported.contains(member))) {
-            let names: Vec<&str> = cycle.last().into_iter().chain(&cycle).map(|member| path::name(member)).collect();
+        if let Some(cycle) =
+            cycle.filter(|cycle| !cycle.iter().all(|member| reported.contains(member)))
+        {
+            let names: Vec<&str> = cycle
+                .last()
+                .into_iter()
+                .chain(&cycle)
+                .map(|member| path::name(member))
+                .collect();
             let message = format!(
                 "each of these needs the next one's output, so none can run first: `{}`; drop one of the inputs, or \
                 mark it optional",
@@ -97,7 +116,9 @@ fn home(workspace: &Workspace, stage: &Stage) -> Option<PathBuf> {
 
 /// The workspaces whose output the one at `root` needs.
 fn suppliers(workspace: &Workspace, root: &Path) -> Vec<PathBuf> {
-    let Some(other) = Workspace::at(&workspace.index, root, Some(&workspace.project)) else { return Vec::new() };
+    let Some(other) = Workspace::at(&workspace.index, root, Some(&workspace.project)) else {
+        return Vec::new();
+    };
     let writers = handoffs(&other).into_iter().map(|(_, writer, _)| writer);
     let suppliers = writers
         .filter(|writer| !other.layout.owns(&writer.folder))
@@ -118,13 +139,26 @@ mod tests {
 
     #[test]
     fn a_cycle_is_one_finding() {
-        let stages = [("stages/a", "«../b/output/»"), ("stages/b", "../c/output/"), ("stages/c", "../a/output/")];
-        expect(&RULE, &stages.map(|(stage, other)| needs(stage, other)).concat());
+        let stages = [
+            ("stages/a", "«../b/output/»"),
+            ("stages/b", "../c/output/"),
+            ("stages/c", "../a/output/"),
+        ];
+        expect(
+            &RULE,
+            &stages.map(|(stage, other)| needs(stage, other)).concat(),
+        );
     }
 
     #[test]
     fn each_workspace_of_a_cycle_is_told() {
-        let stages = [needs("x/01-a", "«../../y/01-b/output/»"), needs("y/01-b", "«../../x/01-a/output/»")];
-        expect(&RULE, &format!("//- x/CLAUDE.md\n//- y/CLAUDE.md{}", stages.concat()));
+        let stages = [
+            needs("x/01-a", "«../../y/01-b/output/»"),
+            needs("y/01-b", "«../../x/01-a/output/»"),
+        ];
+        expect(
+            &RULE,
+            &format!("//- x/CLAUDE.md\n//- y/CLAUDE.md{}", stages.concat()),
+        );
     }
 }

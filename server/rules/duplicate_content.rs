@@ -28,14 +28,21 @@ For how we write, see `voice.md`.",
 const FEWEST_WORDS: usize = 20;
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    let (references, others): (Vec<_>, Vec<_>) =
-        workspace.written_files().partition(|file| super::is_reference(workspace, file));
-    let routing = others.into_iter().filter(|file| workspace.layer(file) < Layer::Reference);
+    let (references, others): (Vec<_>, Vec<_>) = workspace
+        .written_files()
+        .partition(|file| super::is_reference(workspace, file));
+    let routing = others
+        .into_iter()
+        .filter(|file| workspace.layer(file) < Layer::Reference);
     let mut homes = HashMap::new();
-    for (file, is_reference) in references.into_iter().map(|file| (file, true)).chain(routing.map(|file| (file, false)))
+    for (file, is_reference) in references
+        .into_iter()
+        .map(|file| (file, true))
+        .chain(routing.map(|file| (file, false)))
     {
-        let Some(document) =
-            workspace.document(file).filter(|found| found.path == *file && !adapter::is_generated(&found.text))
+        let Some(document) = workspace
+            .document(file)
+            .filter(|found| found.path == *file && !adapter::is_generated(&found.text))
         else {
             continue;
         };

@@ -19,7 +19,10 @@ impl Example {
             match name.split_once(" => ") {
                 Some((old, new)) => example.renames.push((old.to_owned(), new.to_owned())),
                 None if body.is_empty() => example.files.push((name.to_owned(), String::new())),
-                None => example.files.push((name.to_owned(), format!("{}\n", body.trim_end_matches('\n')))),
+                None => example.files.push((
+                    name.to_owned(),
+                    format!("{}\n", body.trim_end_matches('\n')),
+                )),
             }
         }
         example
@@ -27,19 +30,24 @@ impl Example {
 
     pub fn changed_by(mut self, change: &Self) -> Self {
         for (old, new) in &change.renames {
-            self.files.iter_mut().for_each(|(name, _)| *name = name.replacen(old, new, 1));
+            self.files
+                .iter_mut()
+                .for_each(|(name, _)| *name = name.replacen(old, new, 1));
         }
-        self.files.retain(|(name, _)| change.files.iter().all(|(changed, _)| changed != name));
+        self.files
+            .retain(|(name, _)| change.files.iter().all(|(changed, _)| changed != name));
         self.files.extend(change.files.iter().cloned());
         self
     }
 
     /// A file's text with its repeated lines written out.
     pub fn expand(text: &str) -> String {
-        let lines = text.split_inclusive('\n').map(|line| match repetition(line) {
-            Some((line, times)) => format!("{line}\n").repeat(times),
-            None => line.to_owned(),
-        });
+        let lines = text
+            .split_inclusive('\n')
+            .map(|line| match repetition(line) {
+                Some((line, times)) => format!("{line}\n").repeat(times),
+                None => line.to_owned(),
+            });
         lines.collect()
     }
 
@@ -50,7 +58,10 @@ impl Example {
         }
         for (name, text) in &self.files {
             let shown = text.lines().map(|line| match repetition(line) {
-                Some((line, times)) => format!("{line}\n(and so on, for {} lines)", crate::words::thousands(times)),
+                Some((line, times)) => format!(
+                    "{line}\n(and so on, for {} lines)",
+                    crate::words::thousands(times)
+                ),
                 None => line.replace('\0', "␀"),
             });
             let fence = if text.contains("```") { "````" } else { "```" };

@@ -23,10 +23,15 @@ fn check(workspace: &Workspace, report: &mut Report) {
     for file in workspace.written_files() {
         let (layer, budget) = match workspace.layer(file) {
             Layer::Contract => (Layer::Contract, budgets.contract_lines),
-            Layer::Reference if super::is_reference(workspace, file) => (Layer::Reference, budgets.reference_lines),
+            Layer::Reference if super::is_reference(workspace, file) => {
+                (Layer::Reference, budgets.reference_lines)
+            }
             _ => continue,
         };
-        if let Some(document) = workspace.document(file).filter(|document| document.lines().count() > budget) {
+        if let Some(document) = workspace
+            .document(file)
+            .filter(|document| document.lines().count() > budget)
+        {
             report.at_headline(
                 &document,
                 format!(

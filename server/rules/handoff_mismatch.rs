@@ -30,22 +30,35 @@ pub static RULE: Rule = Rule {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for (reader, contract) in workspace.contracts() {
-        for input in contract
-            .inputs()
-            .filter(|input| input.to.state == State::Unwritten && !input.to.by_name && !input.reference.cues.optional)
-        {
+        for input in contract.inputs().filter(|input| {
+            input.to.state == State::Unwritten
+                && !input.to.by_name
+                && !input.reference.cues.optional
+        }) {
             let (file, name) = (&input.to.path, input.reference.name());
-            let writer = workspace.output_folder_of(file).and_then(|folder| workspace.any_stage_of(folder));
-            let Some(writer) = writer.filter(|writer| writer != reader && !reader.precedes(writer)) else { continue };
+            let writer = workspace
+                .output_folder_of(file)
+                .and_then(|folder| workspace.any_stage_of(folder));
+            let Some(writer) = writer.filter(|writer| writer != reader && !reader.precedes(writer))
+            else {
+                continue;
+            };
             let promises = workspace.promises(&writer);
-            let named: Vec<_> = promises.iter().filter(|promise| promise.is_firm && !promise.is_folder).collect();
+            let named: Vec<_> = promises
+                .iter()
+                .filter(|promise| promise.is_firm && !promise.is_folder)
+                .collect();
             if path::extension(name).is_none()
                 || named.is_empty()
-                || promises.iter().any(|promise| promise.covers(file) && (!promise.is_folder || promise.is_firm))
+                || promises
+                    .iter()
+                    .any(|promise| promise.covers(file) && (!promise.is_folder || promise.is_firm))
             {
                 continue;
             }
-            let Some(theirs) = workspace.document(&writer.contract) else { continue };
+            let Some(theirs) = workspace.document(&writer.contract) else {
+                continue;
+            };
             let is_mentioned = theirs.meaning().references.iter().any(|mention| {
                 mention.name() == name
                     || (!pattern::is_all_pattern(mention.name())
@@ -56,22 +69,32 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 continue;
             }
             let names = || named.iter().map(|promise| promise.name());
-            let nearest = words::nearest(name, names()).or_else(|| names().next().filter(|_| named.len() == 1));
+            let nearest = words::nearest(name, names())
+                .or_else(|| names().next().filter(|_| named.len() == 1));
             let advice = words::suggest(
                 nearest,
-                &format!("it writes {}, so use one of those, or add this to its Outputs", words::list(names())),
+                &format!(
+                    "it writes {}, so use one of those, or add this to its Outputs",
+                    words::list(names())
+                ),
             );
-            let mut finding = report.at_link(input, format!("`{}` does not promise `{name}`; {advice}", writer.name()));
+            let mut finding = report.at_link(
+                input,
+                format!("`{}` does not promise `{name}`; {advice}", writer.name()),
+            );
             if let Some(promise) = named.iter().find(|promise| Some(promise.name()) == nearest) {
                 finding.respell(
                     input,
-                    &input.reference.in_style(&path::relative(&input.to.base, promise.place())),
+                    &input
+                        .reference
+                        .in_style(&path::relative(&input.to.base, promise.place())),
                     false,
                 );
             }
-            finding.fix(format!("Add `{name}` to the Outputs of `{}`", writer.name()), || {
-                add_output(&theirs, &path::relative(&writer.folder, file))
-            });
+            finding.fix(
+                format!("Add `{name}` to the Outputs of `{}`", writer.name()),
+                || add_output(&theirs, &path::relative(&writer.folder, file)),
+            );
         }
     }
 }
@@ -104,7 +127,15 @@ Keep a log in `log.md`.
 
     #[test]
     fn either_side_can_be_mended() {
-        assert!(fix(TEXT, "Change").read("stages/02-b/CONTEXT.md").contains("- `../01-a/output/[slug]-spec.md`\n"));
-        assert!(fix(TEXT, "Add").read("stages/01-a/CONTEXT.md").ends_with("| `spec.md` | `output/` |\n"));
+        assert!(
+            fix(TEXT, "Change")
+                .read("stages/02-b/CONTEXT.md")
+                .contains("- `../01-a/output/[slug]-spec.md`\n")
+        );
+        assert!(
+            fix(TEXT, "Add")
+                .read("stages/01-a/CONTEXT.md")
+                .ends_with("| `spec.md` | `output/` |\n")
+        );
     }
 }

@@ -29,14 +29,15 @@ fn check(workspace: &Workspace, report: &mut Report) {
     for source in workspace.sources() {
         let is_a_file = |link: &Link| {
             link.to.state == State::File
-                || (link.to.state == State::Unwritten && crate::path::extension(link.reference.name()).is_some())
+                || (link.to.state == State::Unwritten
+                    && crate::path::extension(link.reference.name()).is_some())
         };
-        for skip in
-            source.links().filter(|link| link.reference.site == Site::Skip && link.reference.leads && is_a_file(link))
-        {
+        for skip in source.links().filter(|link| {
+            link.reference.site == Site::Skip && link.reference.leads && is_a_file(link)
+        }) {
             // "`voice.md` examples" forbids a part of the file.
-            let rest =
-                source.text[skip.reference.span.end..skip.reference.entry.end].trim_start_matches(['`', '*', ' ']);
+            let rest = source.text[skip.reference.span.end..skip.reference.entry.end]
+                .trim_start_matches(['`', '*', ' ']);
             let is_whole = !rest.starts_with(|c: char| c.is_alphanumeric() || "(§\"“#".contains(c))
                 || rest.starts_with("and ")
                 || rest.starts_with("or ");
@@ -50,7 +51,11 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     && load.reference.citations.is_empty()
                     && !load.is_conditional()
             };
-            if is_whole && source.links().any(|load| loads_it(&load) && same_task(&load)) {
+            if is_whole
+                && source
+                    .links()
+                    .any(|load| loads_it(&load) && same_task(&load))
+            {
                 report.at_link(
                     skip,
                     format!(

@@ -34,7 +34,11 @@ Use a serif.",
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    let loads: Vec<Load> = workspace.stages().iter().map(|stage| Load::of_stage(workspace, stage)).collect();
+    let loads: Vec<Load> = workspace
+        .stages()
+        .iter()
+        .map(|stage| Load::of_stage(workspace, stage))
+        .collect();
     let references = |load: &Load| {
         load.items
             .iter()
@@ -46,15 +50,26 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .written_files()
         .filter(|file| super::is_reference(workspace, file))
         .filter_map(|file| workspace.document(file));
-    let all = own.chain(loads.iter().flat_map(references).map(|(document, _)| document));
-    let sizes: BTreeMap<_, _> = all.map(|document| (document.path.clone(), document.text.len())).collect();
+    let all = own.chain(
+        loads
+            .iter()
+            .flat_map(references)
+            .map(|(document, _)| document),
+    );
+    let sizes: BTreeMap<_, _> = all
+        .map(|document| (document.path.clone(), document.text.len()))
+        .collect();
     let whole: usize = sizes.values().sum();
-    let loads_most = |load: &Load| 10 * references(load).iter().map(|(_, bytes)| bytes).sum::<usize>() >= 9 * whole;
-    if let Some(first) = workspace
-        .sources()
-        .first()
-        .filter(|_| loads.len() >= 2 && sizes.len() >= 3 && whole > 0 && loads.iter().all(loads_most))
-    {
+    let loads_most = |load: &Load| {
+        10 * references(load)
+            .iter()
+            .map(|(_, bytes)| bytes)
+            .sum::<usize>()
+            >= 9 * whole
+    };
+    if let Some(first) = workspace.sources().first().filter(|_| {
+        loads.len() >= 2 && sizes.len() >= 3 && whole > 0 && loads.iter().all(loads_most)
+    }) {
         report.at_headline(
             &first.document,
             "every stage loads nearly all of Layer 3; give each only the files and sections that it needs".to_owned(),

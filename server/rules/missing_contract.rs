@@ -44,33 +44,54 @@ pub(super) fn lacking(workspace: &Workspace) -> Vec<PathBuf> {
         let group = workspace.listing(stages[0].group());
         let is_lacking = |folder: &PathBuf| {
             let listing = workspace.listing(folder);
-            let is_asked_for = || workspace.links().any(|link| link.to.path == folder.join(CONTEXT));
-            StageName::parse(path::name(folder))
-                .is_some_and(|name| !CONTENT.contains(&name.slug.to_lowercase().as_str()) || is_asked_for())
-                && listing.failure.is_none()
+            let is_asked_for = || {
+                workspace
+                    .links()
+                    .any(|link| link.to.path == folder.join(CONTEXT))
+            };
+            StageName::parse(path::name(folder)).is_some_and(|name| {
+                !CONTENT.contains(&name.slug.to_lowercase().as_str()) || is_asked_for()
+            }) && listing.failure.is_none()
                 && listing.ignoring_case(CONTEXT).next().is_none()
                 && !MAPS.iter().any(|map| listing.has_file(map))
                 && workspace.layout.owns(folder)
-                && workspace.stages().iter().all(|stage| !stage.folder.is_within(folder))
+                && workspace
+                    .stages()
+                    .iter()
+                    .all(|stage| !stage.folder.is_within(folder))
                 && !workspace.index.is_skipped(workspace.root(), folder, true)
         };
         let numbered = group.folders().filter(|entry| {
-            StageName::parse(&entry.name).is_some() && stages.iter().all(|stage| *stage.name() != *entry.name)
+            StageName::parse(&entry.name).is_some()
+                && stages.iter().all(|stage| *stage.name() != *entry.name)
         });
-        let lacking: Vec<PathBuf> = numbered.map(|entry| group.folder.join(&*entry.name)).filter(is_lacking).collect();
+        let lacking: Vec<PathBuf> = numbered
+            .map(|entry| group.folder.join(&*entry.name))
+            .filter(is_lacking)
+            .collect();
         // Numbered folders of notes may have a `CONTEXT.md` that only describes them.
         let is_a_pipeline = || {
-            let has_parts =
-                |stage| workspace.contract_of(stage).is_some_and(|contract| !contract.meaning().parts.is_empty());
+            let has_parts = |stage| {
+                workspace
+                    .contract_of(stage)
+                    .is_some_and(|contract| !contract.meaning().parts.is_empty())
+            };
             path::name(&group.folder) == "stages"
                 || stages.iter().any(has_parts)
-                || workspace
-                    .links()
-                    .any(|link| link.is_followed() && lacking.iter().any(|folder| link.to.path == folder.join(CONTEXT)))
+                || workspace.links().any(|link| {
+                    link.is_followed()
+                        && lacking
+                            .iter()
+                            .any(|folder| link.to.path == folder.join(CONTEXT))
+                })
         };
         if !lacking.is_empty()
             && is_a_pipeline()
-            && lacking.len() <= stages.iter().filter(|stage| stage.numbered().is_some()).count()
+            && lacking.len()
+                <= stages
+                    .iter()
+                    .filter(|stage| stage.numbered().is_some())
+                    .count()
         {
             all.extend(lacking);
         }
@@ -80,15 +101,25 @@ pub(super) fn lacking(workspace: &Workspace) -> Vec<PathBuf> {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for folder in lacking(workspace) {
-        let routes =
-            workspace.routers().flat_map(|router| router.links()).filter(|link| link.reference.site != Site::Example);
+        let routes = workspace
+            .routers()
+            .flat_map(|router| router.links())
+            .filter(|link| link.reference.site != Site::Example);
         let route = routes
             .filter(|link| link.to.path == folder || link.to.path == folder.join(CONTEXT))
             .min_by_key(|link| !link.is_followed());
-        let router = workspace.sources().iter().find(|source| Some(&source.path) == workspace.layout.router.as_ref());
-        let fallback = || router.or(workspace.sources().first()).map(|source| (&source.document, source.headline()));
-        let Some((document, span)) =
-            route.map(|route| (&route.source.document, route.reference.span)).or_else(fallback)
+        let router = workspace
+            .sources()
+            .iter()
+            .find(|source| Some(&source.path) == workspace.layout.router.as_ref());
+        let fallback = || {
+            router
+                .or(workspace.sources().first())
+                .map(|source| (&source.document, source.headline()))
+        };
+        let Some((document, span)) = route
+            .map(|route| (&route.source.document, route.reference.span))
+            .or_else(fallback)
         else {
             continue;
         };
@@ -97,9 +128,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             number off the folder",
             workspace.show(&folder)
         );
-        report.add(document, span, message).try_fix(format!("Write the contract of `{}`", path::name(&folder)), || {
-            create_stage(workspace, &folder, None)
-        });
+        report.add(document, span, message).try_fix(
+            format!("Write the contract of `{}`", path::name(&folder)),
+            || create_stage(workspace, &folder, None),
+        );
     }
 }
 
@@ -129,6 +161,10 @@ mod tests {
 
     #[test]
     fn the_new_contract_reads_the_stage_before() {
-        assert!(fix(TEXT, "Write").read("stages/02-b/CONTEXT.md").contains("`../01-a/output/a.md`"));
+        assert!(
+            fix(TEXT, "Write")
+                .read("stages/02-b/CONTEXT.md")
+                .contains("`../01-a/output/a.md`")
+        );
     }
 }

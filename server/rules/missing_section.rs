@@ -35,7 +35,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
     for source in workspace.sources() {
         let is_meant = |link: &Link| {
             link.is_followed()
-                || (link.reference.site == Site::Prose && matches!(link.reference.form, Form::Link | Form::Wikilink))
+                || (link.reference.site == Site::Prose
+                    && matches!(link.reference.form, Form::Link | Form::Wikilink))
         };
         let citing: Vec<Link> = source
             .links()
@@ -43,8 +44,14 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .filter(is_meant)
             .collect();
         // One scope cell may serve several files, and a section need only be in one of them.
-        for row in citing.chunk_by(|a, b| a.reference.citations[0].span == b.reference.citations[0].span) {
-            if let Some(files) = row.iter().map(|link| cited_file(workspace, link)).collect::<Option<Vec<_>>>() {
+        for row in
+            citing.chunk_by(|a, b| a.reference.citations[0].span == b.reference.citations[0].span)
+        {
+            if let Some(files) = row
+                .iter()
+                .map(|link| cited_file(workspace, link))
+                .collect::<Option<Vec<_>>>()
+            {
                 check_row(source, &row[0].reference.citations, &files, report);
             }
         }
@@ -53,19 +60,27 @@ fn check(workspace: &Workspace, report: &mut Report) {
 
 fn cited_file(workspace: &Workspace, link: &Link) -> Option<Arc<Document>> {
     let file = &link.to.path;
-    let is_stable =
-        link.to.state == State::File && path::is_markdown(path::name(file)) && workspace.layer(file) != Layer::Working;
+    let is_stable = link.to.state == State::File
+        && path::is_markdown(path::name(file))
+        && workspace.layer(file) != Layer::Working;
     is_stable.then(|| workspace.document(file)).flatten()
 }
 
-fn check_row(source: &Source, citations: &[Citation], files: &[Arc<Document>], report: &mut Report) {
+fn check_row(
+    source: &Source,
+    citations: &[Citation],
+    files: &[Arc<Document>],
+    report: &mut Report,
+) {
     let mut previous = None;
     for citation in citations {
         let place = files.iter().find_map(|file| scope::find(file, citation));
         match (previous, place) {
             (_, None) if citation.firm => absent(source, citation, &files[0], report),
             (Some((opening, Place::Heading(first))), Some(Place::Heading(last)))
-                if citation.closes_range && citation.firm && last.section.end <= first.section.start =>
+                if citation.closes_range
+                    && citation.firm
+                    && last.section.end <= first.section.start =>
             {
                 backward(source, opening, citation, report);
             }
@@ -76,23 +91,47 @@ fn check_row(source: &Source, citations: &[Citation], files: &[Arc<Document>], r
 }
 
 fn absent(source: &Source, citation: &Citation, file: &Arc<Document>, report: &mut Report) {
-    let titles: Vec<String> =
-        file.outline().headings.iter().map(|heading| scope::plain(&file.text[heading.title])).collect();
-    let nearest = words::nearest(&citation.name.replace('-', " "), titles.iter().map(String::as_str));
+    let titles: Vec<String> = file
+        .outline()
+        .headings
+        .iter()
+        .map(|heading| scope::plain(&file.text[heading.title]))
+        .collect();
+    let nearest = words::nearest(
+        &citation.name.replace('-', " "),
+        titles.iter().map(String::as_str),
+    );
     let advice = match nearest {
         Some(title) => format!("did you mean \"{title}\"?"),
-        None if titles.is_empty() => "it has no headings, so add one, or cite the full file".to_owned(),
+        None if titles.is_empty() => {
+            "it has no headings, so add one, or cite the full file".to_owned()
+        }
         None => format!("add it, or cite one of {}", words::list(&titles)),
     };
     let name = path::name(&file.path);
-    let mut finding =
-        report.add(&source.document, citation.span, format!("no section \"{}\" in `{name}`; {advice}", citation.name));
+    let mut finding = report.add(
+        &source.document,
+        citation.span,
+        format!("no section \"{}\" in `{name}`; {advice}", citation.name),
+    );
     if let Some(title) = nearest {
-        let spelled = if citation.is_fragment { scope::fragment(title) } else { title.to_owned() };
-        finding.fix(format!("Change to \"{title}\""), || Plan::replacing(&source.document, citation.span, spelled));
+        let spelled = if citation.is_fragment {
+            scope::fragment(title)
+        } else {
+            title.to_owned()
+        };
+        finding.fix(format!("Change to \"{title}\""), || {
+            Plan::replacing(&source.document, citation.span, spelled)
+        });
     }
-    let title = if citation.is_fragment { crate::edit::title_of(&citation.name) } else { citation.name.clone() };
-    finding.fix(format!("Add the section \"{title}\" to `{name}`"), || Plan::appending(file, &format!("## {title}")));
+    let title = if citation.is_fragment {
+        crate::edit::title_of(&citation.name)
+    } else {
+        citation.name.clone()
+    };
+    finding.fix(format!("Add the section \"{title}\" to `{name}`"), || {
+        Plan::appending(file, &format!("## {title}"))
+    });
 }
 
 fn backward(source: &Source, opening: &Citation, closing: &Citation, report: &mut Report) {
@@ -100,11 +139,13 @@ fn backward(source: &Source, opening: &Citation, closing: &Citation, report: &mu
         "\"{}\" comes before \"{}\" in that file, so this range is empty; swap the two",
         closing.name, opening.name
     );
-    report.add(&source.document, closing.span, message).fix("Swap the two sections", || {
-        let mut plan = Plan::replacing(&source.document, opening.span, &closing.name);
-        plan.replace(&source.document, closing.span, &opening.name);
-        plan
-    });
+    report
+        .add(&source.document, closing.span, message)
+        .fix("Swap the two sections", || {
+            let mut plan = Plan::replacing(&source.document, opening.span, &closing.name);
+            plan.replace(&source.document, closing.span, &opening.name);
+            plan
+        });
 }
 
 #[cfg(test)]
@@ -149,6 +190,9 @@ See [rules](../../shared/voice.md#rules), [more](../../shared/voice.md#«more»)
     #[test]
     fn adding_the_section_keeps_the_file_and_its_line_ends() {
         let text = "//- CONTEXT.md\n[x](a.md#«more-rules»)\n//- a.md\n# A\r\ntext\r";
-        assert_eq!(fix(text, "Add").read("a.md"), "# A\r\ntext\r\n\r\n## More rules\r\n");
+        assert_eq!(
+            fix(text, "Add").read("a.md"),
+            "# A\r\ntext\r\n\r\n## More rules\r\n"
+        );
     }
 }

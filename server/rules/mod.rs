@@ -94,14 +94,25 @@ pub struct Rule {
 
 impl Rule {
     pub fn named(name: &str) -> Result<&'static Self, String> {
-        RULES.iter().copied().find(|rule| rule.name == name).ok_or_else(|| {
-            let nearest = words::nearest(name, RULES.iter().map(|rule| rule.name));
-            format!("there is no rule `{name}`; {}", words::suggest(nearest, "`icm-lsp explain` lists them"))
-        })
+        RULES
+            .iter()
+            .copied()
+            .find(|rule| rule.name == name)
+            .ok_or_else(|| {
+                let nearest = words::nearest(name, RULES.iter().map(|rule| rule.name));
+                format!(
+                    "there is no rule `{name}`; {}",
+                    words::suggest(nearest, "`icm-lsp explain` lists them")
+                )
+            })
     }
 
     pub fn level_name(&self) -> &'static str {
-        if self.level == Level::Off { "pedantic" } else { self.level.name() }
+        if self.level == Level::Off {
+            "pedantic"
+        } else {
+            self.level.name()
+        }
     }
 }
 
@@ -120,34 +131,65 @@ pub fn check(workspace: &Workspace, options: &Options) -> Checked {
     let mut checked = Checked::default();
     for rule in RULES {
         let chosen = settings.rules.get(rule.name).copied();
-        let level = chosen.unwrap_or(if pedantic { rule.level.max(Level::Hint) } else { rule.level });
+        let level = chosen.unwrap_or(if pedantic {
+            rule.level.max(Level::Hint)
+        } else {
+            rule.level
+        });
         if level > Level::Hint || (level == Level::Hint && options.hints) {
-            (rule.check)(workspace, &mut Report { rule: rule.name, level, pedantic, options, checked: &mut checked });
+            (rule.check)(
+                workspace,
+                &mut Report {
+                    rule: rule.name,
+                    level,
+                    pedantic,
+                    options,
+                    checked: &mut checked,
+                },
+            );
         }
     }
     let mut findings = std::mem::take(&mut checked.findings);
     findings.sort_by(|a, b| (&a.document.path, a.span).cmp(&(&b.document.path, b.span)));
     findings.dedup_by(|a, b| {
-        (a.rule, a.span) == (b.rule, b.span) && a.message == b.message && a.document.path == b.document.path
+        (a.rule, a.span) == (b.rule, b.span)
+            && a.message == b.message
+            && a.document.path == b.document.path
     });
     let mut findings = findings.into_iter().peekable();
     while let Some(document) = findings.peek().map(|first| first.document.clone()) {
         let suppressions = suppression::find(&document);
-        let in_file = std::iter::from_fn(|| findings.next_if(|finding| finding.document.path == document.path));
-        let is_silenced =
-            |finding: &Finding| suppressions.iter().any(|comment| comment.silences(finding.rule, finding.span));
-        checked
-            .findings
-            .extend(in_file.filter(|finding| (options.hints || finding.level > Level::Hint) && !is_silenced(finding)));
+        let in_file = std::iter::from_fn(|| {
+            findings.next_if(|finding| finding.document.path == document.path)
+        });
+        let is_silenced = |finding: &Finding| {
+            suppressions
+                .iter()
+                .any(|comment| comment.silences(finding.rule, finding.span))
+        };
+        checked.findings.extend(in_file.filter(|finding| {
+            (options.hints || finding.level > Level::Hint) && !is_silenced(finding)
+        }));
     }
     checked
 }
 
 /// The fixes that cannot be wrong, for the files that are `wanted`, and how many they are.
 pub fn certain_fixes(workspace: &Workspace, wanted: impl Fn(&Path) -> bool) -> (Plan, usize) {
-    let findings = check(workspace, &Options { fixes: Fixes::Certain, ..Options::default() }).findings;
+    let findings = check(
+        workspace,
+        &Options {
+            fixes: Fixes::Certain,
+            ..Options::default()
+        },
+    )
+    .findings;
     let (mut plan, mut count) = (Plan::default(), 0);
-    for fix in findings.into_iter().filter(|finding| wanted(&finding.document.path)).flat_map(|finding| finding.fixes) {
+    for fix in findings
+        .into_iter()
+        .filter(|finding| wanted(&finding.document.path))
+        .flat_map(|finding| finding.fixes)
+    {
         plan.merge(fix.plan);
         count += 1;
     }
@@ -157,11 +199,12 @@ pub fn certain_fixes(workspace: &Workspace, wanted: impl Fn(&Path) -> bool) -> (
 
 /// The mistakes in a settings file, with those that only the list of rules can show.
 pub fn settings_problems(config: &Config) -> Vec<Problem> {
-    let unknown = config
-        .settings
-        .rules
-        .keys()
-        .filter_map(|name| Some(Problem::new(name.span(), Rule::named(name.get_ref()).err()?)));
+    let unknown = config.settings.rules.keys().filter_map(|name| {
+        Some(Problem::new(
+            name.span(),
+            Rule::named(name.get_ref()).err()?,
+        ))
+    });
     config.problems.iter().cloned().chain(unknown).collect()
 }
 
@@ -181,17 +224,29 @@ pub fn unsearched(folder: &Path, reason: &str) -> Finding {
 
 /// The stages that paths name and that do not exist. Their other effects are not reported a second time.
 fn lost_stages(workspace: &Workspace) -> Vec<StageName<'_>> {
-    let lost = workspace.links().filter(|link| workspace.judge(*link) == Verdict::Fault(Fault::NoSuchStage));
-    lost.filter_map(|link| StageName::parse(link.to.unreached().next()?)).collect()
+    let lost = workspace
+        .links()
+        .filter(|link| workspace.judge(*link) == Verdict::Fault(Fault::NoSuchStage));
+    lost.filter_map(|link| StageName::parse(link.to.unreached().next()?))
+        .collect()
 }
 
 /// Whether a file is Layer 3 material by its folder, as opposed to any other file of the repository.
 fn is_reference(workspace: &Workspace, file: &Path) -> bool {
     let holds_references = |name: &str| {
-        workspace.config.is_reference_folder(name) || ["shared", "_shared", "_config", "docs", "skills"].contains(&name)
+        workspace.config.is_reference_folder(name)
+            || ["shared", "_shared", "_config", "docs", "skills"].contains(&name)
     };
-    let mut folders = file.strip_prefix(workspace.root()).into_iter().flatten().filter_map(|name| name.to_str());
-    let is_read = || workspace.links().any(|link| link.reference.is_input() && link.to.path == file);
+    let mut folders = file
+        .strip_prefix(workspace.root())
+        .into_iter()
+        .flatten()
+        .filter_map(|name| name.to_str());
+    let is_read = || {
+        workspace
+            .links()
+            .any(|link| link.reference.is_input() && link.to.path == file)
+    };
     workspace.layer(file) == Layer::Reference
         && !path::name(file).to_lowercase().starts_with("readme")
         && (folders.any(holds_references) || is_read())
@@ -212,11 +267,22 @@ mod tests {
         for rule in RULES {
             let fires = |example: &Example| {
                 let fixture = Fixture::of(example);
-                fixture.pedantic_findings().iter().any(|finding| finding.rule == rule.name)
+                fixture
+                    .pedantic_findings()
+                    .iter()
+                    .any(|finding| finding.rule == rule.name)
             };
             let wrong = Example::parse(rule.wrong);
-            assert!(fires(&wrong), "{} is silent on its wrong example", rule.name);
-            assert!(!fires(&wrong.changed_by(&Example::parse(rule.right))), "{} fires on its right example", rule.name);
+            assert!(
+                fires(&wrong),
+                "{} is silent on its wrong example",
+                rule.name
+            );
+            assert!(
+                !fires(&wrong.changed_by(&Example::parse(rule.right))),
+                "{} fires on its right example",
+                rule.name
+            );
         }
     }
 }

@@ -23,19 +23,38 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    let underscored =
-        workspace.stages().iter().filter_map(Stage::numbered).filter(|name| name.separator == "_").count();
-    let separator = if 2 * underscored > workspace.stages().len() { "_" } else { "-" };
-    let stages = workspace.stages().iter().map(|stage| (&stage.folder, &stage.contract));
-    let references = workspace
-        .written_files()
-        .filter(|file| super::is_reference(workspace, file) && ![CONTEXT, "SKILL.md"].contains(&path::name(file)));
+    let underscored = workspace
+        .stages()
+        .iter()
+        .filter_map(Stage::numbered)
+        .filter(|name| name.separator == "_")
+        .count();
+    let separator = if 2 * underscored > workspace.stages().len() {
+        "_"
+    } else {
+        "-"
+    };
+    let stages = workspace
+        .stages()
+        .iter()
+        .map(|stage| (&stage.folder, &stage.contract));
+    let references = workspace.written_files().filter(|file| {
+        super::is_reference(workspace, file) && ![CONTEXT, "SKILL.md"].contains(&path::name(file))
+    });
     for (named, file) in stages.chain(references.map(|file| (file, file))) {
         // Stages joined by `_` usually come with files joined by `-`.
         let name = path::name(named);
-        let wrong: &[char] = if separator == "_" && named == file { &[' '] } else { &[' ', '-', '_'] };
+        let wrong: &[char] = if separator == "_" && named == file {
+            &[' ']
+        } else {
+            &[' ', '-', '_']
+        };
         let body = name.trim_start_matches('_');
-        let right = format!("{}{}", &name[..name.len() - body.len()], body.to_lowercase().replace(wrong, separator));
+        let right = format!(
+            "{}{}",
+            &name[..name.len() - body.len()],
+            body.to_lowercase().replace(wrong, separator)
+        );
         if right != name {
             let document = workspace.document(file).unwrap_or_else(|| blank(file));
             let mut finding = report.at_headline(
@@ -48,25 +67,34 @@ fn check(workspace: &Workspace, report: &mut Report) {
         }
     }
     for source in workspace.sources() {
-        for found in placeholder::find(&source.text).filter(|found| !found.is_screaming() && !found.is_shown(source)) {
+        for found in placeholder::find(&source.text)
+            .filter(|found| !found.is_screaming() && !found.is_shown(source))
+        {
             let right = found.name.to_uppercase().replace('-', "_");
             let mut finding = report.add(
                 &source.document,
                 found.span,
                 format!("a placeholder is written in capitals; use `{{{{{right}}}}}`"),
             );
-            finding
-                .try_fix(format!("Rename to `{{{{{right}}}}}`"), || rename_placeholder(workspace, found.name, &right));
+            finding.try_fix(format!("Rename to `{{{{{right}}}}}`"), || {
+                rename_placeholder(workspace, found.name, &right)
+            });
         }
     }
     for (stage, contract) in workspace.contracts() {
         let output = workspace.output_folder(stage);
-        if workspace.is_folder(&output) == Some(true) && workspace.listing(&output).entries.is_empty() {
-            let message =
-                format!("`{}/` is empty, so git will drop it; put a `.gitkeep` in it", workspace.show(&output));
+        if workspace.is_folder(&output) == Some(true)
+            && workspace.listing(&output).entries.is_empty()
+        {
+            let message = format!(
+                "`{}/` is empty, so git will drop it; put a `.gitkeep` in it",
+                workspace.show(&output)
+            );
             report
                 .at_headline(&contract.document, message)
-                .fix("Create the `.gitkeep`", || Plan::creating(&output.join(".gitkeep"), ""));
+                .fix("Create the `.gitkeep`", || {
+                    Plan::creating(&output.join(".gitkeep"), "")
+                });
         }
     }
 }

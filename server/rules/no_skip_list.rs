@@ -25,18 +25,30 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-const SKIPPING: &[&str] =
-    &["not load", "dont load", "never load", "not read", "not to load", "skip", "nao carregar", "no cargar"];
+const SKIPPING: &[&str] = &[
+    "not load",
+    "dont load",
+    "never load",
+    "not read",
+    "not to load",
+    "skip",
+    "nao carregar",
+    "no cargar",
+];
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for map in workspace.routers().filter(|source| source.role == Role::Map) {
+    for map in workspace
+        .routers()
+        .filter(|source| source.role == Role::Map)
+    {
         let first = |site| map.links().find(|link| link.reference.site == site);
-        if let Some(load) =
-            first(Site::Load).filter(|_| first(Site::Skip).is_none() && !Words::new(&map.text).has(SKIPPING))
+        if let Some(load) = first(Site::Load)
+            .filter(|_| first(Site::Skip).is_none() && !Words::new(&map.text).has(SKIPPING))
         {
             report.at_link(
                 load,
-                "this map says what to load and never what to skip; add a \"Do NOT Load\" column".to_owned(),
+                "this map says what to load and never what to skip; add a \"Do NOT Load\" column"
+                    .to_owned(),
             );
         }
     }

@@ -32,36 +32,58 @@ pub static RULE: Rule = Rule {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for link in workspace.links().filter(|link| link.to.is_sound()) {
-        let Link { source, reference, to } = link;
+        let Link {
+            source,
+            reference,
+            to,
+        } = link;
         // A router may say where the outputs are among its references, as long as it singles none out.
-        let is_one_file = path::extension(reference.name()).is_some() && !pattern::is_all_pattern(reference.name());
-        let is_in_a_list =
-            link.is_followed() || (source.role.routes() && reference.site == Site::Prose && reference.leads);
+        let is_one_file = path::extension(reference.name()).is_some()
+            && !pattern::is_all_pattern(reference.name());
+        let is_in_a_list = link.is_followed()
+            || (source.role.routes() && reference.site == Site::Prose && reference.leads);
         let is_listed = reference.is_input() || (is_in_a_list && is_one_file);
         let is_reference = reference.cues.reference && is_listed && !reference.aside;
-        let is_imitated = reference.cues.imitate && (link.is_followed() || reference.site == Site::Prose);
+        let is_imitated =
+            reference.cues.imitate && (link.is_followed() || reference.site == Site::Prose);
         if !(is_reference || is_imitated)
             || workspace.output_folder_of(&to.path).is_none()
             || reference.name().to_lowercase().starts_with("readme")
         {
             continue;
         }
-        let advice = if is_reference { "label it as working material (Layer 4), or copy" } else { "copy" };
+        let advice = if is_reference {
+            "label it as working material (Layer 4), or copy"
+        } else {
+            "copy"
+        };
         let message = format!(
             "`{}` is an output, which changes on every run, and is used as a reference; {advice} a good one to Layer 3 \
             and point here at the copy",
             reference.name()
         );
-        report
-            .at_link(link, message)
-            .try_fix("Promote it: copy it to Layer 3, and point here at the copy", || promote(workspace, link));
+        report.at_link(link, message).try_fix(
+            "Promote it: copy it to Layer 3, and point here at the copy",
+            || promote(workspace, link),
+        );
     }
 }
 
-fn promote(workspace: &Workspace, Link { source, reference, to }: Link) -> Result<Plan> {
-    let output = workspace.load(&to.path).map_err(|unreadable| Error(unreadable.to_string()))?;
-    let folder =
-        source.stage.as_ref().map_or_else(|| workspace.root().join("shared"), |stage| stage.folder.join("references"));
+fn promote(
+    workspace: &Workspace,
+    Link {
+        source,
+        reference,
+        to,
+    }: Link,
+) -> Result<Plan> {
+    let output = workspace
+        .load(&to.path)
+        .map_err(|unreadable| Error(unreadable.to_string()))?;
+    let folder = source.stage.as_ref().map_or_else(
+        || workspace.root().join("shared"),
+        |stage| stage.folder.join("references"),
+    );
     let copy = folder.join(path::name(&to.path));
     let mut plan = Plan::creating(&copy, &output.text);
     plan.replace(
@@ -107,7 +129,13 @@ A good post.
 
     #[test]
     fn promoting_copies_the_file() {
-        let fixed = fix(&format!("{TEXT}| Layer 3 | `«../01-a/output/post.md»` | x |"), "Promote");
-        assert_eq!(fixed.read("stages/02-b/references/post.md"), fixed.read("stages/01-a/output/post.md"));
+        let fixed = fix(
+            &format!("{TEXT}| Layer 3 | `«../01-a/output/post.md»` | x |"),
+            "Promote",
+        );
+        assert_eq!(
+            fixed.read("stages/02-b/references/post.md"),
+            fixed.read("stages/01-a/output/post.md")
+        );
     }
 }

@@ -44,9 +44,13 @@ fn check(workspace: &Workspace, report: &mut Report) {
 /// Whether a sentence has both spellings, and so is about the difference.
 fn is_contrasted(link: Link) -> bool {
     let is_the_right_one = |other: Link| {
-        other.reference.entry == link.reference.entry && other.to.exists() && other.to.path == link.to.path
+        other.reference.entry == link.reference.entry
+            && other.to.exists()
+            && other.to.path == link.to.path
     };
-    !link.is_followed() && link.reference.is_bare_name() && link.source.links().any(is_the_right_one)
+    !link.is_followed()
+        && link.reference.is_bare_name()
+        && link.source.links().any(is_the_right_one)
 }
 
 #[cfg(test)]
@@ -70,6 +74,9 @@ Update `«CHANGELOG.md»` and «Shared/Voice.md», from `«../01-A/output/x.md»
     #[test]
     fn mends_every_name() {
         let text = "//- CONTEXT.md\n[v](«./Shared/Voice.md»)\n//- shared/voice.md";
-        assert_eq!(fix(text, "Change").read("CONTEXT.md"), "[v](./shared/voice.md)\n");
+        assert_eq!(
+            fix(text, "Change").read("CONTEXT.md"),
+            "[v](./shared/voice.md)\n"
+        );
     }
 }

@@ -27,17 +27,25 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .filter(|file| super::is_reference(workspace, file))
         .filter_map(|file| workspace.source(file))
     {
-        let is_a_path = |link: &Link| link.to.is_sound() && !link.to.by_name && link.reference.site != Site::Example;
+        let is_a_path = |link: &Link| {
+            link.to.is_sound() && !link.to.by_name && link.reference.site != Site::Example
+        };
         let pointed = source.links().filter(is_a_path).find_map(|link| {
             Some((
                 link,
-                workspace.layout.stage_of(&link.to.path).filter(|stage| Some(*stage) != source.stage.as_ref())?,
+                workspace
+                    .layout
+                    .stage_of(&link.to.path)
+                    .filter(|stage| Some(*stage) != source.stage.as_ref())?,
             ))
         });
         if let Some((link, stage)) = pointed {
             report.at_link(
                 link,
-                format!("this reference points at the stage `{}`; let the stage point here instead", stage.name()),
+                format!(
+                    "this reference points at the stage `{}`; let the stage point here instead",
+                    stage.name()
+                ),
             );
         }
     }

@@ -82,7 +82,10 @@ impl Report<'_> {
         let findings = &mut self.checked.findings;
         findings.push(finding);
         let last = findings.len() - 1;
-        Added { finding: &mut findings[last], wanted: &self.options.fixes }
+        Added {
+            finding: &mut findings[last],
+            wanted: &self.options.fixes,
+        }
     }
 
     pub fn at_link(&mut self, link: Link, message: String) -> Added<'_> {
@@ -124,26 +127,52 @@ impl Added<'_> {
     }
 
     /// Offers a fix that may turn out to be impossible.
-    pub fn try_fix(&mut self, title: impl Into<String>, plan: impl FnOnce() -> Result<Plan>) -> &mut Self {
+    pub fn try_fix(
+        &mut self,
+        title: impl Into<String>,
+        plan: impl FnOnce() -> Result<Plan>,
+    ) -> &mut Self {
         self.offer(title.into(), false, plan)
     }
 
     /// Offers to write a link's path another way.
     pub fn respell(&mut self, link: Link, path: &str, is_certain: bool) -> &mut Self {
-        let Link { source, reference, .. } = link;
-        let plan = || Ok(Plan::replacing(&source.document, reference.span, reference.respell(&source.text, path)));
+        let Link {
+            source, reference, ..
+        } = link;
+        let plan = || {
+            Ok(Plan::replacing(
+                &source.document,
+                reference.span,
+                reference.respell(&source.text, path),
+            ))
+        };
         self.offer(format!("Change to `{path}`"), is_certain, plan)
     }
 
-    fn offer(&mut self, title: String, is_certain: bool, plan: impl FnOnce() -> Result<Plan>) -> &mut Self {
+    fn offer(
+        &mut self,
+        title: String,
+        is_certain: bool,
+        plan: impl FnOnce() -> Result<Plan>,
+    ) -> &mut Self {
         let Finding { document, span, .. } = &*self.finding;
         let is_wanted = match self.wanted {
             Fixes::None => false,
             Fixes::Certain => is_certain,
-            Fixes::At(file, asked) => *file == document.path && span.start <= asked.end && asked.start <= span.end,
+            Fixes::At(file, asked) => {
+                *file == document.path && span.start <= asked.end && asked.start <= span.end
+            }
         };
-        let plan = is_wanted.then(plan).and_then(Result::ok).filter(|plan| !plan.is_empty());
-        self.finding.fixes.extend(plan.map(|plan| Fix { title, is_certain, plan }));
+        let plan = is_wanted
+            .then(plan)
+            .and_then(Result::ok)
+            .filter(|plan| !plan.is_empty());
+        self.finding.fixes.extend(plan.map(|plan| Fix {
+            title,
+            is_certain,
+            plan,
+        }));
         self
     }
 }

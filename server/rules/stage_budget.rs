@@ -32,15 +32,26 @@ fn check(workspace: &Workspace, report: &mut Report) {
     let budget = workspace.config.settings.budgets.stage;
     for (stage, contract) in workspace.contracts() {
         let load = Load::of_stage(workspace, stage);
-        if !report.may_be_over(workspace, load.items.iter().map(|item| item.bytes()).sum(), budget) {
+        if !report.may_be_over(
+            workspace,
+            load.items.iter().map(|item| item.bytes()).sum(),
+            budget,
+        ) {
             continue;
         }
         let cost = Cost::of(workspace, load);
-        if let Some((largest, tokens)) =
-            cost.items.iter().max_by_key(|(_, tokens)| tokens).filter(|_| cost.total > budget)
+        if let Some((largest, tokens)) = cost
+            .items
+            .iter()
+            .max_by_key(|(_, tokens)| tokens)
+            .filter(|_| cost.total > budget)
         {
-            let (total, budget, file, tokens) =
-                (thousands(cost.total), thousands(budget), workspace.show(&largest.path), thousands(*tokens));
+            let (total, budget, file, tokens) = (
+                thousands(cost.total),
+                thousands(budget),
+                workspace.show(&largest.path),
+                thousands(*tokens),
+            );
             // Only an input can be cut to sections.
             let advice = match largest.layer {
                 Layer::Reference | Layer::Working => "cite only the sections that it needs",
@@ -70,6 +81,10 @@ Another line about how the company came to be. //* 1000
 //- stages/01-draft/CONTEXT.md
 # «Draft»",
         );
-        assert!(found[0].message.ends_with("from there to a reference"), "{}", found[0].message);
+        assert!(
+            found[0].message.ends_with("from there to a reference"),
+            "{}",
+            found[0].message
+        );
     }
 }

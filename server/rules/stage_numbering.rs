@@ -27,9 +27,16 @@ fn check(workspace: &Workspace, report: &mut Report) {
     let lost = super::lost_stages(workspace);
     for stages in workspace.layout.groups() {
         let folders = numbered_folders(workspace, stages[0].group());
-        let names: Vec<StageName> = folders.iter().filter_map(|folder| StageName::parse(path::name(folder))).collect();
-        let counts_in_tens =
-            names.iter().filter(|name| name.number >= 10 && name.number % 10 == 0).count() * 2 > names.len();
+        let names: Vec<StageName> = folders
+            .iter()
+            .filter_map(|folder| StageName::parse(path::name(folder)))
+            .collect();
+        let counts_in_tens = names
+            .iter()
+            .filter(|name| name.number >= 10 && name.number % 10 == 0)
+            .count()
+            * 2
+            > names.len();
         // A number may go on from another folder's stages, and a path to a lost stage has been reported already.
         let is_accounted_for = |number: u32| {
             let elsewhere = workspace
@@ -37,38 +44,54 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 .iter()
                 .filter(|stage| stage.group() != stages[0].group())
                 .filter_map(Stage::numbered);
-            elsewhere.chain(lost.iter().copied()).any(|name| name.number == number)
+            elsewhere
+                .chain(lost.iter().copied())
+                .any(|name| name.number == number)
         };
         for (at, name) in names.iter().enumerate() {
-            let Some(contract) =
-                stages.iter().find(|stage| stage.folder == folders[at]).and_then(|stage| workspace.contract_of(stage))
+            let Some(contract) = stages
+                .iter()
+                .find(|stage| stage.folder == folders[at])
+                .and_then(|stage| workspace.contract_of(stage))
             else {
                 continue;
             };
             let before = at.checked_sub(1).map(|before| names[before]);
-            let skipped =
-                (before.map_or(1, |before| before.number + 1)..name.number).find(|&number| !is_accounted_for(number));
-            let (message, level) =
-                match (skipped.filter(|_| !counts_in_tens && names.len() > 1 && name.number < 90), before) {
-                    (Some(number), _) => (
-                        format!(
-                            "there is no stage {} before `{name}`",
-                            StageName { number, letter: "", ..*name }.label()
-                        ),
-                        Level::Warning,
+            let skipped = (before.map_or(1, |before| before.number + 1)..name.number)
+                .find(|&number| !is_accounted_for(number));
+            let (message, level) = match (
+                skipped.filter(|_| !counts_in_tens && names.len() > 1 && name.number < 90),
+                before,
+            ) {
+                (Some(number), _) => (
+                    format!(
+                        "there is no stage {} before `{name}`",
+                        StageName {
+                            number,
+                            letter: "",
+                            ..*name
+                        }
+                        .label()
                     ),
-                    (_, Some(before)) if before.order() == name.order() => {
-                        (format!("`{name}` has the same number as `{before}`, so their order is unclear"), Level::Hint)
-                    }
-                    _ if name.width == 1 => {
-                        (format!("`{name}` has an unpadded number, so it would sort after 10"), Level::Hint)
-                    }
-                    _ => {
-                        check_title(contract, *name, report);
-                        continue;
-                    }
-                };
-            let message = format!("{message}; `icm-lsp stage renumber` mends the numbers and every path");
+                    Level::Warning,
+                ),
+                (_, Some(before)) if before.order() == name.order() => (
+                    format!(
+                        "`{name}` has the same number as `{before}`, so their order is unclear"
+                    ),
+                    Level::Hint,
+                ),
+                _ if name.width == 1 => (
+                    format!("`{name}` has an unpadded number, so it would sort after 10"),
+                    Level::Hint,
+                ),
+                _ => {
+                    check_title(contract, *name, report);
+                    continue;
+                }
+            };
+            let message =
+                format!("{message}; `icm-lsp stage renumber` mends the numbers and every path");
             report
                 .at_headline(&contract.document, message)
                 .at_most(level)
@@ -78,10 +101,15 @@ fn check(workspace: &Workspace, report: &mut Report) {
 }
 
 fn check_title(contract: &Source, name: StageName, report: &mut Report) {
-    let title = contract.outline().title().and_then(|title| StageName::number_in_title(&contract.text[title.title]));
+    let title = contract
+        .outline()
+        .title()
+        .and_then(|title| StageName::number_in_title(&contract.text[title.title]));
     if let Some(digits) = title.filter(|digits| digits.parse() != Ok(name.number)) {
-        let (span, right) =
-            (Span::of(digits, &contract.text), format!("{:0width$}", name.number, width = digits.len()));
+        let (span, right) = (
+            Span::of(digits, &contract.text),
+            format!("{:0width$}", name.number, width = digits.len()),
+        );
         let mut finding = report.add(
             &contract.document,
             span,
@@ -89,7 +117,9 @@ fn check_title(contract: &Source, name: StageName, report: &mut Report) {
         );
         finding
             .at_most(Level::Hint)
-            .fix(format!("Change to {right}"), || Plan::replacing(&contract.document, span, &right));
+            .fix(format!("Change to {right}"), || {
+                Plan::replacing(&contract.document, span, &right)
+            });
     }
 }
 
@@ -111,12 +141,18 @@ mod tests {
 # «D»
 //- 99-e/CONTEXT.md",
         );
-        assert_eq!([found[0].level, found[1].level], [Level::Hint, Level::Warning]);
+        assert_eq!(
+            [found[0].level, found[1].level],
+            [Level::Hint, Level::Warning]
+        );
     }
 
     #[test]
     fn renumbering_closes_the_gap() {
-        let fixed = fix("//- 01-a/CONTEXT.md\n//- 03-b/CONTEXT.md\n# «Stage 3: B»", "Renumber");
+        let fixed = fix(
+            "//- 01-a/CONTEXT.md\n//- 03-b/CONTEXT.md\n# «Stage 3: B»",
+            "Renumber",
+        );
         assert_eq!(fixed.read("02-b/CONTEXT.md"), "# Stage 2: B\n");
     }
 }

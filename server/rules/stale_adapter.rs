@@ -30,14 +30,19 @@ pub static RULE: Rule = Rule {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for adapter in adapters(workspace) {
-        let Some(((document, state), source)) =
-            adapter.existing.as_ref().zip(workspace.document(&workspace.root().join(SOURCE)))
+        let Some(((document, state), source)) = adapter
+            .existing
+            .as_ref()
+            .zip(workspace.document(&workspace.root().join(SOURCE)))
         else {
             continue;
         };
         let name = workspace.show(&adapter.file);
         let (message, title) = match state {
-            State::OutOfDate => (format!("`{name}` is older than `{SOURCE}`; run `icm-lsp sync`"), "Regenerate it"),
+            State::OutOfDate => (
+                format!("`{name}` is older than `{SOURCE}`; run `icm-lsp sync`"),
+                "Regenerate it",
+            ),
             State::HandEdited => (
                 format!(
                     "`{name}` is generated, and was edited by hand; move the edit to `{SOURCE}`, then run `icm-lsp \
@@ -47,6 +52,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
             ),
             State::Fresh | State::HandWritten => continue,
         };
-        report.add(document, document.lines().around(0), message).fix(title, || adapter.write(&source.text));
+        report
+            .add(document, document.lines().around(0), message)
+            .fix(title, || adapter.write(&source.text));
     }
 }

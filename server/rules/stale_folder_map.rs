@@ -34,12 +34,27 @@ stages/
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for source in workspace.routers() {
-        let drawn: Vec<Link> = source.links().filter(|link| link.reference.form == Form::Drawn).collect();
+        let drawn: Vec<Link> = source
+            .links()
+            .filter(|link| link.reference.form == Form::Drawn)
+            .collect();
         for stages in workspace.layout.groups() {
-            let beside = || drawn.iter().filter(|link| link.to.path.parent() == Some(stages[0].group()));
-            let mut undrawn: Vec<&Stage> =
-                stages.iter().filter(|stage| !drawn.iter().any(|link| link.to.path.is_within(&stage.folder))).collect();
-            let Some(last) = beside().rfind(|link| stages.iter().any(|stage| stage.folder == link.to.path)) else {
+            let beside = || {
+                drawn
+                    .iter()
+                    .filter(|link| link.to.path.parent() == Some(stages[0].group()))
+            };
+            let mut undrawn: Vec<&Stage> = stages
+                .iter()
+                .filter(|stage| {
+                    !drawn
+                        .iter()
+                        .any(|link| link.to.path.is_within(&stage.folder))
+                })
+                .collect();
+            let Some(last) =
+                beside().rfind(|link| stages.iter().any(|stage| stage.folder == link.to.path))
+            else {
                 continue;
             };
             for (link, gone) in beside()
@@ -47,9 +62,15 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 .filter_map(|link| Some((*link, StageName::parse(link.reference.name())?)))
             {
                 let is_its_heir = |stage: &&Stage| {
-                    stage.numbered().is_some_and(|name| name.slug == gone.slug || name.order() == gone.order())
+                    stage
+                        .numbered()
+                        .is_some_and(|name| name.slug == gone.slug || name.order() == gone.order())
                 };
-                match undrawn.iter().position(is_its_heir).map(|at| undrawn.remove(at).name()) {
+                match undrawn
+                    .iter()
+                    .position(is_its_heir)
+                    .map(|at| undrawn.remove(at).name())
+                {
                     Some(heir) => {
                         let spelling = link.reference.path.replace(link.reference.name(), heir);
                         report
@@ -60,16 +81,32 @@ fn check(workspace: &Workspace, report: &mut Report) {
                             .respell(link, &spelling, false);
                     }
                     None => {
-                        _ = report
-                            .at_link(link, format!("the folder map shows `{gone}`, which is gone; remove its branch"))
+                        _ = report.at_link(
+                            link,
+                            format!(
+                                "the folder map shows `{gone}`, which is gone; remove its branch"
+                            ),
+                        )
                     }
                 }
             }
-            let is_abridged = beside().any(|link| crate::model::pattern::is_pattern(link.reference.name()));
-            for stage in undrawn.iter().filter(|_| !is_abridged && 2 * undrawn.len() <= stages.len()) {
+            let is_abridged =
+                beside().any(|link| crate::model::pattern::is_pattern(link.reference.name()));
+            for stage in undrawn
+                .iter()
+                .filter(|_| !is_abridged && 2 * undrawn.len() <= stages.len())
+            {
                 report
-                    .at_link(*last, format!("the folder map lacks `{}`; draw it beside its siblings", stage.name()))
-                    .fix(format!("Draw `{}`", stage.name()), || list_stage(workspace, stage));
+                    .at_link(
+                        *last,
+                        format!(
+                            "the folder map lacks `{}`; draw it beside its siblings",
+                            stage.name()
+                        ),
+                    )
+                    .fix(format!("Draw `{}`", stage.name()), || {
+                        list_stage(workspace, stage)
+                    });
             }
         }
     }
@@ -84,6 +121,10 @@ mod tests {
     fn draws_the_missing_stage() {
         let text = "//- CLAUDE.md\n```\n仕事/\n└── stages/\n    └── «01-a/»\n        └── output/\n```\n//- stages/01-a/CONTEXT.md\n//- stages/02-b/CONTEXT.md";
         expect(&RULE, text);
-        assert!(fix(text, "Draw").read("CLAUDE.md").contains("    ├── 01-a/\n    │   └── output/\n    └── 02-b/\n```"));
+        assert!(
+            fix(text, "Draw")
+                .read("CLAUDE.md")
+                .contains("    ├── 01-a/\n    │   └── output/\n    └── 02-b/\n```")
+        );
     }
 }

@@ -28,8 +28,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             Role::Contract => budgets.contract,
             _ => budgets.router,
         };
-        let tokens =
-            report.may_be_over(workspace, source.text.len(), budget).then(|| workspace.tokens(&source.text)).flatten();
+        let tokens = report
+            .may_be_over(workspace, source.text.len(), budget)
+            .then(|| workspace.tokens(&source.text))
+            .flatten();
         if let Some(tokens) = tokens.filter(|&tokens| tokens > budget) {
             let message = format!(
                 "this {} has about {} tokens, over its budget of {}; move detail to a reference",

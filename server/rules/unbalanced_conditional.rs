@@ -40,15 +40,20 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .collect();
         let mut open: Vec<Placeholder> = Vec::new();
         for marker in markers {
-            match (marker.kind, open.iter().rposition(|opening| opening.name == marker.name)) {
+            match (
+                marker.kind,
+                open.iter().rposition(|opening| opening.name == marker.name),
+            ) {
                 (Kind::Opens, _) => open.push(marker),
                 (_, Some(at)) => check_extent(&document, open.remove(at), marker, report),
                 // A template engine closes `{{#if}}` the same way.
                 (_, None)
                     if !marker.is_screaming()
-                        || ["#", "^"]
-                            .iter()
-                            .any(|mark| document.text.contains(&format!("{{{{{mark}{}", marker.name))) => {}
+                        || ["#", "^"].iter().any(|mark| {
+                            document
+                                .text
+                                .contains(&format!("{{{{{mark}{}", marker.name))
+                        }) => {}
                 (_, None) => stray(&document, marker, open.pop(), report),
             }
         }
@@ -77,36 +82,51 @@ fn check(workspace: &Workspace, report: &mut Report) {
     }
 }
 
-fn stray(document: &Arc<Document>, closing: Placeholder, opening: Option<Placeholder>, report: &mut Report) {
+fn stray(
+    document: &Arc<Document>,
+    closing: Placeholder,
+    opening: Option<Placeholder>,
+    report: &mut Report,
+) {
     let written = &document.text[closing.span];
     match opening.map(|opening| opening.name) {
-        Some(name) => {
-            _ = report
-                .add(
-                    document,
-                    closing.span,
-                    format!("`{written}` does not close `{{{{?{name}}}}}`; did you mean `{{{{/{name}}}}}`?"),
-                )
-                .fix(format!("Change to `{{{{/{name}}}}}`"), || Plan::replacing(document, closing.name_span, name))
-        }
+        Some(name) => _ = report
+            .add(
+                document,
+                closing.span,
+                format!(
+                    "`{written}` does not close `{{{{?{name}}}}}`; did you mean `{{{{/{name}}}}}`?"
+                ),
+            )
+            .fix(format!("Change to `{{{{/{name}}}}}`"), || {
+                Plan::replacing(document, closing.name_span, name)
+            }),
         None => {
             _ = report.add(
                 document,
                 closing.span,
-                format!("`{written}` closes nothing; add `{{{{?{}}}}}` above it, or remove it", closing.name),
+                format!(
+                    "`{written}` closes nothing; add `{{{{?{}}}}}` above it, or remove it",
+                    closing.name
+                ),
             )
         }
     }
 }
 
-fn check_extent(document: &Arc<Document>, opening: Placeholder, closing: Placeholder, report: &mut Report) {
+fn check_extent(
+    document: &Arc<Document>,
+    opening: Placeholder,
+    closing: Placeholder,
+    report: &mut Report,
+) {
     if !report.wants_hints() {
         return;
     }
     let is_blank = |text: &str| {
-        text.lines()
-            .map(str::trim)
-            .all(|line| line.is_empty() || line == "---" || (line.starts_with("{{") && line.ends_with("}}")))
+        text.lines().map(str::trim).all(|line| {
+            line.is_empty() || line == "---" || (line.starts_with("{{") && line.ends_with("}}"))
+        })
     };
     let mut inside = document
         .outline()
@@ -114,15 +134,20 @@ fn check_extent(document: &Arc<Document>, opening: Placeholder, closing: Placeho
         .iter()
         .filter(|heading| (opening.span.end..closing.span.start).contains(&heading.span.start));
     let first = inside.clone().next();
-    let starts_well = first.is_some_and(|first| is_blank(&document.text[opening.span.end..first.span.start]));
+    let starts_well =
+        first.is_some_and(|first| is_blank(&document.text[opening.span.end..first.span.start]));
     if !starts_well
-        || !inside.all(|heading| is_blank(&document.text[closing.span.end..heading.section.end.max(closing.span.end)]))
+        || !inside.all(|heading| {
+            is_blank(&document.text[closing.span.end..heading.section.end.max(closing.span.end)])
+        })
     {
         let message = format!(
             "`{}` wraps less than whole sections; give that part a heading, and wrap it with all of its text",
             &document.text[opening.span]
         );
-        report.add(document, opening.span, message).at_most(Level::Hint);
+        report
+            .add(document, opening.span, message)
+            .at_most(Level::Hint);
     }
 }
 
@@ -147,7 +172,10 @@ Write `{{?SHOWN}}` to open one. {{#if x}}{{/if}}
 ## C
 «{{/D}}»",
         );
-        assert_eq!([found[0].level, found[1].level], [Level::Hint, Level::Warning]);
+        assert_eq!(
+            [found[0].level, found[1].level],
+            [Level::Hint, Level::Warning]
+        );
     }
 
     #[test]

@@ -40,7 +40,10 @@ fn series(name: &str) -> String {
 }
 
 fn is_asked(questionnaire: &Document, asked: &BTreeSet<String>, name: &str) -> bool {
-    asked.contains(&series(name)) || placeholder::mentions(&questionnaire.text, name).next().is_some()
+    asked.contains(&series(name))
+        || placeholder::mentions(&questionnaire.text, name)
+            .next()
+            .is_some()
 }
 
 /// Whether it is there to be filled in, rather than to show what a placeholder looks like.
@@ -60,17 +63,24 @@ fn filled_freely<'a>(
 ) -> BTreeSet<&'a str> {
     let named = &questionnaire.meaning().references;
     let is_named = |file: &Path| {
-        named.iter().any(|reference| file.ancestors().take(2).any(|part| path::name(part) == reference.name()))
+        named.iter().any(|reference| {
+            file.ancestors()
+                .take(2)
+                .any(|part| path::name(part) == reference.name())
+        })
     };
-    let is_a_form =
-        |document: &&Arc<Document>| workspace.layer(&document.path) == Layer::Reference && is_named(&document.path);
-    let forms = documents
-        .iter()
-        .filter(is_a_form)
-        .map(|form| placeholder::find(&form.text).map(|found| found.name).collect::<BTreeSet<_>>());
+    let is_a_form = |document: &&Arc<Document>| {
+        workspace.layer(&document.path) == Layer::Reference && is_named(&document.path)
+    };
+    let forms = documents.iter().filter(is_a_form).map(|form| {
+        placeholder::find(&form.text)
+            .map(|found| found.name)
+            .collect::<BTreeSet<_>>()
+    });
     forms
         .filter(|names| {
-            names.len() >= 4 && 2 * names.iter().filter(|name| unknown.contains(name)).count() > names.len()
+            names.len() >= 4
+                && 2 * names.iter().filter(|name| unknown.contains(name)).count() > names.len()
         })
         .flatten()
         .collect()
@@ -78,38 +88,66 @@ fn filled_freely<'a>(
 
 fn check(workspace: &Workspace, report: &mut Report) {
     let file = path::join(workspace.root(), QUESTIONNAIRE);
-    let Some(questionnaire) = workspace.layout.files.contains(&file).then(|| workspace.document(&file)).flatten()
+    let Some(questionnaire) = workspace
+        .layout
+        .files
+        .contains(&file)
+        .then(|| workspace.document(&file))
+        .flatten()
     else {
         return;
     };
-    let questions: Vec<Placeholder> = placeholder::find(&questionnaire.text).filter(is_real).collect();
-    let asked: BTreeSet<String> = questions.iter().map(|question| series(question.name)).collect();
-    let others =
-        workspace.written_files().filter(|other| **other != file).filter_map(|other| workspace.document(other));
-    let documents: Vec<_> =
-        others.filter(|document| document.text.contains("{{") && !adapter::is_generated(&document.text)).collect();
-    let used: BTreeSet<&str> =
-        documents.iter().flat_map(|document| placeholder::find(&document.text)).map(|found| found.name).collect();
-    let (known, unknown): (Vec<&str>, Vec<&str>) = used.iter().partition(|name| is_asked(&questionnaire, &asked, name));
+    let questions: Vec<Placeholder> = placeholder::find(&questionnaire.text)
+        .filter(is_real)
+        .collect();
+    let asked: BTreeSet<String> = questions
+        .iter()
+        .map(|question| series(question.name))
+        .collect();
+    let others = workspace
+        .written_files()
+        .filter(|other| **other != file)
+        .filter_map(|other| workspace.document(other));
+    let documents: Vec<_> = others
+        .filter(|document| document.text.contains("{{") && !adapter::is_generated(&document.text))
+        .collect();
+    let used: BTreeSet<&str> = documents
+        .iter()
+        .flat_map(|document| placeholder::find(&document.text))
+        .map(|found| found.name)
+        .collect();
+    let (known, unknown): (Vec<&str>, Vec<&str>) = used
+        .iter()
+        .partition(|name| is_asked(&questionnaire, &asked, name));
     if known.iter().all(|name| name.contains("PLACEHOLDER")) {
         return;
     }
     let filled_freely = filled_freely(workspace, &questionnaire, &documents, &unknown);
-    let unknown: Vec<&str> = unknown.into_iter().filter(|name| !filled_freely.contains(name)).collect();
+    let unknown: Vec<&str> = unknown
+        .into_iter()
+        .filter(|name| !filled_freely.contains(name))
+        .collect();
     let mut meant = BTreeSet::new();
     // A template's placeholders are filled in each time that it is copied, not at set-up.
-    for document in
-        documents.iter().filter(|document| !workspace.show(&document.path).to_lowercase().contains("template"))
-    {
-        let is_checked = workspace.sources().iter().any(|source| source.path == document.path);
+    for document in documents.iter().filter(|document| {
+        !workspace
+            .show(&document.path)
+            .to_lowercase()
+            .contains("template")
+    }) {
+        let is_checked = workspace
+            .sources()
+            .iter()
+            .any(|source| source.path == document.path);
         let mut seen = BTreeSet::new();
-        for found in placeholder::find(&document.text)
-            .filter(|found| is_real(found) && unknown.contains(&found.name) && seen.insert(found.name))
-        {
+        for found in placeholder::find(&document.text).filter(|found| {
+            is_real(found) && unknown.contains(&found.name) && seen.insert(found.name)
+        }) {
             if !is_checked && !report.wants_hints() {
                 break;
             }
-            let nearest = words::nearest(found.name, questions.iter().map(|question| question.name));
+            let nearest =
+                words::nearest(found.name, questions.iter().map(|question| question.name));
             meant.extend(nearest);
             let advice = words::suggest(
                 nearest.map(|name| format!("{{{{{name}}}}}")).as_deref(),
@@ -123,30 +161,45 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     found.name
                 ),
             );
-            finding.at_most(if is_checked && !document.outline().is_set_apart(found.span.start) {
-                Level::Error
-            } else {
-                Level::Hint
-            });
+            finding.at_most(
+                if is_checked && !document.outline().is_set_apart(found.span.start) {
+                    Level::Error
+                } else {
+                    Level::Hint
+                },
+            );
             if let Some(name) = nearest {
-                finding.fix(format!("Change to `{{{{{name}}}}}`"), || Plan::replacing(document, found.name_span, name));
+                finding.fix(format!("Change to `{{{{{name}}}}}`"), || {
+                    Plan::replacing(document, found.name_span, name)
+                });
             }
             finding.fix("Add a question for it", || {
-                let (title, file) = (crate::edit::title_of(&found.name.to_lowercase()), workspace.show(&document.path));
+                let (title, file) = (
+                    crate::edit::title_of(&found.name.to_lowercase()),
+                    workspace.show(&document.path),
+                );
                 Plan::appending(
                     &questionnaire,
-                    &format!("### {title}?\n- Placeholder: `{{{{{}}}}}`\n- Files: `{file}`", found.name),
+                    &format!(
+                        "### {title}?\n- Placeholder: `{{{{{}}}}}`\n- Files: `{file}`",
+                        found.name
+                    ),
                 )
             });
         }
     }
     let mut accounted: BTreeSet<String> = used.into_iter().chain(meant).map(series).collect();
-    for question in questions.iter().filter(|question| accounted.insert(series(question.name))) {
+    for question in questions
+        .iter()
+        .filter(|question| accounted.insert(series(question.name)))
+    {
         let message = format!(
             "`{{{{{}}}}}` is in no file, so its answer goes nowhere; use it, or drop the question",
             question.name
         );
-        report.add(&questionnaire, question.span, message).at_most(Level::Hint);
+        report
+            .add(&questionnaire, question.span, message)
+            .at_most(Level::Hint);
     }
 }
 
@@ -168,7 +221,10 @@ mod tests {
 «{{MORE}}»",
         );
         assert_eq!(
-            found.iter().map(|finding| finding.level).collect::<Vec<_>>(),
+            found
+                .iter()
+                .map(|finding| finding.level)
+                .collect::<Vec<_>>(),
             [Level::Warning, Level::Hint, Level::Hint]
         );
     }
@@ -191,6 +247,9 @@ Put the answers in `_config/project.md`, and derive {{SLUG}}.
 
     #[test]
     fn is_silent_once_set_up_is_done() {
-        expect(&RULE, "//- 01-a/CONTEXT.md\nAcme {{OTHER}}\n//- setup/questionnaire.md\n{{BRAND}}");
+        expect(
+            &RULE,
+            "//- 01-a/CONTEXT.md\nAcme {{OTHER}}\n//- setup/questionnaire.md\n{{BRAND}}",
+        );
     }
 }

@@ -61,7 +61,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             {
                 report.at_link(
                     input,
-                    format!("the sections of `{}` were not checked: it {unreadable}", input.reference.name()),
+                    format!(
+                        "the sections of `{}` were not checked: it {unreadable}",
+                        input.reference.name()
+                    ),
                 );
             } else if report.wants_hints() && workspace.expand(input.to).is_cut {
                 let message = format!(

@@ -28,33 +28,48 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    let Some(router) = workspace.routers().find(|source| source.role == Role::Router) else { return };
-    let routes: Vec<_> = router.links().filter(|link| link.reference.site != Site::Example).collect();
+    let Some(router) = workspace
+        .routers()
+        .find(|source| source.role == Role::Router)
+    else {
+        return;
+    };
+    let routes: Vec<_> = router
+        .links()
+        .filter(|link| link.reference.site != Site::Example)
+        .collect();
     let lost = super::lost_stages(workspace);
     let is_named = |stage: &Stage| {
         // A renamed stage is named by its broken route.
-        let is_lost = stage
-            .numbered()
-            .is_some_and(|name| lost.iter().any(|lost| lost.order() == name.order() || lost.slug == name.slug));
+        let is_lost = stage.numbered().is_some_and(|name| {
+            lost.iter()
+                .any(|lost| lost.order() == name.order() || lost.slug == name.slug)
+        });
         let by_pattern = || {
             routes.iter().any(|route| {
-                route.is_followed() && route.reference.name() == CONTEXT && route.to.covers(&stage.contract)
+                route.is_followed()
+                    && route.reference.name() == CONTEXT
+                    && route.to.covers(&stage.contract)
             })
         };
         let by_name = |text: &str| {
-            text.contains(stage.name()) && (stage.numbered().is_some() || text.contains(&format!("{}/", stage.name())))
+            text.contains(stage.name())
+                && (stage.numbered().is_some() || text.contains(&format!("{}/", stage.name())))
         };
         let is_a_blank = stage.name().starts_with(['_', '.'])
             || stage.numbered().map_or(stage.name(), |name| name.slug) == "template";
         is_lost
             || is_a_blank
-            || workspace
-                .routers()
-                .any(|source| by_name(&source.text) || source.links().any(|link| link.routes_to(stage)))
+            || workspace.routers().any(|source| {
+                by_name(&source.text) || source.links().any(|link| link.routes_to(stage))
+            })
             || by_pattern()
     };
     for stages in workspace.layout.groups() {
-        let listed = stages.iter().filter(|stage| routes.iter().any(|route| route.routes_to(stage))).count();
+        let listed = stages
+            .iter()
+            .filter(|stage| routes.iter().any(|route| route.routes_to(stage)))
+            .count();
         let Some(last) = routes
             .iter()
             .rfind(|route| stages.iter().any(|stage| route.routes_to(stage)))
@@ -62,15 +77,25 @@ fn check(workspace: &Workspace, report: &mut Report) {
         else {
             continue;
         };
-        let heading = router.outline().headings.iter().rfind(|heading| heading.span.start < last.reference.span.start);
+        let heading = router
+            .outline()
+            .headings
+            .iter()
+            .rfind(|heading| heading.span.start < last.reference.span.start);
         for stage in stages.iter().filter(|stage| !is_named(stage)) {
             let message = format!(
                 "no route leads to `{}`, so an agent will not find it; add one beside its siblings'",
                 workspace.show(&stage.folder)
             );
             report
-                .add(&router.document, heading.map_or_else(|| router.headline(), |heading| heading.title), message)
-                .fix(format!("Add a route to `{}`", stage.name()), || list_stage(workspace, stage));
+                .add(
+                    &router.document,
+                    heading.map_or_else(|| router.headline(), |heading| heading.title),
+                    message,
+                )
+                .fix(format!("Add a route to `{}`", stage.name()), || {
+                    list_stage(workspace, stage)
+                });
         }
     }
 }
@@ -94,7 +119,13 @@ mod tests {
     #[test]
     fn the_map_may_name_it_instead() {
         expect(&RULE, TEXT);
-        expect(&RULE, &format!("{}\n//- CLAUDE.md\nThen 02-fact-check.", TEXT.replace(['«', '»'], "")));
+        expect(
+            &RULE,
+            &format!(
+                "{}\n//- CLAUDE.md\nThen 02-fact-check.",
+                TEXT.replace(['«', '»'], "")
+            ),
+        );
     }
 
     #[test]

@@ -37,21 +37,29 @@ fn check(workspace: &Workspace, report: &mut Report) {
     if !super::lost_stages(workspace).is_empty() {
         return;
     }
-    for (stage, contract) in
-        workspace.contracts().filter(|(stage, _)| stage.numbered().is_some_and(|name| name.number > 0))
+    for (stage, contract) in workspace
+        .contracts()
+        .filter(|(stage, _)| stage.numbered().is_some_and(|name| name.number > 0))
     {
-        let later: Vec<&Source> =
-            workspace.contracts().filter(|(other, _)| stage.precedes(other)).map(|(_, contract)| contract).collect();
+        let later: Vec<&Source> = workspace
+            .contracts()
+            .filter(|(other, _)| stage.precedes(other))
+            .map(|(_, contract)| contract)
+            .collect();
         let (promises, output) = (workspace.promises(stage), workspace.output_folder(stage));
-        let Some(part) =
-            contract.meaning().part(PartKind::Outputs).filter(|_| promises.iter().any(|promise| promise.is_firm))
+        let Some(part) = contract
+            .meaning()
+            .part(PartKind::Outputs)
+            .filter(|_| promises.iter().any(|promise| promise.is_firm))
         else {
             continue;
         };
         let reads_it = |link: Link| {
             let is_its = link.to.path.is_within(&output)
                 || link.to.path == stage.folder
-                || promises.iter().any(|promise| promise.covers(&link.to.path) || link.to.covers(promise.place()));
+                || promises.iter().any(|promise| {
+                    promise.covers(&link.to.path) || link.to.covers(promise.place())
+                });
             !matches!(link.reference.site, Site::Skip | Site::Output)
                 && (link.is_followed() || link.to.state != crate::workspace::State::Folder)
                 && is_its

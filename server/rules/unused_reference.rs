@@ -49,8 +49,14 @@ fn check(workspace: &Workspace, report: &mut Report) {
         };
         for file in own.filter(is_reference) {
             let name = path::name(file);
-            let is_scenery = name.starts_with('.') || name == CONTEXT || name.to_lowercase().starts_with("readme");
-            let is_covered = || links.iter().any(|link| link.to.covers(file) && !stage.folder.is_within(&link.to.path));
+            let is_scenery = name.starts_with('.')
+                || name == CONTEXT
+                || name.to_lowercase().starts_with("readme");
+            let is_covered = || {
+                links
+                    .iter()
+                    .any(|link| link.to.covers(file) && !stage.folder.is_within(&link.to.path))
+            };
             let is_named = || {
                 workspace
                     .written_files()
@@ -58,7 +64,11 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     .filter_map(|other| workspace.document(other))
                     .any(|other| other.text.contains(name))
             };
-            if !is_scenery && !is_covered() && !suggested.iter().any(|path| path.ends_with(name)) && !is_named() {
+            if !is_scenery
+                && !is_covered()
+                && !suggested.iter().any(|path| path.ends_with(name))
+                && !is_named()
+            {
                 let document = workspace.document(file).unwrap_or_else(|| blank(file));
                 report.add(
                     &document,

@@ -50,7 +50,13 @@ pub struct Outline {
 impl Outline {
     pub fn new(text: &str, tree: &Tree) -> Self {
         let front = front_matter(text);
-        let mut reader = Reader { text, outline: Self::default(), table: None, continues: false, skip_to: 0 };
+        let mut reader = Reader {
+            text,
+            outline: Self::default(),
+            table: None,
+            continues: false,
+            skip_to: 0,
+        };
         if !front.is_empty() {
             reader.push(Block::Hidden(front), front.end);
         }
@@ -63,7 +69,12 @@ impl Outline {
                 shape = Some(here);
             }
             if reader.skip_to == 0 || line.start > reader.skip_to {
-                reader.line(line, shape, lines.get(number + 1).copied(), last_comment_end);
+                reader.line(
+                    line,
+                    shape,
+                    lines.get(number + 1).copied(),
+                    last_comment_end,
+                );
             }
         }
         let mut outline = reader.outline;
@@ -94,11 +105,23 @@ impl Outline {
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
-        self.blocks.iter().filter_map(|block| if let Block::Table(table) = block { Some(table) } else { None })
+        self.blocks.iter().filter_map(|block| {
+            if let Block::Table(table) = block {
+                Some(table)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
-        self.blocks.iter().filter_map(|block| if let Block::Text(text) = block { Some(text) } else { None })
+        self.blocks.iter().filter_map(|block| {
+            if let Block::Text(text) = block {
+                Some(text)
+            } else {
+                None
+            }
+        })
     }
 
     fn close_sections(&mut self, end: usize) {
@@ -111,7 +134,9 @@ impl Outline {
 }
 
 fn any_holds(sorted: &[Span], offset: usize) -> bool {
-    sorted.get(sorted.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
+    sorted
+        .get(sorted.partition_point(|span| span.end <= offset))
+        .is_some_and(|span| span.start <= offset)
 }
 
 struct Reader<'a> {
@@ -125,20 +150,33 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn line(&mut self, line: Span, shape: Option<(Shape, Span)>, next: Option<Span>, last_comment_end: usize) {
+    fn line(
+        &mut self,
+        line: Span,
+        shape: Option<(Shape, Span)>,
+        next: Option<Span>,
+        last_comment_end: usize,
+    ) {
         let text = self.text;
         let (marker, content) = strip_marks(text, line);
         let words = &text[content];
         let has_markers_left = super::mask::marker(words.as_bytes()).is_some();
-        if has_markers_left || marker.is_some_and(|marker| marker.start - line.start > 4 * limits::NESTING) {
+        if has_markers_left
+            || marker.is_some_and(|marker| marker.start - line.start > 4 * limits::NESTING)
+        {
             self.outline.too_deep.get_or_insert(Span::at(line.start));
         }
-        let until = |span: Span| Span::new(line.start, text.ceil_char_boundary(span.end).max(line.end));
+        let until =
+            |span: Span| Span::new(line.start, text.ceil_char_boundary(span.end).max(line.end));
         match shape {
-            Some((Shape::Fence, span)) => return self.push(Block::Fence(until(span)), until(span).end),
+            Some((Shape::Fence, span)) => {
+                return self.push(Block::Fence(until(span)), until(span).end);
+            }
             Some((Shape::Atx, _)) => return self.atx(line, words),
             // Under a row or several lines of prose, `---` is meant as a rule.
-            Some((Shape::Setext, span)) if !words.contains('|') && !words.ends_with('.') && words.len() <= 100 => {
+            Some((Shape::Setext, span))
+                if !words.contains('|') && !words.ends_with('.') && words.len() <= 100 =>
+            {
                 if let Some(underline) = next.filter(|next| span.end <= next.end) {
                     let level = if text[underline].contains('=') { 1 } else { 2 };
                     return self.heading(level, Span::new(line.start, underline.end), content);
@@ -147,7 +185,12 @@ impl Reader<'_> {
             _ => {}
         }
         if let Some(comment) = self.long_comment(content, last_comment_end) {
-            self.content(line, marker, Span::new(content.start, comment.start).trim(text), next);
+            self.content(
+                line,
+                marker,
+                Span::new(content.start, comment.start).trim(text),
+                next,
+            );
             self.outline.blocks.push(Block::Hidden(comment));
             (self.skip_to, self.continues) = (comment.end, false);
         } else if is_one_comment(words) {
@@ -175,8 +218,13 @@ impl Reader<'_> {
             last.span.end = content.end;
         } else {
             let indent = marker.unwrap_or(content).start - line.start;
-            let is_conditional = (words.starts_with("{{?") || words.starts_with("{{/")) && words.ends_with("}}");
-            self.outline.blocks.push(Block::Text(Text { span: content, marker, indent }));
+            let is_conditional =
+                (words.starts_with("{{?") || words.starts_with("{{/")) && words.ends_with("}}");
+            self.outline.blocks.push(Block::Text(Text {
+                span: content,
+                marker,
+                indent,
+            }));
             (self.table, self.continues) = (self.table.filter(|_| is_conditional), !is_conditional);
         }
     }
@@ -185,16 +233,25 @@ impl Reader<'_> {
         let words = &self.text[content];
         words.starts_with('|')
             || (words.contains('|')
-                && (self.is_header(next) || (self.table.is_some() && Row::new(self.text, content).cells.len() > 1)))
+                && (self.is_header(next)
+                    || (self.table.is_some() && Row::new(self.text, content).cells.len() > 1)))
     }
 
     /// Whether the line above `next` is a header. Single dashes, as in `| - | - |`, may be a row of blanks.
     fn is_header(&self, next: Option<Span>) -> bool {
-        next.map(|next| strip_marks(self.text, next).1).is_some_and(|next| {
-            let line = &self.text[next];
-            let is_surely_a_rule = self.table.is_none() || line.contains("--") || !line.contains(' ');
-            line.contains('|') && is_surely_a_rule && Row { span: next, cells: Vec::new() }.is_rule(self.text)
-        })
+        next.map(|next| strip_marks(self.text, next).1)
+            .is_some_and(|next| {
+                let line = &self.text[next];
+                let is_surely_a_rule =
+                    self.table.is_none() || line.contains("--") || !line.contains(' ');
+                line.contains('|')
+                    && is_surely_a_rule
+                    && Row {
+                        span: next,
+                        cells: Vec::new(),
+                    }
+                    .is_rule(self.text)
+            })
     }
 
     fn row(&mut self, row: Row, next: Option<Span>) {
@@ -221,26 +278,46 @@ impl Reader<'_> {
         if content.end > last_comment_end || !self.text[content].contains("<!--") {
             return None;
         }
-        let plain = inlines(self.text, content).into_iter().filter(|inline| inline.kind == InlineKind::Plain);
-        let start = plain.into_iter().find_map(|part| Some(part.span.start + self.text[part.span].find("<!--")?))?;
-        Some(Span::new(start, start + self.text[start..].find("-->")? + 3))
+        let plain = inlines(self.text, content)
+            .into_iter()
+            .filter(|inline| inline.kind == InlineKind::Plain);
+        let start = plain
+            .into_iter()
+            .find_map(|part| Some(part.span.start + self.text[part.span].find("<!--")?))?;
+        Some(Span::new(
+            start,
+            start + self.text[start..].find("-->")? + 3,
+        ))
     }
 
     fn atx(&mut self, line: Span, words: &str) {
         let rest = words.trim_start_matches('#');
         let unclosed = rest.trim_end_matches('#');
-        let title = if unclosed.is_empty() || unclosed.ends_with(' ') { unclosed } else { rest };
+        let title = if unclosed.is_empty() || unclosed.ends_with(' ') {
+            unclosed
+        } else {
+            rest
+        };
         let title = title
             .trim_end()
             .strip_suffix("-->")
             .and_then(|open| open.rsplit_once("<!--"))
             .map_or(title, |(words, _)| words)
             .trim();
-        self.heading((words.len() - rest.len()).clamp(1, 6), line, Span::of(title, self.text));
+        self.heading(
+            (words.len() - rest.len()).clamp(1, 6),
+            line,
+            Span::of(title, self.text),
+        );
     }
 
     fn heading(&mut self, level: usize, span: Span, title: Span) {
-        self.outline.headings.push(Heading { level, span, title, section: span });
+        self.outline.headings.push(Heading {
+            level,
+            span,
+            title,
+            section: span,
+        });
         self.push(Block::Heading(self.outline.headings.len() - 1), span.end);
     }
 
@@ -255,7 +332,9 @@ fn strip_marks(text: &str, line: Span) -> (Option<Span>, Span) {
     let (mut list_marker, mut rest) = (None, text[line].trim_start_matches(BOM).trim());
     for _ in 0..limits::NESTING {
         let typed_bullet = rest.starts_with("• ").then_some('•'.len_utf8());
-        let Some(length) = marker(rest.as_bytes()).or(typed_bullet) else { break };
+        let Some(length) = marker(rest.as_bytes()).or(typed_bullet) else {
+            break;
+        };
         if !rest.starts_with('>') {
             list_marker = Some(Span::of(&rest[..length], text));
         }
@@ -289,30 +368,60 @@ mod tests {
     }
 
     fn titles(text: &str) -> Vec<&str> {
-        outline(text).headings.iter().map(|heading| &text[heading.title]).collect()
+        outline(text)
+            .headings
+            .iter()
+            .map(|heading| &text[heading.title])
+            .collect()
     }
 
     #[test]
     fn a_half_typed_table_keeps_its_rows_and_the_headings_after_it() {
-        for odd in ["| | |", "| - | - |", "|| d |", "|", "", "<!-- note -->", "{{/X}}"] {
+        for odd in [
+            "| | |",
+            "| - | - |",
+            "|| d |",
+            "|",
+            "",
+            "<!-- note -->",
+            "{{/X}}",
+        ] {
             let text = format!("|a|b|\n|-|-|\n|c|d|\n{odd}\n|e|f|\n## Next");
             let outline = outline(&text);
             let tables: Vec<_> = outline.tables().collect();
-            assert_eq!((tables.len(), &text[tables[0].rows.last().unwrap().span]), (1, "|e|f|"), "{odd}");
+            assert_eq!(
+                (tables.len(), &text[tables[0].rows.last().unwrap().span]),
+                (1, "|e|f|"),
+                "{odd}"
+            );
             assert_eq!(titles(&text), ["Next"], "{odd}");
         }
     }
 
     #[test]
     fn headings_come_in_every_form() {
-        assert_eq!([titles("\u{feff}# One"), titles("\u{feff}---\na: b\n---\n# One")], [["One"]; 2]);
-        assert_eq!(titles("---\na: b\n---\nOne\r===\r\r## Two ##\r\n##\u{a0}Three"), ["One", "Two", "Three"]);
-        assert_eq!(titles("```\n# code\n```\n<!--\n# hidden\n-->\n| a |\n---\n"), [""; 0]);
+        assert_eq!(
+            [
+                titles("\u{feff}# One"),
+                titles("\u{feff}---\na: b\n---\n# One")
+            ],
+            [["One"]; 2]
+        );
+        assert_eq!(
+            titles("---\na: b\n---\nOne\r===\r\r## Two ##\r\n##\u{a0}Three"),
+            ["One", "Two", "Three"]
+        );
+        assert_eq!(
+            titles("```\n# code\n```\n<!--\n# hidden\n-->\n| a |\n---\n"),
+            [""; 0]
+        );
     }
 
     #[test]
     fn deep_nesting_is_read_as_text() {
-        let lists: String = (0..1000).map(|depth| format!("{}- x\n", "\t".repeat(depth))).collect();
+        let lists: String = (0..1000)
+            .map(|depth| format!("{}- x\n", "\t".repeat(depth)))
+            .collect();
         for deep in [">".repeat(5000), "- ".repeat(5000), lists] {
             assert_eq!(titles(&format!("{deep}\n\n# After\n")), ["After"]);
         }
@@ -332,7 +441,8 @@ mod tests {
             "words *and* more.",
             "- a\n  ```\n  # no\n  ```",
         ];
-        prop::collection::vec(prop::sample::select(blocks.to_vec()), 0..12).prop_map(|blocks| blocks.join("\n\n"))
+        prop::collection::vec(prop::sample::select(blocks.to_vec()), 0..12)
+            .prop_map(|blocks| blocks.join("\n\n"))
     }
 
     proptest! {

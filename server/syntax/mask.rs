@@ -36,12 +36,19 @@ pub fn mask(text: &str) -> Vec<u8> {
 /// The YAML block that opens the text; empty when there is none.
 pub fn front_matter(text: &str) -> Span {
     let mut lines = line_spans(text);
-    if lines.next().is_none_or(|first| text[first].trim_start_matches(BOM).trim_end() != "---") {
+    if lines
+        .next()
+        .is_none_or(|first| text[first].trim_start_matches(BOM).trim_end() != "---")
+    {
         return Span::default();
     }
     let mut lines = lines.peekable();
-    let opens_with_key = lines.peek().is_some_and(|&line| text[line].contains(':') || text[line].trim_end() == "---");
-    let last = lines.find(|&line| matches!(text[line].trim_end(), "---" | "...")).filter(|_| opens_with_key);
+    let opens_with_key = lines
+        .peek()
+        .is_some_and(|&line| text[line].contains(':') || text[line].trim_end() == "---");
+    let last = lines
+        .find(|&line| matches!(text[line].trim_end(), "---" | "..."))
+        .filter(|_| opens_with_key);
     Span::new(0, last.map_or(0, |line| line.end))
 }
 
@@ -55,10 +62,17 @@ fn mask_line(line: &mut [u8]) {
     let marks = container_marks(line);
     let rest = &mut line[marks..];
     let run = |mark: u8| rest.iter().take_while(|&&byte| byte == mark).count();
-    let only = |mark: u8| rest.len() <= INDENT && rest.iter().all(|&byte| byte == mark || byte.is_ascii_whitespace());
+    let only = |mark: u8| {
+        rest.len() <= INDENT
+            && rest
+                .iter()
+                .all(|&byte| byte == mark || byte.is_ascii_whitespace())
+    };
     let kept = match rest.first() {
         Some(b'|') => return rest.fill(b' '),
-        Some(b'#') => run(b'#') + usize::from(rest.get(run(b'#')).is_some_and(u8::is_ascii_whitespace)),
+        Some(b'#') => {
+            run(b'#') + usize::from(rest.get(run(b'#')).is_some_and(u8::is_ascii_whitespace))
+        }
         Some(b'`') if run(b'`') >= 3 && !rest[run(b'`')..].contains(&b'`') => run(b'`'),
         Some(b'~') if run(b'~') >= 3 => run(b'~'),
         Some(&mark @ (b'-' | b'=' | b'*' | b'_')) if only(mark) => rest.len(),
@@ -73,9 +87,17 @@ fn mask_line(line: &mut [u8]) {
 fn container_marks(line: &[u8]) -> usize {
     let mut at = 0;
     for _ in 0..limits::NESTING {
-        at += line[at..].iter().take(INDENT.saturating_sub(at)).take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        at += line[at..]
+            .iter()
+            .take(INDENT.saturating_sub(at))
+            .take_while(|byte| matches!(byte, b' ' | b'\t'))
+            .count();
         match marker(&line[at..]) {
-            Some(length) if at + 3 * line[..at].iter().filter(|&&byte| byte == b'\t').count() < INDENT => at += length,
+            Some(length)
+                if at + 3 * line[..at].iter().filter(|&&byte| byte == b'\t').count() < INDENT =>
+            {
+                at += length
+            }
             _ => break,
         }
     }
@@ -84,7 +106,11 @@ fn container_marks(line: &[u8]) -> usize {
 
 /// The length of the quote mark or list marker that `rest` starts with.
 pub fn marker(rest: &[u8]) -> Option<usize> {
-    let digits = rest.iter().take(10).take_while(|byte| byte.is_ascii_digit()).count();
+    let digits = rest
+        .iter()
+        .take(10)
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
     let length = match (digits, rest.get(digits)?) {
         (0, b'>') => return Some(1),
         (0, b'-' | b'*' | b'+') | (1..=9, b'.' | b')') => digits + 1,

@@ -19,13 +19,19 @@ pub struct Row {
 
 impl Row {
     pub(super) fn new(text: &str, span: Span) -> Self {
-        Self { span, cells: cells(text, span) }
+        Self {
+            span,
+            cells: cells(text, span),
+        }
     }
 
     /// Whether this is the line of dashes under a header.
     pub(super) fn is_rule(&self, text: &str) -> bool {
         let line = &text[self.span];
-        line.contains(['-', '–', '—']) && line.chars().all(|c| c.is_whitespace() || "|:-–—".contains(c))
+        line.contains(['-', '–', '—'])
+            && line
+                .chars()
+                .all(|c| c.is_whitespace() || "|:-–—".contains(c))
     }
 }
 
@@ -39,7 +45,12 @@ pub fn cells(text: &str, line: Span) -> Vec<Span> {
             b'\\' if bytes.get(at + 1) == Some(&b'|') => at + 2,
             b'`' => match code_span_end(text, at, line.end) {
                 // With a padded pipe inside, an unclosed backtick has paired with one of a later cell.
-                Ok(end) if !text[at..end].contains(" | ") || text[line].matches('`').count().is_multiple_of(2) => end,
+                Ok(end)
+                    if !text[at..end].contains(" | ")
+                        || text[line].matches('`').count().is_multiple_of(2) =>
+                {
+                    end
+                }
                 Ok(_) => at + 1,
                 Err(after_run) => after_run,
             },
@@ -66,7 +77,10 @@ mod tests {
     use super::*;
 
     fn split(line: &str) -> Vec<&str> {
-        cells(line, Span::new(0, line.len())).into_iter().map(|cell| line[cell].trim()).collect()
+        cells(line, Span::new(0, line.len()))
+            .into_iter()
+            .map(|cell| line[cell].trim())
+            .collect()
     }
 
     #[test]
@@ -78,7 +92,10 @@ mod tests {
 
     #[test]
     fn a_pipe_inside_a_mark_splits_nothing() {
-        assert_eq!(split(r"| `a | b` | c \| d | [[e|f]] |"), ["`a | b`", r"c \| d", "[[e|f]]"]);
+        assert_eq!(
+            split(r"| `a | b` | c \| d | [[e|f]] |"),
+            ["`a | b`", r"c \| d", "[[e|f]]"]
+        );
         assert_eq!(split("| `half | `whole` |"), ["`half", "`whole`"]);
     }
 }

@@ -39,7 +39,12 @@ impl Tree {
     pub fn reparse(self, text: &str) -> Self {
         let (old, new) = (&self.masked, mask(text));
         let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-        let same_end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let same_end = old[start..]
+            .iter()
+            .rev()
+            .zip(new[start..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
         let (old_end, new_end) = (old.len() - same_end, new.len() - same_end);
         let mut tree = self.tree;
         if let Some(tree) = &mut tree {
@@ -53,7 +58,10 @@ impl Tree {
             });
         }
         // Recovery from an error depends on the old tree, and an edit must give what a fresh start gives.
-        let reparsed = Self::parse_masked(new, tree.as_ref().filter(|tree| !tree.root_node().has_error()));
+        let reparsed = Self::parse_masked(
+            new,
+            tree.as_ref().filter(|tree| !tree.root_node().has_error()),
+        );
         match &reparsed.tree {
             Some(tree) if tree.root_node().has_error() => Self::parse_masked(reparsed.masked, None),
             _ => reparsed,
@@ -68,7 +76,9 @@ impl Tree {
     /// The headings and fenced code blocks, in order.
     pub(super) fn shapes(&self) -> Vec<(Shape, Span)> {
         let mut shapes = Vec::new();
-        let Some(tree) = &self.tree else { return shapes };
+        let Some(tree) = &self.tree else {
+            return shapes;
+        };
         let mut cursor = tree.walk();
         loop {
             let node = cursor.node();
@@ -88,7 +98,10 @@ impl Tree {
     /// A node runs on into the indentation and quote marks of the next line; its span here does not.
     fn span_of(&self, node: Node) -> Span {
         let bytes = &self.masked[node.start_byte()..node.end_byte().min(self.masked.len())];
-        let length = bytes.iter().rposition(|byte| !b" \t\r\n>".contains(byte)).map_or(0, |last| last + 1);
+        let length = bytes
+            .iter()
+            .rposition(|byte| !b" \t\r\n>".contains(byte))
+            .map_or(0, |last| last + 1);
         Span::new(node.start_byte(), node.start_byte() + length)
     }
 }
@@ -104,5 +117,8 @@ fn shape_of(node: Node) -> Option<Shape> {
 
 fn point(before: &[u8]) -> Point {
     let line_start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
-    Point::new(memchr::memchr_iter(b'\n', before).count(), before.len() - line_start)
+    Point::new(
+        memchr::memchr_iter(b'\n', before).count(),
+        before.len() - line_start,
+    )
 }

@@ -29,7 +29,13 @@ impl Encoding {
                     Some(body) => (body.to_owned(), Self::Utf8 { bom: true }),
                     None => (text, Self::PLAIN),
                 },
-                Err(error) => (WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into(), Self::Windows1252),
+                Err(error) => (
+                    WINDOWS_1252
+                        .decode_without_bom_handling(error.as_bytes())
+                        .0
+                        .into(),
+                    Self::Windows1252,
+                ),
             },
         };
         (!text.contains('\0')).then_some((text, encoding))
@@ -37,11 +43,21 @@ impl Encoding {
 
     /// The bytes to save, or `None` when this encoding lacks one of the characters.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
-        let marked = |bom: bool| if bom { format!("\u{feff}{text}") } else { text.to_owned() };
+        let marked = |bom: bool| {
+            if bom {
+                format!("\u{feff}{text}")
+            } else {
+                text.to_owned()
+            }
+        };
         match self {
             Self::Utf8 { bom } => Some(marked(bom).into_bytes()),
             Self::Utf16 { bom, big_endian } => {
-                let order = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+                let order = if big_endian {
+                    u16::to_be_bytes
+                } else {
+                    u16::to_le_bytes
+                };
                 Some(marked(bom).encode_utf16().flat_map(order).collect())
             }
             Self::Windows1252 => {
@@ -60,10 +76,19 @@ mod tests {
     fn every_encoding_round_trips() {
         let utf16 = [(true, true), (true, false), (false, true), (false, false)];
         let utf16 = utf16.map(|(bom, big_endian)| Encoding::Utf16 { bom, big_endian });
-        for encoding in [Encoding::PLAIN, Encoding::Utf8 { bom: true }, Encoding::Windows1252].into_iter().chain(utf16)
+        for encoding in [
+            Encoding::PLAIN,
+            Encoding::Utf8 { bom: true },
+            Encoding::Windows1252,
+        ]
+        .into_iter()
+        .chain(utf16)
         {
             let text = "# Résumé “x”\r\n";
-            assert_eq!(Encoding::decode(encoding.encode(text).unwrap()), Some((text.to_owned(), encoding)));
+            assert_eq!(
+                Encoding::decode(encoding.encode(text).unwrap()),
+                Some((text.to_owned(), encoding))
+            );
         }
     }
 

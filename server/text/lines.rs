@@ -20,7 +20,11 @@ impl Unit {
     }
 
     /// The characters of a line that lie wholly before `column`.
-    pub(super) fn before(self, column: usize, line: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
+    pub(super) fn before(
+        self,
+        column: usize,
+        line: impl Iterator<Item = char>,
+    ) -> impl Iterator<Item = char> {
         let mut used = 0;
         line.take_while(move |&c| {
             used += self.width(c);
@@ -43,7 +47,13 @@ pub fn line_spans(text: &str) -> impl Iterator<Item = Span> {
     std::iter::from_fn(move || {
         let start = next?;
         let end = memchr::memchr2(b'\n', b'\r', &bytes[start..]).map(|length| start + length);
-        next = end.map(|end| end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 });
+        next = end.map(|end| {
+            end + if bytes[end..].starts_with(b"\r\n") {
+                2
+            } else {
+                1
+            }
+        });
         Some(Span::new(start, end.unwrap_or(bytes.len())))
     })
 }
@@ -88,14 +98,24 @@ impl Lines {
         let line = self.number_at(offset);
         let Span { start, end } = self.0[line];
         let before = &text[start..text.floor_char_boundary(offset.min(end))];
-        let column = if before.is_ascii() { before.len() } else { before.chars().map(|c| unit.width(c)).sum() };
+        let column = if before.is_ascii() {
+            before.len()
+        } else {
+            before.chars().map(|c| unit.width(c)).sum()
+        };
         Position { line, column }
     }
 
     /// The offset of a position. One past a line, past the text or inside a character is pulled back.
     pub fn offset(&self, text: &str, position: Position, unit: Unit) -> usize {
-        let Some(line) = self.get(position.line) else { return text.len() };
-        line.start + unit.before(position.column, text[line].chars()).map(char::len_utf8).sum::<usize>()
+        let Some(line) = self.get(position.line) else {
+            return text.len();
+        };
+        line.start
+            + unit
+                .before(position.column, text[line].chars())
+                .map(char::len_utf8)
+                .sum::<usize>()
     }
 }
 
@@ -106,21 +126,26 @@ mod tests {
     #[test]
     fn only_lf_crlf_and_cr_end_a_line() {
         let text = "a\u{c}b\u{2028}c\r\nd\re\n";
-        assert_eq!(line_spans(text).map(|line| &text[line]).collect::<Vec<_>>(), ["a\u{c}b\u{2028}c", "d", "e", ""]);
+        assert_eq!(
+            line_spans(text).map(|line| &text[line]).collect::<Vec<_>>(),
+            ["a\u{c}b\u{2028}c", "d", "e", ""]
+        );
     }
 
     #[test]
     fn columns_count_the_unit_asked_for() {
         let (text, x) = ("語😀x", 7);
         let lines = Lines::new(text);
-        let columns = [Unit::Utf8, Unit::Utf16, Unit::Char].map(|unit| lines.position(text, x, unit).column);
+        let columns =
+            [Unit::Utf8, Unit::Utf16, Unit::Char].map(|unit| lines.position(text, x, unit).column);
         assert_eq!(columns, [7, 3, 2]);
     }
 
     #[test]
     fn impossible_positions_are_pulled_back() {
         let text = "😀\nx";
-        let offset = |line, column| Lines::new(text).offset(text, Position { line, column }, Unit::Utf16);
+        let offset =
+            |line, column| Lines::new(text).offset(text, Position { line, column }, Unit::Utf16);
         assert_eq!([offset(0, 1), offset(0, 99), offset(9, 0)], [0, 4, 6]);
     }
 }

@@ -14,7 +14,9 @@ impl EditableText {
 
     /// Replaces a range, or everything. A range that is reversed or out of bounds is made to fit.
     pub fn replace(&mut self, range: Option<(Position, Position)>, text: &str, unit: Unit) {
-        let Some((from, to)) = range else { return *self = Self::new(text) };
+        let Some((from, to)) = range else {
+            return *self = Self::new(text);
+        };
         let (from, to) = (self.char_at(from, unit), self.char_at(to, unit));
         let start = from.min(to);
         self.0.remove(start..from.max(to));
@@ -27,7 +29,10 @@ impl EditableText {
 
     fn char_at(&self, position: Position, unit: Unit) -> usize {
         match self.0.get_line(position.line) {
-            Some(line) => self.0.line_to_char(position.line) + unit.before(position.column, line.chars()).count(),
+            Some(line) => {
+                self.0.line_to_char(position.line)
+                    + unit.before(position.column, line.chars()).count()
+            }
             None => self.0.len_chars(),
         }
     }

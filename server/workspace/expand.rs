@@ -23,7 +23,11 @@ impl Workspace {
         match to.state {
             State::File => expansion.files.extend([to.path.clone()]),
             State::Folder | State::Pattern | State::Unwritten => {
-                self.collect(&to.reached, &to.unreached().collect::<Vec<_>>(), &mut expansion);
+                self.collect(
+                    &to.reached,
+                    &to.unreached().collect::<Vec<_>>(),
+                    &mut expansion,
+                );
             }
             _ => {}
         }
@@ -45,7 +49,10 @@ impl Workspace {
         if let Ok(below) = path.strip_prefix(&self.project) {
             self.collect(
                 &self.project,
-                &below.iter().filter_map(|name| name.to_str()).collect::<Vec<_>>(),
+                &below
+                    .iter()
+                    .filter_map(|name| name.to_str())
+                    .collect::<Vec<_>>(),
                 &mut expansion,
             );
         }
@@ -58,13 +65,17 @@ impl Workspace {
         if into.is_cut {
             return;
         }
-        let (wanted, after) = rest.split_first().map_or(("*", rest), |(first, after)| (*first, after));
+        let (wanted, after) = rest
+            .split_first()
+            .map_or(("*", rest), |(first, after)| (*first, after));
         let is_deep = wanted == "**";
         if is_deep && !after.is_empty() {
             self.collect(folder, after, into);
         }
         let listing = self.listing(folder);
-        let candidates = listing.get(wanted).map_or(&listing.entries[..], std::slice::from_ref);
+        let candidates = listing
+            .get(wanted)
+            .map_or(&listing.entries[..], std::slice::from_ref);
         let is_output = self.output_folder_of(folder).is_some();
         for entry in candidates {
             let name = &*entry.name;
@@ -78,7 +89,9 @@ impl Workspace {
             }
             if entry.is_folder {
                 // A glob that ends in a file's name is not after folders, and a linked folder could loop.
-                if is_named || (entry.link.is_none() && (!after.is_empty() || crate::path::extension(wanted).is_none()))
+                if is_named
+                    || (entry.link.is_none()
+                        && (!after.is_empty() || crate::path::extension(wanted).is_none()))
                 {
                     self.collect(&folder.join(name), if is_deep { rest } else { after }, into);
                 }

@@ -34,7 +34,10 @@ impl Stage {
     /// Whether it runs before another stage. Only numbered siblings have an order.
     pub fn precedes(&self, other: &Self) -> bool {
         self.group() == other.group()
-            && self.numbered().zip(other.numbered()).is_some_and(|(a, b)| a.order() < b.order())
+            && self
+                .numbered()
+                .zip(other.numbered())
+                .is_some_and(|(a, b)| a.order() < b.order())
     }
 }
 
@@ -67,7 +70,10 @@ pub struct Layout {
 impl Layout {
     /// A folder with no stages, from which the paths of a file outside every workspace are resolved.
     pub fn bare(root: &Path) -> Self {
-        Self { root: root.to_owned(), ..Self::default() }
+        Self {
+            root: root.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// Reads the workspace whose folder is `root`, if it is one.
@@ -81,55 +87,90 @@ impl Layout {
         let (mut products, mut contexts) = (HashSet::new(), Vec::new());
         let files = index.files_under(root, |listing, filter| {
             let folder = &listing.folder;
-            if products.contains(path::parent(folder)) || holds_products(index, folder, &filter.config) {
+            if products.contains(path::parent(folder))
+                || holds_products(index, folder, &filter.config)
+            {
                 products.insert(folder.clone());
                 return true;
             }
             let context = context_in(listing).filter(|context| !filter.skips(context, false));
             let is_nested = (is_anchor(index, listing) && holds_context(index, listing, filter))
-                || (!is_anchored && context.is_some() && discover::claimant(index, folder).as_deref() != Some(root));
+                || (!is_anchored
+                    && context.is_some()
+                    && discover::claimant(index, folder).as_deref() != Some(root));
             if is_nested {
                 layout.nested.insert(folder.clone());
             } else if let Some(context) = context {
-                contexts.push((is_stage(index, listing), Stage { folder: folder.clone(), contract: context }));
+                contexts.push((
+                    is_stage(index, listing),
+                    Stage {
+                        folder: folder.clone(),
+                        contract: context,
+                    },
+                ));
             }
             !is_nested
         });
         // A map is often ignored by git, as a person's own copy, and an agent reads it all the same.
         let wanted = |name: &str| {
-            Some(root.join(name)).filter(|file| top.has_file(name) && !index.config(root).excludes(file, false))
+            Some(root.join(name))
+                .filter(|file| top.has_file(name) && !index.config(root).excludes(file, false))
         };
         layout.maps = MAPS.into_iter().filter_map(wanted).collect();
         layout.router = wanted(CONTEXT);
         for (is_stage, found) in contexts {
-            if is_stage { layout.stages.push(found) } else { layout.rooms.push(found.contract) }
+            if is_stage {
+                layout.stages.push(found)
+            } else {
+                layout.rooms.push(found.contract)
+            }
         }
         layout.rooms.sort();
         layout.stages.sort_by_cached_key(|stage| {
-            let order = stage.numbered().map(|name| (name.number, name.letter.to_owned()));
-            (stage.group().to_owned(), order.is_none(), order, stage.folder.clone())
+            let order = stage
+                .numbered()
+                .map(|name| (name.number, name.letter.to_owned()));
+            (
+                stage.group().to_owned(),
+                order.is_none(),
+                order,
+                stage.folder.clone(),
+            )
         });
         for (at, file) in files.iter().enumerate() {
-            layout.by_name.entry(path::name(file).into()).or_default().push(at);
+            layout
+                .by_name
+                .entry(path::name(file).into())
+                .or_default()
+                .push(at);
         }
         layout.files = files;
-        let is_empty = layout.router.is_none() && layout.stages.is_empty() && layout.rooms.is_empty();
-        (!is_empty || (!layout.nested.is_empty() && discover::routes_to_workspaces(index, &top))).then_some(layout)
+        let is_empty =
+            layout.router.is_none() && layout.stages.is_empty() && layout.rooms.is_empty();
+        (!is_empty || (!layout.nested.is_empty() && discover::routes_to_workspaces(index, &top)))
+            .then_some(layout)
     }
 
     /// Whether a path lies in this workspace, and in none nested inside it.
     pub fn owns(&self, path: &Path) -> bool {
         path.is_within(&self.root)
-            && (self.nested.is_empty() || !path.ancestors().any(|above| self.nested.contains(above)))
+            && (self.nested.is_empty()
+                || !path.ancestors().any(|above| self.nested.contains(above)))
     }
 
     pub fn files_named(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
-        self.by_name.get(name).into_iter().flatten().map(|&at| &self.files[at])
+        self.by_name
+            .get(name)
+            .into_iter()
+            .flatten()
+            .map(|&at| &self.files[at])
     }
 
     /// The innermost stage that is or holds a path.
     pub fn stage_of(&self, path: &Path) -> Option<&Stage> {
-        self.stages.iter().rfind(|stage| path.is_within(&stage.folder))
+        self.stages
+            .iter()
+            .rfind(|stage| path.is_within(&stage.folder))
     }
 
     /// The stages, a slice for each folder that holds some.
@@ -138,7 +179,9 @@ impl Layout {
     }
 
     pub fn siblings(&self, group: &Path) -> &[Stage] {
-        self.groups().find(|stages| stages[0].group() == group).unwrap_or_default()
+        self.groups()
+            .find(|stages| stages[0].group() == group)
+            .unwrap_or_default()
     }
 
     pub fn topology(&self) -> Topology {
@@ -160,5 +203,8 @@ fn holds_context(index: &Index, listing: &Listing, filter: &Filter) -> bool {
     };
     context_in(listing).is_some()
         || (filter.depth < crate::limits::DEPTH
-            && listing.folders().map(|entry| listing.folder.join(&*entry.name)).any(holds))
+            && listing
+                .folders()
+                .map(|entry| listing.folder.join(&*entry.name))
+                .any(holds))
 }

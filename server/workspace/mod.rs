@@ -55,20 +55,41 @@ impl Workspace {
     pub fn new(index: &Arc<Index>, layout: Arc<Layout>, opened: Option<&Path>) -> Self {
         let root = &layout.root;
         let opened = opened.filter(|opened| root.is_within(opened));
-        let project = index.project_above(root).unwrap_or_else(|| opened.unwrap_or(root).to_owned());
+        let project = index
+            .project_above(root)
+            .unwrap_or_else(|| opened.unwrap_or(root).to_owned());
         let config = index.config(root);
         let (sources, written, others, promises, outside, read) = Default::default();
-        Self { index: index.clone(), layout, project, config, sources, written, others, promises, outside, read }
+        Self {
+            index: index.clone(),
+            layout,
+            project,
+            config,
+            sources,
+            written,
+            others,
+            promises,
+            outside,
+            read,
+        }
     }
 
     /// The workspace whose folder is `root`, if that is one.
     pub fn at(index: &Arc<Index>, root: &Path, opened: Option<&Path>) -> Option<Self> {
-        Some(Self::new(index, Arc::new(Layout::read(index, root)?), opened))
+        Some(Self::new(
+            index,
+            Arc::new(Layout::read(index, root)?),
+            opened,
+        ))
     }
 
     /// The workspace that holds a file or folder.
     pub fn around(index: &Arc<Index>, path: &Path, opened: Option<&Path>) -> Option<Self> {
-        let folder = if index.is_folder(path) == Some(true) { path } else { path::parent(path) };
+        let folder = if index.is_folder(path) == Some(true) {
+            path
+        } else {
+            path::parent(path)
+        };
         Self::at(index, &home_of(index, folder)?, opened)
     }
 
@@ -101,7 +122,9 @@ impl Workspace {
     }
 
     pub fn is_folder(&self, path: &Path) -> Option<bool> {
-        self.listing(path::parent(path)).get(path::name(path)).map(|entry| entry.is_folder)
+        self.listing(path::parent(path))
+            .get(path::name(path))
+            .map(|entry| entry.is_folder)
     }
 
     pub fn load(&self, file: &Path) -> Loaded {
@@ -128,10 +151,19 @@ impl Workspace {
 
     /// Notes that an answer rests on all that another workspace has read.
     pub fn depend_on(&self, other: &Self) {
-        let groups = other.layout.groups().map(|stages| stages[0].group().to_owned());
-        self.outside
-            .borrow_mut()
-            .extend(other.read.borrow().iter().cloned().chain(groups).chain(other.looked_at_outside()));
+        let groups = other
+            .layout
+            .groups()
+            .map(|stages| stages[0].group().to_owned());
+        self.outside.borrow_mut().extend(
+            other
+                .read
+                .borrow()
+                .iter()
+                .cloned()
+                .chain(groups)
+                .chain(other.looked_at_outside()),
+        );
     }
 
     /// The folders listed and the files read so far that lie outside the workspace.
@@ -141,6 +173,9 @@ impl Workspace {
 
     /// Lets the index forget the texts that this workspace read, so that memory does not grow with the project.
     pub fn release(&self) {
-        self.read.borrow().iter().for_each(|file| self.index.release(file));
+        self.read
+            .borrow()
+            .iter()
+            .for_each(|file| self.index.release(file));
     }
 }

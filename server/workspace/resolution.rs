@@ -52,7 +52,10 @@ impl Resolution {
 
     /// The names past what exists.
     pub fn unreached(&self) -> impl Iterator<Item = &str> {
-        self.path.iter().skip(self.reached.iter().count()).filter_map(|name| name.to_str())
+        self.path
+            .iter()
+            .skip(self.reached.iter().count())
+            .filter_map(|name| name.to_str())
     }
 
     /// Whether it stands for a file: itself, through a folder or through a pattern.
@@ -60,7 +63,10 @@ impl Resolution {
         match self.state {
             State::Missing | State::Outside => false,
             State::Pattern | State::Unwritten => {
-                matches!(pattern::relate(file, &self.path), Some(Relation::Same | Relation::Below))
+                matches!(
+                    pattern::relate(file, &self.path),
+                    Some(Relation::Same | Relation::Below)
+                )
             }
             _ => file.is_within(&self.path),
         }
@@ -68,6 +74,9 @@ impl Resolution {
 
     /// How many of its written names exist.
     pub fn depth(&self, written: &str) -> usize {
-        path::segments(written).filter(|name| *name != "..").count().saturating_sub(self.unreached().count())
+        path::segments(written)
+            .filter(|name| *name != "..")
+            .count()
+            .saturating_sub(self.unreached().count())
     }
 }

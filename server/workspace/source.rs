@@ -62,8 +62,17 @@ pub struct Link<'a> {
 
 impl Source {
     pub fn links(&self) -> impl Iterator<Item = Link<'_>> {
-        let pairs = self.document.meaning().references.iter().zip(&self.resolutions);
-        pairs.map(|(reference, to)| Link { source: self, reference, to })
+        let pairs = self
+            .document
+            .meaning()
+            .references
+            .iter()
+            .zip(&self.resolutions);
+        pairs.map(|(reference, to)| Link {
+            source: self,
+            reference,
+            to,
+        })
     }
 
     /// What the file tells an agent to read.
@@ -101,7 +110,12 @@ impl Workspace {
         let maps = layout.maps.iter().map(|map| (map, Role::Map));
         maps.chain(layout.router.iter().map(|router| (router, Role::Router)))
             .chain(layout.rooms.iter().map(|room| (room, Role::Room)))
-            .chain(layout.stages.iter().map(|stage| (&stage.contract, Role::Contract)))
+            .chain(
+                layout
+                    .stages
+                    .iter()
+                    .map(|stage| (&stage.contract, Role::Contract)),
+            )
     }
 
     /// The files that are checked: each readable map, router and contract once, except generated copies.
@@ -109,14 +123,20 @@ impl Workspace {
         self.sources.get_or_init(|| {
             let mut sources: Vec<Rc<Source>> = Vec::new();
             for (file, role) in self.source_files() {
-                let Some(document) = self.document(file).filter(|found| !adapter::is_generated(&found.text)) else {
+                let Some(document) = self
+                    .document(file)
+                    .filter(|found| !adapter::is_generated(&found.text))
+                else {
                     continue;
                 };
                 // Of a link and its target, the target is the one to keep.
-                let is_second_name =
-                    document.path != *file && self.source_files().any(|(other, _)| *other == document.path);
+                let is_second_name = document.path != *file
+                    && self
+                        .source_files()
+                        .any(|(other, _)| *other == document.path);
                 if !is_second_name
-                    && (document.path == *file || sources.iter().all(|known| known.path != document.path))
+                    && (document.path == *file
+                        || sources.iter().all(|known| known.path != document.path))
                 {
                     sources.push(Rc::new(self.read_source(document, file, role)));
                 }
@@ -130,17 +150,25 @@ impl Workspace {
     }
 
     pub fn contracts(&self) -> impl Iterator<Item = (&Stage, &Source)> {
-        let contracts = self.sources().iter().filter(|source| source.role == Role::Contract);
+        let contracts = self
+            .sources()
+            .iter()
+            .filter(|source| source.role == Role::Contract);
         contracts.filter_map(|source| Some((source.stage.as_ref()?, &**source)))
     }
 
     pub fn contract_of(&self, stage: &Stage) -> Option<&Source> {
-        self.contracts().find(|(other, _)| other.folder == stage.folder).map(|(_, source)| source)
+        self.contracts()
+            .find(|(other, _)| other.folder == stage.folder)
+            .map(|(_, source)| source)
     }
 
     /// The maps and routers.
     pub fn routers(&self) -> impl Iterator<Item = &Source> {
-        self.sources().iter().filter(|source| source.role.routes()).map(|source| &**source)
+        self.sources()
+            .iter()
+            .filter(|source| source.role.routes())
+            .map(|source| &**source)
     }
 
     /// Any markdown file, read as a member of this workspace.
@@ -148,10 +176,19 @@ impl Workspace {
         if let Some(known) = self.others.borrow().get(file) {
             return known.clone();
         }
-        let role = self.source_files().find(|(other, _)| *other == file).map_or(Role::Other, |(_, role)| role);
-        let checked = self.sources.get().and_then(|sources| sources.iter().find(|source| source.path == file).cloned());
-        let source = checked.or_else(|| Some(Rc::new(self.read_source(self.document(file)?, file, role))));
-        self.others.borrow_mut().insert(file.to_owned(), source.clone());
+        let role = self
+            .source_files()
+            .find(|(other, _)| *other == file)
+            .map_or(Role::Other, |(_, role)| role);
+        let checked = self
+            .sources
+            .get()
+            .and_then(|sources| sources.iter().find(|source| source.path == file).cloned());
+        let source =
+            checked.or_else(|| Some(Rc::new(self.read_source(self.document(file)?, file, role))));
+        self.others
+            .borrow_mut()
+            .insert(file.to_owned(), source.clone());
         source
     }
 
@@ -159,8 +196,13 @@ impl Workspace {
     pub fn written_files(&self) -> impl Iterator<Item = &PathBuf> {
         let list = || {
             let files = &self.layout.files;
-            let unlisted = self.source_files().map(|(file, _)| file).filter(|file| files.binary_search(file).is_err());
-            let written = files.iter().filter(|file| path::is_markdown(path::name(file)) && !self.is_product(file));
+            let unlisted = self
+                .source_files()
+                .map(|(file, _)| file)
+                .filter(|file| files.binary_search(file).is_err());
+            let written = files
+                .iter()
+                .filter(|file| path::is_markdown(path::name(file)) && !self.is_product(file));
             written.chain(unlisted).cloned().collect()
         };
         self.written.get_or_init(list).iter()
@@ -169,6 +211,11 @@ impl Workspace {
     fn read_source(&self, document: Arc<Document>, file: &Path, role: Role) -> Source {
         let stage = self.layout.stage_of(file).cloned();
         let resolutions = self.resolve_all(&document, path::parent(file), role);
-        Source { document, role, stage, resolutions }
+        Source {
+            document,
+            role,
+            stage,
+            resolutions,
+        }
     }
 }

@@ -29,7 +29,9 @@ impl Workspace {
             Some(format!("{before}{name}{after}"))
         };
         let stage = StageName::parse(missing).and_then(|lost| {
-            let kin = |test: &dyn Fn(StageName) -> bool| names().find(|name| StageName::parse(name).is_some_and(test));
+            let kin = |test: &dyn Fn(StageName) -> bool| {
+                names().find(|name| StageName::parse(name).is_some_and(test))
+            };
             kin(&|stage| stage.slug == lost.slug)
                 .or_else(|| kin(&|stage| words::nearest(lost.slug, [stage.slug]).is_some()))
                 .or_else(|| kin(&|stage| stage.order() == lost.order()))
@@ -40,6 +42,10 @@ impl Workspace {
             let only = namesakes.next().filter(|_| namesakes.next().is_none())?;
             Some(reference.in_style(&path::relative(&to.base, only)))
         };
-        stage.or_else(slip).and_then(renamed).or_else(moved).or_else(|| renamed(words::nearest(missing, names())?))
+        stage
+            .or_else(slip)
+            .and_then(renamed)
+            .or_else(moved)
+            .or_else(|| renamed(words::nearest(missing, names())?))
     }
 }

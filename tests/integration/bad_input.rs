@@ -12,12 +12,21 @@ fn the_server_survives_what_a_client_may_send() {
     let project = Project::new(SMALL);
     let mut client = Client::start(&project);
     client.open(DRAFT);
-    for body in
-        ["{", "[]", "null", r#"{"jsonrpc":"2.0","id":{},"method":7}"#, r#"{"jsonrpc":"2.0","id":999,"result":null}"#]
-    {
+    for body in [
+        "{",
+        "[]",
+        "null",
+        r#"{"jsonrpc":"2.0","id":{},"method":7}"#,
+        r#"{"jsonrpc":"2.0","id":999,"result":null}"#,
+    ] {
         client.send_raw(body);
     }
-    client.stdin.as_mut().unwrap().write_all(b"noise\r\n\r\nContent-Length: many\r\n\r\n").unwrap();
+    client
+        .stdin
+        .as_mut()
+        .unwrap()
+        .write_all(b"noise\r\n\r\nContent-Length: many\r\n\r\n")
+        .unwrap();
     for odd in ["untitled:Untitled-1", "", "git:/a/b.md", "file://"] {
         client.notify(
             "textDocument/didOpen",
@@ -38,7 +47,10 @@ fn the_server_survives_what_a_client_may_send() {
     client.reply(cancelled);
     assert_eq!(client.ask("definition", "no/such.md", 0, 0), json!(null));
     assert_eq!(client.ask("hover", DRAFT, 5000, 5000), json!(null));
-    assert_eq!(client.ask("documentSymbol", DRAFT, 0, 0)[0]["name"], "\u{fffd}inside a pair😀Stage 02: Draft");
+    assert_eq!(
+        client.ask("documentSymbol", DRAFT, 0, 0)[0]["name"],
+        "\u{fffd}inside a pair😀Stage 02: Draft"
+    );
     client.expect(DRAFT, &[]);
 }
 
@@ -64,8 +76,14 @@ fn the_process_ends_on_exit_and_on_a_closed_stdin() {
 #[test]
 fn the_process_ends_when_the_editor_dies() {
     let project = Project::new(SMALL);
-    let mut editor = std::process::Command::new("sleep").arg("600").spawn().unwrap();
-    let mut client = Client::with(&project.root, json!({ "processId": editor.id(), "rootUri": uri(&project.root) }));
+    let mut editor = std::process::Command::new("sleep")
+        .arg("600")
+        .spawn()
+        .unwrap();
+    let mut client = Client::with(
+        &project.root,
+        json!({ "processId": editor.id(), "rootUri": uri(&project.root) }),
+    );
     editor.kill().unwrap();
     editor.wait().unwrap();
     assert_eq!(client.exit_code(), Some(0));
@@ -78,7 +96,12 @@ fn beside_a_fault(prepare: impl FnOnce(&Project, &str)) -> Vec<String> {
     prepare(&project, "stages/01-research/CONTEXT.md");
     let mut rules = project.rules("check --hints");
     assert_eq!(project.run("cost").code, 0);
-    rules.remove(rules.iter().position(|rule| rule == "missing-section").expect("the other file is still checked"));
+    rules.remove(
+        rules
+            .iter()
+            .position(|rule| rule == "missing-section")
+            .expect("the other file is still checked"),
+    );
     rules
 }
 
@@ -88,15 +111,23 @@ fn extreme_text_is_read_or_reported() {
     for (extra, expected) in [
         (">".repeat(5000), Some("unreadable-file")),
         ("- ".repeat(5000), Some("unreadable-file")),
-        (format!("## Inputs\n| a | File |\n|-|-|\n{}", row.repeat(10_000)), Some("unreadable-file")),
+        (
+            format!("## Inputs\n| a | File |\n|-|-|\n{}", row.repeat(10_000)),
+            Some("unreadable-file"),
+        ),
         ("x".repeat(3 << 20), Some("unreadable-file")),
         ("\0\u{1}\u{2}".repeat(99), Some("unreadable-file")),
         ("[".repeat(100_000), None),
-        ("{{?A}}{{/A}} ".repeat(50_000), Some("unbalanced-conditional")),
+        (
+            "{{?A}}{{/A}} ".repeat(50_000),
+            Some("unbalanced-conditional"),
+        ),
         ("`a ``b <!-- {{ ](".repeat(5_000), None),
         ("x".repeat(1 << 20), None),
     ] {
-        let mut rules = beside_a_fault(|project, contract| project.write(contract, project.read(contract) + &extra));
+        let mut rules = beside_a_fault(|project, contract| {
+            project.write(contract, project.read(contract) + &extra)
+        });
         rules.retain(|rule| rule != "stage-budget");
         rules.dedup();
         assert_eq!(rules, Vec::from_iter(expected), "{}", &extra[..20]);
@@ -108,10 +139,19 @@ fn extreme_text_is_read_or_reported() {
 fn pipes_huge_files_and_link_loops_do_not_hang() {
     let pipe = beside_a_fault(|project, contract| {
         std::fs::remove_file(project.path(contract)).unwrap();
-        assert!(std::process::Command::new("mkfifo").arg(project.path(contract)).status().unwrap().success());
+        assert!(
+            std::process::Command::new("mkfifo")
+                .arg(project.path(contract))
+                .status()
+                .unwrap()
+                .success()
+        );
     });
     let huge = beside_a_fault(|project, contract| {
-        std::fs::File::create(project.path(contract)).unwrap().set_len(4 << 30).unwrap()
+        std::fs::File::create(project.path(contract))
+            .unwrap()
+            .set_len(4 << 30)
+            .unwrap()
     });
     assert_eq!([pipe, huge], [["unreadable-file"]; 2]);
     let loops = beside_a_fault(|project, contract| {
@@ -119,7 +159,8 @@ fn pipes_huge_files_and_link_loops_do_not_hang() {
         std::os::unix::fs::symlink("self.md", project.path("shared/self.md")).unwrap();
         project.write(
             contract,
-            project.read(contract) + "## Inputs\n- `../../shared/**/*.md`\n- `../../shared/up/shared/up/`",
+            project.read(contract)
+                + "## Inputs\n- `../../shared/**/*.md`\n- `../../shared/up/shared/up/`",
         );
     });
     assert_eq!(loops, [""; 0]);
@@ -134,7 +175,9 @@ fn a_file_in_an_unreadable_folder_is_not_said_to_be_missing() {
     let project = Project::new(SMALL);
     let shell = |script| {
         let mut command = Command::new("sh");
-        command.args(["-c", script, crate::project::BINARY]).current_dir(&project.root);
+        command
+            .args(["-c", script, crate::project::BINARY])
+            .current_dir(&project.root);
         assert!(command.status().unwrap().success());
     };
     // Root reads everything, so it hands the run to another user, who needs a copy of the binary within reach.
@@ -143,10 +186,18 @@ fn a_file_in_an_unreadable_folder_is_not_said_to_be_missing() {
     if project.root.metadata().unwrap().uid() == 0 {
         check.uid(65534);
     }
-    let output = check.args(["check", "--format", "concise"]).current_dir(&project.root).output().unwrap();
+    let output = check
+        .args(["check", "--format", "concise"])
+        .current_dir(&project.root)
+        .output()
+        .unwrap();
     shell("chmod 755 shared");
     let said = String::from_utf8(output.stdout).unwrap();
-    assert!(said.contains("[broken-path] `shared/` cannot be read") && said.contains("[unreadable-file]"), "{said}");
+    assert!(
+        said.contains("[broken-path] `shared/` cannot be read")
+            && said.contains("[unreadable-file]"),
+        "{said}"
+    );
 }
 
 #[test]

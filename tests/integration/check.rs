@@ -10,8 +10,16 @@ use crate::project::{CHECKOUT, DRAFT, Project, SMALL, run_in};
 #[test]
 fn every_dialect_is_clean_and_the_faults_are_found() {
     for fixture in ["tables", "bullets", "labels", "portuguese", "hub", "loose"] {
-        let ran = run_in(Path::new(CHECKOUT), &format!("check --hints fixtures/{fixture}"), "");
-        assert!(ran.code == 0 && ran.stdout.ends_with("no problems.\n"), "{fixture}: {}", ran.stdout);
+        let ran = run_in(
+            Path::new(CHECKOUT),
+            &format!("check --hints fixtures/{fixture}"),
+            "",
+        );
+        assert!(
+            ran.code == 0 && ran.stdout.ends_with("no problems.\n"),
+            "{fixture}: {}",
+            ran.stdout
+        );
     }
     let ran = run_in(Path::new(CHECKOUT), "check fixtures/faults", "");
     assert_eq!(ran.code, 1);
@@ -23,19 +31,30 @@ fn json_counts_characters_from_one() {
     let project = Project::new("//- CLAUDE.md\n//- CONTEXT.md\n😀 [x](gone.md)");
     let message = "no file `gone.md` in this workspace; correct the path, or create the file";
     let finding = json!({ "rule": "broken-path", "severity": "error", "path": "CONTEXT.md", "line": 1, "column": 7, "end_line": 1, "end_column": 14, "message": message });
-    assert_eq!(project.json("check"), json!({ "version": 1, "findings": [finding] }));
+    assert_eq!(
+        project.json("check"),
+        json!({ "version": 1, "findings": [finding] })
+    );
 }
 
 #[test]
 fn exit_codes_say_clean_faulty_or_could_not_check() {
     let project = Project::new(SMALL);
     project.edit(DRAFT, "output/notes.md", "output/facts.md");
-    let codes = ["check", "check --strict", "check --strict CONTEXT.md", "check nowhere", "check --format xml"]
-        .map(|line| project.run(line).code);
+    let codes = [
+        "check",
+        "check --strict",
+        "check --strict CONTEXT.md",
+        "check nowhere",
+        "check --format xml",
+    ]
+    .map(|line| project.run(line).code);
     assert_eq!(codes, [0, 1, 0, 2, 2]);
     let ran = Project::new("//- CLAUDE.md\n[x](gone.md)\n//- docs/01-intro/page.md").run("check");
     assert!(
-        ran.code == 2 && ran.stderr.contains("found no ICM workspace") && ran.stderr.contains("CONTEXT.md"),
+        ran.code == 2
+            && ran.stderr.contains("found no ICM workspace")
+            && ran.stderr.contains("CONTEXT.md"),
         "{}",
         ran.stderr
     );
@@ -43,7 +62,9 @@ fn exit_codes_say_clean_faulty_or_could_not_check() {
 
 #[test]
 fn a_folder_that_is_asked_for_is_checked_although_git_ignores_it() {
-    let project = Project::new("//- .gitignore\n*\n//- mine/CLAUDE.md\n//- mine/01-a/CONTEXT.md\n[x](gone.md)");
+    let project = Project::new(
+        "//- .gitignore\n*\n//- mine/CLAUDE.md\n//- mine/01-a/CONTEXT.md\n[x](gone.md)",
+    );
     assert_eq!(project.rules("check mine"), ["broken-path"]);
 }
 
@@ -53,7 +74,12 @@ fn workspaces_are_found_without_a_map_and_in_hidden_folders() {
     let project = Project::new(&format!(
         "//- .flow/stages/01-a{fault}\n//- .flow/stages/02-b{fault}\n//- lone/01-a{fault}\n//- hub/AGENTS.md\n//- hub/room{fault}"
     ));
-    assert!(project.run("check").stdout.ends_with("(2 workspaces, 2 stages): 3 errors.\n"));
+    assert!(
+        project
+            .run("check")
+            .stdout
+            .ends_with("(2 workspaces, 2 stages): 3 errors.\n")
+    );
 }
 
 #[cfg(unix)]
@@ -65,7 +91,9 @@ fn a_name_or_a_cell_stays_text_in_every_format() {
     for format in ["pretty", "concise", "github", "json", "sarif"] {
         let out = project.run(&format!("check --format {format}")).stdout;
         assert!(
-            out.contains("broken-path") && !out.contains(['\u{1b}', '\u{7}']) && !out.contains("\n::error"),
+            out.contains("broken-path")
+                && !out.contains(['\u{1b}', '\u{7}'])
+                && !out.contains("\n::error"),
             "{out}"
         );
     }
@@ -75,7 +103,8 @@ fn a_name_or_a_cell_stays_text_in_every_format() {
             .stdout
             .starts_with("::error file=a%2Cb%3A[31m%25/CONTEXT.md,line=1,col=10,")
     );
-    let sarif: serde_json::Value = serde_json::from_str(&project.run("check --format sarif").stdout).unwrap();
+    let sarif: serde_json::Value =
+        serde_json::from_str(&project.run("check --format sarif").stdout).unwrap();
     assert_eq!(
         sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
         "a%2Cb%3A%1B%5B31m%25/CONTEXT.md"
@@ -98,7 +127,10 @@ fn settings_change_levels_budgets_folders_and_what_is_checked() {
     let ran = project.run("check");
     assert_eq!(
         (ran.code, ran.stderr.as_str()),
-        (2, "error: icm.toml:3: unknown setting `stgae`; did you mean `stage`?\n")
+        (
+            2,
+            "error: icm.toml:3: unknown setting `stgae`; did you mean `stage`?\n"
+        )
     );
 }
 
@@ -112,19 +144,29 @@ fn fix_mends_only_what_is_certain_and_then_has_nothing_to_do() {
     project.write(DRAFT, text);
     let diff = project.run("check --diff");
     assert!(
-        diff.code == 1 && diff.stdout.contains("+- `../../shared/voice.md`  \r\n") && project.read(DRAFT) == text,
+        diff.code == 1
+            && diff.stdout.contains("+- `../../shared/voice.md`  \r\n")
+            && project.read(DRAFT) == text,
         "{}",
         diff.stdout
     );
     assert_eq!(project.run("check --fix").code, 1);
-    assert_eq!(project.read(DRAFT), text.replace("`../shared", "`../../shared").replace("Shared", "shared"));
+    assert_eq!(
+        project.read(DRAFT),
+        text.replace("`../shared", "`../../shared")
+            .replace("Shared", "shared")
+    );
     assert_eq!(project.run("check --diff").stdout, "");
 }
 
 #[test]
 fn files_as_people_save_them_give_the_same_findings() {
     let project = Project::new(SMALL);
-    project.edit(DRAFT, "\"Tone\" |", "\"Mood\" |\n| Terms | `../../shared/terms.md` | All |");
+    project.edit(
+        DRAFT,
+        "\"Tone\" |",
+        "\"Mood\" |\n| Terms | `../../shared/terms.md` | All |",
+    );
     let clean = project.read(DRAFT);
     let messages = || {
         project.json("check")["findings"]
@@ -142,14 +184,23 @@ fn files_as_people_save_them_give_the_same_findings() {
         format!("\u{feff}---\nsee: '[x](gone.md)'\n---\n{clean}"),
         clean.replace("## Inputs", "\nInputs\n------"),
         clean.replace("## Inputs", "## 📥 **2. INPUTS** ##"),
-        clean.replace("\n| ", "\n").replace(" |\n", "\n").replace("|---|---|---|", "---|---|---"),
+        clean
+            .replace("\n| ", "\n")
+            .replace(" |\n", "\n")
+            .replace("|---|---|---|", "---|---|---"),
         clean.replace(' ', "\u{a0}"),
         clean.replace("\"Mood\"", "“Mood”"),
         clean.replace("| Voice |", "| | | |\n\n||"),
     ];
     let curly = clean.replace("\"Mood\"", "“Mood”");
-    let encoded = [Encoding::Windows1252, Encoding::Utf16 { bom: true, big_endian: true }]
-        .map(|encoding| encoding.encode(&curly).unwrap());
+    let encoded = [
+        Encoding::Windows1252,
+        Encoding::Utf16 {
+            bom: true,
+            big_endian: true,
+        },
+    ]
+    .map(|encoding| encoding.encode(&curly).unwrap());
     for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
         project.write(DRAFT, &bytes);
         assert_eq!(messages(), expected, "{}", String::from_utf8_lossy(&bytes));
@@ -163,11 +214,23 @@ fn the_hook_speaks_only_when_the_written_files_workspace_has_faults() {
         run_in(
             &project.root,
             "hook",
-            &json!({ "cwd": project.root, "tool_input": { "file_path": project.path(name) } }).to_string(),
+            &json!({ "cwd": project.root, "tool_input": { "file_path": project.path(name) } })
+                .to_string(),
         )
     };
     assert_eq!(hook(DRAFT).code, 0);
     project.edit(DRAFT, "voice.md", "vioce.md");
-    assert!(hook(DRAFT).code == 2 && hook(DRAFT).stderr.contains("did you mean `../../shared/voice.md`?"));
-    assert_eq!([hook("../elsewhere.md").code, hook("stages/01-research/output/notes.md").code], [0, 0]);
+    assert!(
+        hook(DRAFT).code == 2
+            && hook(DRAFT)
+                .stderr
+                .contains("did you mean `../../shared/voice.md`?")
+    );
+    assert_eq!(
+        [
+            hook("../elsewhere.md").code,
+            hook("stages/01-research/output/notes.md").code
+        ],
+        [0, 0]
+    );
 }

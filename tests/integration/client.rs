@@ -46,7 +46,9 @@ impl Client {
             .unwrap();
         let (sender, messages) = mpsc::channel();
         let mut stdout = BufReader::new(server.stdout.take().unwrap());
-        std::thread::spawn(move || while read(&mut stdout).is_some_and(|message| sender.send(message).is_ok()) {});
+        std::thread::spawn(move || {
+            while read(&mut stdout).is_some_and(|message| sender.send(message).is_ok()) {}
+        });
         let mut client = Self {
             stdin: server.stdin.take(),
             server,
@@ -56,7 +58,8 @@ impl Client {
             diagnostics: BTreeMap::new(),
             heard: Vec::new(),
         };
-        params["capabilities"]["workspace"]["workspaceEdit"] = json!({ "resourceOperations": ["create", "rename"] });
+        params["capabilities"]["workspace"]["workspaceEdit"] =
+            json!({ "resourceOperations": ["create", "rename"] });
         client.request("initialize", params);
         client.notify("initialized", json!({}));
         client
@@ -68,7 +71,11 @@ impl Client {
 
     pub fn send_raw(&mut self, body: &str) {
         let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
-        self.stdin.as_mut().unwrap().write_all(frame.as_bytes()).unwrap();
+        self.stdin
+            .as_mut()
+            .unwrap()
+            .write_all(frame.as_bytes())
+            .unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -78,13 +85,19 @@ impl Client {
     /// Sends a request without waiting, and returns its id.
     pub fn send(&mut self, method: &str, params: Value) -> i32 {
         self.count += 1;
-        self.send_raw(&json!({ "jsonrpc": "2.0", "id": self.count, "method": method, "params": params }).to_string());
+        self.send_raw(
+            &json!({ "jsonrpc": "2.0", "id": self.count, "method": method, "params": params })
+                .to_string(),
+        );
         self.count
     }
 
     pub fn reply(&mut self, id: i32) -> Value {
         let find = |client: &Self| {
-            client.heard.iter().rposition(|message| message["id"] == id && message.get("method").is_none())
+            client
+                .heard
+                .iter()
+                .rposition(|message| message["id"] == id && message.get("method").is_none())
         };
         self.wait("a reply", |client| find(client).is_some());
         let at = find(self).unwrap();
@@ -106,11 +119,17 @@ impl Client {
     }
 
     pub fn ask(&mut self, method: &str, name: &str, line: usize, character: usize) -> Value {
-        self.request(&format!("textDocument/{method}"), self.place(name, line, character))
+        self.request(
+            &format!("textDocument/{method}"),
+            self.place(name, line, character),
+        )
     }
 
     pub fn open(&mut self, name: &str) {
-        self.open_with(name, &std::fs::read_to_string(self.root.join(name)).unwrap());
+        self.open_with(
+            name,
+            &std::fs::read_to_string(self.root.join(name)).unwrap(),
+        );
     }
 
     pub fn open_with(&mut self, name: &str, text: &str) {
@@ -121,12 +140,16 @@ impl Client {
     }
 
     pub fn close(&mut self, name: &str) {
-        self.notify("textDocument/didClose", json!({ "textDocument": { "uri": self.uri(name) } }));
+        self.notify(
+            "textDocument/didClose",
+            json!({ "textDocument": { "uri": self.uri(name) } }),
+        );
     }
 
     pub fn replace(&mut self, name: &str, from: (usize, usize), to: (usize, usize), text: &str) {
         self.count += 1;
-        let [start, end] = [from, to].map(|(line, character)| json!({ "line": line, "character": character }));
+        let [start, end] =
+            [from, to].map(|(line, character)| json!({ "line": line, "character": character }));
         let changes = json!([{ "range": { "start": start, "end": end }, "text": text }]);
         self.notify(
             "textDocument/didChange",
@@ -138,16 +161,30 @@ impl Client {
     pub fn comes_to(&mut self, holds: impl Fn(&Self) -> bool) -> bool {
         let deadline = Instant::now() + PATIENCE;
         while !holds(self) {
-            let Ok(message) = self.messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) else {
+            let Ok(message) = self
+                .messages
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            else {
                 return false;
             };
             if message["method"] == "textDocument/publishDiagnostics" {
-                let file = Url::parse(message["params"]["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap();
-                self.diagnostics.insert(file, message["params"]["diagnostics"].as_array().unwrap().clone());
+                let file = Url::parse(message["params"]["uri"].as_str().unwrap())
+                    .unwrap()
+                    .to_file_path()
+                    .unwrap();
+                self.diagnostics.insert(
+                    file,
+                    message["params"]["diagnostics"].as_array().unwrap().clone(),
+                );
             } else if message.get("method").is_some() && message.get("id").is_some() {
-                let result =
-                    if message["method"] == "workspace/applyEdit" { json!({ "applied": true }) } else { Value::Null };
-                self.send_raw(&json!({ "jsonrpc": "2.0", "id": message["id"], "result": result }).to_string());
+                let result = if message["method"] == "workspace/applyEdit" {
+                    json!({ "applied": true })
+                } else {
+                    Value::Null
+                };
+                self.send_raw(
+                    &json!({ "jsonrpc": "2.0", "id": message["id"], "result": result }).to_string(),
+                );
             }
             self.heard.push(message);
         }
@@ -156,7 +193,11 @@ impl Client {
 
     #[track_caller]
     pub fn wait(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
-        assert!(self.comes_to(holds), "never saw {what}; diagnostics are {:#?}", self.diagnostics);
+        assert!(
+            self.comes_to(holds),
+            "never saw {what}; diagnostics are {:#?}",
+            self.diagnostics
+        );
     }
 
     /// Waits until the server has published just these rules for a file.
@@ -164,7 +205,10 @@ impl Client {
     pub fn expect(&mut self, name: &str, rules: &[&str]) {
         let file = self.root.join(name);
         self.wait(&format!("{rules:?} in {name}"), |client| {
-            client.diagnostics.get(&file).is_some_and(|found| found.iter().map(|one| &one["code"]).eq(rules))
+            client
+                .diagnostics
+                .get(&file)
+                .is_some_and(|found| found.iter().map(|one| &one["code"]).eq(rules))
         });
     }
 
@@ -190,7 +234,15 @@ impl Drop for Client {
 }
 
 fn read(stdout: &mut impl BufRead) -> Option<Value> {
-    let headers: Vec<String> = stdout.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length = headers.iter().find_map(|line| line.strip_prefix("Content-Length: "))?.parse().ok()?;
+    let headers: Vec<String> = stdout
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let length = headers
+        .iter()
+        .find_map(|line| line.strip_prefix("Content-Length: "))?
+        .parse()
+        .ok()?;
     serde_json::from_reader(stdout.take(length)).ok()
 }

@@ -26,7 +26,8 @@ fn a_typo_shows_with_its_range_and_version_and_clears_when_undone() {
     let (project, mut client) = started();
     client.replace(DRAFT, (5, 25), (5, 26), "");
     client.expect(DRAFT, &["broken-path"]);
-    let range = json!({ "start": { "line": 5, "character": 11 }, "end": { "line": 5, "character": 31 } });
+    let range =
+        json!({ "start": { "line": 5, "character": 11 }, "end": { "line": 5, "character": 31 } });
     assert_eq!(client.diagnostics[&project.path(DRAFT)][0]["range"], range);
     assert_eq!(client.heard.last().unwrap()["params"]["version"], 2);
     client.replace(DRAFT, (5, 25), (5, 25), "o");
@@ -65,7 +66,10 @@ fn a_workspace_that_appears_is_checked_and_one_that_goes_is_cleared() {
     let mut client = Client::start(&project);
     client.open("README.md");
     assert_eq!(client.ask("hover", "README.md", 0, 9), json!(null));
-    assert!(client.diagnostics.is_empty(), "it is silent where there is no workspace");
+    assert!(
+        client.diagnostics.is_empty(),
+        "it is silent where there is no workspace"
+    );
     project.write("a/b/CLAUDE.md", "");
     project.write("a/b/01-x/CONTEXT.md", "[gone](gone.md)");
     client.expect("a/b/01-x/CONTEXT.md", &["broken-path"]);
@@ -75,7 +79,9 @@ fn a_workspace_that_appears_is_checked_and_one_that_goes_is_cleared() {
 
 #[test]
 fn a_change_outside_a_workspace_reaches_it() {
-    let project = Project::new("//- a/CLAUDE.md\n//- a/CONTEXT.md\n[x](../docs/x.md#one)\n//- docs/x.md\n# Two");
+    let project = Project::new(
+        "//- a/CLAUDE.md\n//- a/CONTEXT.md\n[x](../docs/x.md#one)\n//- docs/x.md\n# Two",
+    );
     let mut client = Client::start(&project);
     client.expect("a/CONTEXT.md", &["missing-section"]);
     project.write("docs/x.md", "# One");
@@ -93,7 +99,10 @@ fn settings_are_reloaded_and_their_mistakes_shown() {
     client.expect(DRAFT, &[]);
     client.expect("icm.toml", &[]);
     project.write("shared/Bad Name.md", "x");
-    client.notify("workspace/didChangeConfiguration", json!({ "settings": { "icm": { "pedantic": true } } }));
+    client.notify(
+        "workspace/didChangeConfiguration",
+        json!({ "settings": { "icm": { "pedantic": true } } }),
+    );
     client.expect("shared/Bad Name.md", &["naming"]);
 }
 
@@ -118,22 +127,34 @@ fn roots_come_and_go_at_run_time() {
     let project = broken();
     let mut client = Client::with(&project.root, json!({ "rootUri": null }));
     let folders = json!([{ "uri": uri(&project.root), "name": "blog" }]);
-    client.notify("workspace/didChangeWorkspaceFolders", json!({ "event": { "added": folders, "removed": [] } }));
+    client.notify(
+        "workspace/didChangeWorkspaceFolders",
+        json!({ "event": { "added": folders, "removed": [] } }),
+    );
     client.expect(DRAFT, &["broken-path"]);
-    client.notify("workspace/didChangeWorkspaceFolders", json!({ "event": { "added": [], "removed": folders } }));
+    client.notify(
+        "workspace/didChangeWorkspaceFolders",
+        json!({ "event": { "added": [], "removed": folders } }),
+    );
     client.expect(DRAFT, &[]);
 }
 
 #[test]
 fn long_indexing_reports_progress() {
-    let project =
-        Project::new(&(0..100).map(|n| format!("\n//- w{n}/CLAUDE.md\n//- w{n}/CONTEXT.md")).collect::<String>());
+    let project = Project::new(
+        &(0..100)
+            .map(|n| format!("\n//- w{n}/CLAUDE.md\n//- w{n}/CONTEXT.md"))
+            .collect::<String>(),
+    );
     let mut client = Client::with(
         &project.root,
         json!({ "rootUri": uri(&project.root), "capabilities": { "window": { "workDoneProgress": true } } }),
     );
     client.wait("the end of the progress", |client| {
-        client.heard.iter().any(|message| message["params"]["value"]["kind"] == "end")
+        client
+            .heard
+            .iter()
+            .any(|message| message["params"]["value"]["kind"] == "end")
     });
     assert!(client.has_heard("window/workDoneProgress/create"));
 }
@@ -141,7 +162,10 @@ fn long_indexing_reports_progress() {
 #[test]
 fn a_file_that_is_not_saved_yet_is_checked() {
     let (_project, mut client) = started();
-    client.open_with("stages/03-new/CONTEXT.md", "## Process\n## Outputs\n## Inputs\n- `./gone.md`");
+    client.open_with(
+        "stages/03-new/CONTEXT.md",
+        "## Process\n## Outputs\n## Inputs\n- `./gone.md`",
+    );
     client.expect("stages/03-new/CONTEXT.md", &["broken-path"]);
     client.close("stages/03-new/CONTEXT.md");
     client.expect("stages/03-new/CONTEXT.md", &[]);
@@ -149,7 +173,8 @@ fn a_file_that_is_not_saved_yet_is_checked() {
 
 #[test]
 fn wide_text_and_odd_separators_leave_ranges_exact() {
-    let project = Project::new("//- CLAUDE.md\n//- CONTEXT.md\na\u{c}b\u{2028}c\n語😀 [x](gone.md)");
+    let project =
+        Project::new("//- CLAUDE.md\n//- CONTEXT.md\na\u{c}b\u{2028}c\n語😀 [x](gone.md)");
     for (encoding, character) in [("utf-16", 8), ("utf-8", 12)] {
         let params = json!({ "rootUri": uri(&project.root), "capabilities": { "general": { "positionEncodings": [encoding] } } });
         let mut client = Client::with(&project.root, params);

@@ -57,10 +57,18 @@ impl Project {
     pub fn new(files: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         // Deep enough that other tests' comings and goings are no concern of a watcher's.
-        let root = dunce::canonicalize(folder.path()).unwrap().join("home/project");
+        let root = dunce::canonicalize(folder.path())
+            .unwrap()
+            .join("home/project");
         fs::create_dir_all(root.join(".git")).unwrap();
-        let project = Self { _folder: folder, root };
-        Example::parse(files).files.iter().for_each(|(name, text)| project.write(name, Example::expand(text)));
+        let project = Self {
+            _folder: folder,
+            root,
+        };
+        Example::parse(files)
+            .files
+            .iter()
+            .for_each(|(name, text)| project.write(name, Example::expand(text)));
         project
     }
 
@@ -108,8 +116,16 @@ impl Project {
 
 pub fn run_in(folder: &Path, line: &str, stdin: &str) -> Ran {
     let mut command = Command::new(BINARY);
-    command.args(line.split_whitespace()).current_dir(folder).env("NO_COLOR", "1");
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    command
+        .args(line.split_whitespace())
+        .current_dir(folder)
+        .env("NO_COLOR", "1");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     // A command that reads nothing may be gone already.
     let _ = std::io::Write::write_all(&mut child.stdin.take().unwrap(), stdin.as_bytes());
     let output = child.wait_with_output().unwrap();

@@ -7,9 +7,17 @@ use crate::project::{CHECKOUT, run_in};
 
 #[test]
 fn the_generated_docs_are_current() {
-    for (line, file) in [("explain --all", "docs/rules.md"), ("schema", "docs/icm.schema.json")] {
-        let saved = fs::read_to_string(Path::new(CHECKOUT).join(file)).unwrap().replace("\r\n", "\n");
-        assert!(run_in(Path::new(CHECKOUT), line, "").stdout == saved, "run `cargo run -- {line} > {file}`");
+    for (line, file) in [
+        ("explain --all", "docs/rules.md"),
+        ("schema", "docs/icm.schema.json"),
+    ] {
+        let saved = fs::read_to_string(Path::new(CHECKOUT).join(file))
+            .unwrap()
+            .replace("\r\n", "\n");
+        assert!(
+            run_in(Path::new(CHECKOUT), line, "").stdout == saved,
+            "run `cargo run -- {line} > {file}`"
+        );
     }
 }
 
@@ -17,9 +25,17 @@ fn the_generated_docs_are_current() {
 fn imports(source: &str) -> Vec<&str> {
     let code = source.split("#[cfg(test)]").next().unwrap();
     let paths = code.split("crate::").skip(1).flat_map(|rest| {
-        rest.strip_prefix('{').map_or(vec![rest], |list| list.split('}').next().unwrap().split(", ").collect())
+        rest.strip_prefix('{').map_or(vec![rest], |list| {
+            list.split('}').next().unwrap().split(", ").collect()
+        })
     });
-    paths.map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap()).collect()
+    paths
+        .map(|path| {
+            path.split(|c: char| !c.is_alphanumeric() && c != '_')
+                .next()
+                .unwrap()
+        })
+        .collect()
 }
 
 /// The source files at or under a path, other than those that hold only tests.
@@ -28,7 +44,10 @@ fn sources(path: &Path) -> Vec<PathBuf> {
         && path.extension().is_some_and(|extension| extension == "rs")
         && !path.ends_with("tests.rs")
         && !path.ends_with("properties.rs");
-    let below = fs::read_dir(path).into_iter().flatten().flat_map(|entry| sources(&entry.unwrap().path()));
+    let below = fs::read_dir(path)
+        .into_iter()
+        .flatten()
+        .flat_map(|entry| sources(&entry.unwrap().path()));
     below.chain(is_source.then(|| path.to_owned())).collect()
 }
 
@@ -36,18 +55,33 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 fn a_module_imports_only_those_before_it() {
     let server = Path::new(CHECKOUT).join("server");
     let lib = fs::read_to_string(server.join("lib.rs")).unwrap();
-    let order: Vec<&str> = lib.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';')).collect();
+    let order: Vec<&str> = lib
+        .lines()
+        .filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'))
+        .collect();
     assert!(order.len() > 10);
     for (at, module) in order.iter().enumerate() {
-        for file in [server.join(module), server.join(format!("{module}.rs"))].iter().flat_map(|path| sources(path)) {
+        for file in [server.join(module), server.join(format!("{module}.rs"))]
+            .iter()
+            .flat_map(|path| sources(path))
+        {
             let source = fs::read_to_string(&file).unwrap();
-            let later: Vec<&str> =
-                imports(&source).into_iter().filter(|import| order[at + 1..].contains(import)).collect();
+            let later: Vec<&str> = imports(&source)
+                .into_iter()
+                .filter(|import| order[at + 1..].contains(import))
+                .collect();
             assert!(later.is_empty(), "{} imports {later:?}", file.display());
-            for (library, owner) in
-                [("tower_lsp", "lsp"), ("tokio", "lsp"), ("tree_sitter", "syntax"), ("ropey", "text")]
-            {
-                assert!(*module == owner || !source.contains(library), "{} uses {library}", file.display());
+            for (library, owner) in [
+                ("tower_lsp", "lsp"),
+                ("tokio", "lsp"),
+                ("tree_sitter", "syntax"),
+                ("ropey", "text"),
+            ] {
+                assert!(
+                    *module == owner || !source.contains(library),
+                    "{} uses {library}",
+                    file.display()
+                );
             }
         }
     }

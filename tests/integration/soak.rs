@@ -40,16 +40,41 @@ const OUTSIDE: [&str; 8] = [
     "stages/01-research/references/a.md",
     "stages/01-research/CONTEXT.md",
 ];
-const CONTENTS: [&str; 4] =
-    ["# One\n", "## Inputs\n- `../shared/voice.md` § \"Tone\"\n## Outputs\n- `output/a.md`\n", "[x](gone.md)\n", ""];
-const FOLDERS: [(&str, &str); 3] =
-    [("side", "aside"), ("stages/01-research", "stages/01-moved"), ("stages/03-more", "side/03-more")];
-const REQUESTS: [&str; 6] = ["hover", "completion", "definition", "references", "codeAction", "documentSymbol"];
+const CONTENTS: [&str; 4] = [
+    "# One\n",
+    "## Inputs\n- `../shared/voice.md` § \"Tone\"\n## Outputs\n- `output/a.md`\n",
+    "[x](gone.md)\n",
+    "",
+];
+const FOLDERS: [(&str, &str); 3] = [
+    ("side", "aside"),
+    ("stages/01-research", "stages/01-moved"),
+    ("stages/03-more", "side/03-more"),
+];
+const REQUESTS: [&str; 6] = [
+    "hover",
+    "completion",
+    "definition",
+    "references",
+    "codeAction",
+    "documentSymbol",
+];
 
 #[derive(Clone, Debug)]
 enum Step {
-    Type { file: usize, line: usize, column: usize, erased: usize, text: usize },
-    Ask { file: usize, line: usize, column: usize, request: usize },
+    Type {
+        file: usize,
+        line: usize,
+        column: usize,
+        erased: usize,
+        text: usize,
+    },
+    Ask {
+        file: usize,
+        line: usize,
+        column: usize,
+        request: usize,
+    },
     Close(usize),
     Write(usize, usize),
     Delete(usize),
@@ -76,7 +101,13 @@ fn step() -> impl Strategy<Value = Step> {
 fn splice(text: &mut String, line: usize, from: usize, to: usize, typed: &str) {
     let start: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
     let offset = |column| {
-        start + text[start..].chars().take_while(|&c| c != '\n').take(column).map(char::len_utf8).sum::<usize>()
+        start
+            + text[start..]
+                .chars()
+                .take_while(|&c| c != '\n')
+                .take(column)
+                .map(char::len_utf8)
+                .sum::<usize>()
     };
     let range = offset(from)..offset(to);
     text.replace_range(range, typed);
@@ -84,38 +115,72 @@ fn splice(text: &mut String, line: usize, from: usize, to: usize, typed: &str) {
 
 fn take(step: &Step, project: &Project, client: &mut Client, buffers: &mut BTreeMap<&str, String>) {
     match *step {
-        Step::Type { file, line, column, erased, text } => {
+        Step::Type {
+            file,
+            line,
+            column,
+            erased,
+            text,
+        } => {
             let buffer = buffers.entry(EDITED[file]).or_insert_with(|| {
                 client.open(EDITED[file]);
                 project.read(EDITED[file])
             });
-            client.replace(EDITED[file], (line, column), (line, column + erased), TYPED[text]);
+            client.replace(
+                EDITED[file],
+                (line, column),
+                (line, column + erased),
+                TYPED[text],
+            );
             splice(buffer, line, column, column + erased, TYPED[text]);
         }
-        Step::Ask { file, line, column, request } => _ = client.ask(REQUESTS[request], EDITED[file], line, column),
-        Step::Close(file) => buffers.remove(EDITED[file]).iter().for_each(|_| client.close(EDITED[file])),
+        Step::Ask {
+            file,
+            line,
+            column,
+            request,
+        } => _ = client.ask(REQUESTS[request], EDITED[file], line, column),
+        Step::Close(file) => buffers
+            .remove(EDITED[file])
+            .iter()
+            .for_each(|_| client.close(EDITED[file])),
         Step::Write(file, text) => project.write(OUTSIDE[file], CONTENTS[text]),
         Step::Delete(file) => _ = fs::remove_file(project.path(OUTSIDE[file])),
         Step::MoveFolder(pair) => {
             let [a, b] = <[&str; 2]>::from(FOLDERS[pair]).map(|folder| project.path(folder));
             let _ = fs::rename(&a, &b).or_else(|_| fs::rename(&b, &a));
         }
-        Step::Ignore(is_ignored) => project.write(".gitignore", if is_ignored { "side/\n" } else { "" }),
+        Step::Ignore(is_ignored) => {
+            project.write(".gitignore", if is_ignored { "side/\n" } else { "" })
+        }
         Step::SwitchBranch(text) => {
             let _ = fs::remove_dir_all(project.path("branch"));
             (0..30).for_each(|n| {
-                project
-                    .write(&format!("branch/w{}/0{}-s/CONTEXT.md", n / 3, n % 3), CONTENTS[(text + n) % CONTENTS.len()])
+                project.write(
+                    &format!("branch/w{}/0{}-s/CONTEXT.md", n / 3, n % 3),
+                    CONTENTS[(text + n) % CONTENTS.len()],
+                )
             });
         }
     }
 }
 
 fn published(client: &Client, project: &Project) -> BTreeSet<String> {
-    let each = client.diagnostics.iter().flat_map(|(file, found)| found.iter().map(move |one| (file, one)));
+    let each = client
+        .diagnostics
+        .iter()
+        .flat_map(|(file, found)| found.iter().map(move |one| (file, one)));
     let show = |(file, one): (&std::path::PathBuf, &serde_json::Value)| {
-        let [line, column] = ["line", "character"].map(|key| one["range"]["start"][key].as_u64().unwrap() + 1);
-        json!([icm_lsp::path::relative(&project.root, file), line, column, one["code"], one["message"]]).to_string()
+        let [line, column] =
+            ["line", "character"].map(|key| one["range"]["start"][key].as_u64().unwrap() + 1);
+        json!([
+            icm_lsp::path::relative(&project.root, file),
+            line,
+            column,
+            one["code"],
+            one["message"]
+        ])
+        .to_string()
     };
     each.map(show).collect()
 }

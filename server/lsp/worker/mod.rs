@@ -63,10 +63,13 @@ pub fn start(outbox: Outbox) -> Sender<Event> {
         match Watcher::new(move |paths| _ = watched.send(Event::Disk(paths))) {
             Ok(watcher) => _ = index.watch_with(watcher),
             Err(error) => {
-                tracing::warn!("cannot watch the disk, so changes from outside the editor will be missed: {error}")
+                tracing::warn!(
+                    "cannot watch the disk, so changes from outside the editor will be missed: {error}"
+                )
             }
         }
-        let (changed_on_disk, loading, waiting_jobs, waiting_workspaces, left_out) = Default::default();
+        let (changed_on_disk, loading, waiting_jobs, waiting_workspaces, left_out) =
+            Default::default();
         let background = rayon::ThreadPoolBuilder::new()
             .num_threads(1)
             .start_handler(|_| give_way())
@@ -105,7 +108,9 @@ impl Worker {
             while let Some(event) = next {
                 // A panic fails its own request, whose answer is dropped, and no other.
                 let _ = catch_unwind(AssertUnwindSafe(|| self.handle(event)));
-                next = (started.elapsed() < PATIENCE).then(|| queue.try_recv().ok()).flatten();
+                next = (started.elapsed() < PATIENCE)
+                    .then(|| queue.try_recv().ok())
+                    .flatten();
             }
             if self.is_initialized {
                 let _ = catch_unwind(AssertUnwindSafe(|| self.settle()));
@@ -119,7 +124,9 @@ impl Worker {
                 self.read_disk();
                 job(&mut self.session);
             }
-            Event::Count(uri, job) => match self.tokenizer_for(uri.as_ref()).filter(|tokenizer| !tokenizer.is_loaded())
+            Event::Count(uri, job) => match self
+                .tokenizer_for(uri.as_ref())
+                .filter(|tokenizer| !tokenizer.is_loaded())
             {
                 Some(tokenizer) => self.waiting_jobs.push((tokenizer, job)),
                 None => self.handle(Event::Run(job)),
@@ -127,22 +134,40 @@ impl Worker {
             Event::Initialized => self.is_initialized = true,
             Event::Disk(Some(paths)) => self.changed_on_disk.extend(paths),
             Event::Disk(None) => {
-                let known = self.session.documents.roots.keys().chain(self.session.documents.files());
-                self.changed_on_disk.extend(known.filter_map(|path| path.ancestors().last()).map(Path::to_owned));
+                let known = self
+                    .session
+                    .documents
+                    .roots
+                    .keys()
+                    .chain(self.session.documents.files());
+                self.changed_on_disk.extend(
+                    known
+                        .filter_map(|path| path.ancestors().last())
+                        .map(Path::to_owned),
+                );
             }
             Event::Done(done) => self.finish(done),
             Event::TokenizerLoaded(loaded) => {
                 self.is_warming = false;
-                self.session.tracker.dirty.append(&mut self.waiting_workspaces);
-                let ready: Vec<_> = self.waiting_jobs.extract_if(.., |(tokenizer, _)| *tokenizer == loaded).collect();
-                ready.into_iter().for_each(|(_, job)| _ = self.events.send(Event::Run(job)));
+                self.session
+                    .tracker
+                    .dirty
+                    .append(&mut self.waiting_workspaces);
+                let ready: Vec<_> = self
+                    .waiting_jobs
+                    .extract_if(.., |(tokenizer, _)| *tokenizer == loaded)
+                    .collect();
+                ready
+                    .into_iter()
+                    .for_each(|(_, job)| _ = self.events.send(Event::Run(job)));
             }
         }
     }
 
     fn read_disk(&mut self) {
         if !self.changed_on_disk.is_empty() {
-            self.session.disk_changed(std::mem::take(&mut self.changed_on_disk));
+            self.session
+                .disk_changed(std::mem::take(&mut self.changed_on_disk));
         }
     }
 
@@ -160,15 +185,24 @@ impl Worker {
         if !self.loading.contains(&tokenizer) {
             self.loading.push(tokenizer);
             self.is_warming = true;
-            let (events, index, open) = (self.events.clone(), self.session.index.clone(), self.open_workspaces());
+            let (events, index, open) = (
+                self.events.clone(),
+                self.session.index.clone(),
+                self.open_workspaces(),
+            );
             thread::spawn(move || {
                 tokenizer.load();
                 // The first count of a file is slow too, and is better made here than between two keystrokes.
                 let warm = |workspace: Workspace| {
-                    workspace.stages().iter().for_each(|stage| _ = Cost::of_stage(&workspace, stage))
+                    workspace
+                        .stages()
+                        .iter()
+                        .for_each(|stage| _ = Cost::of_stage(&workspace, stage))
                 };
                 let _ = catch_unwind(AssertUnwindSafe(|| {
-                    open.iter().filter_map(|root| Workspace::at(&index, root, None)).for_each(warm)
+                    open.iter()
+                        .filter_map(|root| Workspace::at(&index, root, None))
+                        .for_each(warm)
                 }));
                 let _ = events.send(Event::TokenizerLoaded(tokenizer));
             });
@@ -179,21 +213,44 @@ impl Worker {
     fn settle(&mut self) {
         self.read_disk();
         let open = self.open_workspaces();
-        let due: Vec<PathBuf> = open.iter().filter(|root| self.session.tracker.dirty.remove(*root)).cloned().collect();
+        let due: Vec<PathBuf> = open
+            .iter()
+            .filter(|root| self.session.tracker.dirty.remove(*root))
+            .cloned()
+            .collect();
         for root in &due {
             let session = &mut self.session;
-            let counting = if self.is_warming { Counting::Never } else { Counting::IfLoaded };
-            let options = Options { hints: session.settings.hints, counting, ..Options::default() };
-            let diagnosis =
-                session.workspace_at(root).map(|workspace| diagnose(&workspace, &options, session.client.unit));
+            let counting = if self.is_warming {
+                Counting::Never
+            } else {
+                Counting::IfLoaded
+            };
+            let options = Options {
+                hints: session.settings.hints,
+                counting,
+                ..Options::default()
+            };
+            let diagnosis = session
+                .workspace_at(root)
+                .map(|workspace| diagnose(&workspace, &options, session.client.unit));
             self.record(root, diagnosis);
         }
-        let Session { edited, tracker, index, ledger, documents, .. } = &mut self.session;
-        let is_typing_alone = documents.files().all(|file| edited.contains(file)) && edited.len() == 1;
+        let Session {
+            edited,
+            tracker,
+            index,
+            ledger,
+            documents,
+            ..
+        } = &mut self.session;
+        let is_typing_alone =
+            documents.files().all(|file| edited.contains(file)) && edited.len() == 1;
         for file in std::mem::take(edited) {
             if ledger.has(&file)
                 || (documents.version(&file).is_some()
-                    && tracker.home(index, &file).is_some_and(|home| open.contains(&home)))
+                    && tracker
+                        .home(index, &file)
+                        .is_some_and(|home| open.contains(&home)))
             {
                 ledger.repeat(&file);
             }
@@ -203,15 +260,29 @@ impl Worker {
         if (std::mem::take(&mut self.session.is_disturbed) || !is_typing_alone) && !due.is_empty() {
             self.ask_for_refresh();
         }
-        let wanted: Vec<Tokenizer> = self.waiting_jobs.iter().map(|(tokenizer, _)| *tokenizer).collect();
-        wanted.into_iter().for_each(|tokenizer| self.load(tokenizer));
+        let wanted: Vec<Tokenizer> = self
+            .waiting_jobs
+            .iter()
+            .map(|(tokenizer, _)| *tokenizer)
+            .collect();
+        wanted
+            .into_iter()
+            .for_each(|tokenizer| self.load(tokenizer));
         self.dispatch(&open);
         self.show_progress();
     }
 
     fn open_workspaces(&mut self) -> BTreeSet<PathBuf> {
-        let Session { documents, tracker, index, .. } = &mut self.session;
-        let mut open: BTreeSet<PathBuf> = documents.files().filter_map(|file| tracker.home(index, file)).collect();
+        let Session {
+            documents,
+            tracker,
+            index,
+            ..
+        } = &mut self.session;
+        let mut open: BTreeSet<PathBuf> = documents
+            .files()
+            .filter_map(|file| tracker.home(index, file))
+            .collect();
         open.retain(|root| !is_ignored(index, root, documents.root_of(root)));
         open.iter().for_each(|root| tracker.notice(root));
         open
@@ -219,8 +290,14 @@ impl Worker {
 
     fn record(&mut self, root: &Path, diagnosis: Option<Diagnosis>) {
         let session = &mut self.session;
-        let (diagnostics, outside, wants_tokenizer) = diagnosis
-            .map_or_else(Default::default, |found| (found.diagnostics, Some(found.outside), found.wants_tokenizer));
+        let (diagnostics, outside, wants_tokenizer) =
+            diagnosis.map_or_else(Default::default, |found| {
+                (
+                    found.diagnostics,
+                    Some(found.outside),
+                    found.wants_tokenizer,
+                )
+            });
         session.ledger.record(root, diagnostics);
         session.tracker.checked(root, outside);
         if session.client.wants_changes {
@@ -240,12 +317,20 @@ impl Worker {
     }
 
     fn publish(&mut self) {
-        let Session { ledger, documents, outbox, .. } = &mut self.session;
+        let Session {
+            ledger,
+            documents,
+            outbox,
+            ..
+        } = &mut self.session;
         for (file, diagnostics) in ledger.take_changed() {
-            documents
-                .uri(&file)
-                .into_iter()
-                .for_each(|uri| outbox.send(Message::Diagnostics(uri, diagnostics.clone(), documents.version(&file))));
+            documents.uri(&file).into_iter().for_each(|uri| {
+                outbox.send(Message::Diagnostics(
+                    uri,
+                    diagnostics.clone(),
+                    documents.version(&file),
+                ))
+            });
         }
     }
 
@@ -257,7 +342,10 @@ impl Worker {
             (client.refreshes_lenses, &outbox.lenses),
             (client.refreshes_colours, &outbox.colours),
         ];
-        wishes.into_iter().filter(|(is_supported, _)| *is_supported).for_each(|(_, wish)| wish.notify_one());
+        wishes
+            .into_iter()
+            .filter(|(is_supported, _)| *is_supported)
+            .for_each(|(_, wish)| wish.notify_one());
     }
 }
 

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use tower_lsp::lsp_types::{WorkDoneProgress, WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport};
+use tower_lsp::lsp_types::{
+    WorkDoneProgress, WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport,
+};
 
 use super::{Event, Worker};
 use crate::lsp::background::{Done, Task};
@@ -26,21 +28,34 @@ impl Worker {
             return;
         }
         self.session.missed.clear();
-        let Some((task, pool)) = self.next_task(open).zip(self.background.as_ref()) else { return };
-        let (index, events, hints, unit) =
-            (self.session.index.clone(), self.events.clone(), self.session.settings.hints, self.session.client.unit);
+        let Some((task, pool)) = self.next_task(open).zip(self.background.as_ref()) else {
+            return;
+        };
+        let (index, events, hints, unit) = (
+            self.session.index.clone(),
+            self.events.clone(),
+            self.session.settings.hints,
+            self.session.client.unit,
+        );
         pool.spawn(move || _ = events.send(Event::Done(task.run(&index, hints, unit))));
         self.is_task_running = true;
         self.busy.get_or_insert((Instant::now(), 0, false));
     }
 
     fn next_task(&mut self, open: &BTreeSet<PathBuf>) -> Option<Task> {
-        let Session { tracker, documents, index, .. } = &mut self.session;
+        let Session {
+            tracker,
+            documents,
+            index,
+            ..
+        } = &mut self.session;
         let mut folders: Vec<(PathBuf, PathBuf)> = Vec::new();
         for folder in std::mem::take(&mut tracker.unsearched) {
             match documents.root_of(&folder) {
                 Some(_)
-                    if folders.last().is_some_and(|(outer, _)| folder.is_within(outer))
+                    if folders
+                        .last()
+                        .is_some_and(|(outer, _)| folder.is_within(outer))
                         && !documents.roots.contains_key(&folder) => {}
                 Some(root) => folders.push((folder.clone(), root.to_owned())),
                 None => folders.extend(
@@ -57,15 +72,22 @@ impl Worker {
         }
         let mut batch = Vec::new();
         let mut unwanted = Vec::new();
-        for root in tracker.dirty.extract_if(.., |root| !open.contains(root)).take(BATCH) {
+        for root in tracker
+            .dirty
+            .extract_if(.., |root| !open.contains(root))
+            .take(BATCH)
+        {
             let opened = documents.root_of(&root).map(Path::to_owned);
             let holds_a_root = || {
-                documents
-                    .roots
-                    .keys()
-                    .any(|inner| inner.is_within(&root) && home_of(index, inner).as_ref() == Some(&root))
+                documents.roots.keys().any(|inner| {
+                    inner.is_within(&root) && home_of(index, inner).as_ref() == Some(&root)
+                })
             };
-            if opened.is_some() || holds_a_root() { batch.push((root, opened)) } else { unwanted.push(root) }
+            if opened.is_some() || holds_a_root() {
+                batch.push((root, opened))
+            } else {
+                unwanted.push(root)
+            }
         }
         unwanted.iter().for_each(|root| self.record(root, None));
         self.publish();
@@ -78,18 +100,25 @@ impl Worker {
     pub(super) fn finish(&mut self, done: Done) {
         self.is_task_running = false;
         match done {
-            Done::Searched(searches) => {
-                searches.into_iter().for_each(|(folder, found)| self.take_search(&folder, found))
-            }
+            Done::Searched(searches) => searches
+                .into_iter()
+                .for_each(|(folder, found)| self.take_search(&folder, found)),
             Done::Checked(results) => {
                 self.read_disk();
                 let open = self.open_workspaces();
-                let batch: BTreeSet<PathBuf> = results.iter().map(|(root, _)| root.clone()).collect();
-                self.busy.iter_mut().for_each(|(_, checked, _)| *checked += batch.len());
-                for (root, diagnosis) in results.into_iter().filter(|(root, _)| !open.contains(root)) {
+                let batch: BTreeSet<PathBuf> =
+                    results.iter().map(|(root, _)| root.clone()).collect();
+                self.busy
+                    .iter_mut()
+                    .for_each(|(_, checked, _)| *checked += batch.len());
+                for (root, diagnosis) in
+                    results.into_iter().filter(|(root, _)| !open.contains(root))
+                {
                     self.record(&root, diagnosis);
                 }
-                let Session { tracker, missed, .. } = &mut self.session;
+                let Session {
+                    tracker, missed, ..
+                } = &mut self.session;
                 let stale: Vec<PathBuf> = missed
                     .iter()
                     .flat_map(|change| tracker.concerned(change))
@@ -101,28 +130,50 @@ impl Worker {
     }
 
     fn take_search(&mut self, folder: &Path, found: Search) {
-        let Session { tracker, ledger, client, index, documents, .. } = &mut self.session;
+        let Session {
+            tracker,
+            ledger,
+            client,
+            index,
+            documents,
+            ..
+        } = &mut self.session;
         tracker.has_searched = true;
         found.roots.iter().for_each(|root| tracker.notice(root));
         if documents.roots.contains_key(folder) {
-            home_of(index, folder).iter().for_each(|root| tracker.notice(root));
+            home_of(index, folder)
+                .iter()
+                .for_each(|root| tracker.notice(root));
         }
         // Under a name that no workspace has, since the folder itself may be one.
         let reporter = |folder: &Path| folder.join("\0");
         self.left_out
             .extract_if(.., |left| left.is_within(folder))
             .for_each(|left| ledger.record(&reporter(&left), ByFile::new()));
-        for (left, reason) in found.unsearched.into_iter().filter(|_| tracker.roots().next().is_some()) {
+        for (left, reason) in found
+            .unsearched
+            .into_iter()
+            .filter(|_| tracker.roots().next().is_some())
+        {
             ledger.record(
                 &reporter(&left),
-                [(left.clone(), vec![convert::diagnostic(&rules::unsearched(&left, &reason), client.unit)])].into(),
+                [(
+                    left.clone(),
+                    vec![convert::diagnostic(
+                        &rules::unsearched(&left, &reason),
+                        client.unit,
+                    )],
+                )]
+                .into(),
             );
             self.left_out.insert(left);
         }
     }
 
     pub(super) fn show_progress(&mut self) {
-        let Some((since, checked, is_shown)) = &mut self.busy else { return };
+        let Some((since, checked, is_shown)) = &mut self.busy else {
+            return;
+        };
         let left = self.session.tracker.dirty.len();
         let message = Some(format!("{} checked", words::count(*checked, "workspace")));
         let percentage = Some((100 * *checked / (*checked + left).max(1)) as u32);
@@ -131,9 +182,11 @@ impl Worker {
                 self.busy = None;
                 was_shown.then_some(WorkDoneProgress::End(WorkDoneProgressEnd { message }))
             }
-            (true, true) => {
-                Some(WorkDoneProgress::Report(WorkDoneProgressReport { message, percentage, cancellable: None }))
-            }
+            (true, true) => Some(WorkDoneProgress::Report(WorkDoneProgressReport {
+                message,
+                percentage,
+                cancellable: None,
+            })),
             (true, false) => {
                 *is_shown = since.elapsed() >= NOTICEABLE || left > 4 * BATCH;
                 is_shown.then(|| {
