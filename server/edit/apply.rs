@@ -92,7 +92,7 @@ impl Rewrite {
             }),
             None => {
                 refuse!(
-                    "`{name}` is saved as Windows-1252, which cannot hold the new text; save it as UTF-8 first"
+                    "`{name}` is saved in an older encoding, which cannot hold the new text; save it as UTF-8 first"
                 )
             }
         }

@@ -299,7 +299,7 @@ fn the_encoding_and_the_permissions_are_kept() {
             bom: true,
             big_endian: false,
         },
-        Encoding::Windows1252,
+        Encoding::Legacy(encoding_rs::WINDOWS_1252),
     ] {
         let fixture = Fixture::new("//- 01-a/CONTEXT.md\n//- CONTEXT.md");
         let (router, bytes) = (fixture.root.join("CONTEXT.md"), |stage| {

@@ -1,12 +1,22 @@
 //! Reading bytes as text, and writing text back as the same kind of bytes.
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_16BE, UTF_16LE};
 
+/// How a file was saved, so that an edit can save it the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
-    Utf8 { bom: bool },
-    Utf16 { bom: bool, big_endian: bool },
-    Windows1252,
+    Utf8 {
+        bom: bool,
+    },
+    Utf16 {
+        bom: bool,
+        big_endian: bool,
+    },
+    /// A code page, such as Windows-1252 or Shift_JIS.
+    Legacy(&'static encoding_rs::Encoding),
+    /// A code page in which the text would not be saved as the bytes that it was read from.
+    Lossy,
 }
 
 impl Encoding {
@@ -24,24 +34,19 @@ impl Encoding {
             [0xfe, 0xff, body @ ..] => utf16(body, true, true)?,
             [1..=127, 0, _, 0, ..] => utf16(&bytes, false, false)?,
             [0, 1..=127, 0, _, ..] => utf16(&bytes, false, true)?,
+            _ if bytes.contains(&0) => return None,
             _ => match String::from_utf8(bytes) {
                 Ok(text) => match text.strip_prefix('\u{feff}') {
                     Some(body) => (body.to_owned(), Self::Utf8 { bom: true }),
                     None => (text, Self::PLAIN),
                 },
-                Err(error) => (
-                    WINDOWS_1252
-                        .decode_without_bom_handling(error.as_bytes())
-                        .0
-                        .into(),
-                    Self::Windows1252,
-                ),
+                Err(error) => decode_legacy(error.as_bytes()),
             },
         };
         (!text.contains('\0')).then_some((text, encoding))
     }
 
-    /// The bytes to save, or `None` when this encoding lacks one of the characters.
+    /// The bytes to save, or `None` when this encoding cannot hold the text.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let marked = |bom: bool| {
             if bom {
@@ -60,11 +65,25 @@ impl Encoding {
                 };
                 Some(marked(bom).encode_utf16().flat_map(order).collect())
             }
-            Self::Windows1252 => {
-                let (bytes, _, lossy) = WINDOWS_1252.encode(text);
+            Self::Legacy(code_page) => {
+                let (bytes, _, lossy) = code_page.encode(text);
                 (!lossy).then(|| bytes.into_owned())
             }
+            Self::Lossy => None,
         }
+    }
+}
+
+fn decode_legacy(bytes: &[u8]) -> (String, Encoding) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let code_page = detector.guess(None, Utf8Detection::Deny);
+    let text = code_page.decode_without_bom_handling(bytes).0.into_owned();
+    let encoding = Encoding::Legacy(code_page);
+    if encoding.encode(&text).as_deref() == Some(bytes) {
+        (text, encoding)
+    } else {
+        (text, Encoding::Lossy)
     }
 }
 
@@ -79,7 +98,7 @@ mod tests {
         for encoding in [
             Encoding::PLAIN,
             Encoding::Utf8 { bom: true },
-            Encoding::Windows1252,
+            Encoding::Legacy(encoding_rs::WINDOWS_1252),
         ]
         .into_iter()
         .chain(utf16)
@@ -95,5 +114,25 @@ mod tests {
     #[test]
     fn binary_is_not_text() {
         assert_eq!(Encoding::decode(b"\x89PNG\r\n\0\0\0".to_vec()), None);
+    }
+
+    #[test]
+    fn other_code_pages_are_told_apart() {
+        for (code_page, text) in [
+            (
+                encoding_rs::WINDOWS_1251,
+                "## Входные данные\n- `../общее/голос.md`\n",
+            ),
+            (
+                encoding_rs::SHIFT_JIS,
+                "## 入力\n- `../共有/文体.md` を読んでください\n",
+            ),
+        ] {
+            let bytes = code_page.encode(text).0.into_owned();
+            assert_eq!(
+                Encoding::decode(bytes),
+                Some((text.to_owned(), Encoding::Legacy(code_page)))
+            );
+        }
     }
 }

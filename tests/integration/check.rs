@@ -194,7 +194,7 @@ fn files_as_people_save_them_give_the_same_findings() {
     ];
     let curly = clean.replace("\"Mood\"", "“Mood”");
     let encoded = [
-        Encoding::Windows1252,
+        Encoding::Legacy(encoding_rs::WINDOWS_1252),
         Encoding::Utf16 {
             bom: true,
             big_endian: true,
