@@ -199,7 +199,7 @@ impl Reader<'_> {
 
     fn text(&mut self, block: &Text, next: Option<&Block>) {
         let words = &self.text[block.span];
-        let depth = block.marker.map(|_| block.indent);
+        let depth = block.marker.map(|_| block.depth);
         self.lead_ins.retain(|(outer, _)| *outer < depth);
         let label = words
             .strip_prefix("**")
@@ -258,7 +258,7 @@ impl Reader<'_> {
                 .for_each(|one| one.site = Site::Prose);
         }
         let has_list = match next {
-            Some(Block::Text(next)) => next.marker.map(|_| next.indent) > depth,
+            Some(Block::Text(next)) => next.marker.map(|_| next.depth) > depth,
             other => matches!(other, Some(Block::Table(_))),
         };
         let introduces = words.trim_end_matches('*').ends_with(':')

@@ -1,7 +1,7 @@
 //! A text's blocks, in order: headings, tables, bullets, paragraphs and fences.
 
 use super::inline::{InlineKind, inlines};
-use super::mask::{BOM, front_matter, marker};
+use super::mask::{BOM, TYPED_BULLET, front_matter, marker};
 use super::table::{Row, Table};
 use super::tree::{Shape, Tree};
 use crate::limits;
@@ -23,7 +23,8 @@ pub struct Text {
     /// The words, without the list marker.
     pub span: Span,
     pub marker: Option<Span>,
-    pub indent: usize,
+    /// How many list items lie around it.
+    pub depth: usize,
 }
 
 #[derive(Debug)]
@@ -32,6 +33,7 @@ pub enum Block {
     Heading(usize),
     Table(Table),
     Text(Text),
+    /// A code block, fenced or indented.
     Fence(Span),
     /// A comment with lines of its own, or front matter: text that no reader is meant to act on.
     Hidden(Span),
@@ -56,6 +58,7 @@ impl Outline {
             table: None,
             continues: false,
             skip_to: 0,
+            items: Vec::new(),
         };
         if !front.is_empty() {
             reader.push(Block::Hidden(front), front.end);
@@ -66,8 +69,13 @@ impl Outline {
         for (number, &line) in lines.iter().enumerate() {
             let mut shape = None;
             while let Some(here) = shapes.next_if(|(_, span)| span.start <= line.end) {
+                if let (Shape::Item(depth), span) = here {
+                    reader.items.truncate(depth);
+                    reader.items.push(span.end);
+                }
                 shape = Some(here);
             }
+            reader.items.retain(|&end| end > line.start);
             if reader.skip_to == 0 || line.start > reader.skip_to {
                 reader.line(
                     line,
@@ -147,6 +155,8 @@ struct Reader<'a> {
     /// Whether a line of words would continue the last block.
     continues: bool,
     skip_to: usize,
+    /// The list items that are open, the outermost first, each by its end.
+    items: Vec<usize>,
 }
 
 impl Reader<'_> {
@@ -172,6 +182,12 @@ impl Reader<'_> {
             Some((Shape::Fence, span)) => {
                 return self.push(Block::Fence(until(span)), until(span).end);
             }
+            // People indent lists and tables too far, and the agent reads them all the same.
+            Some((Shape::IndentedCode, span))
+                if marker.is_none() && !words.starts_with(['#', '<']) && self.table.is_none() =>
+            {
+                return self.push(Block::Fence(until(span)), until(span).end);
+            }
             Some((Shape::Atx, _)) => return self.atx(line, words),
             // Under a row or several lines of prose, `---` is meant as a rule.
             Some((Shape::Setext, span))
@@ -184,9 +200,10 @@ impl Reader<'_> {
             }
             _ => {}
         }
+        let is_item = matches!(shape, Some((Shape::Item(_), _)));
         if let Some(comment) = self.long_comment(content, last_comment_end) {
             self.content(
-                line,
+                is_item,
                 marker,
                 Span::new(content.start, comment.start).trim(text),
                 next,
@@ -197,11 +214,12 @@ impl Reader<'_> {
             self.outline.blocks.push(Block::Hidden(content));
             self.continues = false;
         } else {
-            self.content(line, marker, content, next);
+            self.content(is_item, marker, content, next);
         }
     }
 
-    fn content(&mut self, line: Span, marker: Option<Span>, content: Span, next: Option<Span>) {
+    /// `is_item` says that the tree opens a list item on this line.
+    fn content(&mut self, is_item: bool, marker: Option<Span>, content: Span, next: Option<Span>) {
         let text = self.text;
         let words = &text[content];
         if words.is_empty() && marker.is_none() {
@@ -217,13 +235,13 @@ impl Reader<'_> {
         {
             last.span.end = content.end;
         } else {
-            let indent = marker.unwrap_or(content).start - line.start;
+            let depth = self.items.len().saturating_sub(usize::from(is_item));
             let is_conditional =
                 (words.starts_with("{{?") || words.starts_with("{{/")) && words.ends_with("}}");
             self.outline.blocks.push(Block::Text(Text {
                 span: content,
                 marker,
-                indent,
+                depth,
             }));
             (self.table, self.continues) = (self.table.filter(|_| is_conditional), !is_conditional);
         }
@@ -331,7 +349,7 @@ impl Reader<'_> {
 fn strip_marks(text: &str, line: Span) -> (Option<Span>, Span) {
     let (mut list_marker, mut rest) = (None, text[line].trim_start_matches(BOM).trim());
     for _ in 0..limits::NESTING {
-        let typed_bullet = rest.starts_with("• ").then_some('•'.len_utf8());
+        let typed_bullet = rest.starts_with(TYPED_BULLET).then_some('•'.len_utf8());
         let Some(length) = marker(rest.as_bytes()).or(typed_bullet) else {
             break;
         };
@@ -415,6 +433,30 @@ mod tests {
             titles("```\n# code\n```\n<!--\n# hidden\n-->\n| a |\n---\n"),
             [""; 0]
         );
+    }
+
+    #[test]
+    fn the_tree_nests_items_and_finds_indented_code() {
+        let text = "- a\n - b\n   - c\n\n     d\n• e\n\nf\n\n    code\n\ng\n\n    - h\n";
+        let outline = outline(text);
+        let depths: Vec<_> = outline
+            .texts()
+            .map(|one| (&text[one.span], one.depth))
+            .collect();
+        assert_eq!(
+            depths,
+            [
+                ("a", 0),
+                ("b", 0),
+                ("c", 1),
+                ("d", 2),
+                ("e", 0),
+                ("f", 0),
+                ("g", 0),
+                ("h", 0)
+            ]
+        );
+        assert!(outline.is_in_fence(text.find("code").unwrap()));
     }
 
     #[test]

@@ -8,6 +8,8 @@ use crate::text::{Span, line_spans};
 
 /// Files lose theirs when they are read, but an editor may send it along.
 pub const BOM: char = '\u{feff}';
+/// What a word processor leaves in place of a list marker.
+pub const TYPED_BULLET: &str = "• ";
 const FILLER: u8 = b'a';
 /// Indentation nests lists too, so it is bounded like their markers.
 const INDENT: usize = 4 * limits::NESTING;
@@ -58,6 +60,10 @@ fn mask_line(line: &mut [u8]) {
         if line[at - 1..=at] == *"\u{a0}".as_bytes() {
             line[at - 1..=at].fill(b' ');
         }
+    }
+    let indent = line.len() - line.trim_ascii_start().len();
+    if line[indent..].starts_with(TYPED_BULLET.as_bytes()) {
+        line[indent..indent + TYPED_BULLET.len()].copy_from_slice(b"-   ");
     }
     let marks = container_marks(line);
     let rest = &mut line[marks..];

@@ -7,6 +7,8 @@ use tree_sitter::{InputEdit, Node, Parser, Point};
 use super::mask::mask;
 use crate::text::Span;
 
+const LIST_ITEM: &str = "list_item";
+
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({
         let mut parser = Parser::new();
@@ -28,6 +30,9 @@ pub(super) enum Shape {
     Atx,
     Setext,
     Fence,
+    IndentedCode,
+    /// A list item, with the number of items around it.
+    Item(usize),
 }
 
 impl Tree {
@@ -73,24 +78,31 @@ impl Tree {
         Self { masked, tree }
     }
 
-    /// The headings and fenced code blocks, in order.
+    /// The headings, code blocks and list items, in order.
     pub(super) fn shapes(&self) -> Vec<(Shape, Span)> {
         let mut shapes = Vec::new();
         let Some(tree) = &self.tree else {
             return shapes;
         };
         let mut cursor = tree.walk();
+        let mut open_items = 0;
         loop {
             let node = cursor.node();
-            let shape = shape_of(node);
-            shapes.extend(shape.map(|shape| (shape, self.span_of(node))));
-            if shape.is_none() && node.kind() != "paragraph" && cursor.goto_first_child() {
+            let shape = shape_of(node, open_items);
+            if let Some(shape) = shape {
+                shapes.push((shape, self.span_of(node)));
+            }
+            let is_item = matches!(shape, Some(Shape::Item(_)));
+            let holds_blocks = is_item || (shape.is_none() && node.kind() != "paragraph");
+            if holds_blocks && cursor.goto_first_child() {
+                open_items += usize::from(is_item);
                 continue;
             }
             while !cursor.goto_next_sibling() {
                 if !cursor.goto_parent() {
                     return shapes;
                 }
+                open_items -= usize::from(cursor.node().kind() == LIST_ITEM);
             }
         }
     }
@@ -106,11 +118,13 @@ impl Tree {
     }
 }
 
-fn shape_of(node: Node) -> Option<Shape> {
+fn shape_of(node: Node, open_items: usize) -> Option<Shape> {
     match node.kind() {
         "atx_heading" => Some(Shape::Atx),
         "setext_heading" => Some(Shape::Setext),
         "fenced_code_block" => Some(Shape::Fence),
+        "indented_code_block" => Some(Shape::IndentedCode),
+        LIST_ITEM => Some(Shape::Item(open_items)),
         _ => None,
     }
 }
