@@ -9,7 +9,7 @@ use super::{Outcome, output};
 use crate::error::Result;
 use crate::index::Overrides;
 use crate::path;
-use crate::report::findings::Record;
+use crate::report::record::Record;
 use crate::rules::{self, Options};
 use crate::workspace::Workspace;
 

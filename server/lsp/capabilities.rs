@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
-use super::{commands, convert};
+use super::{command_names, convert};
 use crate::text::Unit;
 use crate::tokens::Tokenizer;
 
@@ -153,7 +153,7 @@ pub fn offered(client: Client) -> ServerCapabilities {
         })),
         semantic_tokens_provider: Some(colours.into()),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: commands::NAMES.map(String::from).into(),
+            commands: command_names::NAMES.map(String::from).into(),
             ..Default::default()
         }),
         workspace: Some(WorkspaceServerCapabilities {

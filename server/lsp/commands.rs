@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{MessageType, Url, WorkspaceEdit};
 
+use super::command_names::{ADD_STAGE, NAMES, SHOW_COST};
 use super::outbox::Message;
 use super::session::Session;
 use crate::context::{Bundle, Cost, Status};
@@ -17,20 +18,6 @@ use crate::path::Within;
 use crate::report::{self, graph::Graph};
 use crate::workspace::{Layer, Stage, Workspace, search};
 use crate::{path, refuse, words};
-
-pub const ADD_STAGE: &str = "icm.addStage";
-pub const SHOW_COST: &str = "icm.showCost";
-pub const NAMES: [&str; 9] = [
-    "icm.stages",
-    "icm.cost",
-    "icm.status",
-    "icm.context",
-    "icm.graph",
-    SHOW_COST,
-    ADD_STAGE,
-    "icm.renameStage",
-    "icm.moveStage",
-];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -7,6 +7,7 @@
 mod backend;
 mod background;
 mod capabilities;
+mod command_names;
 mod commands;
 mod convert;
 mod documents;

@@ -7,7 +7,7 @@ use tower_lsp::lsp_types::*;
 
 use super::outbox::Message;
 use super::session::Session;
-use super::{commands, convert, uri};
+use super::{command_names, convert, uri};
 use crate::edit::{self, Plan};
 use crate::error::Result;
 use crate::ide::{self, ActionKind, Cursor, Effect};
@@ -204,7 +204,7 @@ impl Session {
         let (workspace, source) = self.source(uri).filter(|_| self.settings.code_lens)?;
         let command = Command::new(
             ide::lens(&workspace, &source)?,
-            commands::SHOW_COST.to_owned(),
+            command_names::SHOW_COST.to_owned(),
             Some(vec![json!({ "uri": uri })]),
         );
         Some(vec![CodeLens {
@@ -255,7 +255,7 @@ impl Session {
                         None,
                         Some(Command::new(
                             action.title.clone(),
-                            commands::ADD_STAGE.to_owned(),
+                            command_names::ADD_STAGE.to_owned(),
                             Some(vec![argument]),
                         )),
                     )

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::cost::StageCost;
-use super::findings::Record;
+use super::record::Record;
 use crate::context::{Status, whole_workspace};
 use crate::model::scope;
 use crate::rules::{self, Options};

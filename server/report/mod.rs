@@ -6,6 +6,7 @@
 pub mod cost;
 pub mod findings;
 pub mod graph;
+pub mod record;
 pub mod rules;
 mod sarif;
 pub mod status;

@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::findings::Record;
+use super::record::Record;
 use crate::config::Level;
 use crate::rules::RULES;
 

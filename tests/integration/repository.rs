@@ -86,3 +86,36 @@ fn a_module_imports_only_those_before_it() {
         }
     }
 }
+
+/// The files beside it that a file names after `super::`, outside its tests.
+fn sibling_imports(file: &Path) -> Vec<PathBuf> {
+    let source = fs::read_to_string(file)
+        .unwrap()
+        .replace("crate::", "")
+        .replace("super::", "crate::");
+    let siblings = imports(&source)
+        .into_iter()
+        .map(|name| file.with_file_name(format!("{name}.rs")));
+    siblings
+        .filter(|sibling| sibling.exists() && sibling != file)
+        .collect()
+}
+
+#[test]
+fn the_files_of_a_module_import_in_no_circle() {
+    let mut left = sources(&Path::new(CHECKOUT).join("server"));
+    left.retain(|file| !file.ends_with("mod.rs"));
+    assert!(left.iter().any(|file| !sibling_imports(file).is_empty()));
+    while let Some(at) = left.iter().position(|file| {
+        sibling_imports(file)
+            .iter()
+            .all(|other| !left.contains(other))
+    }) {
+        left.remove(at);
+    }
+    assert_eq!(
+        left,
+        Vec::<PathBuf>::new(),
+        "these are in a circle, or import from one"
+    );
+}

@@ -1,0 +1,15 @@
+//! The names of the commands that editor plugins call.
+
+pub const ADD_STAGE: &str = "icm.addStage";
+pub const SHOW_COST: &str = "icm.showCost";
+pub const NAMES: [&str; 9] = [
+    "icm.stages",
+    "icm.cost",
+    "icm.status",
+    "icm.context",
+    "icm.graph",
+    SHOW_COST,
+    ADD_STAGE,
+    "icm.renameStage",
+    "icm.moveStage",
+];
