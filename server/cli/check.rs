@@ -89,6 +89,16 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if arguments.format == Format::Concise {
         output::note(summary(&tally).trim_end());
     }
+    if tally
+        .records
+        .iter()
+        .any(|record| record.rule == rules::INTERNAL_ERROR)
+    {
+        crate::refuse!(
+            "the check did not finish; see the `{}` above",
+            rules::INTERNAL_ERROR
+        );
+    }
     let failing = if arguments.strict {
         Level::Warning
     } else {

@@ -1,17 +1,19 @@
 //! The rules. Each has a file with its check, its fixes, its explanation and its tests, and one line below.
 
+mod check;
 mod example;
 mod report;
 
 use std::path::Path;
 use std::sync::Arc;
 
+pub use check::{INTERNAL_ERROR, certain_fixes, check, internal_error};
 pub use example::Example;
-pub use report::{Counting, Finding, Fix, Fixes, Options, Report};
+pub use report::{Checked, Counting, Finding, Fix, Fixes, Options, Report};
 
 use crate::config::{Config, Level, Problem};
-use crate::edit::{Plan, regenerate_adapters};
-use crate::model::{Document, StageName, suppression};
+
+use crate::model::{Document, StageName};
 use crate::text::{Encoding, Span};
 use crate::workspace::{Fault, Layer, Verdict, Workspace};
 use crate::{path, words};
@@ -114,87 +116,6 @@ impl Rule {
             self.level.name()
         }
     }
-}
-
-/// What a check found.
-#[derive(Default)]
-pub struct Checked {
-    /// By file, then by place.
-    pub findings: Vec<Finding>,
-    /// Whether a rule was left out because the tokenizer had not loaded.
-    pub wants_tokenizer: bool,
-}
-
-pub fn check(workspace: &Workspace, options: &Options) -> Checked {
-    let settings = &workspace.config.settings;
-    let pedantic = settings.pedantic || workspace.index.overrides().pedantic;
-    let mut checked = Checked::default();
-    for rule in RULES {
-        let chosen = settings.rules.get(rule.name).copied();
-        let level = chosen.unwrap_or(if pedantic {
-            rule.level.max(Level::Hint)
-        } else {
-            rule.level
-        });
-        if level > Level::Hint || (level == Level::Hint && options.hints) {
-            (rule.check)(
-                workspace,
-                &mut Report {
-                    rule: rule.name,
-                    level,
-                    pedantic,
-                    options,
-                    checked: &mut checked,
-                },
-            );
-        }
-    }
-    let mut findings = std::mem::take(&mut checked.findings);
-    findings.sort_by(|a, b| (&a.document.path, a.span).cmp(&(&b.document.path, b.span)));
-    findings.dedup_by(|a, b| {
-        (a.rule, a.span) == (b.rule, b.span)
-            && a.message == b.message
-            && a.document.path == b.document.path
-    });
-    let mut findings = findings.into_iter().peekable();
-    while let Some(document) = findings.peek().map(|first| first.document.clone()) {
-        let suppressions = suppression::find(&document);
-        let in_file = std::iter::from_fn(|| {
-            findings.next_if(|finding| finding.document.path == document.path)
-        });
-        let is_silenced = |finding: &Finding| {
-            suppressions
-                .iter()
-                .any(|comment| comment.silences(finding.rule, finding.span))
-        };
-        checked.findings.extend(in_file.filter(|finding| {
-            (options.hints || finding.level > Level::Hint) && !is_silenced(finding)
-        }));
-    }
-    checked
-}
-
-/// The fixes that cannot be wrong, for the files that are `wanted`, and how many they are.
-pub fn certain_fixes(workspace: &Workspace, wanted: impl Fn(&Path) -> bool) -> (Plan, usize) {
-    let findings = check(
-        workspace,
-        &Options {
-            fixes: Fixes::Certain,
-            ..Options::default()
-        },
-    )
-    .findings;
-    let (mut plan, mut count) = (Plan::default(), 0);
-    for fix in findings
-        .into_iter()
-        .filter(|finding| wanted(&finding.document.path))
-        .flat_map(|finding| finding.fixes)
-    {
-        plan.merge(fix.plan);
-        count += 1;
-    }
-    regenerate_adapters(workspace, &mut plan);
-    (plan, count)
 }
 
 /// The mistakes in a settings file, with those that only the list of rules can show.

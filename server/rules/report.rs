@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Checked;
 use crate::config::Level;
 use crate::edit::Plan;
 use crate::error::Result;
@@ -11,6 +10,18 @@ use crate::model::Document;
 use crate::text::Span;
 use crate::workspace::{Link, Workspace};
 
+/// What a check found.
+#[derive(Default)]
+pub struct Checked {
+    /// By file, then by place.
+    pub findings: Vec<Finding>,
+    /// Whether a rule was left out because the tokenizer had not loaded.
+    pub wants_tokenizer: bool,
+    /// The rules that panicked. One of the findings says so.
+    pub failed_rules: Vec<&'static str>,
+}
+
+/// Something wrong at one place in one file.
 pub struct Finding {
     pub rule: &'static str,
     pub level: Level,

@@ -151,6 +151,18 @@ impl Layout {
             .then_some(layout)
     }
 
+    /// The file that carries a finding about the workspace as a whole.
+    pub fn first_file(&self) -> &Path {
+        let contracts = self.stages.iter().map(|stage| &stage.contract);
+        let mut files = self
+            .maps
+            .iter()
+            .chain(&self.router)
+            .chain(&self.rooms)
+            .chain(contracts);
+        files.next().unwrap_or(&self.root)
+    }
+
     /// Whether a path lies in this workspace, and in none nested inside it.
     pub fn owns(&self, path: &Path) -> bool {
         path.is_within(&self.root)
