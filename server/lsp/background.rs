@@ -2,19 +2,16 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use super::convert;
-use super::ledger::ByFile;
-use crate::config::Level;
+use super::diagnosis::Diagnosis;
 use crate::index::Index;
-use crate::rules::{self, Counting, Finding, Options};
+use crate::rules::{Counting, Options};
 use crate::text::Unit;
-use crate::workspace::{Search, Workspace, search};
+use crate::workspace::{Search, Workspace, is_passed_by, search};
 
-/// The code of a diagnostic in `icm.toml`.
-const INVALID_SETTING: &str = "invalid-setting";
-
+/// One piece of background work.
 pub enum Task {
     /// Folders, each with the client's root that holds it.
     Search(Vec<(PathBuf, PathBuf)>),
@@ -22,102 +19,78 @@ pub enum Task {
     Check(Vec<(PathBuf, Option<PathBuf>)>),
 }
 
+/// What a [`Task`] found.
 pub enum Done {
     Searched(Vec<(PathBuf, Search)>),
     /// `None` for a folder that is no workspace, or is ignored.
     Checked(Vec<(PathBuf, Option<Diagnosis>)>),
 }
 
-#[derive(Default)]
-pub struct Diagnosis {
-    pub diagnostics: ByFile,
-    pub outside: Vec<PathBuf>,
-    pub wants_tokenizer: bool,
-}
-
-/// The diagnostics of one workspace and of its settings.
-pub fn diagnose(workspace: &Workspace, options: &Options, unit: Unit) -> Diagnosis {
-    let check = || {
-        let mut checked = rules::check(workspace, options);
-        if let Some(document) = workspace
-            .config
-            .file
-            .as_ref()
-            .and_then(|file| workspace.document(file))
-        {
-            let finding = |problem: crate::config::Problem| Finding {
-                rule: INVALID_SETTING,
-                level: Level::Error,
-                document: document.clone(),
-                span: problem.span,
-                message: problem.message,
-                fixes: Vec::new(),
-            };
-            checked.findings.extend(
-                rules::settings_problems(&workspace.config)
-                    .into_iter()
-                    .map(finding),
-            );
-        }
-        let mut diagnostics = ByFile::new();
-        for finding in &checked.findings {
-            diagnostics
-                .entry(finding.document.path.clone())
-                .or_default()
-                .push(convert::diagnostic(finding, unit));
-        }
-        Diagnosis {
-            diagnostics,
-            outside: workspace.looked_at_outside(),
-            wants_tokenizer: checked.wants_tokenizer,
-        }
-    };
-    catch_unwind(AssertUnwindSafe(check)).unwrap_or_default()
-}
-
 /// Whether the client's root ignores a folder.
 pub fn is_ignored(index: &Index, folder: &Path, opened: Option<&Path>) -> bool {
-    opened.is_some_and(|opened| crate::workspace::is_passed_by(index, opened, folder))
+    opened.is_some_and(|opened| is_passed_by(index, opened, folder))
 }
 
 impl Task {
     pub fn run(self, index: &Arc<Index>, hints: bool, unit: Unit) -> Done {
         match self {
             Self::Search(folders) => {
-                let search = |(folder, opened): (PathBuf, PathBuf)| {
-                    let is_wanted = folder.is_dir() && !is_ignored(index, &folder, Some(&opened));
-                    let found = is_wanted
-                        .then(|| catch_unwind(AssertUnwindSafe(|| search(index, &folder))).ok());
-                    (folder, found.flatten().unwrap_or_default())
-                };
-                Done::Searched(folders.into_iter().map(search).collect())
+                let mut searches = Vec::new();
+                for (folder, opened) in folders {
+                    let found = search_folder(index, &folder, &opened);
+                    searches.push((folder, found));
+                }
+                Done::Searched(searches)
             }
             Self::Check(roots) => {
-                let check = |root: &Path, opened: Option<&Path>| {
-                    let workspace = Workspace::at(index, root, opened)
-                        .filter(|_| !is_ignored(index, root, opened))?;
-                    let diagnosis = diagnose(
-                        &workspace,
-                        &Options {
-                            hints,
-                            counting: Counting::IfLoaded,
-                            ..Options::default()
-                        },
-                        unit,
-                    );
-                    workspace.release();
-                    Some(diagnosis)
+                let options = Options {
+                    hints,
+                    counting: Counting::IfLoaded,
+                    ..Options::default()
                 };
-                let checked = roots.into_iter().map(|(root, opened)| {
-                    (
-                        root.clone(),
-                        catch_unwind(AssertUnwindSafe(|| check(&root, opened.as_deref())))
-                            .ok()
-                            .flatten(),
-                    )
-                });
-                Done::Checked(checked.collect())
+                let mut results = Vec::new();
+                for (root, opened) in roots {
+                    let diagnosis = check_closed(index, &root, opened.as_deref(), &options, unit);
+                    results.push((root, diagnosis));
+                }
+                Done::Checked(results)
             }
         }
     }
+}
+
+fn search_folder(index: &Index, folder: &Path, opened: &Path) -> Search {
+    if !folder.is_dir() || is_ignored(index, folder, Some(opened)) {
+        return Search::default();
+    }
+    catch_unwind(AssertUnwindSafe(|| search(index, folder))).unwrap_or_else(|_| {
+        let reason = "could not be searched, through a fault of icm-lsp's own; please report it";
+        Search {
+            unsearched: vec![(folder.to_owned(), reason.to_owned())],
+            ..Search::default()
+        }
+    })
+}
+
+/// Checks a workspace that nobody has open, and lets go of its texts.
+fn check_closed(
+    index: &Arc<Index>,
+    root: &Path,
+    opened: Option<&Path>,
+    options: &Options,
+    unit: Unit,
+) -> Option<Diagnosis> {
+    if is_ignored(index, root, opened) {
+        return None;
+    }
+    let mut workspace = None;
+    let open = || {
+        workspace = Workspace::at(index, root, opened).map(Rc::new);
+        workspace.clone()
+    };
+    let diagnosis = Diagnosis::of(root, open, options, unit);
+    if let Some(workspace) = workspace {
+        workspace.release();
+    }
+    diagnosis
 }

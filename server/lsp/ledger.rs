@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use tower_lsp::lsp_types::Diagnostic;
+use tower_lsp::lsp_types::{Diagnostic, NumberOrString};
 
 pub type ByFile = BTreeMap<PathBuf, Vec<Diagnostic>>;
 
@@ -39,6 +39,23 @@ impl Ledger {
         }
     }
 
+    /// Adds to `now` what a workspace last reported under the rules that are `wanted`.
+    pub fn carry_over(&self, reporter: &Path, wanted: impl Fn(&str) -> bool, now: &mut ByFile) {
+        for file in self.reported.get(reporter).into_iter().flatten() {
+            let before = self
+                .files
+                .get(file)
+                .and_then(|by_reporter| by_reporter.get(reporter));
+            for old in before.into_iter().flatten() {
+                let is_wanted =
+                    matches!(&old.code, Some(NumberOrString::String(rule)) if wanted(rule));
+                if is_wanted && now.get(file).is_none_or(|known| !known.contains(old)) {
+                    now.entry(file.clone()).or_default().push(old.clone());
+                }
+            }
+        }
+    }
+
     /// Sends a file's diagnostics again although they are the same, as an editor expects for a new version.
     pub fn repeat(&mut self, file: &Path) {
         self.changed.insert(file.to_owned());
@@ -63,5 +80,27 @@ impl Ledger {
             .into_iter()
             .map(current)
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(rules: &[&str]) -> ByFile {
+        let diagnostic = |rule: &&str| Diagnostic {
+            code: Some(NumberOrString::String((*rule).to_owned())),
+            ..Diagnostic::default()
+        };
+        [("/w/a.md".into(), rules.iter().map(diagnostic).collect())].into()
+    }
+
+    #[test]
+    fn a_failed_rule_keeps_its_findings_and_the_others_move_on() {
+        let mut ledger = Ledger::default();
+        ledger.record("/w".as_ref(), found(&["fixed", "failed"]));
+        let mut now = found(&["new"]);
+        ledger.carry_over("/w".as_ref(), |rule| rule == "failed", &mut now);
+        assert_eq!(now, found(&["new", "failed"]));
     }
 }

@@ -10,6 +10,7 @@ mod capabilities;
 mod command_names;
 mod commands;
 mod convert;
+mod diagnosis;
 mod documents;
 mod ledger;
 mod outbox;

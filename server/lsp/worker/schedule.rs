@@ -1,131 +1,136 @@
-//! Keeping the background thread busy, taking in what it found, and showing its progress.
+//! Keeping the background thread busy, and taking in what it found.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use tower_lsp::lsp_types::{
-    WorkDoneProgress, WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport,
-};
-
+use super::progress::Progress;
 use super::{Event, Worker};
 use crate::lsp::background::{Done, Task};
-use crate::lsp::convert;
+use crate::lsp::diagnosis::{Diagnosis, by_file};
 use crate::lsp::ledger::ByFile;
 use crate::lsp::session::Session;
 use crate::path::Within;
+use crate::rules;
 use crate::workspace::{Search, home_of};
-use crate::{rules, words};
 
 /// How many workspaces the background checks before it reports.
 const BATCH: usize = 16;
-/// Background work that takes longer than this is shown as progress.
-pub(super) const NOTICEABLE: Duration = Duration::from_millis(200);
 
 impl Worker {
-    pub(super) fn dispatch(&mut self, open: &BTreeSet<PathBuf>) {
+    pub(super) fn start_task(&mut self, open: &BTreeSet<PathBuf>) {
         if self.is_task_running {
             return;
         }
         self.session.missed.clear();
-        let Some((task, pool)) = self.next_task(open).zip(self.background.as_ref()) else {
+        let Some(task) = self.next_search().or_else(|| self.next_check(open)) else {
             return;
         };
-        let (index, events, hints, unit) = (
-            self.session.index.clone(),
-            self.events.clone(),
-            self.session.settings.hints,
-            self.session.client.unit,
-        );
-        pool.spawn(move || _ = events.send(Event::Done(task.run(&index, hints, unit))));
+        let Some(pool) = &self.background else { return };
+        let (index, events) = (self.session.index.clone(), self.events.clone());
+        let (hints, unit) = (self.session.settings.hints, self.session.client.unit);
+        pool.spawn(move || {
+            let _ = events.send(Event::Done(task.run(&index, hints, unit)));
+        });
         self.is_task_running = true;
-        self.busy.get_or_insert((Instant::now(), 0, false));
+        self.progress.get_or_insert_with(Progress::start);
     }
 
-    fn next_task(&mut self, open: &BTreeSet<PathBuf>) -> Option<Task> {
+    fn next_search(&mut self) -> Option<Task> {
         let Session {
-            tracker,
-            documents,
-            index,
-            ..
+            tracker, documents, ..
         } = &mut self.session;
         let mut folders: Vec<(PathBuf, PathBuf)> = Vec::new();
         for folder in std::mem::take(&mut tracker.unsearched) {
-            match documents.root_of(&folder) {
-                Some(_)
-                    if folders
-                        .last()
-                        .is_some_and(|(outer, _)| folder.is_within(outer))
-                        && !documents.roots.contains_key(&folder) => {}
-                Some(root) => folders.push((folder.clone(), root.to_owned())),
-                None => folders.extend(
-                    documents
-                        .roots
-                        .keys()
-                        .filter(|root| root.is_within(&folder))
-                        .map(|root| (root.clone(), root.clone())),
-                ),
-            }
-        }
-        if !folders.is_empty() {
-            return Some(Task::Search(folders));
-        }
-        let mut batch = Vec::new();
-        let mut unwanted = Vec::new();
-        for root in tracker
-            .dirty
-            .extract_if(.., |root| !open.contains(root))
-            .take(BATCH)
-        {
-            let opened = documents.root_of(&root).map(Path::to_owned);
-            let holds_a_root = || {
-                documents.roots.keys().any(|inner| {
-                    inner.is_within(&root) && home_of(index, inner).as_ref() == Some(&root)
-                })
+            let Some(root) = documents.root_of(&folder) else {
+                // Of a folder above the client's roots, only those roots are searched.
+                let inside = documents
+                    .roots
+                    .keys()
+                    .filter(|root| root.is_within(&folder));
+                folders.extend(inside.map(|root| (root.clone(), root.clone())));
+                continue;
             };
-            if opened.is_some() || holds_a_root() {
-                batch.push((root, opened))
-            } else {
-                unwanted.push(root)
+            let is_covered = folders
+                .last()
+                .is_some_and(|(outer, _)| folder.is_within(outer));
+            if !is_covered || documents.roots.contains_key(&folder) {
+                folders.push((folder.clone(), root.to_owned()));
             }
         }
-        unwanted.iter().for_each(|root| self.record(root, None));
-        self.publish();
-        match batch.is_empty() {
-            true if unwanted.is_empty() => None,
-            _ => Some(Task::Check(batch)),
+        if folders.is_empty() {
+            None
+        } else {
+            Some(Task::Search(folders))
         }
     }
 
-    pub(super) fn finish(&mut self, done: Done) {
+    fn next_check(&mut self, open: &BTreeSet<PathBuf>) -> Option<Task> {
+        let dirty = &mut self.session.tracker.dirty;
+        let due: Vec<PathBuf> = dirty
+            .extract_if(.., |root| !open.contains(root))
+            .take(BATCH)
+            .collect();
+        let is_idle = due.is_empty();
+        let mut batch = Vec::new();
+        for root in due {
+            let opened = self.session.documents.root_of(&root).map(Path::to_owned);
+            if opened.is_some() || self.holds_a_client_root(&root) {
+                batch.push((root, opened));
+            } else {
+                self.record(&root, None);
+            }
+        }
+        self.publish();
+        // An empty batch still wakes the worker, which then takes the next one.
+        if is_idle {
+            None
+        } else {
+            Some(Task::Check(batch))
+        }
+    }
+
+    fn holds_a_client_root(&self, root: &Path) -> bool {
+        let Session {
+            documents, index, ..
+        } = &self.session;
+        let mut inside = documents.roots.keys().filter(|inner| inner.is_within(root));
+        inside.any(|inner| home_of(index, inner).as_deref() == Some(root))
+    }
+
+    pub(super) fn finish_task(&mut self, done: Done) {
         self.is_task_running = false;
         match done {
-            Done::Searched(searches) => searches
-                .into_iter()
-                .for_each(|(folder, found)| self.take_search(&folder, found)),
-            Done::Checked(results) => {
-                self.read_disk();
-                let open = self.open_workspaces();
-                let batch: BTreeSet<PathBuf> =
-                    results.iter().map(|(root, _)| root.clone()).collect();
-                self.busy
-                    .iter_mut()
-                    .for_each(|(_, checked, _)| *checked += batch.len());
-                for (root, diagnosis) in
-                    results.into_iter().filter(|(root, _)| !open.contains(root))
-                {
-                    self.record(&root, diagnosis);
+            Done::Searched(searches) => {
+                for (folder, found) in searches {
+                    self.take_search(&folder, found);
                 }
-                let Session {
-                    tracker, missed, ..
-                } = &mut self.session;
-                let stale: Vec<PathBuf> = missed
-                    .iter()
-                    .flat_map(|change| tracker.concerned(change))
-                    .filter(|root| batch.contains(root))
-                    .collect();
-                tracker.dirty.extend(stale);
             }
+            Done::Checked(results) => self.take_checks(results),
+        }
+    }
+
+    fn take_checks(&mut self, results: Vec<(PathBuf, Option<Diagnosis>)>) {
+        self.read_disk();
+        let open = self.open_workspaces();
+        let mut batch = BTreeSet::new();
+        for (root, diagnosis) in results {
+            if !open.contains(&root) {
+                self.record(&root, diagnosis);
+            }
+            batch.insert(root);
+        }
+        if let Some(progress) = &mut self.progress {
+            progress.checked += batch.len();
+        }
+        // What changed while the batch ran may have been read too early.
+        let Session {
+            tracker, missed, ..
+        } = &mut self.session;
+        for change in missed.iter() {
+            let concerned = tracker.concerned(change);
+            tracker
+                .dirty
+                .extend(concerned.into_iter().filter(|root| batch.contains(root)));
         }
     }
 
@@ -139,67 +144,42 @@ impl Worker {
             ..
         } = &mut self.session;
         tracker.has_searched = true;
-        found.roots.iter().for_each(|root| tracker.notice(root));
-        if documents.roots.contains_key(folder) {
-            home_of(index, folder)
-                .iter()
-                .for_each(|root| tracker.notice(root));
+        for root in &found.roots {
+            tracker.notice(root);
+        }
+        if documents.roots.contains_key(folder)
+            && let Some(around) = home_of(index, folder)
+        {
+            tracker.notice(&around);
         }
         // Under a name that no workspace has, since the folder itself may be one.
         let reporter = |folder: &Path| folder.join("\0");
-        self.left_out
-            .extract_if(.., |left| left.is_within(folder))
-            .for_each(|left| ledger.record(&reporter(&left), ByFile::new()));
-        for (left, reason) in found
-            .unsearched
-            .into_iter()
-            .filter(|_| tracker.roots().next().is_some())
-        {
-            ledger.record(
-                &reporter(&left),
-                [(
-                    left.clone(),
-                    vec![convert::diagnostic(
-                        &rules::unsearched(&left, &reason),
-                        client.unit,
-                    )],
-                )]
-                .into(),
-            );
+        for searched in self.left_out.extract_if(.., |left| left.is_within(folder)) {
+            ledger.record(&reporter(&searched), ByFile::new());
+        }
+        if tracker.roots().next().is_none() {
+            return;
+        }
+        for (left, reason) in found.unsearched {
+            let finding = rules::unsearched(&left, &reason);
+            ledger.record(&reporter(&left), by_file(&[finding], client.unit));
             self.left_out.insert(left);
         }
     }
 
     pub(super) fn show_progress(&mut self) {
-        let Some((since, checked, is_shown)) = &mut self.busy else {
-            return;
+        let step = if self.is_task_running {
+            let left = self.session.tracker.dirty.len();
+            self.progress
+                .as_mut()
+                .and_then(|progress| progress.step(left))
+        } else {
+            self.progress.take().and_then(Progress::end)
         };
-        let left = self.session.tracker.dirty.len();
-        let message = Some(format!("{} checked", words::count(*checked, "workspace")));
-        let percentage = Some((100 * *checked / (*checked + left).max(1)) as u32);
-        let step = match (self.is_task_running, *is_shown) {
-            (false, was_shown) => {
-                self.busy = None;
-                was_shown.then_some(WorkDoneProgress::End(WorkDoneProgressEnd { message }))
-            }
-            (true, true) => Some(WorkDoneProgress::Report(WorkDoneProgressReport {
-                message,
-                percentage,
-                cancellable: None,
-            })),
-            (true, false) => {
-                *is_shown = since.elapsed() >= NOTICEABLE || left > 4 * BATCH;
-                is_shown.then(|| {
-                    WorkDoneProgress::Begin(WorkDoneProgressBegin {
-                        title: "Checking ICM workspaces".to_owned(),
-                        percentage: Some(0),
-                        ..Default::default()
-                    })
-                })
-            }
-        };
-        step.filter(|_| self.session.client.shows_progress)
-            .into_iter()
-            .for_each(|step| self.session.outbox.progress(step));
+        if let Some(step) = step
+            && self.session.client.shows_progress
+        {
+            self.session.outbox.progress(step);
+        }
     }
 }
