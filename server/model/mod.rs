@@ -1,6 +1,7 @@
 //! What one file means, with no I/O: its parts, its references, their scopes, its placeholders.
 
 pub mod adapter;
+pub mod clause;
 mod columns;
 mod cues;
 mod document;
@@ -15,6 +16,7 @@ pub mod scope;
 mod stage_name;
 pub mod suppression;
 pub mod vocabulary;
+mod words;
 
 pub use columns::{Column, columns};
 pub use cues::Cues;
@@ -24,6 +26,7 @@ pub use meaning::{Meaning, Part};
 pub use reference::{Citation, Form, Reference, Site};
 pub use stage_name::StageName;
 pub use vocabulary::PartKind;
+pub use words::Words;
 
 /// The name of every router and contract.
 pub const CONTEXT: &str = "CONTEXT.md";
