@@ -59,8 +59,25 @@ pub struct Settings {
     /// A level for each rule that should not have its usual one.
     #[schemars(with = "BTreeMap<String, Level>")]
     pub rules: BTreeMap<Spanned<String>, Level>,
+    pub words: TaughtWords,
     pub budgets: Budgets,
     pub sync: Sync,
+}
+
+/// Words that this workspace uses and icm-lsp does not know. Letter case, accents and markup do not count.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct TaughtWords {
+    /// Headings or labels that open a contract's Inputs.
+    pub inputs: Vec<String>,
+    /// Headings or labels that open a contract's Process.
+    pub process: Vec<String>,
+    /// Headings or labels that open a contract's Outputs.
+    pub outputs: Vec<String>,
+    /// Words that say a file may be absent.
+    pub optional: Vec<String>,
+    /// Words that say a file must not be loaded.
+    pub skip: Vec<String>,
 }
 
 /// How large things may be.

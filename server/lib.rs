@@ -21,6 +21,8 @@ pub mod syntax;
 
 pub mod model;
 
+pub mod reading;
+
 pub mod index;
 
 pub mod workspace;
