@@ -3,11 +3,11 @@
 //! This library is an implementation detail. What stays stable is the command line, its JSON and the protocol.
 //! A module imports only those listed before it; `docs/architecture.md` says what each is for.
 
+pub mod words;
+
 pub mod limits;
 
 pub mod error;
-
-pub mod words;
 
 pub mod text;
 

@@ -1,18 +1,67 @@
-//! The bounds past which icm-lsp reports instead of working on. `docs/limits.md` lists them for users.
+//! Every bound on what icm-lsp reads. Where one changes a result, a finding says so. `docs/limits.md` lists them.
+
+use crate::words::thousands;
 
 /// The largest file that is read, in bytes.
 pub const FILE_BYTES: u64 = 2 * 1024 * 1024;
 /// The deepest nesting of quotes and lists on one line. Deeper markers are read as text.
 pub const NESTING: usize = 32;
-/// The longest text that is taken for a path, in bytes.
-pub const PATH_BYTES: usize = 1024;
 /// The most paths that are followed in one file.
 pub const REFERENCES: usize = 5_000;
+/// The most sections that one scope cites.
+pub const CITATIONS: usize = 64;
+/// The most names that the `{a,b}` of one name stand for. Further choices stand for any text.
+pub const CHOICES: usize = 32;
 /// The most folders that are searched under one root.
 pub const FOLDERS: usize = 200_000;
 /// The deepest folder that is searched, counted from its root.
 pub const DEPTH: usize = 64;
 /// The most files that one glob or folder stands for.
 pub const MATCHES: usize = 2_000;
-/// The most entries of one folder that are compared with a name to suggest the nearest.
+
+// These say what counts as a path, a workspace or a suggestion, so nothing is left unread past them.
+
+/// The longest text that is taken for a path, in bytes.
+pub const PATH_BYTES: usize = 1024;
+/// The most spaces in a path that has no backticks around it.
+pub const SPACES_IN_BARE_PATH: usize = 4;
+/// How many folders below a router its stages may lie, for it to make a workspace without a map.
+pub const STAGE_DEPTH: usize = 3;
+/// The longest line in which a placeholder is told from one shown in a code span, in bytes.
+pub const PLACEHOLDER_LINE_BYTES: usize = 4096;
+/// The most entries of one folder that completion offers.
 pub const SUGGESTIONS: usize = 500;
+
+/// A bound that the reading of one file has met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    References,
+    Nesting,
+    Citations,
+    Choices,
+}
+
+impl Limit {
+    /// What was left unread, then what to do.
+    pub fn message(self) -> String {
+        match self {
+            Self::References => format!(
+                "this file has more than {} paths, and those from here on were not checked; split it",
+                thousands(REFERENCES)
+            ),
+            Self::Nesting => {
+                format!(
+                    "quotes or lists nest more than {NESTING} deep here, and were read as plain text; flatten them"
+                )
+            }
+            Self::Citations => format!(
+                "this cites more than {CITATIONS} sections, and those from here on were not read; cite a range, or the full file"
+            ),
+            Self::Choices => {
+                format!(
+                    "the braces here stand for more than {CHOICES} names, so they were read as `*`; list fewer"
+                )
+            }
+        }
+    }
+}

@@ -134,6 +134,11 @@ pub fn same_ignoring_case(a: &str, b: &str) -> bool {
         .eq(b.nfc().flat_map(char::to_lowercase))
 }
 
+pub fn is_readme(name: &str) -> bool {
+    name.get(.."readme".len())
+        .is_some_and(|start| start.eq_ignore_ascii_case("readme"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

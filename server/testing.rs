@@ -1,4 +1,5 @@
-//! Workspaces for tests, each written as one [`Example`] string. `«…»` marks what must be reported, `$0` the cursor.
+//! Workspaces for tests, each written as one [`Example`] string. `«…»` marks what must be reported,
+//! `‹…›` what a louder rule must report as a hint, and `$0` the cursor.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -27,6 +28,8 @@ pub struct Fixture {
     _folder: tempfile::TempDir,
     pub root: PathBuf,
     pub marks: Vec<(PathBuf, Span)>,
+    /// Those of the marks that are for hints.
+    hint_marks: Vec<(PathBuf, Span)>,
 }
 
 impl Fixture {
@@ -46,14 +49,17 @@ impl Fixture {
         {
             fs::write(root.join("CLAUDE.md"), "# Map\n").unwrap();
         }
-        let mut marks = Vec::new();
+        let (mut marks, mut hint_marks) = (Vec::new(), Vec::new());
         for (name, text) in &example.files {
             let (file, mut text) = (root.join(name), Example::expand(text).replace("$0", "«»"));
-            while let Some(start) = text.find('«') {
-                text.remove(start);
-                let end = text.find('»').unwrap();
+            while let Some(start) = text.find(['«', '‹']) {
+                let is_hint = text.remove(start) == '‹';
+                let end = text.find(['»', '›']).unwrap();
                 text.remove(end);
                 marks.push((file.clone(), Span::new(start, end)));
+                if is_hint {
+                    hint_marks.push((file.clone(), Span::new(start, end)));
+                }
             }
             fs::create_dir_all(path::parent(&file)).unwrap();
             fs::write(file, text).unwrap();
@@ -63,6 +69,7 @@ impl Fixture {
             _folder: folder,
             root,
             marks,
+            hint_marks,
         }
     }
 
@@ -162,20 +169,29 @@ pub fn expect(rule: &Rule, text: &str) -> Vec<Finding> {
         fixture.findings()
     };
     findings.retain(|finding| finding.rule == rule.name || finding.level > Level::Hint);
+    let line = |name: &str, file: &Path, span, is_lowered: bool| {
+        format!(
+            "{name} {}{}",
+            fixture.place(file, span),
+            if is_lowered { " as a hint" } else { "" }
+        )
+    };
+    let is_lowered = |finding: &Finding| finding.level == Level::Hint && rule.level > Level::Hint;
     let mut found: Vec<String> = findings
         .iter()
-        .map(|finding| {
-            format!(
-                "{} {}",
-                finding.rule,
-                fixture.place(&finding.document.path, finding.span)
-            )
-        })
+        .map(|one| line(one.rule, &one.document.path, one.span, is_lowered(one)))
         .collect();
     let mut marked: Vec<String> = fixture
         .marks
         .iter()
-        .map(|(file, span)| format!("{} {}", rule.name, fixture.place(file, *span)))
+        .map(|mark| {
+            line(
+                rule.name,
+                &mark.0,
+                mark.1,
+                fixture.hint_marks.contains(mark),
+            )
+        })
         .collect();
     found.sort();
     marked.sort();

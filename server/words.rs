@@ -1,7 +1,5 @@
 //! Small helpers for messages: the nearest name, counts, and lists.
 
-use crate::limits;
-
 /// The candidate that `wanted` most likely meant, if any is close enough to suggest.
 pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = stem(wanted);
@@ -19,7 +17,6 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
     };
     candidates
         .into_iter()
-        .take(limits::SUGGESTIONS)
         .map(|candidate| (closeness(candidate), candidate))
         .filter(|(closeness, _)| *closeness >= 0.6)
         .min_by(|a, b| b.0.total_cmp(&a.0))
@@ -36,13 +33,20 @@ fn stem(name: &str) -> String {
         .collect()
 }
 
-/// Whether one slip of the finger turns one name into the other. `v1` and `v2` are two names, not a slip.
-pub fn is_slip(a: &str, b: &str) -> bool {
-    let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
-    a.len().min(b.len()) >= 4
-        && a.len().abs_diff(b.len()) <= 2
-        && strsim::osa_distance(a, b) == 1
-        && letters(a) != letters(b)
+/// Whether one keystroke turns one name into the other. `v1` and `v2`, or `plan-a` and `plan-b`, are two names.
+pub fn is_typo(a: &str, b: &str) -> bool {
+    if a.len().min(b.len()) < 4 || a.len().abs_diff(b.len()) > 2 || strsim::osa_distance(a, b) != 1
+    {
+        return false;
+    }
+    let words = |name: &str| {
+        let runs = name.split(|c: char| !c.is_alphabetic());
+        runs.filter(|run| run.chars().count() > 1)
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    let marks = |name: &str| name.replace(char::is_alphanumeric, "");
+    words(a) != words(b) || marks(a) != marks(b)
 }
 
 /// The end of a message: a suggestion if there is one, otherwise the general advice.
@@ -100,6 +104,17 @@ pub fn one_line(text: &str) -> String {
     printable(text).replace(['\n', '\t'], " ")
 }
 
+/// A person's words on one line, and short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const SHOWN_BYTES: usize = 120;
+    let text = one_line(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+    if text.len() > SHOWN_BYTES {
+        format!("{}…", &text[..text.floor_char_boundary(SHOWN_BYTES)])
+    } else {
+        text
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -114,9 +129,10 @@ mod tests {
     }
 
     #[test]
-    fn a_version_number_is_no_slip() {
-        assert!(is_slip("learning.md", "learnings.md"));
-        assert!(!is_slip("notes-v1.md", "notes-v2.md"));
+    fn a_number_or_a_letter_of_a_series_is_no_typo() {
+        assert!(is_typo("house_style.md", "house-style.md") && !is_typo("plan-a.md", "plan-b.md"));
+        assert!(is_typo("learning.md", "learnings.md"));
+        assert!(!is_typo("notes-v1.md", "notes-v2.md"));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 #![no_main]
 
 use icm_lsp::model::{Document, adapter, placeholder, suppression};
+use icm_lsp::reading::{self, Conventions};
 use icm_lsp::syntax::{Block, inlines};
 use icm_lsp::text::Encoding;
 use icm_lsp_fuzz::{assert_in_order, assert_spans, document};
@@ -11,7 +12,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((text, encoding)) = Encoding::decode(bytes.to_vec()) else {
         return;
     };
-    if encoding != Encoding::Lossy { assert_eq!(encoding.encode(&text).as_deref(), Some(bytes), "saving changes a file that nobody edited"); }
+    if encoding != Encoding::Lossy {
+        assert_eq!(encoding.encode(&text).as_deref(), Some(bytes), "saving changes a file that nobody edited");
+    }
     let document = document(&text);
     outline(&document);
     meaning(&document);
@@ -45,12 +48,14 @@ fn outline(document: &Document) {
 }
 
 fn meaning(document: &Document) {
-    let (text, meaning) = (&document.text, document.meaning());
+    let (text, meaning) = (&document.text, reading::read(document, &Conventions::default()));
     assert_spans(text, meaning.parts.iter().flat_map(|part| [part.title, part.span]));
-    assert_spans(text, meaning.pathless_inputs.iter().copied().chain(meaning.cut_at));
-    for reference in &meaning.references {
+    assert_spans(text, meaning.pathless_inputs.iter().copied());
+    assert_spans(text, meaning.cuts.iter().map(|(span, _)| *span));
+    for (reference, reading) in &meaning.paths {
         assert_spans(text, [reference.span, reference.outer, reference.entry]);
         assert_spans(text, reference.citations.iter().map(|citation| citation.span));
+        assert_spans(text, reading.evidence.iter().map(|signal| signal.span));
         assert!(reference.outer.covers(reference.span), "{reference:?}");
     }
 }

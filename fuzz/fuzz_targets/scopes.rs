@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use icm_lsp::model::scope;
+use icm_lsp::model::section;
+use icm_lsp::reading::{Vocabulary, scope};
 use icm_lsp::text::Span;
 use icm_lsp_fuzz::{assert_in_order, assert_spans, document};
 
@@ -11,19 +12,19 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let (row, cited) = (format!("| é |{cell}| é |"), document(text));
     let start = "| é |".len();
     let within = Span::new(start, start + cell.len());
-    let citations = scope::parse(&row, within);
+    let citations = scope::in_cell(&row, within, &Vocabulary::default());
     for citation in &citations {
         assert_spans(&row, [citation.span]);
         assert!(within.covers(citation.span), "a citation leaves its cell");
-        assert_spans(text, scope::find(&cited, citation).map(scope::Place::span));
+        assert_spans(text, section::find(&cited, citation).map(section::Match::span));
         for heading in &cited.outline().headings {
-            scope::names_wholly(citation, &text[heading.title]);
+            section::names_wholly(citation, &text[heading.title]);
         }
     }
-    if let Some(selected) = scope::select(&cited, &citations) {
+    if let Some(selected) = section::select(&cited, &citations) {
         assert_spans(text, selected.iter().copied());
         assert_in_order(&selected);
     }
-    scope::fragment(cell);
-    scope::plain(cell);
+    section::fragment(cell);
+    section::plain(cell);
 });

@@ -14,9 +14,10 @@ use crate::index::Overrides;
 use crate::path::Within;
 use crate::report::findings::{Format, render};
 use crate::report::record::Record;
-use crate::rules::{self, Options};
+use crate::report::summary::Summary;
+use crate::rules::{self, Counting, Options};
 use crate::words::count;
-use crate::workspace::{Role, Workspace};
+use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,7 +29,7 @@ pub struct Arguments {
     /// Exit 1 on warnings too
     #[arg(long)]
     strict: bool,
-    /// Also work out the hints
+    /// Also show the hints
     #[arg(long)]
     hints: bool,
     /// Also run the stylistic rules (implies --hints)
@@ -40,16 +41,6 @@ pub struct Arguments {
     /// Print what --fix would change, and write nothing
     #[arg(long, alias = "dry-run")]
     diff: bool,
-}
-
-/// What was checked, and what was found.
-#[derive(Default)]
-struct Tally {
-    records: Vec<Record>,
-    workspaces: usize,
-    stages: usize,
-    files: usize,
-    paths: usize,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
@@ -81,13 +72,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         ));
     }
     let tally = tally(&Here::new(overrides)?, arguments)?;
-    let text = render(&tally.records, arguments.format);
+    let text = render(&tally.records, &tally.summary, arguments.format);
     match arguments.format {
-        Format::Pretty => output::styled(&(text + &summary(&tally))),
+        Format::Pretty => output::styled(&(text + &tally.summary.text(&tally.records))),
         _ => output::data(&text),
     }?;
     if arguments.format == Format::Concise {
-        output::note(summary(&tally).trim_end());
+        output::note(tally.summary.text(&tally.records).trim_end());
     }
     if tally
         .records
@@ -130,7 +121,7 @@ fn each_workspace<T: Send>(
     let answer = |(root, target): (&&PathBuf, &&Target)| {
         let answer = |workspace: Workspace| {
             let answer = ask(&workspace, &wanted);
-            workspace.release();
+            workspace.files.release();
             ((*root).clone(), answer)
         };
         here.open(root, &target.path)
@@ -179,84 +170,53 @@ fn each_workspace<T: Send>(
     }
 }
 
+/// What was checked, and what was found.
+#[derive(Default)]
+struct Tally {
+    records: Vec<Record>,
+    summary: Summary,
+}
+
 fn tally(here: &Here, arguments: &Arguments) -> Result<Tally> {
+    let shows_hints = arguments.hints || arguments.pedantic;
+    // Hints that are only counted are not worth the tenth of a second that a tokenizer takes to load.
+    let counting = if shows_hints {
+        Counting::Always
+    } else {
+        Counting::AboveHints
+    };
     let options = Options {
-        hints: arguments.hints || arguments.pedantic,
+        hints: true,
+        counting,
         ..Options::default()
     };
     let (tallies, targets) = each_workspace(here, &arguments.paths, |workspace, wanted| {
-        let findings = rules::check(workspace, &options).findings;
-        let sources = || {
-            workspace
-                .sources()
-                .iter()
-                .filter(|source| wanted(&source.path))
+        let mut tally = Tally {
+            records: Vec::new(),
+            summary: Summary::of(workspace, wanted),
         };
-        Tally {
-            records: findings
-                .iter()
-                .filter(|finding| {
-                    wanted(&finding.document.path)
-                        || (wanted(workspace.root())
-                            && !workspace.layout.owns(&finding.document.path))
-                })
-                .map(|finding| Record::new(finding, &here.folder))
-                .collect(),
-            workspaces: 1,
-            stages: sources()
-                .filter(|source| source.role == Role::Contract)
-                .count(),
-            files: sources().count(),
-            paths: sources()
-                .flat_map(|source| source.links())
-                .filter(|link| link.is_followed())
-                .count(),
+        for finding in rules::check(workspace, &options).findings {
+            let file = &finding.document.path;
+            let is_wanted =
+                wanted(file) || (wanted(workspace.root()) && !workspace.layout.owns(file));
+            if is_wanted && (shows_hints || finding.level > Level::Hint) {
+                tally.records.push(Record::new(&finding, &here.folder));
+            } else if is_wanted {
+                tally.summary.hints_not_shown += 1;
+            }
         }
+        tally
     })?;
     let mut all = Tally::default();
     for tally in tallies {
         all.records.extend(tally.records);
-        all = Tally {
-            workspaces: all.workspaces + tally.workspaces,
-            stages: all.stages + tally.stages,
-            files: all.files + tally.files,
-            paths: all.paths + tally.paths,
-            ..all
-        };
+        all.summary.add(&tally.summary);
     }
-    let unsearched = targets.iter().flat_map(|target| &target.found.unsearched);
-    all.records.extend(
-        unsearched
-            .map(|(folder, reason)| Record::new(&rules::unsearched(folder, reason), &here.folder)),
-    );
+    for (folder, reason) in targets.iter().flat_map(|target| &target.found.unsearched) {
+        all.records.push(Record::new(
+            &rules::unsearched(folder, reason),
+            &here.folder,
+        ));
+    }
     Ok(all)
-}
-
-fn summary(tally: &Tally) -> String {
-    let of = |level: Level| {
-        Some(
-            tally
-                .records
-                .iter()
-                .filter(|record| record.severity == level)
-                .count(),
-        )
-        .filter(|&found| found > 0)
-        .map(|found| count(found, level.name()))
-    };
-    let found: Vec<String> = [Level::Error, Level::Warning, Level::Hint]
-        .into_iter()
-        .filter_map(of)
-        .collect();
-    let result = if found.is_empty() {
-        "no problems".to_owned()
-    } else {
-        found.join(", ")
-    };
-    let (paths, files) = (count(tally.paths, "path"), count(tally.files, "file"));
-    format!(
-        "Checked {paths} in {files} ({}, {}): {result}.\n",
-        count(tally.workspaces, "workspace"),
-        count(tally.stages, "stage")
-    )
 }

@@ -58,7 +58,7 @@ pub fn run() -> Result<Outcome> {
     let is_relevant =
         path::is_markdown(path::name(&file)) || workspace.config.file.as_ref() == Some(&file);
     if !is_relevant
-        || workspace.is_product(&file)
+        || workspace.folders.is_product(&file)
         || here.index.is_skipped(&workspace.project, &file, false)
     {
         return Ok(Outcome::Fine);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::load::{Item, Load, Uncounted};
-use crate::model::scope;
+use crate::model::section;
 use crate::path::{self, Within};
 use crate::text::Span;
 use crate::workspace::{Layer, Source, Stage, Workspace};
@@ -72,7 +72,7 @@ impl Cost {
             let (largest, title) = sizes.max().filter(|_| sections.len() > 1)?;
             Some(Saving {
                 file: item.path.clone(),
-                section: scope::plain(&text[title]),
+                section: section::plain(&text[title]),
                 tokens: whole.saturating_sub(largest),
             })
         };
@@ -130,7 +130,7 @@ pub fn whole_workspace(workspace: &Workspace) -> usize {
         .flat_map(|stage| Load::of_stage(workspace, stage).items)
         .map(|item| item.document);
     let mut documents: Vec<_> = inside
-        .filter_map(|file| workspace.document(file))
+        .filter_map(|file| workspace.files.document(file))
         .chain(loaded)
         .collect();
     documents.sort_by(|a, b| a.path.cmp(&b.path));

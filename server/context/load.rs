@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::index::Unreadable;
-use crate::model::{Citation, Document, Form, Site, scope};
+use crate::model::{Citation, Document, Form, section};
 use crate::path::Within;
+use crate::reading::{Confidence, Place, Role};
 use crate::text::{self, Span};
-use crate::workspace::{Layer, Link, Stage, State, Workspace};
+use crate::workspace::{Layer, Link, Source, Stage, State, Workspace, explain};
 use crate::{limits, path, words};
 
 /// How many files deep `@path` imports are followed.
@@ -66,7 +67,7 @@ impl Item {
             is_outermost
         });
         outermost
-            .map(|heading| scope::plain(&self.document.text[heading.title]))
+            .map(|heading| section::plain(&self.document.text[heading.title]))
             .collect()
     }
 }
@@ -95,13 +96,17 @@ impl Load {
         if let Some(router) = &workspace.layout.router {
             load.add(workspace, router, Layer::Router, &[]);
         }
-        load.add(workspace, &stage.contract, Layer::Contract, &[]);
-        if let Some(contract) = workspace.source(&stage.contract) {
-            contract
-                .inputs()
-                .for_each(|input| load.add_link(workspace, input));
-            for &words in &contract.meaning().pathless_inputs {
-                load.leave_out(&contract.text[words], "not a file");
+        let handed_over = workspace
+            .contracts
+            .of(stage)
+            .map(|contract| contract.file.clone());
+        let handed_over = handed_over.filter(|file| *file != stage.contract);
+        for file in [&stage.contract].into_iter().chain(&handed_over) {
+            load.add(workspace, file, Layer::Contract, &[]);
+        }
+        for file in [&stage.contract].into_iter().chain(&handed_over) {
+            if let Some(contract) = workspace.source(file) {
+                load.add_inputs(workspace, &contract);
             }
         }
         load.items.sort_by_key(|item| item.layer);
@@ -115,6 +120,29 @@ impl Load {
             .into_iter()
             .for_each(|link| load.add_link(workspace, link));
         load
+    }
+
+    fn add_inputs(&mut self, workspace: &Workspace, contract: &Source) {
+        for link in contract.links() {
+            let Link {
+                reading, reference, ..
+            } = link;
+            // Whatever may be an input and is not loaded gets a line that says why.
+            let is_in_doubt = reading.place == Place::Inputs
+                && reading.confidence == Confidence::Guessed
+                && link.to.state == State::File;
+            if reading.is_input() {
+                self.add_link(workspace, link);
+            } else if is_in_doubt || reading.role == Role::Input {
+                self.leave_out(
+                    &contract.text[reference.span],
+                    &format!("read as {}", explain::role(link)),
+                );
+            }
+        }
+        for &words in &contract.meaning.pathless_inputs {
+            self.leave_out(&contract.text[words], "not a file");
+        }
     }
 
     fn add_map(&mut self, workspace: &Workspace, map: &Path, depth: usize) {
@@ -131,7 +159,7 @@ impl Load {
             return;
         };
         for import in source.links().filter(|link| {
-            link.reference.form == Form::Import && link.reference.site != Site::Example
+            link.reference.form == Form::Import && link.reading.role != Role::Example
         }) {
             if import.to.state == State::File && !import.to.by_name {
                 self.add_map(workspace, &import.to.path, depth + 1);
@@ -144,7 +172,7 @@ impl Load {
         if !link.to.path.is_within(&workspace.project) {
             return self.leave_out(written, "outside the project");
         }
-        let expansion = workspace.expand(link.to);
+        let expansion = workspace.files.expand(link.to);
         for file in &expansion.files {
             self.add(
                 workspace,
@@ -160,7 +188,7 @@ impl Load {
             ),
             _ if !expansion.files.is_empty() => return,
             State::Unwritten => "not written yet",
-            State::Folder if workspace.output_folder_of(&link.to.path).is_some() => {
+            State::Folder if workspace.folders.output_folder_of(&link.to.path).is_some() => {
                 "not written yet"
             }
             State::Folder => "an empty folder",
@@ -174,7 +202,7 @@ impl Load {
         if !workspace.index.real(file).is_within(&workspace.project) {
             return self.leave_out(&workspace.show(file), "a link to outside the project");
         }
-        let document = match workspace.load(file) {
+        let document = match workspace.files.load(file) {
             _ if is_binary(path::name(file)) => {
                 return self.leave_out(&workspace.show(file), "a binary file");
             }
@@ -189,7 +217,7 @@ impl Load {
         };
         let is_cut = !citations.is_empty() && path::is_markdown(path::name(file));
         let sections = is_cut
-            .then(|| scope::select(&document, citations))
+            .then(|| section::select(&document, citations))
             .flatten();
         match self
             .items
@@ -213,12 +241,8 @@ impl Load {
     }
 
     pub(super) fn leave_out(&mut self, text: &str, reason: &str) {
-        let mut text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if text.len() > 120 {
-            text = format!("{}…", &text[..text.floor_char_boundary(120)]);
-        }
         let uncounted = Uncounted {
-            text,
+            text: words::excerpt(text),
             reason: reason.to_owned(),
         };
         if !self.uncounted.contains(&uncounted) {

@@ -9,8 +9,9 @@ use serde::Serialize;
 use crate::index::modified;
 use crate::model::pattern;
 use crate::path::{self, Within};
+use crate::reading;
 use crate::text::Span;
-use crate::workspace::{Layer, Link, Promise, Stage, Workspace};
+use crate::workspace::{Layer, Link, Promise, Stage, Workspace, Zone};
 
 /// A clone or a copy writes its files within moments of each other, in any order.
 const TOLERANCE: Duration = Duration::from_secs(2);
@@ -51,10 +52,12 @@ pub struct Run {
 
 impl Run {
     /// The stages that can run now: in each numbered group the first that is ready or stale, otherwise all such.
+    /// A template, an archive and a submodule have no turn.
     pub fn next<'a>(&self, workspace: &'a Workspace) -> Vec<&'a Stage> {
         let pairs = workspace.stages().iter().zip(&self.stages);
         let due: Vec<&Stage> = pairs
             .filter(|(_, standing)| matches!(standing.state, StageState::Ready | StageState::Stale))
+            .filter(|(stage, _)| workspace.folders.zone(&stage.contract) == Zone::Live)
             .map(|(stage, _)| stage)
             .collect();
         due.iter()
@@ -138,22 +141,26 @@ struct Need {
 impl Facts {
     fn of(workspace: &Workspace, stage: &Stage) -> Self {
         let promises: Vec<Promise> = workspace
+            .outputs
             .promises(stage)
             .iter()
             .filter(|promise| promise.is_firm)
             .cloned()
             .collect();
-        let mut outputs = workspace.files_in(&workspace.output_folder(stage));
+        let mut outputs = workspace
+            .files
+            .files_in(&workspace.outputs.output_folder(stage));
         // Some stages write to an output folder that they share, or into a folder of their own naming.
         let has_no_folder = workspace
-            .is_folder(&workspace.output_folder(stage))
+            .files
+            .is_folder(&workspace.outputs.output_folder(stage))
             .is_none()
             && !promises
                 .iter()
                 .any(|promise| promise.place().is_within(&stage.folder));
         let is_run_product = |place: &&PathBuf| {
             has_no_folder
-                || workspace.output_folder_of(place).is_some()
+                || workspace.folders.output_folder_of(place).is_some()
                 || place.is_within(&stage.folder)
         };
         let elsewhere = promises
@@ -162,11 +169,12 @@ impl Facts {
             .filter(is_run_product);
         outputs.extend(
             elsewhere
-                .flat_map(|place| workspace.files_fitting(place))
+                .flat_map(|place| workspace.files.files_fitting(place))
                 .filter(|file| *file != stage.contract && workspace.layer(file) == Layer::Working),
         );
         let need = |input: Link| {
             let producer = workspace
+                .outputs
                 .producer_of(&input.to.path)
                 .filter(|_| input.to.is_sound());
             // What a stage reads from itself or from a later stage is a loop back, and never holds it up.
@@ -176,14 +184,13 @@ impl Facts {
             {
                 return None;
             }
-            let cues = input.reference.cues;
+            let is_choice = input.reading.need == reading::Need::OneOf;
             Some(Need {
                 written: workspace.show(&input.to.path),
-                files: workspace.expand(input.to).files,
-                is_required_handoff: producer.is_some() && !cues.optional,
-                choice: input.source.text[input.reference.entry]
-                    .contains("` or `")
-                    .then_some(input.reference.entry),
+                files: workspace.files.expand(input.to).files,
+                is_required_handoff: producer.is_some()
+                    && (is_choice || !input.reading.is_conditional()),
+                choice: is_choice.then_some(input.reference.entry),
                 producer: producer.and_then(|producer| {
                     workspace
                         .stages()
@@ -290,7 +297,7 @@ fn judge(
                 || promise
                     .places
                     .iter()
-                    .any(|place| workspace.is_folder(place).is_some())
+                    .any(|place| workspace.files.is_folder(place).is_some())
         };
         let mut lacking: Vec<String> = facts
             .promises

@@ -1,11 +1,13 @@
 //! Writing a contract's parts the way that its neighbours are written.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use super::Plan;
-use crate::model::{Column, Document, PartKind, Site, StageName, columns};
+use crate::model::{Document, PartKind, StageName};
+use crate::reading::{Column, Place, Vocabulary, columns};
 use crate::syntax::Table;
 use crate::text::Span;
+use crate::workspace::Contract;
 
 /// One row or bullet of Inputs or Outputs.
 pub(super) struct Entry {
@@ -36,7 +38,7 @@ pub fn title_of(name: &str) -> String {
 }
 
 /// The contracts to take after, the nearest first. With none, the method's own tables are written.
-pub(super) struct Dialect(pub Vec<Arc<Document>>);
+pub(super) struct Dialect(pub Vec<Rc<Contract>>);
 
 impl Dialect {
     pub fn line_end(&self) -> &'static str {
@@ -46,9 +48,9 @@ impl Dialect {
     fn model(&self, kind: PartKind) -> Option<(&Document, Span, Span)> {
         self.0.iter().find_map(|model| {
             model
-                .meaning()
+                .meaning
                 .part(kind)
-                .map(|part| (&**model, part.title, part.span))
+                .map(|part| (&*model.document, part.title, part.span))
         })
     }
 
@@ -211,9 +213,9 @@ fn line(model: &Document, part: Span, kind: PartKind, entry: &Entry) -> String {
             entry.place
         );
     };
-    let columns = columns(text, table, Site::Input);
+    let columns = columns(text, table, Place::Inputs, &Vocabulary::default());
     let places: Vec<usize> = (0..columns.len())
-        .filter(|&at| columns[at] == Column::Paths(Site::Input))
+        .filter(|&at| columns[at] == Column::Paths(Place::Inputs))
         .collect();
     let mut words = [label, &entry.remark].into_iter();
     let cell = |(at, column): (usize, &Column)| match (
@@ -221,7 +223,7 @@ fn line(model: &Document, part: Span, kind: PartKind, entry: &Entry) -> String {
         entry.place.trim_matches('`').rsplit_once('/'),
     ) {
         // `File | Location` takes the name and the folder apart.
-        (Column::Paths(Site::Input), Some((folder, name)))
+        (Column::Paths(Place::Inputs), Some((folder, name)))
             if places.len() > 1 && !name.is_empty() =>
         {
             if at == places[0] {
@@ -230,12 +232,12 @@ fn line(model: &Document, part: Span, kind: PartKind, entry: &Entry) -> String {
                 format!("`{folder}/`")
             }
         }
-        (Column::Paths(Site::Input), _) if at == places[0] => entry.place.clone(),
+        (Column::Paths(Place::Inputs), _) if at == places[0] => entry.place.clone(),
         (Column::Scope, _) => "Full file".to_owned(),
         (Column::Required, _) => "Yes".to_owned(),
-        (Column::Label, _) => words.next().unwrap_or_default().to_owned(),
+        (Column::Label | Column::Task, _) => words.next().unwrap_or_default().to_owned(),
         (Column::Remark, _) => words.by_ref().last().unwrap_or_default().to_owned(),
-        (Column::Paths(_) | Column::Described, _) => String::new(),
+        (Column::Paths(_) | Column::Skipped, _) => String::new(),
     };
     table_row(columns.iter().enumerate().map(cell))
 }
@@ -284,11 +286,11 @@ pub(super) fn usual_steps(output: &str) -> Vec<String> {
 }
 
 /// Declares one more output in a contract.
-pub fn add_output(contract: &Arc<Document>, path: &str) -> Plan {
+pub fn add_output(contract: &Contract, path: &str) -> Plan {
     let entry = output_entry(path);
-    let Some(part) = contract.meaning().part(PartKind::Outputs) else {
+    let Some(part) = contract.meaning.part(PartKind::Outputs) else {
         return Plan::appending(
-            contract,
+            &contract.document,
             &Dialect(Vec::new()).part(PartKind::Outputs, &[entry]),
         );
     };
@@ -296,16 +298,16 @@ pub fn add_output(contract: &Arc<Document>, path: &str) -> Plan {
         .and_then(|table| table.rows.last())
         .map(|row| row.span);
     let outputs = contract
-        .meaning()
-        .references
+        .meaning
+        .paths_in(part.span)
         .iter()
-        .filter(|output| part.span.covers(output.span) && output.leads);
+        .filter(|(_, reading)| reading.is_leading());
     let last = last_row
-        .or(outputs.map(|output| output.entry).next_back())
+        .or(outputs.map(|(output, _)| output.entry).next_back())
         .unwrap_or(part.title);
     let mut plan = Plan::default();
     plan.insert_below(
-        contract,
+        &contract.document,
         last.end,
         &line(contract, part.span, PartKind::Outputs, &entry),
     );
@@ -314,9 +316,9 @@ pub fn add_output(contract: &Arc<Document>, path: &str) -> Plan {
 
 /// Adds a missing Inputs, Process or Outputs to a contract, in the dialect of its siblings.
 pub fn add_part(
-    contract: &Arc<Document>,
+    contract: &Contract,
     kind: PartKind,
-    siblings: Vec<Arc<Document>>,
+    siblings: Vec<Rc<Contract>>,
     output: &str,
 ) -> Plan {
     let dialect = Dialect(siblings);
@@ -327,13 +329,13 @@ pub fn add_part(
     };
     let later = PartKind::ALL.into_iter().skip_while(|other| *other != kind);
     let Some(next) = later
-        .filter_map(|other| contract.meaning().part(other))
+        .filter_map(|other| contract.meaning.part(other))
         .map(|part| part.span.start)
         .min()
     else {
-        return Plan::appending(contract, &text);
+        return Plan::appending(&contract.document, &text);
     };
     let mut plan = Plan::default();
-    plan.insert_above(contract, next, &format!("{text}\n"));
+    plan.insert_above(&contract.document, next, &format!("{text}\n"));
     plan
 }

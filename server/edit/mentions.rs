@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::{FileEdit, Plan};
 use crate::index::Index;
-use crate::model::vocabulary::{STAGE, Words};
-use crate::model::{Document, StageName, adapter};
+
+use crate::model::{Document, STAGE_WORDS, StageName, adapter};
 use crate::path::Within;
 use crate::text::{Lines, Span, line_spans};
 use crate::workspace::{Source, Workspace};
@@ -75,8 +75,10 @@ impl<'a> Mentions<'a> {
                 .split(|c: char| !c.is_alphanumeric())
                 .filter(|word| !word.is_empty())
                 .collect();
-            let is_stage =
-                |word: &str| !word.eq_ignore_ascii_case("step") && Words::new(word).has(STAGE);
+            let is_stage = |word: &str| {
+                !word.eq_ignore_ascii_case("step")
+                    && STAGE_WORDS.contains(&word.to_lowercase().as_str())
+            };
             let pairs = words.windows(2).filter(|pair| {
                 pair[1]
                     .parse()
@@ -116,7 +118,7 @@ impl<'a> Mentions<'a> {
             });
         for file in files.iter().filter(|file| {
             !path::is_markdown(path::name(file))
-                && !workspace.is_product(file)
+                && !workspace.folders.is_product(file)
                 && !is_other_workspace(file)
         }) {
             let Some(document) = Index::read_afresh(file)

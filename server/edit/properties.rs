@@ -69,7 +69,7 @@ fn targets(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<PathBuf>> {
             .links()
             .filter(|link| link.to.is_sound() && link.reference.path != "output/");
         let target = |link: crate::workspace::Link| {
-            workspace.promise_for(&link.to.path).map_or_else(
+            workspace.outputs.promise_for(&link.to.path).map_or_else(
                 || link.to.path.clone(),
                 |promise| promise.place().to_owned(),
             )

@@ -6,7 +6,7 @@ use super::mentions::{self, Mentions};
 use super::respell::{Respelling, respell};
 use super::{Plan, regenerate_adapters};
 use crate::error::Result;
-use crate::model::scope::{self, Place};
+use crate::model::section::{self, Match};
 use crate::model::{Document, Form, StageName, adapter};
 use crate::path::Within;
 use crate::text::Span;
@@ -16,7 +16,7 @@ use crate::{path, refuse};
 /// Moves one file or folder.
 pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, force: bool) -> Result<Plan> {
     let (old, new) = (workspace.show(from), workspace.show(to));
-    if workspace.is_folder(from).is_none() {
+    if workspace.files.is_folder(from).is_none() {
         refuse!("there is no `{old}`; check its spelling and letter case");
     }
     if from == to {
@@ -134,7 +134,7 @@ fn follow_headings(workspace: &Workspace, plan: &mut Plan) {
             continue;
         };
         for citation in &link.reference.citations {
-            let Some(Place::Heading(heading)) = scope::find(&edit.document, citation) else {
+            let Some(Match::Heading(heading)) = section::find(&edit.document, citation) else {
                 continue;
             };
             let title = edit.new_text_of(heading.title);
@@ -143,10 +143,10 @@ fn follow_headings(workspace: &Workspace, plan: &mut Plan) {
                     .name
                     .contains(|c: char| c.is_ascii_digit() || c == '.')
             {
-                let spelled = if citation.is_fragment {
-                    scope::fragment(&title)
+                let spelled = if citation.is_fragment() {
+                    section::fragment(&title)
                 } else {
-                    scope::plain(&title)
+                    section::plain(&title)
                 };
                 plan.replace(&link.source.document, citation.span, spelled);
             }
@@ -231,12 +231,13 @@ fn refuse_backward_references(workspace: &Workspace, plan: &Plan) -> Result<()> 
         folder: plan.moved(&stage.folder),
         contract: plan.moved(&stage.contract),
     };
-    for (reader, contract) in workspace.contracts() {
+    for (reader, contract) in workspace.stage_sources() {
         for input in contract
             .inputs()
-            .filter(|input| input.to.is_sound() && !input.is_conditional())
+            .filter(|input| input.to.is_sound() && !input.reading.is_conditional())
         {
             let owner = workspace
+                .outputs
                 .producer_of(&input.to.path)
                 .or_else(|| workspace.layout.stage_of(&input.to.path).cloned());
             let stays_with = |owner: &Stage| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Plan, regenerate_adapters};
 use crate::error::Result;
 use crate::model::placeholder::{self, QUESTIONNAIRE};
-use crate::model::scope;
+use crate::model::section;
 use crate::model::{Document, adapter};
 use crate::syntax::Heading;
 use crate::text::Span;
@@ -24,7 +24,7 @@ pub fn rename_heading(
     if !name.contains(char::is_alphanumeric) || name.contains(['\n', '\r', '|', '"']) {
         refuse!("a heading needs words, on one line, without `|` or `\"`");
     }
-    if workspace.is_product(&document.path) {
+    if workspace.folders.is_product(&document.path) {
         refuse!(
             "`{}` is an output, which is never rewritten; edit it by hand",
             workspace.show(&document.path)
@@ -37,7 +37,7 @@ pub fn rename_heading(
     );
     let is_twin = |other: &&Heading| {
         other.title != heading.title
-            && scope::fragment(&text[other.title]) == scope::fragment(&title)
+            && section::fragment(&text[other.title]) == section::fragment(&title)
     };
     if document
         .outline()
@@ -66,11 +66,11 @@ pub fn rename_heading(
                     && home.index.real(&link.to.path) == document.path
             }) {
                 for citation in &link.reference.citations {
-                    if scope::cites(document, citation, heading) {
-                        let spelled = if citation.is_fragment {
-                            scope::fragment(&title)
+                    if section::cites(document, citation, heading) {
+                        let spelled = if citation.is_fragment() {
+                            section::fragment(&title)
                         } else {
-                            scope::plain(name)
+                            section::plain(name)
                         };
                         plan.replace(&source.document, citation.span, spelled);
                     }
@@ -93,7 +93,7 @@ pub fn rename_placeholder(workspace: &Workspace, old: &str, new: &str) -> Result
     let questionnaire = path::join(workspace.root(), QUESTIONNAIRE);
     for document in workspace
         .written_files()
-        .filter_map(|file| workspace.document(file))
+        .filter_map(|file| workspace.files.document(file))
         .filter(|found| !adapter::is_generated(&found.text))
     {
         if new != old && placeholder::find(&document.text).any(|found| found.name == new) {

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::Plan;
 use crate::model::pattern::{self, Relation};
-use crate::model::{Form, Site, StageName, is_commonplace};
+use crate::model::{Form, StageName, is_commonplace};
 use crate::path::{self, Within};
-use crate::workspace::{Link, State, Verdict, Workspace};
+use crate::reading::Role;
+use crate::workspace::{Link, State, Workspace};
 
 pub enum Respelling {
     Same,
@@ -21,7 +22,7 @@ pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
     let is_anchored = to.is_known() || reference.is_dotted() || to.depth(&reference.path) > 0;
     // `Stage 02-Draft` in a title is words, although it would be a path in another letter case.
     let is_a_word = matches!(to.state, State::WrongCase(_))
-        && !matches!(workspace.judge(link), Verdict::Fault(_))
+        && link.verdict.fault().is_none()
         && reference.is_bare_name();
     if reference.path.is_empty() || !is_anchored || is_a_word {
         return Respelling::Same;
@@ -50,7 +51,7 @@ pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
             placed(workspace, plan, link, &target, renamed)
         }
         _ if renamed != reference.path
-            && !link.is_followed()
+            && !link.reading.is_followed()
             && workspace.layout.files_named(reference.name()).count() > 1 =>
         {
             return Respelling::ByHand;
@@ -58,7 +59,7 @@ pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
         _ => renamed,
     };
     // In passing, `README.md` means any such file, and `docs/fix-typo` may be a branch.
-    let is_doubtful = !link.is_followed()
+    let is_doubtful = !link.reading.is_followed()
         && !matches!(reference.form, Form::Link | Form::Drawn | Form::Import)
         && match to.state {
             State::Missing => {
@@ -70,17 +71,25 @@ pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
     match () {
         () if spelling != reference.path && (is_doubtful || is_unspellable) => Respelling::ByHand,
         () if spelling != reference.path => Respelling::To(spelling),
-        () if link.is_followed() && loses_a_file(plan, link, &target) => Respelling::ByHand,
+        () if link.reading.is_followed() && loses_a_file(plan, link, &target) => Respelling::ByHand,
         () => Respelling::Same,
     }
 }
 
 /// Where the reference must lead. A pattern that singled out a moved name follows it, if it can.
-fn new_target(plan: &Plan, Link { to, reference, .. }: Link) -> Option<PathBuf> {
+fn new_target(
+    plan: &Plan,
+    Link {
+        to,
+        reference,
+        reading,
+        ..
+    }: Link,
+) -> Option<PathBuf> {
     let mut target = plan.moved(&to.path);
     if to.exists()
         || !to.unreached().any(pattern::is_pattern)
-        || (reference.is_bare_name() && reference.site == Site::Example)
+        || (reference.is_bare_name() && reading.role == Role::Example)
     {
         return Some(target);
     }
@@ -162,6 +171,7 @@ fn placed(
         source,
         reference,
         to,
+        ..
     } = link;
     let file = plan.moved(&source.path);
     let folder = path::parent(&file);
@@ -201,6 +211,7 @@ fn placed(
         let had_none = |other: &PathBuf| {
             *other == to.base
                 || workspace
+                    .files
                     .is_folder(&path::join(other, &reference.path))
                     .is_none()
         };
@@ -220,7 +231,7 @@ fn placed(
         to.exists()
             && others.any(|other| {
                 plan.origin(&other)
-                    .is_some_and(|now| workspace.is_folder(&now).is_some())
+                    .is_some_and(|now| workspace.files.is_folder(&now).is_some())
             })
     };
     if turns_upward || is_shadowed() {

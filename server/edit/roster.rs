@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::Plan;
 use super::dialect::{table_row, title_of};
-use crate::model::{CONTEXT, Column, Form, Site, StageName, columns, tree_prefix};
+use crate::model::folder_map::tree_prefix;
+use crate::model::{CONTEXT, Form, StageName};
 use crate::path::{self, Within};
+use crate::reading::{Column, Place, Role, columns};
 use crate::syntax::Table;
 use crate::text::{Span, line_spans};
 use crate::workspace::{Link, Source, Stage, Workspace};
@@ -33,7 +35,7 @@ fn rosters<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> Ve
         let pairs = || {
             entry
                 .iter()
-                .filter(|link| link.reference.site != Site::Skip)
+                .filter(|link| link.reading.role != Role::Excluded)
                 .flat_map(|link| siblings.iter().map(move |stage| (stage, *link)))
         };
         let is_drawn = entry[0].reference.form == Form::Drawn;
@@ -41,14 +43,14 @@ fn rosters<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> Ve
             if is_drawn {
                 link.to.path == stage.folder
             } else {
-                link.routes_to(stage) && link.reference.site != Site::Example
+                link.routes_to(stage) && link.reading.role != Role::Example
             }
         });
         // A row of loads is about the latest stage that it names, and reads from the earlier ones.
         let loaded = || {
             pairs()
                 .filter(|(stage, link)| {
-                    link.reference.site == Site::Load && link.to.path.is_within(&stage.folder)
+                    link.reading.place == Place::Loads && link.to.path.is_within(&stage.folder)
                 })
                 .max_by_key(|(stage, _)| &stage.folder)
         };
@@ -273,10 +275,10 @@ impl Roster<'_> {
             let routes = self.source.links().find(|link| {
                 cell.covers(link.reference.span)
                     && link.routes_to(model.stage)
-                    && link.reference.site != Site::Example
+                    && link.reading.role != Role::Example
             });
             match (routes, new.numbered()) {
-                _ if column == Column::Paths(Site::Skip) => "Other stages' references".to_owned(),
+                _ if column == Column::Skipped => "Other stages' references".to_owned(),
                 (Some(link), _) => route(&Line { link, ..*model }, new),
                 _ if cell.covers(model.link.reference.span) => {
                     format!("`{}`", path::relative(self.source.folder(), &new.contract))
@@ -286,14 +288,21 @@ impl Roster<'_> {
                     ..name
                 }
                 .label(),
-                _ if matches!(column, Column::Paths(Site::Output | Site::Load)) => String::new(),
+                _ if matches!(column, Column::Paths(Place::Outputs | Place::Loads)) => {
+                    String::new()
+                }
                 _ => title.take().unwrap_or_default(),
             }
         };
         table_row(
             cells
                 .iter()
-                .zip(columns(text, table, Site::Prose))
+                .zip(columns(
+                    text,
+                    table,
+                    Place::Prose,
+                    &self.source.meaning.vocabulary,
+                ))
                 .map(cell),
         )
     }
@@ -318,7 +327,7 @@ fn route(model: &Line, new: &Stage) -> String {
         Form::Code => format!("`{path}`"),
         Form::Link => format!("[{}]({})", title_of(new.name()), path.replace(' ', "%20")),
         Form::Wikilink => format!("[[{path}]]"),
-        Form::Bare | Form::Import | Form::Drawn => path,
+        Form::Bare | Form::Import | Form::Drawn | Form::Quoted => path,
     }
 }
 

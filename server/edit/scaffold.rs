@@ -8,8 +8,9 @@ use super::relocate::{finish, relocate};
 use super::roster::enter_stage;
 use super::stages::{name_of, numbered_folders, slug};
 use crate::error::Result;
-use crate::model::{CONTEXT, Site, StageName, pattern};
+use crate::model::{CONTEXT, StageName, pattern};
 use crate::path::Within;
+use crate::reading::Role;
 use crate::workspace::{Link, Source, Stage, Workspace};
 use crate::{path, refuse};
 
@@ -140,12 +141,12 @@ fn scaffold(
     let dialect = Dialect(
         models
             .take(8)
-            .filter_map(|stage| workspace.document(&stage.contract))
+            .filter_map(|stage| workspace.contracts.of(stage))
             .collect(),
     );
     let output_folder = previous.or(siblings.first()).map_or_else(
         || "output".to_owned(),
-        |model| path::name(&workspace.output_folder(model)).to_owned(),
+        |model| path::name(&workspace.outputs.output_folder(model)).to_owned(),
     );
     let output = output.map_or_else(
         || {
@@ -177,7 +178,7 @@ fn scaffold(
     {
         if plan
             .origin(&kept)
-            .is_none_or(|now| workspace.is_folder(&now).is_none())
+            .is_none_or(|now| workspace.files.is_folder(&now).is_none())
         {
             plan.creates.push((kept.join(".gitkeep"), String::new()));
         }
@@ -194,7 +195,8 @@ fn scaffold(
         previous.zip(next.and_then(|next| Some((next, workspace.contract_of(next)?))))
     {
         let handoff = contract.inputs().find(|input| {
-            input.to.is_sound() && workspace.producer_of(&input.to.path).as_ref() == Some(previous)
+            input.to.is_sound()
+                && workspace.outputs.producer_of(&input.to.path).as_ref() == Some(previous)
         });
         let next = path::name(&plan.moved(&next.folder)).to_owned();
         match handoff {
@@ -222,7 +224,7 @@ fn scaffold(
 
 /// Moves up by one the stages that hold the new stage's number and those that follow without a gap.
 fn make_room(workspace: &Workspace, new: &Stage) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let exists = workspace.is_folder(&new.folder).is_some();
+    let exists = workspace.files.is_folder(&new.folder).is_some();
     let Some(wanted) = new
         .numbered()
         .filter(|name| !exists && !name.is_side_step())
@@ -260,7 +262,7 @@ fn output_name(workspace: &Workspace, previous: Option<&Stage>, new: &Stage) -> 
         .filter(|slug| !slug.is_empty())
         .unwrap_or(new.name());
     let promises = previous
-        .map(|previous| workspace.promises(previous))
+        .map(|previous| workspace.outputs.promises(previous))
         .unwrap_or_default();
     let blank = promises.iter().find_map(|promise| {
         Some(&promise.name()[pattern::blank(promise.name()).filter(|blank| blank.start == 0)?])
@@ -282,12 +284,13 @@ fn handoffs(workspace: &Workspace, previous: &Stage, folder: &Path) -> Vec<Entry
         ),
         remark: "What this stage works from".to_owned(),
     };
-    let promises = workspace.promises(previous);
+    let promises = workspace.outputs.promises(previous);
     let firm = promises
         .iter()
         .filter(|promise| promise.is_firm && promise.place().is_within(&workspace.project));
-    let is_sure =
-        |promise: &&crate::workspace::Promise| workspace.promise_for(promise.place()).is_some();
+    let is_sure = |promise: &&crate::workspace::Promise| {
+        workspace.outputs.promise_for(promise.place()).is_some()
+    };
     let mut entries: Vec<Entry> = Vec::new();
     for entry in firm
         .filter(is_sure)
@@ -297,8 +300,8 @@ fn handoffs(workspace: &Workspace, previous: &Stage, folder: &Path) -> Vec<Entry
             entries.push(entry);
         }
     }
-    let output = workspace.output_folder(previous);
-    if entries.is_empty() && workspace.is_folder(&output) == Some(true) {
+    let output = workspace.outputs.output_folder(previous);
+    if entries.is_empty() && workspace.files.is_folder(&output) == Some(true) {
         entries.push(entry(&output, true, false));
     }
     entries
@@ -315,7 +318,7 @@ pub fn repoint(contract: &Source, input: Link, output: &Path) -> Plan {
     let mut plan = Plan::default();
     for link in contract
         .links()
-        .filter(|link| link.to.path == input.to.path && link.reference.site != Site::Skip)
+        .filter(|link| link.to.path == input.to.path && link.reading.role != Role::Excluded)
     {
         let base = if link.reference.is_bare_name() || link.reference.is_dotted() {
             contract.folder()

@@ -107,7 +107,7 @@ fn name_the_unnamed(workspace: &Workspace, stage: &Stage, title: &str, plan: &mu
 
 /// The numbered folders of a group, in order, without `99`. One that lacks a contract still holds its number.
 pub fn numbered_folders(workspace: &Workspace, group: &std::path::Path) -> Vec<PathBuf> {
-    let listing = workspace.listing(group);
+    let listing = workspace.files.listing(group);
     let mut names: Vec<(StageName, &str)> = listing
         .folders()
         .filter_map(|entry| Some((StageName::parse(&entry.name)?, &*entry.name)))

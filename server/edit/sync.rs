@@ -44,17 +44,19 @@ impl Adapter {
 pub fn adapters(workspace: &Workspace) -> Vec<Adapter> {
     let source = workspace.root().join(SOURCE);
     let Some(source) = workspace
+        .files
         .is_folder(&source)
-        .and_then(|_| workspace.document(&source))
+        .and_then(|_| workspace.files.document(&source))
     else {
         return Vec::new();
     };
     let has_generated_agents = workspace
+        .files
         .document(&workspace.root().join("AGENTS.md"))
         .is_some_and(|found| adapter::is_generated(&found.text));
     let read = |name: &str| {
         let file = path::join(workspace.root(), name);
-        match workspace.load(&file) {
+        match workspace.files.load(&file) {
             Ok(document)
                 if document.path != file && document.folder().is_within(workspace.root()) =>
             {
@@ -81,7 +83,7 @@ pub fn adapters(workspace: &Workspace) -> Vec<Adapter> {
 }
 
 pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {
-    let source = workspace.load(&workspace.root().join(SOURCE)).map_err(|unreadable| match unreadable {
+    let source = workspace.files.load(&workspace.root().join(SOURCE)).map_err(|unreadable| match unreadable {
         Unreadable::Missing => Error(format!(
             "there is no `{SOURCE}` in `{}` to write the adapters from; rename your map to that first",
             workspace.root().display()

@@ -6,7 +6,7 @@ use crate::edit::{Plan, regenerate_adapters, repoint};
 use crate::model::suppression;
 use crate::rules::{self, Counting, Finding, Fixes, Options};
 use crate::text::Span;
-use crate::workspace::{Role, Source, Stage, Workspace};
+use crate::workspace::{FileKind, Source, Stage, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActionKind {
@@ -134,7 +134,7 @@ fn stage_actions(workspace: &Workspace, source: &Source, span: Span) -> Vec<Acti
     let own = source
         .stage
         .as_ref()
-        .filter(|_| source.role == Role::Contract);
+        .filter(|_| source.kind == FileKind::Contract);
     let routed = || {
         workspace.stages().iter().find(|stage| {
             source
@@ -181,12 +181,13 @@ fn rewire(workspace: &Workspace, source: &Source, stage: &Stage, span: Span) -> 
     let writers = || {
         source
             .inputs()
-            .filter_map(|input| Some((input, workspace.producer_of(&input.to.path)?)))
+            .filter_map(|input| Some((input, workspace.outputs.producer_of(&input.to.path)?)))
     };
     let (input, _) = writers().find(|(input, writer)| {
         writer.precedes(previous) && input.reference.entry.overlaps(span)
     })?;
     let promise = workspace
+        .outputs
         .promises(previous)
         .iter()
         .find(|promise| promise.is_firm && !promise.is_folder)

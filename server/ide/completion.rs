@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::Cursor;
 use crate::model::placeholder::{self, QUESTIONNAIRE};
-use crate::model::{Column, PartKind, Site, columns, pattern, scope};
+use crate::model::{PartKind, pattern, section};
 use crate::path::Within;
+use crate::reading::{Column, Place, columns};
 
 use crate::text::Span;
-use crate::workspace::{Link, Role, Stage};
+use crate::workspace::{FileKind, Link, Stage};
 use crate::{limits, path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,14 +100,14 @@ pub fn completions(cursor: Cursor) -> Vec<Completion> {
         return sections(cursor, typed.trim_start(), false);
     }
     let in_inputs = source
-        .meaning()
+        .meaning
         .part_at(offset)
         .is_some_and(|part| part.kind == PartKind::Inputs);
     let opens_bullet = cell[..Span::of(word, cell).start]
         .trim()
         .trim_start_matches(['-', '*', '+'])
         .trim_end_matches('*');
-    let expects_a_path = matches!(column, Some(Column::Paths(_) | Column::Described))
+    let expects_a_path = matches!(column, Some(Column::Paths(_) | Column::Skipped))
         || (column.is_none()
             && in_inputs
             && cell.trim_start().starts_with(['-', '*', '+'])
@@ -135,17 +136,17 @@ fn cell_at(Cursor { source, offset, .. }: Cursor) -> Option<(Column, usize)> {
         .iter()
         .position(|cell| offset <= cell.end)
         .unwrap_or(row.cells.len().saturating_sub(usize::from(!is_past_a_pipe)));
-    let site = if source
-        .meaning()
+    let place = if source
+        .meaning
         .part_at(offset)
         .is_some_and(|part| part.kind == PartKind::Inputs)
     {
-        Site::Input
+        Place::Inputs
     } else {
-        Site::Prose
+        Place::Prose
     };
     Some((
-        *columns(&source.text, table, site).get(at)?,
+        *columns(&source.text, table, place, &source.meaning.vocabulary).get(at)?,
         row.cells.get(at).map_or(row.span.end, |cell| cell.start),
     ))
 }
@@ -153,14 +154,14 @@ fn cell_at(Cursor { source, offset, .. }: Cursor) -> Option<(Column, usize)> {
 fn parts(Cursor { source, offset, .. }: Cursor, typed: &str) -> Vec<Completion> {
     let is_elsewhere = |kind: &PartKind| {
         source
-            .meaning()
+            .meaning
             .parts
             .iter()
             .any(|part| part.kind == *kind && !part.title.touches(offset))
     };
     let lacking = PartKind::ALL
         .into_iter()
-        .filter(|kind| source.role == Role::Contract && !is_elsewhere(kind));
+        .filter(|kind| source.kind == FileKind::Contract && !is_elsewhere(kind));
     lacking
         .map(|kind| {
             Completion::new(
@@ -190,7 +191,7 @@ fn placeholders(
     };
     let documents: Vec<_> = files
         .into_iter()
-        .filter_map(|file| workspace.document(file))
+        .filter_map(|file| workspace.files.document(file))
         .collect();
     let found = documents.iter().flat_map(|document| {
         placeholder::find(&document.text)
@@ -228,7 +229,7 @@ fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
         .filter(|link| line.covers(link.reference.span) && link.to.exists());
     let nearest = on_line.min_by_key(|link: &Link| {
         (
-            !link.is_followed(),
+            !link.reading.is_followed(),
             link.reference.span.start > offset,
             link.reference.span.end.abs_diff(offset),
         )
@@ -237,7 +238,7 @@ fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
     let Some(document) = (if is_own {
         Some(source.document.clone())
     } else {
-        nearest.and_then(|link| workspace.document(&link.to.path))
+        nearest.and_then(|link| workspace.files.document(&link.to.path))
     }) else {
         return Vec::new();
     };
@@ -256,9 +257,9 @@ fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
         .collect();
     headings.sort_by_key(|heading| heading.level == 1);
     let completion = |heading: &crate::syntax::Heading| {
-        let title = scope::plain(&document.text[heading.title]);
+        let title = section::plain(&document.text[heading.title]);
         let (label, spelled) = match as_fragment {
-            true => (scope::fragment(&title), scope::fragment(&title)),
+            true => (section::fragment(&title), section::fragment(&title)),
             false => (
                 title.clone(),
                 format!("{}{title}{closing}", if is_open { "" } else { "\"" }),
@@ -347,11 +348,9 @@ fn paths(cursor: Cursor, typed: &str, is_link: bool) -> Vec<Completion> {
         );
     }
     for stage in stages.iter().filter(is_earlier) {
-        for promise in workspace
-            .promises(stage)
-            .iter()
-            .filter(|promise| promise.is_firm && workspace.is_folder(promise.place()).is_none())
-        {
+        for promise in workspace.outputs.promises(stage).iter().filter(|promise| {
+            promise.is_firm && workspace.files.is_folder(promise.place()).is_none()
+        }) {
             let slash = if promise.is_folder { "/" } else { "" };
             let detail = Some(format!("promised by {}", stage.name()));
             if folder.is_empty() && own.is_some() {
@@ -381,9 +380,9 @@ fn paths(cursor: Cursor, typed: &str, is_link: bool) -> Vec<Completion> {
     let shown = if folder.is_empty() { 2 } else { places.len() };
     for place in places.iter().take(shown).filter(|place| {
         !pattern::is_pattern(path::name(place))
-            && (place.parent().is_none() || workspace.is_folder(place) == Some(true))
+            && (place.parent().is_none() || workspace.files.is_folder(place) == Some(true))
     }) {
-        let listing = workspace.listing(place);
+        let listing = workspace.files.listing(place);
         let entries = listing.entries.iter().filter(|entry| {
             (!entry.name.starts_with('.') || name.starts_with('.'))
                 && entry.name.starts_with(

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::{Cursor, Location, Subject};
 use crate::model::placeholder::{self, QUESTIONNAIRE};
-use crate::model::{CONTEXT, Form, Site};
+use crate::model::{CONTEXT, Form};
 use crate::path;
+use crate::reading::Role;
 use crate::text::Span;
 use crate::workspace::{Link, Source, State, Workspace};
 
@@ -33,12 +34,12 @@ pub fn definition(cursor: Cursor) -> Vec<Location> {
         Some(Subject::Path(link)) => {
             let fragment =
                 link.reference.citations.first().filter(|citation| {
-                    citation.is_fragment || link.reference.form == Form::Wikilink
+                    citation.is_fragment() || link.reference.form == Form::Wikilink
                 });
             match fragment.and_then(|citation| cursor.find_citation(link, citation)) {
                 Some((document, place)) => vec![Location::span(&document, place.span())],
                 // A broken path leads nowhere, rather than to its neighbour in the row.
-                None if link.is_followed() => return targets(workspace, link),
+                None if link.reading.is_followed() => return targets(workspace, link),
                 None => targets(workspace, link),
             }
         }
@@ -56,7 +57,9 @@ pub fn definition(cursor: Cursor) -> Vec<Location> {
 
 /// Where the questionnaire asks for a placeholder.
 pub(super) fn question(workspace: &Workspace, name: &str) -> Option<Location> {
-    let questionnaire = workspace.document(&path::join(workspace.root(), QUESTIONNAIRE))?;
+    let questionnaire = workspace
+        .files
+        .document(&path::join(workspace.root(), QUESTIONNAIRE))?;
     let span = placeholder::mentions(&questionnaire.text, name).next()?;
     Some(Location::span(&questionnaire, span))
 }
@@ -65,8 +68,8 @@ fn targets(workspace: &Workspace, Link { to, .. }: Link) -> Vec<Location> {
     if !to.is_known() {
         return Vec::new();
     }
-    let stage = workspace.any_stage_of(&to.path);
-    match workspace.is_folder(&to.path) {
+    let stage = workspace.contracts.stage_at(&to.path);
+    match workspace.files.is_folder(&to.path) {
         Some(false) => return vec![Location::file(to.path.clone())],
         Some(true) if stage.as_ref().is_some_and(|stage| stage.folder == to.path) => {
             return stage
@@ -74,12 +77,12 @@ fn targets(workspace: &Workspace, Link { to, .. }: Link) -> Vec<Location> {
                 .map(|stage| Location::file(stage.contract))
                 .collect();
         }
-        Some(true) if workspace.listing(&to.path).has_file(CONTEXT) => {
+        Some(true) if workspace.files.listing(&to.path).has_file(CONTEXT) => {
             return vec![Location::file(to.path.join(CONTEXT))];
         }
         _ => {}
     }
-    let files = workspace.expand(to).files;
+    let files = workspace.files.expand(to).files;
     if !files.is_empty() {
         return files
             .into_iter()
@@ -88,16 +91,17 @@ fn targets(workspace: &Workspace, Link { to, .. }: Link) -> Vec<Location> {
             .collect();
     }
     let Some(writer) = workspace
+        .outputs
         .promise_for(&to.path)
         .map(|promise| promise.stage)
-        .or_else(|| workspace.producer_of(&to.path))
+        .or_else(|| workspace.outputs.producer_of(&to.path))
     else {
         return Vec::new();
     };
-    let Some(contract) = workspace.document(&writer.contract) else {
+    let Some(contract) = workspace.contracts.of(&writer) else {
         return Vec::new();
     };
-    let promises = workspace.promises(&writer);
+    let promises = workspace.outputs.promises(&writer);
     let inside = || {
         promises
             .iter()
@@ -106,29 +110,30 @@ fn targets(workspace: &Workspace, Link { to, .. }: Link) -> Vec<Location> {
     };
     let outputs = || {
         contract
-            .meaning()
+            .meaning
             .part(crate::model::PartKind::Outputs)
             .map(|part| part.title)
     };
     let span = workspace
+        .outputs
         .promise_for(&to.path)
         .filter(|promise| promise.is_firm)
         .map(|promise| promise.span)
         .or_else(inside)
         .or_else(outputs);
-    vec![Location::span(&contract, span.unwrap_or_default())]
+    vec![Location::span(&contract.document, span.unwrap_or_default())]
 }
 
 /// Each path that leads to one file, or to a stage.
 pub fn document_links(workspace: &Workspace, source: &Source) -> Vec<(Span, PathBuf)> {
     let links = source.links().filter(|link| {
         !link.reference.path.is_empty()
-            && (link.reference.site != Site::Example || link.reference.form == Form::Drawn)
+            && (link.reading.role != Role::Example || link.reference.form == Form::Drawn)
     });
     let target = |link: Link| match link.to.state {
         State::File => Some(link.to.path.clone()),
         State::Folder => Some(link.to.path.join(CONTEXT))
-            .filter(|context| workspace.is_folder(context) == Some(false)),
+            .filter(|context| workspace.files.is_folder(context) == Some(false)),
         _ => None,
     };
     links

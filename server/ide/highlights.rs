@@ -1,6 +1,7 @@
 //! What to colour: paths by their layer, cited sections, and placeholders.
 
-use crate::model::{Form, Site, placeholder};
+use crate::model::{Form, placeholder};
+use crate::reading::Role;
 use crate::text::Span;
 use crate::workspace::{Layer, Source, Workspace};
 
@@ -18,7 +19,7 @@ pub fn highlights(workspace: &Workspace, source: &Source) -> Vec<(Span, Highligh
         .collect();
     for link in source.links().filter(|link| {
         link.to.is_sound()
-            && (link.reference.site != Site::Example || link.reference.form == Form::Drawn)
+            && (link.reading.role != Role::Example || link.reference.form == Form::Drawn)
     }) {
         all.push((
             link.reference.span,
@@ -28,7 +29,7 @@ pub fn highlights(workspace: &Workspace, source: &Source) -> Vec<(Span, Highligh
             link.reference
                 .citations
                 .iter()
-                .filter(|citation| citation.firm)
+                .filter(|citation| citation.is_firm())
                 .map(|citation| (citation.span, Highlight::Section)),
         );
     }

@@ -2,7 +2,7 @@
 
 use crate::context::{Cost, Status, row_tokens};
 use crate::words;
-use crate::workspace::{Role, Source, Workspace};
+use crate::workspace::{FileKind, Source, Workspace};
 
 pub struct RowHint {
     pub offset: usize,
@@ -34,7 +34,7 @@ pub fn lens(workspace: &Workspace, source: &Source) -> Option<String> {
     let stage = source
         .stage
         .as_ref()
-        .filter(|_| source.role == Role::Contract)?;
+        .filter(|_| source.kind == FileKind::Contract)?;
     let (total, budget) = (
         Cost::of_stage(workspace, stage).total,
         workspace.config.settings.budgets.stage,

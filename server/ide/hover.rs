@@ -9,7 +9,7 @@ use crate::context::{Cost, Load, Status};
 use crate::model::PartKind;
 use crate::text::Span;
 use crate::words::{self, thousands};
-use crate::workspace::{Layer, Link, Role, Stage, State, Workspace};
+use crate::workspace::{FileKind, Layer, Link, Silence, Stage, State, Verdict, Workspace, explain};
 
 /// The most files that one layer lists.
 const ROWS: usize = 12;
@@ -26,7 +26,7 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
     if let Some(stage) = source
         .stage
         .as_ref()
-        .filter(|_| source.role == Role::Contract)
+        .filter(|_| source.kind == FileKind::Contract)
     {
         let headings = source
             .outline()
@@ -35,7 +35,7 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
             .map(|first| first.span)
             .into_iter();
         let inputs = source
-            .meaning()
+            .meaning
             .parts
             .iter()
             .filter(|part| part.kind == PartKind::Inputs);
@@ -57,12 +57,13 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
         _ => cursor.link().map(|link| (link.reference.span, link))?,
     };
     if let Some(stage) = workspace.stages().iter().find(|stage| {
-        link.routes_to(stage) && !link.reference.is_input() && !link.reference.path.is_empty()
+        link.routes_to(stage) && !link.reading.is_input() && !link.reference.path.is_empty()
     }) {
-        return Some((span, stage_hover(workspace, stage)));
+        let (reading, stage) = (reading_line(workspace, link), stage_hover(workspace, stage));
+        return Some((span, format!("{stage}\n\n{reading}")));
     }
-    let other = workspace.any_stage_of(&link.to.path).filter(|stage| {
-        link.routes_to(stage) && !link.reference.is_input() && !workspace.layout.owns(&stage.folder)
+    let other = workspace.contracts.stage_at(&link.to.path).filter(|stage| {
+        link.routes_to(stage) && !link.reading.is_input() && !workspace.layout.owns(&stage.folder)
     });
     match other.and_then(|stage| {
         Some((
@@ -71,10 +72,14 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
         ))
     }) {
         Some((home, stage)) => Some((span, stage_hover(&home, &stage))),
-        None => link
-            .to
-            .is_sound()
-            .then(|| (span, path_hover(workspace, link, &neighbours()))),
+        None if link.to.is_sound() => Some((span, path_hover(workspace, link, &neighbours()))),
+        // Words that only look like a path get no hover, unless they stand where a path would.
+        None if link.verdict == Verdict::Silent(Silence::NotAPath)
+            && !link.reading.is_followed() =>
+        {
+            None
+        }
+        None => Some((span, reading_line(workspace, link))),
     }
 }
 
@@ -90,6 +95,37 @@ fn estimate(workspace: &Workspace) -> String {
     format!("*{}*", crate::context::disclaimer(workspace))
 }
 
+/// What `icm-lsp why` says of a path, in a line.
+fn reading_line(workspace: &Workspace, link: Link) -> String {
+    let (role, evidence) = (explain::role(link), explain::evidence(link).join("; "));
+    let mut line = format!(
+        "Read as {role} ({evidence}), {}",
+        explain::base(workspace, link)
+    );
+    if !link.to.is_sound() {
+        let _ = write!(
+            line,
+            ". It leads to {}: {}",
+            explain::target(workspace, link),
+            explain::verdict(link)
+        );
+    }
+    // The quoted words are a person's own, and must not become markup.
+    let outside_code = |(at, part): (usize, &str)| {
+        if at % 2 == 1 {
+            part.to_owned()
+        } else {
+            part.replace('[', "\\[").replace('<', "\\<")
+        }
+    };
+    words::one_line(&line)
+        .split('`')
+        .enumerate()
+        .map(outside_code)
+        .collect::<Vec<_>>()
+        .join("`")
+}
+
 fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> String {
     let (target, layer) = (&link.to.path, workspace.layer(&link.to.path));
     let mut parts = vec![format!(
@@ -98,6 +134,7 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
         layer as usize,
         layer.name()
     )];
+    parts.push(reading_line(workspace, link));
     let cost = Cost::of(workspace, Load::of_links(workspace, [link]));
     let whole: usize = cost
         .items
@@ -131,6 +168,7 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
     );
     parts.extend(
         workspace
+            .outputs
             .producer_of(target)
             .map(|writer| format!("Written by {}", code(writer.name()))),
     );
@@ -138,7 +176,7 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
     let mut readers = BTreeSet::new();
     for home in [workspace].into_iter().chain(neighbours) {
         let others = home
-            .contracts()
+            .stage_sources()
             .filter(|(_, contract)| contract.path != link.source.path);
         let reading = others
             .filter(|(_, contract)| contract.inputs().any(|input| leads_to(home, input, target)));
@@ -150,7 +188,7 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
             }
         }));
     }
-    parts.push(match (readers.is_empty(), link.reference.is_input()) {
+    parts.push(match (readers.is_empty(), link.reading.is_input()) {
         (true, true) => "No other stage reads it".to_owned(),
         (true, false) => "No stage has it in its Inputs".to_owned(),
         (false, is_input) => format!(

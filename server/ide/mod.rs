@@ -24,7 +24,8 @@ pub use rename::{prepare_rename, rename};
 pub use symbols::{Symbol, SymbolKind, document_symbols, workspace_symbols};
 
 use crate::model::placeholder::{self, Placeholder};
-use crate::model::{Citation, Document, Form, Site};
+use crate::model::{Citation, Document, Form};
+use crate::reading::{Position, Role};
 use crate::syntax::Heading;
 use crate::text::Span;
 use crate::workspace::{Link, Source, Workspace};
@@ -77,7 +78,9 @@ impl<'a> Cursor<'a> {
             });
             let here = citations.filter(|(_, citation)| {
                 citation.span.touches(offset)
-                    || (citation.firm && !citation.is_fragment && citation.span.start == offset + 1)
+                    || (citation.is_firm()
+                        && !citation.is_fragment()
+                        && citation.span.start == offset + 1)
             });
             // One scope may serve several files, of which one has the section.
             here.min_by_key(|(link, citation)| self.find_citation(*link, citation).is_none())
@@ -131,14 +134,15 @@ impl<'a> Cursor<'a> {
         let lines = self.source.lines();
         let line = lines.around(self.offset);
         let is_about = |link: &Link| {
-            link.is_followed() || (link.reference.leads && link.reference.site == Site::Output)
+            link.reading.is_followed()
+                || (link.reading.is_leading() && link.reading.role == Role::Output)
         };
         let in_row = self.source.links().filter(|link| {
             is_about(link) && link.reference.entry.overlaps(line) && link.to.is_known()
         });
         in_row.min_by_key(|link| {
             (
-                link.reference.aside,
+                link.reading.position == Position::InRemark,
                 link.reference.span.start.abs_diff(self.offset),
             )
         })
@@ -148,12 +152,12 @@ impl<'a> Cursor<'a> {
         self,
         link: Link,
         citation: &Citation,
-    ) -> Option<(Arc<Document>, crate::model::scope::Place)> {
+    ) -> Option<(Arc<Document>, crate::model::section::Match)> {
         let document = link
             .to
             .is_known()
-            .then(|| self.workspace.document(&link.to.path))??;
-        let place = crate::model::scope::find(&document, citation)?;
+            .then(|| self.workspace.files.document(&link.to.path))??;
+        let place = crate::model::section::find(&document, citation)?;
         Some((document, place))
     }
 }

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Cursor, Location, Subject};
-use crate::model::scope::{self, Place};
-use crate::model::{Document, Site, placeholder};
+use crate::model::section::{self, Match};
+use crate::model::{Document, placeholder};
 use crate::path::Within;
+use crate::reading::Place;
 use crate::syntax::Heading;
 use crate::workspace::{Link, State, Workspace};
 
@@ -40,7 +41,7 @@ pub fn references(cursor: Cursor, neighbours: &[Workspace]) -> Vec<Location> {
     let heading = match cursor.subject() {
         Some(Subject::Placeholder(found)) => return uses_of_placeholder(workspace, found.name),
         Some(Subject::Citation(link, citation)) => match cursor.find_citation(link, citation) {
-            Some((document, Place::Heading(heading))) => Some((document, heading)),
+            Some((document, Match::Heading(heading))) => Some((document, heading)),
             _ => None,
         },
         Some(Subject::Heading(heading))
@@ -81,7 +82,9 @@ pub(super) fn leads_to(home: &Workspace, link: Link, target: &Path) -> bool {
     to.is_known()
         && !link.reference.path.is_empty()
         && (to.path.is_within(target)
-            || (link.is_followed() && link.reference.site != Site::Route && to.covers(target))
+            || (link.reading.is_followed()
+                && link.reading.place != Place::Routes
+                && to.covers(target))
             || is_the_same())
 }
 
@@ -98,14 +101,14 @@ fn citing(
     {
         return Vec::new();
     }
-    let names_it = |citation: &&crate::model::Citation| scope::cites(document, citation, heading);
+    let names_it = |citation: &&crate::model::Citation| section::cites(document, citation, heading);
     let direct: Vec<_> = citations
         .iter()
         .filter(names_it)
         .map(|citation| citation.span)
         .collect();
     let is_in_range = || {
-        scope::select(document, citations)
+        section::select(document, citations)
             .is_some_and(|spans| spans.iter().any(|span| span.covers(heading.span)))
     };
     if direct.is_empty() && is_in_range() {
@@ -118,6 +121,7 @@ fn citing(
 pub(super) fn uses_of_placeholder(workspace: &Workspace, name: &str) -> Vec<Location> {
     let documents = workspace.written_files().filter_map(|file| {
         workspace
+            .files
             .document(file)
             .filter(|document| document.path == *file)
     });

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::{Cursor, Subject};
 use crate::edit::{self, Plan};
 use crate::error::{Error, Result};
-use crate::model::scope::Place;
+use crate::model::section::Match;
 use crate::model::{Document, pattern};
 use crate::path::Within;
 use crate::syntax::Heading;
 use crate::text::Span;
-use crate::workspace::{Link, Role, Stage, State};
+use crate::workspace::{FileKind, Link, Stage, State};
 use crate::{path, refuse};
 
 enum Target<'a> {
@@ -60,12 +60,12 @@ fn target(cursor: Cursor<'_>) -> Result<(Span, Target<'_>)> {
     match cursor.subject() {
         Some(Subject::Placeholder(found)) => Ok((found.name_span, Target::Placeholder(found.name))),
         Some(Subject::Citation(link, citation)) => match cursor.find_citation(link, citation) {
-            Some((document, Place::Heading(heading))) => {
+            Some((document, Match::Heading(heading))) => {
                 // Citing `Tone` of `2. Tone` renames the word and leaves the number.
                 let title = &document.text[heading.title];
                 let part = title
                     .find(&citation.name)
-                    .filter(|_| crate::model::scope::names_wholly(citation, title));
+                    .filter(|_| crate::model::section::names_wholly(citation, title));
                 let part = part.map_or(heading.title, |at| {
                     Span::of(&title[at..at + citation.name.len()], &document.text)
                 });
@@ -78,7 +78,7 @@ fn target(cursor: Cursor<'_>) -> Result<(Span, Target<'_>)> {
         },
         Some(Subject::Heading(heading)) => match source.stage.as_ref() {
             Some(stage)
-                if source.role == Role::Contract
+                if source.kind == FileKind::Contract
                     && source
                         .outline()
                         .title()

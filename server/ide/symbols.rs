@@ -2,8 +2,9 @@
 
 use super::Location;
 use crate::model::placeholder::{self, QUESTIONNAIRE};
-use crate::model::{Site, scope};
+use crate::model::section;
 use crate::path;
+use crate::reading::Role;
 use crate::text::Span;
 use crate::workspace::{Source, Workspace};
 
@@ -39,7 +40,8 @@ pub fn document_symbols(source: &Source) -> Vec<Symbol> {
         .iter()
         .map(|heading| symbol(SymbolKind::Section, heading.section, heading.title));
     let entries = source.links().filter(|link| {
-        link.reference.leads && (link.is_followed() || link.reference.site == Site::Output)
+        link.reading.is_leading()
+            && (link.reading.is_followed() || link.reading.role == Role::Output)
     });
     let files = entries.map(|link| Symbol {
         name: link.reference.path.clone(),
@@ -76,8 +78,8 @@ pub fn workspace_symbols(
             Location::file(stage.contract.clone()),
         ));
         let (Some(contract), promises) = (
-            workspace.document(&stage.contract),
-            workspace.promises(stage),
+            workspace.contracts.of(stage),
+            workspace.outputs.promises(stage),
         ) else {
             continue;
         };
@@ -89,12 +91,15 @@ pub fn workspace_symbols(
                     (
                         promise.name().to_owned(),
                         SymbolKind::File,
-                        Location::span(&contract, promise.span),
+                        Location::span(&contract.document, promise.span),
                     )
                 }),
         );
     }
-    if let Some(questionnaire) = workspace.document(&path::join(workspace.root(), QUESTIONNAIRE)) {
+    if let Some(questionnaire) = workspace
+        .files
+        .document(&path::join(workspace.root(), QUESTIONNAIRE))
+    {
         all.extend(placeholder::find(&questionnaire.text).map(|found| {
             (
                 found.name.to_owned(),
@@ -119,6 +124,7 @@ pub fn workspace_symbols(
             Location::file(file.clone()),
         ));
         let Some(document) = workspace
+            .files
             .document(file)
             .filter(|document| !query.is_empty() && fits(&document.text))
         else {
@@ -127,7 +133,7 @@ pub fn workspace_symbols(
         let headings = document.outline().headings.iter();
         all.extend(headings.map(|heading| {
             (
-                scope::plain(&document.text[heading.title]),
+                section::plain(&document.text[heading.title]),
                 SymbolKind::Section,
                 Location::span(&document, heading.title),
             )

@@ -117,15 +117,17 @@ fn references_see_through_globs_and_ranges() {
 #[test]
 fn hovers() {
     let text = |row| at(row, |cursor| hover(cursor, &Vec::new).unwrap().1).1;
-    insta::assert_snapshot!(text("| V | `../../shared/vo$0ice.md` | \"Tone\" |"), @r"
+    insta::assert_snapshot!(text("| V | `../../shared/vo$0ice.md` | \"Tone\" |"), @r#"
     `shared/voice.md` · Layer 3 (reference)
+
+    Read as an input (under "Inputs"; in the column "File"), from `stages/02-draft/`
 
     **9 tokens** in `1. Tone`, of 34 in the whole file
 
     Also read by `01-research`, `03-publish`
 
     *Counted with cl100k_base; an estimate for other models.*
-    ");
+    "#);
     let stage = text(
         "| V | `../../shared/voice.md` | \"Tone\" |\n| A | `../01-research/output/x-notes.md` |\n\nThis is `../02-dr$0aft/`.",
     );
@@ -141,6 +143,17 @@ fn hovers() {
     assert!(
         stage.contains("Not counted:\n- `../01-research/output/x-notes.md` (not written yet)"),
         "{stage}"
+    );
+}
+
+#[test]
+fn hover_says_why_a_dead_path_is_not_reported() {
+    let (_, text) = at("| V | `../../shared/ex$0tras.md` (optional) |", |cursor| {
+        hover(cursor, &Vec::new).unwrap().1
+    });
+    assert!(
+        text.ends_with("not reported, since \"optional\" says that it may be absent"),
+        "{text}"
     );
 }
 

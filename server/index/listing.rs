@@ -81,6 +81,10 @@ impl Listing {
             .filter(move |entry| path::same_ignoring_case(&entry.name, name))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.failure.is_none()
+    }
+
     pub fn has_file(&self, name: &str) -> bool {
         self.get(name).is_some_and(|entry| !entry.is_folder)
     }

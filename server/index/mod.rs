@@ -6,6 +6,7 @@
 mod buffer;
 mod file;
 mod listing;
+mod meanings;
 mod refresh;
 mod walk;
 mod watch;
@@ -43,6 +44,7 @@ pub struct Overrides {
 pub struct Index {
     listings: ByPath<Arc<Listing>>,
     documents: ByPath<Loaded>,
+    meanings: ByPath<Vec<meanings::Cached>>,
     buffers: ByPath<buffer::Buffer>,
     configs: ByPath<Arc<Config>>,
     gitignores: ByPath<Arc<Gitignore>>,
@@ -161,6 +163,7 @@ impl Index {
     /// Forgets a file's text to save memory. It is read again when it is next wanted.
     pub fn release(&self, file: &Path) {
         self.documents.remove(file);
+        self.meanings.remove(file);
     }
 
     /// The settings of the nearest `icm.toml` at or above a folder, within its repository.

@@ -66,6 +66,7 @@ impl Index {
             let is_kept = |path: &PathBuf| !path.ancestors().any(|folder| trees.contains(folder));
             self.listings.retain(|path, _| is_kept(path));
             self.documents.retain(|path, _| is_kept(path));
+            self.meanings.retain(|path, _| is_kept(path));
             self.configs.retain(|path, _| is_kept(path));
             self.gitignores.retain(|path, _| is_kept(path));
         }
@@ -76,7 +77,7 @@ impl Index {
     }
 
     pub(super) fn forget_text(&self, file: &Path) -> Change {
-        self.documents.remove(file);
+        self.release(file);
         self.configs.remove(file);
         self.gitignores.remove(file);
         match path::name(file) {

@@ -90,7 +90,7 @@ fn check_closed(
     };
     let diagnosis = Diagnosis::of(root, open, options, unit);
     if let Some(workspace) = workspace {
-        workspace.release();
+        workspace.files.release();
     }
     diagnosis
 }

@@ -53,7 +53,7 @@ impl Diagnosis {
             .config
             .file
             .as_ref()
-            .and_then(|file| workspace.document(file));
+            .and_then(|file| workspace.files.document(file));
         if let Some(document) = settings {
             for problem in rules::settings_problems(&workspace.config) {
                 checked.findings.push(Finding {
@@ -68,7 +68,7 @@ impl Diagnosis {
         }
         Self {
             diagnostics: by_file(&checked.findings, unit),
-            outside: workspace.looked_at_outside(),
+            outside: workspace.files.looked_at_outside(),
             wants_tokenizer: checked.wants_tokenizer,
             failed_rules: checked.failed_rules,
             has_failed_wholly: false,

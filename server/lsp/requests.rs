@@ -140,7 +140,7 @@ impl Session {
                         })
                     }),
             );
-            workspace.release();
+            workspace.files.release();
             if all.len() >= SYMBOLS {
                 break;
             }

@@ -16,7 +16,7 @@ use super::outbox::{Message, Outbox};
 use super::tracker::{Tracker, shapes_workspaces};
 use super::uri;
 use crate::index::{Change, Index, Overrides};
-use crate::model::{CONTEXT, Document, Site};
+use crate::model::{CONTEXT, Document};
 use crate::path;
 use crate::workspace::{Source, Workspace};
 
@@ -200,7 +200,9 @@ impl Session {
         let reshapes = shapes_workspaces(&file)
             && before
                 .zip(self.index.buffer(&file))
-                .is_none_or(|(before, now)| shape(&before) != shape(&now));
+                .is_none_or(|(before, now)| {
+                    shape(&self.index, &before) != shape(&self.index, &now)
+                });
         self.take_in(changes, reshapes);
         self.edited.insert(file);
     }
@@ -284,14 +286,15 @@ impl Session {
 }
 
 /// What of a file's text decides where workspaces and stages are.
-fn shape(document: &Document) -> (bool, Vec<&str>) {
-    let routes = document
-        .meaning()
-        .references
-        .iter()
-        .filter(|route| route.site == Site::Route && path::name(&document.path) != CONTEXT);
-    (
-        document.meaning().is_contract(),
-        routes.map(|route| route.path.as_str()).collect(),
-    )
+fn shape(index: &Index, document: &Arc<Document>) -> (bool, Vec<String>) {
+    let meaning = index.meaning_by_words(document);
+    let mut routes = Vec::new();
+    if path::name(&document.path) != CONTEXT {
+        let followed = meaning
+            .paths
+            .iter()
+            .filter(|(_, reading)| reading.is_followed());
+        routes.extend(followed.map(|(route, _)| route.path.clone()));
+    }
+    (meaning.is_contract(), routes)
 }

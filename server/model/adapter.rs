@@ -22,6 +22,7 @@ pub fn names(with_agents_md: bool) -> impl Iterator<Item = &'static str> {
         .chain(with_agents_md.then_some("AGENTS.md"))
 }
 
+/// How a file under an adapter's name stands to its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     Fresh,

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::Meaning;
 use crate::syntax::{Outline, Tree};
 use crate::text::{self, Encoding, Lines, Position, Span, Unit};
 
@@ -15,19 +14,16 @@ pub struct Document {
     pub encoding: Encoding,
     lines: OnceLock<Lines>,
     outline: OnceLock<Outline>,
-    meaning: OnceLock<Meaning>,
 }
 
 impl Document {
     pub fn new(path: &Path, text: String, encoding: Encoding) -> Self {
-        let (lines, outline, meaning) = Default::default();
         Self {
             path: path.to_owned(),
             text,
             encoding,
-            lines,
-            outline,
-            meaning,
+            lines: OnceLock::new(),
+            outline: OnceLock::new(),
         }
     }
 
@@ -51,11 +47,6 @@ impl Document {
     pub fn outline(&self) -> &Outline {
         self.outline
             .get_or_init(|| Outline::new(&self.text, &Tree::parse(&self.text)))
-    }
-
-    pub fn meaning(&self) -> &Meaning {
-        self.meaning
-            .get_or_init(|| Meaning::new(&self.text, self.outline()))
     }
 
     pub fn position(&self, offset: usize, unit: Unit) -> Position {

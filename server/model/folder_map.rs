@@ -1,6 +1,6 @@
 //! The folder tree that a map draws in a code block.
 
-use super::{Form, Reference, Site};
+use super::{Form, Reference};
 use crate::text::{Span, line_spans};
 use crate::{limits, path};
 
@@ -13,57 +13,54 @@ pub fn tree_prefix(line: &str) -> &str {
 }
 
 /// One reference for each line of the tree, or `None` when the block draws no tree.
-pub(super) fn read(text: &str, fence: Span) -> Option<Vec<Reference>> {
+pub fn read(text: &str, fence: Span) -> Option<Vec<Reference>> {
     let block = &text[fence];
-    let lines = line_spans(block).skip(1).map(|line| &block[line]);
+    let lines = line_spans(block)
+        .map(|line| &block[line])
+        .filter(|line| !is_fence_line(line));
     let entries: Vec<(&str, &str)> = lines
         .filter_map(|line| Some((line, name_on(line)?)))
         .collect();
-    let branches = entries
-        .iter()
-        .filter(|(line, _)| tree_prefix(line).contains(['├', '└', '|', '+']))
-        .count();
-    let named = entries
-        .iter()
-        .filter(|(_, name)| name.ends_with('/') || path::extension(name).is_some())
-        .count();
-    let folders = entries
-        .iter()
-        .filter(|(_, name)| name.ends_with('/'))
-        .count();
-    if folders == 0 || entries.len() < 2 || (branches == 0 && 4 * named < 3 * entries.len()) {
+    if !is_tree(&entries) {
         return None;
     }
     let mut above: Vec<(usize, &str)> = Vec::new();
-    let draw = |(line, name): (&str, &str)| {
-        (
-            tree_prefix(line).chars().count(),
-            Span::of(line, text),
-            Span::of(name, text),
-        )
-    };
-    let references = entries.into_iter().map(draw).map(|(depth, line, name)| {
+    let mut references = Vec::new();
+    for (line, name) in entries {
+        let indent = tree_prefix(line).chars().count();
         above.truncate(
             above
-                .partition_point(|&(outer, _)| outer < depth)
+                .partition_point(|&(outer, _)| outer < indent)
                 .min(limits::DEPTH),
         );
-        let mut reference = Reference::new(
-            name,
-            text[name].replace('\\', "/"),
-            Form::Drawn,
-            Site::Example,
-            line,
-        );
-        reference.drawn_under = above
+        let folders: Vec<&str> = above
             .iter()
             .map(|(_, folder)| folder.trim_matches('/'))
-            .collect::<Vec<_>>()
-            .join("/");
-        above.push((depth, &text[name]));
-        reference
-    });
-    Some(references.collect())
+            .collect();
+        let mut reference =
+            Reference::new(Span::of(name, text), name.replace('\\', "/"), Form::Drawn);
+        reference.entry = Span::of(line, text);
+        reference.drawn_under = folders.join("/");
+        references.push(reference);
+        above.push((indent, name));
+    }
+    Some(references)
+}
+
+pub fn is_fence_line(line: &str) -> bool {
+    line.contains("```") || line.contains("~~~")
+}
+
+/// A tree has a folder, and either branches or little but names.
+fn is_tree(entries: &[(&str, &str)]) -> bool {
+    let has_branches = entries
+        .iter()
+        .any(|(line, _)| tree_prefix(line).contains(['├', '└', '|', '+']));
+    let has_folder = entries.iter().any(|(_, name)| name.ends_with('/'));
+    let names = entries
+        .iter()
+        .filter(|(_, name)| name.ends_with('/') || path::extension(name).is_some());
+    has_folder && entries.len() >= 2 && (has_branches || 4 * names.count() >= 3 * entries.len())
 }
 
 fn name_on(line: &str) -> Option<&str> {

@@ -1,31 +1,24 @@
-//! What one file means, with no I/O: its parts, its references, their scopes, its placeholders.
+//! What is written in one file, with no judgement and no I/O: its paths, clauses, sections and placeholders.
 
 pub mod adapter;
 pub mod clause;
-mod columns;
-mod cues;
 mod document;
-mod entry;
-mod folder_map;
-mod meaning;
+pub mod folder_map;
+mod part;
 pub mod pattern;
 pub mod placeholder;
 mod reference;
 mod scan;
-pub mod scope;
+pub mod section;
 mod stage_name;
 pub mod suppression;
-pub mod vocabulary;
 mod words;
 
-pub use columns::{Column, columns};
-pub use cues::Cues;
 pub use document::Document;
-pub use folder_map::tree_prefix;
-pub use meaning::{Meaning, Part};
-pub use reference::{Citation, Form, Reference, Site};
-pub use stage_name::StageName;
-pub use vocabulary::PartKind;
+pub use part::{Part, PartKind};
+pub use reference::{Citation, CitationKind, Form, Reference};
+pub use scan::{Expect, scan, scan_code};
+pub use stage_name::{STAGE_WORDS, StageName};
 pub use words::Words;
 
 /// The name of every router and contract.

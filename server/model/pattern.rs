@@ -3,12 +3,16 @@
 use std::ops::Range;
 use std::path::Path;
 
-const WORDS: [&str; 12] = [
-    "NN", "NNN", "0X", "0x", "0N", "XX", "N", "vN", "YYYY", "MM", "DD", "YYYYMMDD",
-];
-/// `{a,b}{c,d}…` grows fast. Past this many, the remaining choices stand for any text.
-const CHOICES: usize = 32;
+use crate::limits;
 
+/// Whole words that stand for a number.
+const NUMBERS: [&str; 10] = [
+    "NN", "NNN", "NNNN", "0X", "0x", "0N", "XX", "N", "vN", "YYYYMMDD",
+];
+/// These stand for a number only in a date, and are initials anywhere else.
+const DATE_PARTS: [&str; 3] = ["YYYY", "MM", "DD"];
+
+/// One character of a name, or any run of them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Token {
     Char(char),
@@ -33,7 +37,7 @@ fn wildcards(name: &str) -> impl Iterator<Item = Range<usize>> {
                 '<' => closed_by(">"),
                 '*' | '?' | '…' => Some(c.len_utf8()),
                 '.' if rest.starts_with("...") => Some(3),
-                _ => WORDS.contains(&word).then_some(word.len()),
+                _ => stands_for_number(word, name).then_some(word.len()),
             };
             at += length.unwrap_or(word.len().max(c.len_utf8()));
             if length.is_some() {
@@ -42,6 +46,28 @@ fn wildcards(name: &str) -> impl Iterator<Item = Range<usize>> {
         }
         None
     })
+}
+
+fn stands_for_number(word: &str, name: &str) -> bool {
+    let is_date = || name.contains("YYYY") || (name.contains("MM") && name.contains("DD"));
+    NUMBERS.contains(&word) || (DATE_PARTS.contains(&word) && is_date())
+}
+
+/// Whether the `{a,b}` of a name stand for more names than are tried.
+pub fn has_too_many_choices(name: &str) -> bool {
+    let counts = wildcards(name).map(|blank| choices(&name[blank]).count().max(1));
+    counts.fold(1, usize::saturating_mul) > limits::CHOICES
+}
+
+/// The choices of `{a,b}`. Any other blank has none.
+fn choices(blank: &str) -> impl Iterator<Item = &str> + Clone {
+    let inside = blank
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'));
+    let list = inside.filter(|inside| inside.contains(','));
+    list.into_iter()
+        .flat_map(|list| list.split(','))
+        .map(str::trim)
 }
 
 pub fn is_pattern(name: &str) -> bool {
@@ -53,36 +79,36 @@ pub fn is_all_pattern(name: &str) -> bool {
     let stem = crate::path::extension(name)
         .map_or(name, |extension| &name[..name.len() - extension.len() - 1]);
     is_pattern(stem)
-        && !readings(stem)
+        && !spellings(stem)
             .concat()
             .iter()
             .any(|token| matches!(token, Token::Char(c) if c.is_alphanumeric()))
 }
 
 /// The name as tokens, once for each of its choices.
-fn readings(name: &str) -> Vec<Vec<Token>> {
-    let (mut all, mut at) = (vec![Vec::new()], 0);
+fn spellings(name: &str) -> Vec<Vec<Token>> {
+    let mut all = vec![Vec::new()];
+    let mut at = 0;
     for wildcard in wildcards(name) {
-        all.iter_mut()
-            .for_each(|reading| reading.extend(literal(&name[at..wildcard.start])));
+        let before = literal(&name[at..wildcard.start]);
         at = wildcard.end;
-        let inside = name[wildcard]
-            .strip_prefix('{')
-            .and_then(|rest| rest.strip_suffix('}'))
-            .unwrap_or_default();
-        if inside.contains(',') && all.len() * inside.split(',').count() <= CHOICES {
-            let with = |choice: &str| {
-                all.iter()
-                    .map(|start| [start.clone(), literal(choice.trim())].concat())
-                    .collect()
-            };
-            all = inside.split(',').flat_map::<Vec<_>, _>(with).collect();
-        } else {
-            all.iter_mut().for_each(|reading| reading.push(Token::Any));
+        let mut endings: Vec<Vec<Token>> = choices(&name[wildcard]).map(literal).collect();
+        if endings.is_empty() || all.len() * endings.len() > limits::CHOICES {
+            endings = vec![vec![Token::Any]];
         }
+        let mut longer = Vec::new();
+        for start in &all {
+            longer.extend(
+                endings
+                    .iter()
+                    .map(|ending| [&start[..], &before, ending].concat()),
+            );
+        }
+        all = longer;
     }
-    all.iter_mut()
-        .for_each(|reading| reading.extend(literal(&name[at..])));
+    for spelling in &mut all {
+        spelling.extend(literal(&name[at..]));
+    }
     all
 }
 
@@ -94,9 +120,9 @@ fn literal(text: &str) -> Vec<Token> {
 pub fn matches(pattern: &str, name: &str) -> bool {
     pattern == name
         || (is_pattern(pattern)
-            && readings(pattern)
+            && spellings(pattern)
                 .iter()
-                .any(|reading| meet(reading, &literal(name))))
+                .any(|spelling| meet(spelling, &literal(name))))
 }
 
 /// Whether some name fits both patterns.
@@ -104,8 +130,8 @@ pub fn fits(a: &str, b: &str) -> bool {
     if a == b || !(is_pattern(a) || is_pattern(b)) {
         return a == b;
     }
-    let others = readings(b);
-    readings(a)
+    let others = spellings(b);
+    spellings(a)
         .iter()
         .any(|a| others.iter().any(|b| meet(a, b)))
 }
@@ -164,9 +190,10 @@ fn meet(a: &[Token], b: &[Token]) -> bool {
 /// The blank in a name that has just one, and a named one: `[slug]` but not `*`.
 pub fn blank(pattern: &str) -> Option<Range<usize>> {
     let mut blanks = wildcards(pattern);
-    let blank = blanks.next().filter(|_| blanks.next().is_none())?;
-    (pattern[blank.clone()].starts_with(['[', '<', '{']) && !pattern[blank.clone()].contains(','))
-        .then_some(blank)
+    let blank = blanks.next()?;
+    let written = &pattern[blank.clone()];
+    let is_named = written.starts_with(['[', '<', '{']) && !written.contains(',');
+    (is_named && blanks.next().is_none()).then_some(blank)
 }
 
 /// What fills a pattern's blank in a real name: `site`, from `[slug]-spec.md` and `site-spec.md`.
@@ -197,7 +224,7 @@ mod tests {
     #[test]
     fn letters_stand_for_digits_only_as_whole_words() {
         assert!(is_pattern("NN-name") && is_pattern("YYYY-MM-DD.md"));
-        assert!(!is_pattern("PLANNING.md") && !is_pattern(".."));
+        assert!(!is_pattern("DD-checklist.md") && !is_pattern("PLANNING.md") && !is_pattern(".."));
     }
 
     #[test]

@@ -1,14 +1,14 @@
 //! Set-up placeholders: `{{BRAND_NAME}}`, and `{{?VIDEO}}` … `{{/VIDEO}}` around what set-up may drop.
 
 use super::Document;
+use crate::limits;
 use crate::syntax::{Inline, InlineKind, inlines};
 use crate::text::Span;
 
 /// Where a workspace asks for its placeholders.
 pub const QUESTIONNAIRE: &str = "setup/questionnaire.md";
-/// A line is read again for each placeholder on it, so one longer than this is taken to have no code spans.
-const LONGEST_LINE: usize = 4096;
 
+/// `{{NAME}}`, `{{?NAME}}` or `{{/NAME}}`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Value,
@@ -16,6 +16,7 @@ pub enum Kind {
     Closes,
 }
 
+/// One placeholder, where it stands in a text.
 #[derive(Clone, Copy, Debug)]
 pub struct Placeholder<'a> {
     pub kind: Kind,
@@ -34,7 +35,7 @@ impl Placeholder<'_> {
     /// Whether it is shown in code or a comment, rather than used.
     pub fn is_shown(&self, document: &Document) -> bool {
         let line = document.lines().around(self.span.start);
-        let marks = if line.end - line.start > LONGEST_LINE {
+        let marks = if line.end - line.start > limits::PLACEHOLDER_LINE_BYTES {
             Vec::new()
         } else {
             inlines(&document.text, line)

@@ -1,27 +1,9 @@
-//! A path as an author wrote it: where, in what form, and with what said about it.
+//! A path as an author wrote it: where, and in what form.
 
-use super::Cues;
+use crate::path;
 use crate::text::Span;
 
-/// What the place of a path says about it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Site {
-    /// The path column or a bullet of Inputs.
-    Input,
-    /// A promise in Outputs.
-    Output,
-    /// A table of routes, or of the workspace's files.
-    Route,
-    /// A table of what to load.
-    Load,
-    /// Under "Do NOT load", "never" or "skip".
-    Skip,
-    /// Running text, or a column of remarks.
-    Prose,
-    /// A code block, a command or a comment. Followed by a rename, never checked.
-    Example,
-}
-
+/// The markup around a path, which a rewrite must keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Code,
@@ -32,8 +14,11 @@ pub enum Form {
     Import,
     /// A line of a folder map.
     Drawn,
+    /// A word of a command, a code block, a comment or a link's label. A rename follows it, and no agent does.
+    Quoted,
 }
 
+/// Some text that may be a path. How it is read is for `reading` to say, and where it leads for the resolver.
 #[derive(Clone, Debug)]
 pub struct Reference {
     /// The path alone, without backticks, brackets or fragment.
@@ -43,35 +28,46 @@ pub struct Reference {
     /// The path decoded, with `/` as its separator. Empty for a link to a heading of the same file.
     pub path: String,
     pub form: Form,
-    pub site: Site,
     /// The row, bullet or paragraph that holds it.
     pub entry: Span,
-    /// Whether it opens its cell or bullet, or continues a list of paths that does.
-    pub leads: bool,
-    /// Whether it stands in a remark on another path.
-    pub aside: bool,
-    pub cues: Cues,
+    /// The heading or the line that introduces its entry. A folder named there is a base for it.
+    pub lead_in: Option<Span>,
     pub citations: Vec<Citation>,
     /// In a folder map, the folders drawn above it.
     pub drawn_under: String,
 }
 
 impl Reference {
-    pub(super) fn new(span: Span, path: String, form: Form, site: Site, entry: Span) -> Self {
-        let (cues, citations, drawn_under) = Default::default();
+    pub(super) fn new(span: Span, path: String, form: Form) -> Self {
         Self {
             span,
             outer: span,
             path,
             form,
-            site,
-            entry,
-            leads: false,
-            aside: false,
-            cues,
-            citations,
-            drawn_under,
+            entry: span,
+            lead_in: None,
+            citations: Vec::new(),
+            drawn_under: String::new(),
         }
+    }
+
+    pub fn is_link(&self) -> bool {
+        matches!(self.form, Form::Link | Form::Wikilink)
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        self.form == Form::Quoted
+    }
+
+    /// Whether nothing but its shape sets it apart from the words around it, as with a stage's name in passing.
+    pub fn is_plain_word(&self) -> bool {
+        self.form == Form::Bare && !self.path.contains('/') && path::extension(&self.path).is_none()
+    }
+
+    /// Whether it ends in a slash, or in a name that no file would have.
+    pub fn names_a_folder(&self) -> bool {
+        self.path.ends_with('/')
+            || (path::extension(self.name()).is_none() && !self.name().contains('*'))
     }
 
     /// Whether it is a name with no folder before it.
@@ -85,9 +81,7 @@ impl Reference {
     }
 
     pub fn name(&self) -> &str {
-        crate::path::segments(&self.path)
-            .next_back()
-            .unwrap_or_default()
+        path::segments(&self.path).next_back().unwrap_or_default()
     }
 
     /// The text that spells `new_path` in this reference's form. Names that stay keep their exact spelling.
@@ -126,8 +120,7 @@ impl Reference {
             .collect::<Vec<_>>()
             .join(separator);
         let is_in_code = text[..self.span.start].ends_with('`');
-        let needs_backticks =
-            self.form == Form::Bare && self.site != Site::Example && spelled.contains(' ');
+        let needs_backticks = self.form == Form::Bare && spelled.contains(' ');
         if needs_backticks && !takes_spaces && !is_in_code {
             format!("`{spelled}`")
         } else {
@@ -147,15 +140,6 @@ impl Reference {
             if self.path.ends_with('/') { "/" } else { "" }
         )
     }
-
-    /// Whether a stage reads it. A path in a remark, or a stage's name in passing, is only a mention.
-    pub fn is_input(&self) -> bool {
-        let is_in_passing = !self.leads
-            && self.form == Form::Bare
-            && self.is_bare_name()
-            && crate::path::extension(self.name()).is_none();
-        self.site == Site::Input && !self.aside && !is_in_passing
-    }
 }
 
 /// A section that a reference names.
@@ -164,14 +148,37 @@ pub struct Citation {
     /// The name alone, without quotes.
     pub span: Span,
     pub name: String,
-    /// Whether it is surely meant as a section, so that its absence is a fault.
-    pub firm: bool,
-    /// Whether it follows `#`, where a link spells a heading in lower case with hyphens.
-    pub is_fragment: bool,
+    pub kind: CitationKind,
     /// Whether it closes a range that the citation before it opens.
     pub closes_range: bool,
-    /// Whether it is called a column, whose header people quote loosely.
-    pub is_column: bool,
     /// Whether the stage reads this and no more. It does not in `everything except "Tone"`.
     pub narrows: bool,
+}
+
+/// How a section is cited, which says how surely it is meant as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CitationKind {
+    Quoted,
+    /// Quoted and called a column, whose header people quote loosely.
+    Column,
+    /// After `#`, where a link spells a heading in lower case with hyphens.
+    Fragment,
+    /// Not quoted, but called a section: `Tone section`, `§ Tone`.
+    Named,
+    /// Words that count only if a heading happens to match them.
+    Loose,
+}
+
+impl Citation {
+    /// Whether it is surely meant as a section, so that its absence is an error.
+    pub fn is_firm(&self) -> bool {
+        matches!(
+            self.kind,
+            CitationKind::Quoted | CitationKind::Column | CitationKind::Fragment
+        )
+    }
+
+    pub fn is_fragment(&self) -> bool {
+        self.kind == CitationKind::Fragment
+    }
 }

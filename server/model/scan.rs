@@ -1,11 +1,11 @@
 //! Finding what looks like a path in a stretch of text. Whether it is one is for the resolver to say.
 
-use super::vocabulary::{JOINING, Words};
-use super::{Citation, Form, Reference, Site, StageName, pattern, placeholder};
+use super::{Citation, CitationKind, Form, Reference, StageName, pattern, placeholder};
 use crate::syntax::{InlineKind, inlines};
 use crate::text::Span;
 use crate::{limits, path};
 
+/// A code span that opens with one of these is a command, and its words are arguments.
 #[rustfmt::skip]
 const COMMANDS: &[&str] = &[
     "bash", "sh", "cat", "cd", "cp", "mv", "rm", "ls", "git", "gh", "node", "npm", "npx", "pnpm", "yarn", "python",
@@ -13,159 +13,186 @@ const COMMANDS: &[&str] = &[
     "source", "touch", "pytest", "curl", "pwsh", "bun", "deno", "echo",
 ];
 
-pub struct Scanner<'a> {
-    pub text: &'a str,
-    pub site: Site,
-    pub entry: Span,
+/// What a stretch of text is there for. Where paths are expected, less marks one out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expect {
+    Anything,
+    /// A code span that fills the cell is a path, and a path may have spaces.
+    Paths,
+    /// So is a word that fills the cell, since it may be a stage's name.
+    Route,
+}
+
+/// The possible paths in a cell, a bullet or a paragraph, in order.
+pub fn scan(text: &str, within: Span, expect: Expect) -> Vec<Reference> {
+    let mut scanner = Scanner {
+        text,
+        expect,
+        found: Vec::new(),
+    };
+    let whole = text[within].trim().trim_matches('*');
+    let parts = inlines(text, within);
+    for (at, inline) in parts.iter().enumerate() {
+        let written = &text[inline.span];
+        let first_new = scanner.found.len();
+        match inline.kind {
+            InlineKind::Plain => scanner.plain(written, written.trim().trim_matches('*') == whole),
+            InlineKind::Code => scanner.code(written, &text[inline.outer] == whole),
+            InlineKind::Comment => scanner.words(written, Form::Quoted),
+            InlineKind::Label if written.contains(' ') => {}
+            InlineKind::Label => {
+                // A link into its author's own disk leaves its label as the only path that others can follow.
+                let is_private = parts
+                    .get(at + 1)
+                    .is_some_and(|link| text[link.span].starts_with("file:"));
+                scanner.words(written, if is_private { Form::Bare } else { Form::Quoted });
+            }
+            InlineKind::Link => scanner.add(written, Form::Link),
+            InlineKind::Wikilink => scanner.add(written, Form::Wikilink),
+        }
+        if inline.kind != InlineKind::Plain {
+            for reference in &mut scanner.found[first_new..] {
+                reference.outer = inline.outer;
+            }
+        }
+    }
+    scanner.found
+}
+
+/// The possible paths in a code block, a comment or front matter, where markup means nothing.
+pub fn scan_code(text: &str, within: Span) -> Vec<Reference> {
+    let mut scanner = Scanner {
+        text,
+        expect: Expect::Anything,
+        found: Vec::new(),
+    };
+    scanner.words(&text[within], Form::Quoted);
+    scanner.found
+}
+
+/// Collects the references of one stretch of `text`.
+struct Scanner<'a> {
+    text: &'a str,
+    expect: Expect,
+    found: Vec<Reference>,
 }
 
 impl Scanner<'_> {
-    /// The possible paths in a cell, a bullet or a paragraph, in order.
-    pub fn scan(&self, within: Span) -> Vec<Reference> {
-        let mut found = Vec::new();
-        let is_whole =
-            |outer: Span| self.text[within].trim().trim_matches('*') == &self.text[outer];
-        for inline in inlines(self.text, within) {
-            let written = &self.text[inline.span];
-            let before = found.len();
-            match inline.kind {
-                InlineKind::Plain
-                    if self.site == Site::Route && is_whole(inline.span.trim(self.text)) =>
-                {
-                    self.words(written, self.site, &mut found);
-                    if found.is_empty() && !written.trim().contains(' ') {
-                        found.extend(self.candidate(
-                            trim_word(written.trim()),
-                            Form::Bare,
-                            self.site,
-                        ));
-                    }
-                }
-                InlineKind::Plain => self.words(written, self.site, &mut found),
-                InlineKind::Comment => self.words(written, Site::Example, &mut found),
-                InlineKind::Label if !written.contains(' ') => {
-                    self.words(written, Site::Example, &mut found)
-                }
-                InlineKind::Label => {}
-                InlineKind::Code => self.code(written, is_whole(inline.outer), &mut found),
-                InlineKind::Link => found.extend(self.candidate(written, Form::Link, self.site)),
-                InlineKind::Wikilink => {
-                    found.extend(self.candidate(written, Form::Wikilink, self.site))
-                }
-            }
-            if inline.kind != InlineKind::Plain {
-                found[before..]
-                    .iter_mut()
-                    .for_each(|one| one.outer = inline.outer);
-            }
+    fn plain(&mut self, stretch: &str, fills_cell: bool) {
+        self.words(stretch, Form::Bare);
+        let word = stretch.trim();
+        let is_name = word.contains(char::is_alphabetic) && !word.contains(' ');
+        if self.expect == Expect::Route && fills_cell && is_name && self.found.is_empty() {
+            self.add(trim_word(word), Form::Bare);
         }
-        found
     }
 
-    fn code(&self, code: &str, is_whole: bool, found: &mut Vec<Reference>) {
+    fn code(&mut self, code: &str, fills_cell: bool) {
         let mut words = code.split_whitespace();
-        let (first, has_more) = (words.next().unwrap_or_default(), words.next().is_some());
+        let first = words.next().unwrap_or_default();
+        let has_more = words.next().is_some();
         let is_command = COMMANDS.contains(&first)
             || code.contains(" --")
             || code.contains(['=', '|', '$', '"', '\n']);
-        let first_is_complete = first.ends_with([',', '/', ':'])
-            || path::extension(first.split('#').next().unwrap_or(first)).is_some();
+        let first_is_complete = !first.contains('#')
+            && (first.ends_with([',', '/', ':']) || path::extension(first).is_some());
         if code.contains("](") || (is_command && has_more) {
-            self.words(code, Site::Example, found);
-        } else if has_more && first_is_complete && !first.contains('#') {
-            self.words(code, self.site, found);
-        } else if looks_like_path(code) || (is_whole && !has_more && self.site != Site::Prose) {
-            found.extend(self.candidate(code, Form::Code, self.site));
+            self.words(code, Form::Quoted);
+        } else if has_more && first_is_complete {
+            self.words(code, Form::Bare);
+        } else if looks_like_path(code)
+            || (fills_cell && !has_more && self.expect != Expect::Anything)
+        {
+            self.add(code, Form::Code);
         }
     }
 
-    /// The possible paths among words that have no marks around them.
-    pub fn words(&self, stretch: &str, site: Site, found: &mut Vec<Reference>) {
+    /// Adds the possible paths among words that have no marks around them.
+    fn words(&mut self, stretch: &str, form: Form) {
         let mut rest = stretch;
         while let Some(word) = next_word(&mut rest) {
             if !word.contains(['/', '.', '\\', '-', '_']) {
                 continue;
             }
             let mut word = trim_word(word);
-            if matches!(site, Site::Input | Site::Load | Site::Route)
-                && let Some(end) = end_of_spaced_path(word, rest)
-            {
-                let (start, end) = (Span::of(word, stretch).start, Span::of(end, stretch).end);
+            let may_have_spaces = form == Form::Bare && self.expect != Expect::Anything;
+            if may_have_spaces && let Some(last) = end_of_spaced_path(word, rest) {
+                let (start, end) = (Span::of(word, stretch).start, Span::of(last, stretch).end);
                 (word, rest) = (&stretch[start..end], &stretch[end..]);
             }
-            let (word, form) = word
-                .strip_prefix('@')
-                .map_or((word, Form::Bare), |import| (import, Form::Import));
+            let (word, form) = match word.strip_prefix('@') {
+                Some(import) if form == Form::Bare => (import, Form::Import),
+                Some(shown) => (shown, form),
+                None => (word, form),
+            };
             if looks_like_path(word) {
-                found.extend(self.candidate(word, form, site));
+                self.add(word, form);
             }
         }
     }
 
-    fn candidate(&self, written: &str, form: Form, site: Site) -> Option<Reference> {
+    fn add(&mut self, written: &str, form: Form) {
         let is_link = matches!(form, Form::Link | Form::Wikilink);
         let (target, fragment) = match written.split_once('#') {
             Some((target, fragment)) if is_link || path::extension(target).is_some() => {
-                (target, Some(fragment))
+                (target, fragment)
             }
-            _ => (written, None),
+            _ => (written, ""),
         };
-        let target = if form == Form::Link {
-            target.split('?').next()?
-        } else {
-            without_line_number(target)
+        let target = match form {
+            Form::Link => target.split_once('?').map_or(target, |(path, _query)| path),
+            _ => without_line_number(target),
         };
         if written.is_empty() || written.len() > limits::PATH_BYTES || is_elsewhere(target) {
-            return None;
+            return;
         }
-        let mut reference = Reference::new(
-            Span::of(target, self.text),
-            decode(target, form),
-            form,
-            site,
-            self.entry,
-        );
-        reference.citations.extend(
-            fragment
-                .filter(|name| !name.is_empty())
-                .map(|name| Citation {
-                    span: Span::of(name, self.text),
-                    name: decode(name, form),
-                    firm: !is_line_anchor(name),
-                    is_fragment: form != Form::Wikilink,
-                    closes_range: false,
-                    is_column: false,
-                    narrows: true,
-                }),
-        );
-        Some(Reference {
-            outer: Span::of(written, self.text),
-            ..reference
-        })
+        let mut reference = Reference::new(Span::of(target, self.text), decode(target, form), form);
+        reference.outer = Span::of(written, self.text);
+        if !fragment.is_empty() {
+            let kind = match form {
+                _ if is_line_anchor(fragment) => CitationKind::Loose,
+                Form::Wikilink => CitationKind::Quoted,
+                _ => CitationKind::Fragment,
+            };
+            reference.citations.push(Citation {
+                span: Span::of(fragment, self.text),
+                name: decode(fragment, form),
+                kind,
+                closes_range: false,
+                narrows: true,
+            });
+        }
+        self.found.push(reference);
     }
 }
 
 /// Takes the next word off `rest`. A `<br>` parts words, as it does in a cell.
 fn next_word<'a>(rest: &mut &'a str) -> Option<&'a str> {
-    let start = rest.trim_start();
-    let breaks = |(at, c): &(usize, char)| {
-        let is_between_paths = *c == ','
-            && *at < limits::PATH_BYTES
-            && !start[..*at].contains('{')
-            && path::extension(&start[start.floor_char_boundary(at.saturating_sub(12))..*at])
-                .is_some();
-        c.is_whitespace()
-            || (!c.is_ascii() && "§→—«»。，、：（）「」".contains(*c))
-            || (*c == '<' && tag(&start[*at..]).is_some())
-            || is_between_paths
-    };
-    let (length, gap) = match start.char_indices().find(breaks) {
-        Some((at, '<')) => (at, tag(&start[at..]).map_or(1, str::len)),
-        Some((at, c)) => (at, if c.is_whitespace() { 0 } else { c.len_utf8() }),
-        None => (start.len(), 0),
-    };
-    *rest = &start[length + gap..];
-    (!start.is_empty()).then_some(&start[..length])
+    let text = rest.trim_start();
+    let mut is_in_choices = false;
+    for (at, c) in text.char_indices() {
+        is_in_choices |= c == '{';
+        let gap = match c {
+            c if c.is_whitespace() => Some(0),
+            '<' => tag(&text[at..]).map(str::len),
+            ',' if !is_in_choices && ends_in_extension(&text[..at]) => Some(1),
+            '§' | '→' | '—' | '«' | '»' | '。' | '，' | '、' | '：' | '（' | '）' | '「' | '」' => {
+                Some(c.len_utf8())
+            }
+            _ => None,
+        };
+        if let Some(gap) = gap {
+            *rest = &text[at + gap..];
+            return Some(&text[..at]);
+        }
+    }
+    *rest = &text[text.len()..];
+    if text.is_empty() { None } else { Some(text) }
+}
+
+fn ends_in_extension(word: &str) -> bool {
+    let last_name = word.rsplit(',').next().unwrap_or(word);
+    path::extension(last_name).is_some()
 }
 
 fn tag(text: &str) -> Option<&'static str> {
@@ -230,8 +257,10 @@ fn end_of_spaced_path<'a>(first: &str, rest: &'a str) -> Option<&'a str> {
     {
         return None;
     }
-    for word in rest.split(' ').skip(1).take(4) {
-        if !word.starts_with(char::is_alphanumeric) || Words::new(word).only(JOINING) {
+    for word in rest.split(' ').skip(1).take(limits::SPACES_IN_BARE_PATH) {
+        // A short word in lower case, such as "and" or "or", joins two paths in any language.
+        let is_joint = word.len() <= "plus".len() && word.chars().all(char::is_lowercase);
+        if !word.starts_with(char::is_alphanumeric) || is_joint {
             return None;
         }
         if path::extension(trim_word(word)).is_some() {
@@ -243,7 +272,8 @@ fn end_of_spaced_path<'a>(first: &str, rest: &'a str) -> Option<&'a str> {
 
 fn looks_like_path(word: &str) -> bool {
     let name = without_line_number(word.split('#').next().unwrap_or(word));
-    let has_name = name.contains(char::is_alphanumeric) || name.starts_with("..");
+    let has_name =
+        (name.contains(char::is_alphanumeric) && name != ".md") || name.starts_with("..");
     let has_extension =
         path::extension(name).is_some_and(|extension| extension.len() > 1 || name.len() > 3);
     has_name && (name.contains(['/', '\\']) || has_extension || StageName::parse(name).is_some())
@@ -310,15 +340,9 @@ mod tests {
 
     fn paths(text: &str) -> Vec<String> {
         let all = Span::new(0, text.len());
-        let found = Scanner {
-            text,
-            site: Site::Input,
-            entry: all,
-        }
-        .scan(all)
-        .into_iter();
-        found
-            .filter(|one| one.site == Site::Input)
+        scan(text, all, Expect::Paths)
+            .into_iter()
+            .filter(|one| !one.is_quoted())
             .map(|one| one.path)
             .collect()
     }

@@ -2,6 +2,12 @@
 
 use std::fmt;
 
+/// What may stand before a stage's number in a title.
+pub const STAGE_WORDS: [&str; 10] = [
+    "stage", "stages", "step", "phase", "etapa", "estágio", "estagio", "fase", "étape", "stufe",
+];
+
+/// A numbered folder's name in its pieces, so that a new number keeps the rest as it was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StageName<'a> {
     /// `stage-`, or nothing.
@@ -38,16 +44,27 @@ impl<'a> StageName<'a> {
         let separator = &rest[..rest.len() - slug.len()];
         let is_named = !separator.is_empty() && slug.contains(char::is_alphabetic);
         let is_file = crate::path::extension(name).is_some() && separator != ".";
-        (width <= 3 && !is_file && (is_named || (rest.is_empty() && !prefix.is_empty()))).then_some(
-            Self {
-                prefix,
-                number: digits.parse().ok()?,
-                width,
-                letter,
-                separator,
-                slug,
-            },
-        )
+        let is_only_numbered = rest.is_empty() && !prefix.is_empty();
+        if width > 3 || is_file || !(is_named || is_only_numbered) {
+            return None;
+        }
+        Some(Self {
+            prefix,
+            number: digits.parse().ok()?,
+            width,
+            letter,
+            separator,
+            slug,
+        })
+    }
+
+    /// Whether the rest of the name is a word, as it is not in `01-B`, `10-22s` or `02-baked.tag_list`.
+    pub fn is_worded(self) -> bool {
+        let letters = || self.slug.chars().filter(|c| c.is_alphabetic());
+        let is_a_code = letters().count() <= 2 && letters().all(char::is_uppercase);
+        let is_a_range =
+            self.slug.starts_with(|c: char| c.is_ascii_digit()) && !self.slug.contains(['-', '_']);
+        !is_a_code && !is_a_range && !self.slug.contains('.')
     }
 
     /// What orders it among its siblings.
@@ -79,7 +96,7 @@ impl<'a> StageName<'a> {
                         .trim_start()
                         .starts_with(['.', ':', '—', '–', '-', '_'])
             }
-            word => super::vocabulary::STAGE.contains(&word),
+            word => STAGE_WORDS.contains(&word),
         };
         (is_number && width <= 3).then(|| &rest[..width])
     }

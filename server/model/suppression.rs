@@ -1,15 +1,15 @@
 //! Comments that silence findings: `<!-- icm-ignore RULE -->` for a line, `<!-- icm-ignore-file RULE -->` for a file.
 
 use super::Document;
-
 use crate::text::Span;
 
 pub const LINE: &str = "icm-ignore";
 pub const FILE: &str = "icm-ignore-file";
 
+/// One comment, and the text that it holds for.
 pub struct Suppression<'a> {
-    /// Every rule, when empty.
-    rules: Vec<&'a str>,
+    /// The names as they are written. Every rule, when empty.
+    pub rules: Vec<&'a str>,
     within: Span,
 }
 
@@ -21,36 +21,50 @@ impl Suppression<'_> {
 
 /// A comment beside other text holds for its own line, and one on a line of its own for the next line with text.
 pub fn find(document: &Document) -> Vec<Suppression<'_>> {
-    let text = document.text.as_str();
-    let read = |(at, _): (usize, &str)| {
-        let line = document.lines().around(at);
-        let before = text[line.start..at].trim_end().strip_suffix("<!--")?;
-        let (comment, after) = text[at..line.end].split_once("-->")?;
-
-        if before.ends_with('`') && after.starts_with('`') || document.outline().is_in_fence(at) {
-            return None;
+    let mut found = Vec::new();
+    let mut read_to = 0;
+    for (at, _) in document.text.match_indices(LINE) {
+        if at < read_to {
+            continue;
         }
-        // What follows ` -- ` is the author's reason.
-        let mut words = comment
-            .split(" -- ")
-            .next()?
-            .split([' ', ',', ':'])
-            .filter(|word| !word.is_empty());
-        let within = match words.next()? {
-            FILE => Span::new(0, text.len()),
-            LINE if before.trim().is_empty() && after.trim().is_empty() => document
-                .lines()
-                .around(text.len() - text[line.end..].trim_start().len()),
-            LINE => line,
-            _ => return None,
-        };
-        Some(Suppression {
-            rules: words.collect(),
-            within,
-        })
+        let line = document.lines().around(at);
+        read_to = document.text[at..line.end]
+            .find("-->")
+            .map_or(line.end, |length| at + length);
+        if read_to < line.end {
+            found.extend(read(document, line, Span::new(at, read_to)));
+        }
+    }
+    found
+}
+
+/// `words` runs from `icm-ignore` to just before the `-->`.
+fn read(document: &Document, line: Span, words: Span) -> Option<Suppression<'_>> {
+    let text = document.text.as_str();
+    let before = text[line.start..words.start]
+        .trim_end()
+        .strip_suffix("<!--")?;
+    let after = &text[words.end + "-->".len()..line.end];
+    let is_in_code_span = before.ends_with('`') && after.starts_with('`');
+    if is_in_code_span || document.outline().is_in_fence(words.start) {
+        return None;
+    }
+    // What follows ` -- ` is the author's reason.
+    let mut names = text[words]
+        .split(" -- ")
+        .next()?
+        .split([' ', ',', ':'])
+        .filter(|word| !word.is_empty());
+    let within = match names.next()? {
+        FILE => Span::new(0, text.len()),
+        LINE if before.trim().is_empty() && after.trim().is_empty() => document
+            .lines()
+            .around(text.len() - text[line.end..].trim_start().len()),
+        LINE => line,
+        _ => return None,
     };
-    text.match_indices(LINE)
-        .take(crate::limits::REFERENCES)
-        .filter_map(read)
-        .collect()
+    Some(Suppression {
+        rules: names.collect(),
+        within,
+    })
 }

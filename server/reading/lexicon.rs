@@ -32,8 +32,12 @@ pub enum Term {
     HeadingExtra,
     /// What may stand after it: "Input files", but not "Input validation".
     HeadingTail,
+    /// A part's name that stays one whatever follows it: "Inputs this stage needs".
+    PluralPart,
     /// A heading over files to read, in other words than "Inputs".
     ReadingList,
+    /// A heading over files to write, if it is the whole heading.
+    WritingList,
 
     PathColumn,
     ScopeColumn,
@@ -43,6 +47,8 @@ pub enum Term {
     /// A table with one of these first sends the agent somewhere, whatever its other columns are called.
     TaskColumn,
     SourceColumn,
+    /// Says what kind of input a row is.
+    KindColumn,
     OutputColumn,
     ExampleColumn,
     RequiredColumn,
@@ -53,13 +59,21 @@ pub enum Term {
     Skip,
     /// An order not to load, but only on its own: "Skip these", and not "Words to skip".
     SkipVerb,
+    /// Heads a list of files not to load. Beside one file, it more likely says what the file is about.
+    SkipNoun,
     /// Sets aside the path right after it: "instead of".
     Contrast,
     Negation,
+    /// In a column that asks whether an input is required.
+    No,
     /// After "do not load", these mean what is not listed.
     TheRest,
     Read,
+    /// May stand before the verb of an order: "always", "you must".
+    Modal,
     Write,
+    /// Leads from an order to write up to its path.
+    Onto,
     /// Right before a path in Outputs, these make it a model and not a promise.
     Cite,
     Condition,
@@ -103,6 +117,10 @@ pub enum Term {
     /// Makes a scope mean more than the sections that it quotes.
     Widening,
     ScopeFiller,
+    /// Stands around a name without being part of it.
+    Article,
+    /// Makes "… section" a description and not a name.
+    Vague,
     Column,
 
     /// Stands before the number of a step.

@@ -1,7 +1,20 @@
-//! How each path of a file is read.
+//! How each path of a file is read: decided once, from its place and the words around it, and kept with the evidence.
 
+mod conventions;
+mod decide;
+mod evidence;
 mod lexicon;
+mod meaning;
+mod reader;
+mod signals;
 mod vocabulary;
 
+pub use conventions::{Conventions, Sample};
+pub use decide::{Need, Reading, Role};
+pub use evidence::{Confidence, Cue, Place, Position, Signal};
 pub use lexicon::Term;
+pub use meaning::Meaning;
+pub use reader::read;
+pub use signals::columns::{Column, columns};
+pub use signals::scope;
 pub use vocabulary::{Terms, Vocabulary};

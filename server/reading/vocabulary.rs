@@ -36,6 +36,7 @@ impl Vocabulary {
                     terms
                         .found
                         .push((phrase.term, terms.words..terms.words + phrase.length));
+                    terms.longest = terms.longest.max(phrase.length);
                 }
             }
             terms.words += 1;
@@ -51,6 +52,8 @@ pub struct Terms {
     /// In the order in which they start.
     found: Vec<(Term, Range<usize>)>,
     words: usize,
+    /// The most words in one of them.
+    longest: usize,
 }
 
 impl Terms {
@@ -70,6 +73,16 @@ impl Terms {
 
     pub fn has(&self, term: Term) -> bool {
         self.places(term).next().is_some()
+    }
+
+    /// Whether the word with this number belongs to a term.
+    pub fn is_at(&self, term: Term, word: usize) -> bool {
+        let started = self.found.partition_point(|(_, place)| place.start <= word);
+        let mut near = self.found[..started]
+            .iter()
+            .rev()
+            .take_while(|(_, place)| place.start + self.longest > word);
+        near.any(|(other, place)| *other == term && place.contains(&word))
     }
 
     pub fn opens_with(&self, term: Term) -> bool {
@@ -107,10 +120,11 @@ impl Terms {
     /// Whether a term stands outside every phrase of another, as "load" does not in "do not load".
     pub fn has_apart_from(&self, term: Term, other: Term) -> bool {
         self.places(term)
-            .any(|place| !self.places(other).any(|outer| outer.contains(&place.start)))
+            .any(|place| !self.is_at(other, place.start))
     }
 
-    fn words_covered_by(&self, terms: &[Term]) -> usize {
+    /// How many words from the start belong to one of these terms.
+    pub fn words_covered_by(&self, terms: &[Term]) -> usize {
         let mut covered = 0;
         for (term, place) in &self.found {
             if place.start <= covered && terms.contains(term) {

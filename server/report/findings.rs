@@ -4,6 +4,7 @@ use annotate_snippets::{AnnotationKind, Renderer, Snippet};
 use serde::Serialize;
 
 use super::record::Record;
+use super::summary::Summary;
 use crate::config::Level;
 use crate::words;
 
@@ -74,11 +75,12 @@ impl Record {
     }
 }
 
-pub fn render(records: &[Record], format: Format) -> String {
+pub fn render(records: &[Record], summary: &Summary, format: Format) -> String {
     #[derive(Serialize)]
     struct Report<'a> {
         version: u32,
         findings: &'a [Record],
+        summary: &'a Summary,
     }
     match format {
         Format::Pretty => records.iter().map(Record::pretty).collect(),
@@ -87,6 +89,7 @@ pub fn render(records: &[Record], format: Format) -> String {
         Format::Json => super::json(&Report {
             version: super::VERSION,
             findings: records,
+            summary,
         }),
         Format::Sarif => super::json(&super::sarif::log(records)),
     }

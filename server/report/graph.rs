@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::cost::StageCost;
 use super::record::Record;
 use crate::context::{Status, whole_workspace};
-use crate::model::scope;
+use crate::model::section;
 use crate::rules::{self, Options};
 use crate::workspace::{State, Workspace};
 use crate::{path, words};
@@ -71,7 +71,7 @@ impl Graph {
         for (stage, standing) in workspace.stages().iter().zip(&Status::of(workspace).stages) {
             let contract = workspace.contract_of(stage);
             let title = contract.and_then(|contract| {
-                Some(scope::plain(
+                Some(section::plain(
                     &contract.text[contract.outline().title()?.title],
                 ))
             });
@@ -101,7 +101,7 @@ impl Graph {
                 .filter(|input| input.to.is_sound())
             {
                 let to = show(&stage.folder);
-                match workspace.producer_of(&input.to.path) {
+                match workspace.outputs.producer_of(&input.to.path) {
                     Some(writer) if writer == *stage => {}
                     Some(writer) => self.edges.extend([Edge {
                         from: show(&writer.folder),
@@ -110,7 +110,7 @@ impl Graph {
                         label: input.reference.name().to_owned(),
                     }]),
                     None => {
-                        let mut files = workspace.expand(input.to).files;
+                        let mut files = workspace.files.expand(input.to).files;
                         files.extend(
                             (files.is_empty() && input.to.state != State::Pattern)
                                 .then(|| input.to.path.clone()),

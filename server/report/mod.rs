@@ -10,6 +10,7 @@ pub mod record;
 pub mod rules;
 mod sarif;
 pub mod status;
+pub mod summary;
 
 use std::fmt::Display;
 

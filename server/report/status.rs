@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{BOLD, DIM, heading, pad, paint, stage_label};
 use crate::context::{Run, StageState, Standing, Status};
-use crate::workspace::{Stage, Workspace, draft_state};
+use crate::workspace::{Stage, Workspace, Zone, draft_state};
 use crate::{path, words};
 
 /// The most files that are named under one stage.
@@ -36,7 +36,7 @@ pub(super) fn drafts(workspace: &Workspace) -> Vec<(PathBuf, &'static str)> {
     files.extend(
         rooms
             .chain([workspace.root()])
-            .flat_map(|room| workspace.files_in(room))
+            .flat_map(|room| workspace.files.files_in(room))
             .filter(|file| workspace.layout.owns(file)),
     );
     let unstaged = files
@@ -205,17 +205,27 @@ fn next(workspace: &Workspace, run: &Run) -> String {
         .into_iter()
         .map(|stage| stage_label(workspace, stage))
         .collect();
-    match names.is_empty() {
-        false => format!("  Next: run {}\n", paint(BOLD, names.join(" or "))),
-        true if run
-            .stages
-            .iter()
-            .all(|standing| standing.state == StageState::Complete) =>
-        {
-            "  Every stage is complete.\n".to_owned()
-        }
-        true => "  Nothing can run until what the waiting stages need is there.\n".to_owned(),
+    if !names.is_empty() {
+        return format!("  Next: run {}\n", paint(BOLD, names.join(" or ")));
     }
+    let zone = |stage: &Stage| workspace.folders.zone(&stage.contract);
+    let stages = workspace.stages().iter().zip(&run.stages);
+    let live: Vec<_> = stages
+        .filter(|(stage, _)| zone(stage) == Zone::Live)
+        .collect();
+    let line = match workspace.stages().first().map(zone) {
+        Some(Zone::Template) if live.is_empty() => "This is a template: copy it to run it.",
+        Some(Zone::Archive) if live.is_empty() => "This is an archive, so nothing is due.",
+        Some(Zone::Submodule) if live.is_empty() => "This is a submodule: open it to run it.",
+        _ if live
+            .iter()
+            .all(|(_, standing)| standing.state == StageState::Complete) =>
+        {
+            "Every stage is complete."
+        }
+        _ => "Nothing can run until what the waiting stages need is there.",
+    };
+    format!("  {line}\n")
 }
 
 pub(super) fn standing(stage: &Stage, standing: &Standing, base: &Path) -> Value {

@@ -2,8 +2,10 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::model::StageName;
-use crate::workspace::{Stage, Workspace};
+use crate::model::{CONTEXT, StageName};
+use crate::path;
+use crate::reading::{Confidence, Cue};
+use crate::workspace::{Stage, Workspace, explain};
 
 pub static RULE: Rule = Rule {
     name: "backward-reference",
@@ -28,17 +30,22 @@ pub static RULE: Rule = Rule {
 fn check(workspace: &Workspace, report: &mut Report) {
     let is_side_step = |stage: &Stage| stage.numbered().is_some_and(StageName::is_side_step);
     for (reader, contract) in workspace
-        .contracts()
+        .stage_sources()
         .filter(|(reader, _)| !is_side_step(reader))
     {
-        for input in contract
-            .inputs()
-            .filter(|input| input.to.is_sound() && !input.is_conditional())
-        {
+        for input in contract.inputs().filter(|input| input.to.is_sound()) {
+            let may_be_a_loop = input
+                .reading
+                .signal(Cue::Revision)
+                .filter(|words| words.confidence == Confidence::Guessed);
+            if input.reading.is_conditional() && may_be_a_loop.is_none() {
+                continue;
+            }
             let path = &input.to.path;
             let producer = workspace
+                .folders
                 .output_folder_of(path)
-                .and_then(|_| workspace.producer_of(path));
+                .and_then(|_| workspace.outputs.producer_of(path));
             let owner = producer
                 .as_ref()
                 .or_else(|| workspace.layout.stage_of(path));
@@ -50,28 +57,42 @@ fn check(workspace: &Workspace, report: &mut Report) {
             let is_made_earlier = |stage: &Stage| {
                 !reader.precedes(stage)
                     && workspace
+                        .outputs
                         .promises(stage)
                         .iter()
                         .any(|promise| promise.covers(path))
             };
-            if (input.to.by_name && !input.reference.leads)
+            if (input.to.by_name && !input.reading.is_leading())
                 || workspace.stages().iter().any(is_made_earlier)
             {
                 continue;
             }
             let (reader, later) = (reader.name(), later.name());
-            if workspace.producer_of(path).is_some() {
+            if let Some(words) = may_be_a_loop {
+                let message = format!(
+                    "`{later}` runs after `{reader}`, which is fine if {} means an earlier run; \
+    if so, mark this row as a revision loop",
+                    explain::quote(input, words)
+                );
+                report.at_link(input, message).at_most(Level::Hint);
+            } else if workspace.outputs.producer_of(path).is_some() {
                 let message = format!(
                     "`{later}` runs after `{reader}`, so its output does not exist yet; read from an earlier stage, \
                     reorder the two, or mark this row as a revision loop"
                 );
-                report.at_link(input, message);
+                report.at_input(input, message);
             } else {
                 let message = format!(
                     "this belongs to `{later}`, which runs after `{reader}`; move it to a shared folder, so that \
                     references point one way"
                 );
-                report.at_link(input, message).at_most(Level::Warning);
+                // To know what the next stage expects, a stage may well read its contract.
+                let level = if path::name(path) == CONTEXT {
+                    Level::Hint
+                } else {
+                    Level::Warning
+                };
+                report.at_input(input, message).at_most(level);
             }
         }
     }

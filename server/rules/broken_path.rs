@@ -4,14 +4,15 @@ use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::{Plan, create_stage};
 use crate::model::{CONTEXT, is_commonplace, pattern};
-use crate::workspace::{Fault, Link, State, Verdict, Workspace};
+use crate::workspace::{Fault, Link, State, Verdict, Workspace, suggest};
 use crate::{path, words};
 
 pub static RULE: Rule = Rule {
     name: "broken-path",
     level: Level::Error,
-    checks: "A path in Inputs, in a table of routes or loads, in an import or in a link leads nowhere. Elsewhere \
-        in a map, router or contract, only a stage that does not exist is reported.",
+    checks: "A path in a map, router or contract leads nowhere. It is an error where the path is surely a \
+        dependency and surely absent, and a hint where the words or the place cast a doubt. \
+        `icm-lsp why` says which.",
     why: "An agent that cannot find a file does not stop. It works without it, and the result looks finished.",
     wrong: "
 //- stages/01-draft/CONTEXT.md
@@ -27,35 +28,31 @@ pub static RULE: Rule = Rule {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for link in workspace.links() {
-        match (workspace.judge(link), &link.to.state) {
-            (Verdict::Fault(Fault::WrongDepth), State::WrongDepth(spellings)) => {
-                let message = format!(
-                    "`{}` has the wrong number of `../`; did you mean `{}`?",
-                    link.reference.path,
-                    spellings.join("` or `")
-                );
-                // Every project has a README and a map, so finding one at another depth proves nothing.
-                let may_mean_another_project = is_commonplace(link.reference.name())
-                    && workspace.leaves_project(link)
-                    && path::segments(&link.reference.path)
-                        .filter(|name| *name != "..")
-                        .count()
-                        == 1;
-                let mut finding = report.at_link(link, message);
-                for spelling in spellings {
-                    finding.respell(
-                        link,
-                        spelling,
-                        spellings.len() == 1 && !may_mean_another_project,
-                    );
-                }
+        if matches!(link.verdict, Verdict::Hint(..)) && !report.wants_hints() {
+            continue;
+        }
+        match (link.verdict.fault(), &link.to.state) {
+            (Some(Fault::WrongDepth), State::WrongDepth(spellings)) => {
+                wrong_depth(link, spellings, report)
             }
-            (Verdict::Fault(Fault::NoSuchStage), _) => missing(workspace, link, true, report),
-            (Verdict::Fault(Fault::Missing), _) if !is_for_want_of_a_contract(workspace, link) => {
+            (Some(Fault::NoSuchStage), _) => missing(workspace, link, true, report),
+            (Some(Fault::Missing), _) if !is_for_want_of_a_contract(workspace, link) => {
                 missing(workspace, link, false, report)
             }
             _ => {}
         }
+    }
+}
+
+fn wrong_depth(link: Link, spellings: &[String], report: &mut Report) {
+    let what = format!("`{}` has the wrong number of `../`", link.reference.path);
+    let advice = format!("did you mean `{}`?", spellings.join("` or `"));
+    // Every folder may have a README, so finding one at another depth proves nothing.
+    let is_certain =
+        spellings.len() == 1 && !is_commonplace(link.reference.path.trim_start_matches("../"));
+    let mut finding = report.at_verdict(link, &what, &advice);
+    for spelling in spellings {
+        finding.respell(link, spelling, is_certain);
     }
 }
 
@@ -78,22 +75,34 @@ fn missing(workspace: &Workspace, link: Link, is_stage: bool, report: &mut Repor
     };
     let place = match workspace.show(&to.reached) {
         _ if reference.is_bare_name() && !is_stage => "this workspace".to_owned(),
+        _ if !is_stage && !reference.is_dotted() && to.depth(&reference.path) == 0 => {
+            "this folder or any above it".to_owned()
+        }
         root if root == "." => "the workspace's folder".to_owned(),
         folder => format!("`{folder}/`"),
     };
-    if let Some(failure) = &workspace.listing(&to.reached).failure {
-        report.at_link(
+    if to.state == State::Outside {
+        report.at_verdict(
             link,
-            format!("{place} cannot be read ({failure}); check its permissions"),
+            &format!("`{}` was not found", reference.path),
+            "correct the path",
         );
         return;
     }
-    let suggestion = workspace.suggest(link);
+    if let Some(failure) = &workspace.files.listing(&to.reached).failure {
+        report.at_verdict(
+            link,
+            &format!("{place} cannot be read ({failure})"),
+            "check its permissions",
+        );
+        return;
+    }
+    let suggestion = suggest(workspace, link);
     let advice = words::suggest(
         suggestion.as_deref(),
         &format!("correct the path, or create the {kind}"),
     );
-    let mut finding = report.at_link(link, format!("no {kind} `{name}` in {place}; {advice}"));
+    let mut finding = report.at_verdict(link, &format!("no {kind} `{name}` in {place}"), &advice);
     if let Some(suggestion) = &suggestion {
         finding.respell(link, suggestion, false);
     }
@@ -103,6 +112,7 @@ fn missing(workspace: &Workspace, link: Link, is_stage: bool, report: &mut Repor
     if is_stage {
         let output = Some(&*to.path).filter(|path| {
             workspace
+                .folders
                 .output_folder_of(path)
                 .is_some_and(|folder| folder != *path)
         });
@@ -137,7 +147,7 @@ fn starter_text(
     let sections: String = reference
         .citations
         .iter()
-        .filter(|cited| cited.firm)
+        .filter(|cited| cited.is_firm())
         .map(|cited| format!("\n## {}\n", cited.name))
         .collect();
     format!("# {}\n{sections}", crate::edit::title_of(stem)).replace('\n', source.line_end())
@@ -183,8 +193,8 @@ Layer | Source | Use
 ## Inputs
 | Input | Source | Feeds |
 |---|---|---|
-| list.csv | User upload | shared/mailing.md |
-| brief.md | Provided by the client | |
+| ‹list.csv› | User upload | ‹shared/mailing.md› |
+| ‹brief.md› | Provided by the client | |
 | Legal | «shared/footer.md» | |
 //- shared/voice.md",
         );
@@ -221,14 +231,14 @@ Layer | Source | Use
 - Reference: `«../../docs/diagrams.md»`
 - Reference: `../../docs/log.md`
 ## Outputs
-- `output/plan.md`, drawn as in `../../docs/diagrams.md`
+- `output/plan.md`, drawn as in `‹../../docs/diagrams.md›`
 - `../../docs/log.md`, with a new line
 //- docs/other.md",
         );
     }
 
     #[test]
-    fn is_silent_on_what_only_looks_broken() {
+    fn what_only_looks_broken_is_at_most_a_hint() {
         expect(
             &RULE,
             "
@@ -236,12 +246,12 @@ Layer | Source | Use
 secrets/
 //- stages/01-a/CONTEXT.md
 ## Inputs
-- The branch `origin/main`, `@scope/pkg`, try/catch, `src/app/`, `Next.js`, `/deploy`
+- The branch `origin/main`, `@scope/pkg`, try/catch, `‹src/app/›`, `Next.js`, `/deploy`
 - `../../shared/extra.md` (if present)
-- `../../shared/brief.md`, written by the set-up
-- `../../secrets/key.md`, `../../../../elsewhere/x.md`, `references/`, `input/talk.md`
+- `‹../../shared/brief.md›`, written by the set-up
+- `../../secrets/key.md`, `‹../../../../elsewhere/x.md›`, `‹references/›`, `input/talk.md`
 - `../../shared/[topic]/notes.md`
-- `docs/api.md`, in the client's repo
+- `‹docs/api.md›`, in the client's repo
 - `«../../shared/layout.md»`, a map of the repo
 - ~~`../../shared/old.md`~~ `«../../shared/new.md»`
 - Do NOT load: `../09-later/`; `../../shared/no.md`
@@ -273,7 +283,7 @@ Stages are named like `01-stage-name/`. TODO: `stages/04-promote/`. See [the iss
 
 | Artifact | Location |
 |---|---|
-| Post | `shared/published.md` |
+| Post | `‹shared/published.md›` |
 | Voice | `«shared/vioce.md»` |
 
 ## What to load / what NOT to load
@@ -288,12 +298,12 @@ To create a post, open `«stages/01-write/CONTEXT.md»`.
 ## Input data (do not load anything else)
 | Source | File |
 |---|---|
-| User | `brief.md` |
+| User | `‹brief.md›` |
 
 - `../../shared/voice.md` — replaces `../../shared/tone.md`
 - If `../../shared/extra.md` exists, read it
-- `docs/plan.md` in the repository under review
-- A transcript, e.g. `../../talks/one.md`
+- `‹docs/plan.md›` in the repository under review
+- A transcript, e.g. `‹../../talks/one.md›`
 - ❌ `../../shared/secret.md`
 - Words to avoid: `«../../shared/banned.md»`
 - `«../../shared/rules.md»` — do not skip this
@@ -325,14 +335,16 @@ Next comes `«../02-old/»`. See the 12-factor notes, or add `../03-more/`.
     }
 
     #[test]
-    fn a_template_may_leave_the_project_but_not_miss_inside_it() {
+    fn in_a_template_only_what_is_wrong_in_every_copy_is_an_error() {
         expect(
             &RULE,
             "
 //- _templates/01-a/CONTEXT.md
 ## Inputs
-- `../../../shared/voice.md`
-- `«../shared/voice.md»`
+- `‹../../../shared/voice.md›`
+- `‹../shared/voice.md›`
+- `«../../shared/vioce.md»`, `«references/gone.md»`, `‹setup/questions.md›`
+//- _templates/01-a/references/own.md
 //- shared/voice.md",
         );
     }

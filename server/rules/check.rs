@@ -10,7 +10,7 @@ use crate::config::Level;
 use crate::edit::{Plan, regenerate_adapters};
 use crate::model::{Document, suppression};
 use crate::words;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, Zone};
 
 /// The name of the finding that says a check broke off. It is no rule, so nothing can turn it off.
 pub const INTERNAL_ERROR: &str = "internal-error";
@@ -46,6 +46,8 @@ fn run(rules: &[&'static Rule], workspace: &Workspace, options: &Options) -> Che
     }
     let findings = &mut checked.findings;
     findings.retain(|finding| options.hints || finding.level > Level::Hint);
+    // An archive is history: nothing in it is to be put right.
+    findings.retain(|finding| workspace.folders.zone(&finding.document.path) != Zone::Archive);
     findings.sort_by(|a, b| (&a.document.path, a.span).cmp(&(&b.document.path, b.span)));
     findings.dedup_by(|a, b| {
         (a.rule, a.span, &a.message, &a.document.path)
@@ -54,7 +56,10 @@ fn run(rules: &[&'static Rule], workspace: &Workspace, options: &Options) -> Che
     drop_suppressed(findings);
     if !checked.failed_rules.is_empty() {
         let first = workspace.layout.first_file();
-        let document = workspace.document(first).unwrap_or_else(|| blank(first));
+        let document = workspace
+            .files
+            .document(first)
+            .unwrap_or_else(|| blank(first));
         let what = format!("checking {}", words::list(&checked.failed_rules));
         checked.findings.insert(0, internal_error(document, &what));
     }

@@ -3,7 +3,7 @@
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::model::PartKind;
-use crate::model::vocabulary::Words;
+use crate::reading::{Term, Vocabulary};
 use crate::text::{Span, line_spans};
 use crate::workspace::{Source, Workspace};
 
@@ -34,23 +34,22 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for (_, contract) in workspace.contracts() {
-        let Some(checkpoints) = contract.meaning().part(PartKind::Checkpoints) else {
+    for (_, contract) in workspace.stage_sources() {
+        let Some(checkpoints) = contract.meaning.part(PartKind::Checkpoints) else {
             continue;
         };
         let steps = steps(contract);
         let Some(last) = steps.iter().max() else {
             continue;
         };
-        let text = &contract.text;
+        let (text, vocabulary) = (&contract.text, &contract.meaning.vocabulary);
         let is_by_step = |table: &&crate::syntax::Table| {
             let first = table
                 .header
                 .as_ref()
                 .and_then(|header| header.cells.first());
             first.is_some_and(|&cell| {
-                checkpoints.span.covers(cell)
-                    && Words::new(&text[cell]).has(&["step", "after", "passo", "paso"])
+                checkpoints.span.covers(cell) && vocabulary.look_up(&text[cell]).has(Term::Step)
             })
         };
         let cells = contract
@@ -64,11 +63,12 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .texts()
             .map(|block| block.span)
             .filter(|&span| {
-                checkpoints.span.covers(span) && Words::new(&text[span]).starts(&["after step"])
+                checkpoints.span.covers(span)
+                    && vocabulary.look_up(&text[span]).opens_with(Term::Step)
             });
         for digits in cells
             .chain(bullets)
-            .filter_map(|span| opening_number(&text[span]))
+            .filter_map(|span| opening_number(&text[span], vocabulary))
         {
             if digits
                 .parse()
@@ -85,17 +85,18 @@ fn check(workspace: &Workspace, report: &mut Report) {
 }
 
 /// The number in `3`, `Step 3` or `After step 3b`.
-fn opening_number(text: &str) -> Option<&str> {
+fn opening_number<'a>(text: &'a str, vocabulary: &Vocabulary) -> Option<&'a str> {
     let (before, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
-    Words::new(before)
-        .only(&["after", "step", "steps"])
-        .then(|| rest.split(|c: char| !c.is_ascii_digit()).next())?
+    if !vocabulary.look_up(before).consists_of(&[Term::Step]) {
+        return None;
+    }
+    rest.split(|c: char| !c.is_ascii_digit()).next()
 }
 
 /// The numbers of the steps, as written and as a list of all `1.` is shown.
 fn steps(contract: &Source) -> Vec<usize> {
     let process = contract
-        .meaning()
+        .meaning
         .parts
         .iter()
         .filter(|part| part.kind == PartKind::Process);
@@ -105,7 +106,11 @@ fn steps(contract: &Source) -> Vec<usize> {
             .map(|line| &contract.text[part.span][line])
     });
     let mut steps: Vec<usize> = lines
-        .filter_map(|line| opening_number(line)?.parse().ok())
+        .filter_map(|line| {
+            opening_number(line, &contract.meaning.vocabulary)?
+                .parse()
+                .ok()
+        })
         .collect();
     if steps.iter().all(|&step| step == 1) {
         steps = (1..=steps.len()).collect();

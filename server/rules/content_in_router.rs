@@ -2,7 +2,7 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::model::vocabulary::Words;
+use crate::reading::Term;
 use crate::text::Span;
 use crate::workspace::Workspace;
 
@@ -23,16 +23,6 @@ See `shared/style.md`.",
     check,
 };
 
-const MATERIAL: &[&str] = &[
-    "voice",
-    "tone",
-    "style",
-    "examples",
-    "glossary",
-    "definitions",
-    "guidelines",
-    "principles",
-];
 const WORDS_WHEN_SO_HEADED: usize = 60;
 const WORDS_OTHERWISE: usize = 250;
 
@@ -42,7 +32,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         for (at, heading) in headings
             .iter()
             .enumerate()
-            .filter(|(_, heading)| source.meaning().part_at(heading.title.start).is_none())
+            .filter(|(_, heading)| source.meaning.part_at(heading.title.start).is_none())
         {
             let body = Span::new(
                 heading.span.end,
@@ -50,7 +40,12 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     .get(at + 1)
                     .map_or(text.len(), |next| next.span.start),
             );
-            let most = if Words::new(&text[heading.title]).has(MATERIAL) {
+            let most = if source
+                .meaning
+                .vocabulary
+                .look_up(&text[heading.title])
+                .has(Term::Material)
+            {
                 WORDS_WHEN_SO_HEADED
             } else {
                 WORDS_OTHERWISE
@@ -62,7 +57,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             {
                 let message = format!(
                     "this section is reference material, and a {} should only point to that; move it to a Layer 3 file",
-                    source.role.name()
+                    source.kind.name()
                 );
                 report.add(&source.document, heading.title, message);
             }

@@ -4,15 +4,17 @@ use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::add_part;
 use crate::model::PartKind;
-use crate::model::vocabulary::Words;
+use crate::model::Words;
 use crate::path;
+use crate::reading::Term;
 use crate::workspace::{Source, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "contract-shape",
     level: Level::Warning,
     checks: "A contract lacks Inputs, Process or Outputs, although most of its siblings have that part. A first \
-        stage may lack Inputs. Where the siblings lack it too, this is pedantic.",
+        stage may lack Inputs. It is a hint where the contract has sections of its own, and \
+        pedantic where the siblings lack the part too.",
     why: "The three parts say what to read, what to do and what to leave behind. The agent guesses whichever \
         is missing.",
     wrong: "
@@ -36,22 +38,10 @@ const OWN_FORM: usize = 4;
 
 /// Whether a heading in other words does a part's job, as `6. Write the report` does for Outputs.
 fn covers(contract: &Source, kind: PartKind) -> bool {
-    let openings: &[&str] = match kind {
-        PartKind::Inputs => &[
-            "input",
-            "what to load",
-            "what to read",
-            "context loading",
-            "prerequisites",
-        ],
-        PartKind::Outputs => &[
-            "output",
-            "write the",
-            "produce",
-            "deliverable",
-            "what to produce",
-        ],
-        _ => &["step 1", "what to do", "task", "how it works"],
+    let term = match kind {
+        PartKind::Inputs => Term::InputsInOtherWords,
+        PartKind::Outputs => Term::OutputsInOtherWords,
+        _ => Term::ProcessInOtherWords,
     };
     let mut headings = contract
         .outline()
@@ -59,12 +49,17 @@ fn covers(contract: &Source, kind: PartKind) -> bool {
         .iter()
         .filter(|heading| heading.level > 1);
     headings.any(|heading| {
-        Words::new(Words::new(&contract.text[heading.title]).unnumbered()).starts(openings)
+        let title = Words::new(&contract.text[heading.title]);
+        contract
+            .meaning
+            .vocabulary
+            .look_up(title.unnumbered())
+            .opens_with(term)
     })
 }
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    let has = |contract: &Source, kind| contract.meaning().part(kind).is_some();
+    let has = |contract: &Source, kind| contract.meaning.part(kind).is_some();
     for stages in workspace.layout.groups() {
         let contracts: Vec<_> = stages
             .iter()
@@ -88,8 +83,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     && !covers(contract, kind)
                     && (kind != PartKind::Inputs || !is_first)
             });
-            let has_its_own_form =
-                contract.meaning().parts.is_empty() && contract.outline().headings.len() > OWN_FORM;
+            let has_its_own_form = !contract.meaning.parts.iter().any(|part| part.is_named)
+                && contract.outline().headings.len() > OWN_FORM;
             let is_odd = !has_its_own_form && lacking.iter().any(|&kind| is_usual(kind));
             lacking.retain(|&kind| {
                 if is_odd {
@@ -112,23 +107,30 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 if is_odd { ", unlike its siblings" } else { "" }
             );
             let mut finding = report.at_headline(&contract.document, message);
-            finding.at_most(if is_odd { Level::Error } else { Level::Hint });
+            // A section under a heading of the author's own may be doing the missing part's job.
+            let title = contract.outline().title().map(|heading| heading.title);
+            let has_other_sections = contract
+                .meaning
+                .unknown_sections
+                .iter()
+                .any(|section| Some(section.title) != title);
+            if !is_odd || has_other_sections {
+                finding.at_most(Level::Hint);
+            }
+            let Some(own) = workspace.contracts.of(stage) else {
+                continue;
+            };
             for kind in lacking {
                 finding.fix(format!("Add the {} section", kind.name()), || {
                     let output = format!(
                         "{}/{}.md",
-                        path::name(&workspace.output_folder(stage)),
+                        path::name(&workspace.outputs.output_folder(stage)),
                         stage.numbered().map_or(stage.name(), |name| name.slug)
                     );
-                    add_part(
-                        &contract.document,
-                        kind,
-                        contracts
-                            .iter()
-                            .map(|(_, sibling)| sibling.document.clone())
-                            .collect(),
-                        &output,
-                    )
+                    let siblings = stages
+                        .iter()
+                        .filter_map(|sibling| workspace.contracts.of(sibling));
+                    add_part(&own, kind, siblings.collect(), &output)
                 });
             }
         }

@@ -32,15 +32,19 @@ pub static RULE: Rule = Rule {
 /// Each input that a stage cannot run without, with the reader and the writer. Backward ones have their own rule.
 fn handoffs(workspace: &Workspace) -> Vec<(&Stage, Stage, Link<'_>)> {
     let inputs = workspace
-        .contracts()
+        .stage_sources()
         .flat_map(|(reader, contract)| contract.inputs().map(move |input| (reader, input)));
     let is_made = |input: &Link| {
         input.to.state == State::Unwritten
-            || (input.to.is_sound() && workspace.output_folder_of(&input.to.path).is_some())
+            || (input.to.is_sound() && workspace.folders.output_folder_of(&input.to.path).is_some())
     };
-    let needed = inputs.filter(|(_, input)| !input.is_conditional() && is_made(input));
+    let needed = inputs.filter(|(_, input)| input.reading.is_surely_needed() && is_made(input));
     let handoffs = needed.filter_map(|(reader, input)| {
-        Some((reader, workspace.producer_of(&input.to.path)?, input))
+        Some((
+            reader,
+            workspace.outputs.producer_of(&input.to.path)?,
+            input,
+        ))
     });
     handoffs
         .filter(|(reader, writer, _)| *reader != writer && !reader.precedes(writer))
@@ -124,7 +128,7 @@ fn suppliers(workspace: &Workspace, root: &Path) -> Vec<PathBuf> {
         .filter(|writer| !other.layout.owns(&writer.folder))
         .filter_map(|writer| home(&other, &writer))
         .collect();
-    workspace.depend_on(&other);
+    workspace.files.depend_on(&other.files);
     suppliers
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Report, Rule};
 use crate::config::Level;
+use crate::model::Words;
 use crate::model::adapter;
-use crate::model::vocabulary::Words;
 use crate::workspace::{Layer, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -41,6 +41,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .chain(routing.map(|file| (file, false)))
     {
         let Some(document) = workspace
+            .files
             .document(file)
             .filter(|found| found.path == *file && !adapter::is_generated(&found.text))
         else {

@@ -29,6 +29,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             _ => continue,
         };
         if let Some(document) = workspace
+            .files
             .document(file)
             .filter(|document| document.lines().count() > budget)
         {

@@ -4,6 +4,7 @@ use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::add_output;
 use crate::model::pattern;
+use crate::reading::Need;
 use crate::workspace::{State, Workspace};
 use crate::{path, words};
 
@@ -29,21 +30,22 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for (reader, contract) in workspace.contracts() {
+    for (reader, contract) in workspace.stage_sources() {
         for input in contract.inputs().filter(|input| {
             input.to.state == State::Unwritten
                 && !input.to.by_name
-                && !input.reference.cues.optional
+                && input.reading.need != Need::Optional
         }) {
             let (file, name) = (&input.to.path, input.reference.name());
             let writer = workspace
+                .folders
                 .output_folder_of(file)
-                .and_then(|folder| workspace.any_stage_of(folder));
+                .and_then(|folder| workspace.contracts.stage_at(folder));
             let Some(writer) = writer.filter(|writer| writer != reader && !reader.precedes(writer))
             else {
                 continue;
             };
-            let promises = workspace.promises(&writer);
+            let promises = workspace.outputs.promises(&writer);
             let named: Vec<_> = promises
                 .iter()
                 .filter(|promise| promise.is_firm && !promise.is_folder)
@@ -56,16 +58,36 @@ fn check(workspace: &Workspace, report: &mut Report) {
             {
                 continue;
             }
-            let Some(theirs) = workspace.document(&writer.contract) else {
+            let Some(theirs) = workspace.contracts.of(&writer) else {
                 continue;
             };
-            let is_mentioned = theirs.meaning().references.iter().any(|mention| {
+            let misplaced = named.iter().find(|promise| {
+                promise.name() == name
+                    && workspace.folders.output_folder_of(promise.place())
+                        == workspace.folders.output_folder_of(file)
+            });
+            let is_mentioned = theirs.meaning.references().any(|mention| {
                 mention.name() == name
                     || (!pattern::is_all_pattern(mention.name())
                         && mention.path.contains("output")
                         && pattern::fits(mention.name(), name))
             });
-            if is_mentioned || !workspace.expand(input.to).files.is_empty() {
+            if (is_mentioned && misplaced.is_none())
+                || !workspace.files.expand(input.to).files.is_empty()
+            {
+                continue;
+            }
+            if let Some(promise) = misplaced {
+                let right = input
+                    .reference
+                    .in_style(&path::relative(&input.to.base, promise.place()));
+                let message = format!(
+                    "`{}` writes `{name}` to another folder; did you mean `{right}`?",
+                    writer.name()
+                );
+                report
+                    .at_input(input, message)
+                    .respell(input, &right, false);
                 continue;
             }
             let names = || named.iter().map(|promise| promise.name());
@@ -78,7 +100,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     words::list(names())
                 ),
             );
-            let mut finding = report.at_link(
+            let mut finding = report.at_input(
                 input,
                 format!("`{}` does not promise `{name}`; {advice}", writer.name()),
             );

@@ -2,8 +2,8 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::model::Site;
-use crate::workspace::{Link, Role, State, Workspace};
+use crate::reading::{Confidence, Need, Place, Role};
+use crate::workspace::{FileKind, Link, State, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "load-conflict",
@@ -33,7 +33,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     && crate::path::extension(link.reference.name()).is_some())
         };
         for skip in source.links().filter(|link| {
-            link.reference.site == Site::Skip && link.reference.leads && is_a_file(link)
+            link.reading.role == Role::Excluded && link.reading.is_leading() && is_a_file(link)
         }) {
             // "`voice.md` examples" forbids a part of the file.
             let rest = source.text[skip.reference.span.end..skip.reference.entry.end]
@@ -43,13 +43,15 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 || rest.starts_with("or ");
             let same_task = |load: &Link| {
                 load.reference.entry == skip.reference.entry
-                    || (source.role == Role::Contract && load.reference.site == Site::Input)
+                    || (source.kind == FileKind::Contract && load.reading.place == Place::Inputs)
             };
             let loads_it = |load: &Link| {
-                load.is_followed()
+                load.reading.is_followed()
                     && load.to.path == skip.to.path
                     && load.reference.citations.is_empty()
-                    && !load.is_conditional()
+                    && load.reading.confidence == Confidence::Declared
+                    && (load.reading.need == Need::Always
+                        || (load.reading.place == Place::Loads && load.reading.excuse.is_none()))
             };
             if is_whole
                 && source

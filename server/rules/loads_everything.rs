@@ -49,7 +49,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
     let own = workspace
         .written_files()
         .filter(|file| super::is_reference(workspace, file))
-        .filter_map(|file| workspace.document(file));
+        .filter_map(|file| workspace.files.document(file));
     let all = own.chain(
         loads
             .iter()

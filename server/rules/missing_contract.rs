@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::create_stage;
-use crate::model::{CONTEXT, MAPS, Site, StageName};
+use crate::model::{CONTEXT, MAPS, StageName};
 use crate::path::{self, Within};
+use crate::reading::Role;
 use crate::workspace::Workspace;
 
 pub static RULE: Rule = Rule {
@@ -41,9 +42,9 @@ const CONTENT: [&str; 12] = [
 pub(super) fn lacking(workspace: &Workspace) -> Vec<PathBuf> {
     let mut all = Vec::new();
     for stages in workspace.layout.groups() {
-        let group = workspace.listing(stages[0].group());
+        let group = workspace.files.listing(stages[0].group());
         let is_lacking = |folder: &PathBuf| {
-            let listing = workspace.listing(folder);
+            let listing = workspace.files.listing(folder);
             let is_asked_for = || {
                 workspace
                     .links()
@@ -74,12 +75,12 @@ pub(super) fn lacking(workspace: &Workspace) -> Vec<PathBuf> {
             let has_parts = |stage| {
                 workspace
                     .contract_of(stage)
-                    .is_some_and(|contract| !contract.meaning().parts.is_empty())
+                    .is_some_and(|contract| !contract.meaning.parts.is_empty())
             };
             path::name(&group.folder) == "stages"
                 || stages.iter().any(has_parts)
                 || workspace.links().any(|link| {
-                    link.is_followed()
+                    link.reading.is_followed()
                         && lacking
                             .iter()
                             .any(|folder| link.to.path == folder.join(CONTEXT))
@@ -104,10 +105,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
         let routes = workspace
             .routers()
             .flat_map(|router| router.links())
-            .filter(|link| link.reference.site != Site::Example);
+            .filter(|link| link.reading.role != Role::Example);
         let route = routes
             .filter(|link| link.to.path == folder || link.to.path == folder.join(CONTEXT))
-            .min_by_key(|link| !link.is_followed());
+            .min_by_key(|link| !link.reading.is_followed());
         let router = workspace
             .sources()
             .iter()

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::Plan;
-use crate::model::scope::{self, Place};
-use crate::model::{Citation, Document, Form, Site};
+use crate::model::section::{self, Match};
+use crate::model::{Citation, CitationKind, Document};
+use crate::reading::Role;
 use crate::workspace::{Layer, Link, Source, State, Workspace};
 use crate::{path, words};
 
@@ -14,7 +15,8 @@ pub static RULE: Rule = Rule {
     name: "missing-section",
     level: Level::Error,
     checks: "A quoted section, or a link's fragment, is not in the markdown file that is cited, or a range of \
-        sections runs backward. Outputs and unquoted scopes are not checked.",
+        sections runs backward. An unquoted name that is called a section is a hint. Outputs are \
+        not checked.",
     why: "The agent then reads the whole file or none of it. Renaming a heading breaks every contract that \
         cites it, and nothing shows that.",
     wrong: r#"
@@ -34,15 +36,16 @@ pub static RULE: Rule = Rule {
 fn check(workspace: &Workspace, report: &mut Report) {
     for source in workspace.sources() {
         let is_meant = |link: &Link| {
-            link.is_followed()
-                || (link.reference.site == Site::Prose
-                    && matches!(link.reference.form, Form::Link | Form::Wikilink))
+            link.reading.is_followed()
+                || (link.reading.role == Role::Mention && link.reference.is_link())
         };
-        let citing: Vec<Link> = source
-            .links()
-            .filter(|link| link.reference.citations.iter().any(|cited| cited.firm))
-            .filter(is_meant)
-            .collect();
+        let cites = |link: &Link| {
+            link.reference
+                .citations
+                .iter()
+                .any(|cited| cited.kind != CitationKind::Loose)
+        };
+        let citing: Vec<Link> = source.links().filter(cites).filter(is_meant).collect();
         // One scope cell may serve several files, and a section need only be in one of them.
         for row in
             citing.chunk_by(|a, b| a.reference.citations[0].span == b.reference.citations[0].span)
@@ -63,7 +66,7 @@ fn cited_file(workspace: &Workspace, link: &Link) -> Option<Arc<Document>> {
     let is_stable = link.to.state == State::File
         && path::is_markdown(path::name(file))
         && workspace.layer(file) != Layer::Working;
-    is_stable.then(|| workspace.document(file)).flatten()
+    is_stable.then(|| workspace.files.document(file)).flatten()
 }
 
 fn check_row(
@@ -74,12 +77,14 @@ fn check_row(
 ) {
     let mut previous = None;
     for citation in citations {
-        let place = files.iter().find_map(|file| scope::find(file, citation));
+        let place = files.iter().find_map(|file| section::find(file, citation));
         match (previous, place) {
-            (_, None) if citation.firm => absent(source, citation, &files[0], report),
-            (Some((opening, Place::Heading(first))), Some(Place::Heading(last)))
+            (_, None) if citation.kind != CitationKind::Loose => {
+                absent(source, citation, &files[0], report)
+            }
+            (Some((opening, Match::Heading(first))), Some(Match::Heading(last)))
                 if citation.closes_range
-                    && citation.firm
+                    && citation.is_firm()
                     && last.section.end <= first.section.start =>
             {
                 backward(source, opening, citation, report);
@@ -95,7 +100,7 @@ fn absent(source: &Source, citation: &Citation, file: &Arc<Document>, report: &m
         .outline()
         .headings
         .iter()
-        .map(|heading| scope::plain(&file.text[heading.title]))
+        .map(|heading| section::plain(&file.text[heading.title]))
         .collect();
     let nearest = words::nearest(
         &citation.name.replace('-', " "),
@@ -114,9 +119,12 @@ fn absent(source: &Source, citation: &Citation, file: &Arc<Document>, report: &m
         citation.span,
         format!("no section \"{}\" in `{name}`; {advice}", citation.name),
     );
+    if !citation.is_firm() {
+        finding.at_most(Level::Hint);
+    }
     if let Some(title) = nearest {
-        let spelled = if citation.is_fragment {
-            scope::fragment(title)
+        let spelled = if citation.is_fragment() {
+            section::fragment(title)
         } else {
             title.to_owned()
         };
@@ -124,7 +132,7 @@ fn absent(source: &Source, citation: &Citation, file: &Arc<Document>, report: &m
             Plan::replacing(&source.document, citation.span, spelled)
         });
     }
-    let title = if citation.is_fragment {
+    let title = if citation.is_fragment() {
         crate::edit::title_of(&citation.name)
     } else {
         citation.name.clone()

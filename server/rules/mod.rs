@@ -147,30 +147,21 @@ pub fn unsearched(folder: &Path, reason: &str) -> Finding {
 fn lost_stages(workspace: &Workspace) -> Vec<StageName<'_>> {
     let lost = workspace
         .links()
-        .filter(|link| workspace.judge(*link) == Verdict::Fault(Fault::NoSuchStage));
+        .filter(|link| link.verdict == Verdict::Error(Fault::NoSuchStage));
     lost.filter_map(|link| StageName::parse(link.to.unreached().next()?))
         .collect()
 }
 
-/// Whether a file is Layer 3 material by its folder, as opposed to any other file of the repository.
+/// Whether a file is Layer 3 material by its folder or its use, as opposed to any other file of the repository.
 fn is_reference(workspace: &Workspace, file: &Path) -> bool {
-    let holds_references = |name: &str| {
-        workspace.config.is_reference_folder(name)
-            || ["shared", "_shared", "_config", "docs", "skills"].contains(&name)
-    };
-    let mut folders = file
-        .strip_prefix(workspace.root())
-        .into_iter()
-        .flatten()
-        .filter_map(|name| name.to_str());
     let is_read = || {
         workspace
             .links()
-            .any(|link| link.reference.is_input() && link.to.path == file)
+            .any(|link| link.reading.is_input() && link.to.path == file)
     };
     workspace.layer(file) == Layer::Reference
-        && !path::name(file).to_lowercase().starts_with("readme")
-        && (folders.any(holds_references) || is_read())
+        && !path::is_readme(path::name(file))
+        && (workspace.folders.is_reference(file) || is_read())
 }
 
 /// What a finding is attached to when its file has no text.

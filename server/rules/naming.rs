@@ -56,7 +56,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             body.to_lowercase().replace(wrong, separator)
         );
         if right != name {
-            let document = workspace.document(file).unwrap_or_else(|| blank(file));
+            let document = workspace
+                .files
+                .document(file)
+                .unwrap_or_else(|| blank(file));
             let mut finding = report.at_headline(
                 &document,
                 format!("`{name}` is not in lower case with `{separator}`; rename it to `{right}`"),
@@ -81,10 +84,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             });
         }
     }
-    for (stage, contract) in workspace.contracts() {
-        let output = workspace.output_folder(stage);
-        if workspace.is_folder(&output) == Some(true)
-            && workspace.listing(&output).entries.is_empty()
+    for (stage, contract) in workspace.stage_sources() {
+        let output = workspace.outputs.output_folder(stage);
+        if workspace.files.is_folder(&output) == Some(true)
+            && workspace.files.listing(&output).entries.is_empty()
         {
             let message = format!(
                 "`{}/` is empty, so git will drop it; put a `.gitkeep` in it",

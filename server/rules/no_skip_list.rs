@@ -2,9 +2,8 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::model::Site;
-use crate::model::vocabulary::Words;
-use crate::workspace::{Role, Workspace};
+use crate::reading::{Place, Role, Term};
+use crate::workspace::{FileKind, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "no-skip-list",
@@ -25,25 +24,18 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-const SKIPPING: &[&str] = &[
-    "not load",
-    "dont load",
-    "never load",
-    "not read",
-    "not to load",
-    "skip",
-    "nao carregar",
-    "no cargar",
-];
-
 fn check(workspace: &Workspace, report: &mut Report) {
     for map in workspace
         .routers()
-        .filter(|source| source.role == Role::Map)
+        .filter(|source| source.kind == FileKind::Map)
     {
-        let first = |site| map.links().find(|link| link.reference.site == site);
-        if let Some(load) = first(Site::Load)
-            .filter(|_| first(Site::Skip).is_none() && !Words::new(&map.text).has(SKIPPING))
+        let terms = map.meaning.vocabulary.look_up(&map.text);
+        let says_what_to_skip = terms.has(Term::Skip)
+            || terms.has(Term::SkipVerb)
+            || map.links().any(|link| link.reading.role == Role::Excluded);
+        let first_load = map.links().find(|link| link.reading.place == Place::Loads);
+        if let Some(load) = first_load
+            && !says_what_to_skip
         {
             report.at_link(
                 load,

@@ -4,8 +4,9 @@ use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::Plan;
 use crate::error::{Error, Result};
-use crate::model::{Site, pattern};
+use crate::model::pattern;
 use crate::path;
+use crate::reading::{Cue, Place, Position, Role};
 use crate::workspace::{Link, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -35,20 +36,23 @@ fn check(workspace: &Workspace, report: &mut Report) {
         let Link {
             source,
             reference,
+            reading,
             to,
+            ..
         } = link;
         // A router may say where the outputs are among its references, as long as it singles none out.
         let is_one_file = path::extension(reference.name()).is_some()
             && !pattern::is_all_pattern(reference.name());
-        let is_in_a_list = link.is_followed()
-            || (source.role.routes() && reference.site == Site::Prose && reference.leads);
-        let is_listed = reference.is_input() || (is_in_a_list && is_one_file);
-        let is_reference = reference.cues.reference && is_listed && !reference.aside;
+        let is_in_a_list = link.reading.is_followed()
+            || (source.kind.routes() && reading.place == Place::FileList && reading.is_leading());
+        let is_listed = reading.is_input() || (is_in_a_list && is_one_file);
+        let is_reference =
+            reading.has(Cue::Reference) && is_listed && reading.position != Position::InRemark;
         let is_imitated =
-            reference.cues.imitate && (link.is_followed() || reference.site == Site::Prose);
+            reading.has(Cue::Imitate) && (reading.is_followed() || reading.role == Role::Mention);
         if !(is_reference || is_imitated)
-            || workspace.output_folder_of(&to.path).is_none()
-            || reference.name().to_lowercase().starts_with("readme")
+            || workspace.folders.output_folder_of(&to.path).is_none()
+            || path::is_readme(reference.name())
         {
             continue;
         }
@@ -75,9 +79,11 @@ fn promote(
         source,
         reference,
         to,
+        ..
     }: Link,
 ) -> Result<Plan> {
     let output = workspace
+        .files
         .load(&to.path)
         .map_err(|unreadable| Error(unreadable.to_string()))?;
     let folder = source.stage.as_ref().map_or_else(

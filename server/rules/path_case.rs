@@ -2,7 +2,7 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::workspace::{Fault, Link, State, Verdict, Workspace};
+use crate::workspace::{State, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "path-case",
@@ -23,34 +23,23 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for link in workspace.links() {
-        if let State::WrongCase(spellings) = &link.to.state
-            && workspace.judge(link) == Verdict::Fault(Fault::WrongCase)
-            && !is_contrasted(link)
-        {
-            let message = format!(
-                "`{}` has the wrong letter case, so it is not found on Linux; write `{}`",
-                link.reference.path,
-                spellings.join("` or `")
-            );
-            let mut finding = report.at_link(link, message);
-            for spelling in spellings {
-                finding.respell(link, spelling, spellings.len() == 1);
-            }
+    for link in workspace
+        .links()
+        .filter(|link| link.verdict.fault().is_some())
+    {
+        let State::WrongCase(spellings) = &link.to.state else {
+            continue;
+        };
+        let what = format!(
+            "`{}` has the wrong letter case, so it is not found on Linux",
+            link.reference.path
+        );
+        let advice = format!("write `{}`", spellings.join("` or `"));
+        let mut finding = report.at_verdict(link, &what, &advice);
+        for spelling in spellings {
+            finding.respell(link, spelling, spellings.len() == 1);
         }
     }
-}
-
-/// Whether a sentence has both spellings, and so is about the difference.
-fn is_contrasted(link: Link) -> bool {
-    let is_the_right_one = |other: Link| {
-        other.reference.entry == link.reference.entry
-            && other.to.exists()
-            && other.to.path == link.to.path
-    };
-    !link.is_followed()
-        && link.reference.is_bare_name()
-        && link.source.links().any(is_the_right_one)
 }
 
 #[cfg(test)]

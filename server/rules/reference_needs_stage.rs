@@ -2,7 +2,7 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::model::Site;
+use crate::reading::Role;
 use crate::workspace::{Link, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -28,7 +28,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .filter_map(|file| workspace.source(file))
     {
         let is_a_path = |link: &Link| {
-            link.to.is_sound() && !link.to.by_name && link.reference.site != Site::Example
+            link.to.is_sound() && !link.to.by_name && link.reading.role != Role::Example
         };
         let pointed = source.links().filter(is_a_path).find_map(|link| {
             Some((

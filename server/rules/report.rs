@@ -7,8 +7,9 @@ use crate::config::Level;
 use crate::edit::Plan;
 use crate::error::Result;
 use crate::model::Document;
+use crate::reading::Confidence;
 use crate::text::Span;
-use crate::workspace::{Link, Workspace};
+use crate::workspace::{Link, Verdict, Workspace, Zone, explain};
 
 /// What a check found.
 #[derive(Default)]
@@ -61,6 +62,8 @@ pub struct Options {
 pub enum Counting {
     #[default]
     Always,
+    /// Only for a rule that a setting has raised above a hint.
+    AboveHints,
     IfLoaded,
     Never,
 }
@@ -103,6 +106,29 @@ impl Report<'_> {
         self.add(&link.source.document, link.reference.span, message)
     }
 
+    /// Reports on an input. Where its reading is only a guess, so is the finding.
+    pub fn at_input(&mut self, input: Link, message: String) -> Added<'_> {
+        let mut added = self.at_link(input, message);
+        if input.reading.confidence == Confidence::Guessed {
+            added.at_most(Level::Hint);
+        }
+        added
+    }
+
+    /// Reports a path's fault at the level of its verdict. `what` is wrong, and `advice` says what to do.
+    pub fn at_verdict(&mut self, link: Link, what: &str, advice: &str) -> Added<'_> {
+        let Verdict::Hint(_, doubt) = link.verdict else {
+            return self.at_link(link, format!("{what}; {advice}"));
+        };
+        let reason = explain::doubt(link, doubt);
+        let mut added = self.at_link(
+            link,
+            format!("{what}, which may be fine since {reason}; if not, {advice}"),
+        );
+        added.at_most(Level::Hint);
+        added
+    }
+
     /// Reports on a file as a whole.
     pub fn at_headline(&mut self, document: &Arc<Document>, message: String) -> Added<'_> {
         self.add(document, document.headline(), message)
@@ -112,12 +138,18 @@ impl Report<'_> {
         self.options.hints
     }
 
+    /// Whether this rule will count nothing, so that it need not read what it would count.
+    pub fn skips_counting(&self) -> bool {
+        matches!(self.options.counting, Counting::AboveHints) && self.level <= Level::Hint
+    }
+
     /// Whether a text of this many bytes has to be counted to know if it is over a budget, and can be now.
     pub fn may_be_over(&mut self, workspace: &Workspace, bytes: usize, budget: usize) -> bool {
         let is_in_doubt = bytes as f64 * workspace.config.token_scale() > budget as f64;
         let must_wait = is_in_doubt
             && match self.options.counting {
                 Counting::Always => false,
+                Counting::AboveHints => self.skips_counting(),
                 Counting::IfLoaded => !workspace.tokenizer().is_loaded(),
                 Counting::Never => true,
             };
@@ -146,11 +178,13 @@ impl Added<'_> {
         self.offer(title.into(), false, plan)
     }
 
-    /// Offers to write a link's path another way.
+    /// Offers to write a link's path another way. No doubt is fixed unseen, nor a file written for another place.
     pub fn respell(&mut self, link: Link, path: &str, is_certain: bool) -> &mut Self {
         let Link {
             source, reference, ..
         } = link;
+        let is_certain =
+            is_certain && source.zone == Zone::Live && matches!(link.verdict, Verdict::Error(_));
         let plan = || {
             Ok(Plan::replacing(
                 &source.document,

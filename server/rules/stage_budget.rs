@@ -29,8 +29,11 @@ Another line about how the company came to be. //* 1000",
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
+    if report.skips_counting() {
+        return;
+    }
     let budget = workspace.config.settings.budgets.stage;
-    for (stage, contract) in workspace.contracts() {
+    for (stage, contract) in workspace.stage_sources() {
         let load = Load::of_stage(workspace, stage);
         if !report.may_be_over(
             workspace,

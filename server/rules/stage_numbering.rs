@@ -135,7 +135,7 @@ mod tests {
             "
 //- 00-a/CONTEXT.md
 //- 01-b/CONTEXT.md
-# Stage «02»: B
+# Stage ‹02›: B
 //- 01b-c/CONTEXT.md
 //- 03-d/CONTEXT.md
 # «D»

@@ -33,7 +33,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         let Some(((document, state), source)) = adapter
             .existing
             .as_ref()
-            .zip(workspace.document(&workspace.root().join(SOURCE)))
+            .zip(workspace.files.document(&workspace.root().join(SOURCE)))
         else {
             continue;
         };

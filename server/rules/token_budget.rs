@@ -3,7 +3,7 @@
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::words::thousands;
-use crate::workspace::{Role, Workspace};
+use crate::workspace::{FileKind, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "token-budget",
@@ -23,9 +23,9 @@ For the house rules, see `shared/rules.md`.",
 fn check(workspace: &Workspace, report: &mut Report) {
     let budgets = &workspace.config.settings.budgets;
     for source in workspace.sources() {
-        let budget = match source.role {
-            Role::Map => budgets.map,
-            Role::Contract => budgets.contract,
+        let budget = match source.kind {
+            FileKind::Map => budgets.map,
+            FileKind::Contract => budgets.contract,
             _ => budgets.router,
         };
         let tokens = report
@@ -35,7 +35,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         if let Some(tokens) = tokens.filter(|&tokens| tokens > budget) {
             let message = format!(
                 "this {} has about {} tokens, over its budget of {}; move detail to a reference",
-                source.role.name(),
+                source.kind.name(),
                 thousands(tokens),
                 thousands(budget)
             );

@@ -33,7 +33,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
     let documents = workspace
         .written_files()
         .filter(|file| !file.ends_with(QUESTIONNAIRE))
-        .filter_map(|file| workspace.document(file));
+        .filter_map(|file| workspace.files.document(file));
     for document in documents.filter(|document| !adapter::is_generated(&document.text)) {
         let markers: Vec<Placeholder> = placeholder::find(&document.text)
             .filter(|found| found.kind != Kind::Value && !found.is_shown(&document))
@@ -167,7 +167,7 @@ Write `{{?SHOWN}}` to open one. {{#if x}}{{/if}}
 ## A
 {{/A}}
 ## B
-«{{?B}}»one line{{/B}}
+‹{{?B}}›one line{{/B}}
 {{?C}}
 ## C
 «{{/D}}»",

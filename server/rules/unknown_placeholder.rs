@@ -9,6 +9,7 @@ use crate::config::Level;
 use crate::edit::Plan;
 use crate::model::placeholder::{self, Kind, Placeholder, QUESTIONNAIRE};
 use crate::model::{Document, adapter};
+use crate::reading::Role;
 use crate::workspace::{Layer, Workspace};
 use crate::{path, words};
 
@@ -57,13 +58,13 @@ fn is_real(found: &Placeholder) -> bool {
 /// The placeholders of each form that the questionnaire says to fill in from the answers without naming most of them.
 fn filled_freely<'a>(
     workspace: &Workspace,
-    questionnaire: &Document,
+    questionnaire: &Arc<Document>,
     documents: &'a [Arc<Document>],
     unknown: &[&str],
 ) -> BTreeSet<&'a str> {
-    let named = &questionnaire.meaning().references;
+    let meaning = workspace.files.meaning(questionnaire);
     let is_named = |file: &Path| {
-        named.iter().any(|reference| {
+        meaning.references().any(|reference| {
             file.ancestors()
                 .take(2)
                 .any(|part| path::name(part) == reference.name())
@@ -86,13 +87,24 @@ fn filled_freely<'a>(
         .collect()
 }
 
+/// A blank in the name of an output is a run's to fill.
+fn is_filled_by_each_run(workspace: &Workspace, name: &str) -> bool {
+    let blank = format!("{{{{{name}}}}}");
+    let mut outputs = workspace
+        .links()
+        .filter(|link| link.reading.role == Role::Output);
+    outputs.any(|output| {
+        output.reference.path.contains(&blank) && workspace.folders.is_product(&output.to.path)
+    })
+}
+
 fn check(workspace: &Workspace, report: &mut Report) {
     let file = path::join(workspace.root(), QUESTIONNAIRE);
     let Some(questionnaire) = workspace
         .layout
         .files
         .contains(&file)
-        .then(|| workspace.document(&file))
+        .then(|| workspace.files.document(&file))
         .flatten()
     else {
         return;
@@ -107,7 +119,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
     let others = workspace
         .written_files()
         .filter(|other| **other != file)
-        .filter_map(|other| workspace.document(other));
+        .filter_map(|other| workspace.files.document(other));
     let documents: Vec<_> = others
         .filter(|document| document.text.contains("{{") && !adapter::is_generated(&document.text))
         .collect();
@@ -125,7 +137,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
     let filled_freely = filled_freely(workspace, &questionnaire, &documents, &unknown);
     let unknown: Vec<&str> = unknown
         .into_iter()
-        .filter(|name| !filled_freely.contains(name))
+        .filter(|name| !filled_freely.contains(name) && !is_filled_by_each_run(workspace, name))
         .collect();
     let mut meant = BTreeSet::new();
     // A template's placeholders are filled in each time that it is copied, not at set-up.
@@ -216,9 +228,9 @@ mod tests {
 //- 01-a/CONTEXT.md
 {{BRAND}} {{PILLAR_2}} «{{OTHER}}» {{per_run}} `{{PLACEHOLDER}}`
 //- setup/questionnaire.md
-{{BRAND}} {{PILLAR_1}} «{{UNUSED_ONE}}»
+{{BRAND}} {{PILLAR_1}} ‹{{UNUSED_ONE}}›
 //- shared/a.md
-«{{MORE}}»",
+‹{{MORE}}›",
         );
         assert_eq!(
             found

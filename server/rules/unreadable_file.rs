@@ -23,41 +23,30 @@ PK\0\0 a Word document, saved under this name",
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for (file, role) in workspace.source_files() {
-        match workspace.load(file) {
+    for (file, kind) in workspace.source_files() {
+        match workspace.files.load(file) {
             // A file that has just vanished is about to leave the listing too.
             Ok(_) | Err(Unreadable::Missing) => {}
             Err(unreadable) => {
                 _ = report.add(
                     &blank(file),
                     Span::default(),
-                    format!("this {} was not checked: it {unreadable}", role.name()),
+                    format!("this {} was not checked: it {unreadable}", kind.name()),
                 )
             }
         }
     }
     for source in workspace.sources() {
-        if let Some(span) = source.meaning().cut_at {
-            let message = format!(
-                "this file has more than {} paths, and those from here on were not checked; split it",
-                words::thousands(limits::REFERENCES)
-            );
-            report.add(&source.document, span, message);
-        }
-        if let Some(span) = source.outline().too_deep {
-            let message = format!(
-                "quotes or lists nest more than {} deep here, and were read as plain text; flatten them",
-                limits::NESTING
-            );
-            report.add(&source.document, span, message);
+        for (span, limit) in &source.meaning.cuts {
+            report.add(&source.document, *span, limit.message());
         }
         for input in source.inputs() {
             let is_cited = input.to.state == State::File
                 && !input.reference.citations.is_empty()
                 && path::is_markdown(input.reference.name());
             if is_cited
-                && let Err(unreadable) = workspace.load(&input.to.path)
-                && !workspace.is_product(&input.to.path)
+                && let Err(unreadable) = workspace.files.load(&input.to.path)
+                && !workspace.folders.is_product(&input.to.path)
             {
                 report.at_link(
                     input,
@@ -66,7 +55,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                         input.reference.name()
                     ),
                 );
-            } else if report.wants_hints() && workspace.expand(input.to).is_cut {
+            } else if report.wants_hints() && workspace.files.expand(input.to).is_cut {
                 let message = format!(
                     "this stands for more than {} files or folders, and only those are counted; name fewer",
                     words::thousands(limits::MATCHES)

@@ -3,8 +3,9 @@
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::list_stage;
-use crate::model::{CONTEXT, Site};
-use crate::workspace::{Role, Stage, Workspace};
+use crate::model::CONTEXT;
+use crate::reading::Role;
+use crate::workspace::{FileKind, Stage, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "unrouted-stage",
@@ -30,13 +31,13 @@ pub static RULE: Rule = Rule {
 fn check(workspace: &Workspace, report: &mut Report) {
     let Some(router) = workspace
         .routers()
-        .find(|source| source.role == Role::Router)
+        .find(|source| source.kind == FileKind::Router)
     else {
         return;
     };
     let routes: Vec<_> = router
         .links()
-        .filter(|link| link.reference.site != Site::Example)
+        .filter(|link| link.reading.role != Role::Example)
         .collect();
     let lost = super::lost_stages(workspace);
     let is_named = |stage: &Stage| {
@@ -47,7 +48,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         });
         let by_pattern = || {
             routes.iter().any(|route| {
-                route.is_followed()
+                route.reading.is_followed()
                     && route.reference.name() == CONTEXT
                     && route.to.covers(&stage.contract)
             })

@@ -2,9 +2,9 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::model::vocabulary::Words;
-use crate::model::{PartKind, Site};
+use crate::model::PartKind;
 use crate::path::Within;
+use crate::reading::{Role, Term};
 use crate::workspace::{Link, Source, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -38,17 +38,20 @@ fn check(workspace: &Workspace, report: &mut Report) {
         return;
     }
     for (stage, contract) in workspace
-        .contracts()
+        .stage_sources()
         .filter(|(stage, _)| stage.numbered().is_some_and(|name| name.number > 0))
     {
         let later: Vec<&Source> = workspace
-            .contracts()
+            .stage_sources()
             .filter(|(other, _)| stage.precedes(other))
             .map(|(_, contract)| contract)
             .collect();
-        let (promises, output) = (workspace.promises(stage), workspace.output_folder(stage));
+        let (promises, output) = (
+            workspace.outputs.promises(stage),
+            workspace.outputs.output_folder(stage),
+        );
         let Some(part) = contract
-            .meaning()
+            .meaning
             .part(PartKind::Outputs)
             .filter(|_| promises.iter().any(|promise| promise.is_firm))
         else {
@@ -60,15 +63,19 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 || promises.iter().any(|promise| {
                     promise.covers(&link.to.path) || link.to.covers(promise.place())
                 });
-            !matches!(link.reference.site, Site::Skip | Site::Output)
-                && (link.is_followed() || link.to.state != crate::workspace::State::Folder)
+            !matches!(link.reading.role, Role::Excluded | Role::Output)
+                && (link.reading.is_followed() || link.to.state != crate::workspace::State::Folder)
                 && is_its
         };
         // Inputs in words, such as "the draft from the last stage", may well be this output.
         let may_read_it = |reader: &&Source| {
-            let in_words = reader.meaning().pathless_inputs.iter().any(|&words| {
-                Words::new(&reader.text[reader.lines().around(words.start)])
-                    .has(&["previous", "prior", "earlier", "stage", "stages"])
+            let in_words = reader.meaning.pathless_inputs.iter().any(|&words| {
+                let line = &reader.text[reader.lines().around(words.start)];
+                reader
+                    .meaning
+                    .vocabulary
+                    .look_up(line)
+                    .has(Term::EarlierStage)
             });
             in_words || reader.inputs().next().is_none() || reader.links().any(reads_it)
         };

@@ -2,9 +2,10 @@
 
 use super::{Report, Rule, blank};
 use crate::config::Level;
-use crate::model::{CONTEXT, Site};
+use crate::model::CONTEXT;
 use crate::path::{self, Within};
-use crate::workspace::{Link, Role, State, Workspace};
+use crate::reading::Role;
+use crate::workspace::{FileKind, Link, State, Workspace, suggest};
 
 pub static RULE: Rule = Rule {
     name: "unused-reference",
@@ -24,17 +25,16 @@ pub static RULE: Rule = Rule {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     let is_meant = |link: &Link| {
-        link.is_followed()
-            || (link.source.role == Role::Contract && link.reference.site == Site::Prose)
+        link.reading.is_followed()
+            || (link.source.kind == FileKind::Contract && link.reading.role == Role::Mention)
             || link.to.state == State::File
     };
     let links: Vec<Link> = workspace.links().filter(is_meant).collect();
     // The file that a mistyped path was meant for has its finding already.
     let suggested: Vec<String> = links
         .iter()
-        .filter(|link| link.to.state == State::Missing && link.is_followed())
-        .take(50)
-        .filter_map(|link| workspace.suggest(*link))
+        .filter(|link| link.to.state == State::Missing && link.reading.is_followed())
+        .filter_map(|link| suggest(workspace, *link))
         .collect();
     for stage in workspace.stages() {
         let files = &workspace.layout.files;
@@ -49,9 +49,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         };
         for file in own.filter(is_reference) {
             let name = path::name(file);
-            let is_scenery = name.starts_with('.')
-                || name == CONTEXT
-                || name.to_lowercase().starts_with("readme");
+            let is_clutter = name.starts_with('.') || name == CONTEXT || path::is_readme(name);
             let is_covered = || {
                 links
                     .iter()
@@ -61,15 +59,18 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 workspace
                     .written_files()
                     .filter(|other| *other != file)
-                    .filter_map(|other| workspace.document(other))
+                    .filter_map(|other| workspace.files.document(other))
                     .any(|other| other.text.contains(name))
             };
-            if !is_scenery
+            if !is_clutter
                 && !is_covered()
                 && !suggested.iter().any(|path| path.ends_with(name))
                 && !is_named()
             {
-                let document = workspace.document(file).unwrap_or_else(|| blank(file));
+                let document = workspace
+                    .files
+                    .document(file)
+                    .unwrap_or_else(|| blank(file));
                 report.add(
                     &document,
                     document.lines().around(0),

@@ -1,34 +1,30 @@
-//! Finding workspaces: what is a stage, which folder a file belongs to, and searching under a root.
+//! What is a stage, what is a workspace, and which workspace a folder belongs to.
 //!
 //! Every test looks only around one folder, so a search from above and a climb from an open file agree.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use crate::config::Config;
 use crate::index::{Filter, Index, Listing};
-use crate::model::{CONTEXT, MAPS, Site, StageName};
-use crate::path::Within;
-use crate::{limits, path};
+use crate::limits::STAGE_DEPTH;
+use crate::model::{CONTEXT, MAPS, StageName};
+use crate::path::{self, Within};
+use crate::reading::Place;
 
 const STAGES: &str = "stages";
-/// How far below a router its stages may lie.
-const STAGE_DEPTH: usize = 3;
 
 /// A folder's `CONTEXT.md`. In a numbered folder any letter case is taken for it.
 pub(super) fn context_in(listing: &Listing) -> Option<PathBuf> {
-    let any_case =
-        || StageName::parse(path::name(&listing.folder)).and(listing.ignoring_case(CONTEXT).next());
-    listing
-        .get(CONTEXT)
-        .or_else(any_case)
-        .filter(|entry| !entry.is_folder)
-        .map(|entry| listing.folder.join(&*entry.name))
+    let mut entry = listing.get(CONTEXT);
+    if entry.is_none() && StageName::parse(path::name(&listing.folder)).is_some() {
+        entry = listing.ignoring_case(CONTEXT).next();
+    }
+    let file = entry.filter(|entry| !entry.is_folder)?;
+    Some(listing.folder.join(&*file.name))
 }
 
-fn has_map(listing: &Listing) -> bool {
+pub(super) fn has_map(listing: &Listing) -> bool {
     MAPS.iter().any(|map| listing.has_file(map))
 }
 
@@ -37,12 +33,13 @@ fn is_placed_as_stage(folder: &Path) -> bool {
 }
 
 pub(super) fn is_stage(index: &Index, listing: &Listing) -> bool {
-    context_in(listing).is_some_and(|context| {
-        is_placed_as_stage(&listing.folder)
-            || index
-                .document(&context)
-                .is_ok_and(|document| document.meaning().is_contract())
-    })
+    let Some(context) = context_in(listing) else {
+        return false;
+    };
+    is_placed_as_stage(&listing.folder)
+        || index
+            .document(&context)
+            .is_ok_and(|document| index.meaning_by_words(&document).is_contract())
 }
 
 /// Whether a folder holds what runs made, where a `CONTEXT.md` is a copy and not a contract.
@@ -53,12 +50,10 @@ pub(super) fn holds_products(index: &Index, folder: &Path, config: &Config) -> b
 }
 
 fn children<'a>(index: &'a Index, listing: &'a Listing) -> impl Iterator<Item = Arc<Listing>> + 'a {
-    let folders = listing
+    let entries = listing
         .folders()
-        .map(|entry| listing.folder.join(&*entry.name));
-    folders
-        .filter(|folder| !Filter::never_enters(path::name(folder)))
-        .map(|folder| index.listing(&folder))
+        .filter(|entry| !Filter::never_enters(&entry.name));
+    entries.map(|entry| index.listing(&listing.folder.join(&*entry.name)))
 }
 
 fn holds_stages(index: &Index, listing: &Listing, depth: usize) -> bool {
@@ -67,104 +62,111 @@ fn holds_stages(index: &Index, listing: &Listing, depth: usize) -> bool {
             .any(|child| is_stage(index, &child) || holds_stages(index, &child, depth - 1))
 }
 
-/// Whether a folder claims what lies below it, by a map or by a router over stages.
-pub(super) fn is_anchor(index: &Index, listing: &Listing) -> bool {
+/// Whether a folder heads what lies below it, by a map or by a router over stages.
+pub(super) fn is_head(index: &Index, listing: &Listing) -> bool {
     let folder = &listing.folder;
     let has_router = listing.has_file(CONTEXT);
-    if has_map(listing) {
-        // A map in the home folder holds a person's own preferences.
-        let is_personal = !has_router && std::env::home_dir().is_some_and(|home| home == *folder);
-        let is_a_stage = has_router && is_placed_as_stage(folder) && !listing.marks_project();
-        return !is_personal && (!is_a_stage || holds_stages(index, listing, 2));
+    if !has_map(listing) {
+        return has_router
+            && path::name(folder) != STAGES
+            && !is_stage(index, listing)
+            && holds_stages(index, listing, STAGE_DEPTH);
     }
-    has_router
-        && path::name(folder) != STAGES
-        && !is_stage(index, listing)
-        && holds_stages(index, listing, STAGE_DEPTH)
+    if !has_router {
+        // A map in the home folder holds a person's own preferences.
+        return std::env::home_dir().is_none_or(|home| home != *folder);
+    }
+    let is_a_stage = is_placed_as_stage(folder) && !listing.marks_project();
+    !is_a_stage || holds_stages(index, listing, STAGE_DEPTH - 1)
 }
 
-/// Whether two sibling stages make a folder a workspace, with no map or router.
+/// Whether its stages make a folder a workspace, with no map or router: two siblings do, and one in `stages/`.
 fn is_implied(index: &Index, listing: &Listing) -> bool {
-    // Asking about the map first spares a folder of workspaces the reading of all their routers.
-    let counts = |child: &Arc<Listing>| {
-        !(has_map(child) && is_anchor(index, child)) && is_stage(index, child)
+    let has_stages = |listing: &Listing, least: usize| {
+        // Asking about the map first spares a folder of workspaces the reading of all their routers.
+        let others =
+            children(index, listing).filter(|child| !(has_map(child) && is_head(index, child)));
+        others
+            .filter(|child| is_stage(index, child))
+            .take(least)
+            .count()
+            == least
     };
-    let has_two = |listing: &Listing| children(index, listing).filter(counts).nth(1).is_some();
-    let has_stages = || {
-        listing
-            .get(STAGES)
-            .is_some_and(|entry| has_two(&index.listing(&listing.real_path_of(entry))))
-    };
-    (path::name(&listing.folder) != STAGES && has_two(listing)) || has_stages()
+    let stages_folder = listing
+        .get(STAGES)
+        .map(|entry| index.listing(&listing.real_path_of(entry)));
+    (path::name(&listing.folder) != STAGES && has_stages(listing, 2))
+        || stages_folder.is_some_and(|folder| has_stages(&folder, 1))
 }
 
-/// The folders from this one up to its project's.
-fn upward<'a>(index: &'a Index, folder: &'a Path) -> impl Iterator<Item = Arc<Listing>> + 'a {
-    let mut is_past = false;
-    let listings = folder.ancestors().map(|folder| index.listing(folder));
-    listings.take_while(move |listing| !std::mem::replace(&mut is_past, listing.is_repository()))
+/// The folders from this one up to its repository's.
+fn upward(index: &Index, folder: &Path) -> Vec<Arc<Listing>> {
+    let mut listings = Vec::new();
+    for above in folder.ancestors() {
+        let listing = index.listing(above);
+        let is_top = listing.is_repository();
+        listings.push(listing);
+        if is_top {
+            break;
+        }
+    }
+    listings
 }
 
 /// The folder that would be the workspace of a `CONTEXT.md` in `folder`.
-pub(super) fn claimant(index: &Index, folder: &Path) -> Option<PathBuf> {
-    if let Some(anchor) = upward(index, folder).find(|listing| is_anchor(index, listing)) {
-        return Some(anchor.folder.clone());
+pub(super) fn root_for(index: &Index, folder: &Path) -> Option<PathBuf> {
+    let listings = upward(index, folder);
+    if let Some(head) = listings.iter().find(|listing| is_head(index, listing)) {
+        return Some(head.folder.clone());
     }
     // Only a folder that one is in, or a stage on the way up, points at a workspace that has no mark of its own.
-    let mut steps_left = 3_usize;
-    let implies = |listing: &Arc<Listing>| {
-        steps_left = if listing.has_file(CONTEXT) {
-            3
-        } else {
-            steps_left
-        };
-        steps_left
-            .checked_sub(1)
-            .map(|left| steps_left = left)
-            .is_some()
-            && is_implied(index, listing)
-    };
-    upward(index, folder)
-        .find(implies)
-        .map(|listing| listing.folder.clone())
-}
-
-/// The folder of the workspace that holds `folder`.
-pub fn home_of(index: &Index, folder: &Path) -> Option<PathBuf> {
-    let mut from = folder.to_owned();
-    loop {
-        let claimant = claimant(index, &from)?;
-        if super::Layout::read(index, &claimant).is_some() {
-            return Some(claimant);
+    let mut steps_up = 0;
+    for listing in &listings {
+        if listing.has_file(CONTEXT) {
+            steps_up = 0;
         }
-        from = claimant
-            .parent()
-            .filter(|_| !index.listing(&claimant).is_repository())?
-            .to_owned();
+        if steps_up < STAGE_DEPTH && is_implied(index, listing) {
+            return Some(listing.folder.clone());
+        }
+        steps_up += 1;
     }
+    None
 }
 
-/// Whether a map's table routes into a folder that has a `CONTEXT.md`.
-pub(super) fn routes_to_workspaces(index: &Index, listing: &Listing) -> bool {
-    let maps = MAPS
-        .iter()
-        .filter(|map| listing.has_file(map))
-        .filter_map(|map| index.document(&listing.folder.join(map)).ok());
+/// Whether a map's table sends tasks to markdown files below it, or into a folder that has a `CONTEXT.md`.
+/// A map that only describes a repository does neither.
+pub(super) fn routes_tasks(index: &Index, listing: &Listing) -> bool {
+    let folder = &listing.folder;
     let has_context = |target: &Path| {
         index.is_folder(target) == Some(true) && index.listing(target).has_file(CONTEXT)
     };
-    maps.into_iter().any(|map| {
-        let routes = map
-            .meaning()
-            .references
-            .iter()
-            .filter(|route| route.site == Site::Route && route.leads);
-        let mut targets = routes.map(|route| path::join(&listing.folder, &route.path));
-        targets.any(|target| {
-            target.is_within(&listing.folder)
-                && (has_context(&target) || has_context(path::parent(&target)))
-        })
-    })
+    let mut routes_to_files = 0;
+    let mut markdown_routes = 0;
+    for map in MAPS.iter().filter(|map| listing.has_file(map)) {
+        let Ok(document) = index.document(&folder.join(map)) else {
+            continue;
+        };
+        if !document.text.contains('|') {
+            continue;
+        }
+        for (route, reading) in &index.meaning_by_words(&document).paths {
+            let target = path::join(folder, &route.path);
+            let is_route = matches!(reading.place, Place::Routes | Place::Loads)
+                && reading.is_followed()
+                && reading.is_leading();
+            if !is_route || !target.is_within(folder) || target == *folder {
+                continue;
+            }
+            if has_context(&target) || has_context(path::parent(&target)) {
+                return true;
+            }
+            if path::is_markdown(route.name()) {
+                markdown_routes += 1;
+                routes_to_files += usize::from(index.is_folder(&target) == Some(false));
+            }
+        }
+    }
+    routes_to_files >= 1 && markdown_routes >= 2
 }
 
 /// Whether a search from `root` would pass a folder by.
@@ -175,91 +177,4 @@ pub fn is_passed_by(index: &Index, root: &Path, folder: &Path) -> bool {
     let config = index.config(root);
     index.is_skipped(root, folder, true)
         || below_root.any(|above| holds_products(index, above, &config))
-}
-
-/// What a search under one folder found.
-#[derive(Debug, Default)]
-pub struct Search {
-    /// Folders that may be workspaces. [`super::Layout::read`] has the last word.
-    pub roots: BTreeSet<PathBuf>,
-    /// Folders that were not searched, each with the reason.
-    pub unsearched: Vec<(PathBuf, String)>,
-}
-
-/// Finds the workspaces that have a file under `folder`, on all cores.
-pub fn search(index: &Index, folder: &Path) -> Search {
-    let searcher = Searcher {
-        index,
-        found: Mutex::default(),
-        folders: AtomicUsize::new(0),
-    };
-    rayon::scope(|scope| searcher.visit(scope, index.listing(folder), Filter::at(index, folder)));
-    let mut found = searcher.found.into_inner().unwrap_or_default();
-    if searcher.folders.into_inner() > limits::FOLDERS {
-        let reason = format!(
-            "holds more than {} folders, and the rest were not searched",
-            crate::words::thousands(limits::FOLDERS)
-        );
-        found.unsearched.push((
-            folder.to_owned(),
-            format!("{reason}; open a smaller folder, or exclude some in `icm.toml`"),
-        ));
-    }
-    found.unsearched.sort();
-    found
-}
-
-struct Searcher<'a> {
-    index: &'a Index,
-    found: Mutex<Search>,
-    folders: AtomicUsize,
-}
-
-impl Searcher<'_> {
-    fn record(&self, change: impl FnOnce(&mut Search)) {
-        if let Ok(mut found) = self.found.lock() {
-            change(&mut found);
-        }
-    }
-
-    fn visit<'s>(&'s self, scope: &rayon::Scope<'s>, listing: Arc<Listing>, filter: Filter) {
-        let (index, folder) = (self.index, &listing.folder);
-        if let Some(failure) = &listing.failure {
-            self.record(|found| {
-                found.unsearched.push((
-                    folder.clone(),
-                    format!("cannot be read ({failure}); check its permissions"),
-                ))
-            });
-        }
-        if filter.depth > limits::DEPTH {
-            let reason = format!(
-                "is more than {} folders deep, and was not searched; move it up",
-                limits::DEPTH
-            );
-            return self.record(|found| found.unsearched.push((folder.clone(), reason)));
-        }
-        let root = match context_in(&listing) {
-            Some(_) => claimant(index, folder),
-            None if has_map(&listing) && routes_to_workspaces(index, &listing) => {
-                Some(folder.clone())
-            }
-            None => None,
-        };
-        if let Some(root) = root {
-            self.record(|found| found.roots.extend([root]));
-        }
-        for child in listing.folders().map(|entry| folder.join(&*entry.name)) {
-            let is_wanted =
-                !filter.skips(&child, true) && !holds_products(index, &child, &filter.config);
-            if is_wanted && self.folders.fetch_add(1, Ordering::Relaxed) < limits::FOLDERS {
-                let filter = filter.clone();
-                scope.spawn(move |scope| {
-                    let listing = index.listing(&child);
-                    let filter = filter.enter(index, &listing);
-                    self.visit(scope, listing, filter);
-                });
-            }
-        }
-    }
 }

@@ -1,33 +1,34 @@
-//! The files that a reference stands for: itself, a folder's, or a pattern's matches.
+//! The files that a path stands for: itself, a folder's, or a pattern's matches.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Resolution, State, Workspace};
-use crate::index::Filter;
-use crate::limits;
+use super::files::Files;
+use super::resolution::{Resolution, State};
+use crate::index::{Entry, Filter};
 use crate::model::pattern;
+use crate::{limits, path};
 
+/// The files found for one path.
 #[derive(Default)]
 pub struct Expansion {
     pub files: BTreeSet<PathBuf>,
     /// Whether there were more than the limit.
     pub is_cut: bool,
-    folders: usize,
+    folders_seen: usize,
 }
 
-impl Workspace {
+impl Files {
     /// Hidden files and an output folder's README are left out, unless they are named outright.
     pub fn expand(&self, to: &Resolution) -> Expansion {
         let mut expansion = Expansion::default();
         match to.state {
-            State::File => expansion.files.extend([to.path.clone()]),
+            State::File => {
+                expansion.files.insert(to.path.clone());
+            }
             State::Folder | State::Pattern | State::Unwritten => {
-                self.collect(
-                    &to.reached,
-                    &to.unreached().collect::<Vec<_>>(),
-                    &mut expansion,
-                );
+                let wanted: Vec<&str> = to.unreached().collect();
+                self.collect(&to.reached, &wanted, &mut expansion);
             }
             _ => {}
         }
@@ -47,60 +48,63 @@ impl Workspace {
     pub fn files_fitting(&self, path: &Path) -> BTreeSet<PathBuf> {
         let mut expansion = Expansion::default();
         if let Ok(below) = path.strip_prefix(&self.project) {
-            self.collect(
-                &self.project,
-                &below
-                    .iter()
-                    .filter_map(|name| name.to_str())
-                    .collect::<Vec<_>>(),
-                &mut expansion,
-            );
+            let wanted: Vec<&str> = below.iter().filter_map(|name| name.to_str()).collect();
+            self.collect(&self.project, &wanted, &mut expansion);
         }
         expansion.files
     }
 
+    /// Adds what the names in `rest` lead to from `folder`. With none left, that is everything below it.
     fn collect(&self, folder: &Path, rest: &[&str], into: &mut Expansion) {
-        into.folders += 1;
-        into.is_cut |= into.folders > limits::MATCHES;
+        into.folders_seen += 1;
+        into.is_cut |= into.folders_seen > limits::MATCHES;
         if into.is_cut {
             return;
         }
-        let (wanted, after) = rest
-            .split_first()
-            .map_or(("*", rest), |(first, after)| (*first, after));
+        let (wanted, after) = match rest {
+            [first, after @ ..] => (*first, after),
+            [] => ("*", rest),
+        };
         let is_deep = wanted == "**";
         if is_deep && !after.is_empty() {
             self.collect(folder, after, into);
         }
         let listing = self.listing(folder);
-        let candidates = listing
-            .get(wanted)
-            .map_or(&listing.entries[..], std::slice::from_ref);
-        let is_output = self.output_folder_of(folder).is_some();
-        for entry in candidates {
-            let name = &*entry.name;
-            let is_scenery = name.starts_with('.')
-                || ["Thumbs.db", "desktop.ini"].contains(&name)
-                || Filter::never_enters(name)
-                || (is_output && name.to_lowercase().starts_with("readme"));
-            let is_named = crate::path::same_name(name, wanted);
-            if !is_named && (is_scenery || !(wanted == "*" || pattern::matches(wanted, name))) {
+        let named = listing.get(wanted);
+        // A glob that ends in a file's name is not after folders.
+        let wants_folders = !after.is_empty() || path::extension(wanted).is_none();
+        for entry in named.map_or(&listing.entries[..], std::slice::from_ref) {
+            let matches = || wanted == "*" || pattern::matches(wanted, &entry.name);
+            if named.is_none() && (!matches() || self.is_clutter(folder, entry)) {
                 continue;
             }
+            let path = folder.join(&*entry.name);
             if entry.is_folder {
-                // A glob that ends in a file's name is not after folders, and a linked folder could loop.
-                if is_named
-                    || (entry.link.is_none()
-                        && (!after.is_empty() || crate::path::extension(wanted).is_none()))
-                {
-                    self.collect(&folder.join(name), if is_deep { rest } else { after }, into);
+                // A linked folder could loop.
+                if named.is_some() || (wants_folders && entry.link.is_none()) {
+                    self.collect(&path, if is_deep { rest } else { after }, into);
                 }
             } else if after.is_empty() {
                 into.is_cut |= into.files.len() >= limits::MATCHES;
                 if !into.is_cut {
-                    into.files.insert(folder.join(name));
+                    into.files.insert(path);
                 }
             }
         }
+    }
+
+    /// Whether a file is the system's or a tool's, or only holds an output folder open.
+    fn is_clutter(&self, folder: &Path, entry: &Entry) -> bool {
+        let name = &*entry.name;
+        let is_in_output = || {
+            let below_project = folder.strip_prefix(&self.project).into_iter().flatten();
+            below_project
+                .filter_map(|name| name.to_str())
+                .any(|name| self.config.is_output_folder(name))
+        };
+        name.starts_with('.')
+            || ["Thumbs.db", "desktop.ini"].contains(&name)
+            || Filter::never_enters(name)
+            || (path::is_readme(name) && is_in_output())
     }
 }

@@ -1,12 +1,12 @@
-//! Which of the five layers a path belongs to, and which stage's output it is.
+//! Which of the five layers a path belongs to.
 
 use std::path::Path;
 
-use super::discover::{context_in, is_stage};
-use super::{Stage, Workspace};
+use super::Workspace;
 use crate::model::MAPS;
-use crate::path::{self, Within};
+use crate::path;
 
+/// The method's layers of context, in the order in which an agent loads them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     Map,
@@ -40,82 +40,34 @@ pub fn draft_state(file: &Path) -> Option<&'static str> {
 
 impl Workspace {
     pub fn layer(&self, path: &Path) -> Layer {
-        let is_contract = self
-            .stages()
-            .iter()
-            .any(|stage| stage.contract == path || stage.folder == path);
-        let is_dropped = self
-            .folders_above(path)
-            .any(|folder| self.config.is_input_folder(path::name(folder)));
-        match () {
-            () if is_contract => Layer::Contract,
-            () if self.layout.router.as_deref() == Some(path) => Layer::Router,
-            () if path.parent() == Some(self.root()) && MAPS.contains(&path::name(path)) => {
-                Layer::Map
-            }
-            () if is_dropped || self.output_folder_of(path).is_some() => Layer::Working,
-            () if self
-                .folders_above(path)
-                .any(|folder| self.config.is_reference_folder(path::name(folder))) =>
-            {
-                Layer::Reference
-            }
-            () if self.stages().is_empty() && draft_state(path).is_some() => Layer::Working,
-            () if self.producer_of(path).is_some() => Layer::Working,
-            () => Layer::Reference,
+        let is_contract = self.layout.stage_of(path).is_some_and(|stage| {
+            stage.contract == path
+                || stage.folder == path
+                || self
+                    .contracts
+                    .of(stage)
+                    .is_some_and(|contract| contract.file == path)
+        });
+        if is_contract {
+            return Layer::Contract;
         }
-    }
-
-    /// The path and the folders above it, as far as they are not above the workspace too.
-    fn folders_above<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
-        path.ancestors()
-            .take_while(|folder| !self.root().is_within(folder))
-    }
-
-    /// The output folder that is or holds a path.
-    pub fn output_folder_of<'a>(&'a self, path: &'a Path) -> Option<&'a Path> {
-        let is_reference = |folder: &Path| self.config.is_reference_folder(path::name(folder));
-        let folder = self
-            .folders_above(path)
-            .filter(|folder| self.config.is_output_folder(path::name(folder)))
-            .last()?;
-        (!self.folders_above(folder).any(is_reference)).then_some(folder)
-    }
-
-    /// Whether a run made this file. Such a file is never checked or rewritten.
-    pub fn is_product(&self, file: &Path) -> bool {
-        self.output_folder_of(file).is_some()
-            || self
-                .folders_above(file)
-                .any(|folder| path::name(folder) == "runs")
-    }
-
-    /// The stage that is or holds a path, in this workspace or another.
-    pub fn any_stage_of(&self, path: &Path) -> Option<Stage> {
-        if self.layout.owns(path) {
-            return self.layout.stage_of(path).cloned();
+        if self.layout.router.as_deref() == Some(path) {
+            return Layer::Router;
         }
-        let folders = self
-            .folders_above(path)
-            .filter(|folder| self.is_folder(folder) == Some(true));
-        let listing = folders
-            .map(|folder| self.listing(folder))
-            .find(|listing| is_stage(&self.index, listing))?;
-        Some(Stage {
-            folder: listing.folder.clone(),
-            contract: context_in(&listing)?,
-        })
-    }
-
-    /// The stage that writes a path: the one whose output folder holds it, or that promises it.
-    pub fn producer_of(&self, path: &Path) -> Option<Stage> {
-        let holder = self
-            .output_folder_of(path)
-            .and_then(|folder| self.any_stage_of(path::parent(folder)));
-        holder.or_else(|| {
-            self.promise_for(path)
-                .filter(|promise| promise.is_firm)
-                .map(|promise| promise.stage)
-        })
+        if path.parent() == Some(self.root()) && MAPS.contains(&path::name(path)) {
+            return Layer::Map;
+        }
+        if self.folders.is_in_input_folder(path) || self.folders.output_folder_of(path).is_some() {
+            return Layer::Working;
+        }
+        if self.folders.is_in_references(path) {
+            return Layer::Reference;
+        }
+        let is_draft = self.stages().is_empty() && draft_state(path).is_some();
+        if is_draft || self.outputs.producer_of(path).is_some() {
+            Layer::Working
+        } else {
+            Layer::Reference
+        }
     }
 }

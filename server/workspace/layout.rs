@@ -1,46 +1,21 @@
 //! What a workspace consists of: its maps, router, stages, rooms and other files.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::discover::{self, context_in, holds_products, is_anchor, is_stage};
+use super::discover::{
+    context_in, has_map, holds_products, is_head, is_stage, root_for, routes_tasks,
+};
+use super::stage::Stage;
 use crate::index::{Filter, Index, Listing};
-use crate::model::{CONTEXT, MAPS, StageName};
+use crate::limits;
+use crate::model::{CONTEXT, MAPS};
 use crate::path::{self, Within};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stage {
-    pub folder: PathBuf,
-    pub contract: PathBuf,
-}
-
-impl Stage {
-    pub fn name(&self) -> &str {
-        path::name(&self.folder)
-    }
-
-    /// Its number and the rest of its name. A stage without one has no order.
-    pub fn numbered(&self) -> Option<StageName<'_>> {
-        StageName::parse(self.name())
-    }
-
-    /// The folder that it shares with its siblings.
-    pub fn group(&self) -> &Path {
-        path::parent(&self.folder)
-    }
-
-    /// Whether it runs before another stage. Only numbered siblings have an order.
-    pub fn precedes(&self, other: &Self) -> bool {
-        self.group() == other.group()
-            && self
-                .numbered()
-                .zip(other.numbered())
-                .is_some_and(|(a, b)| a.order() < b.order())
-    }
-}
-
+/// How the work of a workspace is ordered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Topology {
@@ -52,6 +27,7 @@ pub enum Topology {
     Loose,
 }
 
+/// Which file is what. It changes only when a name comes or goes, so the server keeps it between keystrokes.
 #[derive(Debug, Default)]
 pub struct Layout {
     pub root: PathBuf,
@@ -63,8 +39,24 @@ pub struct Layout {
     pub rooms: Vec<PathBuf>,
     /// Every file that is not ignored or in a workspace of its own, sorted.
     pub files: Vec<PathBuf>,
-    nested: HashSet<PathBuf>,
+    /// The folders of the workspaces inside it.
+    pub nested: BTreeSet<PathBuf>,
+    /// Where each name stands in `files`.
     by_name: HashMap<Box<str>, Vec<usize>>,
+    /// Where each group stands in `stages`.
+    groups: Vec<Range<usize>>,
+}
+
+/// The folder of the workspace that holds `folder`.
+pub fn home_of(index: &Index, folder: &Path) -> Option<PathBuf> {
+    let mut root = root_for(index, folder)?;
+    while Layout::read(index, &root).is_none() {
+        if index.listing(&root).is_repository() {
+            return None;
+        }
+        root = root_for(index, root.parent()?)?;
+    }
+    Some(root)
 }
 
 impl Layout {
@@ -79,13 +71,13 @@ impl Layout {
     /// Reads the workspace whose folder is `root`, if it is one.
     pub fn read(index: &Index, root: &Path) -> Option<Self> {
         let top = index.listing(root);
-        let is_anchored = is_anchor(index, &top);
-        if !is_anchored && discover::claimant(index, root).as_deref() != Some(root) {
+        let is_headed = is_head(index, &top);
+        if !is_headed && root_for(index, root).as_deref() != Some(root) {
             return None;
         }
         let mut layout = Self::bare(root);
-        let (mut products, mut contexts) = (HashSet::new(), Vec::new());
-        let files = index.files_under(root, |listing, filter| {
+        let mut products = HashSet::new();
+        layout.files = index.files_under(root, |listing, filter| {
             let folder = &listing.folder;
             if products.contains(path::parent(folder))
                 || holds_products(index, folder, &filter.config)
@@ -93,40 +85,55 @@ impl Layout {
                 products.insert(folder.clone());
                 return true;
             }
-            let context = context_in(listing).filter(|context| !filter.skips(context, false));
-            let is_nested = (is_anchor(index, listing) && holds_context(index, listing, filter))
-                || (!is_anchored
-                    && context.is_some()
-                    && discover::claimant(index, folder).as_deref() != Some(root));
-            if is_nested {
-                layout.nested.insert(folder.clone());
-            } else if let Some(context) = context {
-                contexts.push((
-                    is_stage(index, listing),
-                    Stage {
-                        folder: folder.clone(),
-                        contract: context,
-                    },
-                ));
-            }
-            !is_nested
+            layout.take_folder(index, listing, filter, is_headed)
         });
         // A map is often ignored by git, as a person's own copy, and an agent reads it all the same.
+        let config = index.config(root);
         let wanted = |name: &str| {
-            Some(root.join(name))
-                .filter(|file| top.has_file(name) && !index.config(root).excludes(file, false))
+            let file = root.join(name);
+            (top.has_file(name) && !config.excludes(&file, false)).then_some(file)
         };
         layout.maps = MAPS.into_iter().filter_map(wanted).collect();
         layout.router = wanted(CONTEXT);
-        for (is_stage, found) in contexts {
-            if is_stage {
-                layout.stages.push(found)
-            } else {
-                layout.rooms.push(found.contract)
-            }
+        layout.put_in_order();
+        let has_context =
+            layout.router.is_some() || !layout.stages.is_empty() || !layout.rooms.is_empty();
+        (has_context || routes_tasks(index, &top)).then_some(layout)
+    }
+
+    /// Notes what a folder is, and says whether it belongs to this workspace.
+    fn take_folder(
+        &mut self,
+        index: &Index,
+        listing: &Listing,
+        filter: &Filter,
+        is_headed: bool,
+    ) -> bool {
+        let folder = listing.folder.clone();
+        let context = context_in(listing).filter(|context| !filter.skips(context, false));
+        let heads_its_own = is_head(index, listing)
+            && (holds_context(index, listing, filter)
+                || (has_map(listing) && routes_tasks(index, listing)));
+        let is_implied_elsewhere = !is_headed
+            && context.is_some()
+            && root_for(index, &folder).as_ref() != Some(&self.root);
+        if heads_its_own || is_implied_elsewhere {
+            self.nested.insert(folder);
+            return false;
         }
-        layout.rooms.sort();
-        layout.stages.sort_by_cached_key(|stage| {
+        match context {
+            Some(contract) if is_stage(index, listing) => {
+                self.stages.push(Stage { folder, contract })
+            }
+            Some(room) => self.rooms.push(room),
+            None => {}
+        }
+        true
+    }
+
+    fn put_in_order(&mut self) {
+        self.rooms.sort();
+        self.stages.sort_by_cached_key(|stage| {
             let order = stage
                 .numbered()
                 .map(|name| (name.number, name.letter.to_owned()));
@@ -137,18 +144,17 @@ impl Layout {
                 stage.folder.clone(),
             )
         });
-        for (at, file) in files.iter().enumerate() {
-            layout
-                .by_name
+        let mut start = 0;
+        for group in self.stages.chunk_by(|a, b| a.group() == b.group()) {
+            self.groups.push(start..start + group.len());
+            start += group.len();
+        }
+        for (at, file) in self.files.iter().enumerate() {
+            self.by_name
                 .entry(path::name(file).into())
                 .or_default()
                 .push(at);
         }
-        layout.files = files;
-        let is_empty =
-            layout.router.is_none() && layout.stages.is_empty() && layout.rooms.is_empty();
-        (!is_empty || (!layout.nested.is_empty() && discover::routes_to_workspaces(index, &top)))
-            .then_some(layout)
     }
 
     /// The file that carries a finding about the workspace as a whole.
@@ -178,6 +184,22 @@ impl Layout {
             .map(|&at| &self.files[at])
     }
 
+    pub fn files_named_ignoring_case(&self, name: &str) -> Vec<&PathBuf> {
+        self.files
+            .iter()
+            .filter(|file| path::same_ignoring_case(path::name(file), name))
+            .collect()
+    }
+
+    /// The names of its files, each once and in no order.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.by_name.keys().map(|name| &**name)
+    }
+
+    pub fn stage_named(&self, name: &str) -> Option<&Stage> {
+        self.stages.iter().find(|stage| stage.name() == name)
+    }
+
     /// The innermost stage that is or holds a path.
     pub fn stage_of(&self, path: &Path) -> Option<&Stage> {
         self.stages
@@ -187,7 +209,7 @@ impl Layout {
 
     /// The stages, a slice for each folder that holds some.
     pub fn groups(&self) -> impl Iterator<Item = &[Stage]> {
-        self.stages.chunk_by(|a, b| a.group() == b.group())
+        self.groups.iter().map(|group| &self.stages[group.clone()])
     }
 
     pub fn siblings(&self, group: &Path) -> &[Stage] {
@@ -197,26 +219,35 @@ impl Layout {
     }
 
     pub fn topology(&self) -> Topology {
-        match self.stages.iter().any(|stage| stage.numbered().is_some()) {
-            true => Topology::Pipeline,
-            false if self.stages.is_empty() => Topology::Loose,
-            false => Topology::Hub,
+        if self.stages.is_empty() {
+            Topology::Loose
+        } else if self.stages.iter().any(|stage| stage.numbered().is_some()) {
+            Topology::Pipeline
+        } else {
+            Topology::Hub
         }
     }
 }
 
 /// Whether there is a `CONTEXT.md` at or under a folder. Without one, a map there is a lone map.
 fn holds_context(index: &Index, listing: &Listing, filter: &Filter) -> bool {
-    let holds = |child: PathBuf| {
-        !filter.skips(&child, true) && !holds_products(index, &child, &filter.config) && {
-            let child = index.listing(&child);
-            holds_context(index, &child, &filter.enter(index, &child))
+    if context_in(listing).is_some() {
+        return true;
+    }
+    if filter.depth >= limits::DEPTH {
+        return false;
+    }
+    for child in listing
+        .folders()
+        .map(|entry| listing.folder.join(&*entry.name))
+    {
+        if filter.skips(&child, true) || holds_products(index, &child, &filter.config) {
+            continue;
         }
-    };
-    context_in(listing).is_some()
-        || (filter.depth < crate::limits::DEPTH
-            && listing
-                .folders()
-                .map(|entry| listing.folder.join(&*entry.name))
-                .any(holds))
+        let child = index.listing(&child);
+        if holds_context(index, &child, &filter.enter(index, &child)) {
+            return true;
+        }
+    }
+    false
 }

@@ -1,76 +1,98 @@
-//! A workspace: its stages and layers, where each of its references leads, and who reads what.
+//! A workspace: its stages and layers, where each of its paths leads, and the verdict on those that lead nowhere.
 //!
-//! A [`Workspace`] is dropped as soon as anything changes. It reads through the index and notes what it looked
-//! at outside its own folder, which tells the server what must be checked again when that changes.
+//! A [`Workspace`] is dropped as soon as anything changes, so each of its parts works an answer out once and keeps it.
 
+mod bases;
+mod clues;
+mod contracts;
 mod discover;
 mod expand;
+pub mod explain;
+mod files;
+mod folders;
 mod layer;
 mod layout;
 mod near_miss;
+mod outputs;
 mod project;
 mod promise;
 mod resolution;
 mod resolve;
+mod search;
 mod source;
+mod sources;
+mod stage;
 mod suggest;
 mod verdict;
 
-use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-pub use discover::{Search, home_of, is_passed_by, search};
+pub use contracts::Contract;
+pub use discover::is_passed_by;
+pub use folders::Zone;
 pub use layer::{Layer, draft_state};
-pub use layout::{Layout, Stage, Topology};
+pub use layout::{Layout, Topology, home_of};
 pub use promise::Promise;
 pub use resolution::{Resolution, State};
-pub use source::{Link, Role, Source};
-pub use verdict::{Fault, Verdict};
+pub use search::{Search, search};
+pub use source::{FileKind, Link, Source};
+pub use stage::Stage;
+pub use suggest::suggest;
+pub use verdict::{Doubt, Fault, Silence, Verdict};
 
 use crate::config::Config;
-use crate::index::{Index, Listing, Loaded};
-use crate::model::Document;
+use crate::index::Index;
 use crate::path::{self, Within};
 use crate::tokens::Tokenizer;
+use contracts::Contracts;
+use files::Files;
+use folders::Folders;
+use outputs::Outputs;
+use resolve::Resolver;
 
+/// One workspace at one moment. Every feature is a question put to this, or to one of its parts.
 pub struct Workspace {
     pub index: Arc<Index>,
-    pub layout: Arc<Layout>,
-    pub project: PathBuf,
     pub config: Arc<Config>,
-    sources: OnceCell<Vec<Rc<Source>>>,
-    written: OnceCell<Vec<PathBuf>>,
-    others: RefCell<FxHashMap<PathBuf, Option<Rc<Source>>>>,
-    promises: RefCell<FxHashMap<PathBuf, Rc<[Promise]>>>,
-    outside: RefCell<FxHashSet<PathBuf>>,
-    read: RefCell<FxHashSet<PathBuf>>,
+    /// The folder past which nothing is known.
+    pub project: PathBuf,
+    pub layout: Arc<Layout>,
+    pub files: Rc<Files>,
+    pub folders: Rc<Folders>,
+    pub contracts: Rc<Contracts>,
+    pub outputs: Rc<Outputs>,
+    resolver: Resolver,
+    read: sources::Cache,
 }
 
 impl Workspace {
     /// `opened` is the folder that the person opened or checked. It is the project when nothing marks one.
     pub fn new(index: &Arc<Index>, layout: Arc<Layout>, opened: Option<&Path>) -> Self {
         let root = &layout.root;
-        let opened = opened.filter(|opened| root.is_within(opened));
+        let opened = opened
+            .filter(|opened| root.is_within(opened))
+            .unwrap_or(root);
         let project = index
             .project_above(root)
-            .unwrap_or_else(|| opened.unwrap_or(root).to_owned());
+            .unwrap_or_else(|| opened.to_owned());
         let config = index.config(root);
-        let (sources, written, others, promises, outside, read) = Default::default();
+        let files = Rc::new(Files::new(index, &layout, &config, &project));
+        let folders = Rc::new(Folders::new(&files, opened));
+        let contracts = Rc::new(Contracts::new(&files));
+        let outputs = Rc::new(Outputs::new(&files, &folders, &contracts));
         Self {
             index: index.clone(),
-            layout,
-            project,
+            resolver: Resolver::new(&files, &folders, &contracts, &outputs),
+            read: sources::Cache::default(),
             config,
-            sources,
-            written,
-            others,
-            promises,
-            outside,
-            read,
+            project,
+            layout,
+            files,
+            folders,
+            contracts,
+            outputs,
         }
     }
 
@@ -93,6 +115,17 @@ impl Workspace {
         Self::at(index, &home_of(index, folder)?, opened)
     }
 
+    /// A workspace with no stages at a project's folder, for the files that belong to no workspace.
+    pub fn bare(index: &Arc<Index>, folder: &Path, opened: Option<&Path>) -> Self {
+        let opened = opened
+            .filter(|opened| folder.is_within(opened))
+            .unwrap_or(folder);
+        let project = index
+            .project_above(folder)
+            .unwrap_or_else(|| opened.to_owned());
+        Self::new(index, Arc::new(Layout::bare(&project)), None)
+    }
+
     pub fn root(&self) -> &Path {
         &self.layout.root
     }
@@ -113,69 +146,5 @@ impl Workspace {
     /// A path as messages show it: from the workspace's folder.
     pub fn show(&self, path: &Path) -> String {
         path::relative(self.root(), path)
-    }
-
-    pub fn listing(&self, folder: &Path) -> Arc<Listing> {
-        let listing = self.index.listing(folder);
-        self.note(&listing.folder);
-        listing
-    }
-
-    pub fn is_folder(&self, path: &Path) -> Option<bool> {
-        self.listing(path::parent(path))
-            .get(path::name(path))
-            .map(|entry| entry.is_folder)
-    }
-
-    pub fn load(&self, file: &Path) -> Loaded {
-        let loaded = self.index.document(file);
-        let real = loaded.as_ref().map_or(file, |document| &document.path);
-        if !self.read.borrow().contains(real) {
-            self.read.borrow_mut().insert(real.to_owned());
-            if !self.layout.owns(real) {
-                self.outside.borrow_mut().insert(real.to_owned());
-            }
-        }
-        loaded
-    }
-
-    pub fn document(&self, file: &Path) -> Option<Arc<Document>> {
-        self.load(file).ok()
-    }
-
-    fn note(&self, folder: &Path) {
-        if !folder.is_within(self.root()) && !self.outside.borrow().contains(folder) {
-            self.outside.borrow_mut().insert(folder.to_owned());
-        }
-    }
-
-    /// Notes that an answer rests on all that another workspace has read.
-    pub fn depend_on(&self, other: &Self) {
-        let groups = other
-            .layout
-            .groups()
-            .map(|stages| stages[0].group().to_owned());
-        self.outside.borrow_mut().extend(
-            other
-                .read
-                .borrow()
-                .iter()
-                .cloned()
-                .chain(groups)
-                .chain(other.looked_at_outside()),
-        );
-    }
-
-    /// The folders listed and the files read so far that lie outside the workspace.
-    pub fn looked_at_outside(&self) -> Vec<PathBuf> {
-        self.outside.borrow().iter().cloned().collect()
-    }
-
-    /// Lets the index forget the texts that this workspace read, so that memory does not grow with the project.
-    pub fn release(&self) {
-        self.read
-            .borrow()
-            .iter()
-            .for_each(|file| self.index.release(file));
     }
 }

@@ -1,15 +1,19 @@
-//! What the stages promise to write. A promised file does not exist until its stage has run.
+//! Reading what one contract promises to write. A promised file does not exist until its stage has run.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Stage, Workspace};
+use super::contracts::Contract;
+use super::files::Files;
+use super::folders::Folders;
+use super::stage::Stage;
 use crate::model::pattern::{self, Relation};
-use crate::model::{Document, PartKind, Reference, Site};
+use crate::model::{PartKind, Reference};
 use crate::path::{self, Within};
+use crate::reading::{Cue, Need, Place, Position, Reading, Role};
 use crate::text::Span;
 
+/// A file or folder that a stage says it will write.
 #[derive(Clone, Debug)]
 pub struct Promise {
     pub stage: Stage,
@@ -44,187 +48,153 @@ impl Promise {
     }
 }
 
-impl Workspace {
-    pub fn promises(&self, stage: &Stage) -> Rc<[Promise]> {
-        if let Some(known) = self.promises.borrow().get(&stage.folder) {
-            return known.clone();
-        }
-        let promises: Rc<[Promise]> = self
-            .document(&stage.contract)
-            .map_or_else(Rc::default, |contract| {
-                self.read_promises(stage, &contract).into()
-            });
-        self.promises
-            .borrow_mut()
-            .insert(stage.folder.clone(), promises.clone());
-        promises
-    }
+/// All that one stage writes.
+pub(super) struct StageOutputs {
+    /// Its output folder: the one that it has, or else the one that it declares.
+    pub folder: PathBuf,
+    pub promises: Rc<[Promise]>,
+    /// What only a step or a remark says that it writes. That casts a doubt on a finding, and silences none.
+    pub in_passing: Vec<Promise>,
+}
 
-    /// The first promise of this workspace, or of the stage that holds `path`, that passes a test.
-    pub(super) fn find_promise(
-        &self,
-        path: &Path,
-        test: impl Fn(&Promise) -> bool,
-    ) -> Option<Promise> {
-        let holder = self.any_stage_of(path);
-        holder.iter().chain(self.stages()).find_map(|stage| {
-            self.promises(stage)
+/// Works out the [`StageOutputs`] of one stage.
+pub(super) struct PromiseReader<'a> {
+    pub files: &'a Files,
+    pub folders: &'a Folders,
+    pub stage: &'a Stage,
+}
+
+impl PromiseReader<'_> {
+    pub fn read(&self, contract: Option<&Contract>) -> StageOutputs {
+        let paths = contract.map_or(&[][..], |contract| &contract.meaning.paths);
+        let written: Vec<&(Reference, Reading)> = paths
+            .iter()
+            .filter(|(path, reading)| reading.role == Role::Output && !path.path.is_empty())
+            .collect();
+        let output_folder = self.output_folder(&written);
+        let parts = contract.map_or(&[][..], |contract| &contract.meaning.parts);
+        let (mut promises, mut in_passing) = (Vec::new(), Vec::new());
+        let is_in_heading = |path: &Reference| {
+            parts
                 .iter()
-                .find(|promise| test(promise))
-                .cloned()
-        })
-    }
-
-    /// The promise of a path. Outside an output folder, a name that is all pattern promises nothing.
-    pub fn promise_for(&self, path: &Path) -> Option<Promise> {
-        let in_output = self.output_folder_of(path).is_some();
-        let is_specific = |promise: &Promise| {
-            !pattern::is_all_pattern(promise.name()) || promise.name() == path::name(path)
+                .any(|part| part.kind == PartKind::Outputs && part.title.covers(path.span))
         };
-        let named = self.find_promise(path, |promise| {
-            !promise.is_folder && promise.covers(path) && is_specific(promise)
-        });
-        named.or_else(|| {
-            self.find_promise(path, |promise| {
-                promise.covers(path) && (in_output || is_specific(promise))
-            })
-        })
+        // In `notes.md -> output/`, and under `Output (output/<ID>/)`, the name and the folder stand apart.
+        let heading_folder = written
+            .iter()
+            .map(|(path, _)| path)
+            .find(|path| path.path.ends_with('/') && is_in_heading(path));
+        for entry in written.chunk_by(|(a, _), (b, _)| a.entry == b.entry) {
+            let folder = entry
+                .iter()
+                .map(|(path, _)| path)
+                .find(|path| path.path.ends_with('/'));
+            let names_a_file = entry.iter().any(|(path, reading)| {
+                reading.is_leading() && path.is_bare_name() && !path.names_a_folder()
+            });
+            for (at, (path, reading)) in entry.iter().enumerate() {
+                let places = self.places(path, folder.or(heading_folder), &output_folder);
+                let in_output = self.folders.output_folder_of(&places[0]);
+                let in_own_output = !path.is_bare_name()
+                    && in_output.is_some_and(|folder| folder.is_within(&self.stage.folder));
+                // After another path, "in the form of `shared/form.md`" promises nothing.
+                let is_subject = match reading.position {
+                    Position::Leading => true,
+                    Position::InSentence => at == 0 || reading.has(Cue::Write),
+                    Position::InRemark => false,
+                };
+                let is_declared = reading.place == Place::Outputs
+                    && (is_subject || path.is_bare_name() || in_output.is_some());
+                let is_only_a_place = path.names_a_folder()
+                    && (names_a_file || is_in_heading(path) || self.is_shared(&places[0]));
+                let promise = Promise {
+                    stage: self.stage.clone(),
+                    span: path.span,
+                    is_folder: path.names_a_folder(),
+                    is_firm: is_declared
+                        && (reading.is_leading() || in_own_output)
+                        && !is_only_a_place
+                        && path.name() != "README.md",
+                    is_optional: matches!(
+                        reading.need,
+                        Need::Optional | Need::OneOf | Need::OnDemand | Need::OnRevision
+                    ),
+                    places,
+                };
+                if is_declared {
+                    promises.push(promise);
+                } else {
+                    in_passing.push(promise);
+                }
+            }
+        }
+        StageOutputs {
+            folder: output_folder,
+            promises: promises.into(),
+            in_passing,
+        }
     }
 
-    /// The folder that a stage writes to: the one it has, or else the one it declares.
-    pub fn output_folder(&self, stage: &Stage) -> PathBuf {
-        let listing = self.listing(&stage.folder);
+    /// Whether a folder holds the workspace's own files, so that writing into it promises none of them.
+    fn is_shared(&self, folder: &Path) -> bool {
+        self.stage.folder.is_within(folder) || self.folders.holds_references(path::name(folder))
+    }
+
+    fn output_folder(&self, written: &[&(Reference, Reading)]) -> PathBuf {
+        let config = &self.files.config;
+        let listing = self.files.listing(&self.stage.folder);
         let existing = listing
             .entries
             .iter()
-            .find(|entry| entry.is_folder && self.config.is_output_folder(&entry.name));
-        let declared = || {
-            let contract = self.document(&stage.contract)?;
-            let outputs = contract
-                .meaning()
-                .references
-                .iter()
-                .filter(|reference| reference.site == Site::Output);
-            outputs
-                .flat_map(|output| path::segments(&output.path))
-                .find(|name| self.config.is_output_folder(name))
-                .map(str::to_owned)
-        };
-        stage.folder.join(
-            existing
-                .map(|entry| entry.name.to_string())
-                .or_else(declared)
-                .as_deref()
-                .unwrap_or("output"),
-        )
-    }
-
-    /// Whether a stage's contract lets it have an output folder of this name, which git may have dropped.
-    pub(super) fn declares_output_folder(&self, stage: &Stage, name: &str) -> bool {
-        let Some(contract) = self.document(&stage.contract) else {
-            return true;
-        };
-        let folder = stage.folder.join(name);
-        let is_own = |reference: &Reference| {
-            let mut names = path::segments(&reference.path).peekable();
-            names.peek() == Some(&name)
-                || names.skip_while(|other| *other != stage.name()).nth(1) == Some(name)
-        };
-        let promises = self.promises(stage);
-        contract.meaning().references.iter().any(is_own)
-            || (self.output_folder(stage) == folder
-                && (promises.iter().all(|promise| !promise.is_firm)
-                    || promises
-                        .iter()
-                        .any(|promise| promise.place().is_within(&folder))))
-    }
-
-    fn read_promises(&self, stage: &Stage, contract: &Document) -> Vec<Promise> {
-        let meaning = contract.meaning();
-        // "In the style of `docs/guide.md`", under Outputs, does not promise a reference that the stage reads.
-        let references: HashSet<&str> = meaning
-            .references
+            .filter(|entry| entry.is_folder)
+            .map(|entry| &*entry.name);
+        let declared = written
             .iter()
-            .filter(|input| input.site == Site::Input && input.cues.reference)
-            .map(|input| input.path.as_str())
-            .collect();
-        let outputs: Vec<&Reference> = meaning
-            .references
-            .iter()
-            .filter(|output| output.site == Site::Output && !output.path.is_empty())
-            .filter(|output| output.leads || !references.contains(output.path.as_str()))
-            .collect();
-        let is_folder = |output: &Reference| {
-            output.path.ends_with('/')
-                || (path::extension(output.name()).is_none() && !output.name().contains('*'))
-        };
-        let is_heading = |output: &Reference| {
-            meaning
-                .parts
-                .iter()
-                .any(|part| part.kind == PartKind::Outputs && part.title.covers(output.span))
-        };
-        let promise = |(at, output): (usize, &&Reference)| {
-            // In `notes.md -> output/`, and under `Output (output/<ID>/)`, the name and the folder stand apart.
-            let nearby = outputs[at.saturating_sub(8)..outputs.len().min(at + 8)]
-                .iter()
-                .filter(|other| other.entry == output.entry && other.span != output.span);
-            let folder = nearby
-                .clone()
-                .chain(outputs.first().filter(|first| is_heading(first)))
-                .find(|other| other.path.ends_with('/'));
-            let is_only_the_place = is_folder(output)
-                && (is_heading(output)
-                    || nearby
-                        .clone()
-                        .any(|other| other.is_bare_name() && other.leads && !is_folder(other)));
-            let places = match folder.filter(|_| output.is_bare_name() && !is_folder(output)) {
-                Some(folder) => self
-                    .places(stage, folder)
-                    .iter()
-                    .map(|place| place.join(output.name()))
-                    .collect(),
-                None if output.is_bare_name() && !is_folder(output) => {
-                    [&self.output_folder(stage), &stage.folder, self.root()]
-                        .map(|folder: &Path| folder.join(output.name()))
-                        .into()
-                }
-                None => self.places(stage, output),
-            };
-            let in_own_output = !output.is_bare_name()
-                && self
-                    .output_folder_of(&places[0])
-                    .is_some_and(|folder| folder.is_within(&stage.folder));
-            let is_firm = (output.leads || in_own_output)
-                && !is_only_the_place
-                && output.name() != "README.md";
-            Promise {
-                stage: stage.clone(),
-                span: output.span,
-                places,
-                is_folder: is_folder(output),
-                is_firm,
-                is_optional: output.cues.optional,
-            }
-        };
-        outputs.iter().enumerate().map(promise).collect()
+            .filter(|(_, reading)| reading.place == Place::Outputs)
+            .flat_map(|(output, _)| path::segments(&output.path));
+        let name = existing
+            .chain(declared)
+            .find(|name| config.is_output_folder(name));
+        self.stage.folder.join(name.unwrap_or("output"))
     }
 
-    /// Where an output's path may lead. Its first folder tells, if that exists anywhere.
-    fn places(&self, stage: &Stage, output: &Reference) -> Vec<PathBuf> {
+    fn places(
+        &self,
+        output: &Reference,
+        named_folder: Option<&Reference>,
+        output_folder: &Path,
+    ) -> Vec<PathBuf> {
+        if !output.is_bare_name() || output.names_a_folder() {
+            return self.places_of_path(output);
+        }
+        let folders = match named_folder {
+            Some(folder) => self.places_of_path(folder),
+            None => [output_folder, &self.stage.folder, &self.files.layout.root]
+                .map(Path::to_owned)
+                .into(),
+        };
+        folders
+            .iter()
+            .map(|folder| folder.join(output.name()))
+            .collect()
+    }
+
+    /// Where a path with a folder in it may lead. Its first folder tells, if that exists anywhere.
+    fn places_of_path(&self, output: &Reference) -> Vec<PathBuf> {
+        let (own, root, project) = (
+            &*self.stage.folder,
+            &*self.files.layout.root,
+            &*self.files.project,
+        );
         let first = path::segments(&output.path).next().unwrap_or_default();
-        let mut above = stage
-            .folder
+        let mut above = own
             .ancestors()
-            .take_while(|folder| folder.is_within(&self.project));
-        let bases: Vec<&Path> = match above.find(|folder| self.listing(folder).get(first).is_some())
-        {
-            _ if output.is_dotted() => vec![&stage.folder],
-            Some(base) if base == stage.folder || !self.config.is_output_folder(first) => {
-                vec![base]
-            }
-            _ if output.path.starts_with('/') => vec![&self.project, self.root()],
-            _ => vec![&stage.folder, self.root()],
+            .take_while(|folder| folder.is_within(project));
+        let bases = match above.find(|folder| self.files.listing(folder).get(first).is_some()) {
+            _ if output.is_dotted() => vec![own],
+            Some(base) if base == own || !self.files.config.is_output_folder(first) => vec![base],
+            _ if output.path.starts_with('/') => vec![project, root],
+            _ => vec![own, root],
         };
         bases
             .into_iter()

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::model::pattern::{self, Relation};
 use crate::path::{self, Within};
+use crate::text::Span;
 
+/// What is at the end of a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum State {
     File,
@@ -22,6 +24,7 @@ pub enum State {
     Missing,
 }
 
+/// The resolver's answer for one path.
 #[derive(Clone, Debug)]
 pub struct Resolution {
     pub state: State,
@@ -45,7 +48,7 @@ impl Resolution {
         self.exists() || matches!(self.state, State::Pattern | State::Unwritten)
     }
 
-    /// Whether the place that the author meant is known, although the path may need mending.
+    /// Whether the place that the author meant is known, although the path may need fixing.
     pub fn is_known(&self) -> bool {
         !matches!(self.state, State::Missing | State::Outside)
     }
@@ -70,6 +73,21 @@ impl Resolution {
             }
             _ => file.is_within(&self.path),
         }
+    }
+
+    /// The written path with another name in place of the first that is missing.
+    pub fn with_missing_name(&self, written: &str, name: &str) -> Option<String> {
+        let after_missing = self.unreached().count().checked_sub(1)?;
+        let missing = path::segments(written).nth_back(after_missing)?;
+        if Some(missing) != self.unreached().next() {
+            return None;
+        }
+        let span = Span::of(missing, written);
+        Some(format!(
+            "{}{name}{}",
+            &written[..span.start],
+            &written[span.end..]
+        ))
     }
 
     /// How many of its written names exist.

@@ -1,208 +1,189 @@
-//! The one resolver: where a written path leads. Every feature matches on its answer.
+//! The one resolver: where a written path leads, and from which base.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::{Resolution, Role, Stage, State, Workspace};
-use crate::model::pattern::{self, Relation};
-use crate::model::{Document, Form, Reference, Site};
+use rustc_hash::FxHashMap;
+
+use super::bases::{NamedFolders, Origin, usual_bases};
+use super::contracts::Contracts;
+use super::files::Files;
+use super::folders::{Folders, Zone};
+use super::layout::Layout;
+use super::outputs::Outputs;
+use super::resolution::{Resolution, State};
+use super::source::FileKind;
+use super::stage::Stage;
+use crate::model::{Form, Reference, pattern};
 use crate::path::{self, Within};
+use crate::reading::{Meaning, Place, Reading, Role};
+use crate::text::Span;
 
-/// What a path's meaning depends on, besides its text.
-#[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    document: &'a Document,
-    pub folder: &'a Path,
-    pub role: Role,
-    /// The stage that the row names, or that holds the file.
-    pub stage: Option<&'a Stage>,
-    /// Where the path before it on the line leads.
-    previous: Option<&'a Resolution>,
+/// Follows paths for one workspace.
+pub(super) struct Resolver {
+    pub files: Rc<Files>,
+    pub folders: Rc<Folders>,
+    pub contracts: Rc<Contracts>,
+    pub outputs: Rc<Outputs>,
+    /// Read only when a name is found nowhere in this workspace.
+    layouts_above: OnceCell<Vec<Layout>>,
 }
 
-impl Workspace {
-    pub(super) fn resolve_all(
-        &self,
-        document: &Document,
-        folder: &Path,
-        role: Role,
-    ) -> Vec<Resolution> {
-        let references = &document.meaning().references;
-        let own_stage = self.layout.stage_of(folder);
-        let mut all: Vec<Resolution> = Vec::with_capacity(references.len());
-        for entry in references.chunk_by(|a, b| a.entry == b.entry) {
-            let stage = own_stage.or_else(|| self.stage_named_in(entry));
-            let first = all.len();
-            for (at, reference) in entry.iter().enumerate() {
-                let mut earlier = entry[..at].iter().zip(&all[first..]).rev().take(16);
-                let previous = earlier.find(|(other, to)| {
-                    to.is_known() && (!other.is_bare_name() || to.state == State::Folder)
-                });
+/// One path to follow.
+#[derive(Clone, Copy)]
+pub(super) struct Query<'a> {
+    pub reference: &'a Reference,
+    pub reading: &'a Reading,
+    pub origin: Origin<'a>,
+}
+
+impl Resolver {
+    pub fn new(
+        files: &Rc<Files>,
+        folders: &Rc<Folders>,
+        contracts: &Rc<Contracts>,
+        outputs: &Rc<Outputs>,
+    ) -> Self {
+        Self {
+            files: files.clone(),
+            folders: folders.clone(),
+            contracts: contracts.clone(),
+            outputs: outputs.clone(),
+            layouts_above: OnceCell::new(),
+        }
+    }
+
+    /// One resolution for each path of a file.
+    pub fn resolve_all(&self, meaning: &Meaning, origin: Origin) -> Vec<Resolution> {
+        let mut all = Vec::with_capacity(meaning.paths.len());
+        let mut handed_down: FxHashMap<Span, NamedFolders> = FxHashMap::default();
+        for entry in meaning.paths.chunk_by(|(a, _), (b, _)| a.entry == b.entry) {
+            let origin = Origin {
+                stage: origin.stage.or_else(|| self.stage_named_in(entry)),
+                ..origin
+            };
+            let lead_in = entry[0]
+                .0
+                .lead_in
+                .and_then(|lead_in| handed_down.get(&lead_in));
+            let mut named = lead_in.cloned().unwrap_or_default();
+            for (at, (reference, reading)) in entry.iter().enumerate() {
                 // With `File | Location` apart, the folder follows the name.
-                let following = entry.get(at + 1).filter(|next| {
-                    previous.is_none()
-                        && reference.is_bare_name()
-                        && next.path.ends_with('/')
-                        && next.site == reference.site
-                });
-                let place = Place {
-                    document,
-                    folder,
-                    role,
-                    stage,
-                    previous: None,
-                };
-                let following = following.map(|next| self.resolve(next, place));
-                let resolution = self.resolve(
-                    reference,
-                    Place {
-                        previous: previous.map(|(_, to)| to).or(following.as_ref()),
-                        ..place
+                if let Some((next, next_reading)) = entry.get(at + 1)
+                    && named.is_empty()
+                    && reference.is_bare_name()
+                    && next.path.ends_with('/')
+                    && next_reading.place == reading.place
+                {
+                    let to = self.resolve(
+                        Query {
+                            reference: next,
+                            reading: next_reading,
+                            origin,
+                        },
+                        &named,
+                    );
+                    named.note(next, next_reading, &to);
+                }
+                let to = self.resolve(
+                    Query {
+                        reference,
+                        reading,
+                        origin,
                     },
+                    &named,
                 );
-                all.push(resolution);
+                named.note(reference, reading, &to);
+                all.push(to);
+            }
+            if !named.is_empty() {
+                handed_down.insert(entry[0].0.entry, named.for_entries());
             }
         }
         all
     }
 
-    fn stage_named_in(&self, entry: &[Reference]) -> Option<&Stage> {
-        let names = entry
+    fn stage_named_in(&self, entry: &[(Reference, Reading)]) -> Option<&Stage> {
+        let mut names = entry
             .iter()
-            .take(8)
-            .flat_map(|reference| path::segments(&reference.path));
-        names
-            .into_iter()
-            .find_map(|name| self.stages().iter().find(|stage| stage.name() == name))
-    }
-
-    /// Where a half-typed or proposed path would lead from a file.
-    pub fn bases_from(&self, file: &Path, written: &str) -> Vec<PathBuf> {
-        let role = self
-            .source_files()
-            .find(|(other, _)| *other == file)
-            .map_or(Role::Other, |(_, role)| role);
-        self.bases(
-            written,
-            path::parent(file),
-            role,
-            self.layout.stage_of(file),
-        )
-    }
-
-    /// The folders that a path is tried from, in order.
-    fn bases(
-        &self,
-        written: &str,
-        folder: &Path,
-        role: Role,
-        stage: Option<&Stage>,
-    ) -> Vec<PathBuf> {
-        let mut bases: Vec<&Path> = Vec::new();
-        if written.starts_with('/') {
-            bases.extend([&self.project, self.root()]);
-        } else {
-            bases.push(folder);
-            if !written.starts_with("..") {
-                bases.push(self.root());
-                bases.extend(self.layout.groups().map(|stages| stages[0].group()));
-                bases.extend(
-                    folder
-                        .ancestors()
-                        .take_while(|above| above.is_within(&self.project)),
-                );
-            }
-            if role != Role::Contract {
-                bases.extend(stage.map(|stage| &*stage.folder));
-            }
-            if matches!(role, Role::Map | Role::Router) {
-                bases.extend(self.stages().iter().take(100).map(|stage| &*stage.folder));
-            }
-        }
-        let mut distinct: Vec<PathBuf> = Vec::with_capacity(bases.len());
-        for base in bases {
-            if distinct
-                .iter()
-                .all(|known| known.as_os_str() != base.as_os_str())
-            {
-                distinct.push(base.to_owned());
-            }
-        }
-        distinct
+            .flat_map(|(reference, _)| path::segments(&reference.path));
+        names.find_map(|name| self.files.layout.stage_named(name))
     }
 
     /// Takes the first base from which the path exists. Failing that, it tries ever less exact readings.
-    fn resolve(&self, reference: &Reference, place: Place) -> Resolution {
+    fn resolve(&self, query: Query, named: &NamedFolders) -> Resolution {
+        let Query {
+            reference,
+            reading,
+            origin,
+        } = query;
         let written = reference.path.as_str();
         if written.is_empty() {
-            return self.found(&place.document.path, false);
+            return self.walk(origin.folder(), path::name(origin.file));
         }
         if reference.form == Form::Drawn {
-            return self.resolve_drawn(reference, place.folder);
+            return self.resolve_drawn(reference, origin.folder());
         }
-        let mut bases = self.bases(written, place.folder, place.role, place.stage);
-        if let Some(previous) = place.previous.filter(|_| reference.is_bare_name()) {
-            let is_folder = previous.state == State::Folder
-                || path::extension(path::name(&previous.path)).is_none();
-            bases.extend(is_folder.then(|| previous.path.clone()));
-            bases.push(path::parent(&previous.path).to_owned());
+        if let Some(stage) = self.stage_by_slug(query) {
+            return self.found_by_name(&stage.folder);
         }
-        let mut walks = Vec::with_capacity(bases.len());
-        for base in &bases {
-            let walk = self.walk(base, written);
+        let is_relative = !reference.is_dotted() && !written.starts_with('/');
+        let bases = usual_bases(&self.files, written, origin);
+        let before = named
+            .before_usual(reading)
+            .filter(|_| is_relative)
+            .map(|base| self.walk_from_anywhere(base, written));
+        let usual = bases.iter().map(|base| self.walk(base, written));
+        let after = named
+            .after_usual()
+            .filter(|_| is_relative)
+            .map(|base| self.walk_from_anywhere(base, written));
+        let mut walks = Vec::new();
+        for walk in before.into_iter().chain(usual).chain(after) {
             if walk.exists() {
                 return walk;
             }
             walks.push(walk);
         }
-        let named = (reference.is_bare_name()
-            || matches!(reference.form, Form::Wikilink | Form::Link))
-        .then(|| self.by_name(reference, place, &bases));
-        if let Some(named) = named.flatten() {
-            return named;
+        if let Some(found) = self
+            .by_name(query, &bases)
+            .or_else(|| self.best_sound(&walks, query))
+        {
+            return found;
         }
-        if let Some(best) = self.best(&walks, reference, place.stage) {
-            return best;
+        let is_checked = origin.kind != FileKind::Other
+            && reading.place != Place::Code
+            && !reference.is_quoted();
+        if is_checked
+            && let Some(found) = self
+                .with_other_case(&walks, query)
+                .or_else(|| self.with_other_depth(query))
+        {
+            return found;
         }
-        let is_checked = place.role != Role::Other && reference.site != Site::Example;
-        let mended = is_checked.then(|| {
-            self.with_other_case(&walks, reference)
-                .or_else(|| self.with_other_depth(reference, place))
-        });
-        mended
-            .flatten()
-            .unwrap_or_else(|| self.furthest(walks, written))
+        self.furthest(walks, written)
     }
 
-    /// Follows a path name by name, as far as it exists.
-    pub(super) fn walk(&self, base: &Path, written: &str) -> Resolution {
-        let path = path::join(base, written);
-        let ups = path::segments(written).filter(|name| *name == "..").count();
-        let mut reached = base
-            .ancestors()
-            .nth(ups)
-            .filter(|start| path.is_within(start))
-            .unwrap_or(base)
-            .to_owned();
-        while !path.is_within(&reached) && reached.pop() {}
+    /// Follows a path name by name from a folder that exists, as far as it goes.
+    pub fn walk(&self, base: &Path, written: &str) -> Resolution {
+        let target = path::join(base, written);
+        let mut reached = base.to_owned();
+        for _ in path::segments(written).filter(|name| *name == "..") {
+            reached.pop();
+        }
         let mut state = State::Folder;
-        for name in path.iter().skip(reached.iter().count()) {
-            let listing = self.listing(&reached);
-            let entry = name
-                .to_str()
-                .and_then(|name| listing.get(name))
-                .filter(|_| state == State::Folder);
+        let mut names = target.iter().skip(reached.iter().count());
+        while let Some(name) = names.next() {
+            let listing = self.files.listing(&reached);
+            let entry = name.to_str().and_then(|name| listing.get(name));
             let Some(entry) = entry else {
-                let rest = path
-                    .strip_prefix(
-                        path.iter()
-                            .take(reached.iter().count())
-                            .collect::<PathBuf>(),
-                    )
-                    .unwrap_or(&path);
+                let mut path = reached.join(name);
+                path.extend(names);
                 return Resolution {
                     state: State::Missing,
                     base: base.to_owned(),
-                    path: reached.join(rest),
+                    path,
                     reached,
                     by_name: false,
                 };
@@ -214,14 +195,6 @@ impl Workspace {
                 State::File
             };
         }
-        // The base itself may be an output folder that does not exist yet.
-        if state == State::Folder
-            && reached == base
-            && self.is_folder(base).is_none()
-            && base.parent().is_some()
-        {
-            state = State::Missing;
-        }
         Resolution {
             state,
             base: base.to_owned(),
@@ -231,9 +204,22 @@ impl Workspace {
         }
     }
 
-    fn found(&self, path: &Path, by_name: bool) -> Resolution {
+    /// [`Self::walk`] from a folder that may be missing, or not written yet.
+    fn walk_from_anywhere(&self, base: &Path, written: &str) -> Resolution {
+        let project = &self.files.project;
+        let walk = self.walk(
+            project,
+            &path::relative(project, &path::join(base, written)),
+        );
         Resolution {
-            by_name,
+            base: base.to_owned(),
+            ..walk
+        }
+    }
+
+    fn found_by_name(&self, path: &Path) -> Resolution {
+        Resolution {
+            by_name: true,
             ..self.walk(path::parent(path), path::name(path))
         }
     }
@@ -242,177 +228,206 @@ impl Workspace {
     fn resolve_drawn(&self, reference: &Reference, folder: &Path) -> Resolution {
         let under = reference.drawn_under.as_str();
         let rootless = under.split_once('/').map_or("", |(_, rest)| rest);
-        let parents = [under, rootless].map(|above| self.walk(folder, above));
-        let walks: Vec<_> = parents
-            .iter()
-            .filter(|parent| parent.exists())
-            .map(|parent| self.walk(&parent.path, &reference.path))
-            .collect();
-        let best = walks
-            .iter()
-            .find(|walk| walk.exists())
-            .or(walks.first())
-            .cloned();
-        best.unwrap_or_else(|| self.walk(folder, &format!("{rootless}/{}", reference.path)))
+        let mut first = None;
+        for above in [under, rootless] {
+            let parent = self.walk(folder, above);
+            if !parent.exists() {
+                continue;
+            }
+            let walk = self.walk(&parent.path, &reference.path);
+            if walk.exists() {
+                return walk;
+            }
+            first.get_or_insert(walk);
+        }
+        first.unwrap_or_else(|| self.walk(folder, &format!("{rootless}/{}", reference.path)))
     }
 
-    /// What a name alone stands for: a file without its `.md`, a stage, a promised output, or any file of that name.
-    fn by_name(
+    /// A route may name a stage without its number.
+    fn stage_by_slug(
         &self,
-        reference: &Reference,
-        place: Place,
-        bases: &[PathBuf],
-    ) -> Option<Resolution> {
-        let written = reference.path.as_str();
-        let is_link = matches!(reference.form, Form::Wikilink | Form::Link);
-        let with_extension = format!("{written}.md");
-        if is_link
-            && let Some(found) = bases
-                .iter()
-                .map(|base| self.walk(base, &with_extension))
-                .find(Resolution::exists)
+        Query {
+            reference, reading, ..
+        }: Query,
+    ) -> Option<&Stage> {
+        if reading.place != Place::Routes
+            || reference.path.contains('/')
+            || reference.form == Form::Link
         {
-            return Some(found);
-        }
-        if reference.form == Form::Link || !reference.is_bare_name() {
             return None;
         }
-        let name = reference.name();
-        let is_slug = |stage: &&Stage| {
+        let has_slug = |stage: &&Stage| {
             stage
                 .numbered()
-                .is_some_and(|numbered| numbered.slug == name)
+                .is_some_and(|name| name.slug == reference.path)
         };
-        if let Some(stage) = self
-            .stages()
-            .iter()
-            .find(is_slug)
-            .filter(|_| reference.site == Site::Route && !written.ends_with('/'))
-        {
-            return Some(self.found(&stage.folder, true));
+        self.files.layout.stages.iter().find(has_slug)
+    }
+
+    /// What a name alone stands for: a file without its `.md`, a promised output, or any file of that name.
+    fn by_name(&self, query: Query, bases: &[PathBuf]) -> Option<Resolution> {
+        let Query {
+            reference,
+            reading,
+            origin,
+        } = query;
+        if reference.is_link() {
+            let with_extension = format!("{}.md", reference.path);
+            let mut walks = bases.iter().map(|base| self.walk(base, &with_extension));
+            if let Some(found) = walks.find(Resolution::exists) {
+                return Some(found);
+            }
         }
-        if path::extension(name).is_none() && !is_link {
+        let name = reference.name();
+        let is_a_file_name = path::extension(name).is_some() || reference.form == Form::Wikilink;
+        if reference.form == Form::Link || !reference.is_bare_name() || !is_a_file_name {
             return None;
         }
-        let own = place.stage.filter(|_| reference.site != Site::Input);
-        let earlier = self
-            .stages()
-            .iter()
-            .rev()
-            .filter(|other| place.stage.is_some_and(|stage| other.precedes(stage)));
-        let promised = own
-            .into_iter()
-            .chain(earlier)
-            .chain(self.stages())
-            .find_map(|stage| {
-                let promises = self.promises(stage);
-                let is_it = |promised: &str| {
-                    promised == name
-                        || (!pattern::is_all_pattern(promised)
-                            && !pattern::is_all_pattern(name)
-                            && pattern::fits(promised, name))
-                };
-                let promise = promises
-                    .iter()
-                    .find(|promise| !promise.is_folder && is_it(promise.name()))?;
-                Some((promise.is_firm, path::parent(promise.place()).join(name)))
-            });
-        let unwritten = |path: &Path| {
-            let walk = self.walk(&self.project, &path::relative(&self.project, path));
+        let promise = self
+            .outputs
+            .promise_named(name, origin.stage, reading.role != Role::Input);
+        let is_firm = promise.as_ref().is_some_and(|promise| promise.is_firm);
+        if !is_firm && let Some(file) = self.namesake(&self.files.layout, query) {
+            return Some(self.found_by_name(file));
+        }
+        if let Some(promise) = promise {
+            let walk = self.walk_from_anywhere(path::parent(promise.place()), name);
             let state = if walk.exists() {
                 walk.state.clone()
             } else {
                 State::Unwritten
             };
-            Resolution {
+            return Some(Resolution {
                 state,
-                base: path::parent(path).to_owned(),
                 by_name: true,
                 ..walk
-            }
-        };
-        // A wikilink ignores letter case in the editors that have them.
-        let linked = self
-            .layout
-            .files
-            .iter()
-            .take_while(|_| is_link)
-            .filter(|file| path::same_ignoring_case(path::name(file), &with_extension));
-        let namesakes = self.layout.files_named(name).chain(linked);
-        let nearest =
-            namesakes.min_by_key(|file| path::relative(place.folder, file).matches("../").count());
-        match (promised, nearest) {
-            (Some((true, path)), _) | (Some((false, path)), None) => Some(unwritten(&path)),
-            (_, nearest) => nearest.map(|file| self.found(file, true)),
+            });
         }
+        let is_wanted = origin.kind != FileKind::Other
+            && (reading.is_followed() || reading.place == Place::FileList);
+        if !is_wanted || !(path::is_markdown(name) || reference.form == Form::Wikilink) {
+            return None;
+        }
+        let is_shared = |name: &str| self.folders.holds_references(name);
+        let above = self
+            .layouts_above
+            .get_or_init(|| self.files.layouts_above(is_shared));
+        let file = above
+            .iter()
+            .find_map(|layout| self.namesake(layout, query))?;
+        Some(self.found_by_name(file))
+    }
+
+    /// The nearest file of a reference's name.
+    fn namesake<'a>(
+        &self,
+        layout: &'a Layout,
+        Query {
+            reference, origin, ..
+        }: Query,
+    ) -> Option<&'a PathBuf> {
+        let mut candidates: Vec<&PathBuf> = layout.files_named(reference.name()).collect();
+        if reference.form == Form::Wikilink {
+            // The editors that have wikilinks ignore letter case in them.
+            candidates.extend(layout.files_named_ignoring_case(&format!("{}.md", reference.path)));
+        }
+        candidates.retain(|file| {
+            self.folders.zone(file) != Zone::Archive
+                || self.folders.zone(origin.file) == Zone::Archive
+        });
+        candidates
+            .into_iter()
+            .min_by_key(|file| path::relative(origin.folder(), file).matches("../").count())
     }
 
     /// Of the walks that did not arrive, the one that is sound all the same.
-    fn best(
-        &self,
-        walks: &[Resolution],
-        reference: &Reference,
-        stage: Option<&Stage>,
-    ) -> Option<Resolution> {
+    fn best_sound(&self, walks: &[Resolution], query: Query) -> Option<Resolution> {
         let sound = walks.iter().filter_map(|walk| {
             Some(Resolution {
-                state: self.soundness(walk, reference)?,
+                state: self.soundness(walk, query)?,
                 ..walk.clone()
             })
         });
         let rank = |walk: &Resolution| {
-            let has_matches =
-                walk.unreached().any(pattern::is_pattern) && self.first_pattern_matches(walk);
-            let in_own_stage = stage.is_some_and(|stage| walk.path.is_within(&stage.folder));
+            let is_unwritten = walk.state == State::Unwritten;
+            let in_own_stage = query
+                .origin
+                .stage
+                .is_some_and(|stage| walk.path.is_within(&stage.folder));
             (
-                has_matches,
-                walk.state == State::Unwritten,
-                in_own_stage && walk.state == State::Unwritten,
-                walk.depth(&reference.path),
+                self.has_matches(walk),
+                is_unwritten,
+                is_unwritten && in_own_stage,
+                walk.depth(&query.reference.path),
             )
         };
+        // Of equals, `max_by_key` takes the last, and the first base is wanted.
         sound.rev().max_by_key(rank)
     }
 
-    fn first_pattern_matches(&self, walk: &Resolution) -> bool {
-        let first = walk.unreached().next().unwrap_or_default();
-        self.listing(&walk.reached)
+    fn has_matches(&self, walk: &Resolution) -> bool {
+        let Some(first) = walk
+            .unreached()
+            .next()
+            .filter(|name| pattern::is_pattern(name))
+        else {
+            return false;
+        };
+        let listing = self.files.listing(&walk.reached);
+        listing
             .names()
             .any(|name| !name.starts_with('.') && pattern::matches(first, name))
     }
 
     /// Whether a walk that stopped short is fine all the same: at a pattern, or at an output that is still to come.
-    pub(super) fn soundness(&self, walk: &Resolution, reference: &Reference) -> Option<State> {
+    pub fn soundness(&self, walk: &Resolution, query: Query) -> Option<State> {
         let next = walk.unreached().next()?;
-        if let Some(output) = self.output_folder_of(&walk.path) {
-            let is_declared = || {
-                let stage = self
-                    .any_stage_of(&walk.reached)
-                    .filter(|stage| stage.folder == path::parent(output));
-                stage.is_some_and(|stage| self.declares_output_folder(&stage, next))
-            };
-            if walk.reached.is_within(output) || is_declared() {
-                return Some(State::Unwritten);
-            }
+        if self.stops_in_output_folder(walk, next) {
+            return Some(State::Unwritten);
         }
         if pattern::is_pattern(next) {
             return Some(State::Pattern);
         }
-        if matches!(reference.site, Site::Example | Site::Skip)
-            || reference.is_bare_name() && !reference.path.ends_with('/')
-        {
+        let is_name_alone = query.reference.is_bare_name() && !query.reference.path.ends_with('/');
+        if is_name_alone || matches!(query.reading.role, Role::Example | Role::Excluded) {
             return None;
         }
-        let is_made = |place: &PathBuf| {
-            pattern::relate(&walk.path, place) == Some(Relation::Above)
-                || (walk.unreached().any(pattern::is_pattern)
-                    && place.is_within(walk.reached.join(next)))
+        let is_mistaken = || self.stops_at_a_lost_stage(walk) || self.stops_at_a_typo(walk);
+        (self.is_promised(walk, next) && !is_mistaken()).then_some(State::Unwritten)
+    }
+
+    fn stops_in_output_folder(&self, walk: &Resolution, next: &str) -> bool {
+        let Some(output) = self.folders.output_folder_of(&walk.path) else {
+            return false;
         };
-        let is_promised = self.promise_for(&walk.path).is_some()
-            || self
-                .find_promise(&walk.path, |promise| promise.places.iter().any(is_made))
-                .is_some();
-        (is_promised && !self.stops_at_a_lost_stage(walk) && !self.stops_at_a_slip(walk))
-            .then_some(State::Unwritten)
+        if walk.reached.is_within(output) {
+            return true;
+        }
+        let stage = self.contracts.stage_at(&walk.reached);
+        stage.is_some_and(|stage| {
+            stage.folder == path::parent(output)
+                && self.outputs.declares_output_folder(&stage, next)
+        })
+    }
+
+    fn is_promised(&self, walk: &Resolution, next: &str) -> bool {
+        let has_pattern = walk.unreached().any(pattern::is_pattern);
+        if let Some(promise) = self.outputs.promise_for(&walk.path) {
+            // A promise to write into a folder that is there already excuses no file that is named in it.
+            let is_in_existing_folder = promise.is_folder
+                && promise
+                    .places
+                    .iter()
+                    .any(|place| walk.reached.is_within(place));
+            return has_pattern
+                || !is_in_existing_folder
+                || promise.place().is_within(&promise.stage.folder);
+        }
+        let wanted = if has_pattern {
+            walk.reached.join(next)
+        } else {
+            walk.path.clone()
+        };
+        path::extension(path::name(&wanted)).is_none() && self.outputs.is_made_on_the_way(&wanted)
     }
 }

@@ -1,22 +1,10 @@
-//! Whether a path that leads nowhere is a fault. Every reason for silence is named here, and nowhere else.
+//! Whether a path that leads nowhere is an error, a doubt or nothing. It looks at no text and no disk.
 
-use std::path::Path;
+use serde::Serialize;
 
-use super::{Link, Role, State, Workspace};
-use crate::model::vocabulary::{ADDING, PLANNED, SUPPOSING, Words};
-use crate::model::{Form, Site, StageName, pattern};
-use crate::path::Within;
-use crate::{path, words};
+use crate::reading::{Confidence, Cue, Need, Place, Reading, Role, Signal};
 
-const GITHUB: [&str; 6] = [
-    "issues",
-    "pulls",
-    "wiki",
-    "releases",
-    "actions",
-    "discussions",
-];
-
+/// What is wrong with a path, if anything is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     NoSuchStage,
@@ -25,309 +13,237 @@ pub enum Fault {
     Missing,
 }
 
-/// Why a path that leads nowhere is not reported.
+/// Why a dead path gets a hint and not an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Silence {
-    /// It stands in running text, a remark, a table that describes files, an example, Outputs, or under "Do NOT load".
-    NotADependency,
-    /// It is in a template, and works once that is copied.
-    Template,
+pub enum Doubt {
+    /// These words may excuse its absence, or mean that it is not to be read.
+    Words(Signal),
+    /// Nothing declares it a dependency.
+    NotDeclared,
+    /// Its first folder is nowhere, so it may be another project's.
+    MayBeForeign,
+    /// It is a folder, and git drops those that are empty.
+    DroppedFolder,
+    /// It leads deep into an empty folder, as a repository that is not checked out leaves.
+    EmptyFolder,
+    /// The folder that its row names is missing too.
+    MissingBase,
+    /// A step of some stage says to write it.
+    WrittenInPassing,
+    /// A stage promises its folder, and not this file.
+    PromisedFolder,
+    /// A longer path that exists ends the same way.
+    Shorthand,
     /// It leaves the project.
     Outside,
-    /// It is a branch, a package, a word with a slash, a name alone, or another project's path.
-    NotClearlyAPath,
-    /// The row says that it may be absent.
-    Optional,
-    /// The row says that someone makes it, or a person drops it in an input folder.
-    MadeLater,
-    /// The row speaks of the repository that a run works on.
-    AnotherProject,
-    /// It is a folder that git drops when it is empty.
-    EmptyFolder,
-    /// git ignores it, so only its author has it.
-    Ignored,
+    /// It stands in a template or a submodule.
+    WrittenForElsewhere,
 }
 
+/// Why a dead path is not reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Silence {
+    /// It stands in a file that is no map, router or contract.
+    NotChecked,
+    Archive,
+    Example,
+    Excluded,
+    /// The agent is to write it.
+    Output,
+    /// It is a branch, a package, or a word with a slash or a dot.
+    NotAPath,
+    /// It is a name or a folder in running text.
+    InPassing,
+    Optional,
+    /// A person drops it in an input folder.
+    InputFolder,
+    /// git ignores it, so only its author has it.
+    Ignored,
+    /// It lies in a submodule that is not checked out.
+    Submodule,
+}
+
+/// What becomes of one path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// It leads where its author meant, now or after a run.
     Sound,
-    Fault(Fault),
+    /// It is surely a dependency, and surely absent.
+    Error(Fault),
+    Hint(Fault, Doubt),
     Silent(Silence),
 }
 
-impl Workspace {
-    /// The tests run in this order, so that an excuse never hides a renamed stage, a wrong depth or a plain slip.
-    pub fn judge(&self, link: Link) -> Verdict {
-        let Link {
-            source,
-            reference,
-            to,
-        } = link;
-        let is_dependency = is_dependency(link);
-        match to.state {
-            _ if to.is_sound() => Verdict::Sound,
-            _ if source.role == Role::Other
-                || matches!(reference.site, Site::Skip | Site::Output | Site::Example) =>
-            {
-                Verdict::Silent(Silence::NotADependency)
-            }
-            _ if self.leaves_from_template(link) => Verdict::Silent(Silence::Template),
-            State::WrongCase(_) if is_spelled_as_a_path(link, is_dependency) => {
-                Verdict::Fault(Fault::WrongCase)
-            }
-            State::Missing if self.names_a_lost_stage(link, is_dependency) => {
-                Verdict::Fault(Fault::NoSuchStage)
-            }
-            _ if !is_dependency && !self.is_listed_with_a_slip(link) => {
-                Verdict::Silent(Silence::NotADependency)
-            }
-            State::WrongDepth(_) => Verdict::Fault(Fault::WrongDepth),
-            State::Outside => Verdict::Silent(Silence::Outside),
-            _ if !self.is_clearly_a_path(link) => Verdict::Silent(Silence::NotClearlyAPath),
-            _ if self.stops_at_a_slip(to) => Verdict::Fault(Fault::Missing),
-            _ if reference.cues.optional => Verdict::Silent(Silence::Optional),
-            _ if reference.cues.made_later || self.is_dropped_in(link) => {
-                Verdict::Silent(Silence::MadeLater)
-            }
-            _ if is_another_projects(link) => Verdict::Silent(Silence::AnotherProject),
-            _ if self.is_an_empty_folder(link) => Verdict::Silent(Silence::EmptyFolder),
-            _ if self.is_ignored(link) => Verdict::Silent(Silence::Ignored),
-            _ => Verdict::Fault(Fault::Missing),
-        }
-    }
-
-    /// Whether a path that is only listed or remarked on is so near a markdown file that it must mean it.
-    fn is_listed_with_a_slip(&self, link: Link) -> bool {
-        let Link {
-            source,
-            reference,
-            to,
-        } = link;
-        let is_bullet = || {
-            source.text[source.lines().around(reference.entry.start).start..reference.entry.start]
-                .contains(['-', '*', '+', '.'])
-        };
-        let is_listed = match reference.site {
-            Site::Input => !reference.is_bare_name(),
-            Site::Route => reference.leads && source.role.routes(),
-            _ => {
-                reference.leads && source.role.routes() && !reference.is_bare_name() && is_bullet()
-            }
-        };
-        is_listed
-            && path::is_markdown(reference.name())
-            && (matches!(to.state, State::WrongDepth(_)) || self.stops_at_a_slip(to))
-    }
-
-    /// Whether a path, followed as written from its own file's folder, ends outside the project.
-    pub fn leaves_project(
-        &self,
-        Link {
-            source, reference, ..
-        }: Link,
-    ) -> bool {
-        !path::join(source.folder(), &reference.path).is_within(&self.project)
-    }
-
-    fn leaves_from_template(
-        &self,
-        link @ Link {
-            source, reference, ..
-        }: Link,
-    ) -> bool {
-        let is_marked = self.index.listing(&self.project).marks_project();
-        let mut folders = source.folder().ancestors().take_while(|folder| {
-            folder.is_within(&self.project) && !(is_marked && *folder == self.project)
-        });
-        let is_template = |name: &str| {
-            name.to_lowercase().contains("template") && StageName::parse(name).is_none()
-        };
-        reference.is_dotted()
-            && self.leaves_project(link)
-            && folders.any(|folder| is_template(path::name(folder)))
-    }
-
-    fn names_a_lost_stage(
-        &self,
-        Link {
-            source,
-            reference,
-            to,
-        }: Link,
-        is_dependency: bool,
-    ) -> bool {
-        let Some(lost) = to
-            .unreached()
-            .next()
-            .filter(|name| !pattern::is_pattern(name))
-            .and_then(StageName::parse)
-        else {
-            return false;
-        };
-        let siblings: Vec<StageName> = self
-            .layout
-            .siblings(&to.reached)
-            .iter()
-            .filter_map(|stage| stage.numbered())
-            .collect();
-        if siblings.is_empty() {
-            return false;
-        }
-        // `12-factor` and `30-day` are shaped like stages, so a name alone needs more to count as one.
-        let is_kin = siblings
-            .iter()
-            .any(|stage| stage.slug == lost.slug || words::is_slip(stage.slug, lost.slug));
-        let is_padded = lost.label().starts_with('0');
-        let is_a_path = reference.path.contains('/') && (is_padded || !reference.is_bare_name());
-        let has_its_number = siblings.iter().any(|stage| stage.order() == lost.order());
-        let line = source.lines().around(reference.span.start);
-        let sentence = Words::new(
-            source.text[line.start..reference.span.start]
-                .replace("e.g.", "eg")
-                .rsplit(". ")
-                .next()
-                .unwrap_or_default(),
-        );
-        let rest =
-            || Words::new(&source.text[reference.span.end..line.end.max(reference.span.end)]);
-        let is_a_stand_in = Words::new(lost.slug).has(&["name", "previous", "prev"]) && !is_kin;
-        let is_to_come = !is_kin
-            && !has_its_number
-            && (rest().has(PLANNED)
-                || sentence.has(PLANNED)
-                || (!is_dependency && sentence.has(ADDING)));
-        match () {
-            () if is_a_stand_in || (is_to_come && reference.site != Site::Input) => false,
-            () if is_dependency => {
-                is_kin
-                    || is_a_path
-                    || (reference.leads && (is_padded || reference.site == Site::Route))
-            }
-            () if sentence.has(SUPPOSING) => false,
-            () => {
-                is_kin
-                    || (has_its_number && is_padded && reference.form == Form::Code)
-                    || (is_a_path && !reference.is_bare_name())
-            }
-        }
-    }
-
-    fn is_clearly_a_path(&self, link: Link) -> bool {
-        let Link { reference, to, .. } = link;
-        let name = reference.name();
-        let is_named_markdown = path::is_markdown(name) && !name.starts_with('.');
-        let has_shape = path::extension(name).is_some() || reference.path.ends_with('/');
-        let has_first_folder = || to.depth(&reference.path) > 0 || self.stops_at_a_slip(to);
-        match reference.form {
-            _ if reference.path.starts_with('/') => has_shape && has_first_folder(),
-            // On GitHub, `../../issues` leads to the repository's own pages.
-            Form::Link
-                if path::segments(&reference.path)
-                    .find(|name| *name != "..")
-                    .is_some_and(|first| GITHUB.contains(&first)) =>
-            {
-                has_shape
-            }
-            Form::Link => has_shape || reference.is_dotted(),
-            Form::Wikilink => true,
-            Form::Import => is_named_markdown || reference.is_dotted(),
-            _ if reference.is_bare_name() => {
-                reference.leads && (is_named_markdown || (has_shape && self.stops_at_a_slip(to)))
-            }
-            _ if reference.is_dotted() || (reference.leads && is_named_markdown) => true,
-            _ => {
-                has_first_folder()
-                    && (has_shape || (reference.site == Site::Input && reference.leads))
-            }
-        }
-    }
-
-    fn is_dropped_in(&self, Link { reference, .. }: Link) -> bool {
-        path::segments(&reference.path).any(|name| self.config.is_input_folder(name))
-    }
-
-    fn is_an_empty_folder(&self, Link { reference, to, .. }: Link) -> bool {
-        let mut names = to.unreached();
-        let Some(missing) = names
-            .next()
-            .filter(|name| path::extension(name).is_none() || reference.path.ends_with('/'))
-        else {
-            return false;
-        };
-        let is_in_stage = self.stages().iter().any(|stage| stage.folder == to.reached);
-        let listing = self.listing(&to.reached);
-        reference.form != Form::Wikilink
-            && names.all(pattern::is_pattern)
-            && (is_in_stage || self.config.is_reference_folder(missing))
-            && words::nearest(missing, listing.folders().map(|entry| &*entry.name)).is_none()
-    }
-
-    fn is_ignored(
-        &self,
-        Link {
-            source,
-            reference,
-            to,
-        }: Link,
-    ) -> bool {
-        let may_be_folder =
-            reference.path.ends_with('/') || path::extension(reference.name()).is_none();
-        let is_ignored = |path: &Path| {
-            self.index
-                .is_git_ignored(&self.project, path, may_be_folder)
-        };
-        // Where part of the path exists, that settles the base.
-        let others = if to.depth(&reference.path) > 0 {
-            Vec::new()
-        } else {
-            self.bases_from(&source.path, &reference.path)
-        };
-        // A workspace that is itself ignored is on its author's machine, where nothing is missing for that reason.
-        !self
-            .index
-            .is_git_ignored(&self.project, &source.path, false)
-            && (is_ignored(&to.path)
-                || others
-                    .iter()
-                    .any(|base| is_ignored(&path::join(base, &reference.path))))
-    }
-}
-
-fn is_dependency(link: Link) -> bool {
-    let is_meant = matches!(
-        link.reference.site,
-        Site::Input | Site::Route | Site::Load | Site::Prose
-    );
-    match link.reference.form {
-        Form::Link => is_meant,
-        Form::Import => is_meant && (link.source.role.routes() || link.is_followed()),
-        _ => {
-            link.is_followed()
-                && !link.reference.cues.described
-                && (link.reference.leads || link.reference.site != Site::Route)
+impl Verdict {
+    /// The fault that is reported, at either level.
+    pub fn fault(self) -> Option<Fault> {
+        match self {
+            Self::Error(fault) | Self::Hint(fault, _) => Some(fault),
+            Self::Sound | Self::Silent(_) => None,
         }
     }
 }
 
-/// A `../` into a folder that is here means this project, whatever the row says of a repository.
-fn is_another_projects(Link { reference, to, .. }: Link) -> bool {
-    reference.cues.elsewhere && !(reference.is_dotted() && to.depth(&reference.path) > 0)
+/// How surely some text is a path of this project. More is surer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Shape {
+    Words,
+    /// A path, but perhaps another project's.
+    Loose,
+    /// A markdown file's name, with no folder.
+    Name,
+    Path,
 }
 
-/// `Input/Output` and `Readme` are words, whatever files there are.
-fn is_spelled_as_a_path(Link { reference, .. }: Link, is_dependency: bool) -> bool {
-    let has_extension = path::extension(reference.name()).is_some();
-    match reference.is_bare_name() {
-        true => {
-            (is_dependency && reference.leads && (has_extension || reference.form != Form::Bare))
-                || reference.form == Form::Link
-                || (reference.form == Form::Code && path::is_markdown(reference.name()))
+/// All that the verdict knows of the disk.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Clues {
+    pub fault: Fault,
+    pub shape: Shape,
+    /// Whether what was meant is there to see: one keystroke away, at another depth, or renamed.
+    pub is_proven: bool,
+    /// Whether it lies among the references, where no run puts anything.
+    pub is_stable: bool,
+    pub silence: Option<Silence>,
+    pub doubt: Option<Doubt>,
+}
+
+/// The silences that need no look at the disk.
+pub(super) fn declared_silence(reading: &Reading) -> Option<Silence> {
+    match (reading.role, reading.confidence) {
+        (Role::Example, Confidence::Declared) => Some(Silence::Example),
+        (Role::Excluded, Confidence::Declared) => Some(Silence::Excluded),
+        _ => None,
+    }
+}
+
+/// `is_markdown` says that the path names a markdown file, which is what a workspace is made of.
+pub(super) fn judge(reading: &Reading, clues: Clues, is_markdown: bool) -> Verdict {
+    if clues.shape == Shape::Words {
+        return Verdict::Silent(Silence::NotAPath);
+    }
+    let is_evident = clues.is_proven || clues.fault == Fault::WrongDepth;
+    if reading.role == Role::Output {
+        return judge_output(reading, clues);
+    }
+    if !is_evident && let Some(silence) = silence(reading, clues) {
+        return Verdict::Silent(silence);
+    }
+    let doubt = if clues.is_proven {
+        doubt_despite_proof(reading, clues, is_markdown)
+    } else {
+        doubt(reading, clues)
+    };
+    match doubt {
+        Some(doubt) => Verdict::Hint(clues.fault, doubt),
+        None => Verdict::Error(clues.fault),
+    }
+}
+
+/// An output need not exist, but the stage that it goes into must.
+fn judge_output(reading: &Reading, clues: Clues) -> Verdict {
+    match clues.fault {
+        Fault::NoSuchStage
+            if clues.is_proven
+                && clues.doubt.is_none()
+                && !reading.has(Cue::Example)
+                && reading.place == Place::Outputs =>
+        {
+            Verdict::Error(clues.fault)
         }
-        false => {
-            has_extension
-                || reference.path.ends_with('/')
-                || reference.is_dotted()
-                || (is_dependency && reference.leads)
+        Fault::NoSuchStage | Fault::WrongDepth
+            if clues.shape == Shape::Path
+                && (clues.is_proven || clues.fault == Fault::WrongDepth) =>
+        {
+            Verdict::Hint(clues.fault, clues.doubt.unwrap_or(Doubt::NotDeclared))
         }
+        _ => Verdict::Silent(Silence::Output),
+    }
+}
+
+fn silence(reading: &Reading, clues: Clues) -> Option<Silence> {
+    let is_declared_optional = reading.need == Need::Optional
+        && reading
+            .excuse
+            .is_some_and(|words| words.confidence == Confidence::Declared);
+    if is_declared_optional {
+        return Some(Silence::Optional);
+    }
+    if clues.silence.is_some() {
+        return clues.silence;
+    }
+    let is_among_inputs = reading.place == Place::Inputs;
+    match reading.role {
+        Role::Example if !is_among_inputs || clues.shape != Shape::Path => Some(Silence::Example),
+        Role::Excluded if !is_among_inputs || clues.shape != Shape::Path => Some(Silence::Excluded),
+        Role::Mention
+            if reading.confidence == Confidence::Guessed && is_in_passing(reading, clues) =>
+        {
+            Some(Silence::InPassing)
+        }
+        _ => None,
+    }
+}
+
+/// Whether a mention is too slight to be worth a hint.
+fn is_in_passing(reading: &Reading, clues: Clues) -> bool {
+    let is_listed = reading.is_leading() && matches!(reading.place, Place::FileList | Place::Step);
+    let is_folder_or_foreign = matches!(clues.doubt, Some(Doubt::DroppedFolder | Doubt::Outside));
+    match clues.shape {
+        Shape::Path => {
+            reading.has(Cue::Former)
+                || reading.has(Cue::Planned)
+                || (is_folder_or_foreign && !is_listed)
+        }
+        Shape::Name => {
+            !(is_listed && reading.has(Cue::Column)) && clues.fault != Fault::NoSuchStage
+        }
+        Shape::Loose | Shape::Words => true,
+    }
+}
+
+/// No excuse hides a typo, a wrong depth or a renamed stage, unless the words say that the path is not meant.
+fn doubt_despite_proof(reading: &Reading, clues: Clues, is_markdown: bool) -> Option<Doubt> {
+    if clues.doubt.is_some()
+        || (reading.is_followed() && reading.confidence == Confidence::Declared)
+    {
+        return clues.doubt;
+    }
+    let mut not_meant = [Cue::Example, Cue::Skip, Cue::Former, Cue::Planned].into_iter();
+    if let Some(words) = not_meant.find_map(|cue| reading.signal(cue)) {
+        return Some(Doubt::Words(words));
+    }
+    // Among a program's files, or names in running text, one letter may well make another.
+    let is_slight = !is_markdown
+        || (clues.shape == Shape::Name && !reading.is_leading() && !reading.is_followed());
+    (clues.fault == Fault::Missing && is_slight && reading.confidence == Confidence::Guessed)
+        .then_some(Doubt::NotDeclared)
+}
+
+fn doubt(reading: &Reading, clues: Clues) -> Option<Doubt> {
+    let is_declared = reading.confidence == Confidence::Declared;
+    let excuse = reading.excuse.filter(|words| match words.cue {
+        Cue::Optional | Cue::Elsewhere => true,
+        Cue::Working if clues.is_stable => false,
+        // Whoever makes the file, the way to it must be right.
+        _ => clues.fault == Fault::Missing,
+    });
+    let set_aside = reading.signal(Cue::Skip).or(reading
+        .signal(Cue::Example)
+        .filter(|_| reading.role == Role::Example));
+    let planned = reading
+        .signal(Cue::Planned)
+        .filter(|_| clues.fault == Fault::NoSuchStage && reading.place != Place::Inputs);
+    if let Some(words) = set_aside.or(excuse).or(planned) {
+        Some(Doubt::Words(words))
+    } else if clues.doubt.is_some() {
+        clues.doubt
+    } else if !is_declared {
+        Some(Doubt::NotDeclared)
+    } else if clues.shape == Shape::Loose {
+        Some(Doubt::MayBeForeign)
+    } else {
+        None
     }
 }

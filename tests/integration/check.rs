@@ -31,9 +31,10 @@ fn json_counts_characters_from_one() {
     let project = Project::new("//- CLAUDE.md\n//- CONTEXT.md\n😀 [x](gone.md)");
     let message = "no file `gone.md` in this workspace; correct the path, or create the file";
     let finding = json!({ "rule": "broken-path", "severity": "error", "path": "CONTEXT.md", "line": 1, "column": 7, "end_line": 1, "end_column": 14, "message": message });
+    let report = project.json("check");
     assert_eq!(
-        project.json("check"),
-        json!({ "version": 1, "findings": [finding] })
+        (&report["version"], &report["findings"]),
+        (&json!(1), &json!([finding]))
     );
 }
 

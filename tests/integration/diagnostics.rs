@@ -71,7 +71,7 @@ fn a_workspace_that_appears_is_checked_and_one_that_goes_is_cleared() {
         "it is silent where there is no workspace"
     );
     project.write("a/b/CLAUDE.md", "");
-    project.write("a/b/01-x/CONTEXT.md", "[gone](gone.md)");
+    project.write("a/b/01-x/CONTEXT.md", "## Inputs\n[gone](gone.md)");
     client.expect("a/b/01-x/CONTEXT.md", &["broken-path"]);
     fs::remove_dir_all(project.path("a")).unwrap();
     client.expect("a/b/01-x/CONTEXT.md", &[]);

@@ -71,9 +71,11 @@ impl Worker {
             Ok(watcher) => {
                 index.watch_with(watcher);
             }
-            Err(error) => tracing::warn!(
-                "cannot watch the disk, so changes from outside the editor will be missed: {error}"
-            ),
+            Err(error) => {
+                tracing::warn!(
+                    "cannot watch the disk, so changes from outside the editor will be missed: {error}"
+                )
+            }
         }
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(1)

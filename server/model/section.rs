@@ -1,0 +1,272 @@
+//! Finding a cited section in the file that is cited.
+
+use super::{Citation, CitationKind, Document, Words};
+use crate::syntax::{Block, Heading};
+use crate::text::{self, Span};
+
+/// Where a cited name stands in a file.
+#[derive(Clone, Copy, Debug)]
+pub enum Match {
+    Heading(Heading),
+    /// A table's column or row, a bold label, or an anchor.
+    Label(Span),
+}
+
+impl Match {
+    pub fn span(self) -> Span {
+        match self {
+            Self::Heading(heading) => heading.title,
+            Self::Label(span) => span,
+        }
+    }
+}
+
+/// How well a title answers to a name. Less is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Same,
+    SameButNumbering,
+    Start,
+    Part,
+}
+
+fn fit(name: &Words, title: &str) -> Option<Fit> {
+    let title = Words::new(title);
+    let (wanted, found) = (name.unnumbered(), title.unnumbered());
+    if wanted.is_empty() {
+        return None;
+    }
+    if letters(name.as_str()).eq(letters(title.as_str())) {
+        return Some(Fit::Same);
+    }
+    if letters(wanted).eq(letters(found)) {
+        return Some(Fit::SameButNumbering);
+    }
+    let mut starts = [0]
+        .into_iter()
+        .chain(title.as_str().match_indices(' ').map(|(at, _)| at + 1));
+    let start = starts.find(|&at| opens_with_words(&title.as_str()[at..], wanted))?;
+    let numbering = title.as_str().len() - found.len();
+    Some(if start <= numbering {
+        Fit::Start
+    } else {
+        Fit::Part
+    })
+}
+
+/// Words and numbers match whole, but for the `s` of a plural.
+fn opens_with_words(title: &str, wanted: &str) -> bool {
+    let Some(rest) = title.strip_prefix(wanted) else {
+        return false;
+    };
+    let rest = rest.strip_prefix('s').unwrap_or(rest);
+    rest.is_empty() || rest.starts_with(' ')
+}
+
+/// Words run together, without "and", since the `&` that may stand for it has gone with the punctuation.
+fn letters(words: &str) -> impl Iterator<Item = u8> {
+    words
+        .split(' ')
+        .filter(|word| *word != "and")
+        .flat_map(str::bytes)
+}
+
+/// Whether a citation spells the whole of a title, and so must change with it.
+pub fn names_wholly(citation: &Citation, title: &str) -> bool {
+    fit(&Words::new(&citation.name), title).is_some_and(|fit| fit <= Fit::SameButNumbering)
+}
+
+/// Finds a cited name. A mention in running text is no match.
+pub fn find(document: &Document, citation: &Citation) -> Option<Match> {
+    let name = &citation.name;
+    match citation.kind {
+        CitationKind::Fragment => by_fragment(document, name)
+            .or_else(|| heading(document, name))
+            .or_else(|| anchor(document, name)),
+        CitationKind::Loose => heading(document, name),
+        CitationKind::Column => heading(document, name)
+            .or_else(|| label(document, name))
+            .or_else(|| column(document, name)),
+        CitationKind::Quoted | CitationKind::Named => heading(document, name)
+            .or_else(|| label(document, name))
+            .or_else(|| several(document, name)),
+    }
+}
+
+fn heading(document: &Document, name: &str) -> Option<Match> {
+    let name = Words::new(name);
+    let headings = document.outline().headings.iter();
+    let fitting =
+        headings.filter_map(|heading| Some((fit(&name, &document.text[heading.title])?, heading)));
+    // The title holds everything, so any section that fits as well is the better answer.
+    let (_, best) = fitting
+        .min_by_key(|(fit, heading)| (*fit > Fit::SameButNumbering, heading.level == 1, *fit))?;
+    Some(Match::Heading(*best))
+}
+
+/// The heading that a link spells exactly. The second heading of one name is `name-1`.
+fn by_fragment(document: &Document, name: &str) -> Option<Match> {
+    let spelled = |wanted: &str, repeats: usize| {
+        let headings = document.outline().headings.iter();
+        headings
+            .filter(|heading| fragment(&document.text[heading.title]) == wanted)
+            .nth(repeats)
+            .copied()
+    };
+    let repeated = || {
+        let (name, repeats) = name.rsplit_once('-')?;
+        spelled(name, repeats.parse().ok()?)
+    };
+    spelled(name, 0).or_else(repeated).map(Match::Heading)
+}
+
+fn anchor(document: &Document, name: &str) -> Option<Match> {
+    let openings = ["id=\"", "name=\"", "id='", "name='", "{#"];
+    let at = openings
+        .iter()
+        .find_map(|opening| document.text.find(&format!("{opening}{name}")))?;
+    Some(Match::Label(Span::at(at)))
+}
+
+fn label(document: &Document, name: &str) -> Option<Match> {
+    let name = Words::new(name);
+    let label = labels(document).find(|label| fit(&name, label).is_some())?;
+    Some(Match::Label(Span::of(label.trim(), &document.text)))
+}
+
+/// A header that shares a word with the name.
+fn column(document: &Document, name: &str) -> Option<Match> {
+    let name = Words::new(name);
+    let shares_a_word = |cell: Span| {
+        let header = Words::new(&document.text[cell]);
+        header
+            .iter()
+            .any(|word| word.len() > 2 && name.iter().any(|other| other == word))
+    };
+    let headers = document.outline().tables().flat_map(|table| &table.header);
+    let cell = headers
+        .flat_map(|header| &header.cells)
+        .find(|&&cell| shares_a_word(cell))?;
+    Some(Match::Label(cell.trim(&document.text)))
+}
+
+/// `"Voice > Tone"` is a way down to one heading, and `"Tone, Rules"` is two in one pair of quotes.
+fn several(document: &Document, name: &str) -> Option<Match> {
+    let mut last = None;
+    for part in name.split(['>', ',', '/', '›']) {
+        last = Some(heading(document, part)?);
+    }
+    if name.contains(['>', '›']) {
+        last
+    } else {
+        Some(Match::Label(last?.span()))
+    }
+}
+
+/// Whether a citation leads to this very heading.
+pub fn cites(document: &Document, citation: &Citation, heading: Heading) -> bool {
+    matches!(find(document, citation), Some(Match::Heading(found)) if found.span == heading.span)
+}
+
+fn labels(document: &Document) -> impl Iterator<Item = &str> {
+    let text = document.text.as_str();
+    document
+        .outline()
+        .blocks
+        .iter()
+        .flat_map(move |block| match block {
+            Block::Table(table) => {
+                let columns = table.header.iter().flat_map(|header| &header.cells);
+                let rows = table.rows.iter().filter_map(|row| row.cells.first());
+                columns.chain(rows).map(|&cell| &text[cell]).collect()
+            }
+            Block::Text(block) => {
+                let lines = text[block.span].lines().map(str::trim_start);
+                lines
+                    .filter_map(|line| line.strip_prefix("**")?.split_once("**"))
+                    .map(|(label, _)| label)
+                    .collect()
+            }
+            // A template shows its sections in a code block.
+            Block::Fence(span) => text[*span]
+                .lines()
+                .filter(|line| line.starts_with("##"))
+                .collect(),
+            Block::Heading(_) | Block::Hidden(_) => Vec::new(),
+        })
+}
+
+/// The text that citations select, in order. `None` when any is no heading, so that the whole file is the bound.
+pub fn select(document: &Document, citations: &[Citation]) -> Option<Vec<Span>> {
+    if citations.is_empty() || citations.iter().any(|citation| !citation.narrows) {
+        return None;
+    }
+    let mut spans: Vec<Span> = Vec::new();
+    for citation in citations {
+        let Match::Heading(Heading { section, .. }) = find(document, citation)? else {
+            return None;
+        };
+        match spans.last_mut() {
+            Some(open) if citation.closes_range => {
+                *open = Span::new(open.start.min(section.start), open.end.max(section.end))
+            }
+            _ => spans.push(section),
+        }
+    }
+    Some(text::merge(spans))
+}
+
+/// A heading as a link's fragment spells it.
+pub fn fragment(title: &str) -> String {
+    let kept = title
+        .trim()
+        .chars()
+        .filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+    kept.map(|c| if c == ' ' { '-' } else { c })
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// A heading as a scope quotes it.
+pub fn plain(title: &str) -> String {
+    title
+        .replace(['*', '`', '"', '“', '”', '|'], "")
+        .trim()
+        .to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::Encoding;
+
+    #[test]
+    fn words_and_numbers_match_whole() {
+        for (name, title, fits) in [
+            ("Tone and Style", "1. Tone & Style", true),
+            ("Tone & Style", "Tone and style", true),
+            ("Rule", "House rules", true),
+            ("2. Tone", "3. Tone", true),
+            ("2025 Targets", "2024 Targets", false),
+            ("Rule 1", "Rule 12", false),
+            ("Art", "Artwork", false),
+        ] {
+            assert_eq!(
+                fit(&Words::new(name), title).is_some(),
+                fits,
+                "{name} in {title}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_fragment_counts_repeated_headings() {
+        let text = "## Timing\n## Timing\n";
+        let document = Document::new("/a.md".as_ref(), text.into(), Encoding::PLAIN);
+        let start = |name| by_fragment(&document, name).map(|found| found.span().start);
+        assert_eq!(
+            [start("timing"), start("timing-1"), start("timing-2")],
+            [Some(3), Some(13), None]
+        );
+    }
+}

@@ -1,0 +1,476 @@
+//! Going through a file block by block, and giving each path the place and the signals that hold for it.
+
+mod tables;
+
+use super::conventions::Conventions;
+use super::decide::{Reading, Role};
+use super::evidence::{Confidence, Cue, Place, Position, Signal, strongest};
+use super::lexicon::Term;
+use super::meaning::{Meaning, Section};
+use super::signals::{entry, label, scope};
+use super::vocabulary::Vocabulary;
+use crate::limits::{self, Limit};
+use crate::model::{
+    Citation, Document, Expect, Form, Part, PartKind, Reference, Words, folder_map, pattern, scan,
+    scan_code,
+};
+use crate::path;
+use crate::syntax::{Block, Heading, Text};
+use crate::text::{Span, line_spans};
+
+pub fn read(document: &Document, conventions: &Conventions) -> Meaning {
+    let (text, outline) = (document.text.as_str(), document.outline());
+    let vocabulary = Vocabulary::of(text, &conventions.taught);
+    let mut reader = Reader {
+        text,
+        conventions,
+        vocabulary: &vocabulary,
+        meaning: Meaning::default(),
+        sections: Vec::new(),
+        lead_ins: Vec::new(),
+    };
+    for (at, block) in outline.blocks.iter().enumerate() {
+        match block {
+            Block::Heading(index) => reader.heading(&outline.headings[*index], *index == 0),
+            Block::Table(table) => reader.table(table),
+            Block::Text(block) => reader.text(block, outline.blocks.get(at + 1)),
+            Block::Fence(span) => reader.code_block(*span),
+            Block::Hidden(span) => reader.add_examples(scan_code(text, *span)),
+        }
+        if reader.is_full() {
+            break;
+        }
+    }
+    let mut meaning = reader.meaning;
+    meaning.paths.sort_by_key(|(reference, _)| reference.span);
+    if let Some((first_unread, _)) = meaning.paths.get(limits::REFERENCES) {
+        meaning.cuts.push((first_unread.span, Limit::References));
+        meaning.paths.truncate(limits::REFERENCES);
+    }
+    meaning
+        .cuts
+        .extend(outline.too_deep.map(|span| (span, Limit::Nesting)));
+    meaning.vocabulary = vocabulary;
+    meaning
+}
+
+/// What a heading, a lead-in or a column makes of the paths under it.
+#[derive(Clone)]
+struct Context {
+    place: Place,
+    signals: Vec<Signal>,
+    /// Whether it lies in a part, where a label such as `**Input:**` describes a step and opens nothing.
+    is_in_part: bool,
+    /// The heading or line that introduces it.
+    lead_in: Option<Span>,
+}
+
+impl Context {
+    const TOP: Self = Self {
+        place: Place::Prose,
+        signals: Vec::new(),
+        is_in_part: false,
+        lead_in: None,
+    };
+
+    fn with(&self, place: Place, signals: &[Signal]) -> Self {
+        let mut inner = Self {
+            place,
+            ..self.clone()
+        };
+        // The nearer label says which layer it is.
+        if signals
+            .iter()
+            .any(|signal| matches!(signal.cue, Cue::Reference | Cue::Working))
+        {
+            inner
+                .signals
+                .retain(|signal| !matches!(signal.cue, Cue::Reference | Cue::Working));
+        }
+        for signal in signals {
+            inner
+                .signals
+                .retain(|old| old.cue != signal.cue || old.confidence > signal.confidence);
+            inner.signals.push(*signal);
+        }
+        inner
+    }
+
+    fn of_part(kind: PartKind, title: Signal) -> Self {
+        let place = match kind {
+            PartKind::Inputs => Place::Inputs,
+            PartKind::Outputs => Place::Outputs,
+            PartKind::Process | PartKind::Checkpoints | PartKind::Audit => Place::Step,
+        };
+        Self {
+            place,
+            signals: vec![title],
+            is_in_part: true,
+            lead_in: None,
+        }
+    }
+}
+
+/// The state of one pass through a file.
+struct Reader<'a> {
+    text: &'a str,
+    conventions: &'a Conventions,
+    vocabulary: &'a Vocabulary,
+    meaning: Meaning,
+    /// The headings above, each with its level.
+    sections: Vec<(usize, Context)>,
+    /// The lines above that introduce a list, each with its depth in the list. A paragraph has none.
+    lead_ins: Vec<(Option<usize>, Context)>,
+}
+
+impl Reader<'_> {
+    fn is_full(&self) -> bool {
+        self.meaning.paths.len() > limits::REFERENCES
+    }
+
+    fn context(&self) -> Context {
+        let section = self.sections.last().map(|(_, context)| context);
+        let lead_in = self.lead_ins.last().map(|(_, context)| context);
+        lead_in.or(section).cloned().unwrap_or(Context::TOP)
+    }
+
+    fn heading(&mut self, heading: &Heading, is_first: bool) {
+        self.lead_ins.clear();
+        self.sections.retain(|(level, _)| *level < heading.level);
+        let outer = self.context();
+        // A stage may be called "Output", so a heading that spans the whole file is its title, and no part but Inputs.
+        let is_title = is_first && heading.level == 1 && heading.section.end == self.text.len();
+        let part = self.part_titled(heading.title, heading.section, &outer);
+        let mut context = match part {
+            Some((part, signal))
+                if !is_title || (part.is_named && part.kind == PartKind::Inputs) =>
+            {
+                self.meaning.parts.push(part);
+                self.under_title(&Context::of_part(part.kind, signal), heading.title)
+            }
+            _ if is_title => outer,
+            _ => {
+                if !outer.is_in_part {
+                    self.meaning.unknown_sections.push(Section {
+                        title: heading.title,
+                        span: heading.section,
+                    });
+                }
+                self.under_title(&outer, heading.title)
+            }
+        };
+        let place = if context.place == Place::Outputs {
+            Place::Outputs
+        } else {
+            Place::Prose
+        };
+        let first_new = self.meaning.paths.len();
+        self.add(
+            heading.title,
+            heading.span,
+            &context.with(place, &[]),
+            Position::Leading,
+        );
+        if self.meaning.paths.len() > first_new {
+            context.lead_in = Some(heading.span);
+        }
+        self.sections.push((heading.level, context));
+    }
+
+    /// The part that a title opens, with the signal that says so.
+    fn part_titled(&self, title: Span, span: Span, outer: &Context) -> Option<(Part, Signal)> {
+        let part = |kind, is_named| Part {
+            kind,
+            title,
+            span,
+            is_named,
+        };
+        if let Some(kind) = label::part(self.text, title, self.vocabulary) {
+            return Some((part(kind, true), Signal::declared(Cue::Heading, title)));
+        }
+        if outer.is_in_part {
+            return None;
+        }
+        if let Some(kind) = label::part_in_other_words(self.text, title, self.vocabulary) {
+            return Some((part(kind, false), Signal::declared(Cue::Heading, title)));
+        }
+        let words = Words::new(&self.text[title]);
+        let learned = self
+            .conventions
+            .learned
+            .iter()
+            .find(|learned| learned.title.as_str() == words.unnumbered())?;
+        let confidence = if learned.is_confirmed {
+            Confidence::Declared
+        } else {
+            Confidence::Guessed
+        };
+        Some((
+            part(learned.kind, false),
+            Signal {
+                cue: Cue::LearnedHeading,
+                span: title,
+                confidence,
+            },
+        ))
+    }
+
+    /// The context under a heading or a lead-in, by what its words say.
+    fn under_title(&self, outer: &Context, title: Span) -> Context {
+        let mut signals = label::signals(self.text, title, self.vocabulary);
+        let terms = self.vocabulary.look_up(&self.text[title]);
+        if label::has_stop_sign(&self.text[title]) || terms.says_only(Term::SkipNoun) {
+            signals.push(Signal::declared(Cue::Skip, title));
+        }
+        if outer.place != Place::Inputs {
+            // Over steps, "Never" and "Avoid" head rules of conduct.
+            signals.retain(|signal| signal.cue != Cue::Skip || terms.has(Term::Skip));
+        }
+        let mut context = outer.with(outer.place, &signals);
+        if terms.opens_with(Term::Read) && !terms.has(Term::Skip) {
+            context.signals.retain(|signal| signal.cue != Cue::Skip);
+        }
+        context
+    }
+
+    fn text(&mut self, block: &Text, next: Option<&Block>) {
+        let depth = block.marker.map(|_| block.depth);
+        // A paragraph inside an item belongs to that item, and one outside ends every list.
+        let level = if block.depth > 0 {
+            Some(block.depth)
+        } else {
+            depth
+        };
+        self.lead_ins.retain(|(outer, _)| *outer < level);
+        let mut context = self.context();
+        let labelled = self
+            .label_of(block)
+            .and_then(|title| self.part_titled(title, block.span, &context));
+        let labelled = labelled.filter(|_| !context.is_in_part);
+        if let Some((part, signal)) = labelled {
+            self.meaning.parts.push(part);
+            context = Context::of_part(part.kind, signal);
+        } else {
+            self.extend_labelled_part(&context, block.span);
+        }
+        let is_item = block.marker.is_some() || labelled.is_some();
+        let is_numbered = block
+            .marker
+            .is_some_and(|marker| self.text[marker].starts_with(|c: char| c.is_ascii_digit()));
+        let first_new = self.meaning.paths.len();
+        let own = if is_numbered && context.place == Place::Prose {
+            context.with(Place::Step, &[])
+        } else {
+            context.clone()
+        };
+        // Under Inputs or Outputs, a paragraph that opens with words is a remark on the list.
+        let is_remark = !is_item && matches!(own.place, Place::Inputs | Place::Outputs);
+        self.add_entry(block.span, block.span, &own, |said| match said.position {
+            Position::InSentence if is_remark && !said.gives_an_order() => {
+                (own.place, Position::InRemark)
+            }
+            Position::Leading if is_item && own.place == Place::Prose => {
+                (Place::FileList, Position::Leading)
+            }
+            position => (own.place, position),
+        });
+        let has_path = self.meaning.paths[first_new..]
+            .iter()
+            .any(|(path, _)| !path.is_quoted());
+
+        let has_list = match next {
+            Some(Block::Text(next)) => next.marker.map(|_| next.depth) > depth,
+            Some(Block::Table(_) | Block::Fence(_)) => depth.is_none(),
+            _ => false,
+        };
+        if has_list {
+            let inner = self.under_lead_in(&context, block, has_path);
+            self.lead_ins.push((depth, inner));
+        } else if is_item && !has_path && context.place == Place::Inputs {
+            self.add_pathless_input(block.span, &context);
+        }
+    }
+
+    /// The words of `**Reads**: …` or `Reads: …`.
+    fn label_of(&self, block: &Text) -> Option<Span> {
+        let words = &self.text[block.span];
+        let bold = words
+            .strip_prefix("**")
+            .and_then(|rest| rest.split_once("**"));
+        let plain = words
+            .split_once([':', '：'])
+            .filter(|(label, _)| label.split(' ').count() <= 2 && !label.contains('`'));
+        bold.or(plain).map(|(label, _)| Span::of(label, self.text))
+    }
+
+    /// A part under a label runs on through the list or table that the label introduces.
+    fn extend_labelled_part(&mut self, context: &Context, block: Span) {
+        if let Some(part) = self.meaning.parts.last_mut()
+            && context.is_in_part
+        {
+            part.span.end = part.span.end.max(block.end);
+        }
+    }
+
+    fn under_lead_in(&self, outer: &Context, block: &Text, has_path: bool) -> Context {
+        let words = &self.text[block.span];
+        let introduces = words.trim_end_matches('*').ends_with([':', '：'])
+            || (words.starts_with("**") && words.ends_with("**"));
+        let mut inner = outer.clone();
+        if introduces || (block.marker.is_some() && !has_path) {
+            let sentence = words.rsplit(". ").next().unwrap_or(words);
+            let title = Span::of(sentence.split('`').next().unwrap_or(sentence), self.text);
+            inner = self.under_title(outer, title);
+            if !has_path {
+                inner
+                    .signals
+                    .extend(entry::orders(self.text, title, self.vocabulary));
+            }
+        }
+        if has_path {
+            inner.lead_in = Some(block.span);
+        }
+        inner
+    }
+
+    fn add_pathless_input(&mut self, words: Span, context: &Context) {
+        let terms = self.vocabulary.look_up(&self.text[words]);
+        let is_forbidden = strongest(&context.signals, Cue::Skip).is_some()
+            || [Term::Skip, Term::SkipVerb, Term::Negation]
+                .into_iter()
+                .any(|term| terms.leads_with(term));
+        if !terms.is_empty() && !is_forbidden {
+            self.meaning.pathless_inputs.push(words);
+        }
+    }
+
+    fn code_block(&mut self, span: Span) {
+        let context = self.context();
+        if matches!(context.place, Place::Inputs | Place::Outputs)
+            && let Some(listed) = self.listed_in_code(span)
+        {
+            for mut reference in listed {
+                reference.form = Form::Code;
+                let signals = context.signals.clone();
+                let mut reading =
+                    Reading::decide(&reference, context.place, Position::Leading, signals);
+                // The block may as well show what a run looks like.
+                reading.confidence = Confidence::Guessed;
+                self.meaning.paths.push((reference, reading));
+            }
+            return;
+        }
+        let drawn = folder_map::read(self.text, span);
+        self.add_examples(drawn.unwrap_or_else(|| scan_code(self.text, span)));
+    }
+
+    /// The paths of a code block that has one at the start of each line, and none besides.
+    fn listed_in_code(&self, span: Span) -> Option<Vec<Reference>> {
+        let block = &self.text[span];
+        let lines = line_spans(block).map(|line| block[line].trim());
+        let lines: Vec<&str> = lines
+            .filter(|line| !line.is_empty() && !folder_map::is_fence_line(line))
+            .collect();
+        let found = scan_code(self.text, span);
+        let opens_line = |(line, path): (&&str, &Reference)| {
+            Span::of(line, self.text).start == path.span.start && !path.is_bare_name()
+        };
+        (lines.len() == found.len() && lines.iter().zip(&found).all(opens_line)).then_some(found)
+    }
+
+    fn add_examples(&mut self, references: Vec<Reference>) {
+        for reference in references {
+            let reading = Reading::decide(&reference, Place::Code, Position::InRemark, Vec::new());
+            self.meaning.paths.push((reference, reading));
+        }
+    }
+
+    /// Reads the paths of a cell or a title. None of them stands better than `at_best`.
+    fn add(&mut self, within: Span, entry: Span, context: &Context, at_best: Position) {
+        self.add_entry(within, entry, context, |said| {
+            (context.place, said.position.max(at_best))
+        });
+    }
+
+    /// Reads the paths of a stretch. `settle` gives the place and position of each from where it stands there.
+    fn add_entry(
+        &mut self,
+        within: Span,
+        entry: Span,
+        context: &Context,
+        settle: impl Fn(&entry::Said) -> (Place, Position),
+    ) {
+        let expect = match context.place {
+            Place::Routes => Expect::Route,
+            Place::Inputs | Place::Loads | Place::FileList => Expect::Paths,
+            _ => Expect::Anything,
+        };
+        let mut found = scan(self.text, within, expect);
+        found.truncate(limits::REFERENCES + 1);
+        for reference in &mut found {
+            reference.entry = entry;
+            reference.lead_in = context.lead_in;
+            if reference.path.contains('{')
+                && path::segments(&reference.path).any(pattern::has_too_many_choices)
+            {
+                self.meaning.cuts.push((reference.span, Limit::Choices));
+            }
+        }
+        let (quoted, found): (Vec<_>, Vec<_>) = found.into_iter().partition(Reference::is_quoted);
+        self.add_examples(quoted);
+        if found.is_empty() {
+            return;
+        }
+        let all_said = entry::read(self.text, within, &found, self.vocabulary);
+        let has_words = found.len() > 1 || has_other_words(self.text, entry, found[0].outer);
+        for (mut reference, said) in found.into_iter().zip(all_said) {
+            let (place, position) = settle(&said);
+            let mut signals = context.with(place, &said.signals).signals;
+            for signal in &mut signals {
+                // Where the heading's language is not known, the words beside a path might say "optional".
+                if signal.cue == Cue::LearnedHeading && has_words {
+                    signal.confidence = Confidence::Guessed;
+                }
+            }
+            let reading = Reading::decide(&reference, place, position, signals);
+            if reference.citations.is_empty() && matches!(reading.role, Role::Input | Role::Route) {
+                self.cite_beside(&mut reference, &said);
+            }
+            self.meaning.paths.push((reference, reading));
+        }
+    }
+
+    fn cite_beside(&mut self, reference: &mut Reference, said: &entry::Said) {
+        // The remark may start inside the code span: `voice.md § Tone`.
+        let is_inside = self.text[reference.span.end..reference.outer.end].contains('§');
+        let start = if is_inside {
+            reference.span.end
+        } else {
+            said.after.start
+        };
+        let mut citations = scope::after_path(
+            self.text,
+            Span::new(start, said.after.end.max(start)),
+            self.vocabulary,
+        );
+        if citations.is_empty() {
+            citations = scope::before_path(self.text, said.before, self.vocabulary);
+        }
+        self.limit_citations(&mut citations);
+        reference.citations = citations;
+    }
+
+    fn limit_citations(&mut self, citations: &mut Vec<Citation>) {
+        if let Some(first_unread) = citations.get(limits::CITATIONS) {
+            self.meaning
+                .cuts
+                .push((first_unread.span, Limit::Citations));
+            citations.truncate(limits::CITATIONS);
+        }
+    }
+}
+
+fn has_other_words(text: &str, entry: Span, path: Span) -> bool {
+    let (before, after) = (&text[entry.start..path.start], &text[path.end..entry.end]);
+    before.contains(char::is_alphabetic) || after.contains(char::is_alphabetic)
+}

@@ -1,0 +1,177 @@
+//! Reading a table: each cell by its column, and what the other cells of a row say of its paths.
+
+use super::{Context, Reader};
+use crate::model::clause::clauses;
+use crate::reading::evidence::{Cue, Place, Position, Signal, strongest};
+use crate::reading::lexicon::Term;
+use crate::reading::signals::columns::{Column, columns, is_a_source_path};
+use crate::reading::signals::{label, remark, scope};
+use crate::syntax::{Row, Table};
+use crate::text::Span;
+
+/// One cell of a row, with what its column is.
+#[derive(Clone, Copy)]
+struct Cell {
+    span: Span,
+    column: Column,
+    header: Option<Span>,
+}
+
+impl Reader<'_> {
+    pub(super) fn table(&mut self, table: &Table) {
+        let context = self.context();
+        let columns = columns(self.text, table, context.place, self.vocabulary);
+        for row in &table.rows {
+            if self.is_full() {
+                break;
+            }
+            self.extend_labelled_part(&context, row.span);
+            let mut cells = Vec::new();
+            for (at, (&span, &column)) in row.cells.iter().zip(&columns).enumerate() {
+                let header = table
+                    .header
+                    .as_ref()
+                    .and_then(|header| header.cells.get(at));
+                let header = header.map(|header| header.trim(self.text));
+                let column = self.column_in_context(
+                    Cell {
+                        span,
+                        column,
+                        header,
+                    },
+                    &context,
+                );
+                cells.push(Cell {
+                    span,
+                    column,
+                    header,
+                });
+            }
+            self.row(row, &cells, &context);
+        }
+        self.lead_ins.clear();
+    }
+
+    fn column_in_context(&self, cell: Cell, context: &Context) -> Column {
+        let is_source = |header| is_a_source_path(self.text, header, cell.span, self.vocabulary);
+        match cell.column {
+            Column::Label if cell.header.is_some_and(is_source) => Column::Paths(Place::Inputs),
+            // Among steps, a table says what to do in which case.
+            Column::Paths(Place::Routes | Place::FileList) if context.place == Place::Step => {
+                Column::Paths(Place::Step)
+            }
+            // Under "References", a list of files is a list of what to read.
+            Column::Paths(Place::FileList)
+                if strongest(&context.signals, Cue::Reference).is_some() =>
+            {
+                Column::Paths(Place::Routes)
+            }
+            column => column,
+        }
+    }
+
+    fn row(&mut self, row: &Row, cells: &[Cell], context: &Context) {
+        let has_column = |place| cells.iter().any(|cell| cell.column == Column::Paths(place));
+        let may_hold_path = self.text[row.span].contains(['/', '.', '\\', '`', '[']);
+        if !may_hold_path && !has_column(Place::Inputs) && !has_column(Place::Routes) {
+            return;
+        }
+        let of_row = context.with(context.place, &self.row_signals(cells));
+        let first_new = self.meaning.paths.len();
+        for cell in cells {
+            let header = cell.header.unwrap_or(cell.span);
+            let (own, at_best) = match cell.column {
+                Column::Paths(place) if cell.header.is_some() => (
+                    of_row.with(place, &self.header_signals(header)),
+                    Position::Leading,
+                ),
+                Column::Paths(place) => (of_row.with(place, &[]), Position::Leading),
+                Column::Skipped => (
+                    context.with(Place::Loads, &[Signal::declared(Cue::Skip, header)]),
+                    Position::Leading,
+                ),
+                _ if context.place == Place::Inputs => {
+                    (context.with(Place::Prose, &[]), Position::InRemark)
+                }
+                _ => (context.with(context.place, &[]), Position::InRemark),
+            };
+            self.add(cell.span, row.span, &own, at_best);
+        }
+        if let Some(cell) = cells.iter().find(|cell| cell.column == Column::Scope) {
+            let mut citations = scope::in_cell(self.text, cell.span, self.vocabulary);
+            self.limit_citations(&mut citations);
+            for (reference, reading) in &mut self.meaning.paths[first_new..] {
+                if reading.is_followed()
+                    && reading.place != Place::Prose
+                    && reference.citations.is_empty()
+                {
+                    reference.citations.clone_from(&citations);
+                }
+            }
+        }
+        let has_input = self.meaning.paths[first_new..]
+            .iter()
+            .any(|(path, reading)| reading.place == Place::Inputs && !path.is_plain_word());
+        let path_cell = cells
+            .iter()
+            .find(|cell| cell.column == Column::Paths(Place::Inputs));
+        if let Some(cell) = path_cell
+            && !has_input
+        {
+            self.add_pathless_input(cell.span.trim(self.text), &of_row);
+        }
+    }
+
+    /// What a header says besides naming its column: "Load if needed", "Optional files".
+    fn header_signals(&self, header: Span) -> Vec<Signal> {
+        let mut signals = label::signals(self.text, header, self.vocabulary);
+        signals.retain(|signal| matches!(signal.cue, Cue::Optional | Cue::AsNeeded));
+        signals.push(Signal::declared(Cue::Column, header));
+        signals
+    }
+
+    fn remark_signals(&self, cell: Span) -> Vec<Signal> {
+        let mut signals = Vec::new();
+        for (at, clause) in clauses(self.text, cell).iter().enumerate() {
+            let terms = self.vocabulary.look_up(&self.text[clause.span]);
+            let mut found = Vec::new();
+            remark::signals(&terms, clause.span, false, &mut found);
+            // "What to keep, and what to skip" is about the file. An order not to load it opens the cell.
+            let is_an_order = at == 0 && terms.opens_with(Term::Skip);
+            signals.extend(
+                found
+                    .into_iter()
+                    .filter(|signal| signal.cue != Cue::Skip || is_an_order),
+            );
+        }
+        signals
+    }
+
+    /// What the cells that hold no paths say of those that do.
+    fn row_signals(&self, cells: &[Cell]) -> Vec<Signal> {
+        let mut signals = Vec::new();
+        for cell in cells {
+            let span = cell.span.trim(self.text);
+            let words = &self.text[span];
+            match cell.column {
+                Column::Label if words == "3" => {
+                    signals.push(Signal::declared(Cue::Reference, span))
+                }
+                Column::Label if words == "4" => signals.push(Signal::guessed(Cue::Working, span)),
+                Column::Label => signals.extend(label::signals(self.text, span, self.vocabulary)),
+                Column::Required => {
+                    if self.vocabulary.look_up(words).opens_with(Term::No)
+                        || words.contains(['❌', '✗'])
+                    {
+                        signals.push(Signal::declared(Cue::Optional, span));
+                    }
+                }
+                Column::Remark | Column::Scope => {
+                    signals.extend(self.remark_signals(span));
+                }
+                Column::Paths(_) | Column::Skipped | Column::Task => {}
+            }
+        }
+        signals
+    }
+}

@@ -1,0 +1,463 @@
+//! Walking through one cell, bullet or paragraph: where each of its paths stands, and which words hold for it.
+
+use std::ops::Range;
+
+use super::{label, remark};
+use crate::model::Reference;
+use crate::model::clause::{Clause, Stop, clauses};
+use crate::reading::evidence::{Cue, Position, Signal};
+use crate::reading::lexicon::Term;
+use crate::reading::vocabulary::{Terms, Vocabulary};
+use crate::text::Span;
+
+/// What an entry says of one of its paths.
+pub struct Said {
+    pub position: Position,
+    pub signals: Vec<Signal>,
+    /// The words before the path, back to the path before it.
+    pub before: Span,
+    /// The words after it, up to the next path.
+    pub after: Span,
+}
+
+impl Said {
+    pub fn gives_an_order(&self) -> bool {
+        self.signals
+            .iter()
+            .any(|signal| matches!(signal.cue, Cue::Read | Cue::Write))
+    }
+}
+
+/// A clause with its words looked up.
+struct Piece {
+    span: Span,
+    stop: Stop,
+    terms: Terms,
+}
+
+/// The words between two paths. Those in a path, as in `skip-list.md`, say nothing.
+struct Gap {
+    span: Span,
+    pieces: Vec<Piece>,
+}
+
+impl Gap {
+    fn new(text: &str, span: Span, vocabulary: &Vocabulary) -> Self {
+        let piece = |Clause { span, stop }| Piece {
+            span,
+            stop,
+            terms: vocabulary.look_up(&text[span]),
+        };
+        Self {
+            span,
+            pieces: clauses(text, span).into_iter().map(piece).collect(),
+        }
+    }
+
+    /// Whether it only joins two paths of one list.
+    fn only_joins(&self) -> bool {
+        self.pieces.iter().all(|piece| {
+            matches!(piece.stop, Stop::Comma | Stop::End)
+                && piece.terms.consists_of(&[Term::Joining])
+        })
+    }
+
+    /// The first piece that leads up to the next path, and is no remark on the one before.
+    fn lead_in_start(&self) -> usize {
+        let last = self.pieces.len() - 1;
+        let is_break = |piece: &Piece| matches!(piece.stop, Stop::Sentence | Stop::Semicolon);
+        if let Some(at) = self.pieces.iter().rposition(is_break) {
+            return at + 1;
+        }
+        match self.pieces.as_slice() {
+            // "`a.md`, Voice: `b.md`"
+            [.., before, label, end]
+                if before.stop == Stop::Comma
+                    && label.stop == Stop::Colon
+                    && end.terms.is_empty() =>
+            {
+                last - 1
+            }
+            _ => last,
+        }
+    }
+}
+
+/// One [`Said`] for each of the references, which must be in order and lie `within` the entry.
+pub fn read(
+    text: &str,
+    within: Span,
+    references: &[Reference],
+    vocabulary: &Vocabulary,
+) -> Vec<Said> {
+    let mut gaps = Vec::new();
+    let mut start = within.start;
+    for reference in references {
+        gaps.push(Gap::new(
+            text,
+            Span::new(start, reference.outer.start.max(start)),
+            vocabulary,
+        ));
+        start = reference.outer.end.max(start);
+    }
+    gaps.push(Gap::new(
+        text,
+        Span::new(start, within.end.max(start)),
+        vocabulary,
+    ));
+
+    let mut walk = Walk {
+        text,
+        depth: 0,
+        position: Position::Leading,
+        is_in_later_sentence: false,
+        carried: Vec::new(),
+        struck_out: None,
+    };
+    let mut all: Vec<Said> = Vec::new();
+    for (at, pair) in gaps.windows(2).enumerate() {
+        let mut signals = walk.pass(&pair[0], at == 0);
+        signals.extend(walk.carried.iter().map(|carried| carried.signal));
+        signals.extend(walk.struck_out);
+        all.push(Said {
+            position: walk.position(at == 0),
+            signals,
+            before: pair[0].span,
+            after: pair[1].span,
+        });
+    }
+    add_remarks(&mut all, &gaps[1..]);
+    all
+}
+
+/// The orders in a line that introduces a list: "Before you start, read:".
+pub fn orders(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Signal> {
+    let gap = Gap::new(text, lead_in, vocabulary);
+    let mut found: Vec<Signal> = gap.pieces.iter().rev().find_map(verb).into_iter().collect();
+    for piece in &gap.pieces {
+        if piece.terms.opens_with(Term::Occasion) {
+            found.push(Signal::guessed(Cue::Occasion, piece.span));
+        }
+    }
+    found
+}
+
+/// Gives each path the remark after it. What closes a list holds for all of it: "`a` and `b`, if present".
+fn add_remarks(all: &mut [Said], gaps_after: &[Gap]) {
+    let mut closing: Vec<Signal> = Vec::new();
+    for (at, (said, gap)) in all.iter_mut().zip(gaps_after).enumerate().rev() {
+        let is_last = at + 1 == gaps_after.len();
+        if !is_last
+            && let Some(or) = gap
+                .pieces
+                .iter()
+                .find(|piece| piece.terms.says_only(Term::Or))
+        {
+            said.signals
+                .push(Signal::guessed(Cue::Alternative, or.span));
+        }
+        if !is_last && gap.only_joins() {
+            said.signals.extend(&closing);
+            continue;
+        }
+        closing.clear();
+        let remarks = if is_last {
+            &gap.pieces[..]
+        } else {
+            &gap.pieces[..gap.lead_in_start().max(1)]
+        };
+        let mut holds_for_list = true;
+        for (number, piece) in remarks.iter().enumerate() {
+            let mut found = remark_signals(piece, number == 0);
+            // In "`a`, but never `b`" the words are about the next path.
+            found.retain(|signal| signal.cue != Cue::Skip || is_last || piece.stop != Stop::End);
+            if holds_for_list {
+                closing.extend(&found);
+            }
+            said.signals.extend(found);
+            holds_for_list &= piece.stop == Stop::Comma;
+        }
+    }
+}
+
+fn remark_signals(piece: &Piece, follows_path: bool) -> Vec<Signal> {
+    let mut found = Vec::new();
+    remark::signals(&piece.terms, piece.span, true, &mut found);
+    if piece.terms.has(Term::Planned) {
+        found.push(Signal::guessed(Cue::Planned, piece.span));
+    }
+    if follows_path && piece.terms.has(Term::Former) {
+        found.push(Signal::guessed(Cue::Former, piece.span));
+    }
+    found
+}
+
+/// A signal that holds for the paths that follow in its sentence.
+struct Carried {
+    signal: Signal,
+    /// It ends with the bracket that it stands in.
+    depth: usize,
+    /// A label outlasts a semicolon, and a verb does not.
+    is_label: bool,
+}
+
+/// Where in its entry the reader stands.
+struct Walk<'a> {
+    text: &'a str,
+    /// How many brackets are open.
+    depth: usize,
+    /// The position of a path that would stand here, brackets aside.
+    position: Position,
+    /// A sentence after a path is a remark on it, until it gives an order of its own.
+    is_in_later_sentence: bool,
+    carried: Vec<Carried>,
+    /// The open `~~`.
+    struck_out: Option<Signal>,
+}
+
+impl Walk<'_> {
+    fn position(&self, is_first: bool) -> Position {
+        match (self.depth, is_first) {
+            (0, _) => self.position,
+            (_, true) => Position::InSentence,
+            (_, false) => Position::InRemark,
+        }
+    }
+
+    /// Moves over the words before a path, and returns the signals that hold for that path alone.
+    fn pass(&mut self, gap: &Gap, is_first: bool) -> Vec<Signal> {
+        for (at, _) in self.text[gap.span].match_indices("~~") {
+            let mark = Span::new(gap.span.start + at, gap.span.start + at + "~~".len());
+            self.struck_out = self
+                .struck_out
+                .xor(Some(Signal::declared(Cue::StruckOut, mark)));
+        }
+        let lead_in = if is_first { 0 } else { gap.lead_in_start() };
+        let is_label_end =
+            |piece: &Piece| piece.stop == Stop::Colon || (is_first && piece.stop == Stop::Dash);
+        let sentence = gap
+            .pieces
+            .iter()
+            .rposition(|piece| piece.stop == Stop::Sentence)
+            .map_or(0, |at| at + 1);
+        let label_start = lead_in.max(sentence);
+        let label_end = gap
+            .pieces
+            .iter()
+            .rposition(is_label_end)
+            .map_or(0, |at| at + 1);
+        let label = label_start..label_end;
+        let has_label = gap
+            .pieces
+            .get(label.clone())
+            .is_some_and(|pieces| pieces.iter().any(|piece| !piece.terms.is_empty()));
+
+        let mut own = Vec::new();
+        for (at, piece) in gap.pieces.iter().enumerate() {
+            if has_label && at == label.start {
+                self.carried.retain(|carried| carried.depth < self.depth);
+            }
+            if has_label && label.contains(&at) {
+                self.read_label(piece);
+            } else if at >= label_start {
+                self.read_lead_in(piece, &mut own);
+            } else if is_first {
+                // "Optional. Read `a.md`."
+                own.extend(
+                    remark_signals(piece, false)
+                        .into_iter()
+                        .filter(|signal| signal.cue != Cue::Skip),
+                );
+            }
+            self.step_over(piece, is_first);
+            if has_label && at + 1 == label.end && (is_first || self.depth == 0) {
+                self.position = Position::Leading;
+            }
+        }
+        if !is_first && self.opens_next_item(gap) {
+            self.position = Position::Leading;
+        }
+        own
+    }
+
+    /// Whether a remark has ended and the list goes on: "`a.md`: heat, `b.md`: grain".
+    fn opens_next_item(&self, gap: &Gap) -> bool {
+        let [.., before, last] = gap.pieces.as_slice() else {
+            return false;
+        };
+        let has_remark = gap
+            .pieces
+            .iter()
+            .any(|piece| matches!(piece.stop, Stop::Colon | Stop::Dash));
+        let is_parted =
+            before.stop == Stop::Semicolon || (before.stop == Stop::Comma && has_remark);
+        self.depth == 0 && is_parted && last.terms.consists_of(&[Term::Joining])
+    }
+
+    fn read_label(&mut self, piece: &Piece) {
+        let mut found = Vec::new();
+        label::clause_signals(&piece.terms, piece.span, &mut found);
+        if label::has_stop_sign(&self.text[piece.span]) {
+            found.push(Signal::declared(Cue::Skip, piece.span));
+        }
+        if piece.terms.opens_with(Term::Occasion) {
+            found.push(Signal::guessed(Cue::Occasion, piece.span));
+        }
+        if piece.terms.ends_with(Term::Example) && !piece.terms.says_only(Term::Example) {
+            found.push(Signal::guessed(Cue::Example, piece.span));
+        }
+        found.extend(verb(piece));
+        // A label's own brackets, as in "Layer 3 (optional):", do not end what it says.
+        let depth = self
+            .depth
+            .saturating_sub(usize::from(piece.stop == Stop::CloseBracket));
+        self.carried.extend(found.into_iter().map(|signal| Carried {
+            signal,
+            depth,
+            is_label: true,
+        }));
+    }
+
+    fn read_lead_in(&mut self, piece: &Piece, own: &mut Vec<Signal>) {
+        let Piece { terms, span, .. } = piece;
+        let runs_into_path = piece.stop == Stop::End;
+        let mut found = Vec::new();
+        if let Some(order) = skip_order(piece, self.text).or_else(|| verb(piece)) {
+            let is_verb = |cue| matches!(cue, Cue::Skip | Cue::Read | Cue::Write);
+            if order.cue == Cue::Read && self.is_in_later_sentence && self.depth == 0 {
+                self.position = Position::InSentence;
+            }
+            let depth = self.depth;
+            self.carried.retain(|old| {
+                !is_verb(old.signal.cue)
+                    || old.depth < depth
+                    || (old.is_label && old.signal.cue == Cue::Skip && order.cue != Cue::Read)
+            });
+            found.push(order);
+        }
+        if runs_into_path && terms.ends_with(Term::Condition) {
+            // The path stands inside the condition: "If `notes.md` exists".
+            own.push(Signal::declared(Cue::Optional, *span));
+        } else if !runs_into_path || terms.has(Term::AsNeeded) || terms.leads_with(Term::Optional) {
+            remark::signals(terms, *span, true, &mut found);
+            found.retain(|signal| signal.cue != Cue::Skip || terms.has(Term::Skip));
+        }
+        if terms.leads_with(Term::Optional) && terms.has(Term::Read) {
+            found.push(Signal::declared(Cue::Optional, *span));
+        }
+        for (holds, cue) in [
+            (
+                terms.opens_with(Term::Condition) && runs_into_path,
+                Cue::Condition,
+            ),
+            (terms.opens_with(Term::Occasion), Cue::Occasion),
+            (terms.ends_with(Term::Example), Cue::Example),
+            (terms.has(Term::Planned), Cue::Planned),
+            (terms.has(Term::Former) && runs_into_path, Cue::Former),
+            (terms.has(Term::Cite) && runs_into_path, Cue::Cite),
+            (
+                terms.has(Term::Imitate) && !terms.has(Term::Negation),
+                Cue::Imitate,
+            ),
+            (
+                terms.leads_with(Term::Location) && remark::names_another_repository(terms),
+                Cue::Elsewhere,
+            ),
+        ] {
+            if holds {
+                found.push(Signal::guessed(cue, *span));
+            }
+        }
+        if runs_into_path && terms.opens_with(Term::Or) {
+            own.push(Signal::guessed(Cue::Alternative, *span));
+        }
+        let depth = self.depth;
+        self.carried.extend(found.into_iter().map(|signal| Carried {
+            signal,
+            depth,
+            is_label: false,
+        }));
+    }
+
+    fn step_over(&mut self, piece: &Piece, is_first: bool) {
+        if self.depth == 0
+            && self.position == Position::Leading
+            && !piece.terms.consists_of(&[Term::Joining])
+        {
+            self.position = Position::InSentence;
+        }
+        match piece.stop {
+            Stop::OpenBracket => self.depth += 1,
+            Stop::CloseBracket => {
+                self.depth = self.depth.saturating_sub(1);
+                let depth = self.depth;
+                self.carried.retain(|carried| carried.depth <= depth);
+            }
+            _ if self.depth > 0 => {}
+            Stop::Colon | Stop::Dash if !is_first => {
+                self.position = Position::InRemark;
+                self.carried
+                    .retain(|carried| carried.is_label && carried.signal.cue != Cue::Read);
+            }
+            Stop::Semicolon => self.carried.retain(|carried| carried.is_label),
+            Stop::Sentence => {
+                self.carried.clear();
+                if !is_first {
+                    self.position = Position::InRemark;
+                    self.is_in_later_sentence = true;
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// An order not to load the path that a clause leads up to.
+fn skip_order(piece: &Piece, text: &str) -> Option<Signal> {
+    let terms = &piece.terms;
+    if label::has_stop_sign(&text[piece.span]) {
+        return Some(Signal::declared(Cue::Skip, piece.span));
+    }
+    // In "Skip the intro and read `a.md`" the last verb counts.
+    if piece.stop != Stop::End
+        || terms.has_apart_from(Term::Read, Term::Skip)
+        || terms.has(Term::TheRest)
+    {
+        return None;
+    }
+    let is_filler = |word| terms.is_at(Term::Filler, word);
+    let contrast = terms.places(Term::Contrast).next_back();
+    let ends_in_contrast =
+        contrast.is_some_and(|place| (place.end..terms.word_count()).all(is_filler));
+    if terms.has(Term::Skip) || remark::is_bare_skip_order(terms) {
+        Some(Signal::declared(Cue::Skip, piece.span))
+    } else if ends_in_contrast || (terms.opens_with(Term::SkipVerb) && !terms.has(Term::Negation)) {
+        Some(Signal::guessed(Cue::Skip, piece.span))
+    } else {
+        None
+    }
+}
+
+/// The last order to read or to write in a clause. "The log of each read" has neither.
+fn verb(piece: &Piece) -> Option<Signal> {
+    let terms = &piece.terms;
+    let lead_up = terms.words_covered_by(&[Term::Modal, Term::Joining, Term::Filler]);
+    let is_order = |verb: &Range<usize>| {
+        verb.start <= lead_up
+            || terms.is_at(Term::Joining, verb.start - 1)
+            || terms.is_at(Term::Modal, verb.start - 1)
+    };
+    let is_near_path =
+        |verb: &Range<usize>| verb.end == terms.word_count() || terms.ends_with(Term::Onto);
+    let read = terms.places(Term::Read).rfind(is_order);
+    let write = terms
+        .places(Term::Write)
+        .rfind(|verb| is_near_path(verb) || (is_order(verb) && !terms.has(Term::Cite)));
+    let cue = match (read.map(|verb| verb.start), write.map(|verb| verb.start)) {
+        (None, None) => return None,
+        (read, write) if write > read => Cue::Write,
+        _ if terms.has(Term::Negation) || terms.has(Term::Skip) => return None,
+        _ => Cue::Read,
+    };
+    Some(Signal::guessed(cue, piece.span))
+}

@@ -1,0 +1,7 @@
+//! From words to signals. This is the only code that asks what the words around a path mean.
+
+pub mod columns;
+pub mod entry;
+pub mod label;
+pub mod remark;
+pub mod scope;

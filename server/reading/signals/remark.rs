@@ -1,0 +1,104 @@
+//! What a remark on a path says: that the file is optional, made later, or not to be read.
+//!
+//! Most remarks say what a file is about, and that excuses nothing. So words count only where they open a clause or
+//! make up the whole of one: "optional", but not "the optional sections".
+
+use crate::reading::evidence::{Cue, Signal};
+use crate::reading::lexicon::Term;
+use crate::reading::vocabulary::Terms;
+use crate::text::Span;
+
+/// The signals of one clause. `is_beside_path` says that it shares the path's cell or bullet, and is not in a column
+/// of reasons.
+pub fn signals(terms: &Terms, span: Span, is_beside_path: bool, into: &mut Vec<Signal>) {
+    if terms.is_empty() {
+        return;
+    }
+    let is_condition = terms.leads_with(Term::Condition) || is_occasion(terms);
+    if is_optional_tag(terms) || (is_beside_path && opens_with_existence(terms)) {
+        into.push(Signal::declared(Cue::Optional, span));
+    } else if speaks_of_absence(terms) {
+        into.push(Signal::guessed(Cue::Optional, span));
+    } else if is_as_needed(terms, is_beside_path) {
+        into.push(Signal::declared(Cue::AsNeeded, span));
+    } else if terms.has(Term::Revision) && (is_condition || terms.says_only(Term::Revision)) {
+        into.push(Signal::declared(Cue::Revision, span));
+    } else if terms.has(Term::EarlierRun) {
+        into.push(Signal::guessed(Cue::Revision, span));
+    } else if terms.opens_with(Term::Condition) {
+        into.push(Signal::guessed(Cue::Condition, span));
+    }
+    if terms.leads_with(Term::MadeLater) {
+        into.push(Signal::guessed(Cue::MadeLater, span));
+    }
+    if (terms.leads_with(Term::Location) && names_another_repository(terms))
+        || terms.says_only(Term::External)
+    {
+        into.push(Signal::guessed(Cue::Elsewhere, span));
+    }
+    if terms.has(Term::Imitate) && !terms.has(Term::Negation) {
+        into.push(Signal::guessed(Cue::Imitate, span));
+    }
+    if terms.says_only(Term::Skip) || is_bare_skip_order(terms) {
+        into.push(Signal::declared(Cue::Skip, span));
+    }
+}
+
+/// "Skip these", but neither "Words to skip" nor "Do not skip".
+pub fn is_bare_skip_order(terms: &Terms) -> bool {
+    terms.says_only(Term::SkipVerb) && !terms.has_apart_from(Term::Negation, Term::SkipVerb)
+}
+
+pub fn names_another_repository(terms: &Terms) -> bool {
+    terms.has(Term::Repository) && !terms.has(Term::Here)
+}
+
+/// "On revision", "only in a loop", "when it is sent back".
+fn is_occasion(terms: &Terms) -> bool {
+    terms.leads_with(Term::Occasion) || terms.leads_with(Term::Location)
+}
+
+/// Whether the clause says that the file may be absent, and nothing else: "optional", "if it exists".
+pub fn is_optional_tag(terms: &Terms) -> bool {
+    let is_condition = terms.has(Term::Condition) || terms.has(Term::Occasion);
+    let is_about_existence = is_condition
+        && terms.ends_with(Term::Existing)
+        && terms.consists_of(&[
+            Term::Condition,
+            Term::Occasion,
+            Term::Existing,
+            Term::Filler,
+        ]);
+    let is_tag = terms.has(Term::Optional)
+        && terms.consists_of(&[Term::Optional, Term::Filler, Term::Inputs, Term::Reference]);
+    is_about_existence || is_tag || terms.says_only(Term::MayBeAbsent) || is_absence_handled(terms)
+}
+
+/// "Create if absent".
+fn is_absence_handled(terms: &Terms) -> bool {
+    terms.opens_with(Term::MayBeAbsent)
+        && terms.consists_of(&[Term::MayBeAbsent, Term::Existing, Term::Filler])
+}
+
+/// "If it exists and is current", right after the path.
+fn opens_with_existence(terms: &Terms) -> bool {
+    let Some(existing) = terms.places(Term::Existing).next() else {
+        return false;
+    };
+    let is_filler = |word| terms.is_at(Term::Filler, word);
+    terms
+        .end_of(Term::Condition, 0)
+        .is_some_and(|end| (end..existing.start).all(is_filler))
+}
+
+/// "Use the glossary if available", "if the client provided one".
+fn speaks_of_absence(terms: &Terms) -> bool {
+    let opens_with_condition = terms.opens_with(Term::Condition) && terms.has(Term::Existing);
+    let ends_with_condition = terms.has(Term::Condition) && terms.ends_with(Term::Existing);
+    let closes_with_tag = terms.ends_with(Term::Optional) && terms.word_count() > 1;
+    opens_with_condition || ends_with_condition || closes_with_tag || terms.has(Term::MayBeAbsent)
+}
+
+fn is_as_needed(terms: &Terms, is_beside_path: bool) -> bool {
+    terms.leads_with(Term::AsNeeded) || (is_beside_path && terms.has(Term::AsNeeded))
+}

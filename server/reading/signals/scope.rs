@@ -1,0 +1,259 @@
+//! Reading which sections a scope cell, or the words beside a path, name.
+
+use crate::model::{Citation, CitationKind, Words, pattern};
+use crate::reading::lexicon::Term;
+use crate::reading::vocabulary::{Terms, Vocabulary};
+use crate::text::Span;
+
+/// The words that may stand between two quoted names of one list.
+const JOINTS: [Term; 3] = [Term::ScopeFiller, Term::Section, Term::Through];
+
+/// The sections that a scope cell names. None, when it means the whole file.
+pub fn in_cell(text: &str, cell: Span, vocabulary: &Vocabulary) -> Vec<Citation> {
+    let scope = text[cell].split("<!--").next().unwrap_or_default().trim();
+    let terms = vocabulary.look_up(scope);
+    if terms.consists_of(&[Term::Whole, Term::ScopeFiller]) {
+        return Vec::new();
+    }
+    let quoted = quoted(text, scope, vocabulary);
+    if !quoted.is_empty() || terms.opens_with(Term::Whole) {
+        return quoted;
+    }
+    unquoted(text, scope, vocabulary)
+}
+
+/// The sections that the words after a path name: `§ Tone`, `("Tone")`, `the "Tone" section`.
+pub fn after_path(text: &str, remark: Span, vocabulary: &Vocabulary) -> Vec<Citation> {
+    let remark =
+        text[remark].trim_start_matches(|c: char| c.is_whitespace() || "`(,:-–—".contains(c));
+    let stops = [" - ", " — ", " – ", " -- ", ";", "<!--"];
+    let end = stops.iter().filter_map(|stop| remark.find(stop)).min();
+    let head = &remark[..end.unwrap_or(remark.len())];
+    let is_called_section = head.contains('§') || vocabulary.look_up(head).has(Term::Section);
+    let mut citations = quoted(text, head, vocabulary);
+    // `("the bible")` is a nickname.
+    citations.retain(|citation| {
+        citation.is_firm() && (is_called_section || !citation.name.starts_with(char::is_lowercase))
+    });
+    if !citations.is_empty() || !is_called_section {
+        return citations;
+    }
+    let head = head
+        .split([':', ')', '`'])
+        .next()
+        .unwrap_or(head)
+        .trim_end_matches(['.', ' ']);
+    let terms = vocabulary.look_up(head);
+    // "Tone section only" still ends in the word.
+    let ends_in_section = terms
+        .places(Term::Section)
+        .any(|place| place.end + 1 >= terms.word_count());
+    if head.starts_with('§') || ends_in_section {
+        unquoted(text, head, vocabulary)
+    } else {
+        Vec::new()
+    }
+}
+
+/// The sections that the words before a path name: `the "Tone" section of`.
+pub fn before_path(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Citation> {
+    let words = text[lead_in].rsplit(':').next().unwrap_or_default();
+    let terms = vocabulary.look_up(words);
+    if !terms
+        .places(Term::Section)
+        .any(|place| place.end + 1 == terms.word_count())
+    {
+        return Vec::new();
+    }
+    let mut citations = quoted(text, words, vocabulary);
+    citations.retain(Citation::is_firm);
+    citations
+}
+
+fn quoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
+    let (mut names, mut between, mut rest) = (Vec::new(), Vec::new(), scope);
+    while let Some((gap, name, after)) = next_quote(rest) {
+        between.push(gap);
+        names.push(name.trim());
+        rest = after;
+    }
+    if names.is_empty() {
+        return Vec::new();
+    }
+    between.push(rest.split(['(', ';', '—']).next().unwrap_or(rest));
+    let gaps: Vec<Terms> = between
+        .iter()
+        .map(|gap| vocabulary.look_up(&without_brackets(gap)))
+        .collect();
+    let narrows =
+        !gaps.iter().any(|gap| gap.has(Term::Widening)) && !gaps[0].opens_with(Term::Whole);
+
+    // `Rows marked "High"` quotes a value; `"Tone"` and `especially the "Tone" section` quote a section.
+    let opening_list = gaps
+        .iter()
+        .take_while(|gap| gap.consists_of(&JOINTS))
+        .count();
+    let mut is_called_section = false;
+    let mut citations = Vec::new();
+    for (at, name) in names.into_iter().enumerate().rev() {
+        let (before, after) = (&gaps[at], &gaps[at + 1]);
+        is_called_section =
+            after.opens_with(Term::Section) || (is_called_section && after.consists_of(&JOINTS));
+        let is_name =
+            !Words::new(name).is_empty() && !pattern::is_pattern(&name.replace(['*', '?'], ""));
+        let is_dash = ["-", "–", "..", "...", "…"].contains(&between[at].trim());
+        let kind = if !is_name || (at >= opening_list && !is_called_section) {
+            CitationKind::Loose
+        } else if after.opens_with(Term::Column) {
+            CitationKind::Column
+        } else {
+            CitationKind::Quoted
+        };
+        citations.push(Citation {
+            span: Span::of(name, text),
+            name: name.to_owned(),
+            kind,
+            closes_range: at > 0
+                && (is_dash || (before.has(Term::Through) && before.consists_of(&JOINTS))),
+            narrows,
+        });
+    }
+    citations.reverse();
+    citations
+}
+
+/// What comes before the first quote, what it holds, and what follows it.
+fn next_quote(text: &str) -> Option<(&str, &str, &str)> {
+    let opens = |&(at, c): &(usize, char)| {
+        "\"“„«".contains(c) || ("'‘".contains(c) && !text[..at].ends_with(char::is_alphanumeric))
+    };
+    let (at, opening) = text.char_indices().find(opens)?;
+    let inside = &text[at + opening.len_utf8()..];
+    let closing = if "'‘".contains(opening) {
+        "'’"
+    } else {
+        "\"”“»"
+    };
+    let closes = |&(at, c): &(usize, char)| {
+        closing.contains(c)
+            && !inside[at + c.len_utf8()..].starts_with(|next: char| next.is_ascii_alphanumeric())
+    };
+    let (length, mark) = inside.char_indices().find(closes)?;
+    Some((
+        &text[..at],
+        &inside[..length],
+        &inside[length + mark.len_utf8()..],
+    ))
+}
+
+fn without_brackets(text: &str) -> String {
+    let mut parts = text.split('(');
+    let mut kept = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        kept += part.split_once(')').map_or(part, |(_, after)| after);
+    }
+    kept
+}
+
+fn unquoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
+    let scope = scope.split(" (").next().unwrap_or(scope);
+    // "Tone and voice section" is one name, and "Tone and Rules sections" are two.
+    let is_one = scope.matches("section").count() == 1 && !scope.contains("sections");
+    let mut citations = Vec::new();
+    for listed in scope.split([',', '+', ';', '§']) {
+        let terms = vocabulary.look_up(listed);
+        let is_called_section = terms
+            .places(Term::Section)
+            .any(|place| place.end + 1 >= terms.word_count());
+        for item in listed.split(if is_one { "\n" } else { " and " }) {
+            for (at, end) in item.split(" through ").enumerate() {
+                let Some(span) = name_in(text, end, vocabulary) else {
+                    continue;
+                };
+                // "Relevant section" names none.
+                let is_name = text[span].starts_with(char::is_uppercase)
+                    && !vocabulary.look_up(&text[span]).has(Term::Vague);
+                let kind = if is_name && (is_called_section || scope.starts_with('§')) {
+                    CitationKind::Named
+                } else {
+                    CitationKind::Loose
+                };
+                citations.push(Citation {
+                    span,
+                    name: text[span].to_owned(),
+                    kind,
+                    closes_range: at > 0,
+                    narrows: true,
+                });
+            }
+        }
+    }
+    citations
+}
+
+/// `Tone` in `only the Tone section`.
+fn name_in(text: &str, words: &str, vocabulary: &Vocabulary) -> Option<Span> {
+    let is_part_of_name = |word: &&str| {
+        !vocabulary
+            .look_up(word)
+            .consists_of(&[Term::Section, Term::Article])
+    };
+    let mut spans = words
+        .split_whitespace()
+        .filter(is_part_of_name)
+        .map(|word| Span::of(word.trim_matches(['`', '*', '#']), text));
+    let first = spans.next()?;
+    Some(Span::new(
+        first.start,
+        spans.next_back().unwrap_or(first).end,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Document, section};
+    use crate::text::Encoding;
+
+    fn selected(scope: &str) -> Option<String> {
+        let text = "# Voice\n## 1. **Tone** 🎙\nt\n### Deep\nd\n## Rules\nr\n## Examples\ne\n";
+        let document = Document::new("/v.md".as_ref(), text.into(), Encoding::PLAIN);
+        let citations = in_cell(scope, Span::new(0, scope.len()), &Vocabulary::default());
+        let spans = section::select(&document, &citations)?;
+        Some(
+            spans
+                .iter()
+                .flat_map(|&span| text[span].lines().filter(|line| line.len() == 1))
+                .collect(),
+        )
+    }
+
+    #[test]
+    fn selects_what_a_scope_names() {
+        for (scope, expected) in [
+            ("\"Tone\"", "td"),
+            ("“Deep” and “Examples” sections", "de"),
+            ("\"Deep\" through \"Examples\"", "dre"),
+            ("Rules section", "r"),
+            ("\"Deep\" – \"Examples\"", "dre"),
+            ("\"Voice > Rules\"", "r"),
+            ("Tone + Deep", "td"),
+        ] {
+            assert_eq!(selected(scope).as_deref(), Some(expected), "{scope}");
+        }
+    }
+
+    #[test]
+    fn prose_means_the_whole_file() {
+        for scope in [
+            "Full file",
+            "Whatever suits the topic",
+            "Rules and whatever else",
+            "\"Full file\"",
+            "Everything except \"Rules\"",
+            "\"Rules\" onward",
+        ] {
+            assert_eq!(selected(scope), None, "{scope}");
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The folders that a path is tried from. Authors mix them, even in one contract.
+
+use std::path::{Path, PathBuf};
+
+use super::files::Files;
+use super::resolution::{Resolution, State};
+use super::source::FileKind;
+use super::stage::Stage;
+use crate::model::Reference;
+use crate::path::{self, Within};
+use crate::reading::{Place, Reading};
+
+/// Where a path is written.
+#[derive(Clone, Copy)]
+pub(super) struct Origin<'a> {
+    /// The file by the name that the agent finds it under, which for a link is not its real one.
+    pub file: &'a Path,
+    pub kind: FileKind,
+    /// The stage that holds the file, or that the row names.
+    pub stage: Option<&'a Stage>,
+}
+
+impl Origin<'_> {
+    pub fn folder(&self) -> &Path {
+        path::parent(self.file)
+    }
+}
+
+/// The folders that the method and its users write paths from, in order.
+pub(super) fn usual_bases(files: &Files, written: &str, origin: Origin) -> Vec<PathBuf> {
+    let (layout, project) = (&files.layout, &*files.project);
+    let mut bases = Bases::default();
+    if written.starts_with('/') {
+        bases.add(project);
+        bases.add(&layout.root);
+        return bases.0;
+    }
+    bases.add(origin.folder());
+    let first = path::segments(written).next().unwrap_or_default();
+    let own_group = origin
+        .stage
+        .map(Stage::group)
+        .filter(|group| files.listing(group).get(first).is_some());
+    let names_own_stage = own_group.is_some()
+        || layout
+            .siblings(origin.folder())
+            .iter()
+            .any(|stage| stage.name() == first);
+    if first != ".." {
+        bases.add(&layout.root);
+        // Two pipelines may have stages of one name, and a path means the nearer.
+        match own_group {
+            Some(group) => bases.add(group),
+            None if names_own_stage => {}
+            None => layout
+                .groups()
+                .for_each(|stages| bases.add(stages[0].group())),
+        }
+        for above in origin
+            .folder()
+            .ancestors()
+            .take_while(|above| above.is_within(project))
+        {
+            bases.add(above);
+        }
+    }
+    if let Some(stage) = origin.stage
+        && origin.kind != FileKind::Contract
+    {
+        bases.add(&stage.folder);
+    }
+    if matches!(origin.kind, FileKind::Map | FileKind::Router) {
+        for stages in layout.groups() {
+            // From any one of some siblings, `../` leads to the same place.
+            let holds_it = |stage: &&Stage| files.listing(&stage.folder).get(first).is_some();
+            let likely = stages.iter().filter(holds_it).chain(&stages[..1]);
+            likely.for_each(|stage| bases.add(&stage.folder));
+        }
+    }
+    bases.0
+}
+
+/// Folders in order, each once.
+#[derive(Default)]
+struct Bases(Vec<PathBuf>);
+
+impl Bases {
+    fn add(&mut self, base: &Path) {
+        if self
+            .0
+            .iter()
+            .all(|known| known.as_os_str() != base.as_os_str())
+        {
+            self.0.push(base.to_owned());
+        }
+    }
+}
+
+/// The folders that a row, and the line that introduces it, have named so far.
+#[derive(Clone, Default)]
+pub(super) struct NamedFolders {
+    /// The folder under `Go to`. What the row says to read is looked for there before anywhere else.
+    destination: Option<PathBuf>,
+    /// The first and the latest folder that was named.
+    first: Option<PathBuf>,
+    latest: Option<PathBuf>,
+    /// The folder that holds the path before.
+    beside: Option<PathBuf>,
+}
+
+impl NamedFolders {
+    pub fn note(&mut self, reference: &Reference, reading: &Reading, to: &Resolution) {
+        let is_destination =
+            reading.place == Place::Routes && reading.is_leading() && reference.path.contains('/');
+        let is_folder =
+            to.state == State::Folder || (to.state != State::File && reference.names_a_folder());
+        if is_folder && (to.is_known() || (is_destination && to.state == State::Missing)) {
+            if reading.place == Place::Routes {
+                self.destination.get_or_insert_with(|| to.path.clone());
+            }
+            self.first.get_or_insert_with(|| to.path.clone());
+            self.latest = Some(to.path.clone());
+        }
+        if to.is_known() && (is_folder || !reference.is_bare_name()) {
+            self.beside = Some(path::parent(&to.path).to_owned());
+        }
+    }
+
+    /// What a heading or a lead-in hands down to the entries under it.
+    pub fn for_entries(&self) -> Self {
+        Self {
+            first: self.latest.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.latest.is_none() && self.beside.is_none()
+    }
+
+    pub fn before_usual(&self, reading: &Reading) -> Option<&PathBuf> {
+        self.destination
+            .as_ref()
+            .filter(|_| reading.place == Place::Loads)
+    }
+
+    pub fn after_usual(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.latest, &self.beside, &self.first]
+            .into_iter()
+            .flatten()
+    }
+}

@@ -1,0 +1,405 @@
+//! What the disk says of a path that did not arrive, gathered for the verdict.
+
+use std::path::Path;
+
+use super::bases::usual_bases;
+use super::folders::Zone;
+use super::resolution::{Resolution, State};
+use super::resolve::{Query, Resolver};
+use super::verdict::{Clues, Doubt, Fault, Shape, Silence};
+use crate::model::{CONTEXT, Form, MAPS, Reference, StageName, is_commonplace, pattern};
+use crate::path::{self, Within};
+use crate::reading::{Confidence, Meaning, Place, Reading, Term};
+use crate::words;
+
+/// On GitHub, `../../issues` leads to the repository's own pages.
+const GITHUB_PAGES: [&str; 6] = [
+    "issues",
+    "pulls",
+    "wiki",
+    "releases",
+    "actions",
+    "discussions",
+];
+
+/// One path that did not arrive, and the means to look around it.
+pub(super) struct Miss<'a> {
+    pub resolver: &'a Resolver,
+    pub meaning: &'a Meaning,
+    pub query: Query<'a>,
+    pub to: &'a Resolution,
+    pub zone: Zone,
+}
+
+impl Miss<'_> {
+    pub fn clues(&self) -> Clues {
+        let lost_stage = self.lost_stage();
+        let fault = match self.to.state {
+            State::WrongCase(_) => Fault::WrongCase,
+            State::WrongDepth(_) => Fault::WrongDepth,
+            _ if lost_stage.is_some() => Fault::NoSuchStage,
+            _ => Fault::Missing,
+        };
+        let has_typo = fault == Fault::Missing && self.has_typo();
+        let shape = match fault {
+            Fault::WrongCase => self.shape_in_other_case(),
+            Fault::NoSuchStage => self.shape_as_stage(),
+            _ => self.shape(has_typo),
+        };
+        let mut clues = Clues {
+            fault,
+            shape,
+            is_proven: false,
+            is_stable: false,
+            silence: None,
+            doubt: None,
+        };
+        if shape == Shape::Words {
+            return clues;
+        }
+        clues.is_proven = match fault {
+            Fault::WrongCase => true,
+            Fault::WrongDepth => self.is_surely_at_other_depth(),
+            Fault::NoSuchStage => lost_stage.is_some_and(|lost| self.was_renamed(lost)),
+            Fault::Missing => has_typo || self.is_promised_elsewhere(),
+        };
+        clues.is_stable = self.is_stable();
+        clues.silence = self.silence();
+        clues.doubt = self.doubt(fault, clues.is_proven);
+        clues
+    }
+
+    fn reference(&self) -> &Reference {
+        self.query.reference
+    }
+
+    fn siblings(&self) -> impl Iterator<Item = StageName<'_>> {
+        let stages = self.resolver.files.layout.siblings(&self.to.reached);
+        stages.iter().filter_map(|stage| stage.numbered())
+    }
+
+    /// The missing name, if it is shaped like those of the stages beside it.
+    fn lost_stage(&self) -> Option<StageName<'_>> {
+        let missing = self
+            .to
+            .unreached()
+            .next()
+            .filter(|name| !pattern::is_pattern(name))?;
+        let lost = StageName::parse(missing)?;
+        let is_alike = |stage: StageName| {
+            stage.prefix == lost.prefix && (lost.is_worded() || stage.slug.is_empty())
+        };
+        let is_made_up = self
+            .meaning
+            .vocabulary
+            .look_up(lost.slug)
+            .has(Term::StandIn)
+            && !self.has_sibling_named_like(lost);
+        (self.to.state == State::Missing && self.siblings().any(is_alike) && !is_made_up)
+            .then_some(lost)
+    }
+
+    fn has_sibling_named_like(&self, lost: StageName) -> bool {
+        self.siblings()
+            .any(|stage| stage.slug == lost.slug || words::is_typo(stage.slug, lost.slug))
+    }
+
+    /// Whether a sibling has the lost stage's name under another number or, in a path, its number under another name.
+    fn was_renamed(&self, lost: StageName) -> bool {
+        let has_its_number = self.siblings().any(|stage| stage.order() == lost.order());
+        self.has_sibling_named_like(lost) || (has_its_number && !self.reference().is_bare_name())
+    }
+
+    /// `12-factor` and `30-day` are shaped like stages, so a name alone needs more to count as one.
+    fn shape_as_stage(&self) -> Shape {
+        let (reference, reading) = (self.reference(), self.query.reading);
+        let Some(lost) = self.lost_stage() else {
+            return Shape::Words;
+        };
+        let is_padded = lost.label().starts_with('0');
+        let is_entry = reading.is_leading()
+            && reading.is_followed()
+            && (is_padded || reading.place == Place::Routes);
+        if is_entry || !reference.is_bare_name() || self.has_sibling_named_like(lost) {
+            Shape::Path
+        } else if is_padded && (reference.form == Form::Code || reference.path.ends_with('/')) {
+            Shape::Name
+        } else {
+            Shape::Words
+        }
+    }
+
+    /// `Input/Output` and `Readme` are words, whatever files there are.
+    fn shape_in_other_case(&self) -> Shape {
+        let (reference, reading) = (self.reference(), self.query.reading);
+        let is_entry = reading.is_leading() && reading.is_followed();
+        let is_marked =
+            path::extension(reference.name()).is_some() || reference.path.ends_with('/');
+        if !reference.is_bare_name() {
+            return if is_marked || is_entry || reference.is_dotted() {
+                Shape::Path
+            } else {
+                Shape::Words
+            };
+        }
+        if reference.form == Form::Link || (is_entry && (is_marked || reference.form != Form::Bare))
+        {
+            return Shape::Path;
+        }
+        // A sentence may be about the spelling, and `claude.md` in passing is the kind of file.
+        let right = path::name(&self.to.path);
+        let is_contrasted = self
+            .meaning
+            .paths_in(reference.entry)
+            .iter()
+            .any(|(other, _)| other.name() == right);
+        let is_a_kind = MAPS.contains(&right) || [CONTEXT, "SKILL.md"].contains(&right);
+        let is_spelled_out = path::is_markdown(reference.name()) || reference.path.ends_with('/');
+        if reference.form == Form::Code && is_spelled_out && !is_contrasted && !is_a_kind {
+            Shape::Path
+        } else {
+            Shape::Words
+        }
+    }
+
+    fn shape(&self, has_typo: bool) -> Shape {
+        let (reference, reading) = (self.reference(), self.query.reading);
+        let name = reference.name();
+        let is_markdown = path::is_markdown(name) && !name.starts_with('.');
+        let is_marked = path::extension(name).is_some() || reference.path.ends_with('/');
+        // In `memory.recall`, what follows the dot is too long for a kind of file.
+        let is_member = path::extension(name).is_some_and(|end| end.len() > "docx".len());
+        let is_anchored = has_typo || self.to.depth(&reference.path) > 0;
+        let is_entry = reading.is_leading() && reading.is_followed();
+        let first = path::segments(&reference.path)
+            .find(|name| *name != "..")
+            .unwrap_or_default();
+        match reference.form {
+            // `/deploy` is a command, and `/docs/api` a page of a site.
+            _ if reference.path.starts_with('/')
+                && is_anchored
+                && (is_marked || (is_entry && has_typo)) =>
+            {
+                Shape::Path
+            }
+            _ if reference.path.starts_with('/')
+                && is_entry
+                && (is_markdown || self.is_destination()) =>
+            {
+                Shape::Loose
+            }
+            _ if reference.path.starts_with('/') => Shape::Words,
+            Form::Link
+                if is_marked || (reference.is_dotted() && !GITHUB_PAGES.contains(&first)) =>
+            {
+                Shape::Path
+            }
+            Form::Import if is_markdown || reference.is_dotted() => Shape::Path,
+            Form::Link | Form::Import => Shape::Words,
+            Form::Wikilink => Shape::Name,
+            _ if reference.is_bare_name() && is_markdown => Shape::Name,
+            _ if reference.is_bare_name() && is_marked && is_entry && has_typo => Shape::Name,
+            _ if reference.is_bare_name()
+                && is_marked
+                && is_entry
+                && !is_member
+                && reading.confidence == Confidence::Declared =>
+            {
+                Shape::Loose
+            }
+            _ if reference.is_bare_name() => Shape::Words,
+            _ if reference.is_dotted() || (is_anchored && (is_marked || is_entry)) => Shape::Path,
+            _ if is_markdown
+                && (reading.place == Place::Routes || self.is_of_the_workspace(first)) =>
+            {
+                Shape::Path
+            }
+            _ if is_marked => Shape::Loose,
+            _ => Shape::Words,
+        }
+    }
+
+    /// Whether its row sends the agent there, and names a file to read once it has arrived.
+    fn is_destination(&self) -> bool {
+        let row = self.meaning.paths_in(self.reference().entry);
+        let reads_there = |(other, reading): &(Reference, Reading)| {
+            reading.place == Place::Loads && path::is_markdown(other.name())
+        };
+        self.query.reading.place == Place::Routes && row.iter().any(reads_there)
+    }
+
+    /// Whether a path whose first folder is nowhere must mean this workspace all the same.
+    fn is_of_the_workspace(&self, first: &str) -> bool {
+        let name = self.reference().name();
+        let has_moved = !is_commonplace(name)
+            && self
+                .resolver
+                .files
+                .layout
+                .files_named(name)
+                .next()
+                .is_some();
+        let is_the_methods =
+            first == "stages" || (first != "docs" && self.resolver.folders.holds_references(first));
+        has_moved || is_the_methods
+    }
+
+    /// Whether one keystroke would make the whole path arrive.
+    fn has_typo(&self) -> bool {
+        let (resolver, reference) = (self.resolver, self.reference());
+        let Some(missing) = self.to.unreached().next() else {
+            return false;
+        };
+        let fixes_it = |name: &str| {
+            let fixed = self.to.with_missing_name(&reference.path, name);
+            fixed.is_some_and(|fixed| {
+                resolver.arrives(&resolver.walk(&self.to.base, &fixed), self.query)
+            })
+        };
+        let listing = resolver.files.listing(&self.to.reached);
+        if self.to.state == State::Missing
+            && listing
+                .names()
+                .any(|name| words::is_typo(name, missing) && fixes_it(name))
+        {
+            return true;
+        }
+        reference.is_bare_name()
+            && path::is_markdown(missing)
+            && resolver
+                .files
+                .layout
+                .file_names()
+                .any(|name| words::is_typo(name, missing))
+    }
+
+    /// Every project has a README and a `src/`, so finding one at another depth proves nothing.
+    fn is_surely_at_other_depth(&self) -> bool {
+        let names = path::segments(&self.reference().path)
+            .filter(|name| *name != "..")
+            .count();
+        let is_file = self.resolver.files.is_folder(&self.to.path) == Some(false);
+        is_file && (names > 1 || !is_commonplace(self.reference().name()))
+    }
+
+    /// Whether the stage that the path leads into promises that name in another folder.
+    fn is_promised_elsewhere(&self) -> bool {
+        if self.reference().is_bare_name() || !self.query.reading.is_followed() {
+            return false;
+        }
+        let Some(stage) = self.resolver.contracts.stage_at(&self.to.reached) else {
+            return false;
+        };
+        let promises = self.resolver.outputs.promises(&stage);
+        promises.iter().any(|promise| {
+            promise.is_firm && !promise.is_folder && promise.name() == self.reference().name()
+        })
+    }
+
+    /// Whether it lies where the workspace keeps what outlasts a run.
+    fn is_stable(&self) -> bool {
+        let is_set_up = path::name(&self.to.reached) == "setup";
+        !self.reference().is_bare_name()
+            && (is_set_up || self.resolver.folders.is_reference(&self.to.reached))
+    }
+
+    fn silence(&self) -> Option<Silence> {
+        let folders = &self.resolver.folders;
+        let submodule = folders.submodule_of(&self.to.path);
+        if submodule.is_some_and(|folder| self.resolver.files.listing(folder).entries.is_empty()) {
+            Some(Silence::Submodule)
+        } else if path::segments(&self.reference().path)
+            .any(|name| self.resolver.files.config.is_input_folder(name))
+        {
+            Some(Silence::InputFolder)
+        } else if self.to.state == State::Missing && self.is_ignored() {
+            Some(Silence::Ignored)
+        } else {
+            None
+        }
+    }
+
+    fn is_ignored(&self) -> bool {
+        let (files, reference) = (&self.resolver.files, self.reference());
+        let is_ignored =
+            |path: &Path, is_folder| files.index.is_git_ignored(&files.project, path, is_folder);
+        let mut places = vec![self.to.path.clone()];
+        // Where part of the path exists, that settles the base.
+        if self.to.depth(&reference.path) == 0 {
+            let bases = usual_bases(files, &reference.path, self.query.origin);
+            places.extend(bases.iter().map(|base| path::join(base, &reference.path)));
+        }
+        // A workspace that is itself ignored is on its author's machine, where nothing is missing for that reason.
+        places
+            .iter()
+            .any(|place| is_ignored(place, reference.names_a_folder()))
+            && !is_ignored(self.query.origin.file, false)
+    }
+
+    fn doubt(&self, fault: Fault, is_proven: bool) -> Option<Doubt> {
+        let (resolver, reference, to) = (self.resolver, self.reference(), self.to);
+        let as_written = path::join(self.query.origin.folder(), &reference.path);
+        let leaves_project =
+            reference.is_dotted() && !as_written.is_within(&resolver.files.project);
+        let is_misspelt = is_proven && fault != Fault::WrongDepth;
+        if self.zone != Zone::Live && !is_misspelt && !self.stays_with_its_file() {
+            return Some(Doubt::WrittenForElsewhere);
+        }
+        if is_proven {
+            return None;
+        }
+        if to.state == State::Outside || (leaves_project && fault == Fault::WrongDepth) {
+            return Some(Doubt::Outside);
+        }
+        if fault != Fault::Missing {
+            return None;
+        }
+        let names_no_file = reference.names_a_folder() || pattern::is_pattern(reference.name());
+        if names_no_file && reference.form != Form::Wikilink {
+            Some(Doubt::DroppedFolder)
+        } else if !to.reached.is_within(&to.base) && !reference.is_dotted() {
+            Some(Doubt::MissingBase)
+        } else if to.unreached().count() > 1 && resolver.files.listing(&to.reached).is_empty() {
+            Some(Doubt::EmptyFolder)
+        } else if self.is_stable() {
+            None
+        } else if resolver
+            .outputs
+            .is_written_in_passing(&to.path, reference.is_bare_name())
+        {
+            Some(Doubt::WrittenInPassing)
+        } else if resolver.outputs.promise_for(&to.path).is_some() {
+            Some(Doubt::PromisedFolder)
+        } else if self.is_shorthand() {
+            Some(Doubt::Shorthand)
+        } else {
+            None
+        }
+    }
+
+    /// Whether the path leads to a reference that every copy of a template takes along, wherever it goes.
+    fn stays_with_its_file(&self) -> bool {
+        let folders = &self.resolver.folders;
+        let is_in_folder = self.to.state == State::Missing
+            && self.to.unreached().count() == 1
+            && !self.reference().is_bare_name();
+        is_in_folder
+            && folders.is_reference(&self.to.reached)
+            && folders.zone(&self.to.path) == self.zone
+    }
+
+    /// Whether the path is the end of a longer one that exists, outside the stages.
+    fn is_shorthand(&self) -> bool {
+        let (reference, layout) = (self.reference(), &self.resolver.files.layout);
+        if reference.is_dotted() || reference.is_bare_name() || reference.is_link() {
+            return false;
+        }
+        let is_candidate = |file: &&std::path::PathBuf| {
+            layout.stage_of(file).is_none() && self.resolver.folders.zone(file) == self.zone
+        };
+        layout
+            .files_named(reference.name())
+            .filter(is_candidate)
+            .any(|file| file.ends_with(&reference.path))
+    }
+}

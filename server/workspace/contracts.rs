@@ -1,0 +1,159 @@
+//! Each stage's contract as its agent reads it: in the file that holds it, with the headings that its siblings teach.
+
+use std::cell::RefCell;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::discover::{context_in, is_stage};
+use super::files::Files;
+use super::stage::Stage;
+use crate::model::{CONTEXT, Document, PartKind};
+use crate::path::{self, Within};
+use crate::reading::{Conventions, Meaning, Role, Sample};
+
+/// The text that says what one stage reads and writes.
+pub struct Contract {
+    /// The stage's `CONTEXT.md`, or the file that it hands over to.
+    pub file: PathBuf,
+    pub document: Arc<Document>,
+    pub meaning: Arc<Meaning>,
+}
+
+impl Deref for Contract {
+    type Target = Document;
+
+    fn deref(&self) -> &Document {
+        &self.document
+    }
+}
+
+/// The contracts that have been asked for, by their stage's folder.
+pub struct Contracts {
+    files: Rc<Files>,
+    by_stage: RefCell<FxHashMap<PathBuf, Option<Rc<Contract>>>>,
+}
+
+impl Contracts {
+    pub(super) fn new(files: &Rc<Files>) -> Self {
+        Self {
+            files: files.clone(),
+            by_stage: RefCell::default(),
+        }
+    }
+
+    /// `None` when it cannot be read.
+    pub fn of(&self, stage: &Stage) -> Option<Rc<Contract>> {
+        if let Some(known) = self.by_stage.borrow().get(&stage.folder) {
+            return known.clone();
+        }
+        let siblings = self.files.layout.siblings(stage.group());
+        self.read_together(if siblings.contains(stage) {
+            siblings
+        } else {
+            std::slice::from_ref(stage)
+        });
+        self.by_stage
+            .borrow_mut()
+            .entry(stage.folder.clone())
+            .or_default()
+            .clone()
+    }
+
+    /// The stage that is or holds a path, in this workspace or another.
+    pub fn stage_at(&self, path: &Path) -> Option<Stage> {
+        let layout = &self.files.layout;
+        if layout.owns(path) {
+            return layout.stage_of(path).cloned();
+        }
+        let is_beside = |folder: &&Path| {
+            !layout.root.is_within(folder) && folder.is_within(&self.files.project)
+        };
+        for folder in path.ancestors().take_while(is_beside) {
+            if self.files.is_folder(folder) != Some(true) {
+                continue;
+            }
+            let listing = self.files.listing(folder);
+            if is_stage(&self.files.index, &listing) {
+                return Some(Stage {
+                    folder: listing.folder.clone(),
+                    contract: context_in(&listing)?,
+                });
+            }
+        }
+        None
+    }
+
+    fn read_together(&self, siblings: &[Stage]) {
+        let by_words: Vec<(&Stage, Contract)> = siblings
+            .iter()
+            .filter_map(|stage| Some((stage, self.read_by_words(stage)?)))
+            .collect();
+        let samples: Vec<Sample> = by_words
+            .iter()
+            .map(|(stage, contract)| Sample {
+                stage: stage.name(),
+                text: &contract.document.text,
+                meaning: &contract.meaning,
+            })
+            .collect();
+        let conventions = Conventions::learn(&samples, &self.files.config);
+        let mut by_stage = self.by_stage.borrow_mut();
+        for ((stage, mut contract), conventions) in by_words.into_iter().zip(conventions) {
+            if !conventions.learned.is_empty() {
+                contract.meaning = self.files.index.meaning(&contract.document, &conventions);
+            }
+            by_stage.insert(stage.folder.clone(), Some(Rc::new(contract)));
+        }
+    }
+
+    fn read_by_words(&self, stage: &Stage) -> Option<Contract> {
+        let own = self.read_file(&stage.contract)?;
+        if has_inputs_or_outputs(&own.meaning) {
+            return Some(own);
+        }
+        Some(self.handed_over(stage, &own).unwrap_or(own))
+    }
+
+    /// The file that a `CONTEXT.md` with neither Inputs nor Outputs sends the agent to for them.
+    fn handed_over(&self, stage: &Stage, own: &Contract) -> Option<Contract> {
+        for (reference, reading) in &own.meaning.paths {
+            let is_meant = !matches!(reading.role, Role::Example | Role::Excluded | Role::Output);
+            let file = path::join(&stage.folder, &reference.path);
+            let is_candidate = is_meant
+                && path::is_markdown(reference.name())
+                && reference.name() != CONTEXT
+                && file.is_within(&stage.folder)
+                && self.files.is_folder(&file) == Some(false);
+            if !is_candidate {
+                continue;
+            }
+            let Some(other) = self.read_file(&file) else {
+                continue;
+            };
+            let is_beside = path::parent(&file) == stage.folder;
+            if (is_beside && has_inputs_or_outputs(&other.meaning))
+                || (reading.is_followed() && other.meaning.is_contract())
+            {
+                return Some(other);
+            }
+        }
+        None
+    }
+
+    fn read_file(&self, file: &Path) -> Option<Contract> {
+        let document = self.files.document(file)?;
+        Some(Contract {
+            file: file.to_owned(),
+            meaning: self.files.meaning(&document),
+            document,
+        })
+    }
+}
+
+fn has_inputs_or_outputs(meaning: &Meaning) -> bool {
+    meaning.part(PartKind::Inputs).is_some() || meaning.part(PartKind::Outputs).is_some()
+}

@@ -1,0 +1,136 @@
+//! A workspace's door to the index. It notes what was read outside the workspace, which tells the server what must
+//! be checked again when that changes.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::layout::Layout;
+use crate::config::Config;
+use crate::index::{Index, Listing, Loaded};
+use crate::model::Document;
+use crate::path::{self, Within};
+use crate::reading::{Conventions, Meaning};
+
+/// The disk as one workspace sees it.
+pub struct Files {
+    pub(super) index: Arc<Index>,
+    pub(super) layout: Arc<Layout>,
+    pub(super) config: Arc<Config>,
+    pub(super) project: PathBuf,
+    /// The files whose text was wanted.
+    read: RefCell<FxHashSet<PathBuf>>,
+    /// The folders listed and the files read that lie outside the workspace.
+    outside: RefCell<FxHashSet<PathBuf>>,
+}
+
+impl Files {
+    pub(super) fn new(
+        index: &Arc<Index>,
+        layout: &Arc<Layout>,
+        config: &Arc<Config>,
+        project: &Path,
+    ) -> Self {
+        Self {
+            index: index.clone(),
+            layout: layout.clone(),
+            config: config.clone(),
+            project: project.to_owned(),
+            read: RefCell::default(),
+            outside: RefCell::default(),
+        }
+    }
+
+    pub fn listing(&self, folder: &Path) -> Arc<Listing> {
+        let listing = self.index.listing(folder);
+        if !listing.folder.is_within(&self.layout.root) {
+            self.note_outside(&listing.folder);
+        }
+        listing
+    }
+
+    /// Whether a path is a folder; `None` when nothing has exactly that name.
+    pub fn is_folder(&self, path: &Path) -> Option<bool> {
+        let listing = self.listing(path::parent(path));
+        listing.get(path::name(path)).map(|entry| entry.is_folder)
+    }
+
+    pub fn load(&self, file: &Path) -> Loaded {
+        let loaded = self.index.document(file);
+        let real = loaded.as_ref().map_or(file, |document| &document.path);
+        if !self.read.borrow().contains(real) {
+            self.read.borrow_mut().insert(real.to_owned());
+            if !self.layout.owns(real) {
+                self.note_outside(real);
+            }
+        }
+        loaded
+    }
+
+    pub fn document(&self, file: &Path) -> Option<Arc<Document>> {
+        self.load(file).ok()
+    }
+
+    /// How a file reads by its words alone.
+    pub fn meaning(&self, document: &Arc<Document>) -> Arc<Meaning> {
+        self.index.meaning(document, &Conventions::of(&self.config))
+    }
+
+    /// The layouts of the workspaces that hold this one, the nearest first, each with the `shared` ones inside it.
+    pub(super) fn layouts_above(&self, is_shared: impl Fn(&str) -> bool) -> Vec<Layout> {
+        let shared_in = |layout: &Layout| -> Vec<Layout> {
+            let shared = layout
+                .nested
+                .iter()
+                .filter(|folder| is_shared(path::name(folder)));
+            shared
+                .filter_map(|folder| Layout::read(&self.index, folder))
+                .collect()
+        };
+        let mut layouts = shared_in(&self.layout);
+        let above = self.layout.root.ancestors().skip(1);
+        for folder in above.take_while(|folder| folder.is_within(&self.project)) {
+            if let Some(layout) = Layout::read(&self.index, folder) {
+                let shared = shared_in(&layout);
+                layouts.push(layout);
+                layouts.extend(shared);
+            }
+        }
+        for file in layouts.iter().flat_map(|layout| &layout.files) {
+            self.note_outside(path::parent(file));
+        }
+        layouts
+    }
+
+    fn note_outside(&self, path: &Path) {
+        if !self.outside.borrow().contains(path) {
+            self.outside.borrow_mut().insert(path.to_owned());
+        }
+    }
+
+    /// Notes that an answer rests on all that another workspace has read.
+    pub fn depend_on(&self, other: &Self) {
+        let mut outside = self.outside.borrow_mut();
+        outside.extend(other.read.borrow().iter().cloned());
+        outside.extend(
+            other
+                .layout
+                .groups()
+                .map(|stages| stages[0].group().to_owned()),
+        );
+        outside.extend(other.looked_at_outside());
+    }
+
+    pub fn looked_at_outside(&self) -> Vec<PathBuf> {
+        self.outside.borrow().iter().cloned().collect()
+    }
+
+    /// Lets the index forget the texts that were read, so that memory does not grow with the project.
+    pub fn release(&self) {
+        for file in self.read.borrow().iter() {
+            self.index.release(file);
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! What a path is by the folders above it: a reference, an output, a template, an archive or a submodule.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::files::Files;
+use crate::config::Config;
+use crate::model::{CONTEXT, MAPS, StageName, Words};
+use crate::path::{self, Within};
+
+const GITMODULES: &str = ".gitmodules";
+/// The method's folders of Layer 3, beside a stage's own `references/`.
+const SHARED: [&str; 6] = ["shared", "_shared", "_config", "_core", "docs", "skills"];
+/// A folder with one of these words in its name is there to be copied.
+const TEMPLATE: [&str; 4] = ["template", "templates", "skeleton", "boilerplate"];
+/// A folder of just one of these names holds what is finished with.
+const ARCHIVE: [&str; 6] = [
+    "archive",
+    "archives",
+    "archived",
+    "old",
+    "deprecated",
+    "legacy",
+];
+
+/// Whether the paths in a file were written for the place where it lies now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Zone {
+    Live,
+    /// Written for the place of its copies.
+    Template,
+    /// Written for the place that it was moved from.
+    Archive,
+    /// Another repository's, and written for that one.
+    Submodule,
+}
+
+/// Classifies paths by their names. It reads the disk once, for the submodules.
+pub struct Folders {
+    root: PathBuf,
+    project: PathBuf,
+    config: Arc<Config>,
+    submodules: Vec<PathBuf>,
+    /// The folders of stages. A stage may be called "archive" or "templates" and be neither.
+    stages: Vec<PathBuf>,
+}
+
+impl Folders {
+    /// Someone who has opened a submodule itself works in it, so only those below `opened` count.
+    pub(super) fn new(files: &Files, opened: &Path) -> Self {
+        let top = if files.project.is_within(opened) {
+            opened
+        } else {
+            &files.project
+        };
+        let mut submodules = Vec::new();
+        for folder in files
+            .project
+            .ancestors()
+            .take_while(|folder| folder.is_within(top))
+        {
+            if files.listing(folder).has_file(GITMODULES) {
+                submodules.extend(listed_submodules(files, folder));
+            }
+        }
+        submodules.retain(|submodule| !opened.is_within(submodule));
+        let stages = files.layout.stages.iter().map(|stage| stage.folder.clone());
+        Self {
+            root: files.layout.root.clone(),
+            project: files.project.clone(),
+            config: files.config.clone(),
+            submodules,
+            stages: stages
+                .filter(|folder| folder_zone(path::name(folder)) != Zone::Live)
+                .collect(),
+        }
+    }
+
+    pub fn zone(&self, file: &Path) -> Zone {
+        if self.submodule_of(file).is_some() {
+            return Zone::Submodule;
+        }
+        let below_project =
+            |folder: &&Path| folder.is_within(&self.project) && **folder != self.project;
+        let mut zone = Zone::Live;
+        for folder in path::parent(file).ancestors().take_while(below_project) {
+            let name = path::name(folder);
+            let is_stage =
+                !name.starts_with(['_', '.']) && self.stages.iter().any(|stage| stage == folder);
+            // The `CONTEXT.md` of an archive says what is in it, and is itself in use.
+            let is_its_guide = file.parent() == Some(folder)
+                && (path::name(file) == CONTEXT || MAPS.contains(&path::name(file)));
+            match folder_zone(name) {
+                Zone::Archive if !is_stage && !is_its_guide => return Zone::Archive,
+                Zone::Template if !is_stage || name == "template" => zone = Zone::Template,
+                _ => {}
+            }
+        }
+        zone
+    }
+
+    pub(super) fn submodule_of(&self, path: &Path) -> Option<&Path> {
+        let mut all = self.submodules.iter().map(PathBuf::as_path);
+        all.find(|submodule| path.is_within(submodule))
+    }
+
+    /// The path and the folders above it, as far as they are not above the workspace too.
+    pub(super) fn above<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
+        path.ancestors()
+            .take_while(|folder| !self.root.is_within(folder))
+    }
+
+    /// The output folder that is or holds a path.
+    pub fn output_folder_of<'a>(&'a self, path: &'a Path) -> Option<&'a Path> {
+        let outputs = self
+            .above(path)
+            .filter(|folder| self.config.is_output_folder(path::name(folder)));
+        let outermost = outputs.last()?;
+        if self.is_in_references(outermost) {
+            None
+        } else {
+            Some(outermost)
+        }
+    }
+
+    /// Whether a run made this file. Such a file is never checked or rewritten.
+    pub fn is_product(&self, file: &Path) -> bool {
+        self.output_folder_of(file).is_some()
+            || self.above(file).any(|folder| path::name(folder) == "runs")
+    }
+
+    /// Whether it lies where a person drops each run's material.
+    pub fn is_in_input_folder(&self, path: &Path) -> bool {
+        self.above(path)
+            .any(|folder| self.config.is_input_folder(path::name(folder)))
+    }
+
+    /// Whether it lies in a `references/` folder, or in one that the settings call the same.
+    pub fn is_in_references(&self, path: &Path) -> bool {
+        self.above(path)
+            .any(|folder| self.config.is_reference_folder(path::name(folder)))
+    }
+
+    /// Whether it lies in any of the method's folders for Layer 3.
+    pub fn is_reference(&self, path: &Path) -> bool {
+        self.above(path)
+            .any(|folder| self.holds_references(path::name(folder)))
+    }
+
+    pub(super) fn holds_references(&self, name: &str) -> bool {
+        SHARED.contains(&name) || self.config.is_reference_folder(name)
+    }
+}
+
+fn folder_zone(name: &str) -> Zone {
+    let words = Words::new(name);
+    if ARCHIVE.contains(&words.unnumbered()) {
+        Zone::Archive
+    } else if words.iter().any(|word| TEMPLATE.contains(&word))
+        && StageName::parse(name).is_none_or(|name| TEMPLATE.contains(&name.slug))
+    {
+        Zone::Template
+    } else {
+        Zone::Live
+    }
+}
+
+/// The `path = …` lines of a folder's `.gitmodules`.
+fn listed_submodules(files: &Files, folder: &Path) -> Vec<PathBuf> {
+    let Some(document) = files.document(&folder.join(GITMODULES)) else {
+        return Vec::new();
+    };
+    let settings = document
+        .text
+        .lines()
+        .filter_map(|line| line.split_once('='));
+    let paths = settings.filter(|(key, _)| key.trim() == "path");
+    paths
+        .map(|(_, value)| path::join(folder, value.trim().trim_matches('"')))
+        .collect()
+}

@@ -1,0 +1,215 @@
+//! What the contracts promise, read once, and who writes a path.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::contracts::Contracts;
+use super::files::Files;
+use super::folders::Folders;
+use super::promise::{Promise, PromiseReader, StageOutputs};
+use super::stage::Stage;
+use crate::model::pattern::{self, Relation};
+use crate::path::{self, Within};
+
+/// The promises of this workspace's stages, and of any other stage that a path leads into.
+pub struct Outputs {
+    files: Rc<Files>,
+    folders: Rc<Folders>,
+    contracts: Rc<Contracts>,
+    by_stage: RefCell<FxHashMap<PathBuf, Rc<StageOutputs>>>,
+    /// Those of the stages that run in this workspace, without the templates and archives inside it.
+    live: OnceCell<Vec<Rc<StageOutputs>>>,
+}
+
+impl Outputs {
+    pub(super) fn new(files: &Rc<Files>, folders: &Rc<Folders>, contracts: &Rc<Contracts>) -> Self {
+        Self {
+            files: files.clone(),
+            folders: folders.clone(),
+            contracts: contracts.clone(),
+            by_stage: RefCell::default(),
+            live: OnceCell::new(),
+        }
+    }
+
+    fn of(&self, stage: &Stage) -> Rc<StageOutputs> {
+        if let Some(known) = self.by_stage.borrow().get(&stage.folder) {
+            return known.clone();
+        }
+        let reader = PromiseReader {
+            files: &self.files,
+            folders: &self.folders,
+            stage,
+        };
+        let outputs = Rc::new(reader.read(self.contracts.of(stage).as_deref()));
+        self.by_stage
+            .borrow_mut()
+            .insert(stage.folder.clone(), outputs.clone());
+        outputs
+    }
+
+    fn live(&self) -> &[Rc<StageOutputs>] {
+        self.live.get_or_init(|| {
+            let layout = &self.files.layout;
+            let own_zone = self.folders.zone(layout.first_file());
+            let live = layout
+                .stages
+                .iter()
+                .filter(|stage| self.folders.zone(&stage.contract) == own_zone);
+            live.map(|stage| self.of(stage)).collect()
+        })
+    }
+
+    /// The first answer that the stage which holds `path`, or else any live stage, has to a question.
+    fn find<T>(&self, path: &Path, ask: impl Fn(&StageOutputs) -> Option<T>) -> Option<T> {
+        let holder = self.contracts.stage_at(path).map(|stage| self.of(&stage));
+        holder
+            .iter()
+            .chain(self.live())
+            .find_map(|outputs| ask(outputs))
+    }
+
+    fn find_promise(&self, path: &Path, test: impl Fn(&Promise) -> bool) -> Option<Promise> {
+        self.find(path, |outputs| {
+            outputs
+                .promises
+                .iter()
+                .find(|promise| test(promise))
+                .cloned()
+        })
+    }
+
+    pub fn promises(&self, stage: &Stage) -> Rc<[Promise]> {
+        self.of(stage).promises.clone()
+    }
+
+    /// The folder that a stage writes to: the one it has, or else the one it declares.
+    pub fn output_folder(&self, stage: &Stage) -> PathBuf {
+        self.of(stage).folder.clone()
+    }
+
+    /// The promise of a path. Outside an output folder, a name that is all pattern promises nothing.
+    pub fn promise_for(&self, path: &Path) -> Option<Promise> {
+        let in_output = self.folders.output_folder_of(path).is_some();
+        let is_specific = |promise: &Promise| {
+            promise.name() == path::name(path) || !pattern::is_all_pattern(promise.name())
+        };
+        let by_name = self.find_promise(path, |promise| {
+            !promise.is_folder && promise.covers(path) && is_specific(promise)
+        });
+        by_name.or_else(|| {
+            self.find_promise(path, |promise| {
+                promise.covers(path) && (in_output || is_specific(promise))
+            })
+        })
+    }
+
+    /// Whether some stage will make a folder, in writing something below it.
+    pub(super) fn is_made_on_the_way(&self, folder: &Path) -> bool {
+        let is_below = |place: &PathBuf| {
+            matches!(
+                pattern::relate(folder, place),
+                Some(Relation::Above | Relation::Same)
+            )
+        };
+        self.find_promise(folder, |promise| promise.places.iter().any(is_below))
+            .is_some()
+    }
+
+    /// The promise of a file's name: the stage's own or an earlier sibling's, the nearest first, or else any.
+    pub(super) fn promise_named(
+        &self,
+        name: &str,
+        reader: Option<&Stage>,
+        with_own: bool,
+    ) -> Option<Promise> {
+        let mut nearest = Vec::new();
+        if let Some(reader) = reader {
+            let earlier = self
+                .files
+                .layout
+                .siblings(reader.group())
+                .iter()
+                .rev()
+                .filter(|other| other.precedes(reader));
+            nearest.extend(
+                with_own
+                    .then_some(reader)
+                    .into_iter()
+                    .chain(earlier)
+                    .map(|stage| self.of(stage)),
+            );
+        }
+        let fits = |promised: &str| {
+            promised == name
+                || (pattern::fits(promised, name)
+                    && !pattern::is_all_pattern(promised)
+                    && !pattern::is_all_pattern(name))
+        };
+        let mut promises = nearest
+            .iter()
+            .chain(self.live())
+            .flat_map(|outputs| outputs.promises.iter());
+        promises
+            .find(|promise| !promise.is_folder && fits(promise.name()))
+            .cloned()
+    }
+
+    /// Whether a step or a remark of some contract says to write a path, or a file of its bare name.
+    pub(super) fn is_written_in_passing(&self, path: &Path, by_name: bool) -> bool {
+        let writes = |promise: &Promise| {
+            !pattern::is_all_pattern(promise.name())
+                && (promise.covers(path) || (by_name && promise.name() == path::name(path)))
+        };
+        self.find(path, |outputs| {
+            outputs
+                .in_passing
+                .iter()
+                .find(|promise| writes(promise))
+                .map(|_| ())
+        })
+        .is_some()
+    }
+
+    /// The stage that writes a path: the one whose output folder holds it, or that promises it.
+    pub fn producer_of(&self, path: &Path) -> Option<Stage> {
+        let output_folder = self.folders.output_folder_of(path);
+        if let Some(holder) =
+            output_folder.and_then(|folder| self.contracts.stage_at(path::parent(folder)))
+        {
+            return Some(holder);
+        }
+        let promise = self.promise_for(path)?;
+        promise.is_firm.then_some(promise.stage)
+    }
+
+    /// Whether a stage's contract lets it have an output folder of this name, which git may have dropped.
+    pub(super) fn declares_output_folder(&self, stage: &Stage, name: &str) -> bool {
+        let Some(contract) = self.contracts.of(stage) else {
+            return true;
+        };
+        let names_it = |written: &str| {
+            let mut from_stage = path::segments(written).skip_while(|other| *other != stage.name());
+            path::segments(written).next() == Some(name) || from_stage.nth(1) == Some(name)
+        };
+        if contract
+            .meaning
+            .references()
+            .any(|reference| names_it(&reference.path))
+        {
+            return true;
+        }
+        let StageOutputs {
+            folder, promises, ..
+        } = &*self.of(stage);
+        let promises_nothing = promises.iter().all(|promise| !promise.is_firm);
+        path::name(folder) == name
+            && (promises_nothing
+                || promises
+                    .iter()
+                    .any(|promise| promise.place().is_within(folder)))
+    }
+}

@@ -1,0 +1,95 @@
+//! Searching under a folder for workspaces, on all cores.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use super::discover::{context_in, has_map, holds_products, root_for, routes_tasks};
+use crate::index::{Filter, Index, Listing};
+use crate::{limits, words};
+
+/// What a search under one folder found.
+#[derive(Debug, Default)]
+pub struct Search {
+    /// Folders that may be workspaces. Reading their layout has the last word.
+    pub roots: BTreeSet<PathBuf>,
+    /// Folders that were not searched, each with the reason.
+    pub unsearched: Vec<(PathBuf, String)>,
+}
+
+/// Finds the workspaces that have a file under `folder`.
+pub fn search(index: &Index, folder: &Path) -> Search {
+    let searcher = Searcher {
+        index,
+        found: Mutex::default(),
+        folders: AtomicUsize::new(0),
+    };
+    rayon::scope(|scope| searcher.visit(scope, index.listing(folder), Filter::at(index, folder)));
+    if searcher.folders.load(Ordering::Relaxed) > limits::FOLDERS {
+        let most = words::thousands(limits::FOLDERS);
+        searcher.leave_out(folder, format!(
+            "holds more than {most} folders, and the rest were not searched; open a smaller folder, or \
+            exclude some in `icm.toml`"
+        ));
+    }
+    let mut found = searcher.found.into_inner().unwrap_or_default();
+    found.unsearched.sort();
+    found
+}
+
+/// What the threads of one search share.
+struct Searcher<'a> {
+    index: &'a Index,
+    found: Mutex<Search>,
+    folders: AtomicUsize,
+}
+
+impl Searcher<'_> {
+    fn leave_out(&self, folder: &Path, reason: String) {
+        if let Ok(mut found) = self.found.lock() {
+            found.unsearched.push((folder.to_owned(), reason));
+        }
+    }
+
+    fn visit<'s>(&'s self, scope: &rayon::Scope<'s>, listing: Arc<Listing>, filter: Filter) {
+        let (index, folder) = (self.index, &listing.folder);
+        if let Some(failure) = &listing.failure {
+            self.leave_out(
+                folder,
+                format!("cannot be read ({failure}); check its permissions"),
+            );
+        }
+        if filter.depth > limits::DEPTH {
+            let reason = format!(
+                "is more than {} folders deep, and was not searched; move it up",
+                limits::DEPTH
+            );
+            return self.leave_out(folder, reason);
+        }
+        let root = match context_in(&listing) {
+            Some(_) => root_for(index, folder),
+            None if has_map(&listing) && routes_tasks(index, &listing) => Some(folder.clone()),
+            None => None,
+        };
+        if let Some(root) = root
+            && let Ok(mut found) = self.found.lock()
+        {
+            found.roots.insert(root);
+        }
+        for child in listing.folders().map(|entry| folder.join(&*entry.name)) {
+            if filter.skips(&child, true) || holds_products(index, &child, &filter.config) {
+                continue;
+            }
+            if self.folders.fetch_add(1, Ordering::Relaxed) >= limits::FOLDERS {
+                return;
+            }
+            let filter = filter.clone();
+            scope.spawn(move |scope| {
+                let listing = index.listing(&child);
+                let filter = filter.enter(index, &listing);
+                self.visit(scope, listing, filter);
+            });
+        }
+    }
+}

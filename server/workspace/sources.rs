@@ -1,0 +1,219 @@
+//! Which files of a workspace are checked, and reading each of them once.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::Workspace;
+use super::bases::{Origin, usual_bases};
+use super::clues::Miss;
+use super::folders::Zone;
+use super::resolve::Query;
+use super::source::{FileKind, Link, Source};
+use super::stage::Stage;
+use super::verdict::{self, Silence, Verdict};
+use crate::model::adapter;
+use crate::path;
+
+/// What has been read so far.
+#[derive(Default)]
+pub(super) struct Cache {
+    checked_files: OnceCell<Vec<(PathBuf, FileKind)>>,
+    checked: OnceCell<Vec<Rc<Source>>>,
+    written: OnceCell<Vec<PathBuf>>,
+    by_file: RefCell<FxHashMap<PathBuf, Option<Rc<Source>>>>,
+}
+
+impl Workspace {
+    /// Each map, router and contract by its path.
+    pub fn source_files(&self) -> &[(PathBuf, FileKind)] {
+        self.read.checked_files.get_or_init(|| {
+            let layout = &self.layout;
+            let mut files = Vec::new();
+            files.extend(layout.maps.iter().map(|map| (map.clone(), FileKind::Map)));
+            files.extend(
+                layout
+                    .router
+                    .iter()
+                    .map(|router| (router.clone(), FileKind::Router)),
+            );
+            files.extend(
+                layout
+                    .rooms
+                    .iter()
+                    .map(|room| (room.clone(), FileKind::Room)),
+            );
+            for stage in &layout.stages {
+                files.push((stage.contract.clone(), FileKind::Contract));
+                if let Some(contract) = self.contracts.of(stage)
+                    && contract.file != stage.contract
+                {
+                    files.push((contract.file.clone(), FileKind::Contract));
+                }
+            }
+            files
+        })
+    }
+
+    /// The files that are checked: each readable map, router and contract once, except generated copies.
+    pub fn sources(&self) -> &[Rc<Source>] {
+        self.read.checked.get_or_init(|| {
+            let mut sources: Vec<Rc<Source>> = Vec::new();
+            for (file, kind) in self.source_files() {
+                let Some(document) = self.files.document(file) else {
+                    continue;
+                };
+                // Of a link and its target, the target is the one to keep.
+                let is_second_name = document.path != *file
+                    && (self.kind_of(&document.path) != FileKind::Other
+                        || sources.iter().any(|known| known.path == document.path));
+                if !is_second_name && !adapter::is_generated(&document.text) {
+                    sources.extend(self.source_as(file, || *kind));
+                }
+            }
+            sources
+        })
+    }
+
+    pub fn links(&self) -> impl Iterator<Item = Link<'_>> {
+        self.sources().iter().flat_map(|source| source.links())
+    }
+
+    /// Each stage, with the file that holds its Inputs and Outputs.
+    pub fn stage_sources(&self) -> impl Iterator<Item = (&Stage, &Source)> {
+        let sources = self.sources().iter();
+        let contracts =
+            sources.filter(|source| source.kind == FileKind::Contract && !source.hands_over);
+        contracts.filter_map(|source| Some((source.stage.as_ref()?, &**source)))
+    }
+
+    pub fn contract_of(&self, stage: &Stage) -> Option<&Source> {
+        let (_, source) = self
+            .stage_sources()
+            .find(|(other, _)| other.folder == stage.folder)?;
+        Some(source)
+    }
+
+    /// The maps and routers.
+    pub fn routers(&self) -> impl Iterator<Item = &Source> {
+        let sources = self.sources().iter().map(|source| &**source);
+        sources.filter(|source| source.kind.routes())
+    }
+
+    /// Any markdown file, read as a member of this workspace.
+    pub fn source(&self, file: &Path) -> Option<Rc<Source>> {
+        self.source_as(file, || self.kind_of(file))
+    }
+
+    /// The markdown files that people wrote: all but what runs made.
+    pub fn written_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let list = || {
+            let listed = &self.layout.files;
+            let markdown = listed
+                .iter()
+                .filter(|file| path::is_markdown(path::name(file)));
+            let written = markdown.filter(|file| !self.folders.is_product(file));
+            let checked = self.source_files().iter().map(|(file, _)| file);
+            let unlisted = checked.filter(|file| listed.binary_search(file).is_err());
+            written.chain(unlisted).cloned().collect()
+        };
+        self.read.written.get_or_init(list).iter()
+    }
+
+    /// The folders that a half-typed or proposed path would be tried from.
+    pub fn bases_from(&self, file: &Path, written: &str) -> Vec<PathBuf> {
+        let origin = Origin {
+            file,
+            kind: self.kind_of(file),
+            stage: self.layout.stage_of(file),
+        };
+        usual_bases(&self.files, written, origin)
+    }
+
+    fn kind_of(&self, file: &Path) -> FileKind {
+        let found = self
+            .source_files()
+            .iter()
+            .find(|(other, _)| other.as_os_str() == file.as_os_str());
+        found.map_or(FileKind::Other, |(_, kind)| *kind)
+    }
+
+    fn source_as(&self, file: &Path, kind: impl FnOnce() -> FileKind) -> Option<Rc<Source>> {
+        if let Some(known) = self.read.by_file.borrow().get(file) {
+            return known.clone();
+        }
+        let source = self.read_source(file, kind()).map(Rc::new);
+        self.read
+            .by_file
+            .borrow_mut()
+            .insert(file.to_owned(), source.clone());
+        source
+    }
+
+    fn read_source(&self, file: &Path, kind: FileKind) -> Option<Source> {
+        let stage = self.layout.stage_of(file);
+        let contract = match (kind, stage) {
+            (FileKind::Contract, Some(stage)) => self.contracts.of(stage),
+            _ => None,
+        };
+        let (document, meaning) = match &contract {
+            Some(contract) if contract.file == file => {
+                (contract.document.clone(), contract.meaning.clone())
+            }
+            _ => {
+                let document = self.files.document(file)?;
+                let meaning = self.files.meaning(&document);
+                (document, meaning)
+            }
+        };
+        let (origin, zone) = (Origin { file, kind, stage }, self.folders.zone(file));
+        let resolutions = self.resolver.resolve_all(&meaning, origin);
+        let mut outcomes = Vec::with_capacity(resolutions.len());
+        for ((reference, reading), to) in meaning.paths.iter().zip(resolutions) {
+            let query = Query {
+                reference,
+                reading,
+                origin,
+            };
+            let verdict = judge(&Miss {
+                resolver: &self.resolver,
+                meaning: &meaning,
+                query,
+                to: &to,
+                zone,
+            });
+            outcomes.push((to, verdict));
+        }
+        let hands_over = contract.is_some_and(|contract| contract.file != file);
+        Some(Source {
+            document,
+            meaning,
+            kind,
+            zone,
+            stage: stage.cloned(),
+            hands_over,
+            outcomes,
+        })
+    }
+}
+
+fn judge(miss: &Miss) -> Verdict {
+    let Query {
+        reference,
+        reading,
+        origin,
+    } = miss.query;
+    if miss.to.is_sound() {
+        Verdict::Sound
+    } else if origin.kind == FileKind::Other {
+        Verdict::Silent(Silence::NotChecked)
+    } else if miss.zone == Zone::Archive {
+        Verdict::Silent(Silence::Archive)
+    } else if let Some(silence) = verdict::declared_silence(reading) {
+        Verdict::Silent(silence)
+    } else {
+        verdict::judge(reading, miss.clues(), path::is_markdown(reference.name()))
+    }
+}
