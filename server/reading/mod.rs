@@ -18,3 +18,6 @@ pub use reader::read;
 pub use signals::columns::{Column, columns};
 pub use signals::scope;
 pub use vocabulary::{Terms, Vocabulary};
+
+#[cfg(test)]
+mod tests;
