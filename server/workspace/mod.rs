@@ -148,3 +148,6 @@ impl Workspace {
         path::relative(self.root(), path)
     }
 }
+
+#[cfg(test)]
+mod tests;
