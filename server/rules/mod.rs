@@ -43,6 +43,8 @@ mod stale_folder_map;
 mod token_budget;
 mod unbalanced_conditional;
 mod unknown_placeholder;
+mod unknown_rule;
+mod unread_contract;
 mod unreadable_file;
 mod unrouted_stage;
 mod unused_output;
@@ -66,6 +68,8 @@ pub static RULES: &[&Rule] = &[
     &unbalanced_conditional::RULE,
     &stale_adapter::RULE,
     &unreadable_file::RULE,
+    &unread_contract::RULE,
+    &unknown_rule::RULE,
     &stage_budget::RULE,
     &unused_output::RULE,
     &unused_reference::RULE,
