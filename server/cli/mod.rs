@@ -13,6 +13,7 @@ mod output;
 mod stage;
 mod status;
 mod sync;
+mod why;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -41,6 +42,8 @@ struct Arguments {
 enum Command {
     /// Find broken paths and other faults
     Check(check::Arguments),
+    /// Show how each path of a file or line was read, and why it was reported or not
+    Why(why::Arguments),
     /// Say what a rule checks and why, with examples
     Explain(explain::Arguments),
     /// Show the tokens that each stage loads
@@ -104,6 +107,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Result<Outcome> {
     match command {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Why(arguments) => why::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Cost(arguments) => cost::run(&arguments),
         Command::Context(arguments) => context::run(&arguments),

@@ -11,6 +11,7 @@ pub mod rules;
 mod sarif;
 pub mod status;
 pub mod summary;
+pub mod why;
 
 use std::fmt::Display;
 

@@ -9,3 +9,4 @@ mod features;
 mod project;
 mod repository;
 mod soak;
+mod why;
