@@ -101,11 +101,10 @@ impl Bases {
 pub(super) struct NamedFolders {
     /// The folder under `Go to`. What the row says to read is looked for there before anywhere else.
     destination: Option<PathBuf>,
-    /// The first and the latest folder that was named.
-    first: Option<PathBuf>,
+    /// Each folder that was named or that holds a path which was, the latest last.
+    folders: Vec<PathBuf>,
+    /// The last that was named outright.
     latest: Option<PathBuf>,
-    /// The folder that holds the path before.
-    beside: Option<PathBuf>,
 }
 
 impl NamedFolders {
@@ -114,39 +113,43 @@ impl NamedFolders {
             reading.place == Place::Routes && reading.is_leading() && reference.path.contains('/');
         let is_folder =
             to.state == State::Folder || (to.state != State::File && reference.names_a_folder());
+        if to.is_known() && (is_folder || !reference.is_bare_name()) {
+            self.add(path::parent(&to.path));
+        }
         if is_folder && (to.is_known() || (is_destination && to.state == State::Missing)) {
             if reading.place == Place::Routes {
                 self.destination.get_or_insert_with(|| to.path.clone());
             }
-            self.first.get_or_insert_with(|| to.path.clone());
             self.latest = Some(to.path.clone());
+            self.add(&to.path);
         }
-        if to.is_known() && (is_folder || !reference.is_bare_name()) {
-            self.beside = Some(path::parent(&to.path).to_owned());
-        }
+    }
+
+    fn add(&mut self, folder: &Path) {
+        self.folders
+            .retain(|known| known.as_os_str() != folder.as_os_str());
+        self.folders.push(folder.to_owned());
     }
 
     /// What a heading or a lead-in hands down to the entries under it.
     pub fn for_entries(&self) -> Self {
         Self {
-            first: self.latest.clone(),
+            folders: self.latest.iter().cloned().collect(),
             ..Self::default()
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.latest.is_none() && self.beside.is_none()
+        self.folders.is_empty()
     }
 
-    pub fn before_usual(&self, reading: &Reading) -> Option<&PathBuf> {
-        self.destination
-            .as_ref()
-            .filter(|_| reading.place == Place::Loads)
-    }
-
-    pub fn after_usual(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.latest, &self.beside, &self.first]
-            .into_iter()
-            .flatten()
+    /// The folder to try before the usual bases, and those to try after them.
+    pub fn bases(&self, reading: &Reading) -> (Option<&PathBuf>, Vec<&PathBuf>) {
+        let before = if reading.place == Place::Loads {
+            self.destination.as_ref()
+        } else {
+            None
+        };
+        (before, self.folders.iter().rev().collect())
     }
 }

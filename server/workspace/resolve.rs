@@ -15,7 +15,7 @@ use super::outputs::Outputs;
 use super::resolution::{Resolution, State};
 use super::source::FileKind;
 use super::stage::Stage;
-use crate::model::{Form, Reference, pattern};
+use crate::model::{CONTEXT, Form, Reference, pattern};
 use crate::path::{self, Within};
 use crate::reading::{Meaning, Place, Reading, Role};
 use crate::text::Span;
@@ -128,23 +128,33 @@ impl Resolver {
         if let Some(stage) = self.stage_by_slug(query) {
             return self.found_by_name(&stage.folder);
         }
-        let is_relative = !reference.is_dotted() && !written.starts_with('/');
         let bases = usual_bases(&self.files, written, origin);
-        let before = named
-            .before_usual(reading)
-            .filter(|_| is_relative)
-            .map(|base| self.walk_from_anywhere(base, written));
+        let is_relative = !reference.is_dotted() && !written.starts_with('/');
+        let (before, after) = if is_relative {
+            named.bases(reading)
+        } else {
+            Default::default()
+        };
+        let from_named = |base: &PathBuf| self.walk_from_anywhere(base, written);
         let usual = bases.iter().map(|base| self.walk(base, written));
-        let after = named
-            .after_usual()
-            .filter(|_| is_relative)
-            .map(|base| self.walk_from_anywhere(base, written));
         let mut walks = Vec::new();
-        for walk in before.into_iter().chain(usual).chain(after) {
-            if walk.exists() {
+        for walk in before
+            .into_iter()
+            .map(from_named)
+            .chain(usual)
+            .chain(after.into_iter().map(from_named))
+        {
+            let is_itself = walk.path == origin.file && self.means_the_router(query);
+            if !walk.exists() {
+                walks.push(walk);
+            } else if !is_itself {
                 return walk;
             }
-            walks.push(walk);
+        }
+        // Anything at all may yet be written in an output folder, so one that the row names must not take in a
+        // path whose first folder is there from a usual base.
+        if walks.iter().any(|walk| walk.depth(written) > 0) {
+            walks.retain(|walk| walk.depth(written) > 0 || bases.contains(&walk.base));
         }
         if let Some(found) = self
             .by_name(query, &bases)
@@ -163,6 +173,21 @@ impl Resolver {
             return found;
         }
         self.furthest(walks, written)
+    }
+
+    /// A contract that lists `CONTEXT.md` among its inputs does not mean itself.
+    fn means_the_router(
+        &self,
+        Query {
+            reference,
+            reading,
+            origin,
+        }: Query,
+    ) -> bool {
+        origin.kind == FileKind::Contract
+            && reading.place == Place::Inputs
+            && reference.path == CONTEXT
+            && self.files.layout.router.is_some()
     }
 
     /// Follows a path name by name from a folder that exists, as far as it goes.

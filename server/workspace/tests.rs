@@ -177,6 +177,26 @@ fn a_path_starts_from_a_folder_that_was_named_before_it() {
 }
 
 #[test]
+fn a_named_output_folder_takes_in_no_path_that_starts_elsewhere() {
+    assert_eq!(
+        verdict("## Inputs\n- `../01-plan/output/`, `«shared/gone.md»`"),
+        Error(Missing)
+    );
+    assert_eq!(
+        verdict("## Inputs\n- `../01-plan/output/`: `«plan.md»`"),
+        Sound
+    );
+}
+
+#[test]
+fn a_contract_that_reads_context_md_means_the_router() {
+    assert_eq!(
+        target("//- CONTEXT.md\n//- 01-a/CONTEXT.md\n## Inputs\n- `«CONTEXT.md»`"),
+        "CONTEXT.md"
+    );
+}
+
+#[test]
 fn a_bare_name_is_found_in_the_workspaces_above() {
     let team = "//- CLAUDE.md\n//- CONTEXT.md\n//- shared/forms/invoice.md\n//- team/CLAUDE.md\n//- team/CONTEXT.md\n## Inputs\n- `«invoice.md»`";
     assert_eq!(target(team), "shared/forms/invoice.md");

@@ -327,7 +327,7 @@ impl Reader<'_> {
                     .extend(entry::orders(self.text, title, self.vocabulary));
             }
         }
-        if has_path {
+        if has_path && (introduces || block.marker.is_some()) {
             inner.lead_in = Some(block.span);
         }
         inner
