@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
     name: "output-as-reference",
     level: Level::Warning,
     checks: "A file in an output folder is labelled Layer 3 or Reference in Inputs, is listed among a map's or \
-        router's references, or is to be imitated in so many words.",
+        router's references, or is to be imitated in so many words. Another workspace's \
+        output is a hint.",
     why: "Outputs change on every run, and early ones are the worst. An agent that learns from them repeats \
         their faults. References are written once, on purpose.",
     wrong: "
@@ -66,7 +67,13 @@ fn check(workspace: &Workspace, report: &mut Report) {
             and point here at the copy",
             reference.name()
         );
-        report.at_link(link, message).try_fix(
+        // What one workspace has finished may well be what another builds on.
+        let level = if workspace.layout.owns(&to.path) {
+            Level::Error
+        } else {
+            Level::Hint
+        };
+        report.at_link(link, message).at_most(level).try_fix(
             "Promote it: copy it to Layer 3, and point here at the copy",
             || promote(workspace, link),
         );
