@@ -42,7 +42,7 @@ describe("VS Code", () => {
     // The hover has tokens.
     await eventually(async () => {
       await window.command("Show or Focus Hover");
-      await window.sees(".monaco-hover", /Layer 3[^]*\d tokens/, ATTEMPT);
+      await window.sees(".monaco-hover", /Layer 3[^]*Read as an input[^]*\d tokens/, ATTEMPT);
     });
     await window.keyboard.press("Escape");
 
