@@ -68,6 +68,12 @@ pub enum Term {
     No,
     /// After "do not load", these mean what is not listed.
     TheRest,
+    /// After "do not load", what follows these is to be loaded.
+    Exception,
+    /// Ends an order not to load: "do not load `a.md`, use `b.md`".
+    Use,
+    /// After "skip" or "avoid", these may mean that the file holds such a list.
+    List,
     Read,
     /// May stand before the verb of an order: "always", "you must".
     Modal,

@@ -149,3 +149,20 @@ Like this:\n\n    [the guide](x/a.md) => a.md: Example Declared Always
 ",
     );
 }
+
+#[test]
+fn an_order_not_to_load_has_its_bounds() {
+    check(
+        "## Inputs\n- %",
+        r"
+Do not load anything except `x/a.md` => a.md: Input Declared Always
+Do not load anything, except `x/a.md` => a.md: Input Declared Always
+Do not load `x/a.md`, use `x/b.md` instead => a.md: Excluded Declared Always Declared «Do not load» + b.md: Input Declared Always
+Avoid list: `x/a.md` => a.md: Excluded Guessed Always Guessed «Avoid list»
+No need to read `x/a.md` => a.md: Excluded Declared Always Declared «No need to read»
+`x/a.md` should not be loaded => a.md: Excluded Declared Always Declared «should not be loaded»
+`x/a.md` は読まない => a.md: Excluded Declared Always Declared «は読まない»
+<del>`x/a.md`</del> `x/b.md` => a.md: Example Declared Always + b.md: Input Declared Always
+",
+    );
+}

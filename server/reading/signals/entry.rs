@@ -10,6 +10,9 @@ use crate::reading::lexicon::Term;
 use crate::reading::vocabulary::{Terms, Vocabulary};
 use crate::text::Span;
 
+/// Each opens or closes text that is struck out.
+const STRIKE_MARKS: [&str; 5] = ["~~", "<del>", "</del>", "<s>", "</s>"];
+
 /// What an entry says of one of its paths.
 pub struct Said {
     pub position: Position,
@@ -226,8 +229,9 @@ impl Walk<'_> {
 
     /// Moves over the words before a path, and returns the signals that hold for that path alone.
     fn pass(&mut self, gap: &Gap, is_first: bool) -> Vec<Signal> {
-        for (at, _) in self.text[gap.span].match_indices("~~") {
-            let mark = Span::new(gap.span.start + at, gap.span.start + at + "~~".len());
+        let words = &self.text[gap.span];
+        for mark in STRIKE_MARKS.iter().flat_map(|mark| words.matches(mark)) {
+            let mark = Span::of(mark, self.text);
             self.struck_out = self
                 .struck_out
                 .xor(Some(Signal::declared(Cue::StruckOut, mark)));
@@ -322,7 +326,10 @@ impl Walk<'_> {
         let Piece { terms, span, .. } = piece;
         let runs_into_path = piece.stop == Stop::End;
         let mut found = Vec::new();
-        if let Some(order) = skip_order(piece, self.text).or_else(|| verb(piece)) {
+        let order = self
+            .end_of_skip(piece)
+            .or_else(|| skip_order(piece, self.text));
+        if let Some(order) = order.or_else(|| verb(piece)) {
             let is_verb = |cue| matches!(cue, Cue::Skip | Cue::Read | Cue::Write);
             if order.cue == Cue::Read && self.is_in_later_sentence && self.depth == 0 {
                 self.position = Position::InSentence;
@@ -377,6 +384,18 @@ impl Walk<'_> {
             depth,
             is_label: false,
         }));
+    }
+
+    /// An order to read that sets aside one not to: "do not load anything except".
+    fn end_of_skip(&self, Piece { terms, span, .. }: &Piece) -> Option<Signal> {
+        let is_forbidden = self
+            .carried
+            .iter()
+            .any(|carried| carried.signal.cue == Cue::Skip);
+        let is_exception = terms.has(Term::Exception) && (is_forbidden || terms.has(Term::Skip));
+        let is_replacement =
+            is_forbidden && terms.leads_with(Term::Use) && !terms.has(Term::Negation);
+        (is_exception || is_replacement).then(|| Signal::guessed(Cue::Read, *span))
     }
 
     fn step_over(&mut self, piece: &Piece, is_first: bool) {

@@ -62,7 +62,7 @@ pub fn clause_signals(terms: &Terms, span: Span, into: &mut Vec<Signal>) {
 
 /// "Do not load" does, and "Do not load anything else" does not.
 pub fn orders_to_skip(terms: &Terms) -> bool {
-    terms.has(Term::Skip) && !terms.has(Term::TheRest)
+    terms.has(Term::Skip) && !terms.has(Term::TheRest) && !terms.has(Term::Exception)
 }
 
 /// Whether a stretch of text has a sign that forbids, in place of words.

@@ -39,7 +39,9 @@ pub fn signals(terms: &Terms, span: Span, is_beside_path: bool, into: &mut Vec<S
     if terms.has(Term::Imitate) && !terms.has(Term::Negation) {
         into.push(Signal::guessed(Cue::Imitate, span));
     }
-    if terms.says_only(Term::Skip) || is_bare_skip_order(terms) {
+    if is_bare_skip_order(terms) && terms.ends_with(Term::List) {
+        into.push(Signal::guessed(Cue::Skip, span));
+    } else if terms.says_only(Term::Skip) || is_bare_skip_order(terms) {
         into.push(Signal::declared(Cue::Skip, span));
     }
 }
