@@ -88,6 +88,12 @@ pub enum Term {
     /// Makes a condition one about whether the file is there.
     Existing,
     MayBeAbsent,
+    /// Says that a file is no longer kept.
+    Gone,
+    /// After "if it is missing", these say that the stage cannot do without.
+    Halt,
+    /// Closes a clause that says for which occasions a file is: "for paid work only".
+    Only,
     AsNeeded,
     /// Opens a remark that says someone makes the file later.
     MadeLater,

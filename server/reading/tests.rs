@@ -166,3 +166,20 @@ No need to read `x/a.md` => a.md: Excluded Declared Always Declared «No need to
 ",
     );
 }
+
+#[test]
+fn an_excuse_is_read_with_its_neighbours() {
+    check(
+        "## Inputs\n- %",
+        r"
+`x/a.md` (not optional) => a.md: Input Declared Always
+`x/a.md` (not required) => a.md: Input Declared Optional Declared «not required»
+`x/a.md` - if missing, stop and ask => a.md: Input Declared SuppliedLater Guessed «if missing»
+`x/a.md` and optionally `x/b.md` => a.md: Input Declared Always + b.md: Input Declared Optional Declared «and optionally»
+`x/a.md` and, if present, `x/b.md` => a.md: Input Declared Always + b.md: Input Declared Optional Declared «if present»
+`x/a.md` was removed in March => a.md: Input Declared Optional Guessed «was removed in March»
+`x/a.md` - deprecated calls => a.md: Input Declared Always
+`x/a.md` (for paid work only) => a.md: Input Declared OnDemand Guessed «for paid work only»
+",
+    );
+}

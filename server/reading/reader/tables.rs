@@ -6,6 +6,7 @@ use crate::reading::evidence::{Cue, Place, Position, Signal, strongest};
 use crate::reading::lexicon::Term;
 use crate::reading::signals::columns::{Column, columns, is_a_source_path};
 use crate::reading::signals::{label, remark, scope};
+use crate::reading::vocabulary::Terms;
 use crate::syntax::{Row, Table};
 use crate::text::Span;
 
@@ -131,18 +132,29 @@ impl Reader<'_> {
     }
 
     fn remark_signals(&self, cell: Span) -> Vec<Signal> {
+        let spans: Vec<Span> = clauses(self.text, cell)
+            .iter()
+            .map(|clause| clause.span)
+            .collect();
+        let all: Vec<Terms> = spans
+            .iter()
+            .map(|&span| self.vocabulary.look_up(&self.text[span]))
+            .collect();
         let mut signals = Vec::new();
-        for (at, clause) in clauses(self.text, cell).iter().enumerate() {
-            let terms = self.vocabulary.look_up(&self.text[clause.span]);
+        for (at, (terms, &span)) in all.iter().zip(&spans).enumerate() {
+            if all
+                .get(at + 1)
+                .is_some_and(|next| remark::halts(terms, next))
+            {
+                signals.push(Signal::guessed(Cue::MadeLater, span));
+                continue;
+            }
             let mut found = Vec::new();
-            remark::signals(&terms, clause.span, false, &mut found);
+            remark::signals(terms, span, false, &mut found);
             // "What to keep, and what to skip" is about the file. An order not to load it opens the cell.
             let is_an_order = at == 0 && terms.opens_with(Term::Skip);
-            signals.extend(
-                found
-                    .into_iter()
-                    .filter(|signal| signal.cue != Cue::Skip || is_an_order),
-            );
+            found.retain(|signal| signal.cue != Cue::Skip || is_an_order);
+            signals.extend(found);
         }
         signals
     }

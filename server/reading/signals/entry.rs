@@ -38,6 +38,15 @@ struct Piece {
     terms: Terms,
 }
 
+impl Piece {
+    /// "And optionally", or the "and" of "and, if present,".
+    fn joins_the_next_path(&self) -> bool {
+        self.terms.opens_with(Term::Joining)
+            && (self.stop == Stop::End
+                || (self.stop == Stop::Comma && self.terms.consists_of(&[Term::Joining])))
+    }
+}
+
 /// The words between two paths. Those in a path, as in `skip-list.md`, say nothing.
 struct Gap {
     span: Span,
@@ -71,6 +80,9 @@ impl Gap {
         let is_break = |piece: &Piece| matches!(piece.stop, Stop::Sentence | Stop::Semicolon);
         if let Some(at) = self.pieces.iter().rposition(is_break) {
             return at + 1;
+        }
+        if let Some(at) = self.pieces.iter().position(Piece::joins_the_next_path) {
+            return at;
         }
         match self.pieces.as_slice() {
             // "`a.md`, Voice: `b.md`"
@@ -171,7 +183,15 @@ fn add_remarks(all: &mut [Said], gaps_after: &[Gap]) {
         };
         let mut holds_for_list = true;
         for (number, piece) in remarks.iter().enumerate() {
-            let mut found = remark_signals(piece, number == 0);
+            if !is_last && piece.joins_the_next_path() {
+                break;
+            }
+            let mut found = match remarks.get(number + 1) {
+                Some(next) if remark::halts(&piece.terms, &next.terms) => {
+                    vec![Signal::guessed(Cue::MadeLater, piece.span)]
+                }
+                _ => remark_signals(piece, number == 0),
+            };
             // In "`a`, but never `b`" the words are about the next path.
             found.retain(|signal| signal.cue != Cue::Skip || is_last || piece.stop != Stop::End);
             if holds_for_list {

@@ -41,7 +41,7 @@ pub fn clause_signals(terms: &Terms, span: Span, into: &mut Vec<Signal>) {
     if orders_to_skip(terms) {
         into.push(Signal::declared(Cue::Skip, span));
     }
-    if terms.has(Term::Optional) {
+    if remark::says_optional(terms) {
         into.push(Signal::guessed(Cue::Optional, span));
     }
     if terms.has(Term::Working)

@@ -17,7 +17,7 @@ pub fn signals(terms: &Terms, span: Span, is_beside_path: bool, into: &mut Vec<S
     let is_condition = terms.leads_with(Term::Condition) || is_occasion(terms);
     if is_optional_tag(terms) || (is_beside_path && opens_with_existence(terms)) {
         into.push(Signal::declared(Cue::Optional, span));
-    } else if speaks_of_absence(terms) {
+    } else if speaks_of_absence(terms) || is_gone(terms, is_beside_path) {
         into.push(Signal::guessed(Cue::Optional, span));
     } else if is_as_needed(terms, is_beside_path) {
         into.push(Signal::declared(Cue::AsNeeded, span));
@@ -25,7 +25,9 @@ pub fn signals(terms: &Terms, span: Span, is_beside_path: bool, into: &mut Vec<S
         into.push(Signal::declared(Cue::Revision, span));
     } else if terms.has(Term::EarlierRun) {
         into.push(Signal::guessed(Cue::Revision, span));
-    } else if terms.opens_with(Term::Condition) {
+    } else if terms.opens_with(Term::Condition)
+        || (is_beside_path && terms.opens_with(Term::Occasion) && terms.ends_with(Term::Only))
+    {
         into.push(Signal::guessed(Cue::Condition, span));
     }
     if terms.leads_with(Term::MadeLater) {
@@ -71,7 +73,7 @@ pub fn is_optional_tag(terms: &Terms) -> bool {
             Term::Existing,
             Term::Filler,
         ]);
-    let is_tag = terms.has(Term::Optional)
+    let is_tag = says_optional(terms)
         && terms.consists_of(&[Term::Optional, Term::Filler, Term::Inputs, Term::Reference]);
     is_about_existence || is_tag || terms.says_only(Term::MayBeAbsent) || is_absence_handled(terms)
 }
@@ -97,10 +99,26 @@ fn opens_with_existence(terms: &Terms) -> bool {
 fn speaks_of_absence(terms: &Terms) -> bool {
     let opens_with_condition = terms.opens_with(Term::Condition) && terms.has(Term::Existing);
     let ends_with_condition = terms.has(Term::Condition) && terms.ends_with(Term::Existing);
-    let closes_with_tag = terms.ends_with(Term::Optional) && terms.word_count() > 1;
+    let closes_with_tag =
+        terms.ends_with(Term::Optional) && says_optional(terms) && terms.word_count() > 1;
     opens_with_condition || ends_with_condition || closes_with_tag || terms.has(Term::MayBeAbsent)
 }
 
 fn is_as_needed(terms: &Terms, is_beside_path: bool) -> bool {
     terms.leads_with(Term::AsNeeded) || (is_beside_path && terms.has(Term::AsNeeded))
+}
+
+/// "Optional", and not "not optional".
+pub fn says_optional(terms: &Terms) -> bool {
+    terms.has(Term::Optional) && !terms.has_apart_from(Term::Negation, Term::Optional)
+}
+
+/// "Deprecated" and "was removed in March", but not "deprecated calls".
+fn is_gone(terms: &Terms, is_beside_path: bool) -> bool {
+    terms.says_only(Term::Gone) || (is_beside_path && terms.end_of(Term::Gone, 0) > Some(1))
+}
+
+/// Whether two clauses say that the stage waits for the file: "if it is missing, stop".
+pub fn halts(clause: &Terms, next: &Terms) -> bool {
+    clause.opens_with(Term::Condition) && clause.has(Term::Existing) && next.opens_with(Term::Halt)
 }
