@@ -66,6 +66,8 @@ pub enum Term {
     Negation,
     /// In a column that asks whether an input is required.
     No,
+    /// In a column that asks whether an input is optional.
+    Yes,
     /// After "do not load", these mean what is not listed.
     TheRest,
     /// After "do not load", what follows these is to be loaded.

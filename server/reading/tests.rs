@@ -183,3 +183,15 @@ fn an_excuse_is_read_with_its_neighbours() {
 ",
     );
 }
+
+#[test]
+fn a_header_may_ask_a_question_or_be_a_row() {
+    check(
+        "## Inputs\n%",
+        r"
+| File | Optional |\n|-|-|\n| `x/a.md` | ✓ |\n| `x/b.md` | No | => a.md: Input Declared Optional Declared «Optional» + b.md: Input Declared Always
+| File | Load? |\n|-|-|\n| `x/a.md` | Never |\n| `x/b.md` | Yes | => a.md: Excluded Declared Always Declared «Never» + b.md: Input Declared Always
+| `x/a.md` | Tone |\n|-|-|\n| `x/b.md` | Facts | => a.md: Input Declared Always + b.md: Input Declared Always
+",
+    );
+}

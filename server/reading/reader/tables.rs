@@ -4,7 +4,7 @@ use super::{Context, Reader};
 use crate::model::clause::clauses;
 use crate::reading::evidence::{Cue, Place, Position, Signal, strongest};
 use crate::reading::lexicon::Term;
-use crate::reading::signals::columns::{Column, columns, is_a_source_path};
+use crate::reading::signals::columns::{Column, columns, is_a_source_path, names_a_file};
 use crate::reading::signals::{label, remark, scope};
 use crate::reading::vocabulary::Terms;
 use crate::syntax::{Row, Table};
@@ -22,7 +22,12 @@ impl Reader<'_> {
     pub(super) fn table(&mut self, table: &Table) {
         let context = self.context();
         let columns = columns(self.text, table, context.place, self.vocabulary);
-        for row in &table.rows {
+        // Markdown wants a header, so a table that has none gives its first row for one.
+        let first_row = table
+            .header
+            .iter()
+            .filter(|row| context.place == Place::Inputs && names_a_file(self.text, row));
+        for row in first_row.chain(&table.rows) {
             if self.is_full() {
                 break;
             }
@@ -159,12 +164,33 @@ impl Reader<'_> {
         signals
     }
 
+    /// What a yes or a no means under a header that asks "Optional" or "Load?".
+    fn answer(&self, cell: Cell) -> Option<Signal> {
+        let (header, span) = (cell.header?, cell.span.trim(self.text));
+        if self.text[span].contains(' ') {
+            return None;
+        }
+        let question = self.vocabulary.look_up(&self.text[header]);
+        let answer = self.vocabulary.look_up(&self.text[span]);
+        let is_yes = answer.says_only(Term::Yes) || self.text[span].starts_with(['✓', '✔', '✅']);
+        let is_no = (answer.says_only(Term::No) || answer.says_only(Term::Negation))
+            && !answer.has(Term::Optional);
+        if is_yes && question.says_only(Term::Optional) {
+            Some(Signal::declared(Cue::Optional, header))
+        } else if is_no && question.says_only(Term::Read) {
+            Some(Signal::declared(Cue::Skip, span))
+        } else {
+            None
+        }
+    }
+
     /// What the cells that hold no paths say of those that do.
     fn row_signals(&self, cells: &[Cell]) -> Vec<Signal> {
         let mut signals = Vec::new();
         for cell in cells {
             let span = cell.span.trim(self.text);
             let words = &self.text[span];
+            signals.extend(self.answer(*cell));
             match cell.column {
                 Column::Label if words == "3" => {
                     signals.push(Signal::declared(Cue::Reference, span))

@@ -6,7 +6,7 @@ use crate::path;
 use crate::reading::evidence::Place;
 use crate::reading::lexicon::Term;
 use crate::reading::vocabulary::{Terms, Vocabulary};
-use crate::syntax::Table;
+use crate::syntax::{Row, Table};
 use crate::text::Span;
 
 /// What the cells under one header are.
@@ -73,6 +73,15 @@ pub fn is_a_source_path(text: &str, header: Span, cell: Span, vocabulary: &Vocab
             .opens_with(Term::SourceColumn)
         && opening_path(text, cell)
             .is_some_and(|path| path.contains('/') && path::is_markdown(&path))
+}
+
+/// Whether a cell of the row opens with a markdown file in some folder.
+pub fn names_a_file(text: &str, row: &Row) -> bool {
+    let mut paths = row
+        .cells
+        .iter()
+        .filter_map(|&cell| opening_path(text, cell));
+    paths.any(|path| path.contains('/') && path::is_markdown(&path))
 }
 
 fn opening_path(text: &str, cell: Span) -> Option<String> {
