@@ -38,6 +38,8 @@ pub enum Term {
     ReadingList,
     /// A heading over files to write, if it is the whole heading.
     WritingList,
+    /// Ends a heading that groups inputs, whatever it opens with: "Process documents".
+    Files,
 
     PathColumn,
     ScopeColumn,

@@ -195,3 +195,18 @@ fn a_header_may_ask_a_question_or_be_a_row() {
 ",
     );
 }
+
+#[test]
+fn inputs_may_be_grouped_tagged_or_fenced() {
+    check(
+        "%",
+        r"
+## Inputs\n### Process documents\n- `x/a.md` => a.md: Input Declared Always
+## Required reading\n- `x/a.md` => a.md: Input Declared Always
+## Inputs\n- `x/a.md`\n  - optional\n- `x/b.md` => a.md: Input Declared Optional Declared «optional» + b.md: Input Declared Always
+## Inputs\n- `x/a.md`\n  - Required: no => a.md: Input Declared Optional Declared «Required: no»
+## Inputs\n```yaml\nvoice: x/a.md\nothers:\n  - x/b.md\n``` => a.md: Input Guessed Always + b.md: Input Guessed Always
+## Inputs\n```sh\ncat x/a.md\n``` => a.md: Example Declared Always
+",
+    );
+}

@@ -7,7 +7,7 @@ use super::decide::{Reading, Role};
 use super::evidence::{Confidence, Cue, Place, Position, Signal, strongest};
 use super::lexicon::Term;
 use super::meaning::{Meaning, Section};
-use super::signals::{entry, label, scope};
+use super::signals::{entry, label, remark, scope};
 use super::vocabulary::Vocabulary;
 use crate::limits::{self, Limit};
 use crate::model::{
@@ -16,7 +16,7 @@ use crate::model::{
 };
 use crate::path;
 use crate::syntax::{Block, Heading, Text};
-use crate::text::{Span, line_spans};
+use crate::text::Span;
 
 pub fn read(document: &Document, conventions: &Conventions) -> Meaning {
     let (text, outline) = (document.text.as_str(), document.outline());
@@ -186,6 +186,15 @@ impl Reader<'_> {
             is_named,
         };
         if let Some(kind) = label::part(self.text, title, self.vocabulary) {
+            let is_a_group = outer.place == Place::Inputs
+                && kind != PartKind::Outputs
+                && self
+                    .vocabulary
+                    .look_up(&self.text[title])
+                    .ends_with(Term::Files);
+            if is_a_group {
+                return None;
+            }
             return Some((part(kind, true), Signal::declared(Cue::Heading, title)));
         }
         if outer.is_in_part {
@@ -263,6 +272,7 @@ impl Reader<'_> {
         } else {
             context.clone()
         };
+        let own = own.with(own.place, self.tag_below(block, next).as_slice());
         // Under Inputs or Outputs, a paragraph that opens with words is a remark on the list.
         let is_remark = !is_item && matches!(own.place, Place::Inputs | Place::Outputs);
         self.add_entry(block.span, block.span, &own, |said| match said.position {
@@ -289,6 +299,25 @@ impl Reader<'_> {
         } else if is_item && !has_path && context.place == Place::Inputs {
             self.add_pathless_input(block.span, &context);
         }
+    }
+
+    /// An item under an item may be no more than a tag on it: "optional".
+    fn tag_below(&self, block: &Text, next: Option<&Block>) -> Option<Signal> {
+        let Some(Block::Text(below)) = next else {
+            return None;
+        };
+        let words = &self.text[below.span];
+        if block.marker.is_none()
+            || below.depth <= block.depth
+            || words.ends_with(':')
+            || words.contains('`')
+        {
+            return None;
+        }
+        let terms = self.vocabulary.look_up(words);
+        let is_not_required = terms.opens_with(Term::RequiredColumn) && terms.ends_with(Term::No);
+        (is_not_required || remark::is_optional_tag(&terms))
+            .then(|| Signal::declared(Cue::Optional, below.span))
     }
 
     /// The words of `**Reads**: …` or `Reads: …`.
@@ -364,18 +393,19 @@ impl Reader<'_> {
         self.add_examples(drawn.unwrap_or_else(|| scan_code(self.text, span)));
     }
 
-    /// The paths of a code block that has one at the start of each line, and none besides.
+    /// The paths of a code block in which each opens its line, or follows a list's marker or a key.
     fn listed_in_code(&self, span: Span) -> Option<Vec<Reference>> {
-        let block = &self.text[span];
-        let lines = line_spans(block).map(|line| block[line].trim());
-        let lines: Vec<&str> = lines
-            .filter(|line| !line.is_empty() && !folder_map::is_fence_line(line))
-            .collect();
         let found = scan_code(self.text, span);
-        let opens_line = |(line, path): (&&str, &Reference)| {
-            Span::of(line, self.text).start == path.span.start && !path.is_bare_name()
+        let is_listed = |path: &Reference| {
+            let before = self.text[span.start..path.span.start]
+                .rsplit(['\n', '\r'])
+                .next()
+                .unwrap_or_default();
+            let before = before.trim_matches([' ', '\t', '-', '*', '"', '\'']);
+            !path.is_bare_name()
+                && (before.is_empty() || (before.ends_with(':') && !before.contains(' ')))
         };
-        (lines.len() == found.len() && lines.iter().zip(&found).all(opens_line)).then_some(found)
+        (!found.is_empty() && found.iter().all(is_listed)).then_some(found)
     }
 
     fn add_examples(&mut self, references: Vec<Reference>) {
