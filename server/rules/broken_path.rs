@@ -3,7 +3,7 @@
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::{Plan, create_stage};
-use crate::model::{CONTEXT, is_commonplace, pattern};
+use crate::model::{CONTEXT, Form, is_commonplace, pattern};
 use crate::workspace::{Fault, Link, State, Verdict, Workspace, suggest};
 use crate::{path, words};
 
@@ -67,7 +67,8 @@ fn is_for_want_of_a_contract(workspace: &Workspace, link: Link) -> bool {
 fn missing(workspace: &Workspace, link: Link, is_stage: bool, report: &mut Report) {
     let Link { reference, to, .. } = link;
     let name = to.unreached().next().unwrap_or_else(|| reference.name());
-    let is_file = to.unreached().count() == 1 && path::extension(name).is_some();
+    let is_file = to.unreached().count() == 1
+        && (path::extension(name).is_some() || reference.form == Form::Wikilink);
     let kind = match (is_stage, is_file) {
         (true, _) => "stage",
         (false, true) => "file",
@@ -417,6 +418,28 @@ private.md
             fix(&text, "Create the stage `02-b`")
                 .read("stages/02-b/CONTEXT.md")
                 .contains("- `output/plan.md`")
+        );
+    }
+
+    #[test]
+    fn a_forgotten_stage_is_not_mended_with_the_stages_own_output() {
+        let found = expect(
+            &RULE,
+            "
+//- stages/01-a/CONTEXT.md
+## Outputs
+- `output/notes.md`
+//- stages/02-b/CONTEXT.md
+## Inputs
+- `«../output/notes.md»`
+//- stages/02-b/output/.gitkeep",
+        );
+        assert!(
+            found[0]
+                .message
+                .ends_with("did you mean `../01-a/output/notes.md`?"),
+            "{}",
+            found[0].message
         );
     }
 }

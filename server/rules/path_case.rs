@@ -68,4 +68,12 @@ Update `«CHANGELOG.md»` and «Shared/Voice.md», from `«../01-A/output/x.md»
             "[v](./shared/voice.md)\n"
         );
     }
+
+    #[test]
+    fn a_sentence_about_the_spelling_is_left_alone() {
+        expect(
+            &RULE,
+            "//- 01-a/CONTEXT.md\n## Process\n1. Rename `../shared/a.md` to `../shared/A.md`.\n2. Read `«../shared/A.md»`.\n//- shared/a.md",
+        );
+    }
 }

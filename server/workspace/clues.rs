@@ -135,8 +135,18 @@ impl Miss<'_> {
         let is_entry = reading.is_leading() && reading.is_followed();
         let is_marked =
             path::extension(reference.name()).is_some() || reference.path.ends_with('/');
+        // A sentence may be about the spelling.
+        let right = path::name(&self.to.path);
+        let is_contrasted = reference.name() != right
+            && self
+                .meaning
+                .paths_in(reference.entry)
+                .iter()
+                .any(|(other, _)| other.name() == right);
         if !reference.is_bare_name() {
-            return if is_marked || is_entry || reference.is_dotted() {
+            let is_meant =
+                (is_marked || reference.is_dotted()) && (reference.is_link() || !is_contrasted);
+            return if is_entry || is_meant {
                 Shape::Path
             } else {
                 Shape::Words
@@ -146,13 +156,7 @@ impl Miss<'_> {
         {
             return Shape::Path;
         }
-        // A sentence may be about the spelling, and `claude.md` in passing is the kind of file.
-        let right = path::name(&self.to.path);
-        let is_contrasted = self
-            .meaning
-            .paths_in(reference.entry)
-            .iter()
-            .any(|(other, _)| other.name() == right);
+        // `claude.md` in passing is the kind of file.
         let is_a_kind = MAPS.contains(&right) || [CONTEXT, "SKILL.md"].contains(&right);
         let is_spelled_out = path::is_markdown(reference.name()) || reference.path.ends_with('/');
         if reference.form == Form::Code && is_spelled_out && !is_contrasted && !is_a_kind {

@@ -5,6 +5,7 @@ use super::resolve::{Query, Resolver};
 use super::source::FileKind;
 use crate::model::{StageName, pattern};
 use crate::path::{self, Within};
+use crate::reading::Role;
 use crate::words;
 
 impl Resolver {
@@ -71,8 +72,18 @@ impl Resolver {
         for ups in 0..levels {
             let spelling = format!("{}{rest}", "../".repeat(ups));
             let walk = self.walk(base, &spelling);
-            // A file does not mean itself.
-            if walk.depth(rest) > 0 && walk.path != origin.file && self.arrives(&walk, query) {
+            // A file does not mean itself, and a stage does not read what it has yet to write.
+            let is_own_output = query.reading.role == Role::Input
+                && origin.stage.is_some_and(|stage| {
+                    self.folders
+                        .output_folder_of(&walk.path)
+                        .is_some_and(|output| path::parent(output) == stage.folder)
+                });
+            if walk.depth(rest) > 0
+                && walk.path != origin.file
+                && !is_own_output
+                && self.arrives(&walk, query)
+            {
                 ways.push((spelling, walk));
             }
         }

@@ -89,6 +89,15 @@ pub fn suggest(workspace: &Workspace, link: Link) -> Option<String> {
     {
         return Some(reference.in_style(&path::relative(&to.base, promise.place())));
     }
+    // The stage that makes the file may have been left out of its path.
+    let promised = own.and_then(|stage| {
+        workspace
+            .outputs
+            .promise_named(reference.name(), Some(stage), false)
+    });
+    if let Some(promise) = promised.filter(|promise| promise.is_firm && !reference.is_bare_name()) {
+        return Some(reference.in_style(&path::relative(&to.base, promise.place())));
+    }
     with_name(words::nearest(missing, names)?)
 }
 
