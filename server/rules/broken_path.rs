@@ -432,6 +432,7 @@ private.md
 //- stages/02-b/CONTEXT.md
 ## Inputs
 - `«../output/notes.md»`
+## Outputs
 //- stages/02-b/output/.gitkeep",
         );
         assert!(
