@@ -17,6 +17,9 @@ return {
     ['icm.addStage'] = function(command, ctx)
       require('icm').add_stage(command.arguments[1], ctx.bufnr)
     end,
+    ['icm.addRoom'] = function(command, ctx)
+      require('icm').add_room(command.arguments[1], ctx.bufnr)
+    end,
   },
   handlers = {
     ['workspace/applyEdit'] = function(err, params, ctx)

@@ -5,7 +5,11 @@ vim.g.loaded_icm = true
 
 vim.api.nvim_create_user_command('IcmCost', function()
   require('icm').cost()
-end, { desc = 'Show the cost of this stage or workspace' })
+end, { desc = 'Show the cost of this task, stage, room or workspace' })
+
+vim.api.nvim_create_user_command('IcmContext', function(command)
+  require('icm').context(command.reg ~= '' and command.reg or nil)
+end, { register = true, desc = 'Copy the context of this task, stage or room' })
 
 vim.api.nvim_create_user_command('IcmStatus', function()
   require('icm').status()
@@ -14,6 +18,10 @@ end, { desc = 'Show the state of each stage' })
 vim.api.nvim_create_user_command('IcmAddStage', function(command)
   require('icm').add_stage({ name = command.fargs[1], rewire = command.bang })
 end, { nargs = '?', bang = true, desc = 'Add a stage after this one' })
+
+vim.api.nvim_create_user_command('IcmAddRoom', function(command)
+  require('icm').add_room({ name = command.fargs[1] })
+end, { nargs = '?', desc = 'Add a room and its route' })
 
 -- An autocommand, because an `on_attach` in the config would displace the user's own.
 vim.api.nvim_create_autocmd('LspAttach', {
