@@ -1,4 +1,4 @@
-// The commands that add, rename and move a stage.
+// The commands that add, rename and move a stage, and add a room.
 
 import * as vscode from "vscode";
 import { messageOf } from "./messages";
@@ -21,6 +21,17 @@ export async function addStage(server: Server, stages: Stages, target: Partial<A
   const name = await askText({ title: `Add a stage ${place}`, prompt: "Its name, without a number.", placeHolder: "fact-check" });
   if (name !== undefined) {
     await finish(await server.run("icm.addStage", { uri: (neighbour ?? workspace).uri, name, before, rewire }));
+  }
+}
+
+export async function addRoom(server: Server, stages: Stages, target: Target): Promise<void> {
+  const workspace = await chooseWorkspace(stages, target);
+  if (workspace === undefined) {
+    return;
+  }
+  const name = await askText({ title: `Add a room to ${workspace.name}`, prompt: "The name of its folder.", placeHolder: "community" });
+  if (name !== undefined) {
+    await finish(await server.run("icm.addRoom", { uri: target?.uri ?? workspace.uri, name }));
   }
 }
 

@@ -1,7 +1,7 @@
 // The entry point: connects the server, the views and the commands.
 
 import * as vscode from "vscode";
-import { addStage, moveStage, renameStage } from "./changeStages";
+import { addRoom, addStage, moveStage, renameStage } from "./changeStages";
 import { showError } from "./messages";
 import { newWorkspace } from "./newWorkspace";
 import { showPipeline } from "./pipelinePage";
@@ -24,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const commands: Record<string, (target: Target) => Promise<void>> = {
     "icmLsp.newWorkspace": () => newWorkspace(server),
     "icmLsp.addStage": (target) => addStage(server, stages, target),
+    "icmLsp.addRoom": (target) => addRoom(server, stages, target),
     "icmLsp.renameStage": (target) => renameStage(server, stages, target),
     "icmLsp.moveStage": (target) => moveStage(server, stages, target),
     "icmLsp.copyContext": (target) => copyContext(server, stages, target),

@@ -2,21 +2,24 @@
 
 import * as vscode from "vscode";
 import { MissingBinary } from "./binary";
-import type { Stage } from "./protocol";
+import type { Costed, Stage } from "./protocol";
 
 export function tokens(count: number): string {
   return `${count.toLocaleString("en-US")} tokens`;
 }
 
-export function isOverBudget(stage: Stage): boolean {
-  return stage.tokens > stage.budget;
+export function isOverBudget(costed: Costed): boolean {
+  return costed.tokens > costed.budget;
 }
 
-/** A stage's tooltip. It is plain text, because it holds the user's file names. */
-export function describe(stage: Stage): string {
-  const state = stage.reason === null ? stage.state : `${stage.state}: ${stage.reason}`;
-  const budget = `${isOverBudget(stage) ? "over" : "within"} the budget of ${tokens(stage.budget)}`;
-  return `${stage.name} is ${state}\n${tokens(stage.tokens)}, ${budget}`;
+/** The tooltip of a stage, a room or a task. It is plain text, because it holds the user's file names. */
+export function describe(costed: Stage | Costed): string {
+  const cost = `${tokens(costed.tokens)}, ${isOverBudget(costed) ? "over" : "within"} the budget of ${tokens(costed.budget)}`;
+  if (!("state" in costed)) {
+    return `${costed.name}\n${cost}`;
+  }
+  const state = costed.reason === null ? costed.state : `${costed.state}: ${costed.reason}`;
+  return `${costed.name} is ${state}\n${cost}`;
 }
 
 export function messageOf(error: unknown): string {

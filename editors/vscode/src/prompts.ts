@@ -1,11 +1,11 @@
-// Works out which stage or workspace a command is meant for, and asks when that is not plain.
+// Works out which stage, room, task or workspace a command is meant for, and asks when that is not plain.
 
 import * as vscode from "vscode";
-import type { Stage, Workspace } from "./protocol";
+import type { Room, Stage, Task, Workspace } from "./protocol";
 import type { Stages } from "./stages";
 
 /** What a row of the Stages view or a code action passes to a command. The Command Palette passes nothing. */
-export type Target = { uri?: string } | undefined;
+export type Target = { uri?: string; line?: number } | undefined;
 
 export function uriOf(target: Target): vscode.Uri | undefined {
   return target?.uri === undefined ? vscode.window.activeTextEditor?.document.uri : vscode.Uri.parse(target.uri);
@@ -20,6 +20,35 @@ export async function chooseStage(stages: Stages, target: Target): Promise<Stage
     workspace.stages.map((stage) => ({ label: stage.name, description: workspace.name, stage })),
   );
   return stages.stageAt(uriOf(target)) ?? (await vscode.window.showQuickPick(choices, { title: "Which stage?" }))?.stage;
+}
+
+/** The task on the line meant, or else the stage or room that the file is in. */
+export async function chooseCosted(stages: Stages, target: Target): Promise<Stage | Room | Task | undefined> {
+  await stages.refresh();
+  const uri = uriOf(target);
+  const line = target?.uri === undefined ? vscode.window.activeTextEditor?.selection.active.line : target.line;
+  const meant = stages.taskAt(uri, line) ?? stages.stageOrRoomAt(uri);
+  if (meant !== undefined) {
+    return meant;
+  }
+  const choices = stages.workspaces.flatMap(costedChoices);
+  if (choices.length === 0) {
+    throw new Error('There is no stage, room or task here. Run "ICM: Add Stage", "ICM: Add Room" or "ICM: New Workspace".');
+  }
+  return (await vscode.window.showQuickPick(choices, { title: "Which stage, room or task?", matchOnDescription: true }))?.costed;
+}
+
+interface CostedChoice extends vscode.QuickPickItem {
+  costed: Stage | Room | Task;
+}
+
+function costedChoices(workspace: Workspace): CostedChoice[] {
+  const homeOf = (task: Task): string => (workspace.rooms.find((room) => room.uri === task.room) ?? workspace).name;
+  return [
+    ...workspace.stages.map((stage) => ({ label: stage.name, description: `stage of ${workspace.name}`, costed: stage })),
+    ...workspace.rooms.map((room) => ({ label: room.name, description: `room of ${workspace.name}`, costed: room })),
+    ...workspace.tasks.map((task) => ({ label: task.name, description: `task of ${homeOf(task)}`, costed: task })),
+  ];
 }
 
 export async function chooseWorkspace(stages: Stages, target: Target): Promise<Workspace | undefined> {

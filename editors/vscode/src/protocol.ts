@@ -2,22 +2,49 @@
 
 export type State = "waiting" | "ready" | "complete" | "stale";
 
-export interface Stage {
+/** What stages, rooms and tasks have in common. */
+export interface Costed {
   uri: string;
-  contract: string;
   name: string;
+  tokens: number;
+  budget: number;
+}
+
+export interface Stage extends Costed {
+  contract: string;
   ordered: boolean;
   state: State;
   reason: string | null;
-  tokens: number;
-  budget: number;
   outputs: string[];
+}
+
+export interface Room extends Costed {
+  contract: string;
+}
+
+/** A row of a routing or load table. Its `uri` is the file that holds the row. */
+export interface Task extends Costed {
+  /** Counted from 0. */
+  line: number;
+  /** The room's folder, or null for a row of the workspace's map or router. */
+  room: string | null;
 }
 
 export interface Workspace {
   uri: string;
   name: string;
   stages: Stage[];
+  rooms: Room[];
+  tasks: Task[];
+}
+
+/** An older server sends no rooms and no tasks. */
+export type ReportedWorkspace = Omit<Workspace, "rooms" | "tasks"> & Partial<Workspace>;
+
+/** Names a stage or a room by any file in it, and a task by its file and line. */
+export interface Place {
+  uri: string;
+  line?: number;
 }
 
 export interface Change {
@@ -34,11 +61,12 @@ export interface AddStage {
 }
 
 export interface Commands {
-  "icm.stages": { argument: { uri?: string }; result: { workspaces: Workspace[] } };
-  "icm.cost": { argument: { uri: string }; result: string };
-  "icm.context": { argument: { uri: string }; result: { text: string; leftOut: string[] } };
+  "icm.stages": { argument: { uri?: string }; result: { workspaces: ReportedWorkspace[] } };
+  "icm.cost": { argument: Place; result: string };
+  "icm.context": { argument: Place; result: { text: string; leftOut: string[]; onDemand?: string[] } };
   "icm.graph": { argument: { uri?: string }; result: string };
   "icm.addStage": { argument: AddStage; result: Change };
+  "icm.addRoom": { argument: { uri: string; name: string }; result: Change };
   "icm.renameStage": { argument: { uri: string; name: string }; result: Change };
   "icm.moveStage": { argument: { uri: string; after?: string; force?: boolean }; result: Change };
 }

@@ -14,7 +14,7 @@ import {
 } from "vscode-languageclient/node";
 import { findBinary } from "./binary";
 import { showError } from "./messages";
-import type { AddStage, Commands } from "./protocol";
+import type { Commands } from "./protocol";
 import { SAVE_COMMAND, saveAfterwards, saveOnceRenamed, saveTouched } from "./save";
 
 /** By pattern as well as by language, because VS Code gives files such as SKILL.md a language of their own. */
@@ -31,12 +31,20 @@ function settings(): Record<string, unknown> {
   return Object.fromEntries(SETTINGS.map((key) => [key, configuration.get(key)]));
 }
 
+/** Code actions run these server commands without a name. Each has a command here that asks for one. */
+const ASKING_COMMANDS = new Map([
+  ["icm.addStage", "icmLsp.addStage"],
+  ["icm.addRoom", "icmLsp.addRoom"],
+]);
+
 const middleware: Middleware = {
-  // The add-stage code actions come without a name: hand them to the command that asks for one.
-  executeCommand: (command, args: unknown[], next): unknown =>
-    command === "icm.addStage" && (args[0] as AddStage | undefined)?.name === undefined
-      ? vscode.commands.executeCommand("icmLsp.addStage", args[0])
-      : next(command, args),
+  executeCommand: (command, args: unknown[], next): unknown => {
+    const asking = ASKING_COMMANDS.get(command);
+    if (asking !== undefined && (args[0] as { name?: string } | undefined)?.name === undefined) {
+      return vscode.commands.executeCommand(asking, args[0]);
+    }
+    return next(command, args);
+  },
   sendRequest: async (type, params, token, next) => {
     const result = await next(type, params, token);
     const method = typeof type === "string" ? type : type.method;

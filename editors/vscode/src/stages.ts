@@ -1,9 +1,9 @@
-// The workspaces and their stages as the server last reported them.
+// The workspaces, with their stages, rooms and tasks, as the server last reported them.
 
 import * as vscode from "vscode";
-import type { Stage, Workspace } from "./protocol";
+import type { Room, Stage, Task, Workspace } from "./protocol";
 import type { Server } from "./server";
-import { innermost } from "./uris";
+import { innermost, pathWithin } from "./uris";
 
 /** Typing causes a recheck per key; the views need not follow each one. */
 const REFRESH_DELAY_MS = 150;
@@ -35,12 +35,24 @@ export class Stages implements vscode.Disposable {
     return uri && innermost(this.all, uri);
   }
 
+  /** The nearest stage or room that holds `uri`. */
+  stageOrRoomAt(uri: vscode.Uri | undefined): Stage | Room | undefined {
+    const rooms = this.workspaces.flatMap((workspace) => workspace.rooms);
+    return uri && innermost([...this.all, ...rooms], uri);
+  }
+
+  taskAt(uri: vscode.Uri | undefined, line: number | undefined): Task | undefined {
+    const tasks = this.workspaces.flatMap((workspace) => workspace.tasks);
+    return uri && tasks.find((task) => task.line === line && pathWithin(uri, vscode.Uri.parse(task.uri)) === "");
+  }
+
   workspaceAt(uri: vscode.Uri | undefined): Workspace | undefined {
     return uri && innermost(this.workspaces, uri);
   }
 
   async refresh(): Promise<void> {
-    this.update((await this.server.run("icm.stages", {})).workspaces);
+    const { workspaces } = await this.server.run("icm.stages", {});
+    this.update(workspaces.map((workspace) => ({ ...workspace, rooms: workspace.rooms ?? [], tasks: workspace.tasks ?? [] })));
   }
 
   dispose(): void {

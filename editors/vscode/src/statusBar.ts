@@ -1,4 +1,4 @@
-// The status bar item: the cost of the stage that the open file is in.
+// The status bar item: the cost of the stage or room that the open file is in.
 
 import * as vscode from "vscode";
 import { describe, isOverBudget, tokens } from "./messages";
@@ -6,18 +6,19 @@ import type { Stages } from "./stages";
 
 export function statusBar(stages: Stages): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("cost", vscode.StatusBarAlignment.Left);
-  item.name = "ICM Stage Cost";
-  item.command = "icmLsp.showCost";
+  item.name = "ICM Cost";
 
   const update = (): void => {
-    const stage = stages.stageAt(vscode.window.activeTextEditor?.document.uri);
-    if (stage === undefined) {
+    const costed = stages.stageOrRoomAt(vscode.window.activeTextEditor?.document.uri);
+    if (costed === undefined) {
       item.hide();
       return;
     }
-    item.text = `$(layers) ${stage.name}: ${tokens(stage.tokens)}`;
-    item.tooltip = describe(stage);
-    item.backgroundColor = isOverBudget(stage) ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+    item.text = `$(layers) ${costed.name}: ${tokens(costed.tokens)}`;
+    // With no argument, a click would show the task under the cursor.
+    item.command = { title: "Show Cost", command: "icmLsp.showCost", arguments: [{ uri: costed.uri }] };
+    item.tooltip = describe(costed);
+    item.backgroundColor = isOverBudget(costed) ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     item.show();
   };
 
