@@ -4,25 +4,38 @@
 /**
  * @typedef {{path: string, state: string}} Draft
  * @typedef {{path: string, name: string, topology: string, whole: number, drafts: Draft[]}} Workspace
- * @typedef {{path: string, layer: number, tokens: number, sections: string[]}} Item
- * @typedef {object} Stage
- * @property {string} path
+ * @typedef {{path: string, layer: number, tokens: number, sections: string[], note?: string | null}} Item
+ * @typedef {{path: string, reason: string, files: number, tokens: number | null}} OnDemand
+ * @typedef {object} Costed What stages, rooms and tasks have in common.
+ * @property {string} path Its folder. A task has that of its room, or else of its workspace.
  * @property {string} name
- * @property {string} title
+ * @property {string} [title]
  * @property {string} workspace
- * @property {string} group The parent folder. Only stages of one group are ordered.
- * @property {boolean} ordered
- * @property {string} state
- * @property {string | null} reason
  * @property {number} total
  * @property {number} budget
  * @property {Item[]} items
  * @property {{text: string, reason: string}[]} uncounted
+ * @property {OnDemand[]} [on_demand]
+ * @typedef {object} Progress
+ * @property {string} group The parent folder. Only stages of one group are ordered.
+ * @property {boolean} ordered
+ * @property {string} state
+ * @property {string | null} reason
  * @property {string[]} outputs
  * @property {string[]} lacking
+ * @typedef {Costed & Progress} Stage
+ * @typedef {Costed} Room
+ * @typedef {Costed & {file: string, line: number}} Task
  * @typedef {{from: string, to: string, kind: string, label: string}} Edge
  * @typedef {{rule: string, severity: string, path: string, line: number, message: string}} Finding
- * @typedef {{tokenizer: string, workspaces: Workspace[], stages: Stage[], edges: Edge[], findings: Finding[]}} Graph
+ * @typedef {object} Graph
+ * @property {string} tokenizer
+ * @property {Workspace[]} workspaces
+ * @property {Stage[]} stages
+ * @property {Room[]} [rooms]
+ * @property {Task[]} [tasks]
+ * @property {Edge[]} edges
+ * @property {Finding[]} findings
  * @typedef {Node | string | null} Child
  */
 
@@ -44,7 +57,7 @@
   ];
   const SEVERITIES = ["error", "warning", "hint"];
   const TOPOLOGIES = new Map([["pipeline", "Pipeline"], ["hub", "Hub"], ["loose", "Loose workspace"]]);
-  /** The whole workspace's bar is cut short beyond this multiple of the stages' scale. */
+  /** The whole workspace's bar is cut short beyond this multiple of the other bars' scale. */
   const LONGEST_WHOLE = 6;
 
   // Elements and text
@@ -150,30 +163,51 @@
   const data = JSON.parse(byId("data").textContent ?? "");
   const stages = new Map(data.stages.map((stage) => [stage.path, stage]));
   const workspaces = new Map(data.workspaces.map((workspace) => [workspace.path, workspace]));
-  const stagesOf = groupBy(data.stages, (stage) => stage.workspace);
+  const rooms = new Map((data.rooms ?? []).map((room) => [room.path, room]));
+  const tasks = data.tasks ?? [];
+  const tasksIn = groupBy(tasks, (task) => task.path);
+  /** @type {Costed[]} */
+  const everything = [...data.stages, ...rooms.values(), ...tasks];
+  const costedOf = groupBy(everything, (costed) => costed.workspace);
   const handoffs = data.edges.filter((edge) => edge.kind === "handoff");
   const references = data.edges.filter((edge) => edge.kind === "reference");
   const incoming = groupBy(handoffs, (edge) => edge.to);
   const outgoing = groupBy(handoffs, (edge) => edge.from);
   const findings = [...data.findings].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-  const stageFindings = groupBy(findings, (finding) => owner(stages, finding.path));
+  const stagesAndRooms = new Map([...rooms, ...stages]);
+  const folderFindings = groupBy(findings, (finding) => owner(stagesAndRooms, finding.path));
+  /** @param {Task} task */
+  const findingsOn = (task) => findings.filter((finding) => finding.path === task.file && finding.line === task.line);
   const workspaceFindings = groupBy(findings, (finding) => owner(workspaces, finding.path));
 
-  /** For each file, the stages that read it. @type {Map<string, Set<Stage>>} */
+  /** For each file, the stages, rooms and tasks that read it. @type {Map<string, Set<Costed>>} */
   const readers = new Map();
-  /** @param {string} path @param {Stage | undefined} stage */
-  function addReader(path, stage) {
-    if (stage) readers.set(path, (readers.get(path) ?? new Set()).add(stage));
+  /** @param {string} path @param {Costed | undefined} reader */
+  function addReader(path, reader) {
+    if (reader) readers.set(path, (readers.get(path) ?? new Set()).add(reader));
   }
-  for (const stage of data.stages) for (const item of stage.items) addReader(item.path, stage);
+  for (const costed of everything) for (const item of costed.items) addReader(item.path, costed);
   for (const edge of references) addReader(edge.from, stages.get(edge.to));
 
-  /** @param {Stage} stage */
-  const titleOf = (stage) => stage.title || stage.name;
-  /** @param {Stage[]} some */
+  /** @param {Costed} costed @returns {costed is Stage} */
+  const isStage = (costed) => "state" in costed;
+  /** @param {Costed} costed @returns {costed is Task} */
+  const isTask = (costed) => "line" in costed;
+  /** @param {Costed} costed */
+  function kindOf(costed) {
+    if (isStage(costed)) return "stage";
+    return isTask(costed) ? "task" : "room";
+  }
+  /** Such as "2 rooms" and "5 tasks". @param {Costed[]} some */
+  const countByKind = (some) => [...groupBy(some, kindOf)].map(([kind, all]) => count(all.length, kind));
+  /** Such as "stage" or "room or task". @param {Costed[]} some */
+  const kindsOf = (some) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(new Set(some.map(kindOf)));
+  /** @param {Costed} costed */
+  const titleOf = (costed) => costed.title || costed.name;
+  /** @param {Costed[]} some */
   const heaviest = (some) => some.reduce((a, b) => (b.total > a.total ? b : a));
-  /** @param {Stage} stage */
-  const wholeOf = (stage) => workspaces.get(stage.workspace)?.whole ?? 0;
+  /** @param {Costed} costed */
+  const wholeOf = (costed) => workspaces.get(costed.workspace)?.whole ?? 0;
   /** @param {Edge[]} edges */
   const labels = (edges) => [...new Set(edges.map((edge) => edge.label).filter(Boolean))];
 
@@ -182,13 +216,13 @@
   /** @param {number} tokens @param {number} scale */
   const width = (tokens, scale) => `${Math.min(100, (100 * tokens) / Math.max(scale, 1))}%`;
 
-  /** A stage's tokens by layer, and a mark at its budget. @param {Stage} stage @param {number} scale */
-  function costBar(stage, scale) {
+  /** The tokens by layer, and a mark at its budget. @param {Costed} costed @param {number} scale */
+  function costBar(costed, scale) {
     const bar = el("span", "bar");
     /** @type {string[]} */
     const spoken = [];
     LAYERS.forEach(([name], layer) => {
-      const tokens = sum(stage.items.filter((item) => item.layer === layer));
+      const tokens = sum(costed.items.filter((item) => item.layer === layer));
       if (!tokens) return;
       const title = `${name}: ${count(tokens, "token")}`;
       const segment = set(el("span", "segment"), { "data-layer": String(layer), title });
@@ -196,21 +230,21 @@
       bar.append(segment);
       spoken.push(title);
     });
-    const budget = `Budget: ${count(stage.budget, "token")}`;
+    const budget = `Budget: ${count(costed.budget, "token")}`;
     const mark = set(el("span", "mark"), { title: budget });
-    mark.style.left = width(stage.budget, scale);
+    mark.style.left = width(costed.budget, scale);
     return set(append(bar, [mark]), { role: "img", "aria-label": [...spoken, budget].join(", ") });
   }
 
-  /** @param {Stage} stage */
-  function costText(stage) {
-    const over = stage.total - stage.budget;
-    const whole = wholeOf(stage);
+  /** @param {Costed} costed */
+  function costText(costed) {
+    const over = costed.total - costed.budget;
+    const whole = wholeOf(costed);
     return el("span", "amount",
-      el("span", "", el("strong", "", number(stage.total)), " tokens",
+      el("span", "", el("strong", "", number(costed.total)), " tokens",
         over > 0 ? toned("error", ` (${number(over)} over budget)`) : null,
-        over <= 0 && stage.uncounted.length ? `, ${count(stage.uncounted.length, "input")} not counted` : null),
-      whole ? el("span", "", `${percent(stage.total, whole)} of the whole`) : null);
+        over <= 0 && costed.uncounted.length ? `, ${count(costed.uncounted.length, "input")} not counted` : null),
+      whole ? el("span", "", `${percent(costed.total, whole)} of the whole`) : null);
   }
 
   /** How many findings there are of each severity. @param {Finding[]} some */
@@ -227,7 +261,7 @@
   // The detail panel
 
   const detail = byId("detail");
-  /** @type {Map<Stage, HTMLElement>} */
+  /** @type {Map<Costed, HTMLElement>} */
   const rows = new Map();
   /** @type {{path: string, node: HTMLElement}[]} */
   const chips = [];
@@ -236,14 +270,18 @@
   /** Where the focus returns when the panel closes. @type {HTMLElement | null} */
   let opener = null;
 
-  /** Marks what is selected and what it touches. @param {string | null} path @param {Set<Stage | undefined>} related */
-  function highlight(path, related) {
-    for (const [stage, row] of rows) {
-      row.setAttribute("aria-current", String(stage.path === path));
-      row.classList.toggle("related", related.has(stage));
+  /**
+   * Marks what is selected and what it touches.
+   * @param {Costed | string | null} selected A string is the path of a file.
+   * @param {Set<Costed | undefined>} related
+   */
+  function highlight(selected, related) {
+    for (const [costed, row] of rows) {
+      row.setAttribute("aria-current", String(costed === selected));
+      row.classList.toggle("related", related.has(costed));
     }
-    for (const chip of chips) chip.node.setAttribute("aria-current", String(chip.path === path));
-    for (const { from, to, node } of arrows) node.classList.toggle("active", from === path || to === path);
+    for (const chip of chips) chip.node.setAttribute("aria-current", String(chip.path === selected));
+    for (const { from, to, node } of arrows) node.classList.toggle("active", stages.get(from) === selected || stages.get(to) === selected);
   }
 
   /** @param {HTMLElement} source @param {string} kind @param {string} title @param {Child[]} body */
@@ -264,23 +302,47 @@
     detail.setAttribute("aria-label", "Details");
     detail.replaceChildren(el("h2", "", "Reading this report"));
     append(detail, [
-      note("An agent runs one stage at a time, and loads only what that stage asks for. Arrows show one stage's output handed to another; a dashed one points backward."),
-      data.stages.length ? el("p", "note on-screen", "Select a stage or a file to see what it reads and who reads it.") : null,
+      data.stages.length
+        ? note("An agent runs one stage at a time, and loads only what that stage asks for. Arrows show one stage's output handed to another; a dashed one points backward.")
+        : null,
+      rooms.size ? note("A room is a folder with a CONTEXT.md of its own. It has no order and no state: an agent enters it when the work calls for it.") : null,
+      tasks.length ? note("A task is one row of a routing or load table. Its cost is what an agent loads to follow that row.") : null,
+      everything.length ? el("p", "note on-screen", `Select a ${kindsOf(everything)} to see what it reads, or a file to see who reads it.`) : null,
       section("Layers of context", LAYERS.map(([name, question], layer) => entry(el("span", "", swatch(layer), name), question))),
-      section("States", STATES.map(([state, meaning]) => entry(pill(state), meaning))),
+      data.stages.length ? section("States", STATES.map(([state, meaning]) => entry(pill(state), meaning))) : null,
     ]);
     opener?.focus();
     opener = null;
   }
 
+  /** @param {Costed} costed */
+  const linkTo = (costed) => button("link", (node) => show(costed, node), titleOf(costed));
+
   /** @param {string} path */
   function stageLink(path) {
     const stage = stages.get(path);
-    return stage ? button("link", (node) => showStage(stage, node), titleOf(stage)) : el("span", "path", path);
+    return stage ? linkTo(stage) : el("span", "path", path);
   }
 
   /** @param {string} path @param {string} text */
   const fileLink = (path, text) => button("link path", (node) => showFile(path, node), text);
+
+  /** What is loaded at the start, what is read only as needed, and what could not be counted. @param {Costed} costed */
+  function loadSections(costed) {
+    const reads = [...costed.items].sort((a, b) => a.layer - b.layer).map((item) => el("div", "",
+      entry(fileLink(item.path, within(item.path, costed.workspace)), number(item.tokens)),
+      note(swatch(item.layer), LAYERS[item.layer][0],
+        item.sections.length ? ` · § ${item.sections.join(", ")}` : null,
+        item.note ? ` · ${item.note}` : null)));
+    const onDemand = (costed.on_demand ?? []).map(({ path, reason, files, tokens }) => el("div", "",
+      entry(el("span", "path", within(path, costed.workspace)), tokens === null ? "too large to count" : number(tokens)),
+      note(files === 1 ? null : `${count(files, "file")} · `, ...prose(reason))));
+    return [
+      section("Reads", reads),
+      section("On demand, not in the total", onDemand, "list", 8),
+      section("Not counted", costed.uncounted.map(({ text, reason }) => el("div", "", el("span", "path", text), note(...prose(reason))))),
+    ];
+  }
 
   /** @param {Stage} stage @param {HTMLElement} source */
   function showStage(stage, source) {
@@ -288,19 +350,15 @@
     const after = groupBy(outgoing.get(stage.path) ?? [], (edge) => edge.to);
     const neighbours = (/** @type {Map<string, Edge[]>} */ ends) =>
       [...ends].map(([path, edges]) => el("div", "", stageLink(path), note(labels(edges).join(", "))));
-    const reads = [...stage.items].sort((a, b) => a.layer - b.layer).map((item) => el("div", "",
-      entry(fileLink(item.path, within(item.path, stage.workspace)), number(item.tokens)),
-      note(swatch(item.layer), LAYERS[item.layer][0], item.sections.length ? ` · § ${item.sections.join(", ")}` : null)));
 
-    highlight(stage.path, new Set([...before.keys(), ...after.keys()].map((path) => stages.get(path))));
+    highlight(stage, new Set([...before.keys(), ...after.keys()].map((path) => stages.get(path))));
     openPanel(source, "Stage", titleOf(stage), [
       el("p", "inline", pill(stage.state), el("span", "path", stage.path)),
       stage.reason ? note(...prose(stage.reason)) : null,
       costBar(stage, Math.max(stage.total, stage.budget)),
       costText(stage),
-      section("Findings", findingEntries(stageFindings.get(stage), stage.path), "list", 3),
-      section("Reads", reads),
-      section("Not counted", stage.uncounted.map(({ text, reason }) => el("div", "", el("span", "path", text), note(...prose(reason))))),
+      section("Findings", findingEntries(folderFindings.get(stage), stage.path), "list", 3),
+      ...loadSections(stage),
       section("Receives from", neighbours(before)),
       section("Has written", stage.outputs.map((path) => fileLink(path, within(path, stage.path))), "list", 8),
       section("Still to write", stage.lacking.map((path) => el("span", "path", path))),
@@ -309,21 +367,58 @@
     rows.get(stage)?.scrollIntoView({ block: "nearest" });
   }
 
+  /** @param {Room} room @param {HTMLElement} source */
+  function showRoom(room, source) {
+    const own = tasksIn.get(room.path) ?? [];
+    highlight(room, new Set(own));
+    openPanel(source, "Room", titleOf(room), [
+      el("p", "inline", el("span", "path", room.path)),
+      costBar(room, Math.max(room.total, room.budget)),
+      costText(room),
+      section("Findings", findingEntries(folderFindings.get(room), room.path), "list", 3),
+      ...loadSections(room),
+      section("Tasks", own.map((task) => entry(linkTo(task), number(task.total))), "list", 8),
+    ]);
+    rows.get(room)?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Task} task @param {HTMLElement} source */
+  function showTask(task, source) {
+    const room = rooms.get(task.path);
+    highlight(task, new Set([room]));
+    openPanel(source, "Task", titleOf(task), [
+      el("p", "inline", el("span", "path", `${task.file}:${task.line}`)),
+      costBar(task, Math.max(task.total, task.budget)),
+      costText(task),
+      section("Findings", findingEntries(findingsOn(task), task.path), "list", 3),
+      ...loadSections(task),
+      section("Room", room ? [linkTo(room)] : []),
+    ]);
+    rows.get(task)?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Costed} costed @param {HTMLElement} source */
+  function show(costed, source) {
+    if (isStage(costed)) showStage(costed, source);
+    else if (isTask(costed)) showTask(costed, source);
+    else showRoom(costed, source);
+  }
+
   /** @param {string} path @param {HTMLElement} source */
   function showFile(path, source) {
     const readBy = readers.get(path) ?? new Set();
-    const uses = [...readBy].map((stage) => {
-      const items = stage.items.filter((item) => item.path === path);
+    const uses = [...readBy].map((reader) => {
+      const items = reader.items.filter((item) => item.path === path);
       const sections = items.flatMap((item) => item.sections);
       return el("div", "",
-        entry(stageLink(stage.path), items.length ? count(sum(items), "token") : "not counted"),
+        entry(linkTo(reader), items.length ? count(sum(items), "token") : "not counted"),
         items.length ? note(sections.length ? `§ ${sections.join(", ")}` : "Full file") : null);
     });
     highlight(path, readBy);
     openPanel(source, "File", path.split("/").filter(Boolean).pop() ?? path, [
       el("p", "inline", el("span", "path", path)),
       section("Written by", data.stages.filter((stage) => stage.outputs.includes(path)).map((stage) => stageLink(stage.path))),
-      section("Read by", uses.length ? uses : [note("No stage loads this file.")]),
+      section("Read by", uses.length ? uses : [note("Nothing loads this file.")]),
       section("Findings", findingEntries(findings.filter((finding) => finding.path === path))),
     ]);
   }
@@ -340,13 +435,34 @@
     const reads = sources.length > 2 ? [`output from ${sources.length} stages`] : sources;
     const row = button("row", (node) => showStage(stage, node),
       el("span", "",
-        el("span", "inline", el("strong", "", titleOf(stage)), pill(stage.state), ...tally(stageFindings.get(stage))),
+        el("span", "inline", el("strong", "", titleOf(stage)), pill(stage.state), ...tally(folderFindings.get(stage))),
         reads.length ? null : note(within(stage.path, stage.workspace)),
         ...reads.map((source, i) => note(`${i ? "and" : "Reads"} ${source}`)),
         stage.state === "stale" && stage.reason ? note(toned("stale", ...prose(stage.reason))) : null),
       el("span", "", costBar(stage, scale), costText(stage)));
     rows.set(stage, row);
     return set(row, { "data-stage": stage.path, "aria-controls": "detail" });
+  }
+
+  /** @param {Room | Task} costed @param {Finding[] | undefined} found @param {string} place @param {number} scale */
+  function statelessRow(costed, found, place, scale) {
+    const row = button("row", (node) => show(costed, node),
+      el("span", "",
+        el("span", "inline", el("strong", "", titleOf(costed)), ...tally(found)),
+        note(within(place, costed.workspace))),
+      el("span", "", costBar(costed, scale), costText(costed)));
+    rows.set(costed, row);
+    return set(row, { [`data-${kindOf(costed)}`]: place, "aria-controls": "detail" });
+  }
+
+  /** @param {Room} room @param {number} scale */
+  const roomRow = (room, scale) => statelessRow(room, folderFindings.get(room), room.path, scale);
+
+  /** @param {Task} task @param {number} scale */
+  function taskRow(task, scale) {
+    const row = statelessRow(task, findingsOn(task), `${task.file}:${task.line}`, scale);
+    row.classList.toggle("nested", rooms.has(task.path));
+    return row;
   }
 
   /** @param {number} whole @param {number} scale */
@@ -412,11 +528,12 @@
     grid.style.setProperty("--lanes", String(lanes.length));
   }
 
-  /** One row for each stage, with every bar on the same scale. @param {Workspace} workspace @param {Stage[]} own */
+  /** One row for each stage, room and task, with every bar on the same scale. @param {Workspace} workspace @param {Costed[]} own */
   function flow(workspace, own) {
-    const needed = Math.max(...own.map((stage) => Math.max(stage.total, stage.budget))) * 1.08;
+    const needed = Math.max(...own.map((costed) => Math.max(costed.total, costed.budget))) * 1.08;
     const scale = workspace.whole > needed * LONGEST_WHOLE ? needed : Math.max(needed, workspace.whole);
-    const grid = el("div", "flow");
+    const ownStages = own.filter(isStage);
+    const grid = el("div", ownStages.length ? "flow" : "flow stageless");
     /** @type {Map<string, number>} */
     const rowOf = new Map();
     let row = 0;
@@ -426,7 +543,7 @@
       for (const node of nodes) grid.appendChild(node).style.gridRow = String(row);
     }
 
-    const groups = groupBy(own, (stage) => stage.group);
+    const groups = groupBy(ownStages, (stage) => stage.group);
     for (const [group, members] of groups) {
       if (groups.size > 1) {
         const top = group === workspace.path || group === "" || group === ".";
@@ -438,6 +555,18 @@
         rowOf.set(stage.path, row);
       }
     }
+
+    const ownRooms = own.filter((costed) => kindOf(costed) === "room");
+    if (ownRooms.length) addRow(el("h3", "group", "Rooms"));
+    for (const room of ownRooms) {
+      addRow(roomRow(room, scale));
+      for (const task of tasksIn.get(room.path) ?? []) addRow(taskRow(task, scale));
+    }
+
+    const roomless = own.filter(isTask).filter((task) => !rooms.has(task.path));
+    if (roomless.length) addRow(el("h3", "group", "Tasks"));
+    for (const task of roomless) addRow(taskRow(task, scale));
+
     addRow(wholeRow(workspace.whole, scale));
     drawArrows(grid, rowOf);
     return grid;
@@ -445,24 +574,24 @@
 
   // The page
 
-  /** @param {Stage[]} own */
+  /** @param {Costed[]} own */
   function legend(own) {
-    const budgets = new Set(own.map((stage) => stage.budget));
+    const budgets = new Set(own.map((costed) => costed.budget));
     return el("ul", "legend",
       ...LAYERS.map(([name], layer) => el("li", "", swatch(layer), name)),
       el("li", "", el("span", "swatch limit"), budgets.size === 1 ? `Budget of ${number(own[0].budget)}` : "Budget"));
   }
 
-  /** The reference files of some stages, the most read first. @param {Workspace} workspace @param {Stage[]} own */
+  /** The reference files that a workspace reads, the most read first. @param {Workspace} workspace @param {Costed[]} own */
   function referenceChips(workspace, own) {
     const paths = new Set([
-      ...own.flatMap((stage) => stage.items.filter((item) => item.layer === 3).map((item) => item.path)),
+      ...own.flatMap((costed) => costed.items.filter((item) => item.layer === 3).map((item) => item.path)),
       ...references.filter((edge) => stages.get(edge.to)?.workspace === workspace.path).map((edge) => edge.from),
     ]);
     const readBy = (/** @type {string} */ path) => readers.get(path)?.size ?? 0;
     return [...paths].sort((a, b) => readBy(b) - readBy(a)).map((path) => {
       const node = button("chip", (source) => showFile(path, source),
-        el("span", "path", within(path, workspace.path)), note(count(readBy(path), "stage")));
+        el("span", "path", within(path, workspace.path)), note(countByKind([...(readers.get(path) ?? [])]).join(", ")));
       chips.push({ path, node });
       return set(node, { "data-file": path, "aria-controls": "detail" });
     });
@@ -481,13 +610,16 @@
 
   /** @param {Workspace} workspace @param {number} index */
   function workspaceCard(workspace, index) {
-    const own = stagesOf.get(workspace.path) ?? [];
+    const own = costedOf.get(workspace.path) ?? [];
+    const ownStages = own.filter(isStage);
     const topology = TOPOLOGIES.get(workspace.topology) ?? "Workspace";
     const alone = data.workspaces.length === 1;
-    const unordered = own.length > 1 && own.every((stage) => !stage.ordered);
+    const unordered = ownStages.length > 1 && ownStages.every((stage) => !stage.ordered);
     const facts = [
       alone ? "" : topology,
-      own.length ? count(own.length, "stage") + (unordered ? " in no fixed order" : "") : `No stages · ${count(workspace.whole, "token")} in all`,
+      ownStages.length ? count(ownStages.length, "stage") + (unordered ? " in no fixed order" : "") : "",
+      ...countByKind(own.filter((costed) => !isStage(costed))),
+      own.length ? "" : `No stages, rooms or tasks · ${count(workspace.whole, "token")} in all`,
       workspace.path === "." ? "" : workspace.path,
     ];
     return set(el("section", "card",
@@ -502,22 +634,23 @@
   }
 
   function overview() {
-    const head = ["Name", "Complete", "Heaviest stage", "Whole", "Findings"].map((name) => set(el("th", "", name), { scope: "col" }));
+    const head = ["Name", "Complete", "Heaviest", "Whole", "Findings"].map((name) => set(el("th", "", name), { scope: "col" }));
     const names = groupBy(data.workspaces, (workspace) => workspace.name);
     const body = data.workspaces.map((workspace, index) => {
-      const own = stagesOf.get(workspace.path) ?? [];
+      const own = costedOf.get(workspace.path) ?? [];
+      const ownStages = own.filter(isStage);
       const top = own.length ? heaviest(own) : null;
       const name = names.get(workspace.name)?.length === 1 ? workspace.name : workspace.path;
       const cells = [
         set(el("a", "", name), { href: `#workspace-${index}` }),
-        top ? `${own.filter((stage) => stage.state === "complete").length} of ${own.length}` : "–",
+        ownStages.length ? `${ownStages.filter((stage) => stage.state === "complete").length} of ${ownStages.length}` : "–",
         top && top.total > top.budget ? toned("error", `${number(top.total)} (over)`) : top ? number(top.total) : "–",
         number(workspace.whole),
         el("span", "inline", ...tally(workspaceFindings.get(workspace))),
       ];
       return el("tr", "", ...cells.map((cell) => el("td", "", cell)));
     });
-    return set(el("nav", "card", el("h2", "", "Workspaces"), note("Costs are in tokens."),
+    return set(el("nav", "card", el("h2", "", "Workspaces"), note("Costs are in tokens. The heaviest may be a stage, a room or a task."),
       el("table", "", el("thead", "", el("tr", "", ...head)), el("tbody", "", ...body))), { "aria-label": "Workspaces" });
   }
 
@@ -526,22 +659,34 @@
     const tile = (name, figure, ...caption) =>
       el("div", "tile", el("dt", "", name), el("dd", "figure", figure), el("dd", "note inline", ...caption));
     const found = tile("Findings", number(findings.length), ...(findings.length ? tally(findings) : ["Nothing to mend"]));
-    const all = data.stages;
-    if (!all.length) {
-      return [tile("Stages", "0", "None found"),
+    if (!everything.length) {
+      return [tile("Stages, rooms and tasks", "0", "None found"),
         tile("Loading everything", number(data.workspaces.reduce((total, { whole }) => total + whole, 0)), "tokens"), found];
     }
-    const byState = groupBy(all, (stage) => stage.state);
-    const rest = STATES.slice(1).flatMap(([state]) => (byState.has(state) ? [`${byState.get(state)?.length} ${state}`] : []));
-    const over = all.filter((stage) => stage.total > stage.budget).length;
-    const average = all.reduce((total, stage) => total + stage.total, 0) / all.length;
-    const whole = all.reduce((total, stage) => total + wholeOf(stage), 0) / all.length;
+
+    function progressTile() {
+      const byState = groupBy(data.stages, (stage) => stage.state);
+      const rest = STATES.slice(1).flatMap(([state]) => (byState.has(state) ? [`${byState.get(state)?.length} ${state}`] : []));
+      return tile("Stages complete", `${byState.get("complete")?.length ?? 0} of ${data.stages.length}`, rest.join(", ") || "Nothing left to run");
+    }
+    function countTile() {
+      if (!rooms.size) return tile("Tasks", number(tasks.length), "In no fixed order");
+      return tile("Rooms", number(rooms.size), tasks.length ? `and ${count(tasks.length, "task")}` : "In no fixed order");
+    }
+
+    // A task that leads to a stage would count that stage twice, so stages are measured alone.
+    /** @type {Costed[]} */
+    const measured = data.stages.length ? data.stages : everything;
+    const kinds = kindsOf(measured);
+    const over = everything.filter((costed) => costed.total > costed.budget);
+    const average = measured.reduce((total, costed) => total + costed.total, 0) / measured.length;
+    const whole = measured.reduce((total, costed) => total + wholeOf(costed), 0) / measured.length;
     const against = data.workspaces.length === 1 ? `the whole ${number(whole)}` : "loading everything";
     return [
-      tile("Stages complete", `${byState.get("complete")?.length ?? 0} of ${all.length}`, rest.join(", ") || "Nothing left to run"),
-      tile("Tokens in the average stage", number(Math.round(average)), whole ? `${percent(average, whole)} of ${against}` : null),
-      tile("Tokens in the heaviest stage", number(heaviest(all).total),
-        over ? toned("error", `${count(over, "stage")} over budget`) : "No stage is over budget"),
+      data.stages.length ? progressTile() : countTile(),
+      tile(`Tokens in the average ${kinds}`, number(Math.round(average)), whole ? `${percent(average, whole)} of ${against}` : null),
+      tile(`Tokens in the heaviest ${kinds}`, number(heaviest(measured).total),
+        over.length ? toned("error", `${countByKind(over).join(", ")} over budget`) : `No ${kinds} is over budget`),
       found,
     ];
   }
@@ -588,7 +733,7 @@
   ]);
   byId("footer").textContent =
     `Token counts are estimates, made with the ${data.tokenizer} tokenizer; your model may count differently. ` +
-    "What cannot be counted, such as an output not yet written, is left out and listed in the stage's details. Made by icm-lsp.";
+    "What cannot be counted, such as an output not yet written, is left out and listed in the details. Made by icm-lsp.";
   wireControls();
   closePanel();
 })();
