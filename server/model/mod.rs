@@ -4,6 +4,7 @@ pub mod adapter;
 pub mod clause;
 mod document;
 pub mod folder_map;
+pub mod import;
 mod part;
 pub mod pattern;
 pub mod placeholder;

@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { afterEach, beforeEach, describe, test } from "node:test";
 import { Neovim } from "./support/neovim.js";
 import { eventually, Scratch } from "./support/project.js";
-import { assertClean, DRAFT, insertedOnDisk, missingStageOnDisk, PUBLISH, RESEARCH, routeToMissingStage, UNSAVED } from "./support/scenario.js";
+import { assertClean, DRAFT, insertedOnDisk, missingStageOnDisk, PUBLISH, RESEARCH, ROOM, roomsWorkspace, routeToMissingStage, UNSAVED } from "./support/scenario.js";
 
 const FILE = "vim.fn.expand('%:.')";
 const LINE = "vim.api.nvim_get_current_line()";
 const TEXT = "table.concat(vim.fn.getline(1, '$'), ' ')";
 const ERRORS = "vim.tbl_map(function(d) return d.code end, vim.diagnostic.get(0, { severity = 'ERROR' }))";
 const FLOAT = "table.concat(vim.fn.getbufline(vim.fn.winbufnr(vim.b.lsp_floating_preview or -1), 1, '$'), ' ')";
+const LENSES = "vim.inspect(vim.lsp.codelens.get(vim.lsp.codelens.enable and { bufnr = 0 } or 0))";
 const ROOTS = "vim.tbl_map(function(client) return client.root_dir end, vim.lsp.get_clients({ _uninitialized = true }))";
 
 describe("Neovim", () => {
@@ -59,7 +60,7 @@ describe("Neovim", () => {
   test("token hints, the code lens and layer colours are on", async () => {
     await open(DRAFT);
     await nvim.until("vim.inspect(vim.lsp.inlay_hint.get({ bufnr = 0 }))", /\d+ tokens/);
-    await nvim.until("vim.inspect(vim.lsp.codelens.get(vim.lsp.codelens.enable and { bufnr = 0 } or 0))", /\d+ tokens/);
+    await nvim.until(LENSES, /\d+ tokens/);
     nvim.keys("/voice.md<CR>");
     await nvim.until("vim.inspect(vim.lsp.semantic_tokens.get_at_pos())", /layer3/);
   });
@@ -116,6 +117,41 @@ describe("Neovim", () => {
     assert.match(nvim.lua(TEXT), /voice\.md/);
     nvim.keys("q:IcmStatus<CR>");
     await nvim.until(TEXT, /01-research\W+ready/);
+  });
+
+  test(":IcmContext copies a stage's context and names what is left out", async () => {
+    await open(DRAFT);
+    nvim.keys(":IcmContext a<CR>");
+    await nvim.until("vim.fn.getreg('a')", /Stage 02: Draft/);
+    await nvim.until("vim.fn.execute('messages')", /Left out: .*01-research/);
+  });
+
+  test("a room's cost is in its code lens and in :IcmCost", async () => {
+    workspace = roomsWorkspace(scratch);
+    await open(ROOM);
+    await nvim.until(LENSES, /\d+ tokens of 8,000/);
+    nvim.keys(":IcmCost<CR>");
+    await nvim.until("vim.bo.filetype", "icm-report");
+    assert.match(nvim.lua(TEXT), /writing\/CONTEXT\.md/);
+  });
+
+  test(":IcmContext on a task's row copies that task alone", async () => {
+    workspace = roomsWorkspace(scratch);
+    await open(ROOM);
+    nvim.keys("/Edit a post<CR>:IcmContext a<CR>");
+    await nvim.until("vim.fn.getreg('a')", /Cut every third word/);
+    assert.doesNotMatch(nvim.lua("vim.fn.getreg('a')"), /Write as you speak/);
+  });
+
+  test(":IcmAddRoom asks for the name, and saves the room and its route", async () => {
+    workspace = roomsWorkspace(scratch);
+    await open(ROOM);
+    nvim.keys(":IcmAddRoom<CR>");
+    await nvim.until("vim.fn.getcmdprompt()", /Name of the new room/);
+    nvim.keys("community<CR>");
+    await nvim.until(FILE, "community/CONTEXT.md");
+    assert.match(workspace.read("community/CONTEXT.md"), /^# /);
+    assert.match(workspace.read("CONTEXT.md"), /community\//);
   });
 
   test("the stages of a workspace share one server", async () => {

@@ -6,7 +6,7 @@ import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launchChromium } from "./support/browser.js";
 import { binary, PATIENCE_MS, Scratch } from "./support/project.js";
-import { DRAFT } from "./support/scenario.js";
+import { DRAFT, roomsWorkspace } from "./support/scenario.js";
 
 describe("the pipeline page", () => {
   let scratch, browser;
@@ -56,6 +56,18 @@ describe("the pipeline page", () => {
     for (const expected of [/shared\/voice\.md/, /\d tokens/, /waiting/i, /Research/, /Publish/]) {
       assert.match(detail, expected);
     }
+    assert.deepEqual(trouble, []);
+  });
+
+  test("a workspace with no stages shows its rooms and tasks", async () => {
+    const { page, trouble } = await open(roomsWorkspace(scratch));
+    assert.doesNotMatch(await page.locator("#summary").innerText(), /stage/i);
+
+    await page.locator('[data-room="writing"]').click();
+    assert.match(await page.locator("#detail").innerText(), /^Room[^]*\d tokens[^]*Draft a post/i);
+    await page.locator("#detail").getByRole("button", { name: "Edit a post" }).click();
+    assert.match(await page.locator("#detail").innerText(), /^Task[^]*docs\/checklist\.md/i);
+    assert.match(await page.locator('[data-task][aria-current="true"]').innerText(), /Edit a post/);
     assert.deepEqual(trouble, []);
   });
 

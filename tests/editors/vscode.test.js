@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { after, afterEach, before, describe, test } from "node:test";
 import { eventually, Folder, Scratch } from "./support/project.js";
-import { assertClean, DRAFT, insertedOnDisk, missingStageOnDisk, PUBLISH, RESEARCH, routeToMissingStage, UNSAVED } from "./support/scenario.js";
+import { assertClean, DRAFT, insertedOnDisk, missingStageOnDisk, PUBLISH, RESEARCH, roomsWorkspace, routeToMissingStage, UNSAVED } from "./support/scenario.js";
 import { ATTEMPT, CodeServer } from "./support/vscode.js";
 
 describe("VS Code", () => {
@@ -148,7 +148,7 @@ describe("VS Code", () => {
     await window.stage("tides-notes.md").waitFor();
 
     await window.openStage("02-draft");
-    await window.command("ICM: Copy Stage Context");
+    await window.command("ICM: Copy Context");
     await window.sees(".notification-toast", "Copied the context of 02-draft");
     await eventually(async () => assert.match(await window.page.evaluate(() => navigator.clipboard.readText()), /The moon does it/));
 
@@ -158,6 +158,26 @@ describe("VS Code", () => {
     await window.command("ICM: Show Pipeline");
     const page = window.page.frameLocator("iframe.webview").frameLocator("#active-frame");
     await page.locator("[data-stage]", { hasText: "Publish" }).waitFor();
+  });
+
+  test("rooms and tasks: the view, the cost, the context and adding a room", async () => {
+    const workspace = roomsWorkspace(scratch);
+    window = await server.open(workspace);
+    await window.sees(".pane-header", "Rooms and Tasks");
+    await window.openStage("writing");
+    await window.sees(".codelens-decoration", /\d+\stokens\sof\s8,000/);
+
+    await window.stage(/^writing/).locator(".monaco-tl-twistie").click();
+    await window.stage(/Edit a post.*\d tokens/).click();
+    await window.sees(".statusbar-item", `Ln ${workspace.lineOf("writing/CONTEXT.md", "Edit a post")},`);
+    await window.command("ICM: Copy Context");
+    await window.sees(".notification-toast", "Copied the context of Edit a post");
+    await eventually(async () => assert.match(await window.page.evaluate(() => navigator.clipboard.readText()), /Cut every third word/));
+
+    await window.command("ICM: Add Room");
+    await window.answer("Add a room to studio", "community");
+    await window.sees(".statusbar-item", /community: [\d,]+ tokens/);
+    await eventually(() => assert.match(workspace.read("CONTEXT.md"), /community\//));
   });
 
   test("a new workspace in an empty folder", async () => {
