@@ -21,6 +21,8 @@ pub const MATCHES: usize = 2_000;
 
 // These say what counts as a path, a workspace or a suggestion, so nothing is left unread past them.
 
+/// How many files deep Claude Code follows `@path` imports.
+pub const IMPORT_HOPS: usize = 4;
 /// The longest text that is taken for a path, in bytes.
 pub const PATH_BYTES: usize = 1024;
 /// The most spaces in a path that has no backticks around it.

@@ -66,6 +66,9 @@ fn holds_stages(index: &Index, listing: &Listing, depth: usize) -> bool {
 pub(super) fn is_head(index: &Index, listing: &Listing) -> bool {
     let folder = &listing.folder;
     let has_router = listing.has_file(CONTEXT);
+    if path::name(folder) == ".claude" {
+        return false;
+    }
     if !has_map(listing) {
         return has_router
             && path::name(folder) != STAGES

@@ -94,6 +94,10 @@ impl Layout {
             (top.has_file(name) && !config.excludes(&file, false)).then_some(file)
         };
         layout.maps = MAPS.into_iter().filter_map(wanted).collect();
+        let in_settings = root.join(".claude").join(MAPS[0]);
+        if top.get(".claude").is_some() && index.is_folder(&in_settings) == Some(false) {
+            layout.maps.push(in_settings);
+        }
         layout.router = wanted(CONTEXT);
         layout.put_in_order();
         let has_context =
