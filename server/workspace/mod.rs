@@ -24,6 +24,7 @@ mod source;
 mod sources;
 mod stage;
 mod suggest;
+mod unit;
 mod verdict;
 
 use std::path::{Path, PathBuf};
@@ -42,6 +43,7 @@ pub use search::{Search, search};
 pub use source::{FileKind, Link, Source};
 pub use stage::Stage;
 pub use suggest::suggest;
+pub use unit::{Room, Task, Unit};
 pub use verdict::{Doubt, Fault, Silence, Verdict};
 
 use crate::config::Config;

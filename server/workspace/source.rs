@@ -9,6 +9,7 @@ use super::stage::Stage;
 use super::verdict::Verdict;
 use crate::model::{Document, Reference};
 use crate::reading::{Meaning, Reading};
+use crate::text::Span;
 
 /// What a file is to its workspace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +72,15 @@ pub struct Link<'a> {
 
 impl Source {
     pub fn links(&self) -> impl Iterator<Item = Link<'_>> {
-        let pairs = self.meaning.paths.iter().zip(&self.outcomes);
+        self.links_in(Span::new(0, self.text.len() + 1))
+    }
+
+    /// Those that start within a stretch of the text.
+    pub fn links_in(&self, within: Span) -> impl Iterator<Item = Link<'_>> {
+        let paths = &self.meaning.paths;
+        let before = |offset| paths.partition_point(|(path, _)| path.span.start < offset);
+        let range = before(within.start)..before(within.end);
+        let pairs = paths[range.clone()].iter().zip(&self.outcomes[range]);
         pairs.map(|((reference, reading), (to, verdict))| Link {
             source: self,
             reference,
