@@ -81,6 +81,8 @@ pub enum Term {
     Read,
     /// May stand before the verb of an order: "always", "you must".
     Modal,
+    /// Says that an order of a map holds whatever the task.
+    EveryTime,
     Write,
     /// Leads from an order to write up to its path.
     Onto,

@@ -3,5 +3,6 @@
 pub mod columns;
 pub mod entry;
 pub mod label;
+pub mod order;
 pub mod remark;
 pub mod scope;
