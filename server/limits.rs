@@ -18,6 +18,9 @@ pub const FOLDERS: usize = 200_000;
 pub const DEPTH: usize = 64;
 /// The most files that one glob or folder stands for.
 pub const MATCHES: usize = 2_000;
+/// The most files, and the most bytes, of one entry on demand whose tokens are counted.
+pub const SIZED_FILES: usize = 200;
+pub const SIZED_BYTES: usize = 512 * 1024;
 
 // These say what counts as a path, a workspace or a suggestion, so nothing is left unread past them.
 
@@ -33,6 +36,8 @@ pub const STAGE_DEPTH: usize = 3;
 pub const PLACEHOLDER_LINE_BYTES: usize = 4096;
 /// The most entries of one folder that completion offers.
 pub const SUGGESTIONS: usize = 500;
+/// The most tasks of one file whose tokens an editor shows in place. Hover shows those of any.
+pub const SIZED_TASKS: usize = 100;
 
 /// A bound that the reading of one file has met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

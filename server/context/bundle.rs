@@ -2,17 +2,19 @@
 
 use super::Load;
 use crate::words;
-use crate::workspace::{Stage, Workspace};
+use crate::workspace::{Unit, Workspace};
 
 pub struct Bundle {
     pub text: String,
     /// What the contract names and the text lacks, each with the reason.
     pub left_out: Vec<String>,
+    /// What is read only when the work calls for it, each with the reason.
+    pub on_demand: Vec<String>,
 }
 
 impl Bundle {
-    pub fn of_stage(workspace: &Workspace, stage: &Stage) -> Self {
-        let load = Load::of_stage(workspace, stage);
+    pub fn of_unit(workspace: &Workspace, unit: &Unit) -> Self {
+        let load = Load::of_unit(workspace, unit);
         let part = |item: &super::Item| {
             let (path, text) = (words::one_line(&workspace.show(&item.path)), item.text());
             let sections = item
@@ -38,6 +40,11 @@ impl Bundle {
         Self {
             text: load.items.iter().map(part).collect::<Vec<_>>().join("\n"),
             left_out,
+            on_demand: load
+                .on_demand
+                .iter()
+                .map(|entry| format!("{} ({})", workspace.show(&entry.path), entry.reason))
+                .collect(),
         }
     }
 }

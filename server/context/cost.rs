@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::load::{Item, Load, Uncounted};
+use super::{Item, Load, OnDemand, Uncounted};
 use crate::model::section;
 use crate::path::{self, Within};
 use crate::text::Span;
-use crate::workspace::{Layer, Source, Stage, Workspace};
+use crate::workspace::{Layer, Source, Stage, Unit, Workspace};
 
 pub struct Cost {
     /// Each item with its tokens.
     pub items: Vec<(Item, usize)>,
+    pub on_demand: Vec<OnDemand>,
     pub uncounted: Vec<Uncounted>,
     pub total: usize,
 }
@@ -27,6 +28,10 @@ impl Cost {
         Self::of(workspace, Load::of_stage(workspace, stage))
     }
 
+    pub fn of_unit(workspace: &Workspace, unit: &Unit) -> Self {
+        Self::of(workspace, Load::of_unit(workspace, unit))
+    }
+
     pub fn of(workspace: &Workspace, mut load: Load) -> Self {
         let mut items = Vec::new();
         for item in std::mem::take(&mut load.items) {
@@ -40,6 +45,7 @@ impl Cost {
         Self {
             total: items.iter().map(|(_, tokens)| tokens).sum(),
             items,
+            on_demand: load.on_demand,
             uncounted: load.uncounted,
         }
     }

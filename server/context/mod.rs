@@ -2,12 +2,16 @@
 
 mod bundle;
 mod cost;
+mod item;
+mod links;
 mod load;
 mod status;
+mod units;
 
 pub use bundle::Bundle;
 pub use cost::{Cost, Saving, disclaimer, row_tokens, whole_workspace};
-pub use load::{Item, Load, Uncounted};
+pub use item::{Item, OnDemand, Uncounted};
+pub use load::Load;
 pub use status::{Run, StageState, Standing, Status};
 
 #[cfg(test)]

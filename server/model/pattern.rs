@@ -74,6 +74,13 @@ pub fn is_pattern(name: &str) -> bool {
     wildcards(name).next().is_some()
 }
 
+/// Whether a name has a blank that one run fills with one value. A `*` and a `{a,b}` stand for all.
+pub fn has_blank(name: &str) -> bool {
+    wildcards(name).any(|blank| {
+        !name[blank.clone()].starts_with(['*', '?']) && choices(&name[blank]).next().is_none()
+    })
+}
+
 /// Whether nothing but the extension is fixed, as in `[slug].md`.
 pub fn is_all_pattern(name: &str) -> bool {
     let stem = crate::path::extension(name)

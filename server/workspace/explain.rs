@@ -1,12 +1,14 @@
 //! A reading and a verdict in words. Findings, hover and `why` all say them the same way.
 
+use std::path::{Path, PathBuf};
+
 use super::Workspace;
 use super::folders::Zone;
 use super::resolution::State;
 use super::source::Link;
 use super::verdict::{Doubt, Silence, Verdict};
 use crate::reading::{Confidence, Cue, Need, Place, Role, Signal};
-use crate::words;
+use crate::{path, words};
 
 /// What the path is to the agent: "an input that may be absent".
 pub fn role(Link { reading, .. }: Link) -> String {
@@ -138,8 +140,32 @@ pub fn target(workspace: &Workspace, Link { to, .. }: Link) -> String {
     format!("`{}`, {what}", workspace.show(&to.path))
 }
 
+/// The files that a name alone may mean: those of that name that are as near as the one that was taken.
+pub fn namesakes<'a>(workspace: &'a Workspace, Link { to, source, .. }: Link) -> Vec<&'a PathBuf> {
+    if !to.by_name || workspace.outputs.producer_of(&to.path).is_some() {
+        return Vec::new();
+    }
+    let distance = |file: &Path| path::relative(source.folder(), file).matches("../").count();
+    let is_rival = |file: &&PathBuf| {
+        distance(file) == distance(&to.path)
+            && workspace.folders.zone(file) == workspace.folders.zone(&to.path)
+    };
+    workspace
+        .layout
+        .files_named(path::name(&to.path))
+        .filter(is_rival)
+        .collect()
+}
+
 /// The folder that it was followed from.
-pub fn base(workspace: &Workspace, Link { to, .. }: Link) -> String {
+pub fn base(workspace: &Workspace, link: Link) -> String {
+    let (to, namesakes) = (link.to, namesakes(workspace, link));
+    if namesakes.len() > 1 {
+        return format!(
+            "by its name alone, which could be {}",
+            words::list(namesakes.iter().map(|file| workspace.show(file)))
+        );
+    }
     match workspace.show(&to.base).as_str() {
         _ if to.by_name => "by its name alone".to_owned(),
         "." => "from the workspace's folder".to_owned(),

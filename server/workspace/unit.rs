@@ -134,6 +134,25 @@ impl Workspace {
         all
     }
 
+    /// The stages, each room with its tasks, then the tasks of the map and the router.
+    pub fn units(&self) -> Vec<Unit> {
+        let mut units: Vec<Unit> = self.stages().iter().cloned().map(Unit::Stage).collect();
+        let mut tasks = self.tasks();
+        let rooms = self.rooms();
+        let of_workspace: Vec<_> = tasks
+            .extract_if(.., |task| rooms.iter().all(|room| room.file != task.file))
+            .collect();
+        for room in rooms {
+            let own: Vec<_> = tasks
+                .extract_if(.., |task| task.file == room.file)
+                .collect();
+            units.push(Unit::Room(room));
+            units.extend(own.into_iter().map(Unit::Task));
+        }
+        units.extend(of_workspace.into_iter().map(Unit::Task));
+        units
+    }
+
     /// The stage or room whose folder or `CONTEXT.md` a path is.
     pub fn unit_at(&self, path: &Path) -> Option<Unit> {
         if let Some(stage) = self

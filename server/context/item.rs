@@ -1,0 +1,138 @@
+//! The entries of a load: what is read, what may be, and what cannot be counted.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::limits;
+use crate::model::import::block_comments;
+use crate::model::{Document, section};
+use crate::path::{self, Within};
+use crate::text::Span;
+use crate::workspace::{Layer, Workspace};
+
+/// One file, or some sections of it.
+pub struct Item {
+    pub path: PathBuf,
+    pub layer: Layer,
+    pub document: Arc<Document>,
+    /// The whole file, when `None`.
+    pub sections: Option<Vec<Span>>,
+    /// Why this file stands for others.
+    pub note: Option<String>,
+}
+
+impl Item {
+    pub fn text(&self) -> Cow<'_, str> {
+        match &self.sections {
+            Some(spans) => spans
+                .iter()
+                .map(|&span| &self.document.text[span])
+                .collect(),
+            None if self.layer == Layer::Map && path::name(&self.path).starts_with("CLAUDE.") => {
+                self.without_comments().into()
+            }
+            None => self.document.text.as_str().into(),
+        }
+    }
+
+    fn without_comments(&self) -> String {
+        let mut text = self.document.text.clone();
+        for comment in block_comments(&self.document).into_iter().rev() {
+            text.replace_range(comment.start..comment.end, "");
+        }
+        text
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.sections
+            .as_ref()
+            .map_or(self.document.text.len(), |spans| {
+                spans.iter().map(|span| span.end - span.start).sum()
+            })
+    }
+
+    /// Its path as given, with the sections that are loaded.
+    pub fn label(&self, path: &str) -> String {
+        self.sections.as_ref().map_or_else(
+            || path.to_owned(),
+            |_| format!("{path} § {}", self.titles().join(", ")),
+        )
+    }
+
+    /// The titles of the outermost sections that are loaded.
+    pub fn titles(&self) -> Vec<String> {
+        let (Some(spans), mut end) = (&self.sections, 0) else {
+            return Vec::new();
+        };
+        let loaded = self
+            .document
+            .outline()
+            .headings
+            .iter()
+            .filter(|heading| spans.iter().any(|span| span.covers(heading.section)));
+        let outermost = loaded.filter(|heading| {
+            let is_outermost = heading.section.start >= end;
+            end = end.max(heading.section.end);
+            is_outermost
+        });
+        outermost
+            .map(|heading| section::plain(&self.document.text[heading.title]))
+            .collect()
+    }
+}
+
+/// Something that a stage is told to read and that has no text to count.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Uncounted {
+    pub text: String,
+    pub reason: String,
+}
+
+/// A file, a folder or a pattern that is read only when the work calls for it.
+#[derive(Clone, Debug)]
+pub struct OnDemand {
+    pub path: PathBuf,
+    pub reason: String,
+    pub files: Vec<PathBuf>,
+}
+
+impl OnDemand {
+    /// `None` when there is too much to count at once.
+    pub fn tokens(&self, workspace: &Workspace) -> Option<usize> {
+        if self.files.len() > limits::SIZED_FILES {
+            return None;
+        }
+        let readable = self.files.iter().filter(|file| {
+            !is_binary(path::name(file)) && workspace.index.real(file).is_within(&workspace.project)
+        });
+        let documents: Vec<_> = readable
+            .filter_map(|file| workspace.files.document(file))
+            .collect();
+        if documents
+            .iter()
+            .map(|document| document.text.len())
+            .sum::<usize>()
+            > limits::SIZED_BYTES
+        {
+            return None;
+        }
+        documents
+            .iter()
+            .map(|document| workspace.tokens(&document.text))
+            .sum()
+    }
+}
+
+/// Some of these can pass for text, as a PDF does.
+pub(super) fn is_binary(name: &str) -> bool {
+    const BINARY: [&str; 14] = [
+        "pdf", "png", "jpg", "jpeg", "gif", "webp", "docx", "pptx", "xlsx", "zip", "mp3", "mp4",
+        "db", "ttf",
+    ];
+    path::extension(name).is_some_and(|extension| {
+        BINARY
+            .iter()
+            .any(|binary| extension.eq_ignore_ascii_case(binary))
+    })
+}

@@ -1,0 +1,186 @@
+//! What one path adds to a load: a file, all of a folder, the largest that fits a blank, or only a place to look.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
+use super::Load;
+use super::item::OnDemand;
+use crate::model::pattern;
+use crate::path::{self, Within};
+use crate::reading::Place;
+use crate::workspace::{Layer, Link, State, Workspace, explain};
+use crate::{limits, words};
+
+impl Load {
+    /// Adds a path as its row means it.
+    pub(super) fn add_in_place(&mut self, workspace: &Workspace, link: Link) {
+        let mut row = link.source.links_in(link.reference.entry);
+        let names_a_file_in_it = link.to.state == State::Folder
+            && row.any(|other| {
+                other.reading.is_followed()
+                    && other.to.path != link.to.path
+                    && other.to.path.is_within(&link.to.path)
+            });
+        if names_a_file_in_it {
+            return;
+        }
+        if is_a_place_to_look(workspace, link) {
+            self.offer(workspace, link, "a folder that says where to look");
+        } else {
+            self.add_link(workspace, link);
+        }
+    }
+
+    /// Notes a path that is read only on demand.
+    pub(super) fn offer(&mut self, workspace: &Workspace, link: Link, reason: &str) {
+        if !link.to.is_sound() || !link.to.path.is_within(&workspace.project) {
+            return self.add_link(workspace, link);
+        }
+        if self
+            .on_demand
+            .iter()
+            .all(|known| known.path != link.to.path)
+        {
+            let mut files: Vec<PathBuf> =
+                workspace.files.expand(link.to).files.into_iter().collect();
+            files.retain(|file| !is_private(workspace, link, file));
+            self.on_demand.push(OnDemand {
+                path: link.to.path.clone(),
+                reason: reason.to_owned(),
+                files,
+            });
+        }
+    }
+
+    pub(super) fn add_link(&mut self, workspace: &Workspace, link: Link) {
+        let Link { reference, to, .. } = link;
+        let written = &link.source.text[reference.span];
+        if !to.path.is_within(&workspace.project) {
+            return self.leave_out(written, "outside the project");
+        }
+        if reference.is_bare_name()
+            && path::extension(reference.name()).is_none()
+            && pattern::has_blank(reference.name())
+            && pattern::is_all_pattern(reference.name())
+        {
+            return self.leave_out(written, "not a file");
+        }
+        let namesakes = explain::namesakes(workspace, link).len();
+        if namesakes > 1 {
+            return self.leave_out(
+                written,
+                &format!("{namesakes} files have this name; give its path"),
+            );
+        }
+        let expansion = workspace.files.expand(to);
+        let (private, files): (Vec<_>, Vec<_>) = expansion
+            .files
+            .iter()
+            .cloned()
+            .partition(|file| is_private(workspace, link, file));
+        for file in private {
+            self.leave_out(
+                &workspace.show(&file),
+                "git ignores it, so it is not taken with its folder",
+            );
+        }
+        let (files, fillings) = largest_filling(workspace, link, files);
+        let first_new = self.items.len();
+        for file in &files {
+            self.add(
+                workspace,
+                file,
+                workspace.layer(file).max(Layer::Reference),
+                &reference.citations,
+            );
+        }
+        if fillings > 1 {
+            for item in &mut self.items[first_new..] {
+                item.note = Some(format!(
+                    "the largest of {fillings} that fit {}",
+                    words::excerpt(written)
+                ));
+            }
+        }
+        let reason = match to.state {
+            _ if expansion.is_cut => &format!(
+                "only its first {} are counted",
+                words::count(expansion.files.len().min(limits::MATCHES), "file")
+            ),
+            _ if !expansion.files.is_empty() => return,
+            State::Unwritten => "not written yet",
+            State::Folder if workspace.folders.output_folder_of(&to.path).is_some() => {
+                "not written yet"
+            }
+            State::Folder => "an empty folder",
+            State::Pattern => "no file matches yet",
+            _ => "not found",
+        };
+        self.leave_out(written, reason);
+    }
+}
+
+/// A folder is read whole if it holds a run's material, or if it is listed outright and has no folders of its own.
+fn is_a_place_to_look(workspace: &Workspace, Link { reading, to, .. }: Link) -> bool {
+    if to.state != State::Folder
+        || workspace.folders.output_folder_of(&to.path).is_some()
+        || workspace.folders.is_in_input_folder(&to.path)
+    {
+        return false;
+    }
+    let is_a_tree = workspace
+        .files
+        .listing(&to.path)
+        .folders()
+        .any(|folder| !folder.name.starts_with('.'));
+    is_a_tree || !reading.is_leading() || reading.place == Place::Routes
+}
+
+/// Whether a file came with its folder or a pattern, although git ignores it and no run has made it.
+fn is_private(workspace: &Workspace, link: Link, file: &std::path::Path) -> bool {
+    let is_ignored = |file| {
+        workspace
+            .index
+            .is_git_ignored(&workspace.project, file, false)
+    };
+    link.to.state != State::File && is_ignored(file) && workspace.layer(file) != Layer::Working
+// In a workspace that is ignored as a whole, that marks nothing out.
+&& !(is_ignored(&link.source.path) && path::is_markdown(path::name(file)))
+}
+
+/// A run fills each blank once. These are the files of the filling that loads most, and how many fillings there are.
+fn largest_filling(
+    workspace: &Workspace,
+    link: Link,
+    files: Vec<PathBuf>,
+) -> (Vec<PathBuf>, usize) {
+    let known = link.to.reached.iter().count();
+    let blanks: Vec<usize> = link
+        .to
+        .unreached()
+        .enumerate()
+        .filter(|(_, name)| pattern::has_blank(name))
+        .map(|(at, _)| known + at)
+        .collect();
+    if blanks.is_empty() {
+        return (files, 1);
+    }
+    let mut fillings: BTreeMap<Vec<Option<&OsStr>>, Vec<PathBuf>> = BTreeMap::new();
+    for file in &files {
+        let filling = blanks.iter().map(|&at| file.iter().nth(at)).collect();
+        fillings.entry(filling).or_default().push(file.clone());
+    }
+    let bytes = |files: &Vec<PathBuf>| -> usize {
+        files
+            .iter()
+            .filter_map(|file| workspace.files.document(file))
+            .map(|document| document.text.len())
+            .sum()
+    };
+    let count = fillings.len();
+    (
+        fillings.into_values().max_by_key(bytes).unwrap_or_default(),
+        count,
+    )
+}
