@@ -8,17 +8,29 @@ use crate::index::Overrides;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The stage's path, name or number
-    stage: String,
+    /// The path, name or number of a stage or a room
+    #[arg(required_unless_present = "task")]
+    stage: Option<String>,
+    /// A row of a routing or load table, by any clear part of its first cell
+    #[arg(long, value_name = "NAME")]
+    task: Option<String>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (workspace, stage) = Here::new(Overrides::default())?.stage(&arguments.stage)?;
-    let bundle = Bundle::of_stage(&workspace, &stage);
+    let here = Here::new(Overrides::default())?;
+    let place = arguments.stage.as_deref().unwrap_or(".");
+    let (workspace, unit) = match &arguments.task {
+        Some(task) => here.task(place.as_ref(), task)?,
+        None => here.unit(place)?,
+    };
+    let bundle = Bundle::of_unit(&workspace, &unit);
     output::data(&bundle.text)?;
     bundle
         .left_out
         .iter()
         .for_each(|left| output::note(&format!("left out: {left}")));
+    for entry in &bundle.on_demand {
+        output::note(&format!("on demand: {entry}"));
+    }
     Ok(Outcome::Fine)
 }

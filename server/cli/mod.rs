@@ -13,6 +13,7 @@ mod output;
 mod stage;
 mod status;
 mod sync;
+mod units;
 mod why;
 
 use std::io::IsTerminal;

@@ -1,18 +1,17 @@
-//! What the stages cost, as bars and as data.
+//! What stages, rooms and tasks cost, as bars.
 
 use std::fmt::Write;
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use serde::Serialize;
-use serde_json::json;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::{BOLD, DIM, RED, heading, pad, paint, stage_label};
-use crate::context::{Cost, Uncounted, disclaimer, whole_workspace};
-use crate::path;
+use crate::context::{Cost, disclaimer, whole_workspace};
+
 use crate::words::{self, thousands};
-use crate::workspace::{Layer, Stage, Workspace};
+use crate::workspace::{Layer, Unit, Workspace};
 
 /// How many characters of a bar the budget takes. A bar may run on to half as much again.
 const BUDGET_WIDTH: usize = 32;
@@ -58,19 +57,29 @@ fn bar(cost: &Cost, budget: usize) -> String {
     }
 }
 
-/// Every stage as a bar, beside the cost of loading everything.
+/// The label of a bar. A task stands under the room that it belongs to.
+fn label(workspace: &Workspace, unit: &Unit) -> String {
+    match unit {
+        Unit::Stage(stage) => stage_label(workspace, stage),
+        Unit::Room(room) if room.folder == workspace.root() => format!("{}/", room.name()),
+        Unit::Room(room) => format!("{}/", workspace.show(&room.folder)),
+        Unit::Task(task) => format!("  › {}", words::excerpt(&task.name)),
+    }
+}
+
+/// Every stage, room and task as a bar, beside the cost of loading everything.
 pub fn overview(workspace: &Workspace, base: &Path) -> String {
     let budget = workspace.config.settings.budgets.stage;
-    let costs: Vec<(String, Cost)> = workspace
-        .stages()
+    let units = workspace.units();
+    let costs: Vec<(String, Cost)> = units
         .iter()
-        .map(|stage| {
-            (
-                stage_label(workspace, stage),
-                Cost::of_stage(workspace, stage),
-            )
-        })
+        .map(|unit| (label(workspace, unit), Cost::of_unit(workspace, unit)))
         .collect();
+    let kinds = if units.len() == workspace.stages().len() {
+        "stage"
+    } else {
+        "unit of work"
+    };
     let everything = "Whole workspace";
     let width = costs
         .iter()
@@ -83,10 +92,26 @@ pub fn overview(workspace: &Workspace, base: &Path) -> String {
         paint(BOLD, heading(workspace, base)),
         paint(
             DIM,
-            format!("tokens by stage; │ is the budget of {}", thousands(budget))
+            format!(
+                "tokens by {kinds}; │ is the budget of {}",
+                thousands(budget)
+            )
         )
     );
-    for (name, cost) in &costs {
+    let mut last_file = None;
+    for (unit, (name, cost)) in units.iter().zip(&costs) {
+        match unit {
+            Unit::Room(room) => last_file = Some(&room.file),
+            Unit::Task(task) if last_file != Some(&task.file) => {
+                last_file = Some(&task.file);
+                let _ = writeln!(
+                    text,
+                    "  {}",
+                    paint(DIM, format!("Tasks in {}", workspace.show(&task.file)))
+                );
+            }
+            _ => {}
+        }
         let left_out = if cost.uncounted.is_empty() {
             String::new()
         } else {
@@ -106,7 +131,7 @@ pub fn overview(workspace: &Workspace, base: &Path) -> String {
     let whole = whole_workspace(workspace);
     let beside = match costs.iter().map(|(_, cost)| cost.total).max() {
         Some(largest) => format!(
-            "{:.1} times the largest stage",
+            "{:.1} times the largest {kinds}",
             whole as f64 / largest.max(1) as f64
         ),
         None => "it has no stages".to_owned(),
@@ -129,21 +154,22 @@ pub fn overview(workspace: &Workspace, base: &Path) -> String {
     )
 }
 
-/// Every item of one stage, and the largest saving to be had.
-pub fn detail(workspace: &Workspace, stage: &Stage) -> String {
+/// Every item of one unit, and the largest saving to be had.
+pub fn detail(workspace: &Workspace, unit: &Unit) -> String {
     let (cost, budget) = (
-        Cost::of_stage(workspace, stage),
+        Cost::of_unit(workspace, unit),
         workspace.config.settings.budgets.stage,
     );
     let mut text = format!(
         "{}  {} of {}\n{}\n\n",
-        paint(BOLD, stage.name()),
+        paint(BOLD, unit.name()),
         words::count(cost.total, "token"),
         thousands(budget),
         bar(&cost, budget)
     );
     for (item, tokens) in &cost.items {
-        let (layer, label) = (item.layer, item.label(&workspace.show(&item.path)));
+        let (layer, mut label) = (item.layer, item.label(&workspace.show(&item.path)));
+        label.extend(item.note.iter().map(|note| format!(" ({note})")));
         let _ = writeln!(
             text,
             "  {} {} {:9} {:>7}  {}",
@@ -152,6 +178,20 @@ pub fn detail(workspace: &Workspace, stage: &Stage) -> String {
             layer.name(),
             thousands(*tokens),
             words::one_line(&label)
+        );
+    }
+    if !cost.on_demand.is_empty() {
+        text += "\nOn demand:\n";
+    }
+    for entry in &cost.on_demand {
+        let size = entry
+            .tokens(workspace)
+            .map_or_else(|| words::count(entry.files.len(), "file"), thousands);
+        let _ = writeln!(
+            text,
+            "  {size:>21}  {} {}",
+            words::one_line(&workspace.show(&entry.path)),
+            paint(DIM, format!("({})", entry.reason))
         );
     }
     if !cost.uncounted.is_empty() {
@@ -177,56 +217,4 @@ pub fn detail(workspace: &Workspace, stage: &Stage) -> String {
         let _ = writeln!(text, "\n{}", words::one_line(&advice));
     }
     format!("{text}\n{}\n", paint(DIM, disclaimer(workspace)))
-}
-
-#[derive(Serialize)]
-pub struct StageCost {
-    pub path: String,
-    pub total: usize,
-    pub budget: usize,
-    pub items: Vec<ItemCost>,
-    pub uncounted: Vec<Uncounted>,
-}
-
-#[derive(Serialize)]
-pub struct ItemCost {
-    pub path: String,
-    pub layer: usize,
-    pub tokens: usize,
-    pub sections: Vec<String>,
-}
-
-impl StageCost {
-    pub fn new(workspace: &Workspace, stage: &Stage, base: &Path) -> Self {
-        let Cost {
-            items,
-            uncounted,
-            total,
-        } = Cost::of_stage(workspace, stage);
-        let items = items.into_iter().map(|(item, tokens)| ItemCost {
-            path: path::relative(base, &item.path),
-            layer: item.layer as usize,
-            tokens,
-            sections: item.titles(),
-        });
-        Self {
-            path: path::relative(base, &stage.folder),
-            total,
-            budget: workspace.config.settings.budgets.stage,
-            items: items.collect(),
-            uncounted,
-        }
-    }
-}
-
-pub fn json(workspaces: &[Workspace], stages: &[StageCost], base: &Path) -> String {
-    let whole = |one: &Workspace| json!({ "path": path::relative(base, one.root()), "whole": whole_workspace(one) });
-    let wholes: Vec<_> = workspaces.iter().map(whole).collect();
-    let tokenizer = workspaces
-        .first()
-        .map(Workspace::tokenizer)
-        .unwrap_or_default();
-    super::json(
-        &json!({ "version": super::VERSION, "tokenizer": tokenizer, "stages": stages, "workspaces": wholes }),
-    )
 }

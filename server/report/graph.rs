@@ -7,12 +7,12 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::cost::StageCost;
+use super::cost_data::UnitCost;
 use super::record::Record;
 use crate::context::{Status, whole_workspace};
 use crate::model::section;
 use crate::rules::{self, Options};
-use crate::workspace::{State, Workspace};
+use crate::workspace::{State, Unit, Workspace};
 use crate::{path, words};
 
 const PAGE: &str = include_str!("../../templates/page/page.html");
@@ -33,6 +33,8 @@ pub struct Graph {
     tokenizer: &'static str,
     workspaces: Vec<Value>,
     stages: Vec<Value>,
+    rooms: Vec<Value>,
+    tasks: Vec<Value>,
     edges: BTreeSet<Edge>,
     findings: Vec<Record>,
 }
@@ -50,6 +52,8 @@ impl Graph {
             tokenizer,
             workspaces: Vec::new(),
             stages,
+            rooms: Vec::new(),
+            tasks: Vec::new(),
             edges,
             findings,
         };
@@ -84,7 +88,7 @@ impl Graph {
             });
             let parts = [
                 own,
-                json!(StageCost::new(workspace, stage, base)),
+                json!(UnitCost::new(workspace, &Unit::Stage(stage.clone()), base)),
                 super::status::standing(stage, standing, base),
             ];
             self.stages.push(
@@ -125,6 +129,7 @@ impl Graph {
                 }
             }
         }
+        self.add_rooms_and_tasks(workspace, base);
         let findings = rules::check(
             workspace,
             &Options {
@@ -135,6 +140,24 @@ impl Graph {
         .findings;
         self.findings
             .extend(findings.iter().map(|finding| Record::new(finding, base)));
+    }
+
+    fn add_rooms_and_tasks(&mut self, workspace: &Workspace, base: &Path) {
+        for unit in workspace.units().into_iter().skip(workspace.stages().len()) {
+            let mut entry = json!(UnitCost::new(workspace, &unit, base));
+            entry["name"] = unit.name().into();
+            entry["workspace"] = path::relative(base, workspace.root()).into();
+            let Unit::Room(room) = &unit else {
+                self.tasks.push(entry);
+                continue;
+            };
+            let title = workspace
+                .files
+                .document(&room.file)
+                .and_then(|file| Some(section::plain(&file.text[file.outline().title()?.title])));
+            entry["title"] = title.as_deref().unwrap_or(room.name()).into();
+            self.rooms.push(entry);
+        }
     }
 
     pub fn html(&self) -> String {

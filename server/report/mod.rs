@@ -4,6 +4,7 @@
 //! is stripped of control characters first.
 
 pub mod cost;
+pub mod cost_data;
 pub mod findings;
 pub mod graph;
 pub mod record;
