@@ -1,8 +1,9 @@
-//! Token counts shown in place: at the end of each Inputs row, and above a contract.
+//! Token counts shown in place: at the end of each input and task, and above a contract or a room.
 
 use crate::context::{Cost, Status, row_tokens};
-use crate::words;
-use crate::workspace::{FileKind, Source, Workspace};
+use crate::text::Span;
+use crate::workspace::{Source, Unit, Workspace};
+use crate::{limits, words};
 
 pub struct RowHint {
     pub offset: usize,
@@ -10,7 +11,7 @@ pub struct RowHint {
 }
 
 pub fn row_hints(workspace: &Workspace, source: &Source) -> Vec<RowHint> {
-    let hint = |(row, cost): (crate::text::Span, Cost)| {
+    let hint = |(row, cost): (Span, Cost)| {
         let label = match (cost.items.is_empty(), cost.uncounted.first()) {
             // A broken path has its diagnostic.
             (true, Some(left)) if left.reason == "not found" => return None,
@@ -23,31 +24,64 @@ pub fn row_hints(workspace: &Workspace, source: &Source) -> Vec<RowHint> {
             label,
         })
     };
-    row_tokens(workspace, source)
+    let mut hints: Vec<RowHint> = row_tokens(workspace, source)
         .into_iter()
         .filter_map(hint)
-        .collect()
+        .collect();
+    for task in source.tasks().into_iter().take(limits::SIZED_TASKS) {
+        let offset = task.row.end;
+        let label = words::count(Cost::of_unit(workspace, &Unit::Task(task)).total, "token");
+        hints.retain(|hint| hint.offset != offset);
+        hints.push(RowHint { offset, label });
+    }
+    hints
 }
 
-/// The line above a contract: its total and its state.
-pub fn lens(workspace: &Workspace, source: &Source) -> Option<String> {
-    let stage = source
-        .stage
-        .as_ref()
-        .filter(|_| source.kind == FileKind::Contract)?;
-    let (total, budget) = (
-        Cost::of_stage(workspace, stage).total,
-        workspace.config.settings.budgets.stage,
-    );
+/// A line that an editor shows above another.
+pub struct Lens {
+    pub span: Span,
+    pub title: String,
+    /// The line of its task, if it is one's.
+    pub line: Option<usize>,
+}
+
+/// The total above a contract, with its state, above a room, and above each task.
+pub fn lenses(workspace: &Workspace, source: &Source) -> Vec<Lens> {
+    let mut lenses = Vec::new();
+    if let Some(unit) = super::unit_of(workspace, source) {
+        let mut title = against_budget(workspace, &unit);
+        if let Unit::Stage(stage) = &unit
+            && let Some(standing) = Status::of_stage(workspace, stage)
+        {
+            title = format!("{title} · {}", standing.state.name());
+        }
+        lenses.push(Lens {
+            span: source.headline(),
+            title,
+            line: None,
+        });
+    }
+    for task in source.tasks().into_iter().take(limits::SIZED_TASKS) {
+        lenses.push(Lens {
+            span: task.row,
+            line: Some(task.line),
+            title: against_budget(workspace, &Unit::Task(task)),
+        });
+    }
+    lenses
+}
+
+fn against_budget(workspace: &Workspace, unit: &Unit) -> String {
+    let total = Cost::of_unit(workspace, unit).total;
+    let budget = workspace.config.settings.budgets.stage;
     let over = if total > budget {
         "over the budget "
     } else {
         ""
     };
-    Some(format!(
-        "{} {over}of {} · {}",
+    format!(
+        "{} {over}of {}",
         words::count(total, "token"),
-        words::thousands(budget),
-        Status::of_stage(workspace, stage)?.state.name()
-    ))
+        words::thousands(budget)
+    )
 }

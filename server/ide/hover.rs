@@ -9,7 +9,7 @@ use crate::context::{Cost, Load, Status};
 use crate::model::PartKind;
 use crate::text::Span;
 use crate::words::{self, thousands};
-use crate::workspace::{FileKind, Layer, Link, Silence, Stage, State, Verdict, Workspace, explain};
+use crate::workspace::{Layer, Link, Silence, State, Unit, Verdict, Workspace, explain};
 
 /// The most files that one layer lists.
 const ROWS: usize = 12;
@@ -23,11 +23,7 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
         source,
         offset,
     } = cursor;
-    if let Some(stage) = source
-        .stage
-        .as_ref()
-        .filter(|_| source.kind == FileKind::Contract)
-    {
+    if let Some(unit) = super::unit_of(workspace, source) {
         let headings = source
             .outline()
             .headings
@@ -46,8 +42,17 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
             )
         }));
         if let Some(span) = spans.find(|span| span.touches(offset)) {
-            return Some((span, stage_hover(workspace, stage)));
+            return Some((span, unit_hover(workspace, &unit)));
         }
+    }
+    if cursor.subject().is_none()
+        && cursor.link().is_none()
+        && let Some(task) = source
+            .tasks()
+            .into_iter()
+            .find(|task| task.row.touches(offset))
+    {
+        return Some((task.row, unit_hover(workspace, &Unit::Task(task))));
     }
     let (span, link) = match cursor.subject() {
         Some(Subject::Citation(link, citation)) => (citation.span, link),
@@ -56,11 +61,11 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
         }
         _ => cursor.link().map(|link| (link.reference.span, link))?,
     };
-    if let Some(stage) = workspace.stages().iter().find(|stage| {
-        link.routes_to(stage) && !link.reading.is_input() && !link.reference.path.is_empty()
-    }) {
-        let (reading, stage) = (reading_line(workspace, link), stage_hover(workspace, stage));
-        return Some((span, format!("{stage}\n\n{reading}")));
+    let is_route =
+        link.to.is_known() && !link.reading.is_input() && !link.reference.path.is_empty();
+    if is_route && let Some(unit) = workspace.unit_at(&link.to.path) {
+        let (reading, unit) = (reading_line(workspace, link), unit_hover(workspace, &unit));
+        return Some((span, format!("{unit}\n\n{reading}")));
     }
     let other = workspace.contracts.stage_at(&link.to.path).filter(|stage| {
         link.routes_to(stage) && !link.reading.is_input() && !workspace.layout.owns(&stage.folder)
@@ -71,7 +76,7 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
             stage,
         ))
     }) {
-        Some((home, stage)) => Some((span, stage_hover(&home, &stage))),
+        Some((home, stage)) => Some((span, unit_hover(&home, &Unit::Stage(stage)))),
         None if link.to.is_sound() => Some((span, path_hover(workspace, link, &neighbours()))),
         // Words that only look like a path get no hover, unless they stand where a path would.
         None if link.verdict == Verdict::Silent(Silence::NotAPath)
@@ -201,9 +206,9 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
     parts.join("\n\n")
 }
 
-fn stage_hover(workspace: &Workspace, stage: &Stage) -> String {
+fn unit_hover(workspace: &Workspace, unit: &Unit) -> String {
     let (cost, budget) = (
-        Cost::of_stage(workspace, stage),
+        Cost::of_unit(workspace, unit),
         workspace.config.settings.budgets.stage,
     );
     let range = if budget > USUAL_LEAST {
@@ -218,10 +223,12 @@ fn stage_hover(workspace: &Workspace, stage: &Stage) -> String {
     };
     let mut text = format!(
         "{} loads **{}**, {verdict} the budget of {range}\n\n",
-        code(stage.name()),
+        code(unit.name()),
         words::count(cost.total, "token")
     );
-    if let Some(standing) = Status::of_stage(workspace, stage) {
+    if let Unit::Stage(stage) = unit
+        && let Some(standing) = Status::of_stage(workspace, stage)
+    {
         let _ = write!(
             text,
             "State: **{}**{}\n\n",
@@ -238,7 +245,14 @@ fn stage_hover(workspace: &Workspace, stage: &Stage) -> String {
             .iter()
             .filter(|(item, _)| item.layer == layer)
             .collect();
-        let name = |item: &crate::context::Item| code(&item.label(&workspace.show(&item.path)));
+        let name = |item: &crate::context::Item| {
+            let note = item
+                .note
+                .as_ref()
+                .map(|note| format!(" ({})", code(note)))
+                .unwrap_or_default();
+            code(&item.label(&workspace.show(&item.path))) + &note
+        };
         let heading = format!(
             "- Layer {} ({}): {}",
             layer as usize,
@@ -257,6 +271,15 @@ fn stage_hover(workspace: &Workspace, stage: &Stage) -> String {
         if items.len() > ROWS {
             let _ = writeln!(text, "  - and {} more", items.len() - ROWS);
         }
+    }
+    if !cost.on_demand.is_empty() {
+        text += "\nOn demand:\n";
+    }
+    for entry in cost.on_demand.iter().take(ROWS) {
+        let size = entry
+            .tokens(workspace)
+            .map_or_else(|| words::count(entry.files.len(), "file"), thousands);
+        let _ = writeln!(text, "- {size} · {}", code(&workspace.show(&entry.path)));
     }
     if !cost.uncounted.is_empty() {
         text += "\nNot counted:\n";

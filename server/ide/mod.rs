@@ -17,7 +17,7 @@ pub use actions::{Action, ActionKind, Effect, actions};
 pub use completion::{Completion, CompletionKind, completions};
 pub use definition::{definition, document_links};
 pub use highlights::{Highlight, highlights};
-pub use hints::{RowHint, lens, row_hints};
+pub use hints::{Lens, RowHint, lenses, row_hints};
 pub use hover::hover;
 pub use references::references;
 pub use rename::{prepare_rename, rename};
@@ -28,7 +28,7 @@ use crate::model::{Citation, Document, Form};
 use crate::reading::{Position, Role};
 use crate::syntax::Heading;
 use crate::text::Span;
-use crate::workspace::{Link, Source, Workspace};
+use crate::workspace::{FileKind, Link, Source, Unit, Workspace};
 
 /// A cursor in a file.
 #[derive(Clone, Copy)]
@@ -164,3 +164,11 @@ impl<'a> Cursor<'a> {
 
 #[cfg(test)]
 mod tests;
+
+/// The stage whose contract a file is, or the room whose `CONTEXT.md`.
+fn unit_of(workspace: &Workspace, source: &Source) -> Option<Unit> {
+    match (source.kind, &source.stage) {
+        (FileKind::Contract, Some(stage)) => Some(Unit::Stage(stage.clone())),
+        _ => workspace.unit_at(&source.path),
+    }
+}

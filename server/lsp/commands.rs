@@ -16,13 +16,15 @@ use crate::edit::{self, Place, Plan, UNNAMED};
 use crate::error::{Error, Result};
 use crate::path::Within;
 use crate::report::{self, graph::Graph};
-use crate::workspace::{Layer, Stage, Workspace, search};
+use crate::workspace::{Layer, Stage, Unit, Workspace, search};
 use crate::{path, refuse, words};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Argument {
     pub uri: Option<Url>,
+    /// With `uri`, the row of a task.
+    line: Option<usize>,
     name: Option<String>,
     after: Option<Url>,
     before: bool,
@@ -57,9 +59,9 @@ impl Session {
                     .html()
                     .into()
             }
-            "icm.cost" => match self.locate(argument.uri.as_ref())? {
-                (workspace, Some(stage)) => {
-                    report::plain(&report::cost::detail(&workspace, &stage)).into()
+            "icm.cost" => match self.locate_unit(argument)? {
+                (workspace, Some(unit)) => {
+                    report::plain(&report::cost::detail(&workspace, &unit)).into()
                 }
                 (workspace, None) => {
                     report::plain(&report::cost::overview(&workspace, workspace.root())).into()
@@ -72,14 +74,13 @@ impl Session {
                 })?
                 .into(),
             "icm.context" => {
-                let bundle = self
-                    .stage(argument.uri.as_ref())
-                    .map(|(workspace, stage)| Bundle::of_stage(&workspace, &stage))?;
-                json!({ "text": bundle.text, "leftOut": bundle.left_out })
+                let (workspace, unit) = self.unit(argument)?;
+                let bundle = Bundle::of_unit(&workspace, &unit);
+                json!({ "text": bundle.text, "leftOut": bundle.left_out, "onDemand": bundle.on_demand })
             }
             SHOW_COST => {
-                let (workspace, stage) = self.stage(argument.uri.as_ref())?;
-                let cost = Cost::of_stage(&workspace, &stage);
+                let (workspace, unit) = self.unit(argument)?;
+                let cost = Cost::of_unit(&workspace, &unit);
                 let layers = Layer::ALL.map(|layer| {
                     format!(
                         "{} {}",
@@ -91,7 +92,7 @@ impl Session {
                     MessageType::INFO,
                     format!(
                         "{} loads {}: {}.",
-                        stage.name(),
+                        unit.name(),
                         words::count(cost.total, "token"),
                         layers.join(", ")
                     ),
@@ -210,6 +211,34 @@ impl Session {
         }
     }
 
+    /// The task on the argument's line, or else the stage or room that its URI is in.
+    fn locate_unit(&mut self, argument: &Argument) -> Result<(Rc<Workspace>, Option<Unit>)> {
+        let (workspace, _) = self.locate(argument.uri.as_ref())?;
+        let Some(path) = argument
+            .uri
+            .as_ref()
+            .and_then(|uri| self.documents.path(&self.index, uri))
+        else {
+            return Ok((workspace, None));
+        };
+        let source = argument.line.and_then(|_| workspace.source(&path));
+        let tasks = source.map(|source| source.tasks()).unwrap_or_default();
+        let task = tasks
+            .into_iter()
+            .find(|task| Some(task.line) == argument.line);
+        let unit = task.map(Unit::Task).or_else(|| workspace.unit_of(&path));
+        Ok((workspace, unit))
+    }
+
+    fn unit(&mut self, argument: &Argument) -> Result<(Rc<Workspace>, Unit)> {
+        match self.locate_unit(argument)? {
+            (workspace, Some(unit)) => Ok((workspace, unit)),
+            (_, None) => {
+                refuse!("this is not in a stage or a room; open the CONTEXT.md of one first")
+            }
+        }
+    }
+
     /// Every workspace's folder. Asked before the background has found any, it searches for itself.
     pub fn every_root(&self) -> BTreeSet<PathBuf> {
         let mut roots: BTreeSet<PathBuf> = self.tracker.roots().cloned().collect();
@@ -249,7 +278,31 @@ impl Session {
                 "outputs": standing.outputs.iter().filter_map(|file| self.documents.uri(file)).collect::<Vec<_>>(),
             })
         });
+        let budget = workspace.config.settings.budgets.stage;
+        let (mut rooms, mut tasks) = (Vec::new(), Vec::new());
+        let all_rooms = workspace.rooms();
+        for unit in workspace.units().into_iter().skip(workspace.stages().len()) {
+            let mut entry = json!({ "name": unit.name(), "budget": budget });
+            entry["tokens"] = Cost::of_unit(workspace, &unit).total.into();
+            match unit {
+                Unit::Room(room) => {
+                    entry["uri"] = json!(self.documents.uri(&room.folder));
+                    entry["contract"] = json!(self.documents.uri(&room.file));
+                    rooms.push(entry);
+                }
+                Unit::Task(task) => {
+                    let room = all_rooms.iter().find(|room| room.file == task.file);
+                    entry["uri"] = json!(self.documents.uri(&task.file));
+                    entry["line"] = task.line.into();
+                    entry["room"] = json!(room.and_then(|room| self.documents.uri(&room.folder)));
+                    tasks.push(entry);
+                }
+                Unit::Stage(_) => {}
+            }
+        }
         json!({
+            "rooms": rooms,
+            "tasks": tasks,
             "uri": self.documents.uri(workspace.root()),
             "name": path::name(workspace.root()),
             "stages": stages.collect::<Vec<_>>(),

@@ -202,16 +202,26 @@ impl Session {
 
     pub fn code_lenses(&mut self, uri: &Url) -> Option<Vec<CodeLens>> {
         let (workspace, source) = self.source(uri).filter(|_| self.settings.code_lens)?;
-        let command = Command::new(
-            ide::lens(&workspace, &source)?,
-            command_names::SHOW_COST.to_owned(),
-            Some(vec![json!({ "uri": uri })]),
-        );
-        Some(vec![CodeLens {
-            range: convert::range(&source, source.headline(), self.client.unit),
-            command: Some(command),
-            data: None,
-        }])
+        let convert = |lens: ide::Lens| {
+            let mut argument = json!({ "uri": uri });
+            if let Some(line) = lens.line {
+                argument["line"] = line.into();
+            }
+            CodeLens {
+                range: convert::range(&source, lens.span, self.client.unit),
+                command: Some(Command::new(
+                    lens.title,
+                    command_names::SHOW_COST.to_owned(),
+                    Some(vec![argument]),
+                )),
+                data: None,
+            }
+        };
+        let lenses: Vec<CodeLens> = ide::lenses(&workspace, &source)
+            .into_iter()
+            .map(convert)
+            .collect();
+        (!lenses.is_empty()).then_some(lenses)
     }
 
     pub fn code_actions(&mut self, params: &CodeActionParams) -> Option<CodeActionResponse> {
