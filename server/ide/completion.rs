@@ -380,6 +380,7 @@ fn paths(cursor: Cursor, typed: &str, is_link: bool) -> Vec<Completion> {
     let shown = if folder.is_empty() { 2 } else { places.len() };
     for place in places.iter().take(shown).filter(|place| {
         !pattern::is_pattern(path::name(place))
+            && workspace.files.is_inside(place)
             && (place.parent().is_none() || workspace.files.is_folder(place) == Some(true))
     }) {
         let listing = workspace.files.listing(place);

@@ -20,6 +20,8 @@ pub enum Unreadable {
     Binary,
     #[error("is not an ordinary file; put a text file in its place")]
     Special,
+    #[error("lies outside the project, and is not read; put a copy inside")]
+    Outside,
     #[error("cannot be read ({0}); check its permissions")]
     Failed(String),
 }

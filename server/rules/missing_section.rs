@@ -203,4 +203,12 @@ See [rules](../../shared/voice.md#rules), [more](../../shared/voice.md#«more»)
             "# A\r\ntext\r\n\r\n## More rules\r\n"
         );
     }
+
+    #[test]
+    fn a_file_outside_the_project_is_not_read() {
+        expect(
+            &RULE,
+            "//- private.md\n# Pay\n//- shop/icm.toml\n//- shop/stages/01-a/CONTEXT.md\n## Inputs\n- `../../../private.md` \"Nope\"",
+        );
+    }
 }

@@ -58,7 +58,7 @@ impl Files {
     fn collect(&self, folder: &Path, rest: &[&str], into: &mut Expansion) {
         into.folders_seen += 1;
         into.is_cut |= into.folders_seen > limits::MATCHES;
-        if into.is_cut {
+        if into.is_cut || !self.is_inside(folder) {
             return;
         }
         let (wanted, after) = match rest {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::layout::Layout;
 use crate::config::Config;
-use crate::index::{Index, Listing, Loaded};
+use crate::index::{Index, Listing, Loaded, Unreadable};
 use crate::model::Document;
 use crate::path::{self, Within};
 use crate::reading::{Conventions, Meaning};
@@ -57,7 +57,11 @@ impl Files {
         listing.get(path::name(path)).map(|entry| entry.is_folder)
     }
 
+    /// Nothing outside the project is read, by whatever path or link it is reached.
     pub fn load(&self, file: &Path) -> Loaded {
+        if !self.is_inside(file) {
+            return Err(Unreadable::Outside);
+        }
         let loaded = self.index.document(file);
         let real = loaded.as_ref().map_or(file, |document| &document.path);
         if !self.read.borrow().contains(real) {
@@ -67,6 +71,10 @@ impl Files {
             }
         }
         loaded
+    }
+
+    pub fn is_inside(&self, path: &Path) -> bool {
+        self.index.real(path).is_within(&self.project)
     }
 
     pub fn document(&self, file: &Path) -> Option<Arc<Document>> {

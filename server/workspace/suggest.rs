@@ -14,7 +14,10 @@ pub fn suggest(workspace: &Workspace, link: Link) -> Option<String> {
         source,
         ..
     } = link;
-    let missing = to.unreached().next()?;
+    let missing = to
+        .unreached()
+        .next()
+        .filter(|_| workspace.files.is_inside(&to.reached))?;
     let is_last = to.unreached().count() == 1;
     let listing = workspace.files.listing(&to.reached);
     // No stage reads its own output.
