@@ -4,7 +4,7 @@ use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::{Plan, create_stage};
 use crate::model::{CONTEXT, Form, is_commonplace, pattern};
-use crate::workspace::{Fault, Link, State, Verdict, Workspace, suggest};
+use crate::workspace::{Fault, Link, State, Verdict, Workspace, Zone, suggest};
 use crate::{path, words};
 
 pub static RULE: Rule = Rule {
@@ -27,6 +27,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
+    dead_imports(workspace, report);
     for link in workspace.links() {
         if matches!(link.verdict, Verdict::Hint(..)) && !report.wants_hints() {
             continue;
@@ -40,6 +41,54 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 missing(workspace, link, false, report)
             }
             _ => {}
+        }
+    }
+}
+
+/// An import starts from its own file and nowhere else, in whatever file it stands.
+fn dead_imports(workspace: &Workspace, report: &mut Report) {
+    for imported in workspace
+        .own_imports()
+        .iter()
+        .filter(|imported| !imported.exists)
+    {
+        let (document, span) = (&imported.from, imported.import.span);
+        let written = &document.text[span];
+        let is_judged = workspace.links().any(|link| {
+            link.source.path == document.path && link.reference.span == span && !link.to.exists()
+        });
+        if is_judged
+            || !path::is_markdown(written)
+            || pattern::is_pattern(written)
+            || workspace
+                .index
+                .is_git_ignored(&workspace.project, &imported.path, false)
+        {
+            continue;
+        }
+        let mut elsewhere = workspace
+            .bases_from(&document.path, written)
+            .into_iter()
+            .map(|base| path::join(&base, written));
+        let meant = elsewhere
+            .find(|file| workspace.files.is_folder(file) == Some(false))
+            .map(|file| path::relative(document.folder(), &file));
+        let advice = words::suggest(meant.as_deref(), "correct the path");
+        let mut finding = report.add(
+            document,
+            span,
+            format!(
+                "no file `{}`, and an import starts from its own file; {advice}",
+                workspace.show(&imported.path)
+            ),
+        );
+        if workspace.folders.zone(&document.path) != Zone::Live {
+            finding.at_most(Level::Hint);
+        }
+        if let Some(meant) = meant {
+            finding.fix(format!("Change to `{meant}`"), || {
+                Plan::replacing(document, span, &meant)
+            });
         }
     }
 }
@@ -442,5 +491,11 @@ private.md
             "{}",
             found[0].message
         );
+    }
+
+    #[test]
+    fn an_import_starts_from_its_own_file() {
+        let text = "//- CLAUDE.md\n@shared/index.md\n//- CONTEXT.md\n//- shared/index.md\n@«shared/a.md»\n//- shared/a.md";
+        assert_eq!(fix(text, "Change").read("shared/index.md"), "@a.md\n");
     }
 }

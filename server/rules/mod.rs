@@ -26,6 +26,7 @@ mod contract_shape;
 mod dependency_cycle;
 mod duplicate_content;
 mod file_length;
+mod flattened_link;
 mod handoff_mismatch;
 mod load_conflict;
 mod loads_everything;
@@ -44,6 +45,7 @@ mod token_budget;
 mod unbalanced_conditional;
 mod unknown_placeholder;
 mod unknown_rule;
+mod unloaded_import;
 mod unread_contract;
 mod unreadable_file;
 mod unrouted_stage;
@@ -67,6 +69,8 @@ pub static RULES: &[&Rule] = &[
     &unknown_placeholder::RULE,
     &unbalanced_conditional::RULE,
     &stale_adapter::RULE,
+    &unloaded_import::RULE,
+    &flattened_link::RULE,
     &unreadable_file::RULE,
     &unread_contract::RULE,
     &unknown_rule::RULE,

@@ -80,6 +80,15 @@ impl Workspace {
             })
     }
 
+    /// The imports of this workspace's own maps. Only Claude Code's and what they load have any.
+    pub fn own_imports(&self) -> Vec<Imported> {
+        let mut maps = self.memory_in(self.root());
+        maps.retain(|map| {
+            !MAPS[1..].contains(&path::name(map)) && !self.config.excludes(map, false)
+        });
+        self.imports_from(&maps)
+    }
+
     /// The imports of some maps, and those of the files that they load. Each file is gone through once.
     pub fn imports_from(&self, maps: &[PathBuf]) -> Vec<Imported> {
         let mut all = Vec::new();
