@@ -15,6 +15,18 @@ const CHOICES: usize = 50;
 
 pub fn definition(cursor: Cursor) -> Vec<Location> {
     let workspace = cursor.workspace;
+    let own_disk = workspace
+        .own_disk_paths(cursor.source)
+        .into_iter()
+        .find(|found| found.span.touches(cursor.offset));
+    if let Some(found) = own_disk
+        && workspace.files.is_folder(&found.target) == Some(false)
+    {
+        return vec![Location {
+            file: found.target,
+            within: None,
+        }];
+    }
     let direct = match cursor.subject() {
         Some(Subject::Citation(link, citation)) => match cursor.find_citation(link, citation) {
             Some((document, place)) => vec![Location::span(&document, place.span())],

@@ -32,6 +32,18 @@ fn check(workspace: &Workspace, report: &mut Report) {
         if matches!(link.verdict, Verdict::Hint(..)) && !report.wants_hints() {
             continue;
         }
+        let is_on_own_disk = || {
+            workspace
+                .own_disk_paths(link.source)
+                .iter()
+                .any(|found| found.span.overlaps(link.reference.span))
+        };
+        if link.reference.path.starts_with('/')
+            && matches!(link.verdict, Verdict::Hint(..))
+            && is_on_own_disk()
+        {
+            continue;
+        }
         match (link.verdict.fault(), &link.to.state) {
             (Some(Fault::WrongDepth), State::WrongDepth(spellings)) => {
                 wrong_depth(link, spellings, report)

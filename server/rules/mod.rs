@@ -18,6 +18,7 @@ use crate::text::{Encoding, Span};
 use crate::workspace::{Fault, Layer, Verdict, Workspace};
 use crate::{path, words};
 
+mod absolute_path;
 mod backward_reference;
 mod broken_path;
 mod checkpoint_step;
@@ -75,6 +76,7 @@ pub static RULES: &[&Rule] = &[
     &unread_contract::RULE,
     &unknown_rule::RULE,
     &stage_budget::RULE,
+    &absolute_path::RULE,
     &unused_output::RULE,
     &unused_reference::RULE,
     &stale_folder_map::RULE,

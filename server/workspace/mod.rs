@@ -15,6 +15,7 @@ mod layout;
 mod memory;
 mod near_miss;
 mod outputs;
+mod own_disk;
 mod project;
 mod promise;
 mod resolution;

@@ -1,0 +1,62 @@
+//! A path that works only on its author's machine.
+
+use super::{Report, Rule};
+use crate::config::Level;
+use crate::edit::Plan;
+use crate::path;
+use crate::workspace::Workspace;
+
+pub static RULE: Rule = Rule {
+    name: "absolute-path",
+    level: Level::Hint,
+    checks: "A map, router or contract names a file of the project by a path or a `file:` link into one person's disk.",
+    why: "On any other machine, and after the folder moves, the agent finds nothing there.",
+    wrong: "
+//- stages/01-draft/CONTEXT.md
+## Inputs
+- `C:\\Work\\blog\\shared\\voice.md`
+//- shared/voice.md",
+    right: "
+//- stages/01-draft/CONTEXT.md
+## Inputs
+- `../../shared/voice.md`",
+    check,
+};
+
+fn check(workspace: &Workspace, report: &mut Report) {
+    for source in workspace.sources() {
+        for found in workspace.own_disk_paths(source) {
+            let mut relative = path::relative(source.folder(), &found.target);
+            if workspace.files.is_folder(&found.target) == Some(true) {
+                relative.push('/');
+            }
+            let spelled = if found.is_link {
+                relative.replace(' ', "%20")
+            } else {
+                relative.clone()
+            };
+            let message =
+                format!("this path works on one machine only; did you mean `{relative}`?");
+            report
+                .add(&source.document, found.span, message)
+                .fix(format!("Change to `{relative}`"), || {
+                    Plan::replacing(&source.document, found.span, spelled)
+                });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::fix;
+
+    #[test]
+    fn a_link_becomes_relative_and_keeps_its_fragment() {
+        let text = "//- CLAUDE.md\n[a](«file:///c:/Users/me/shop/shared/a%20b.md»#top), not `/home/me/other/CONTEXT.md`\n//- CONTEXT.md\n//- shared/a b.md\n# Top";
+        assert!(
+            fix(text, "Change")
+                .read("CLAUDE.md")
+                .starts_with("[a](shared/a%20b.md#top), not `/home")
+        );
+    }
+}
