@@ -20,6 +20,7 @@ use crate::{path, words};
 
 mod absolute_path;
 mod backward_reference;
+mod broken_link;
 mod broken_path;
 mod checkpoint_step;
 mod content_in_router;
@@ -77,6 +78,7 @@ pub static RULES: &[&Rule] = &[
     &unknown_rule::RULE,
     &stage_budget::RULE,
     &absolute_path::RULE,
+    &broken_link::RULE,
     &unused_output::RULE,
     &unused_reference::RULE,
     &stale_folder_map::RULE,

@@ -134,6 +134,11 @@ impl Report<'_> {
         self.add(document, document.headline(), message)
     }
 
+    /// Whether all that this rule finds would be dropped.
+    pub fn is_unwanted(&self) -> bool {
+        self.level <= Level::Hint && !self.wants_hints()
+    }
+
     pub fn wants_hints(&self) -> bool {
         self.options.hints
     }

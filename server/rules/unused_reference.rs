@@ -1,16 +1,21 @@
-//! A stage's reference that nothing names.
+//! A reference that nothing names.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 use super::{Report, Rule, blank};
 use crate::config::Level;
-use crate::model::CONTEXT;
+use crate::model::{CONTEXT, is_commonplace};
 use crate::path::{self, Within};
 use crate::reading::Role;
-use crate::workspace::{FileKind, Link, State, Workspace, suggest};
+use crate::workspace::{FileKind, Link, State, Workspace, Zone, suggest};
 
 pub static RULE: Rule = Rule {
     name: "unused-reference",
     level: Level::Hint,
-    checks: "Nothing names a file in a stage's `references/` folder, by its name, its folder or a pattern.",
+    checks: "Nothing names a file in a stage's `references/` folder, by its name, its folder or a pattern, or nothing \
+        that an agent can reach names a shared reference.",
     why: "An agent loads only what it is told to, so whatever that file says has no effect.",
     wrong: "
 //- stages/01-draft/CONTEXT.md
@@ -36,6 +41,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .filter(|link| link.to.state == State::Missing && link.reading.is_followed())
         .filter_map(|link| suggest(workspace, *link))
         .collect();
+    check_shared(workspace, &suggested, report);
     for stage in workspace.stages() {
         let files = &workspace.layout.files;
         let own = files[files.partition_point(|file| *file < stage.folder)..]
@@ -80,6 +86,46 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     ),
                 );
             }
+        }
+    }
+}
+
+fn check_shared(workspace: &Workspace, suggested: &[String], report: &mut Report) {
+    // The workspaces inside this one may be what reads them.
+    if !workspace.layout.nested.is_empty() {
+        return;
+    }
+    let reachable = workspace.reachable();
+    let reached: FxHashSet<&Path> = reachable
+        .iter()
+        .map(|source| source.path.as_path())
+        .collect();
+    for file in workspace
+        .written_files()
+        .filter(|file| !reached.contains(file.as_path()))
+    {
+        let name = path::name(file);
+        // `docs/` is as often for people.
+        let is_shared = workspace.folders.is_reference(file)
+            && workspace.layout.stage_of(file).is_none()
+            && !workspace
+                .show(file)
+                .split('/')
+                .any(|folder| folder == "docs" || folder.starts_with('.'));
+        if !is_shared
+            || is_commonplace(name)
+            || workspace.folders.zone(file) != Zone::Live
+            || suggested.iter().any(|path| path.ends_with(name))
+        {
+            continue;
+        }
+        if reachable.iter().all(|source| !source.text.contains(name))
+            && let Some(document) = workspace.files.document(file)
+        {
+            let message = format!(
+                "nothing leads to `{name}`, so no agent reads it; name it where it is needed, or remove it"
+            );
+            report.add(&document, document.lines().around(0), message);
         }
     }
 }

@@ -18,6 +18,7 @@ mod outputs;
 mod own_disk;
 mod project;
 mod promise;
+mod reach;
 mod resolution;
 mod resolve;
 mod search;

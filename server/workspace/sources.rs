@@ -22,6 +22,7 @@ use crate::path;
 pub(super) struct Cache {
     checked_files: OnceCell<Vec<(PathBuf, FileKind)>>,
     checked: OnceCell<Vec<Rc<Source>>>,
+    reachable: OnceCell<Vec<Rc<Source>>>,
     written: OnceCell<Vec<PathBuf>>,
     by_file: RefCell<FxHashMap<PathBuf, Option<Rc<Source>>>>,
 }
@@ -94,6 +95,11 @@ impl Workspace {
             .stage_sources()
             .find(|(other, _)| other.folder == stage.folder)?;
         Some(source)
+    }
+
+    /// Every file that an agent can come to from the map.
+    pub fn reachable(&self) -> &[Rc<Source>] {
+        self.read.reachable.get_or_init(|| self.find_reachable())
     }
 
     /// The maps and routers.

@@ -1,0 +1,128 @@
+//! A dead link in a file that is no map, router or contract, or in front matter.
+
+use super::{Report, Rule};
+use crate::config::Level;
+use crate::model::{Expect, Form, Reference, pattern, scan};
+use crate::reading::Role;
+use crate::syntax::front_matter;
+use crate::workspace::{FileKind, Source, State, Workspace, Zone, suggest};
+use crate::{path, words};
+
+pub static RULE: Rule = Rule {
+    name: "broken-link",
+    level: Level::Hint,
+    checks: "A markdown link or a wikilink leads nowhere, in the body or the front matter of a file that an agent \
+        can reach from the map. In the body of a map, router or contract, that is `broken-path`.",
+    why: "An agent follows the links of a reference too, and works on without the file.",
+    wrong: "
+//- stages/01-draft/CONTEXT.md
+## Inputs
+- `../../shared/voice.md`
+//- shared/voice.md
+See [the examples](examples.md).",
+    right: "
+//- shared/examples.md",
+    check,
+};
+
+fn check(workspace: &Workspace, report: &mut Report) {
+    if report.is_unwanted() {
+        return;
+    }
+    for source in workspace
+        .reachable()
+        .iter()
+        .filter(|source| source.zone == Zone::Live)
+    {
+        if source.kind == FileKind::Other {
+            check_body(workspace, source, report);
+        }
+        for reference in scan(&source.text, front_matter(&source.text), Expect::Anything) {
+            if is_meant(&reference) && !is_found(workspace, source, &reference) {
+                report.add(&source.document, reference.span, message(&reference, None));
+            }
+        }
+    }
+}
+
+fn check_body(workspace: &Workspace, source: &Source, report: &mut Report) {
+    for link in source
+        .links()
+        .filter(|link| link.to.state == State::Missing)
+    {
+        if !is_meant(link.reference)
+            || link.reading.role == Role::Example
+            || is_found(workspace, source, link.reference)
+        {
+            continue;
+        }
+        let suggestion = suggest(workspace, link);
+        let mut finding = report.at_link(link, message(link.reference, suggestion.as_deref()));
+        if let Some(suggestion) = &suggestion {
+            finding.respell(link, suggestion, false);
+        }
+    }
+}
+
+/// `[a](url)` shows how a link is written, and `/about` is a page of a site.
+fn is_meant(reference: &Reference) -> bool {
+    let is_marked = path::extension(reference.name()).is_some() || reference.path.ends_with('/');
+    let is_a_path = match reference.form {
+        Form::Link => is_marked && !reference.path.starts_with('/'),
+        Form::Wikilink => reference.path.contains(char::is_alphabetic),
+        _ => false,
+    };
+    is_a_path && !path::segments(&reference.path).any(pattern::is_pattern)
+}
+
+/// A file that git ignores, or that a run makes, counts as found.
+fn is_found(workspace: &Workspace, source: &Source, reference: &Reference) -> bool {
+    let target = path::join(source.folder(), &reference.path);
+    let is_named = |name: &str| !workspace.layout.files_named_ignoring_case(name).is_empty();
+    let is_a_note = || {
+        reference.form == Form::Wikilink
+            && (is_named(reference.name()) || is_named(&format!("{}.md", reference.name())))
+    };
+    workspace.files.is_folder(&target).is_some()
+        || is_a_note()
+        || workspace.folders.is_product(&target)
+        || workspace
+            .index
+            .is_git_ignored(&workspace.project, &target, false)
+}
+
+fn message(reference: &Reference, suggestion: Option<&str>) -> String {
+    format!(
+        "the link `{}` leads nowhere; {}",
+        reference.path,
+        words::suggest(suggestion, "correct it, or create the file")
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::expect;
+
+    #[test]
+    fn follows_links_from_the_map_and_no_others() {
+        expect(
+            &RULE,
+            "
+//- 01-a/CONTEXT.md
+## Inputs
+- `../notes/a.md`
+//- CLAUDE.md
+`01-a/`
+//- notes/a.md
+---
+see: \"[[«lost»]], [[b]]\"
+---
+[b](b.md), [site](/about), `[c](c.md)` and `plain.md`
+//- notes/b.md
+[a](a.md) and [gone](«gone.md»)
+//- notes/unreached.md
+[gone](gone.md)",
+        );
+    }
+}
