@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use super::Plan;
 use crate::model::{Document, PartKind, StageName};
-use crate::reading::{Column, Place, Vocabulary, columns};
+use crate::reading::{Column, Place, Role, Vocabulary, columns};
 use crate::syntax::Table;
 use crate::text::Span;
 use crate::workspace::Contract;
+
+const REFERENCE: &str = "Reference";
 
 /// One row or bullet of Inputs or Outputs.
 pub(super) struct Entry {
@@ -191,10 +193,10 @@ fn table_in(model: &Document, part: Span) -> Option<&Table> {
 fn line(model: &Document, part: Span, kind: PartKind, entry: &Entry) -> String {
     let text = &model.text;
     let says_layer = text[part].contains("Layer 4") || text[part].contains("Layer 3");
-    let label = if says_layer && kind == PartKind::Inputs {
-        "Layer 4 (working)"
-    } else {
-        &entry.label
+    let label = match entry.label.as_str() {
+        REFERENCE if says_layer && kind == PartKind::Inputs => "Layer 3 (reference)",
+        _ if says_layer && kind == PartKind::Inputs => "Layer 4 (working)",
+        label => label,
     };
     let Some(table) = table_in(model, part) else {
         let marker = model.outline().texts().find_map(|block| {
@@ -287,29 +289,47 @@ pub(super) fn usual_steps(output: &str) -> Vec<String> {
 
 /// Declares one more output in a contract.
 pub fn add_output(contract: &Contract, path: &str) -> Plan {
-    let entry = output_entry(path);
-    let Some(part) = contract.meaning.part(PartKind::Outputs) else {
+    add_entry(contract, PartKind::Outputs, output_entry(path))
+}
+
+/// Lists one more reference among a contract's inputs.
+pub fn add_input(contract: &Contract, path: &str) -> Plan {
+    add_entry(
+        contract,
+        PartKind::Inputs,
+        Entry {
+            label: REFERENCE.to_owned(),
+            place: format!("`{path}`"),
+            remark: String::new(),
+        },
+    )
+}
+
+fn add_entry(contract: &Contract, kind: PartKind, entry: Entry) -> Plan {
+    let Some(part) = contract.meaning.part(kind) else {
         return Plan::appending(
             &contract.document,
-            &Dialect(Vec::new()).part(PartKind::Outputs, &[entry]),
+            &Dialect(Vec::new()).part(kind, &[entry]),
         );
     };
     let last_row = table_in(contract, part.span)
         .and_then(|table| table.rows.last())
         .map(|row| row.span);
-    let outputs = contract
+    let mut listed = contract
         .meaning
         .paths_in(part.span)
         .iter()
-        .filter(|(_, reading)| reading.is_leading());
+        .filter(|(_, reading)| {
+            reading.is_leading() && reading.role != Role::Excluded && !reading.is_conditional()
+        });
     let last = last_row
-        .or(outputs.map(|(output, _)| output.entry).next_back())
+        .or(listed.next_back().map(|(path, _)| path.entry))
         .unwrap_or(part.title);
     let mut plan = Plan::default();
     plan.insert_below(
         &contract.document,
         last.end,
-        &line(contract, part.span, PartKind::Outputs, &entry),
+        &line(contract, part.span, kind, &entry),
     );
     plan
 }

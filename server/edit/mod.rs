@@ -15,7 +15,7 @@ mod stages;
 mod sync;
 
 pub use apply::{apply, apply_with, rehearse};
-pub use dialect::{add_output, add_part, title_of};
+pub use dialect::{add_input, add_output, add_part, title_of};
 pub use init::{Blueprint, EXAMPLES, init};
 pub use plan::{FileEdit, Plan};
 pub use relocate::{follow_moves, move_path};

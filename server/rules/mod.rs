@@ -47,6 +47,7 @@ mod token_budget;
 mod unbalanced_conditional;
 mod unknown_placeholder;
 mod unknown_rule;
+mod unlisted_input;
 mod unloaded_import;
 mod unread_contract;
 mod unreadable_file;
@@ -79,6 +80,7 @@ pub static RULES: &[&Rule] = &[
     &stage_budget::RULE,
     &absolute_path::RULE,
     &broken_link::RULE,
+    &unlisted_input::RULE,
     &unused_output::RULE,
     &unused_reference::RULE,
     &stale_folder_map::RULE,
