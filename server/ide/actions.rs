@@ -107,6 +107,11 @@ pub fn actions(workspace: &Workspace, source: &Source, span: Span) -> (Vec<Actio
         }
     }
     all.extend(stage_actions(workspace, source, span));
+    for (title, plan) in
+        super::sections::choices(workspace, source, source.lines().around(span.start))
+    {
+        all.push(Action::new(title, ActionKind::Refactor, Effect::Edit(plan)));
+    }
     (all, findings)
 }
 

@@ -258,6 +258,13 @@ fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
     headings.sort_by_key(|heading| heading.level == 1);
     let completion = |heading: &crate::syntax::Heading| {
         let title = section::plain(&document.text[heading.title]);
+        let mut detail = path::name(&document.path).to_owned();
+        // Completion does not wait for the tokenizer.
+        if workspace.tokenizer().is_loaded()
+            && let Some(tokens) = workspace.tokens(&document.text[heading.section])
+        {
+            detail = format!("{detail} · {}", crate::words::count(tokens, "token"));
+        }
         let (label, spelled) = match as_fragment {
             true => (section::fragment(&title), section::fragment(&title)),
             false => (
@@ -266,7 +273,7 @@ fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
             ),
         };
         Completion {
-            detail: Some(path::name(&document.path).to_owned()),
+            detail: Some(detail),
             ..Completion::new(&label, CompletionKind::Section, replaces, spelled)
         }
     };

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::references::leads_to;
 use super::{Cursor, Subject};
 use crate::context::{Cost, Load, Status};
-use crate::model::PartKind;
+use crate::model::{Document, PartKind};
 use crate::text::Span;
 use crate::words::{self, thousands};
 use crate::workspace::{Layer, Link, Silence, State, Unit, Verdict, Workspace, explain};
@@ -165,6 +165,10 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
         )),
         items => parts.push(format!("{total} in {}", words::count(items.len(), "file"))),
     }
+    if let [(item, _)] = &cost.items[..] {
+        parts.extend(section_sizes(workspace, &item.document));
+        parts.extend(item.note.iter().map(|note| code(note)));
+    }
     parts.extend(
         cost.uncounted
             .iter()
@@ -204,6 +208,18 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
     });
     parts.extend((!cost.items.is_empty()).then(|| estimate(workspace)));
     parts.join("\n\n")
+}
+
+fn section_sizes(workspace: &Workspace, document: &Document) -> Option<String> {
+    let mut lines = Vec::new();
+    for (title, span) in super::sections::of(document) {
+        lines.push(format!(
+            "- {} · {}",
+            thousands(workspace.tokens(&document.text[span])?),
+            code(&title)
+        ));
+    }
+    (!lines.is_empty()).then(|| format!("Sections:\n{}", lines.join("\n")))
 }
 
 fn unit_hover(workspace: &Workspace, unit: &Unit) -> String {

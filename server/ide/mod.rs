@@ -8,6 +8,7 @@ mod hints;
 mod hover;
 mod references;
 mod rename;
+mod sections;
 mod symbols;
 
 use std::path::PathBuf;

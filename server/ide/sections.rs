@@ -1,0 +1,118 @@
+//! Help to load less of a file: what each of its sections costs, and citing some in place of the whole.
+
+use crate::edit::Plan;
+use crate::model::{Document, section};
+use crate::reading::{Column, Place, Term, columns};
+use crate::text::Span;
+use crate::workspace::{Link, Source, State, Workspace};
+use crate::{path, words};
+
+/// The most sections of one file that are shown or offered.
+const MOST: usize = 12;
+
+/// The outermost sections below the title, if there are several.
+pub fn of(document: &Document) -> Vec<(String, Span)> {
+    let outline = document.outline();
+    let headings = &outline.headings[usize::from(outline.title().is_some())..];
+    let level = headings.iter().map(|heading| heading.level).min();
+    let outermost = headings
+        .iter()
+        .filter(|heading| Some(heading.level) == level && !heading.title.is_empty());
+    let sections: Vec<_> = outermost
+        .take(MOST)
+        .map(|heading| {
+            (
+                section::plain(&document.text[heading.title]),
+                heading.section,
+            )
+        })
+        .collect();
+    if sections.len() > 1 && path::is_markdown(path::name(&document.path)) {
+        sections
+    } else {
+        Vec::new()
+    }
+}
+
+/// For the input on a line, an edit for each section that it does not cite yet. Taken in turn, they choose several.
+pub fn choices(workspace: &Workspace, source: &Source, line: Span) -> Vec<(String, Plan)> {
+    let inputs: Vec<Link> = source
+        .links_in(line)
+        .filter(|link| link.reading.is_input() && link.reading.place == Place::Inputs)
+        .collect();
+    let [link] = inputs[..] else {
+        return Vec::new();
+    };
+    let cited = &link.reference.citations;
+    let Some(document) = workspace
+        .files
+        .document(&link.to.path)
+        .filter(|_| link.to.state == State::File)
+    else {
+        return Vec::new();
+    };
+    let mut all = Vec::new();
+    for (title, span) in of(&document) {
+        if title.contains(['"', '|']) || cited.iter().any(|citation| citation.name == title) {
+            continue;
+        }
+        let size = workspace
+            .tokenizer()
+            .is_loaded()
+            .then(|| workspace.tokens(&document.text[span]))
+            .flatten();
+        let size = size
+            .map(|tokens| format!(" ({})", words::count(tokens, "token")))
+            .unwrap_or_default();
+        let (verb, place, text) = match (cited.last(), scope_cell(source, link)) {
+            (Some(last), _) if last.narrows && source.text[last.span.end..].starts_with('"') => (
+                "Also load",
+                Span::at(last.span.end + 1),
+                format!(", \"{title}\""),
+            ),
+            (None, Some(cell)) if says_whole(source, cell) => {
+                ("Load only", cell, format!("\"{title}\""))
+            }
+            (None, None) => (
+                "Load only",
+                Span::at(link.reference.outer.end),
+                format!(" § \"{title}\""),
+            ),
+            _ => continue,
+        };
+        all.push((
+            format!("{verb} \"{title}\"{size}"),
+            Plan::replacing(&source.document, place, text),
+        ));
+    }
+    all
+}
+
+fn scope_cell(source: &Source, link: Link) -> Option<Span> {
+    for table in source.outline().tables() {
+        if let Some(row) = table
+            .rows
+            .iter()
+            .find(|row| row.span == link.reference.entry)
+        {
+            let columns = columns(
+                &source.text,
+                table,
+                Place::Inputs,
+                &source.meaning.vocabulary,
+            );
+            let at = columns.iter().position(|column| *column == Column::Scope)?;
+            return Some(row.cells.get(at)?.trim(&source.text));
+        }
+    }
+    None
+}
+
+/// Any other words in the cell are a person's own, and stay.
+fn says_whole(source: &Source, cell: Span) -> bool {
+    source
+        .meaning
+        .vocabulary
+        .look_up(&source.text[cell])
+        .consists_of(&[Term::Whole, Term::ScopeFiller])
+}
