@@ -23,6 +23,8 @@ pub enum Effect {
         before: bool,
         rewire: bool,
     },
+    /// The route goes into this file.
+    AddRoom(PathBuf),
 }
 
 pub struct Action {
@@ -111,6 +113,13 @@ pub fn actions(workspace: &Workspace, source: &Source, span: Span) -> (Vec<Actio
         super::sections::choices(workspace, source, source.lines().around(span.start))
     {
         all.push(Action::new(title, ActionKind::Refactor, Effect::Edit(plan)));
+    }
+    if source.tasks().iter().any(|task| task.row.overlaps(span)) {
+        all.push(Action::new(
+            "Add a room and its route".to_owned(),
+            ActionKind::Refactor,
+            Effect::AddRoom(source.path.clone()),
+        ));
     }
     (all, findings)
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{MessageType, Url, WorkspaceEdit};
 
-use super::command_names::{ADD_STAGE, NAMES, SHOW_COST};
+use super::command_names::{ADD_ROOM, ADD_STAGE, NAMES, SHOW_COST};
 use super::outbox::Message;
 use super::session::Session;
 use crate::context::{Bundle, Cost, Status};
@@ -141,6 +141,35 @@ impl Session {
                 let name = argument.name.clone().or_else(unnamed).unwrap_or_default();
                 edit::add_stage(&workspace, &name, place, argument.rewire)
                     .map(|(plan, contract)| (plan, Some(contract)))
+            }
+            ADD_ROOM => {
+                let (workspace, _) = self.locate(argument.uri.as_ref())?;
+                let file = argument
+                    .uri
+                    .as_ref()
+                    .and_then(|uri| self.documents.path(&self.index, uri));
+                let asked_in = workspace
+                    .routers()
+                    .find(|router| Some(&router.path) == file.as_ref());
+                let with_tasks = || {
+                    workspace
+                        .routers()
+                        .find(|router| !router.tasks().is_empty())
+                };
+                let Some(router) = asked_in
+                    .or_else(with_tasks)
+                    .or_else(|| workspace.routers().next())
+                else {
+                    refuse!(
+                        "a room needs a map or a router to lead to it; create a CLAUDE.md first"
+                    )
+                };
+                let (plan, room) = edit::add_room(
+                    &workspace,
+                    router,
+                    argument.name.as_deref().unwrap_or("new-room"),
+                )?;
+                Ok((plan, Some(room)))
             }
             "icm.renameStage" => {
                 let (workspace, stage) = self.stage(argument.uri.as_ref())?;

@@ -255,6 +255,17 @@ impl Session {
                     ),
                     None,
                 ),
+                Effect::AddRoom(router) => {
+                    let argument = json!({ "uri": self.documents.uri(router)? });
+                    (
+                        None,
+                        Some(Command::new(
+                            action.title.clone(),
+                            command_names::ADD_ROOM.to_owned(),
+                            Some(vec![argument]),
+                        )),
+                    )
+                }
                 Effect::AddStage {
                     beside,
                     before,
