@@ -210,3 +210,16 @@ fn inputs_may_be_grouped_tagged_or_fenced() {
 ",
     );
 }
+
+#[test]
+fn a_table_of_routes_an_aside_and_a_closing_order() {
+    check(
+        "%",
+        r"
+## Inputs\n| Your situation | Go to |\n|-|-|\n| New | `x/a.md` | => a.md: Route Declared Always
+## Inputs\n- (The order is in `x/a.md`.) => a.md: Mention Guessed Always
+## Inputs\n- `x/a.md`, only if marks exist => a.md: Input Declared OnDemand Guessed «only if marks exist»
+Be as in `x/a.md`. Load these:\n\n1. `x/b.md` => a.md: Mention Guessed Always + b.md: Input Guessed Always
+",
+    );
+}

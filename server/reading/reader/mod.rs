@@ -273,8 +273,12 @@ impl Reader<'_> {
             context.clone()
         };
         let own = own.with(own.place, self.tag_below(block, next).as_slice());
-        // Under Inputs or Outputs, a paragraph that opens with words is a remark on the list.
-        let is_remark = !is_item && matches!(own.place, Place::Inputs | Place::Outputs);
+        // Under Inputs or Outputs, a paragraph that opens with words is a remark on the list, as is a
+        // sentence in brackets.
+        let is_aside =
+            self.text[block.span].starts_with('(') && self.text[block.span].ends_with(".)");
+        let is_remark =
+            (!is_item || is_aside) && matches!(own.place, Place::Inputs | Place::Outputs);
         self.add_entry(block.span, block.span, &own, |said| match said.position {
             Position::InSentence if is_remark && !said.gives_an_order() => {
                 (own.place, Position::InRemark)
@@ -350,7 +354,7 @@ impl Reader<'_> {
             let sentence = words.rsplit(". ").next().unwrap_or(words);
             let title = Span::of(sentence.split('`').next().unwrap_or(sentence), self.text);
             inner = self.under_title(outer, title);
-            if !has_path {
+            if !has_path || !sentence.contains(['`', '/', '.']) {
                 inner
                     .signals
                     .extend(entry::orders(self.text, title, self.vocabulary));

@@ -55,9 +55,12 @@ pub fn columns(text: &str, table: &Table, place: Place, vocabulary: &Vocabulary)
     let is_by_task = candidates
         .first()
         .is_some_and(|first| first.header.has(Term::TaskColumn) && first.paths.is_empty());
-    let has_loads = candidates
-        .iter()
-        .any(|candidate| named_column(candidate) == Some(Column::Paths(Place::Loads)));
+    let has_loads = candidates.iter().any(|candidate| {
+        matches!(
+            named_column(candidate),
+            Some(Column::Paths(Place::Loads | Place::Routes))
+        )
+    });
     match place {
         Place::Inputs if !(is_by_task && has_loads) => input_columns(&candidates),
         Place::Outputs => candidates.iter().map(output_column).collect(),

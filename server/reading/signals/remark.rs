@@ -17,7 +17,9 @@ pub fn signals(terms: &Terms, span: Span, is_beside_path: bool, into: &mut Vec<S
     let is_condition = terms.leads_with(Term::Condition) || is_occasion(terms);
     if is_optional_tag(terms) || (is_beside_path && opens_with_existence(terms)) {
         into.push(Signal::declared(Cue::Optional, span));
-    } else if speaks_of_absence(terms) || is_gone(terms, is_beside_path) {
+    } else if (speaks_of_absence(terms) && !terms.opens_with(Term::Only))
+        || is_gone(terms, is_beside_path)
+    {
         into.push(Signal::guessed(Cue::Optional, span));
     } else if is_as_needed(terms, is_beside_path) {
         into.push(Signal::declared(Cue::AsNeeded, span));
