@@ -145,7 +145,7 @@ describe("Neovim", () => {
 
   test(":IcmAddRoom asks for the name, and saves the room and its route", async () => {
     workspace = roomsWorkspace(scratch);
-    await open(ROOM);
+    await open("CONTEXT.md");
     nvim.keys(":IcmAddRoom<CR>");
     await nvim.until("vim.fn.getcmdprompt()", /Name of the new room/);
     nvim.keys("community<CR>");

@@ -6,7 +6,7 @@ import { askText, chooseStage, chooseWorkspace, type Target, uriOf } from "./pro
 import type { AddStage, Change } from "./protocol";
 import type { Server } from "./server";
 import type { Stages } from "./stages";
-import { parentOf } from "./uris";
+import { innermost, parentOf } from "./uris";
 
 const STAGE_NUMBER = /^(stage[-_])?\d+[a-z]?[-_]/i;
 
@@ -29,9 +29,12 @@ export async function addRoom(server: Server, stages: Stages, target: Target): P
   if (workspace === undefined) {
     return;
   }
-  const name = await askText({ title: `Add a room to ${workspace.name}`, prompt: "The name of its folder.", placeHolder: "community" });
+  // The server puts a new room inside the room that it is asked from.
+  const uri = target?.uri ?? workspace.uri;
+  const parent = innermost(workspace.rooms, vscode.Uri.parse(uri)) ?? workspace;
+  const name = await askText({ title: `Add a room to ${parent.name}`, prompt: "The name of its folder.", placeHolder: "community" });
   if (name !== undefined) {
-    await finish(await server.run("icm.addRoom", { uri: target?.uri ?? workspace.uri, name }));
+    await finish(await server.run("icm.addRoom", { uri, name }));
   }
 }
 
