@@ -510,4 +510,12 @@ private.md
         let text = "//- CLAUDE.md\n@shared/index.md\n//- CONTEXT.md\n//- shared/index.md\n@«shared/a.md»\n//- shared/a.md";
         assert_eq!(fix(text, "Change").read("shared/index.md"), "@a.md\n");
     }
+
+    #[test]
+    fn each_file_that_a_stage_hands_over_to_is_checked() {
+        expect(
+            &RULE,
+            "//- stages/01-a/CONTEXT.md\nRead `A.md` and `B.md`.\n//- stages/01-a/A.md\n## Inputs\n//- stages/01-a/B.md\n## Inputs\n- `«./gone.md»`",
+        );
+    }
 }

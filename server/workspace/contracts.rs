@@ -21,6 +21,9 @@ pub struct Contract {
     pub file: PathBuf,
     pub document: Arc<Document>,
     pub meaning: Arc<Meaning>,
+    /// Further files with Inputs or Outputs that the `CONTEXT.md` hands over to. Their paths are
+    /// checked and loaded too.
+    pub others: Vec<PathBuf>,
 }
 
 impl Deref for Contract {
@@ -115,11 +118,17 @@ impl Contracts {
         if has_inputs_or_outputs(&own.meaning) {
             return Some(own);
         }
-        Some(self.handed_over(stage, &own).unwrap_or(own))
+        let mut all = self.handed_over(stage, &own).into_iter();
+        let Some(mut first) = all.next() else {
+            return Some(own);
+        };
+        first.others = all.map(|other| other.file).collect();
+        Some(first)
     }
 
-    /// The file that a `CONTEXT.md` with neither Inputs nor Outputs sends the agent to for them.
-    fn handed_over(&self, stage: &Stage, own: &Contract) -> Option<Contract> {
+    /// The files that a `CONTEXT.md` with neither Inputs nor Outputs sends the agent to for them.
+    fn handed_over(&self, stage: &Stage, own: &Contract) -> Vec<Contract> {
+        let mut all: Vec<Contract> = Vec::new();
         for (reference, reading) in &own.meaning.paths {
             let is_meant = !matches!(reading.role, Role::Example | Role::Excluded | Role::Output);
             let file = path::join(&stage.folder, &reference.path);
@@ -128,7 +137,7 @@ impl Contracts {
                 && reference.name() != CONTEXT
                 && file.is_within(&stage.folder)
                 && self.files.is_folder(&file) == Some(false);
-            if !is_candidate {
+            if !is_candidate || all.iter().any(|known| known.file == file) {
                 continue;
             }
             let Some(other) = self.read_file(&file) else {
@@ -138,10 +147,10 @@ impl Contracts {
             if (is_beside && has_inputs_or_outputs(&other.meaning))
                 || (reading.is_followed() && other.meaning.is_contract())
             {
-                return Some(other);
+                all.push(other);
             }
         }
-        None
+        all
     }
 
     fn read_file(&self, file: &Path) -> Option<Contract> {
@@ -149,6 +158,7 @@ impl Contracts {
         Some(Contract {
             file: file.to_owned(),
             meaning: self.files.meaning(&document),
+            others: Vec::new(),
             document,
         })
     }

@@ -51,7 +51,8 @@ impl Workspace {
                 if let Some(contract) = self.contracts.of(stage)
                     && contract.file != stage.contract
                 {
-                    files.push((contract.file.clone(), FileKind::Contract));
+                    let handed_over = [&contract.file].into_iter().chain(&contract.others);
+                    files.extend(handed_over.map(|file| (file.clone(), FileKind::Contract)));
                 }
             }
             files
