@@ -63,7 +63,14 @@ impl<'a> Why<'a> {
         let mut findings = self.findings_on(link);
         let own = findings.find(|finding| ["broken-path", "path-case"].contains(&finding.rule));
         match (link.verdict, own) {
-            (Verdict::Sound, _) => ("sound", "the path is fine".to_owned()),
+            (Verdict::Sound, _) => match self.findings_on(link).max_by_key(|finding| finding.level)
+            {
+                Some(other) => (
+                    other.level.name(),
+                    format!("the path can be followed, but `{}` objects", other.rule),
+                ),
+                None => ("sound", "the path is fine".to_owned()),
+            },
             (Verdict::Silent(_), _) => ("silent", explain::verdict(link)),
             (_, Some(finding)) => (finding.level.name(), explain::verdict(link)),
             (_, None) => {
