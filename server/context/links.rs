@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use super::Load;
-use super::item::OnDemand;
+use super::item::{Item, OnDemand};
 use crate::model::pattern;
 use crate::path::{self, Within};
 use crate::reading::Place;
@@ -29,6 +29,25 @@ impl Load {
             self.offer(workspace, link, "a folder that says where to look");
         } else {
             self.add_link(workspace, link);
+        }
+    }
+
+    /// Adds the largest of some alternatives, and offers the others.
+    pub(super) fn add_largest_of(&mut self, workspace: &Workspace, choices: &[Link]) {
+        let bytes = |link: &Link| -> usize {
+            Self::of_links(workspace, [*link])
+                .items
+                .iter()
+                .map(Item::bytes)
+                .sum()
+        };
+        let largest = choices.iter().rev().max_by_key(|link| bytes(link));
+        for link in choices {
+            if largest.is_some_and(|largest| largest.reference.span == link.reference.span) {
+                self.add_in_place(workspace, *link);
+            } else {
+                self.offer(workspace, *link, "an alternative to a larger one");
+            }
         }
     }
 
@@ -58,6 +77,9 @@ impl Load {
         let written = &link.source.text[reference.span];
         if !to.path.is_within(&workspace.project) {
             return self.leave_out(written, "outside the project");
+        }
+        if !workspace.files.is_inside(&to.reached) {
+            return self.leave_out(written, "a link to outside the project");
         }
         if reference.is_bare_name()
             && path::extension(reference.name()).is_none()

@@ -186,3 +186,113 @@ fn each_topic_is_judged_on_its_own() {
         ]
     );
 }
+
+const BAKERY: &str = "
+//- .gitignore
+*.env
+//- CLAUDE.md
+Read `AGENTS.md` and follow it.
+
+<!-- For the owner -->
+## Routes
+| Task | Go to |
+|---|---|
+| Bake | `kitchen/` |
+## Hooks
+Read `docs/hooks.md` to learn the form.
+//- AGENTS.md
+## House files (read first)
+- [Values](docs/values.md)
+//- kitchen/CONTEXT.md
+| Task | Load |
+|---|---|
+| Bread | `../docs/oven.md`, `../docs/flour.md` |
+| Cake | `../docs/oven.md`, `../docs/sugar.md` |
+//- docs/hooks.md
+//- docs/values.md
+//- docs/oven.md
+//- docs/flour.md
+//- docs/sugar.md
+";
+
+/// The files of a unit, then those on demand after a `|`.
+fn listed(fixture: &Fixture, name: &str) -> String {
+    let workspace = fixture.workspace();
+    let unit = workspace
+        .units()
+        .into_iter()
+        .find(|unit| unit.name() == name)
+        .unwrap();
+    let load = Load::of_unit(&workspace, &unit);
+    let items: Vec<_> = load
+        .items
+        .iter()
+        .map(|item| workspace.show(&item.path))
+        .collect();
+    let on_demand: Vec<_> = load
+        .on_demand
+        .iter()
+        .map(|entry| workspace.show(&entry.path))
+        .collect();
+    format!("{} | {}", items.join(" "), on_demand.join(" "))
+}
+
+#[test]
+fn a_room_loads_what_all_its_tasks_do_and_a_task_its_own_row() {
+    let fixture = Fixture::new(BAKERY);
+    let always = "CLAUDE.md AGENTS.md docs/values.md kitchen/CONTEXT.md docs/oven.md";
+    assert_eq!(
+        listed(&fixture, "kitchen"),
+        format!("{always} | docs/flour.md docs/sugar.md")
+    );
+    assert_eq!(listed(&fixture, "Bake"), listed(&fixture, "kitchen"));
+    assert_eq!(
+        listed(&fixture, "Cake"),
+        format!("{always} docs/sugar.md | ")
+    );
+    let workspace = fixture.workspace();
+    assert!(
+        !Bundle::of_unit(&workspace, &workspace.units()[0])
+            .text
+            .contains("For the owner")
+    );
+}
+
+#[test]
+fn a_blank_is_one_file_a_tree_a_place_to_look_and_what_git_ignores_stays_out() {
+    let fixture = Fixture::new(
+        "
+//- .gitignore
+*.env
+//- stages/01-a/CONTEXT.md
+## Inputs
+- `../../recipes/<bread>.md`
+- `../../config/`
+- `../../src/`
+- `../../a.md` or `../../b.md`
+- `brief.md`
+//- recipes/bun.md
+Short.
+//- recipes/rye.md
+Much longer.
+//- config/hours.md
+//- config/shop.env
+//- src/app/main.js
+//- a.md
+//- b.md
+Longer.
+//- clients/mill/brief.md
+//- clients/dairy/brief.md",
+    );
+    assert_eq!(
+        listed(&fixture, "01-a"),
+        "CLAUDE.md stages/01-a/CONTEXT.md recipes/rye.md config/hours.md b.md | src a.md"
+    );
+    assert_eq!(
+        loaded(&fixture).1,
+        [
+            "config/shop.env: git ignores it, so it is not taken with its folder",
+            "brief.md: 2 files have this name; give its path"
+        ]
+    );
+}

@@ -5,8 +5,10 @@ use std::path::Path;
 use super::Load;
 use crate::model::{CONTEXT, Form, MAPS, PartKind};
 use crate::path::{self, Within};
-use crate::reading::{Confidence, Need, Place, Role, is_standing};
-use crate::workspace::{Layer, Link, Room, Source, Stage, State, Task, Unit, Workspace, explain};
+use crate::reading::{Confidence, Cue, Need, Place, Role, is_in_standing_list, is_standing};
+use crate::workspace::{
+    FileKind, Layer, Link, Room, Source, Stage, State, Task, Unit, Workspace, explain,
+};
 
 impl Load {
     pub(super) fn add_unit(&mut self, workspace: &Workspace, unit: &Unit) {
@@ -20,7 +22,10 @@ impl Load {
     fn add_stage(&mut self, workspace: &Workspace, stage: &Stage) {
         let mut files = vec![stage.contract.clone()];
         let contract = workspace.contracts.of(stage);
-        files.extend(contract.iter().map(|contract| contract.file.clone()));
+        if let Some(contract) = &contract {
+            files.push(contract.file.clone());
+            files.extend(contract.others.iter().cloned());
+        }
         files.dedup();
         for file in &files {
             self.add(workspace, file, Layer::Contract, &[]);
@@ -117,7 +122,10 @@ impl Load {
             .iter()
             .filter(|(file, _)| path::is_markdown(path::name(file)))
         {
-            if let Some(source) = workspace.source(file) {
+            // The inputs of a stage that only lies on the way are not those of what lies in it.
+            if let Some(source) = workspace.source(file)
+                && source.kind != FileKind::Contract
+            {
                 self.add_orders(workspace, &source);
             }
         }
@@ -149,16 +157,36 @@ impl Load {
     }
 
     fn add_inputs(&mut self, workspace: &Workspace, contract: &Source) {
-        for link in contract
+        let inputs: Vec<Link> = contract
             .links()
             .filter(|link| link.reading.role == Role::Input)
-        {
-            match link.reading.need {
-                Need::OnDemand | Need::OnRevision => {
-                    self.offer(workspace, link, &format!("read as {}", explain::role(link)))
+            .collect();
+        // A step that reads a file does so on the terms on which Inputs list it.
+        let listed_on_demand: Vec<&Link> = inputs
+            .iter()
+            .filter(|link| {
+                link.reading.place == Place::Inputs
+                    && link.reading.is_leading()
+                    && link.reading.need == Need::OnDemand
+            })
+            .collect();
+        for row in inputs.chunk_by(|a, b| a.reference.entry == b.reference.entry) {
+            let first_choice = row
+                .iter()
+                .position(|link| link.reading.need == Need::OneOf)
+                .unwrap_or(row.len());
+            for &link in &row[..first_choice] {
+                let is_repeated = link.reading.confidence == Confidence::Guessed
+                    && listed_on_demand
+                        .iter()
+                        .any(|listed| listed.to.path == link.to.path);
+                if is_repeated || matches!(link.reading.need, Need::OnDemand | Need::OnRevision) {
+                    self.offer(workspace, link, &format!("read as {}", explain::role(link)));
+                } else {
+                    self.add_in_place(workspace, link);
                 }
-                _ => self.add_in_place(workspace, link),
             }
+            self.add_largest_of(workspace, &row[first_choice..]);
         }
         for &words in &contract.meaning.pathless_inputs {
             self.leave_out(&contract.text[words], "not a file");
@@ -226,6 +254,12 @@ fn is_ordered(
         // A map that opens by naming the one beside it hands over to that.
         Role::Mention if is_a_map => MAPS.contains(&path::name(&source.path)) && stands(),
         Role::Input => is_always && (reading.place == Place::Inputs || stands()),
+        Role::Mention => {
+            is_always
+                && reading.is_leading()
+                && !reading.has(Cue::Column)
+                && is_in_standing_list(source, reference, &source.meaning.vocabulary)
+        }
         _ => false,
     }
 }

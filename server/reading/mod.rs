@@ -16,7 +16,7 @@ pub use lexicon::Term;
 pub use meaning::Meaning;
 pub use reader::read;
 pub use signals::columns::{Column, columns};
-pub use signals::order::is_standing;
+pub use signals::order::{is_in_standing_list, is_standing};
 pub use signals::scope;
 pub use vocabulary::{Terms, Vocabulary};
 

@@ -2,35 +2,74 @@
 
 use crate::model::{Document, Reference};
 use crate::reading::lexicon::Term;
-use crate::reading::vocabulary::Vocabulary;
+use crate::reading::vocabulary::{Terms, Vocabulary};
 use crate::text::Span;
 
-/// It does before the file's first section, or where its sentence, its list or its heading says so.
+/// How many paragraphs under its title make up a file's opening.
+const OPENING: usize = 3;
+
+/// It does in the file's opening, or where its sentence, its list or its heading says so.
 pub fn is_standing(document: &Document, reference: &Reference, vocabulary: &Vocabulary) -> bool {
-    let (text, outline) = (document.text.as_str(), document.outline());
-    let says_so = |span: Span| vocabulary.look_up(&text[span]).has(Term::EveryTime);
-    let headings = &outline.headings[usize::from(outline.title().is_some())..];
-    let Some(heading) = headings
-        .iter()
-        .rfind(|heading| heading.span.start < reference.span.start)
-    else {
-        return true;
-    };
-    let entry = reference.entry;
+    let (text, entry) = (document.text.as_str(), reference.entry);
     let start = text[entry.start..reference.span.start]
         .rfind(". ")
         .map_or(entry.start, |at| entry.start + at);
     let end = text[reference.span.end..entry.end]
         .find(". ")
         .map_or(entry.end, |at| reference.span.end + at);
-    let above = outline
+    let paragraphs = document
+        .outline()
         .texts()
-        .filter(|block| heading.span.start < block.span.start && block.span.start <= entry.start);
-    let lead_in = above
-        .filter(|block| block.marker.is_none())
+        .filter(|block| block.marker.is_none() && block.span.start <= entry.start);
+    let is_in_opening = heading_over(document, entry).is_none() && paragraphs.count() <= OPENING;
+    let mut words = titles_over(document, entry).chain([Span::new(start, end)]);
+    is_in_opening || words.any(|span| says_every_time(&vocabulary.look_up(&text[span])))
+}
+
+/// Whether its list stands under words such as "read first" or "always use".
+pub fn is_in_standing_list(
+    document: &Document,
+    reference: &Reference,
+    vocabulary: &Vocabulary,
+) -> bool {
+    titles_over(document, reference.entry).any(|title| {
+        let terms = vocabulary.look_up(&document.text[title]);
+        says_every_time(&terms)
+            && (terms.has(Term::Read) || terms.has(Term::Use))
+            && !terms.has(Term::Negation)
+    })
+}
+
+fn says_every_time(terms: &Terms) -> bool {
+    terms.has_apart_from(Term::EveryTime, Term::Occasion)
+}
+
+fn heading_over(document: &Document, entry: Span) -> Option<Span> {
+    let outline = document.outline();
+    let is_titled = outline
+        .headings
+        .first()
+        .is_some_and(|first| first.level == 1);
+    let headings = &outline.headings[usize::from(is_titled)..];
+    Some(
+        headings
+            .iter()
+            .rfind(|heading| heading.span.start < entry.start)?
+            .title,
+    )
+}
+
+/// The heading over an entry, and the line that introduces its list.
+fn titles_over(document: &Document, entry: Span) -> impl Iterator<Item = Span> {
+    let heading = heading_over(document, entry);
+    let from = heading.map_or(0, |title| title.end);
+    let paragraphs = document
+        .outline()
+        .texts()
+        .filter(|block| block.marker.is_none() && (from..=entry.start).contains(&block.span.start));
+    let lead_in = paragraphs
         .last()
-        .filter(|block| block.span != entry);
-    says_so(Span::new(start, end))
-        || says_so(heading.title)
-        || lead_in.is_some_and(|block| says_so(block.span))
+        .map(|block| block.span)
+        .filter(|&span| span != entry && document.text[span].trim_end_matches('*').ends_with(':'));
+    heading.into_iter().chain(lead_in)
 }
