@@ -91,6 +91,8 @@ pub enum Term {
     Condition,
     /// Opens a clause that says on which occasion an order holds.
     Occasion,
+    /// Opens a remark that says on which occasion a file is read.
+    When,
     /// Makes a condition one about whether the file is there.
     Existing,
     MayBeAbsent,

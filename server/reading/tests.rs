@@ -223,3 +223,14 @@ Be as in `x/a.md`. Load these:\n\n1. `x/b.md` => a.md: Mention Guessed Always + 
 ",
     );
 }
+
+#[test]
+fn working_on_something_is_no_layer_and_when_is_an_occasion() {
+    check(
+        "%",
+        r"
+Agents working in here must read:\n\n- `x/a.md` => a.md: Input Guessed Always
+## Inputs\n- `x/a.md` - consult when unsure => a.md: Input Declared OnDemand
+",
+    );
+}

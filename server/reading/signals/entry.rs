@@ -209,6 +209,10 @@ fn remark_signals(piece: &Piece, follows_path: bool) -> Vec<Signal> {
     if piece.terms.has(Term::Planned) {
         found.push(Signal::guessed(Cue::Planned, piece.span));
     }
+    let after_verb = piece.terms.words_covered_by(&[Term::Read, Term::Use]);
+    if found.is_empty() && piece.terms.end_of(Term::When, after_verb).is_some() {
+        found.push(Signal::guessed(Cue::AsNeeded, piece.span));
+    }
     if follows_path && piece.terms.has(Term::Former) {
         found.push(Signal::guessed(Cue::Former, piece.span));
     }

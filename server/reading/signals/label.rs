@@ -44,7 +44,7 @@ pub fn clause_signals(terms: &Terms, span: Span, into: &mut Vec<Signal>) {
     if remark::says_optional(terms) {
         into.push(Signal::guessed(Cue::Optional, span));
     }
-    if terms.has(Term::Working)
+    if terms.has_apart_from(Term::Working, Term::Occasion)
         || (terms.has(Term::Person)
             && terms.consists_of(&[Term::Person, Term::Inputs, Term::Filler]))
     {
