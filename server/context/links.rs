@@ -130,7 +130,7 @@ impl Load {
                 "only its first {} are counted",
                 words::count(expansion.files.len().min(limits::MATCHES), "file")
             ),
-            _ if !expansion.files.is_empty() => return,
+            _ if !expansion.files.is_empty() && fillings > 0 => return,
             State::Unwritten => "not written yet",
             State::Folder if workspace.folders.output_folder_of(&to.path).is_some() => {
                 "not written yet"
@@ -189,7 +189,10 @@ fn largest_filling(
         return (files, 1);
     }
     let mut fillings: BTreeMap<Vec<Option<&OsStr>>, Vec<PathBuf>> = BTreeMap::new();
-    for file in &files {
+    // A README explains its folder, and fills no blank.
+    for file in files.iter().filter(|file| {
+        blanks.last() != Some(&(file.iter().count() - 1)) || !path::is_readme(path::name(file))
+    }) {
         let filling = blanks.iter().map(|&at| file.iter().nth(at)).collect();
         fillings.entry(filling).or_default().push(file.clone());
     }

@@ -236,10 +236,12 @@ fn is_ordered(
     }: Link,
 ) -> bool {
     let is_foreign = to.by_name && !workspace.layout.owns(&source.path);
-    // Another stage's or room's file is a route, however it is worded.
+    // Another stage's or room's file is a route, unless it is listed as something to load.
+    let is_a_route = path::name(&to.path) == CONTEXT
+        && (reading.place != Place::Inputs || source.kind != FileKind::Room);
     if to.state != State::File
         || is_foreign
-        || path::name(&to.path) == CONTEXT
+        || is_a_route
         || reference.form == Form::Import
         || !to.path.is_within(&workspace.project)
     {
@@ -252,7 +254,9 @@ fn is_ordered(
     match reading.role {
         Role::Input if is_a_map => true,
         // A map that opens by naming the one beside it hands over to that.
-        Role::Mention if is_a_map => MAPS.contains(&path::name(&source.path)) && stands(),
+        Role::Mention if is_a_map => {
+            workspace.memory_in(source.folder()).first() == Some(&source.path) && stands()
+        }
         Role::Input => is_always && (reading.place == Place::Inputs || stands()),
         Role::Mention => {
             is_always

@@ -86,7 +86,9 @@ impl Workspace {
         maps.retain(|map| {
             !MAPS[1..].contains(&path::name(map)) && !self.config.excludes(map, false)
         });
-        self.imports_from(&maps)
+        let mut imports = self.imports_from(&maps);
+        imports.retain(|imported| imported.path.is_within(&self.project));
+        imports
     }
 
     /// The imports of some maps, and those of the files that they load. Each file is gone through once.
@@ -101,10 +103,7 @@ impl Workspace {
             };
             for import in imports(&from) {
                 let path = path::join(path::parent(&file), &from.text[import.span]);
-                if from.text[import.span].starts_with(['~', '/'])
-                    || !path.is_within(&self.project)
-                    || seen.contains(&path)
-                {
+                if from.text[import.span].starts_with(['~', '/']) || seen.contains(&path) {
                     continue;
                 }
                 let exists = self.files.is_folder(&path) == Some(false);

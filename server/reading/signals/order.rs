@@ -1,5 +1,6 @@
 //! Whether a map's or a router's order to read holds on every run. Most hold for one subject only.
 
+use crate::model::clause::{Stop, clauses};
 use crate::model::{Document, Reference};
 use crate::reading::lexicon::Term;
 use crate::reading::vocabulary::{Terms, Vocabulary};
@@ -14,9 +15,16 @@ pub fn is_standing(document: &Document, reference: &Reference, vocabulary: &Voca
     let start = text[entry.start..reference.span.start]
         .rfind(". ")
         .map_or(entry.start, |at| entry.start + at);
-    let end = text[reference.span.end..entry.end]
-        .find(". ")
-        .map_or(entry.end, |at| reference.span.end + at);
+    let after = clauses(
+        text,
+        Span::new(reference.outer.end.min(entry.end), entry.end),
+    );
+    let remark = after.iter().find(|clause| {
+        text[clause.span].contains(char::is_alphabetic) || clause.stop == Stop::Sentence
+    });
+    let end = remark.map_or(reference.span.end, |clause| {
+        clause.span.end.max(reference.span.end)
+    });
     let paragraphs = document
         .outline()
         .texts()
