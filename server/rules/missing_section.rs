@@ -206,9 +206,17 @@ See [rules](../../shared/voice.md#rules), [more](../../shared/voice.md#«more»)
 
     #[test]
     fn a_file_outside_the_project_is_not_read() {
-        expect(
-            &RULE,
-            "//- private.md\n# Pay\n//- shop/icm.toml\n//- shop/stages/01-a/CONTEXT.md\n## Inputs\n- `../../../private.md` \"Nope\"",
+        let fixture = crate::testing::Fixture::new(
+            "//- private.md\n# Pay\n//- shop/.git/HEAD\n//- shop/stages/01-a/CONTEXT.md\n## Inputs\n- `../../../private.md` \"Nope\"",
+        );
+        let index = crate::index::Index::new(Default::default());
+        let workspace = Workspace::at(&index, &fixture.root.join("shop"), None).unwrap();
+        assert_eq!(workspace.links().filter(|link| link.to.exists()).count(), 1);
+        let findings = crate::rules::check(&workspace, &Default::default()).findings;
+        let messages: Vec<_> = findings.iter().map(|finding| &finding.message).collect();
+        assert!(
+            messages.iter().all(|message| !message.contains("Pay")),
+            "{messages:?}"
         );
     }
 }

@@ -9,7 +9,7 @@ use crate::workspace::{Layer, Workspace};
 pub static RULE: Rule = Rule {
     name: "stage-budget",
     level: Level::Hint,
-    checks: "A stage loads more than 8,000 tokens, counting one map, the router, its contract and its inputs.",
+    checks: "A stage loads more than 8,000 tokens, counting the maps, the routers, its contract and its inputs.",
     why: "A model attends best to a short, relevant context. Keeping each stage small is the point of the \
         method.",
     wrong: "

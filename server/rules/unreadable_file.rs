@@ -28,11 +28,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             // A file that has just vanished is about to leave the listing too.
             Ok(_) | Err(Unreadable::Missing) => {}
             Err(unreadable) => {
-                _ = report.add(
-                    &blank(file),
-                    Span::default(),
-                    format!("this {} was not checked: it {unreadable}", kind.name()),
-                )
+                let message = format!("this {} was not checked: it {unreadable}", kind.name());
+                report
+                    .add(&blank(file), Span::default(), message)
+                    .at_most(level_of(&unreadable));
             }
         }
     }
@@ -48,13 +47,15 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 && let Err(unreadable) = workspace.files.load(&input.to.path)
                 && !workspace.folders.is_product(&input.to.path)
             {
-                report.at_link(
-                    input,
-                    format!(
-                        "the sections of `{}` were not checked: it {unreadable}",
-                        input.reference.name()
-                    ),
-                );
+                report
+                    .at_link(
+                        input,
+                        format!(
+                            "the sections of `{}` were not checked: it {unreadable}",
+                            input.reference.name()
+                        ),
+                    )
+                    .at_most(level_of(&unreadable));
             } else if report.wants_hints() && workspace.files.expand(input.to).is_cut {
                 let message = format!(
                     "this stands for more than {} files or folders, and only those are counted; name fewer",
@@ -63,5 +64,14 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 report.at_link(input, message).at_most(Level::Hint);
             }
         }
+    }
+}
+
+/// A file outside the project may be just as its author wants it.
+fn level_of(unreadable: &Unreadable) -> Level {
+    if matches!(unreadable, Unreadable::Outside) {
+        Level::Hint
+    } else {
+        Level::Error
     }
 }
