@@ -161,7 +161,7 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
             parts.push(format!("{total}, the whole file"))
         }
         [_] if link.to.state == State::File => parts.push(format!(
-            "{total} at most: the scope names no heading, so this is the whole file"
+            "{total} at most: the scope fits no heading of the file, so this is the whole file"
         )),
         items => parts.push(format!("{total} in {}", words::count(items.len(), "file"))),
     }

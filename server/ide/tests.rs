@@ -124,6 +124,10 @@ fn hovers() {
 
     **9 tokens** in `1. Tone`, of 34 in the whole file
 
+    Sections:
+    - 9 · `1. Tone`
+    - 17 · `Rules`
+
     Also read by `01-research`, `03-publish`
 
     *Counted with cl100k_base; an estimate for other models.*
@@ -339,5 +343,38 @@ fn every_prefix_of_a_contract_can_be_asked_every_question() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_whole_file_becomes_chosen_sections() {
+    for (row, title, expected) in [
+        (
+            "| V | `../../shared/vo$0ice.md` | Full file | x |",
+            "Load only \"Rules\"",
+            "| \"Rules\" | x |",
+        ),
+        (
+            "| V | `../../shared/vo$0ice.md` | \"Rules\" | x |",
+            "Also load \"1. Tone\"",
+            "| \"Rules\", \"1. Tone\" | x |",
+        ),
+    ] {
+        let (fixture, (actions, _)) = at(row, |at| {
+            actions(at.workspace, at.source, Span::at(at.offset))
+        });
+        let action = actions
+            .iter()
+            .find(|action| action.title.starts_with(title))
+            .unwrap();
+        let Effect::Edit(plan) = &action.effect else {
+            panic!("{title}")
+        };
+        fixture.apply(plan);
+        assert!(
+            fixture
+                .read("stages/02-draft/CONTEXT.md")
+                .contains(expected)
+        );
     }
 }

@@ -8,5 +8,6 @@ mod diagnostics;
 mod features;
 mod project;
 mod repository;
+mod rooms;
 mod soak;
 mod why;
