@@ -8,13 +8,40 @@ use super::Load;
 use super::item::{Item, OnDemand};
 use crate::model::pattern;
 use crate::path::{self, Within};
-use crate::reading::Place;
+use crate::reading::{Confidence, Cue, Need, Place, Reading};
 use crate::workspace::{Layer, Link, State, Workspace, explain};
 use crate::{limits, words};
 
 impl Load {
+    /// Adds the paths of some rows or bullets, each on the terms that its words set.
+    pub(super) fn add_rows(&mut self, workspace: &Workspace, links: &[Link]) {
+        // A step that reads a file does so on the terms on which Inputs list it.
+        let listed_on_demand: Vec<&Link> = links
+            .iter()
+            .filter(|link| link.reading.is_leading() && is_on_demand(link.reading))
+            .collect();
+        for row in links.chunk_by(|a, b| a.reference.entry == b.reference.entry) {
+            let first_choice = row
+                .iter()
+                .position(|link| link.reading.need == Need::OneOf)
+                .unwrap_or(row.len());
+            for &link in &row[..first_choice] {
+                let is_repeated = link.reading.confidence == Confidence::Guessed
+                    && listed_on_demand
+                        .iter()
+                        .any(|listed| listed.to.path == link.to.path);
+                if is_repeated || is_on_demand(link.reading) {
+                    self.offer(workspace, link, &format!("read as {}", explain::role(link)));
+                } else {
+                    self.add_in_place(workspace, link);
+                }
+            }
+            self.add_largest_of(workspace, &row[first_choice..]);
+        }
+    }
+
     /// Adds a path as its row means it.
-    pub(super) fn add_in_place(&mut self, workspace: &Workspace, link: Link) {
+    fn add_in_place(&mut self, workspace: &Workspace, link: Link) {
         let mut row = link.source.links_in(link.reference.entry);
         let names_a_file_in_it = link.to.state == State::Folder
             && row.any(|other| {
@@ -33,7 +60,7 @@ impl Load {
     }
 
     /// Adds the largest of some alternatives, and offers the others.
-    pub(super) fn add_largest_of(&mut self, workspace: &Workspace, choices: &[Link]) {
+    fn add_largest_of(&mut self, workspace: &Workspace, choices: &[Link]) {
         let bytes = |link: &Link| -> usize {
             Self::of_links(workspace, [*link])
                 .items
@@ -140,6 +167,16 @@ impl Load {
             _ => "not found",
         };
         self.leave_out(written, reason);
+    }
+}
+
+/// A task's row is its condition, so there only "as needed" holds a file back.
+fn is_on_demand(reading: &Reading) -> bool {
+    match reading.place {
+        Place::Routes | Place::Loads => reading
+            .signal(Cue::AsNeeded)
+            .is_some_and(|words| words.confidence == Confidence::Declared),
+        _ => matches!(reading.need, Need::OnDemand | Need::OnRevision),
     }
 }
 

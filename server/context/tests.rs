@@ -296,3 +296,39 @@ Longer.
         ]
     );
 }
+
+#[test]
+fn a_row_of_a_room_holds_on_its_own_terms() {
+    let fixture = Fixture::new(
+        r#"
+//- r/CONTEXT.md
+## Inputs
+- `a.md` or `b.md`
+## Tasks
+| Task | Load |
+|---|---|
+| X | `v.md` "Tone", `c.md` (as needed) |
+| Y | `v.md` "Rest" |
+//- r/a.md
+Longer.
+//- r/b.md
+//- r/c.md
+//- r/v.md
+## Tone
+## Rest"#,
+    );
+    assert_eq!(
+        listed(&fixture, "r"),
+        "CLAUDE.md r/CONTEXT.md r/a.md | r/b.md r/v.md r/c.md"
+    );
+    assert_eq!(
+        listed(&fixture, "X"),
+        "CLAUDE.md r/CONTEXT.md r/a.md r/v.md | r/b.md r/c.md"
+    );
+    let workspace = fixture.workspace();
+    assert!(
+        !Bundle::of_unit(&workspace, &workspace.units()[1])
+            .text
+            .contains("## Rest")
+    );
+}

@@ -46,19 +46,17 @@ impl Load {
     }
 
     fn add_room(&mut self, workspace: &Workspace, room: &Room) {
-        self.add(workspace, &room.file, Layer::Contract, &[]);
-        self.add_way_down(workspace, &room.folder);
+        self.add_room_without_tasks(workspace, room);
         let Some(source) = workspace.source(&room.file) else {
             return;
         };
-        self.add_orders(workspace, &source);
         let tasks = source.tasks();
         for task in &tasks {
             for link in source.links_of_task(task.row) {
                 let is_in = |other: &Task| {
                     source
                         .links_of_task(other.row)
-                        .any(|same| same.to.path == link.to.path)
+                        .any(|same| is_the_same_read(same, link))
                 };
                 if tasks.len() > 1 && link.to.state == State::File && tasks.iter().all(is_in) {
                     self.add_link(workspace, link);
@@ -69,34 +67,46 @@ impl Load {
         }
     }
 
+    fn add_room_without_tasks(&mut self, workspace: &Workspace, room: &Room) {
+        self.add(workspace, &room.file, Layer::Contract, &[]);
+        self.add_way_down(workspace, &room.folder);
+        let Some(source) = workspace.source(&room.file) else {
+            return;
+        };
+        let listed: Vec<Link> = source
+            .links()
+            .filter(|link| link.reading.role == Role::Input && link.reading.place == Place::Inputs)
+            .collect();
+        self.add_rows(workspace, &listed);
+        self.add_orders(workspace, &source);
+        self.list_own_disk_paths(workspace, &source);
+    }
+
     fn add_task(&mut self, workspace: &Workspace, task: &Task) {
         let Some(source) = workspace.source(&task.file) else {
             return;
         };
-        let links: Vec<Link> = source.links_of_task(task.row).collect();
-        let unit_at = |link: &Link| {
-            workspace
+        let (mut files, mut has_arrived) = (Vec::new(), false);
+        for link in source.links_of_task(task.row) {
+            let unit = workspace
                 .unit_at(&link.to.path)
-                .filter(|_| link.to.exists())
-        };
-        // Of several stages in one row, the agent starts with the first.
-        let destination = links.iter().find_map(unit_at);
-        let own = workspace.unit_at(&task.file);
-        for unit in destination.iter().chain(&own) {
-            self.add_unit(workspace, unit);
-        }
-        self.add_way_down(workspace, path::parent(&task.file));
-        // What the room offers for its other tasks is no part of this one.
-        if own.is_some() && destination.is_none() {
-            self.on_demand.clear();
-        }
-        for link in links {
-            match unit_at(&link) {
-                Some(unit) if Some(&unit) == destination.as_ref() => {}
+                .filter(|_| link.to.exists());
+            match unit {
+                // Of several stages in one row, the agent starts with the first.
+                Some(unit) if !has_arrived => {
+                    has_arrived = true;
+                    self.add_unit(workspace, &unit);
+                }
+                Some(_) if self.has(&link.to.path) => {}
                 Some(_) => self.offer(workspace, link, "a further stage or room of the row"),
-                None => self.add_in_place(workspace, link),
+                None => files.push(link),
             }
         }
+        match workspace.unit_at(&task.file) {
+            Some(Unit::Room(room)) => self.add_room_without_tasks(workspace, &room),
+            _ => self.add_way_down(workspace, path::parent(&task.file)),
+        }
+        self.add_rows(workspace, &files);
     }
 
     /// Each map and router from the project's top down to a folder, with what they order read.
@@ -161,35 +171,21 @@ impl Load {
             .links()
             .filter(|link| link.reading.role == Role::Input)
             .collect();
-        // A step that reads a file does so on the terms on which Inputs list it.
-        let listed_on_demand: Vec<&Link> = inputs
-            .iter()
-            .filter(|link| {
-                link.reading.place == Place::Inputs
-                    && link.reading.is_leading()
-                    && link.reading.need == Need::OnDemand
-            })
-            .collect();
-        for row in inputs.chunk_by(|a, b| a.reference.entry == b.reference.entry) {
-            let first_choice = row
-                .iter()
-                .position(|link| link.reading.need == Need::OneOf)
-                .unwrap_or(row.len());
-            for &link in &row[..first_choice] {
-                let is_repeated = link.reading.confidence == Confidence::Guessed
-                    && listed_on_demand
-                        .iter()
-                        .any(|listed| listed.to.path == link.to.path);
-                if is_repeated || matches!(link.reading.need, Need::OnDemand | Need::OnRevision) {
-                    self.offer(workspace, link, &format!("read as {}", explain::role(link)));
-                } else {
-                    self.add_in_place(workspace, link);
-                }
-            }
-            self.add_largest_of(workspace, &row[first_choice..]);
-        }
+        self.add_rows(workspace, &inputs);
+        self.list_own_disk_paths(workspace, contract);
         for &words in &contract.meaning.pathless_inputs {
             self.leave_out(&contract.text[words], "not a file");
+        }
+    }
+
+    fn list_own_disk_paths(&mut self, workspace: &Workspace, source: &Source) {
+        for found in workspace.own_disk_paths(source) {
+            if !self.has(&found.target) {
+                self.leave_out(
+                    &workspace.show(&found.target),
+                    "named by a path that works on one machine only",
+                );
+            }
         }
     }
 
@@ -266,4 +262,14 @@ fn is_ordered(
         }
         _ => false,
     }
+}
+
+fn is_the_same_read(a: Link, b: Link) -> bool {
+    let (own, other) = (a.reference.citations.iter(), b.reference.citations.iter());
+    let is_firm = a.reading.need != Need::OneOf && !a.reading.has(Cue::AsNeeded);
+    is_firm
+        && a.to.path == b.to.path
+        && own
+            .map(|cited| &cited.name)
+            .eq(other.map(|cited| &cited.name))
 }
