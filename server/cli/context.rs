@@ -32,5 +32,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     for entry in &bundle.on_demand {
         output::note(&format!("on demand: {entry}"));
     }
+    for note in &bundle.notes {
+        output::note(&format!("included: {note}"));
+    }
     Ok(Outcome::Fine)
 }

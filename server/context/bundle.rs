@@ -10,6 +10,8 @@ pub struct Bundle {
     pub left_out: Vec<String>,
     /// What is read only when the work calls for it, each with the reason.
     pub on_demand: Vec<String>,
+    /// What a person should know of some parts of the text.
+    pub notes: Vec<String>,
 }
 
 impl Bundle {
@@ -40,6 +42,17 @@ impl Bundle {
         Self {
             text: load.items.iter().map(part).collect::<Vec<_>>().join("\n"),
             left_out,
+            notes: load
+                .items
+                .iter()
+                .filter_map(|item| {
+                    Some(format!(
+                        "{} ({})",
+                        workspace.show(&item.path),
+                        item.note.as_ref()?
+                    ))
+                })
+                .collect(),
             on_demand: load
                 .on_demand
                 .iter()

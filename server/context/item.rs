@@ -18,7 +18,7 @@ pub struct Item {
     pub document: Arc<Document>,
     /// The whole file, when `None`.
     pub sections: Option<Vec<Span>>,
-    /// Why this file stands for others.
+    /// What a person should know of it, such as that it stands for others.
     pub note: Option<String>,
 }
 

@@ -1,8 +1,6 @@
 //! What one path adds to a load: a file, all of a folder, the largest that fits a blank, or only a place to look.
 
-use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Load;
 use super::item::{Item, OnDemand};
@@ -134,7 +132,7 @@ impl Load {
                 "git ignores it, so it is not taken with its folder",
             );
         }
-        let (files, fillings) = largest_filling(workspace, link, files);
+        let (files, fillings) = self.blanks.fill(workspace, to, files);
         let first_new = self.items.len();
         for file in &files {
             self.add(
@@ -197,52 +195,18 @@ fn is_a_place_to_look(workspace: &Workspace, Link { reading, to, .. }: Link) -> 
 }
 
 /// Whether a file came with its folder or a pattern, although git ignores it and no run has made it.
-fn is_private(workspace: &Workspace, link: Link, file: &std::path::Path) -> bool {
-    let is_ignored = |file| {
-        workspace
-            .index
-            .is_git_ignored(&workspace.project, file, false)
+fn is_private(workspace: &Workspace, link: Link, file: &Path) -> bool {
+    let is_ignored = |file: &Path| {
+        file.is_within(&workspace.project)
+            && workspace
+                .index
+                .is_git_ignored(&workspace.project, file, false)
     };
-    link.to.state != State::File && is_ignored(file) && workspace.layer(file) != Layer::Working
-// In a workspace that is ignored as a whole, that marks nothing out.
-&& !(is_ignored(&link.source.path) && path::is_markdown(path::name(file)))
-}
-
-/// A run fills each blank once. These are the files of the filling that loads most, and how many fillings there are.
-fn largest_filling(
-    workspace: &Workspace,
-    link: Link,
-    files: Vec<PathBuf>,
-) -> (Vec<PathBuf>, usize) {
-    let known = link.to.reached.iter().count();
-    let blanks: Vec<usize> = link
-        .to
-        .unreached()
-        .enumerate()
-        .filter(|(_, name)| pattern::has_blank(name))
-        .map(|(at, _)| known + at)
-        .collect();
-    if blanks.is_empty() {
-        return (files, 1);
+    let is_hidden = |file: &Path| is_ignored(file) && workspace.layer(file) != Layer::Working;
+    if link.to.state == State::File || !(is_hidden(file) || is_hidden(&workspace.index.real(file)))
+    {
+        return false;
     }
-    let mut fillings: BTreeMap<Vec<Option<&OsStr>>, Vec<PathBuf>> = BTreeMap::new();
-    // A README explains its folder, and fills no blank.
-    for file in files.iter().filter(|file| {
-        blanks.last() != Some(&(file.iter().count() - 1)) || !path::is_readme(path::name(file))
-    }) {
-        let filling = blanks.iter().map(|&at| file.iter().nth(at)).collect();
-        fillings.entry(filling).or_default().push(file.clone());
-    }
-    let bytes = |files: &Vec<PathBuf>| -> usize {
-        files
-            .iter()
-            .filter_map(|file| workspace.files.document(file))
-            .map(|document| document.text.len())
-            .sum()
-    };
-    let count = fillings.len();
-    (
-        fillings.into_values().max_by_key(bytes).unwrap_or_default(),
-        count,
-    )
+    // In a workspace that is ignored as a whole, that marks nothing out.
+    !(is_ignored(&link.source.path) && path::is_markdown(path::name(file)))
 }

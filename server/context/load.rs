@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::blanks::Blanks;
 use super::item::{Item, OnDemand, Uncounted, is_binary};
 use crate::index::Unreadable;
 use crate::model::{Citation, section};
@@ -15,6 +16,7 @@ pub struct Load {
     pub items: Vec<Item>,
     pub on_demand: Vec<OnDemand>,
     pub uncounted: Vec<Uncounted>,
+    pub(super) blanks: Blanks,
 }
 
 impl Load {

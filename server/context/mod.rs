@@ -1,5 +1,6 @@
 //! What a stage loads: the parts, their cost, their text, and whether the stage's output is up to date.
 
+mod blanks;
 mod bundle;
 mod cost;
 mod item;

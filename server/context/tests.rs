@@ -332,3 +332,21 @@ Longer.
             .contains("## Rest")
     );
 }
+
+#[test]
+fn a_blank_has_one_value_in_a_load() {
+    let fixture = Fixture::new(
+        "//- stages/01-a/CONTEXT.md\n## Inputs\n- `../<client>/a.md`\n- `../<client>/b.md`\n//- stages/p/a.md\nLonger.\n//- stages/p/b.md\n//- stages/q/a.md\n//- stages/q/b.md\nLonger.",
+    );
+    assert!(listed(&fixture, "01-a").ends_with("stages/p/a.md stages/p/b.md | "));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_a_folder_does_not_bring_what_git_ignores() {
+    let fixture = Fixture::new(
+        "//- .gitignore\nprivate/\n//- private/pay.md\n//- refs/a.md\n//- stages/01-a/CONTEXT.md\n## Inputs\n- `../../refs/`",
+    );
+    std::os::unix::fs::symlink("../private/pay.md", fixture.root.join("refs/alias.md")).unwrap();
+    assert!(listed(&fixture, "01-a").ends_with("CONTEXT.md refs/a.md | "));
+}

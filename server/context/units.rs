@@ -7,7 +7,7 @@ use crate::model::{CONTEXT, Form, MAPS, PartKind};
 use crate::path::{self, Within};
 use crate::reading::{Confidence, Cue, Need, Place, Role, is_in_standing_list, is_standing};
 use crate::workspace::{
-    FileKind, Layer, Link, Room, Source, Stage, State, Task, Unit, Workspace, explain,
+    FileKind, LOCAL_NOTES, Layer, Link, Room, Source, Stage, State, Task, Unit, Workspace, explain,
 };
 
 impl Load {
@@ -127,6 +127,13 @@ impl Load {
         files.retain(|(file, _)| !self.has(file));
         for (file, layer) in &files {
             self.add(workspace, file, *layer, &[]);
+        }
+        for item in self
+            .items
+            .iter_mut()
+            .filter(|item| item.path.ends_with(LOCAL_NOTES))
+        {
+            item.note = Some("your own notes, which others may not be meant to see".to_owned());
         }
         for (file, _) in files
             .iter()

@@ -12,7 +12,7 @@ use crate::path::{self, Within};
 use crate::syntax::front_matter;
 
 const CLAUDE_MAPS: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
-const LOCAL_NOTES: &str = "CLAUDE.local.md";
+pub const LOCAL_NOTES: &str = "CLAUDE.local.md";
 const RULES: &str = ".claude/rules";
 
 /// One `@path`, and what the tool makes of it.

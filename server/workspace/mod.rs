@@ -38,7 +38,7 @@ pub use discover::is_passed_by;
 pub use folders::Zone;
 pub use layer::{Layer, draft_state};
 pub use layout::{Layout, Topology, home_of};
-pub use memory::Imported;
+pub use memory::{Imported, LOCAL_NOTES};
 pub use promise::Promise;
 pub use resolution::{Resolution, State};
 pub use search::{Search, search};
