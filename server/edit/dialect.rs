@@ -10,6 +10,7 @@ use crate::text::Span;
 use crate::workspace::Contract;
 
 const REFERENCE: &str = "Reference";
+const WHOLE: &str = "Full file";
 
 /// One row or bullet of Inputs or Outputs.
 pub(super) struct Entry {
@@ -235,7 +236,7 @@ fn line(model: &Document, part: Span, kind: PartKind, entry: &Entry) -> String {
             }
         }
         (Column::Paths(Place::Inputs), _) if at == places[0] => entry.place.clone(),
-        (Column::Scope, _) => "Full file".to_owned(),
+        (Column::Scope, _) => WHOLE.to_owned(),
         (Column::Required, _) => "Yes".to_owned(),
         (Column::Label | Column::Task, _) => words.next().unwrap_or_default().to_owned(),
         (Column::Remark, _) => words.by_ref().last().unwrap_or_default().to_owned(),
@@ -289,23 +290,20 @@ pub(super) fn usual_steps(output: &str) -> Vec<String> {
 
 /// Declares one more output in a contract.
 pub fn add_output(contract: &Contract, path: &str) -> Plan {
-    add_entry(contract, PartKind::Outputs, output_entry(path))
+    add_entry(contract, PartKind::Outputs, output_entry(path), "")
 }
 
-/// Lists one more reference among a contract's inputs.
-pub fn add_input(contract: &Contract, path: &str) -> Plan {
-    add_entry(
-        contract,
-        PartKind::Inputs,
-        Entry {
-            label: REFERENCE.to_owned(),
-            place: format!("`{path}`"),
-            remark: String::new(),
-        },
-    )
+/// Lists one more reference among a contract's inputs. `scope` cites its sections, or is empty.
+pub fn add_input(contract: &Contract, path: &str, scope: &str) -> Plan {
+    let entry = Entry {
+        label: REFERENCE.to_owned(),
+        place: format!("`{path}`"),
+        remark: String::new(),
+    };
+    add_entry(contract, PartKind::Inputs, entry, scope)
 }
 
-fn add_entry(contract: &Contract, kind: PartKind, entry: Entry) -> Plan {
+fn add_entry(contract: &Contract, kind: PartKind, entry: Entry, scope: &str) -> Plan {
     let Some(part) = contract.meaning.part(kind) else {
         return Plan::appending(
             &contract.document,
@@ -325,12 +323,37 @@ fn add_entry(contract: &Contract, kind: PartKind, entry: Entry) -> Plan {
     let last = last_row
         .or(listed.next_back().map(|(path, _)| path.entry))
         .unwrap_or(part.title);
+    let mut new = line(contract, part.span, kind, &entry);
+    if !scope.is_empty() {
+        new = if new.contains(WHOLE) {
+            new.replace(WHOLE, scope)
+        } else {
+            new.replace(&entry.place, &format!("{} § {scope}", entry.place))
+        };
+    }
+    let mut end = last.end;
+    let mut from_last = contract
+        .outline()
+        .texts()
+        .skip_while(|block| block.span != last);
+    if let Some(item) = from_last.next()
+        && let Some(marker) = item.marker
+    {
+        // What is nested under the last item stays with it.
+        end = from_last
+            .take_while(|block| {
+                block.depth > item.depth || (block.depth == item.depth && block.marker.is_none())
+            })
+            .take_while(|block| part.span.covers(block.span))
+            .last()
+            .map_or(end, |block| block.span.end);
+        let (number, mark) = contract.text[marker].split_at(contract.text[marker].len() - 1);
+        if let Ok(number) = number.parse::<u32>() {
+            new.replace_range(..1, &format!("{}{mark}", number + 1));
+        }
+    }
     let mut plan = Plan::default();
-    plan.insert_below(
-        &contract.document,
-        last.end,
-        &line(contract, part.span, kind, &entry),
-    );
+    plan.insert_below(&contract.document, end, &new);
     plan
 }
 

@@ -56,8 +56,18 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 "a step reads `{}`, and Inputs do not list it; add it there",
                 path::name(file)
             );
+            let cited = link
+                .reference
+                .citations
+                .iter()
+                .filter(|cited| cited.narrows && cited.is_firm());
+            let scope: Vec<String> = cited.map(|cited| format!("\"{}\"", cited.name)).collect();
             report.at_link(link, message).fix("Add it to Inputs", || {
-                add_input(&contract, &path::relative(source.folder(), file))
+                add_input(
+                    &contract,
+                    &path::relative(source.folder(), file),
+                    &scope.join(", "),
+                )
             });
         }
     }
@@ -74,6 +84,16 @@ mod tests {
             fix(text, "Add it")
                 .read("stages/01-a/CONTEXT.md")
                 .starts_with("## Inputs\n- `../a.md`\n- `../b.md`\n\nDo not")
+        );
+    }
+
+    #[test]
+    fn keeps_the_section_the_numbering_and_a_nested_note() {
+        let text = "//- stages/01-a/CONTEXT.md\n## Inputs\n1. `../a.md`\n   - a note\n## Process\n1. Read the \"Tone\" section of `«../b.md»`.\n//- stages/a.md\n//- stages/b.md\n## Tone";
+        assert!(
+            fix(text, "Add it")
+                .read("stages/01-a/CONTEXT.md")
+                .contains("- a note\n2. `../b.md` § \"Tone\"\n")
         );
     }
 }
