@@ -42,11 +42,13 @@ impl Here {
         match named[..] {
             [(at, room)] => Ok((all.swap_remove(*at), Unit::Room(room.clone()))),
             [] if rooms.is_empty() => Err(no_stage),
-            [] if has_stages => refuse!(
-                "{}. The rooms are {}",
-                no_stage.0.trim_end_matches('.'),
-                words::list(rooms.iter().map(show))
-            ),
+            [] if has_stages => {
+                refuse!(
+                    "{}. The rooms are {}",
+                    no_stage.0.trim_end_matches('.'),
+                    words::list(rooms.iter().map(show))
+                )
+            }
             [] => refuse!(
                 "there is no room `{typed}`; the rooms are {}",
                 words::list(rooms.iter().map(show))
@@ -85,9 +87,10 @@ impl Here {
         }
         let choice = |(_, task): &(usize, Task)| {
             format!(
-                "\n  {} ({})",
+                "\n  {} ({}:{})",
                 words::one_line(&task.name),
-                path::relative(&self.folder, &task.file)
+                path::relative(&self.folder, &task.file),
+                task.line + 1
             )
         };
         match found[..] {

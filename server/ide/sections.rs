@@ -2,7 +2,7 @@
 
 use crate::edit::Plan;
 use crate::model::{Document, section};
-use crate::reading::{Column, Place, Term, columns};
+use crate::reading::{Column, Place, Role, Term, columns};
 use crate::text::Span;
 use crate::workspace::{Link, Source, State, Workspace};
 use crate::{path, words};
@@ -38,7 +38,10 @@ pub fn of(document: &Document) -> Vec<(String, Span)> {
 pub fn choices(workspace: &Workspace, source: &Source, line: Span) -> Vec<(String, Plan)> {
     let inputs: Vec<Link> = source
         .links_in(line)
-        .filter(|link| link.reading.is_input() && link.reading.place == Place::Inputs)
+        .filter(|link| {
+            link.reading.role == Role::Input
+                && matches!(link.reading.place, Place::Inputs | Place::Loads)
+        })
         .collect();
     let [link] = inputs[..] else {
         return Vec::new();
@@ -98,7 +101,7 @@ fn scope_cell(source: &Source, link: Link) -> Option<Span> {
             let columns = columns(
                 &source.text,
                 table,
-                Place::Inputs,
+                link.reading.place,
                 &source.meaning.vocabulary,
             );
             let at = columns.iter().position(|column| *column == Column::Scope)?;

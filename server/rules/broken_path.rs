@@ -39,7 +39,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 .any(|found| found.span.overlaps(link.reference.span))
         };
         if link.reference.path.starts_with('/')
-            && matches!(link.verdict, Verdict::Hint(..))
+            && link.verdict.fault().is_some()
             && is_on_own_disk()
         {
             continue;

@@ -112,7 +112,15 @@ fn check_shared(workspace: &Workspace, suggested: &[String], report: &mut Report
                 .show(file)
                 .split('/')
                 .any(|folder| folder == "docs" || folder.starts_with('.'));
+        // The agent's tool finds a skill by itself.
+        let is_of_a_skill = || {
+            workspace
+                .way_down(path::parent(file))
+                .iter()
+                .any(|folder| workspace.files.listing(folder).has_file("SKILL.md"))
+        };
         if !is_shared
+            || is_of_a_skill()
             || is_commonplace(name)
             || workspace.folders.zone(file) != Zone::Live
             || suggested.iter().any(|path| path.ends_with(name))

@@ -1,6 +1,6 @@
 //! Paths into their author's own disk, whose tail may fit the project all the same.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Workspace;
 use crate::model::Document;
@@ -21,9 +21,10 @@ impl Workspace {
     pub fn own_disk_paths(&self, document: &Document) -> Vec<OwnDiskPath> {
         let (text, outline) = (document.text.as_str(), document.outline());
         let mut found = Vec::new();
+        let project = self.project.to_string_lossy();
         if !OPENINGS
             .iter()
-            .chain(&[":\\", ":/"])
+            .chain(&[":\\", ":/", &project])
             .any(|opening| text.contains(opening))
         {
             return found;
@@ -49,10 +50,9 @@ impl Workspace {
                     .collect(),
                 _ => continue,
             };
-            for written in candidates
-                .into_iter()
-                .filter(|written| is_absolute(written))
-            {
+            for written in candidates.into_iter().filter(|written| {
+                is_absolute(written) || Path::new(written).starts_with(&self.project)
+            }) {
                 if let Some(target) = self.fit_tail(written) {
                     found.push(OwnDiskPath {
                         span: Span::of(written, text),
