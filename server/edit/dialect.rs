@@ -341,9 +341,7 @@ fn add_entry(contract: &Contract, kind: PartKind, entry: Entry, scope: &str) -> 
     {
         // What is nested under the last item stays with it.
         end = from_last
-            .take_while(|block| {
-                block.depth > item.depth || (block.depth == item.depth && block.marker.is_none())
-            })
+            .take_while(|block| block.depth > item.depth)
             .take_while(|block| part.span.covers(block.span))
             .last()
             .map_or(end, |block| block.span.end);
