@@ -11,7 +11,7 @@ use super::{BOLD, DIM, RED, heading, pad, paint, stage_label};
 use crate::context::{Cost, disclaimer, whole_workspace};
 
 use crate::words::{self, thousands};
-use crate::workspace::{Layer, Unit, Workspace};
+use crate::workspace::{Layer, Link, Unit, Workspace};
 
 /// How many characters of a bar the budget takes. A bar may run on to half as much again.
 const BUDGET_WIDTH: usize = 32;
@@ -67,10 +67,22 @@ fn label(workspace: &Workspace, unit: &Unit) -> String {
     }
 }
 
+/// Such a task would repeat its stage's bar.
+fn only_names_a_stage(workspace: &Workspace, unit: &Unit) -> bool {
+    let Unit::Task(task) = unit else {
+        return false;
+    };
+    let is_a_stage = |link: Link| workspace.stages().iter().any(|stage| link.routes_to(stage));
+    workspace
+        .source(&task.file)
+        .is_some_and(|source| source.links_of_task(task.row).all(is_a_stage))
+}
+
 /// Every stage, room and task as a bar, beside the cost of loading everything.
 pub fn overview(workspace: &Workspace, base: &Path) -> String {
     let budget = workspace.config.settings.budgets.stage;
-    let units = workspace.units();
+    let mut units = workspace.units();
+    units.retain(|unit| !only_names_a_stage(workspace, unit));
     let costs: Vec<(String, Cost)> = units
         .iter()
         .map(|unit| (label(workspace, unit), Cost::of_unit(workspace, unit)))

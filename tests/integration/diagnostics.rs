@@ -103,7 +103,7 @@ fn settings_are_reloaded_and_their_mistakes_shown() {
         "workspace/didChangeConfiguration",
         json!({ "settings": { "icm": { "pedantic": true } } }),
     );
-    client.expect("shared/Bad Name.md", &["naming"]);
+    client.expect("shared/Bad Name.md", &["unused-reference", "naming"]);
 }
 
 #[test]
