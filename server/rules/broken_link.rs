@@ -2,10 +2,10 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::model::{Expect, Form, Reference, pattern, scan};
+use crate::model::{Document, Expect, Form, Reference, pattern, scan};
 use crate::reading::Role;
 use crate::syntax::front_matter;
-use crate::workspace::{FileKind, Source, State, Workspace, Zone, suggest};
+use crate::workspace::{Source, State, Workspace, Zone, suggest};
 use crate::{path, words};
 
 pub static RULE: Rule = Rule {
@@ -26,20 +26,30 @@ See [the examples](examples.md).",
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    if report.is_unwanted() {
+    if report.is_unwanted() || report.skips_counting() {
         return;
     }
-    for source in workspace
-        .reachable()
-        .iter()
-        .filter(|source| source.zone == Zone::Live)
-    {
-        if source.kind == FileKind::Other {
-            check_body(workspace, source, report);
+    for (at, document) in workspace.reachable().iter().enumerate() {
+        if workspace.folders.zone(&document.path) != Zone::Live {
+            continue;
         }
-        for reference in scan(&source.text, front_matter(&source.text), Expect::Anything) {
-            if is_meant(&reference) && !is_found(workspace, source, &reference) {
-                report.add(&source.document, reference.span, message(&reference, None));
+        let is_dead = |reference: &Reference| {
+            is_meant(reference) && !is_found(workspace, document, reference)
+        };
+        let is_checked = at < workspace.sources().len();
+        if !is_checked
+            && workspace.files.meaning(document).references().any(is_dead)
+            && let Some(source) = workspace.source(&document.path)
+        {
+            check_body(workspace, &source, report);
+        }
+        for reference in scan(
+            &document.text,
+            front_matter(&document.text),
+            Expect::Anything,
+        ) {
+            if is_dead(&reference) {
+                report.add(document, reference.span, message(&reference, None));
             }
         }
     }
@@ -76,12 +86,16 @@ fn is_meant(reference: &Reference) -> bool {
 }
 
 /// A file that git ignores, or that a run makes, counts as found.
-fn is_found(workspace: &Workspace, source: &Source, reference: &Reference) -> bool {
+fn is_found(workspace: &Workspace, source: &Document, reference: &Reference) -> bool {
     let target = path::join(source.folder(), &reference.path);
-    let is_named = |name: &str| !workspace.layout.files_named_ignoring_case(name).is_empty();
+    let layout = &workspace.layout;
+    let is_named = |name: &str| {
+        layout.files_named(name).next().is_some()
+            || !layout.files_named_ignoring_case(name).is_empty()
+    };
     let is_a_note = || {
         reference.form == Form::Wikilink
-            && (is_named(reference.name()) || is_named(&format!("{}.md", reference.name())))
+            && (is_named(&format!("{}.md", reference.name())) || is_named(reference.name()))
     };
     workspace.files.is_folder(&target).is_some()
         || is_a_note()

@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -14,7 +15,7 @@ use super::resolve::Query;
 use super::source::{FileKind, Link, Source};
 use super::stage::Stage;
 use super::verdict::{self, Silence, Verdict};
-use crate::model::adapter;
+use crate::model::{Document, adapter};
 use crate::path;
 
 /// What has been read so far.
@@ -22,7 +23,7 @@ use crate::path;
 pub(super) struct Cache {
     checked_files: OnceCell<Vec<(PathBuf, FileKind)>>,
     checked: OnceCell<Vec<Rc<Source>>>,
-    reachable: OnceCell<Vec<Rc<Source>>>,
+    reachable: OnceCell<Vec<Arc<Document>>>,
     written: OnceCell<Vec<PathBuf>>,
     by_file: RefCell<FxHashMap<PathBuf, Option<Rc<Source>>>>,
 }
@@ -99,7 +100,7 @@ impl Workspace {
     }
 
     /// Every file that an agent can come to from the map.
-    pub fn reachable(&self) -> &[Rc<Source>] {
+    pub fn reachable(&self) -> &[Arc<Document>] {
         self.read.reachable.get_or_init(|| self.find_reachable())
     }
 
