@@ -122,7 +122,7 @@ pub fn row_tokens(workspace: &Workspace, contract: &Source) -> Vec<(Span, Cost)>
     .collect()
 }
 
-/// The tokens of every markdown file in the workspace, and of whatever else its stages load.
+/// The tokens of every markdown file in the workspace, and of whatever else its units load.
 pub fn whole_workspace(workspace: &Workspace) -> usize {
     let markdown = workspace
         .layout
@@ -130,10 +130,10 @@ pub fn whole_workspace(workspace: &Workspace) -> usize {
         .iter()
         .filter(|file| path::is_markdown(path::name(file)));
     let inside = markdown.filter(|file| workspace.index.real(file).is_within(&workspace.project));
-    let loaded = workspace
-        .stages()
+    let units = workspace.units();
+    let loaded = units
         .iter()
-        .flat_map(|stage| Load::of_stage(workspace, stage).items)
+        .flat_map(|unit| Load::of_unit(workspace, unit).items)
         .map(|item| item.document);
     let mut documents: Vec<_> = inside
         .filter_map(|file| workspace.files.document(file))

@@ -234,3 +234,11 @@ Agents working in here must read:\n\n- `x/a.md` => a.md: Input Guessed Always
 ",
     );
 }
+
+#[test]
+fn a_reading_order_by_scenario_is_a_table_of_loads() {
+    check(
+        "## Reading order\n%",
+        r"| Scenario | Start with |\n|-|-|\n| New | `x/a.md` | => a.md: Input Declared OnDemand",
+    );
+}

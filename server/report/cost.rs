@@ -15,6 +15,8 @@ use crate::workspace::{Layer, Link, Unit, Workspace};
 
 /// How many characters of a bar the budget takes. A bar may run on to half as much again.
 const BUDGET_WIDTH: usize = 32;
+/// The most characters of a task's name that stand beside its bar.
+const NAME_WIDTH: usize = 36;
 /// Each layer has a glyph as well as a colour, for terminals and people without colours.
 const LAYERS: [(char, AnsiColor); 5] = [
     ('█', AnsiColor::Magenta),
@@ -63,7 +65,14 @@ fn label(workspace: &Workspace, unit: &Unit) -> String {
         Unit::Stage(stage) => stage_label(workspace, stage),
         Unit::Room(room) if room.folder == workspace.root() => format!("{}/", room.name()),
         Unit::Room(room) => format!("{}/", workspace.show(&room.folder)),
-        Unit::Task(task) => format!("  › {}", words::excerpt(&task.name)),
+        Unit::Task(task) if task.name.chars().count() > NAME_WIDTH => format!(
+            "  › {}…",
+            words::one_line(&task.name)
+                .chars()
+                .take(NAME_WIDTH - 1)
+                .collect::<String>()
+        ),
+        Unit::Task(task) => format!("  › {}", words::one_line(&task.name)),
     }
 }
 

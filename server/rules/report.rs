@@ -143,7 +143,7 @@ impl Report<'_> {
         self.options.hints
     }
 
-    /// Whether this rule will count nothing, so that it need not read what it would count.
+    /// Whether this rule's hints would only be counted, so that it need not count tokens or read every file for them.
     pub fn skips_counting(&self) -> bool {
         matches!(self.options.counting, Counting::AboveHints) && self.level <= Level::Hint
     }

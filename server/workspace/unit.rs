@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Workspace;
 use super::source::{FileKind, Link, Source};
 use super::stage::Stage;
+use super::verdict::{Silence, Verdict};
 use crate::model::section;
 use crate::path::{self, Within};
 use crate::reading::Place;
@@ -73,7 +74,9 @@ impl Source {
     /// The paths of one row that the agent follows when the row is its task.
     pub fn links_of_task(&self, row: Span) -> impl Iterator<Item = Link<'_>> {
         self.links_in(row).filter(|link| {
-            matches!(link.reading.place, Place::Routes | Place::Loads) && link.reading.is_followed()
+            matches!(link.reading.place, Place::Routes | Place::Loads)
+                && link.reading.is_followed()
+                && link.verdict != Verdict::Silent(Silence::NotAPath)
         })
     }
 
