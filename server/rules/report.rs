@@ -151,15 +151,26 @@ impl Report<'_> {
     /// Whether a text of this many bytes has to be counted to know if it is over a budget, and can be now.
     pub fn may_be_over(&mut self, workspace: &Workspace, bytes: usize, budget: usize) -> bool {
         let is_in_doubt = bytes as f64 * workspace.config.token_scale() > budget as f64;
-        let must_wait = is_in_doubt
-            && match self.options.counting {
-                Counting::Always => false,
-                Counting::AboveHints => self.skips_counting(),
-                Counting::IfLoaded => !workspace.tokenizer().is_loaded(),
-                Counting::Never => true,
-            };
+        is_in_doubt && !self.must_wait(workspace)
+    }
+
+    /// Whether every file of the workspace may be read now. In all but a small one, that waits as counting does.
+    pub fn may_read_all(&mut self, workspace: &Workspace) -> bool {
+        const FEW_FILES: usize = 20;
+        !self.skips_counting()
+            && (workspace.layout.files.len() <= FEW_FILES || !self.must_wait(workspace))
+    }
+
+    /// Whether slow work is left for a second check, which this then asks for.
+    fn must_wait(&mut self, workspace: &Workspace) -> bool {
+        let must_wait = match self.options.counting {
+            Counting::Always => false,
+            Counting::AboveHints => self.skips_counting(),
+            Counting::IfLoaded => !workspace.tokenizer().is_loaded(),
+            Counting::Never => true,
+        };
         self.checked.wants_tokenizer |= must_wait;
-        is_in_doubt && !must_wait
+        must_wait
     }
 }
 

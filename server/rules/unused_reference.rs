@@ -92,7 +92,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
 
 fn check_shared(workspace: &Workspace, suggested: &[String], report: &mut Report) {
     // The workspaces inside this one may be what reads them.
-    if !workspace.layout.nested.is_empty() || report.skips_counting() {
+    if !workspace.layout.nested.is_empty() || !report.may_read_all(workspace) {
         return;
     }
     let reachable = workspace.reachable();
