@@ -13,7 +13,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     if encoding != Encoding::Lossy {
-        assert_eq!(encoding.encode(&text).as_deref(), Some(bytes), "saving changes a file that nobody edited");
+        assert_eq!(
+            encoding.encode(&text).as_deref(),
+            Some(bytes),
+            "saving changes a file that nobody edited"
+        );
     }
     let document = document(&text);
     outline(&document);
@@ -23,11 +27,23 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
 fn outline(document: &Document) {
     let (text, outline) = (&document.text, document.outline());
-    assert_spans(text, outline.too_deep.into_iter().chain([document.headline()]));
-    assert_in_order(&outline.headings.iter().map(|heading| heading.span).collect::<Vec<_>>());
+    assert_spans(
+        text,
+        outline.too_deep.into_iter().chain([document.headline()]),
+    );
+    assert_in_order(
+        &outline
+            .headings
+            .iter()
+            .map(|heading| heading.span)
+            .collect::<Vec<_>>(),
+    );
     for heading in &outline.headings {
         assert_spans(text, [heading.span, heading.title, heading.section]);
-        assert!(heading.section.covers(heading.span) && heading.span.covers(heading.title), "{heading:?}");
+        assert!(
+            heading.section.covers(heading.span) && heading.span.covers(heading.title),
+            "{heading:?}"
+        );
     }
     for block in &outline.blocks {
         match block {
@@ -40,7 +56,12 @@ fn outline(document: &Document) {
             }
             Block::Text(words) => {
                 assert_spans(text, words.marker.into_iter().chain([words.span]));
-                assert_spans(text, inlines(text, words.span).iter().flat_map(|inline| [inline.span, inline.outer]));
+                assert_spans(
+                    text,
+                    inlines(text, words.span)
+                        .iter()
+                        .flat_map(|inline| [inline.span, inline.outer]),
+                );
             }
             Block::Fence(span) | Block::Hidden(span) => assert_spans(text, [*span]),
         }
@@ -48,13 +69,25 @@ fn outline(document: &Document) {
 }
 
 fn meaning(document: &Document) {
-    let (text, meaning) = (&document.text, reading::read(document, &Conventions::default()));
-    assert_spans(text, meaning.parts.iter().flat_map(|part| [part.title, part.span]));
+    let (text, meaning) = (
+        &document.text,
+        reading::read(document, &Conventions::default()),
+    );
+    assert_spans(
+        text,
+        meaning
+            .parts
+            .iter()
+            .flat_map(|part| [part.title, part.span]),
+    );
     assert_spans(text, meaning.pathless_inputs.iter().copied());
     assert_spans(text, meaning.cuts.iter().map(|(span, _)| *span));
     for (reference, reading) in &meaning.paths {
         assert_spans(text, [reference.span, reference.outer, reference.entry]);
-        assert_spans(text, reference.citations.iter().map(|citation| citation.span));
+        assert_spans(
+            text,
+            reference.citations.iter().map(|citation| citation.span),
+        );
         assert_spans(text, reading.evidence.iter().map(|signal| signal.span));
         assert!(reference.outer.covers(reference.span), "{reference:?}");
     }

@@ -31,9 +31,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 impl Edit {
     fn read(piece: &[u8]) -> Option<Self> {
         let (place, text) = piece.split_first_chunk::<4>()?;
-        let position = |line: u8, column: u8| Position { line: (line % 48).into(), column: (column % 128).into() };
+        let position = |line: u8, column: u8| Position {
+            line: (line % 48).into(),
+            column: (column % 128).into(),
+        };
         let (from, to) = (position(place[0], place[1]), position(place[2], place[3]));
-        Some(Self { from, to, text: String::from_utf8_lossy(text).into_owned() })
+        Some(Self {
+            from,
+            to,
+            text: String::from_utf8_lossy(text).into_owned(),
+        })
     }
 
     fn span(&self, text: &str, unit: Unit) -> Span {
@@ -68,7 +75,8 @@ fn offset(text: &str, position: Position, unit: Unit) -> usize {
 
 /// One edit after another, as an editor sends them.
 fn type_in(text: &str, edits: &[Edit], unit: Unit) {
-    let (mut model, mut rope, mut tree) = (text.to_owned(), EditableText::new(text), Tree::parse(text));
+    let (mut model, mut rope, mut tree) =
+        (text.to_owned(), EditableText::new(text), Tree::parse(text));
     for edit in edits {
         let span = edit.span(&model, unit);
         model.replace_range(span.start..span.end, &edit.text);
@@ -76,7 +84,11 @@ fn type_in(text: &str, edits: &[Edit], unit: Unit) {
         assert_eq!(rope.contents(), model);
         tree = tree.reparse(&model);
         let outline = |tree| format!("{:?}", Outline::new(&model, tree));
-        assert_eq!(outline(&tree), outline(&Tree::parse(&model)), "a reparse differs from a fresh parse of {model:?}");
+        assert_eq!(
+            outline(&tree),
+            outline(&Tree::parse(&model)),
+            "a reparse differs from a fresh parse of {model:?}"
+        );
     }
 }
 
@@ -93,6 +105,12 @@ fn plan(text: &str, edits: &[Edit], unit: Unit) {
     assert_plan(&plan);
     kept.sort_by_key(|(span, _)| *span);
     let mut model = text.to_owned();
-    kept.iter().rev().for_each(|(span, new)| model.replace_range(span.start..span.end, new));
-    assert_eq!(plan.edit_of(&document.path).map_or_else(|| text.to_owned(), |edit| edit.new_text()), model);
+    kept.iter()
+        .rev()
+        .for_each(|(span, new)| model.replace_range(span.start..span.end, new));
+    assert_eq!(
+        plan.edit_of(&document.path)
+            .map_or_else(|| text.to_owned(), |edit| edit.new_text()),
+        model
+    );
 }

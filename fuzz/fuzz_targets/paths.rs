@@ -12,7 +12,10 @@ use icm_lsp_fuzz::{assert_spans, document};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let mut lines = input.lines();
-    let (a, b) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
+    let (a, b) = (
+        lines.next().unwrap_or_default(),
+        lines.next().unwrap_or_default(),
+    );
     patterns(a, b);
     stage_name(a);
     arithmetic(a, b);
@@ -24,8 +27,15 @@ fn patterns(a: &str, b: &str) {
     pattern::is_all_pattern(a);
     pattern::matches(a, b);
     pattern::relate(Path::new(a), Path::new(b));
-    assert_eq!(pattern::fits(a, b), pattern::fits(b, a), "fitting depends on the order");
-    assert_spans(a, pattern::blank(a).map(|blank| Span::new(blank.start, blank.end)));
+    assert_eq!(
+        pattern::fits(a, b),
+        pattern::fits(b, a),
+        "fitting depends on the order"
+    );
+    assert_spans(
+        a,
+        pattern::blank(a).map(|blank| Span::new(blank.start, blank.end)),
+    );
     assert!(pattern::slug(a, b).is_none_or(|slug| b.contains(slug)));
 }
 
@@ -33,7 +43,10 @@ fn stage_name(name: &str) {
     if let Some(stage) = StageName::parse(name) {
         assert_eq!(stage.to_string(), name);
     }
-    assert_spans(name, StageName::number_in_title(name).map(|number| Span::of(number, name)));
+    assert_spans(
+        name,
+        StageName::number_in_title(name).map(|number| Span::of(number, name)),
+    );
 }
 
 fn arithmetic(a: &str, b: &str) {
@@ -48,7 +61,9 @@ fn arithmetic(a: &str, b: &str) {
 }
 
 fn respell(old: &str, new: &str) {
-    let contract = document(&format!("## Inputs\n\n- `{old}`\n- {old}\n- [a]({old})\n- [a](<{old}>)\n- [[{old}]]\n"));
+    let contract = document(&format!(
+        "## Inputs\n\n- `{old}`\n- {old}\n- [a]({old})\n- [a](<{old}>)\n- [[{old}]]\n"
+    ));
     for reference in reading::read(&contract, &Conventions::default()).references() {
         assert_spans(&contract.text, [reference.span, reference.outer]);
         reference.respell(&contract.text, &reference.in_style(new));

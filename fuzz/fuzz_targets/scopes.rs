@@ -16,7 +16,10 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     for citation in &citations {
         assert_spans(&row, [citation.span]);
         assert!(within.covers(citation.span), "a citation leaves its cell");
-        assert_spans(text, section::find(&cited, citation).map(section::Match::span));
+        assert_spans(
+            text,
+            section::find(&cited, citation).map(section::Match::span),
+        );
         for heading in &cited.outline().headings {
             section::names_wholly(citation, &text[heading.title]);
         }

@@ -18,22 +18,40 @@ const FILES: [&str; 2] = ["stages/02-draft/CONTEXT.md", "CONTEXT.md"];
 
 /// A copy of a fixture. It is never written to again: the input is laid over it as an open buffer.
 static ROOT: LazyLock<PathBuf> = LazyLock::new(|| {
-    let root = tempfile::Builder::new().prefix("icm-fuzz-").tempdir().unwrap().keep().canonicalize().unwrap();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/tables"), &root);
+    let root = tempfile::Builder::new()
+        .prefix("icm-fuzz-")
+        .tempdir()
+        .unwrap()
+        .keep()
+        .canonicalize()
+        .unwrap();
+    copy(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/tables"),
+        &root,
+    );
     fs::create_dir(root.join(".git")).unwrap();
     root
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for name in FILES {
-        let (index, file) = (Index::new(Overrides { pedantic: true, tokenizer: None }), ROOT.join(name));
+        let (index, file) = (
+            Index::new(Overrides {
+                pedantic: true,
+                tokenizer: None,
+            }),
+            ROOT.join(name),
+        );
         index.open(&file, text);
         let workspace = Workspace::at(&index, &ROOT, None).expect("the fixture is a workspace");
         check(&workspace, &file, text);
         if let Some(source) = workspace.source(&file) {
             ask_of_file(&workspace, &source);
-            let (offsets, cursor) =
-                (offsets(&source), |offset| Cursor { workspace: &workspace, source: &source, offset });
+            let (offsets, cursor) = (offsets(&source), |offset| Cursor {
+                workspace: &workspace,
+                source: &source,
+                offset,
+            });
             offsets.iter().for_each(|offset| ask_at(cursor(*offset)));
             search_from(cursor(offsets[choice(text) % offsets.len()]));
         }
@@ -66,16 +84,32 @@ fn offsets(source: &Source) -> Vec<usize> {
         vec![Span::at(source.text.len())],
         vec![Span::new(0, source.text.len())],
         references.iter().map(|reference| reference.outer).collect(),
-        references.iter().flat_map(|reference| &reference.citations).map(|citation| citation.span).collect(),
-        source.outline().headings.iter().map(|heading| heading.span).collect(),
+        references
+            .iter()
+            .flat_map(|reference| &reference.citations)
+            .map(|citation| citation.span)
+            .collect(),
+        source
+            .outline()
+            .headings
+            .iter()
+            .map(|heading| heading.span)
+            .collect(),
     ];
-    let chosen = kinds.iter().filter_map(|spans| spans.get(choice.checked_rem(spans.len())?));
-    chosen.map(|span| span.start + offset_in(&source.text[*span], choice >> 16)).collect()
+    let chosen = kinds
+        .iter()
+        .filter_map(|spans| spans.get(choice.checked_rem(spans.len())?));
+    chosen
+        .map(|span| span.start + offset_in(&source.text[*span], choice >> 16))
+        .collect()
 }
 
 fn check(workspace: &Workspace, file: &Path, text: &str) {
-    let options =
-        Options { hints: true, fixes: Fixes::At(file.to_owned(), Span::new(0, text.len())), ..Options::default() };
+    let options = Options {
+        hints: true,
+        fixes: Fixes::At(file.to_owned(), Span::new(0, text.len())),
+        ..Options::default()
+    };
     for finding in rules::check(workspace, &options).findings {
         assert_spans(&finding.document.text, [finding.span]);
         finding.fixes.iter().for_each(|fix| assert_plan(&fix.plan));
@@ -85,29 +119,58 @@ fn check(workspace: &Workspace, file: &Path, text: &str) {
 
 fn ask_of_file(workspace: &Workspace, source: &Source) {
     let text = &source.text;
-    let highlights: Vec<Span> = ide::highlights(workspace, source).into_iter().map(|(span, _)| span).collect();
+    let highlights: Vec<Span> = ide::highlights(workspace, source)
+        .into_iter()
+        .map(|(span, _)| span)
+        .collect();
     assert_spans(text, highlights.iter().copied());
     assert_in_order(&highlights);
-    assert!(highlights.iter().all(|span| !text[*span].contains(['\n', '\r'])), "a highlight spans lines");
-    assert_spans(text, ide::document_links(workspace, source).into_iter().map(|(span, _)| span));
-    assert_spans(text, ide::row_hints(workspace, source).iter().map(|hint| Span::at(hint.offset)));
+    assert!(
+        highlights
+            .iter()
+            .all(|span| !text[*span].contains(['\n', '\r'])),
+        "a highlight spans lines"
+    );
+    assert_spans(
+        text,
+        ide::document_links(workspace, source)
+            .into_iter()
+            .map(|(span, _)| span),
+    );
+    assert_spans(
+        text,
+        ide::row_hints(workspace, source)
+            .iter()
+            .map(|hint| Span::at(hint.offset)),
+    );
     assert_symbols(text, &ide::document_symbols(source));
-    assert_locations(ide::workspace_symbols(workspace, "").into_iter().map(|(_, _, location)| location));
-    ide::lens(workspace, source);
+    assert_locations(
+        ide::workspace_symbols(workspace, "")
+            .into_iter()
+            .map(|(_, _, location)| location),
+    );
+    ide::lenses(workspace, source);
 }
 
 fn ask_at(cursor: Cursor) {
     let text = &cursor.source.text;
     assert_locations(ide::definition(cursor));
     assert_spans(text, ide::hover(cursor, &Vec::new).map(|(span, _)| span));
-    assert_spans(text, ide::completions(cursor).iter().map(|completion| completion.replaces));
+    assert_spans(
+        text,
+        ide::completions(cursor)
+            .iter()
+            .map(|completion| completion.replaces),
+    );
     assert_spans(text, ide::prepare_rename(cursor).map(|(span, _)| span));
 }
 
 /// The questions that search the whole project, and so are too slow to ask at every offset.
 fn search_from(cursor: Cursor) {
     assert_locations(ide::references(cursor, &[]));
-    ide::rename(cursor, ["NEW_NAME", "é b.md"][cursor.offset % 2]).iter().for_each(assert_plan);
+    ide::rename(cursor, ["NEW_NAME", "é b.md"][cursor.offset % 2])
+        .iter()
+        .for_each(assert_plan);
     for action in ide::actions(cursor.workspace, cursor.source, Span::at(cursor.offset)).0 {
         if let Effect::Edit(plan) = &action.effect {
             assert_plan(plan);
