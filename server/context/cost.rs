@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Item, Load, OnDemand, Uncounted};
 use crate::model::section;
-use crate::path::{self, Within};
+use crate::path;
 use crate::text::Span;
 use crate::workspace::{Layer, Source, Stage, Unit, Workspace};
 
@@ -129,13 +129,13 @@ pub fn whole_workspace(workspace: &Workspace) -> usize {
         .files
         .iter()
         .filter(|file| path::is_markdown(path::name(file)));
-    let inside = markdown.filter(|file| workspace.index.real(file).is_within(&workspace.project));
+
     let units = workspace.units();
     let loaded = units
         .iter()
         .flat_map(|unit| Load::of_unit(workspace, unit).items)
         .map(|item| item.document);
-    let mut documents: Vec<_> = inside
+    let mut documents: Vec<_> = markdown
         .filter_map(|file| workspace.files.document(file))
         .chain(loaded)
         .collect();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::limits;
 use crate::model::import::block_comments;
 use crate::model::{Document, section};
-use crate::path::{self, Within};
+use crate::path;
 use crate::text::Span;
 use crate::workspace::{Layer, Workspace};
 
@@ -103,9 +103,10 @@ impl OnDemand {
         if self.files.len() > limits::SIZED_FILES {
             return None;
         }
-        let readable = self.files.iter().filter(|file| {
-            !is_binary(path::name(file)) && workspace.index.real(file).is_within(&workspace.project)
-        });
+        let readable = self
+            .files
+            .iter()
+            .filter(|file| !is_binary(path::name(file)));
         let documents: Vec<_> = readable
             .filter_map(|file| workspace.files.document(file))
             .collect();

@@ -6,7 +6,7 @@ use super::blanks::Blanks;
 use super::item::{Item, OnDemand, Uncounted, is_binary};
 use crate::index::Unreadable;
 use crate::model::{Citation, section};
-use crate::path::{self, Within};
+use crate::path;
 use crate::workspace::{Layer, Link, Stage, Unit, Workspace};
 use crate::{text, words};
 
@@ -56,7 +56,7 @@ impl Load {
         layer: Layer,
         citations: &[Citation],
     ) {
-        if !workspace.index.real(file).is_within(&workspace.project) {
+        if !workspace.files.is_inside(file) {
             return self.leave_out(&workspace.show(file), "a link to outside the project");
         }
         let document = match workspace.files.load(file) {
