@@ -20,12 +20,7 @@ pub fn imports(document: &Document) -> Vec<Import> {
     if !text.contains('@') {
         return found;
     }
-    let outline = document.outline();
-    let cells = outline
-        .tables()
-        .flat_map(|table| &table.rows)
-        .flat_map(|row| row.cells.iter().copied());
-    let stretches = outline.texts().map(|block| block.span).chain(cells);
+    let stretches = document.outline().stretches();
     for inline in stretches.flat_map(|stretch| inlines(text, stretch)) {
         if inline.kind != InlineKind::Plain {
             continue;

@@ -122,6 +122,13 @@ impl Outline {
         })
     }
 
+    /// Each paragraph and bullet, then each cell below a header.
+    pub fn stretches(&self) -> impl Iterator<Item = Span> {
+        let rows = self.tables().flat_map(|table| &table.rows);
+        let cells = rows.flat_map(|row| row.cells.iter().copied());
+        self.texts().map(|block| block.span).chain(cells)
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
         self.blocks.iter().filter_map(|block| {
             if let Block::Text(text) = block {

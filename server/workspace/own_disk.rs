@@ -29,14 +29,8 @@ impl Workspace {
         {
             return found;
         }
-        let cells = outline
-            .tables()
-            .flat_map(|table| &table.rows)
-            .flat_map(|row| row.cells.iter().copied());
         for inline in outline
-            .texts()
-            .map(|block| block.span)
-            .chain(cells)
+            .stretches()
             .flat_map(|stretch| inlines(text, stretch))
         {
             let stretch = &text[inline.span];
