@@ -22,6 +22,10 @@ pub const MATCHES: usize = 2_000;
 pub const SIZED_FILES: usize = 200;
 pub const SIZED_BYTES: usize = 512 * 1024;
 
+/// The most changes that can be undone, and the most bytes that the journal keeps beside the latest one.
+pub const UNDO_CHANGES: usize = 50;
+pub const UNDO_BYTES: u64 = 8 * 1024 * 1024;
+
 // These say what counts as a path, a workspace or a suggestion, so nothing is left unread past them.
 
 /// How many files deep Claude Code follows `@path` imports.

@@ -82,7 +82,7 @@ impl Fixture {
         fs::read_to_string(self.root.join(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
-    /// Every file's bytes, and every folder, by its path in the project.
+    /// Every file's bytes, and every folder, by its path in the project. The journal is left out.
     pub fn snapshot(&self) -> BTreeMap<String, Option<Vec<u8>>> {
         let (mut all, mut folders) = (BTreeMap::new(), vec![self.root.clone()]);
         while let Some(folder) = folders.pop() {
@@ -90,6 +90,9 @@ impl Fixture {
                 .unwrap()
                 .map(|entry| entry.unwrap().path())
             {
+                if found.ends_with(".icm") {
+                    continue;
+                }
                 all.insert(path::relative(&self.root, &found), fs::read(&found).ok());
                 folders.extend(found.is_dir().then_some(found));
             }
@@ -98,7 +101,11 @@ impl Fixture {
     }
 
     pub fn apply(&self, plan: &edit::Plan) {
-        edit::apply(plan, &self.root).unwrap();
+        let change = edit::Transaction::of(plan, &self.root).unwrap();
+        edit::Journal::lock(&self.root)
+            .unwrap()
+            .make(&change)
+            .unwrap();
     }
 
     fn check(&self, index: &Arc<Index>, fixes: Fixes) -> Vec<Finding> {

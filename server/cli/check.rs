@@ -1,14 +1,16 @@
 //! `icm-lsp check`.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::locate::{Here, Target, no_workspace};
+use super::writing::{self, Planned};
 use super::{Outcome, output};
 use crate::config::Level;
-use crate::edit::{self, Plan};
+use crate::edit::Plan;
 use crate::error::Result;
 use crate::index::Overrides;
 use crate::path::Within;
@@ -35,7 +37,7 @@ pub struct Arguments {
     /// Also run the stylistic rules (implies --hints)
     #[arg(long)]
     pedantic: bool,
-    /// Mend what is certain: letter case, and the number of ../
+    /// Fix what is certain: letter case, and the number of ../
     #[arg(long)]
     fix: bool,
     /// Print what --fix would change, and write nothing
@@ -48,26 +50,19 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         pedantic: arguments.pedantic,
         tokenizer: None,
     };
-    if arguments.fix || arguments.diff {
+    let fixes = Cell::new(0);
+    if arguments.diff {
         let here = Here::new(overrides)?;
-        let (mut plan, mut fixes) = (Plan::default(), 0);
-        for (more, how_many) in each_workspace(&here, &arguments.paths, |workspace, wanted| {
-            rules::certain_fixes(workspace, wanted)
-        })?
-        .0
-        {
-            plan.merge(more);
-            fixes += how_many;
-        }
-        if arguments.diff {
-            output::data(&plan.diff(&here.folder))?;
-            output::note(&format!("--fix would mend {}.", count(fixes, "path")));
-            return Ok(Outcome::problem_if(fixes > 0));
-        }
-        edit::apply(&plan, &here.folder)?;
+        let (plan, _) = plan_fixes(&here, &arguments.paths, &fixes)?;
+        output::data(&plan.diff(&here.folder))?;
+        output::note(&format!("--fix would fix {}.", count(fixes.get(), "path")));
+        return Ok(Outcome::problem_if(fixes.get() > 0));
+    }
+    if arguments.fix {
+        let plan = writing::make(overrides, |here| plan_fixes(here, &arguments.paths, &fixes))?;
         output::note(&format!(
-            "Mended {} in {}.",
-            count(fixes, "path"),
+            "Fixed {} in {}.",
+            count(fixes.get(), "path"),
             count(plan.edits.len(), "file")
         ));
     }
@@ -100,6 +95,27 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             .records
             .iter()
             .any(|record| record.severity >= failing),
+    ))
+}
+
+/// Every fix that is certain. `fixes` is set to their number.
+fn plan_fixes(here: &Here, paths: &[PathBuf], fixes: &Cell<usize>) -> Result<Planned> {
+    let ask = |workspace: &Workspace, wanted: &dyn Fn(&Path) -> bool| {
+        (
+            rules::certain_fixes(workspace, wanted),
+            workspace.project.clone(),
+        )
+    };
+    let (mut plan, mut projects, mut total) = (Plan::default(), Vec::new(), 0);
+    for ((more, how_many), project) in each_workspace(here, paths, ask)?.0 {
+        plan.merge(more);
+        projects.extend((how_many > 0).then_some(project));
+        total += how_many;
+    }
+    fixes.set(total);
+    Ok((
+        plan.titled(format!("Fix {}", count(total, "path"))),
+        here.project_around(&projects),
     ))
 }
 

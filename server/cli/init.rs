@@ -7,7 +7,8 @@ use dialoguer::{Input, Select};
 
 use super::Outcome;
 use super::locate::Here;
-use super::output::{self, Writing};
+use super::output;
+use super::writing::Writing;
 use crate::edit::{self, Blueprint, EXAMPLES};
 use crate::error::{Error, Result};
 use crate::index::Overrides;
@@ -77,9 +78,13 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
             ))
         })?;
     }
-    arguments
-        .writing
-        .carry_out(&edit::init(&folder, &blueprint)?, &here.folder)?;
+    let title = format!("Create the workspace `{}`", path::name(&folder));
+    arguments.writing.carry_out(|here| {
+        Ok((
+            edit::init(&folder, &blueprint)?.titled(&title),
+            here.project_around([&folder]),
+        ))
+    })?;
     if !arguments.writing.dry_run {
         output::data(&format!(
             "\nOpen `{}` with your agent, and ask it to run the first stage. `icm-lsp status` shows where a run \

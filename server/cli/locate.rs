@@ -126,6 +126,16 @@ impl Here {
         }
     }
 
+    /// The folder of the project that holds all of some folders.
+    pub fn project_around<'a>(&self, folders: impl IntoIterator<Item = &'a PathBuf>) -> PathBuf {
+        let mut folders = folders.into_iter();
+        let mut common = folders.next().unwrap_or(&self.folder).clone();
+        for folder in folders {
+            while !folder.is_within(&common) && common.pop() {}
+        }
+        self.index.project_above(&common).unwrap_or(common)
+    }
+
     /// At least one workspace.
     pub fn workspaces(&self, typed: &Path) -> Result<Vec<Workspace>> {
         let target = self.target(typed)?;

@@ -13,8 +13,10 @@ mod output;
 mod stage;
 mod status;
 mod sync;
+mod undo;
 mod units;
 mod why;
+mod writing;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -57,10 +59,12 @@ enum Command {
     Graph(graph::Arguments),
     /// Create a workspace
     Init(init::Arguments),
-    /// Add, rename, move or renumber stages, mending every path
+    /// Add, rename, move or renumber stages, fixing every path
     Stage(stage::Arguments),
-    /// Move a file or folder, mending every path
+    /// Move a file or folder, fixing every path
     Mv(mv::Arguments),
+    /// Take back the latest change; run it again for the one before
+    Undo(undo::Arguments),
     /// Write each agent's map from IDENTITY.md
     Sync(sync::Arguments),
     /// Check after an agent's write (a Claude Code PostToolUse hook)
@@ -117,6 +121,7 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Init(arguments) => init::run(arguments),
         Command::Stage(arguments) => stage::run(&arguments),
         Command::Mv(arguments) => mv::run(&arguments),
+        Command::Undo(arguments) => undo::run(&arguments),
         Command::Sync(arguments) => sync::run(&arguments),
         Command::Hook => hook::run(),
         Command::Schema => output::data(&report::json(&report::rules::schema())),

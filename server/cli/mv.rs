@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::Outcome;
 use super::locate::{Here, no_workspace};
-use super::output::Writing;
+use super::writing::{Planned, Writing, forcible};
 use crate::error::Result;
-use crate::index::Overrides;
+
 use crate::workspace::{Workspace, search};
 use crate::{edit, path};
 
@@ -23,7 +23,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let here = Here::new(Overrides::default())?;
+    arguments.writing.carry_out(|here| plan(here, arguments))
+}
+
+fn plan(here: &Here, arguments: &Arguments) -> Result<Planned> {
     here.existing(&arguments.old)?;
     let (from, mut to) = (here.absolute(&arguments.old), here.absolute(&arguments.new));
     let ends_in_slash = arguments
@@ -44,8 +47,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         return Err(no_workspace(&arguments.old));
     }
     here.accept(&workspace.config)?;
-    arguments.writing.carry_out(
-        &edit::move_path(&workspace, &from, &to, arguments.force)?,
-        &here.folder,
-    )
+    Ok((
+        forcible(arguments.force, |force| {
+            edit::move_path(&workspace, &from, &to, force)
+        })?,
+        workspace.project,
+    ))
 }

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use super::Outcome;
 use super::locate::Here;
-use super::output::Writing;
+use super::writing::{Planned, Writing, forcible};
 use crate::edit::{self, Place};
 use crate::error::Result;
-use crate::index::Overrides;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,33 +57,45 @@ enum Command {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let here = Here::new(Overrides::default())?;
-    let plan = match &arguments.command {
+    arguments
+        .writing
+        .carry_out(|here| plan(here, &arguments.command))
+}
+
+fn plan(here: &Here, command: &Command) -> Result<Planned> {
+    match command {
         Command::Add {
             name,
             after,
             before,
             rewire,
-        } => match after.as_ref().or(before.as_ref()) {
-            Some(beside) => {
-                let (workspace, stage) = here.stage(beside)?;
-                edit::add_stage(
-                    &workspace,
-                    name,
-                    if after.is_some() {
-                        Place::After(&stage)
-                    } else {
-                        Place::Before(&stage)
-                    },
-                    *rewire,
-                )?
-                .0
-            }
-            None => edit::add_stage(&here.workspace(".".as_ref())?, name, Place::Last, *rewire)?.0,
-        },
-        Command::Rename { stage, name } => here
-            .stage(stage)
-            .and_then(|(workspace, stage)| edit::rename_stage(&workspace, &stage, name))?,
+        } => {
+            let (workspace, beside) = match after.as_ref().or(before.as_ref()) {
+                Some(beside) => here
+                    .stage(beside)
+                    .map(|(workspace, stage)| (workspace, Some(stage)))?,
+                None => (here.workspace(".".as_ref())?, None),
+            };
+            let place = beside.as_ref().map_or(
+                Place::Last,
+                if after.is_some() {
+                    Place::After
+                } else {
+                    Place::Before
+                },
+            );
+            Ok((
+                edit::add_stage(&workspace, name, place, *rewire)?,
+                workspace.project,
+            ))
+        }
+        Command::Rename { stage, name } => {
+            let (workspace, stage) = here.stage(stage)?;
+            Ok((
+                edit::rename_stage(&workspace, &stage, name)?,
+                workspace.project,
+            ))
+        }
         Command::Move {
             stage,
             after,
@@ -92,13 +103,21 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             ..
         } => {
             let (workspace, stage) = here.stage(stage)?;
+            let siblings = workspace.layout.siblings(stage.group());
             let after = after
                 .as_ref()
-                .map(|after| here.choose(workspace.layout.siblings(stage.group()).iter(), after))
+                .map(|after| here.choose(siblings.iter(), after))
                 .transpose()?;
-            edit::move_stage(&workspace, &stage, after, *force)?
+            Ok((
+                forcible(*force, |force| {
+                    edit::move_stage(&workspace, &stage, after, force)
+                })?,
+                workspace.project,
+            ))
         }
-        Command::Renumber { path } => edit::renumber(&here.workspace(path)?)?,
-    };
-    arguments.writing.carry_out(&plan, &here.folder)
+        Command::Renumber { path } => {
+            let workspace = here.workspace(path)?;
+            Ok((edit::renumber(&workspace)?, workspace.project))
+        }
+    }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::Outcome;
 use super::locate::Here;
-use super::output::{self, Writing};
+use super::output;
+use super::writing::{Planned, Writing};
 use crate::edit::{self, Plan};
 use crate::error::Result;
 use crate::index::Overrides;
@@ -28,9 +29,9 @@ pub struct Arguments {
     writing: Writing,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let here = Here::new(Overrides::default())?;
+fn plan(here: &Here, arguments: &Arguments) -> Result<Planned> {
     let target = here.target(&arguments.path)?;
+    let project = here.project_around(target.found.roots.iter().chain([&target.path]));
     let mut roots = target.found.roots;
     roots.insert(target.path.clone());
     roots.retain(|root| here.index.listing(root).has_file(SOURCE));
@@ -41,9 +42,18 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         here.accept(&workspace.config)?;
         plan.merge(edit::sync(&workspace, arguments.force || arguments.check)?);
     }
+    Ok((
+        plan.titled("Write the adapters from `IDENTITY.md`"),
+        project,
+    ))
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if !arguments.check {
-        return arguments.writing.carry_out(&plan, &here.folder);
+        return arguments.writing.carry_out(|here| plan(here, arguments));
     }
+    let here = Here::new(Overrides::default())?;
+    let (plan, _) = plan(&here, arguments)?;
     let differing = plan
         .edits
         .iter()

@@ -1,10 +1,11 @@
 //! Changes as values. Each function returns a [`Plan`], which the server sends to the editor and the command line
 //! shows or applies, so the two cannot differ.
 
-mod apply;
 mod dialect;
+mod disk;
 mod init;
 mod mentions;
+mod names;
 mod plan;
 mod relocate;
 mod rename;
@@ -15,8 +16,8 @@ mod scaffold;
 mod stages;
 mod sync;
 
-pub use apply::{apply, apply_with, rehearse};
 pub use dialect::{add_input, add_output, add_part, title_of};
+pub use disk::{Entry, Journal, Route, Side, Step, Transaction};
 pub use init::{Blueprint, EXAMPLES, init};
 pub use plan::{FileEdit, Plan};
 pub use relocate::{follow_moves, move_path};

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::names;
 use crate::error::Result;
 use crate::model::Document;
 use crate::path::Within;
@@ -36,6 +37,8 @@ impl FileEdit {
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
+    /// What it does, as an order: "Move `a.md` to `b.md`".
+    pub title: String,
     /// Made first, to the files where they are now.
     pub edits: Vec<FileEdit>,
     /// Each from and to, meant all at once. [`Plan::move_steps`] puts them in an order.
@@ -47,6 +50,10 @@ pub struct Plan {
     /// Places that could not be rewritten safely. They become a note once every edit, and so every line number, is
     /// known.
     pub(super) mentions: Vec<(Arc<Document>, usize)>,
+    /// Where two changes would rewrite the same text in different ways. Such a plan is never made.
+    pub(super) clash: Option<(Arc<Document>, usize)>,
+    /// The file to show once it is made.
+    pub open: Option<PathBuf>,
 }
 
 impl Plan {
@@ -81,6 +88,13 @@ impl Plan {
         }
     }
 
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            ..self
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty() && self.moves.is_empty() && self.creates.is_empty()
     }
@@ -89,31 +103,62 @@ impl Plan {
         self.edits.iter().find(|edit| edit.document.path == file)
     }
 
-    /// Adds a change. It takes the place of any earlier one that it overlaps.
+    /// Adds a change. If it overlaps an earlier one that is not the same, [`Plan::check`] fails.
     pub fn replace(&mut self, document: &Arc<Document>, span: Span, text: impl Into<String>) {
-        let text = text.into();
-        let known = self
-            .edits
-            .iter()
-            .rposition(|edit| edit.document.path == document.path);
-        if known.is_none() && document.text[span] == text {
+        let change = (span, text.into());
+        if document.text[span] == change.1 {
             return;
         }
-        let at = known.unwrap_or_else(|| {
-            self.edits.push(FileEdit {
-                document: document.clone(),
-                changes: Vec::new(),
+        let at = self
+            .edits
+            .iter()
+            .rposition(|edit| edit.document.path == document.path)
+            .unwrap_or_else(|| {
+                self.edits.push(FileEdit {
+                    document: document.clone(),
+                    changes: Vec::new(),
+                });
+                self.edits.len() - 1
             });
-            self.edits.len() - 1
-        });
         let changes = &mut self.edits[at].changes;
-        changes.retain(|(other, _)| !other.overlaps(span));
-        if document.text[span] != text {
-            changes.insert(
-                changes.partition_point(|(other, _)| *other <= span),
-                (span, text),
-            );
+        match changes.iter().find(|(other, _)| other.overlaps(span)) {
+            None => changes.insert(changes.partition_point(|(other, _)| *other <= span), change),
+            Some(other) if *other == change => {}
+            Some(_) => self.clash = Some((document.clone(), span.start)),
         }
+    }
+
+    /// Adds a change that is meant to take the place of the earlier ones within it.
+    pub fn supersede(&mut self, document: &Arc<Document>, span: Span, text: impl Into<String>) {
+        for edit in self
+            .edits
+            .iter_mut()
+            .filter(|edit| edit.document.path == document.path)
+        {
+            edit.changes
+                .retain(|(other, _)| !(span.covers(*other) && span.overlaps(*other)));
+        }
+        self.replace(document, span, text);
+    }
+
+    /// Takes out the lines that a stretch lies in.
+    pub fn remove_lines(&mut self, document: &Arc<Document>, within: Span) {
+        let lines = document.lines();
+        let next = lines.get(lines.number_at(within.end) + 1);
+        let end = next.map_or(document.text.len(), |line| line.start);
+        self.supersede(
+            document,
+            Span::new(lines.around(within.start).start, end),
+            "",
+        );
+    }
+
+    /// A stretch of a file as the changes so far leave it.
+    pub fn text_of(&self, document: &Document, within: Span) -> String {
+        self.edit_of(&document.path).map_or_else(
+            || document.text[within].to_owned(),
+            |edit| edit.new_text_of(within),
+        )
     }
 
     /// Adds a line below the one that holds `offset`, in the file's own line ends.
@@ -143,6 +188,7 @@ impl Plan {
         self.creates.extend(other.creates);
         self.notes.extend(other.notes);
         self.mentions.extend(other.mentions);
+        self.clash = self.clash.take().or(other.clash);
     }
 
     /// Where a path is once the moves are made.
@@ -187,8 +233,32 @@ impl Plan {
         steps
     }
 
-    /// Refuses a plan that would overwrite something. `base` is the folder that messages name paths from.
-    pub fn check_collisions(&self, base: &Path) -> Result<()> {
+    /// Refuses a plan that cannot be made whole and without harm. `base` is the folder that messages name paths from.
+    pub fn check(&self, base: &Path) -> Result<()> {
+        if let Some((document, offset)) = &self.clash {
+            let (file, line) = (
+                path::relative(base, &document.path),
+                document.lines().number_at(*offset) + 1,
+            );
+            refuse!(
+                "`{file}:{line}` would have to be rewritten in two ways at once, so nothing was changed; put each path of that line in a row of its own"
+            );
+        }
+        let new_paths = self
+            .moves
+            .iter()
+            .map(|(_, to)| to)
+            .chain(self.creates.iter().map(|(file, _)| file));
+        for new in new_paths.flat_map(|new| {
+            new.ancestors()
+                .take_while(|above| above.symlink_metadata().is_err())
+        }) {
+            names::check(path::name(new))?;
+        }
+        self.check_collisions(base)
+    }
+
+    fn check_collisions(&self, base: &Path) -> Result<()> {
         let on_disk = |path: &Path| {
             self.origin(path)
                 .filter(|now| now.symlink_metadata().is_ok())
@@ -196,10 +266,7 @@ impl Plan {
         let mut targets: Vec<&Path> = Vec::new();
         for (from, to) in &self.moves {
             let is_vacated = self.moves.iter().any(|(other, _)| other == to);
-            // On a disk that ignores letter case, `a.md` seems to be in the way of `A.md`.
-            let is_itself = from.parent() == to.parent()
-                && path::same_ignoring_case(path::name(from), path::name(to))
-                && !is_listed(to);
+            let is_itself = names::differ_in_case_alone(from, to) && !names::is_listed(to);
             if to.symlink_metadata().is_ok() && !is_vacated && !is_itself {
                 refuse!(
                     "`{}` already exists; choose another name, or move that away first",
@@ -275,12 +342,4 @@ impl Plan {
         }
         diff
     }
-}
-
-fn is_listed(path: &Path) -> bool {
-    std::fs::read_dir(path::parent(path)).is_ok_and(|found| {
-        found
-            .flatten()
-            .any(|entry| Some(&*entry.file_name()) == path.file_name())
-    })
 }

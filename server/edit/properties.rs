@@ -33,9 +33,7 @@ fn plan(workspace: &Workspace, operation: &Operation, step: usize) -> Result<Pla
     let stage = |pick: usize| &workspace.stages()[pick % workspace.stages().len()];
     let name = format!("name{}", char::from(b'a' + step as u8));
     match *operation {
-        Operation::Add(after) => {
-            add_stage(workspace, &name, Place::After(stage(after)), false).map(|(plan, _)| plan)
-        }
+        Operation::Add(after) => add_stage(workspace, &name, Place::After(stage(after)), false),
         Operation::Rename(which) => rename_stage(workspace, stage(which), &name),
         Operation::Move(which, after) => {
             move_stage(workspace, stage(which), after.map(stage), true)
@@ -106,20 +104,6 @@ proptest! {
         }
     }
 
-    #[test]
-    fn a_failure_at_any_write_leaves_the_tree_as_it_was(operation in operation()) {
-        let fixture = Fixture::new(PIPELINE);
-        let (before, Ok(plan)) = (fixture.snapshot(), plan(&fixture.workspace(), &operation, 0)) else { return Ok(()) };
-        for failing in 0.. {
-            let mut writes = 0..;
-            let mut fail = || if writes.next() == Some(failing) { Err(std::io::Error::other("disk full")) } else { Ok(()) };
-            if apply_with(&plan, &fixture.root, &mut fail).is_ok() {
-                prop_assert!(failing >= plan.edits.len() + plan.moves.len() + plan.creates.len());
-                break;
-            }
-            prop_assert_eq!(&fixture.snapshot(), &before);
-        }
-    }
 }
 
 #[test]

@@ -44,7 +44,8 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, force: bool) -> 
     }
     finish(
         workspace,
-        relocate(workspace, vec![(from.to_owned(), to.to_owned())], force)?,
+        relocate(workspace, vec![(from.to_owned(), to.to_owned())], force)?
+            .titled(format!("Move `{old}` to `{new}`")),
     )
 }
 
@@ -64,7 +65,7 @@ pub(super) fn finish(workspace: &Workspace, mut plan: Plan) -> Result<Plan> {
     regenerate_adapters(workspace, &mut plan);
     plan.edits.retain(|edit| !edit.changes.is_empty());
     mentions::describe(workspace, &mut plan);
-    plan.check_collisions(workspace.root())?;
+    plan.check(workspace.root())?;
     Ok(plan)
 }
 
@@ -251,7 +252,7 @@ fn refuse_backward_references(workspace: &Workspace, plan: &Plan) -> Result<()> 
             }) {
                 refuse!(
                     "`{}` reads `{}` from `{}`, which would then run after it, so the reference would point backward; \
-                    change that input first, or pass --force",
+                    change that input first",
                     reader.name(),
                     input.reference.path,
                     owner.name()

@@ -50,7 +50,10 @@ pub fn rename_heading(
             path::name(&document.path)
         );
     }
-    let mut plan = Plan::replacing(document, part, name);
+    let mut plan = Plan::replacing(document, part, name).titled(format!(
+        "Rename the section \"{}\" to \"{name}\"",
+        &text[part]
+    ));
     let stem = path::name(&document.path)
         .split([' ', '.'])
         .next()
@@ -89,7 +92,7 @@ pub fn rename_placeholder(workspace: &Workspace, old: &str, new: &str) -> Result
             "`{new}` cannot name a placeholder; use capitals, digits and `_`, as in `BRAND_NAME`"
         );
     }
-    let mut plan = Plan::default();
+    let mut plan = Plan::default().titled(format!("Rename the placeholder `{old}` to `{new}`"));
     let questionnaire = path::join(workspace.root(), QUESTIONNAIRE);
     for document in workspace
         .written_files()

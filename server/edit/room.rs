@@ -1,7 +1,5 @@
 //! A new room, and the row that routes to it.
 
-use std::path::PathBuf;
-
 use super::dialect::{table_row, title_of};
 use super::{Plan, regenerate_adapters};
 use crate::error::Result;
@@ -11,8 +9,8 @@ use crate::syntax::Table;
 use crate::workspace::{Source, Workspace};
 use crate::{path, refuse};
 
-/// The plan, and the `CONTEXT.md` that it creates. The room lies beside the map or router that gets its route.
-pub fn add_room(workspace: &Workspace, router: &Source, name: &str) -> Result<(Plan, PathBuf)> {
+/// The room lies beside the map or router that gets its route.
+pub fn add_room(workspace: &Workspace, router: &Source, name: &str) -> Result<Plan> {
     let name = super::stages::slug(name, &[])?;
     let home = if router.folder().ends_with(".claude") {
         workspace.root()
@@ -43,7 +41,8 @@ pub fn add_room(workspace: &Workspace, router: &Source, name: &str) -> Result<(P
         )),
     }
     regenerate_adapters(workspace, &mut plan);
-    Ok((plan, file))
+    plan.open = Some(file);
+    Ok(plan.titled(format!("Add the room `{name}`")))
 }
 
 /// Where a table of routes ends, and the new row in its columns.
@@ -77,7 +76,7 @@ mod tests {
         let workspace = fixture.workspace();
         let map = workspace.routers().next().unwrap();
         assert!(add_room(&workspace, map, "Kitchen").is_err());
-        fixture.apply(&add_room(&workspace, map, "Front shop").unwrap().0);
+        fixture.apply(&add_room(&workspace, map, "Front shop").unwrap());
         assert!(
             fixture
                 .read("CLAUDE.md")

@@ -379,12 +379,7 @@ pub(super) fn reorder(workspace: &Workspace, group: &Path, plan: &mut Plan) {
             {
                 continue;
             }
-            let new_text = |line: &Line| {
-                plan.edit_of(&source.path).map_or_else(
-                    || source.text[line.span].to_owned(),
-                    |edit| edit.new_text_of(line.span),
-                )
-            };
+            let new_text = |line: &Line| plan.text_of(source, line.span);
             let mut sorted: Vec<_> = roster
                 .lines
                 .iter()
@@ -398,7 +393,7 @@ pub(super) fn reorder(workspace: &Workspace, group: &Path, plan: &mut Plan) {
                 for (span, glyph) in branch_glyphs(&block, is_last).into_iter().rev() {
                     block.replace_range(span.start..span.end, glyph);
                 }
-                plan.replace(&source.document, slot.span, block);
+                plan.supersede(&source.document, slot.span, block);
             }
         }
     }

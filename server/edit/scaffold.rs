@@ -21,19 +21,13 @@ pub enum Place<'a> {
     Last,
 }
 
-/// The plan, and the contract that it creates.
-pub fn add_stage(
-    workspace: &Workspace,
-    name: &str,
-    place: Place,
-    rewire: bool,
-) -> Result<(Plan, PathBuf)> {
+pub fn add_stage(workspace: &Workspace, name: &str, place: Place, rewire: bool) -> Result<Plan> {
     let group = match (place, &workspace.layout.groups().collect::<Vec<_>>()[..]) {
         (Place::After(stage) | Place::Before(stage), _) => stage.group().to_owned(),
         (Place::Last, []) => workspace.root().join("stages"),
         (Place::Last, [only]) => only[0].group().to_owned(),
         (Place::Last, _) => refuse!(
-            "this workspace has stages in several folders; name the stage that the new one follows, with --after"
+            "this workspace has stages in several folders; name the stage that the new one follows"
         ),
     };
     let siblings = workspace.layout.siblings(&group);
@@ -104,10 +98,7 @@ pub fn add_stage(
         None
     };
     let folder = group.join(name);
-    Ok((
-        scaffold(workspace, &folder, previous, None, rewire)?,
-        folder.join(CONTEXT),
-    ))
+    scaffold(workspace, &folder, previous, None, rewire)
 }
 
 /// Creates a stage that is named somewhere, or completes one whose folder has no contract.
@@ -219,7 +210,11 @@ fn scaffold(
             None => {}
         }
     }
-    finish(workspace, plan)
+    plan.open = Some(new.contract.clone());
+    finish(
+        workspace,
+        plan.titled(format!("Add the stage `{}`", new.name())),
+    )
 }
 
 /// Moves up by one the stages that hold the new stage's number and those that follow without a gap.

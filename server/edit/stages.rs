@@ -85,7 +85,10 @@ pub fn rename_stage(workspace: &Workspace, stage: &Stage, name: &str) -> Result<
     if stage.name().ends_with(UNNAMED) {
         name_the_unnamed(workspace, stage, &title_of(&new), &mut plan);
     }
-    finish(workspace, plan)
+    finish(
+        workspace,
+        plan.titled(format!("Rename `{}` to `{new}`", stage.name())),
+    )
 }
 
 /// A title is the author's own words, and stays. One that only stood in for a name does not.
@@ -229,7 +232,14 @@ pub fn move_stage(
         force,
     )?;
     roster::reorder(workspace, stage.group(), &mut plan);
-    finish(workspace, plan)
+    let place = after.map_or_else(
+        || "to the front".to_owned(),
+        |after| format!("after `{}`", after.name()),
+    );
+    finish(
+        workspace,
+        plan.titled(format!("Move `{}` {place}", stage.name())),
+    )
 }
 
 /// Closes the gaps, parts repeated numbers and pads all alike, in every group.
@@ -246,5 +256,8 @@ pub fn renumber(workspace: &Workspace) -> Result<Plan> {
             .max();
         moves.extend(assign(&folders, first.., width));
     }
-    finish(workspace, relocate(workspace, moves, true)?)
+    finish(
+        workspace,
+        relocate(workspace, moves, true)?.titled("Renumber the stages"),
+    )
 }

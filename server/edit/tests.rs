@@ -78,7 +78,6 @@ fn add_after_first(workspace: &Workspace, rewire: bool) -> Result<Plan> {
         Place::After(&workspace.stages()[0]),
         rewire,
     )
-    .map(|(plan, _)| plan)
 }
 
 fn mv(workspace: &Workspace, from: &str, to: &str) -> Result<Plan> {
@@ -131,7 +130,7 @@ fn a_new_stage_speaks_its_neighbours_dialect() {
 fn a_stage_added_without_a_name_takes_its_title_from_the_rename() {
     let fixture = Fixture::new(PIPELINE);
     change(&fixture, |workspace| {
-        add_stage(workspace, UNNAMED, Place::Last, false).map(|(plan, _)| plan)
+        add_stage(workspace, UNNAMED, Place::Last, false)
     });
     change(&fixture, |workspace| {
         rename_stage(workspace, &workspace.stages()[3], "promote")
@@ -277,11 +276,14 @@ fn a_bad_plan_touches_nothing() {
     }
     let plan = rename("write").unwrap();
     fs::write(fixture.root.join("CONTEXT.md"), "edited meanwhile").unwrap();
+    let change = Transaction::of(&plan, &fixture.root).unwrap();
+    let refused = Journal::lock(&fixture.root)
+        .unwrap()
+        .make(&change)
+        .unwrap_err();
     assert!(
-        apply(&plan, &fixture.root)
-            .unwrap_err()
-            .0
-            .contains("`CONTEXT.md` has changed since it was read")
+        refused.0.contains("`CONTEXT.md` has changed since"),
+        "{refused}"
     );
     fs::write(
         fixture.root.join("CONTEXT.md"),

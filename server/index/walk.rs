@@ -9,8 +9,9 @@ use super::{Index, Listing};
 use crate::config::{self, Config};
 use crate::{limits, path};
 
-const NEVER: [&str; 7] = [
+const NEVER: [&str; 8] = [
     ".git",
+    ".icm",
     ".hg",
     ".svn",
     ".jj",
@@ -96,9 +97,34 @@ impl Index {
             .map(Path::to_owned)
     }
 
+    /// A folder and those above it, as far as its repository goes.
+    pub fn up_to_repository(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
+        for above in folder.ancestors() {
+            folders.push(above.to_owned());
+            if self.listing(above).is_repository() {
+                break;
+            }
+        }
+        folders
+    }
+
     /// Whether git would ignore a path under `project`, which need not exist.
     pub fn is_git_ignored(&self, project: &Path, path: &Path, is_folder: bool) -> bool {
         self.is_left_out(project, path, is_folder, Filter::git_ignores)
+    }
+
+    /// Whether a `.gitignore` in `folder` or below it ignores a path. Such a rule moves with the folder.
+    pub fn is_ignored_from_within(&self, folder: &Path, path: &Path, is_folder: bool) -> bool {
+        let mut filter = Filter::default();
+        let way_down: Vec<&Path> = path
+            .ancestors()
+            .take_while(|above| above.starts_with(folder) && *above != folder)
+            .collect();
+        way_down.into_iter().rev().any(|below| {
+            filter = filter.enter(self, &self.listing(crate::path::parent(below)));
+            filter.git_ignores(below, is_folder || below != path)
+        })
     }
 
     /// Whether a search from `root` would pass a path by.

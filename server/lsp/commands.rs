@@ -100,8 +100,8 @@ impl Session {
                 Value::Null
             }
             _ => {
-                let (plan, open) = self.plan(command, argument)?;
-                let open = open.and_then(|file| self.documents.uri(&file));
+                let plan = self.plan(command, argument)?;
+                let open = plan.open.as_ref().and_then(|file| self.documents.uri(file));
                 let result = json!({ "applied": true, "open": open, "notes": plan.notes });
                 return Ok(Reply::Edit(self.send_plan(&plan)?, result));
             }
@@ -109,7 +109,7 @@ impl Session {
         Ok(Reply::Value(value))
     }
 
-    fn plan(&mut self, command: &str, argument: &Argument) -> Result<(Plan, Option<PathBuf>)> {
+    fn plan(&mut self, command: &str, argument: &Argument) -> Result<Plan> {
         match command {
             ADD_STAGE => {
                 let (workspace, stage) = self.locate(argument.uri.as_ref())?;
@@ -140,7 +140,6 @@ impl Session {
                 };
                 let name = argument.name.clone().or_else(unnamed).unwrap_or_default();
                 edit::add_stage(&workspace, &name, place, argument.rewire)
-                    .map(|(plan, contract)| (plan, Some(contract)))
             }
             ADD_ROOM => {
                 let (workspace, _) = self.locate(argument.uri.as_ref())?;
@@ -164,23 +163,19 @@ impl Session {
                         "a room needs a map or a router to lead to it; create a CLAUDE.md first"
                     )
                 };
-                let (plan, room) = edit::add_room(
+                edit::add_room(
                     &workspace,
                     router,
                     argument.name.as_deref().unwrap_or("new-room"),
-                )?;
-                Ok((plan, Some(room)))
+                )
             }
             "icm.renameStage" => {
                 let (workspace, stage) = self.stage(argument.uri.as_ref())?;
-                Ok((
-                    edit::rename_stage(
-                        &workspace,
-                        &stage,
-                        argument.name.as_deref().unwrap_or_default(),
-                    )?,
-                    None,
-                ))
+                edit::rename_stage(
+                    &workspace,
+                    &stage,
+                    argument.name.as_deref().unwrap_or_default(),
+                )
             }
             "icm.moveStage" => {
                 let (workspace, stage) = self.stage(argument.uri.as_ref())?;
@@ -189,15 +184,12 @@ impl Session {
                     .as_ref()
                     .map(|after| self.stage(Some(after)))
                     .transpose()?;
-                Ok((
-                    edit::move_stage(
-                        &workspace,
-                        &stage,
-                        after.as_ref().map(|(_, after)| after),
-                        argument.force,
-                    )?,
-                    None,
-                ))
+                edit::move_stage(
+                    &workspace,
+                    &stage,
+                    after.as_ref().map(|(_, after)| after),
+                    argument.force,
+                )
             }
             _ => refuse!(
                 "there is no command `{command}`; {}",

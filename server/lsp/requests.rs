@@ -249,7 +249,7 @@ impl Session {
             let (edit, command) = match &action.effect {
                 Effect::Edit(plan) => (
                     Some(
-                        plan.check_collisions(workspace.root())
+                        plan.check(workspace.root())
                             .and_then(|()| self.workspace_edit(plan))
                             .ok()?,
                     ),

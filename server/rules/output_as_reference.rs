@@ -104,7 +104,7 @@ fn promote(
         reference.span,
         reference.respell(&source.text, &path::relative(source.folder(), &copy)),
     );
-    plan.check_collisions(workspace.root()).map(|()| plan)
+    plan.check(workspace.root()).map(|()| plan)
 }
 
 #[cfg(test)]

@@ -1,0 +1,350 @@
+//! The last changes to a project, kept in its `.icm` folder, and the lock that lets one be made at a time.
+//!
+//! Each change is one JSON file, named by its time. While its steps are being taken, a file beside it counts the moves
+//! that are in effect; if that file is found later, the change was interrupted.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::route::{Route, Side};
+use super::step::{self, Step};
+use super::transaction::Transaction;
+use crate::error::{Error, Result};
+use crate::path::{self, Within};
+use crate::{limits, refuse};
+
+const FOLDER: &str = ".icm";
+const CHANGES: &str = ".icm/undo";
+const VERSION: u32 = 1;
+const LONGEST_WAIT: Duration = Duration::from_secs(20);
+
+/// One change in a journal.
+pub struct Entry {
+    pub change: Transaction,
+    pub file: PathBuf,
+    home: PathBuf,
+    /// How many moves were in effect when it was interrupted, if it was.
+    interrupted_at: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    /// With paths from the project's folder, so that they hold in a copy of it.
+    change: Transaction,
+}
+
+impl Entry {
+    /// The files of the changes in a project's journal, the latest last.
+    pub fn files(home: &Path) -> Vec<PathBuf> {
+        let entries = fs::read_dir(path::join(home, CHANGES))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut files: Vec<PathBuf> = entries
+            .map(|entry| entry.path())
+            .filter(|file| number_of(file).is_some())
+            .collect();
+        files.sort();
+        files
+    }
+
+    /// Of some folders, the one whose journal has the latest change.
+    pub fn latest_home(folders: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
+        let dated = folders
+            .into_iter()
+            .filter_map(|home| Some((number_of(Self::files(&home).last()?)?, home)));
+        dated.max().map(|(_, home)| home)
+    }
+
+    pub fn latest(home: &Path) -> Result<Self> {
+        match Self::files(home).last() {
+            Some(file) => Self::read(home, file),
+            None => refuse!("there is no change to undo"),
+        }
+    }
+
+    pub fn read(home: &Path, file: &Path) -> Result<Self> {
+        let damaged = |why: &str| {
+            Error(format!(
+                "the journal's file `{}` {why}; delete it to reach the changes before it",
+                path::relative(home, file)
+            ))
+        };
+        let bytes =
+            fs::read(file).map_err(|error| damaged(&format!("cannot be read ({error})")))?;
+        let Ok(Stored {
+            version: VERSION,
+            mut change,
+        }) = serde_json::from_slice(&bytes)
+        else {
+            return Err(damaged("is damaged, or from a later icm-lsp"));
+        };
+        for path in change.paths_mut() {
+            *path = path::join(home, &path.to_string_lossy());
+            if !may_touch(home, path) {
+                return Err(damaged("names a path outside the project"));
+            }
+        }
+        let progress = fs::read_to_string(progress_file(file)).ok();
+        let interrupted_at = progress.map(|count| count.parse().unwrap_or(0));
+        Ok(Self {
+            change,
+            file: file.to_owned(),
+            home: home.to_owned(),
+            interrupted_at,
+        })
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted_at.is_some()
+    }
+
+    /// The steps that would undo it, or finish it.
+    pub fn route(&self, side: Side) -> Result<Route> {
+        let noted = self.interrupted_at.unwrap_or(self.change.moves.len());
+        Route::find(&self.change, side, noted, &self.home).map_err(|Error(why)| {
+            let verb = if side == Side::Before {
+                "undone"
+            } else {
+                "finished"
+            };
+            Error(format!(
+                "{why}, so \"{}\" cannot be {verb}; put that back as it was first",
+                self.change.title
+            ))
+        })
+    }
+}
+
+fn number_of(file: &Path) -> Option<u128> {
+    path::name(file).strip_suffix(".json")?.parse().ok()
+}
+
+fn progress_file(file: &Path) -> PathBuf {
+    file.with_extension("progress")
+}
+
+/// A journal can come with a folder from someone else, so what it names is checked.
+fn may_touch(home: &Path, path: &Path) -> bool {
+    let real_folder = path
+        .ancestors()
+        .skip(1)
+        .find_map(|folder| dunce::canonicalize(folder).ok());
+    let is_gits =
+        |folder: &Path| folder.is_within(home) && path::name(folder).eq_ignore_ascii_case(".git");
+    path::normalize(path) == path
+        && real_folder.is_some_and(|real| real.is_within(home) && !real.ancestors().any(is_gits))
+        && !path.ancestors().any(is_gits)
+}
+
+/// A project's journal, locked for as long as this lives.
+pub struct Journal {
+    home: PathBuf,
+    _lock: File,
+    /// Asked ahead of each step. Tests fail it, as a full disk or a kill would.
+    pub(in crate::edit) before_step: Box<dyn FnMut() -> io::Result<()>>,
+}
+
+impl Journal {
+    /// Waits for any change that is under way. Plan only after this, or the plan may rest on half of that change.
+    pub fn lock(home: &Path) -> Result<Self> {
+        let failed = |error: io::Error| {
+            Error(format!(
+                "could not write to `{}`, so nothing was changed: {}",
+                home.join(FOLDER).display(),
+                step::explain(&error)
+            ))
+        };
+        if [FOLDER, CHANGES, ".icm/lock"]
+            .iter()
+            .any(|name| path::join(home, name).is_symlink())
+        {
+            refuse!(
+                "`{}` is or holds a link, and icm-lsp keeps its journal there; remove the link",
+                home.join(FOLDER).display()
+            );
+        }
+        fs::create_dir_all(path::join(home, CHANGES)).map_err(failed)?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(home.join(FOLDER).join("lock"))
+            .map_err(failed)?;
+        let started = Instant::now();
+        while let Err(error) = lock.try_lock() {
+            match error {
+                TryLockError::Error(error) => return Err(failed(error)),
+                TryLockError::WouldBlock if started.elapsed() < LONGEST_WAIT => {
+                    std::thread::sleep(Duration::from_millis(10))
+                }
+                TryLockError::WouldBlock => {
+                    refuse!(
+                        "another icm-lsp is still changing this project; try again when it has finished"
+                    )
+                }
+            }
+        }
+        let gitignore = home.join(FOLDER).join(".gitignore");
+        if !fs::read(&gitignore).is_ok_and(|rules| rules == b"*\n") {
+            step::create_or_replace(&gitignore, b"*\n").map_err(failed)?;
+        }
+        Ok(Self {
+            home: home.to_owned(),
+            _lock: lock,
+            before_step: Box::new(|| Ok(())),
+        })
+    }
+
+    /// Makes a change, or what an editor has left to make of it. If a step fails, those before it are undone.
+    pub fn make(&mut self, change: &Transaction) -> Result<Route> {
+        let route = Route::find(change, Side::After, 0, &self.home);
+        let route = route
+            .map_err(|Error(why)| Error(format!("{why}, so nothing was changed; try again")))?;
+        let mut entry = self.add(change, Some(route.moves_made))?;
+        let outcome = self.follow(&mut entry, &route, Side::After);
+        if outcome.is_err() && !entry.is_interrupted() {
+            self.forget(&entry.file)?;
+        }
+        outcome.map(|()| route)
+    }
+
+    /// Notes a change that an editor has made itself.
+    pub fn note(&mut self, change: &Transaction) -> Result<()> {
+        self.add(change, None).map(drop)
+    }
+
+    /// Undoes a change and drops it from the journal, or finishes it.
+    pub fn go_to(&mut self, entry: &mut Entry, side: Side) -> Result<Route> {
+        let route = entry.route(side)?;
+        for rewrite in &entry.change.rewrites {
+            step::remove_staged(path::parent(
+                &entry.change.place_of(&rewrite.file, route.moves_made),
+            ));
+        }
+        self.follow(entry, &route, side)?;
+        if side == Side::Before {
+            self.forget(&entry.file)?;
+        }
+        Ok(route)
+    }
+
+    /// Drops a change from the journal, and leaves the files as they are.
+    pub fn forget(&self, file: &Path) -> Result<()> {
+        fs::remove_file(file).map_err(|error| self.could_not_write(file, &error))?;
+        // Only an interrupted change has one.
+        let _ = fs::remove_file(progress_file(file));
+        Ok(())
+    }
+
+    fn add(&self, change: &Transaction, interrupted_at: Option<usize>) -> Result<Entry> {
+        let earlier = Entry::files(&self.home);
+        if earlier
+            .last()
+            .is_some_and(|latest| progress_file(latest).exists())
+        {
+            refuse!(
+                "the last change was interrupted and is half made, so nothing was changed; undo it first"
+            );
+        }
+        let now = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_millis();
+        let number = earlier
+            .last()
+            .and_then(|latest| number_of(latest))
+            .map_or(now, |latest| now.max(latest.saturating_add(1)));
+        let file = path::join(&self.home, CHANGES).join(format!("{number:015}.json"));
+        let mut stored = Stored {
+            version: VERSION,
+            change: change.clone(),
+        };
+        for path in stored.change.paths_mut() {
+            *path = path::relative(&self.home, path).into();
+        }
+        let written = serde_json::to_vec(&stored)
+            .map_err(io::Error::other)
+            .and_then(|bytes| step::create(&file, &bytes));
+        written.map_err(|error| self.could_not_write(&file, &error))?;
+        self.keep_the_latest(&earlier)?;
+        Ok(Entry {
+            change: change.clone(),
+            file,
+            home: self.home.clone(),
+            interrupted_at,
+        })
+    }
+
+    fn keep_the_latest(&self, earlier: &[PathBuf]) -> Result<()> {
+        let mut bytes = 0;
+        for (kept, file) in earlier.iter().rev().enumerate() {
+            bytes += fs::metadata(file).map_or(0, |metadata| metadata.len());
+            if kept + 1 >= limits::UNDO_CHANGES || bytes > limits::UNDO_BYTES {
+                self.forget(file)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a route's steps, and goes back to the other side if one fails.
+    fn follow(&mut self, entry: &mut Entry, route: &Route, side: Side) -> Result<()> {
+        let Err(failure) = self.take_steps(entry, route, side) else {
+            return Ok(());
+        };
+        let other = if side == Side::After {
+            Side::Before
+        } else {
+            Side::After
+        };
+        match entry
+            .route(other)
+            .and_then(|back| self.take_steps(entry, &back, other))
+        {
+            Ok(()) => refuse!("nothing was changed, since icm-lsp {failure}"),
+            Err(_) => refuse!("{failure}. The change is half made, so undo it then"),
+        }
+    }
+
+    fn take_steps(&mut self, entry: &mut Entry, route: &Route, side: Side) -> Result<()> {
+        let mut moves_made = route.moves_made;
+        self.note_progress(entry, moves_made)?;
+        for step in &route.steps {
+            (self.before_step)()
+                .and_then(|()| step.take())
+                .map_err(|error| self.could_not_write(step.path(), &error))?;
+            if matches!(step, Step::Move(..)) {
+                moves_made = if side == Side::After {
+                    moves_made + 1
+                } else {
+                    moves_made - 1
+                };
+                self.note_progress(entry, moves_made)?;
+            }
+        }
+        let progress = progress_file(&entry.file);
+        fs::remove_file(&progress).map_err(|error| self.could_not_write(&progress, &error))?;
+        entry.interrupted_at = None;
+        Ok(())
+    }
+
+    fn note_progress(&self, entry: &mut Entry, moves_made: usize) -> Result<()> {
+        entry.interrupted_at = Some(moves_made);
+        let file = progress_file(&entry.file);
+        step::create_or_replace(&file, moves_made.to_string().as_bytes())
+            .map_err(|error| self.could_not_write(&file, &error))
+    }
+
+    fn could_not_write(&self, path: &Path, error: &io::Error) -> Error {
+        Error(format!(
+            "could not change `{}`: {}",
+            path::relative(&self.home, path),
+            step::explain(error)
+        ))
+    }
+}

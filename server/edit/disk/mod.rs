@@ -1,0 +1,14 @@
+//! Writing a plan to the disk, all of it or none, and taking it back later.
+//!
+//! A [`Transaction`] holds both sides of a change. Making it, undoing it, and repairing what a kill or an editor left
+//! half done are one job: see where the disk stands, and take the steps that lead to one side.
+
+mod journal;
+mod route;
+mod step;
+mod transaction;
+
+pub use journal::{Entry, Journal};
+pub use route::{Route, Side};
+pub use step::Step;
+pub use transaction::Transaction;

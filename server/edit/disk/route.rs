@@ -1,0 +1,262 @@
+//! From wherever the disk stands to one side of a change.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::step::{LITTER, Step};
+use super::transaction::Transaction;
+use crate::edit::names::{differ_in_case_alone, is_listed, is_taken};
+use crate::error::Result;
+use crate::path::{self, Within};
+use crate::refuse;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Before,
+    After,
+}
+
+/// The steps that are still to take. There are none when the disk is on that side already.
+#[derive(Debug)]
+pub struct Route {
+    pub steps: Vec<Step>,
+    /// How many of the change's moves are in effect now.
+    pub(super) moves_made: usize,
+}
+
+impl Route {
+    /// Fails, naming the file from `base`, if anything is as neither side has it. `noted` is how many moves were last
+    /// known to be in effect: after two folders swap names, the disk alone cannot tell.
+    pub(super) fn find(
+        change: &Transaction,
+        side: Side,
+        noted: usize,
+        base: &Path,
+    ) -> Result<Self> {
+        let moves_made = count_moves_made(&change.moves, noted);
+        let mut finder = Finder {
+            change,
+            base,
+            moves_made,
+            steps: Vec::new(),
+        };
+        match side {
+            Side::After => {
+                finder.rewrite(side)?;
+                finder.make_folders(&change.folders_for_moves);
+                finder.make_moves(change.moves[moves_made..].to_vec())?;
+                finder.create_files()?;
+            }
+            Side::Before => {
+                finder.delete_files()?;
+                finder.rewrite(side)?;
+                let back = change.moves[..moves_made]
+                    .iter()
+                    .rev()
+                    .map(|(from, to)| (to.clone(), from.clone()));
+                finder.make_moves(back.collect())?;
+                finder.remove_folders(&change.folders_for_moves);
+            }
+        }
+        Ok(Self {
+            steps: finder.steps,
+            moves_made,
+        })
+    }
+
+    /// Whether any file is still to be written, moved or deleted.
+    pub fn has_work(&self) -> bool {
+        self.steps
+            .iter()
+            .any(|step| !matches!(step, Step::MakeFolder(_) | Step::RemoveFolder(_)))
+    }
+
+    /// Its moves as if made all at once.
+    pub fn moves(&self) -> Vec<(PathBuf, PathBuf)> {
+        let mut moves: Vec<(PathBuf, PathBuf)> = Vec::new();
+        for step in &self.steps {
+            let Step::Move(from, to) = step else { continue };
+            match moves.iter_mut().find(|(_, aside)| aside == from) {
+                Some((_, aside)) => aside.clone_from(to),
+                None => moves.push((from.clone(), to.clone())),
+            }
+        }
+        moves
+    }
+
+    /// Where a file that is rewritten will be at the end.
+    pub fn moved(&self, file: &Path) -> PathBuf {
+        self.moves()
+            .iter()
+            .find_map(|(from, to)| path::rebase(file, from, to))
+            .unwrap_or_else(|| file.to_owned())
+    }
+}
+
+/// A kill may fall between a move and the note of it, and an editor makes and undoes moves without any note.
+fn count_moves_made(moves: &[(PathBuf, PathBuf)], noted: usize) -> usize {
+    let is_only_at = |here: &Path, there: &Path| match differ_in_case_alone(here, there) {
+        true => is_listed(here) && !is_listed(there),
+        false => is_taken(here) && !is_taken(there),
+    };
+    let mut made = noted.min(moves.len());
+    while moves
+        .get(made)
+        .is_some_and(|(from, to)| is_only_at(to, from))
+    {
+        made += 1;
+    }
+    while made > 0 && is_only_at(&moves[made - 1].0, &moves[made - 1].1) {
+        made -= 1;
+    }
+    made
+}
+
+/// Gathers the steps of one route.
+struct Finder<'a> {
+    change: &'a Transaction,
+    base: &'a Path,
+    moves_made: usize,
+    steps: Vec<Step>,
+}
+
+impl Finder<'_> {
+    fn show(&self, path: &Path) -> String {
+        path::relative(self.base, path)
+    }
+
+    /// What will be at a path after the steps so far, by the name that it has now.
+    fn origin(&self, path: &Path) -> Option<PathBuf> {
+        let mut now = path.to_owned();
+        for step in self.steps.iter().rev() {
+            match step {
+                Step::Move(from, to) if now.is_within(to) => now = path::rebase(&now, to, from)?,
+                Step::Move(gone, _) | Step::Delete(gone) | Step::RemoveFolder(gone)
+                    if now.is_within(gone) =>
+                {
+                    return None;
+                }
+                _ => {}
+            }
+        }
+        is_taken(&now).then_some(now)
+    }
+
+    fn rewrite(&mut self, side: Side) -> Result<()> {
+        for rewrite in &self.change.rewrites {
+            let file = self.change.place_of(&rewrite.file, self.moves_made);
+            let (old, new, modified) = match side {
+                Side::After => (rewrite.before.as_slice(), rewrite.after.as_slice(), None),
+                Side::Before => (
+                    rewrite.after.as_slice(),
+                    rewrite.before.as_slice(),
+                    rewrite.modified,
+                ),
+            };
+            match fs::read(&file) {
+                Ok(now) if now == new => {}
+                Ok(now) if now == old => self.steps.push(Step::Rewrite {
+                    file,
+                    old: now,
+                    new: new.to_vec(),
+                    modified,
+                }),
+                Ok(_) => refuse!("`{}` has changed since", self.show(&file)),
+                Err(_) if !file.exists() => {
+                    refuse!("`{}` has been moved or deleted since", self.show(&file))
+                }
+                Err(error) => refuse!("`{}` cannot be read ({error})", self.show(&file)),
+            }
+        }
+        Ok(())
+    }
+
+    fn make_moves(&mut self, moves: Vec<(PathBuf, PathBuf)>) -> Result<()> {
+        for (from, to) in moves {
+            if self.origin(&from).is_none() {
+                refuse!("`{}` has been moved or deleted since", self.show(&from));
+            }
+            if self.origin(&to).is_some() && (!differ_in_case_alone(&from, &to) || is_listed(&to)) {
+                refuse!("`{}` is in the way", self.show(&to));
+            }
+            self.steps.push(Step::Move(from, to));
+        }
+        Ok(())
+    }
+
+    fn make_folders(&mut self, folders: &[PathBuf]) {
+        for folder in folders {
+            if self.origin(folder).is_none() {
+                self.steps.push(Step::MakeFolder(folder.clone()));
+            }
+        }
+    }
+
+    fn remove_folders(&mut self, folders: &[PathBuf]) {
+        let existing = folders.iter().rev().filter(|folder| folder.is_dir());
+        self.steps.extend(existing.cloned().map(Step::RemoveFolder));
+    }
+
+    fn create_files(&mut self) -> Result<()> {
+        self.make_folders(&self.change.folders_for_files);
+        for (file, text) in &self.change.creates {
+            let step = match self.origin(file).map(fs::read) {
+                None => Step::Create(file.clone(), text.clone()),
+                Some(Ok(now)) if now == text.as_bytes() => continue,
+                // An editor creates a file empty, and holds its text unsaved.
+                Some(Ok(now)) if now.is_empty() => Step::Rewrite {
+                    file: file.clone(),
+                    old: now,
+                    new: text.clone().into(),
+                    modified: None,
+                },
+                Some(_) => refuse!("`{}` is in the way", self.show(file)),
+            };
+            self.steps.push(step);
+        }
+        Ok(())
+    }
+
+    fn delete_files(&mut self) -> Result<()> {
+        let change = self.change;
+        // A new file may take a name that a move frees. Until that move is made, what has the name is not ours.
+        let is_ours = |path: &Path| {
+            change.moves[self.moves_made..]
+                .iter()
+                .all(|(from, _)| !path.is_within(from))
+        };
+        let folders: Vec<PathBuf> = change
+            .folders_for_files
+            .iter()
+            .filter(|folder| is_ours(folder))
+            .cloned()
+            .collect();
+        let files: Vec<_> = change
+            .creates
+            .iter()
+            .filter(|(file, _)| is_ours(file) && file.exists())
+            .collect();
+        for (file, text) in files {
+            if !fs::read(file).is_ok_and(|now| now.is_empty() || now == text.as_bytes()) {
+                refuse!("`{}` has changed since", self.show(file));
+            }
+            self.steps.push(Step::Delete(file.clone()));
+        }
+        for entry in folders
+            .iter()
+            .filter_map(|folder| fs::read_dir(folder).ok())
+            .flatten()
+            .flatten()
+        {
+            let found = entry.path();
+            if !folders.contains(&found)
+                && self.origin(&found).is_some()
+                && !LITTER.contains(&path::name(&found))
+            {
+                refuse!("`{}` has been added since", self.show(&found));
+            }
+        }
+        self.remove_folders(&folders);
+        Ok(())
+    }
+}

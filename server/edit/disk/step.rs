@@ -1,0 +1,151 @@
+//! One write to the disk, made so that a kill leaves every file whole.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::path;
+
+/// New bytes wait under this name beside their file. The lock lets only one write be under way.
+const STAGED: &str = ".icm-writing.tmp";
+/// What a system drops into any folder that it shows, and what a kill may leave.
+pub(super) const LITTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", STAGED];
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Rewrite {
+        file: PathBuf,
+        old: Vec<u8>,
+        new: Vec<u8>,
+        /// An undo gives a file its old time back, or the stages that read it would turn stale.
+        modified: Option<SystemTime>,
+    },
+    Move(PathBuf, PathBuf),
+    Create(PathBuf, String),
+    Delete(PathBuf),
+    MakeFolder(PathBuf),
+    /// Only if it is empty.
+    RemoveFolder(PathBuf),
+}
+
+impl Step {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Rewrite { file, .. }
+            | Self::Create(file, _)
+            | Self::Delete(file)
+            | Self::Move(file, _) => file,
+            Self::MakeFolder(folder) | Self::RemoveFolder(folder) => folder,
+        }
+    }
+
+    pub(super) fn take(&self) -> io::Result<()> {
+        match self {
+            Self::Rewrite {
+                file,
+                new,
+                modified,
+                ..
+            } => rewrite(file, new, *modified),
+            Self::Move(from, to) => {
+                // git drops a folder that a move has left empty.
+                fs::create_dir_all(path::parent(to))?;
+                fs::rename(from, to)
+            }
+            Self::Create(file, text) => create(file, text.as_bytes()),
+            Self::Delete(file) => fs::remove_file(file),
+            Self::MakeFolder(folder) => fs::create_dir(folder),
+            Self::RemoveFolder(folder) => remove_if_empty(folder),
+        }
+    }
+}
+
+/// Why a write failed and what to do, as the end of a sentence.
+pub(super) fn explain(error: &io::Error) -> String {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    const LET_GO: &str =
+        "close it in any other program, leave that folder in every terminal, and try again";
+    match error.raw_os_error().filter(|_| cfg!(windows)) {
+        Some(SHARING_VIOLATION | LOCK_VIOLATION) => format!("it is in use; {LET_GO}"),
+        // Windows says this of a folder in which any file is open.
+        Some(ACCESS_DENIED) => format!("it is read-only or in use; {LET_GO}"),
+        _ => format!("{error}; check its permissions and the free space"),
+    }
+}
+
+pub(super) fn remove_staged(folder: &Path) {
+    // There usually is none.
+    let _ = fs::remove_file(folder.join(STAGED));
+}
+
+fn stage_beside(file: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    remove_staged(path::parent(file));
+    let open = |path: &Path| fs::File::create_new(path);
+    let mut staged = tempfile::Builder::new()
+        .prefix(STAGED)
+        .rand_bytes(0)
+        .make_in(path::parent(file), open)?;
+    staged.write_all(bytes)?;
+    staged.as_file().sync_data()?;
+    Ok(staged)
+}
+
+pub(super) fn create(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    stage_beside(file, bytes)?.persist_noclobber(file)?;
+    Ok(())
+}
+
+pub(super) fn create_or_replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    stage_beside(file, bytes)?.persist(file)?;
+    Ok(())
+}
+
+fn rewrite(file: &Path, bytes: &[u8], modified: Option<SystemTime>) -> io::Result<()> {
+    if number_of_names(file)? > 1 {
+        // A new file under this name would part it from its hard links.
+        let mut shared = fs::OpenOptions::new().write(true).open(file)?;
+        shared.write_all(bytes)?;
+        shared.set_len(bytes.len() as u64)?;
+        return modified.map_or(Ok(()), |time| shared.set_modified(time));
+    }
+    let (metadata, staged) = (fs::metadata(file)?, stage_beside(file, bytes)?);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, and for anyone else the owner is usually right already.
+        let _ = fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+    }
+    if let Some(time) = modified {
+        staged.as_file().set_modified(time)?;
+    }
+    staged.as_file().set_permissions(metadata.permissions())?;
+    staged.persist(file)?;
+    Ok(())
+}
+
+#[cfg(unix)]
+fn number_of_names(file: &Path) -> io::Result<u64> {
+    Ok(std::os::unix::fs::MetadataExt::nlink(&fs::metadata(file)?))
+}
+
+#[cfg(windows)]
+fn number_of_names(file: &Path) -> io::Result<u64> {
+    Ok(winapi_util::file::information(fs::File::open(file)?)?.number_of_links())
+}
+
+fn remove_if_empty(folder: &Path) -> io::Result<()> {
+    let entries = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
+    if entries
+        .iter()
+        .all(|entry| LITTER.contains(&path::name(entry)))
+    {
+        entries.iter().try_for_each(fs::remove_file)?;
+        fs::remove_dir(folder)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,151 @@
+//! A change as bytes: what each file held before it, and holds after.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use crate::edit::{FileEdit, Plan};
+use crate::error::{Error, Result};
+use crate::index::{self, Index};
+use crate::path;
+use crate::refuse;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Transaction {
+    pub title: String,
+    pub(super) rewrites: Vec<Rewrite>,
+    /// One at a time, in order.
+    pub(super) moves: Vec<(PathBuf, PathBuf)>,
+    pub(super) creates: Vec<(PathBuf, String)>,
+    /// The folders that are made for the moves, and then those for the new files. The outermost is first.
+    pub(super) folders_for_moves: Vec<PathBuf>,
+    pub(super) folders_for_files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Rewrite {
+    /// By its name before the moves.
+    pub file: PathBuf,
+    pub before: Bytes,
+    pub after: Bytes,
+    pub modified: Option<SystemTime>,
+}
+
+/// A file's bytes, kept as a string when they are UTF-8, so that a person can read the journal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Bytes {
+    Text(String),
+    Other(Vec<u8>),
+}
+
+impl Bytes {
+    fn new(bytes: Vec<u8>) -> Self {
+        String::from_utf8(bytes).map_or_else(|error| Self::Other(error.into_bytes()), Self::Text)
+    }
+
+    pub fn as_slice(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text.as_bytes(),
+            Self::Other(bytes) => bytes,
+        }
+    }
+}
+
+impl Transaction {
+    /// Checks all of a plan that has not been made yet. `base` is the folder that messages name paths from.
+    pub fn of(plan: &Plan, base: &Path) -> Result<Self> {
+        plan.check(base)?;
+        let rewrites = plan
+            .edits
+            .iter()
+            .map(|edit| Rewrite::of(edit, base))
+            .collect::<Result<_>>()?;
+        let folders_for_moves = missing_folders(plan.moves.iter().map(|(_, to)| to), Path::exists);
+        let will_exist = |folder: &Path| {
+            folders_for_moves.iter().any(|made| made == folder)
+                || plan.origin(folder).is_some_and(|now| now.exists())
+        };
+        Ok(Self {
+            title: plan.title.clone(),
+            rewrites,
+            moves: plan.move_steps(),
+            creates: plan.creates.clone(),
+            folders_for_files: missing_folders(
+                plan.creates.iter().map(|(file, _)| file),
+                will_exist,
+            ),
+            folders_for_moves,
+        })
+    }
+
+    /// Where a file is once the first moves are made.
+    pub(super) fn place_of(&self, file: &Path, moves_made: usize) -> PathBuf {
+        let mut place = file.to_owned();
+        for (from, to) in &self.moves[..moves_made] {
+            place = path::rebase(&place, from, to).unwrap_or(place);
+        }
+        place
+    }
+
+    /// Every path that it names.
+    pub(super) fn paths_mut(&mut self) -> Vec<&mut PathBuf> {
+        let mut paths = Vec::new();
+        paths.extend(self.rewrites.iter_mut().map(|rewrite| &mut rewrite.file));
+        paths.extend(self.moves.iter_mut().flat_map(|(from, to)| [from, to]));
+        paths.extend(self.creates.iter_mut().map(|(file, _)| file));
+        paths.extend(&mut self.folders_for_moves);
+        paths.extend(&mut self.folders_for_files);
+        paths
+    }
+
+    /// Whether these moves are the very reverse of its own.
+    pub fn is_reversed_by(&self, moves: &[(PathBuf, PathBuf)]) -> bool {
+        let is_a_reverse =
+            |(to, from): &(PathBuf, PathBuf)| self.moves.contains(&(from.clone(), to.clone()));
+        !moves.is_empty() && moves.iter().all(is_a_reverse)
+    }
+}
+
+impl Rewrite {
+    fn of(edit: &FileEdit, base: &Path) -> Result<Self> {
+        let file = edit.document.path.clone();
+        let name = path::relative(base, &file);
+        let saved = Index::read_afresh(&file)
+            .map_err(|unreadable| Error(format!("`{name}` {unreadable}")))?;
+        let (before, after) = (
+            saved.encoding.encode(&edit.document.text),
+            saved.encoding.encode(&edit.new_text()),
+        );
+        let Some((before, after)) = before.zip(after) else {
+            refuse!(
+                "`{name}` is saved in an older encoding, which cannot hold the new text; save it as UTF-8 first"
+            )
+        };
+        Ok(Self {
+            modified: index::modified(&file),
+            file,
+            before: Bytes::new(before),
+            after: Bytes::new(after),
+        })
+    }
+}
+
+fn missing_folders<'a>(
+    paths: impl Iterator<Item = &'a PathBuf>,
+    exists: impl Fn(&Path) -> bool,
+) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for path in paths {
+        folders.extend(
+            path.ancestors()
+                .skip(1)
+                .take_while(|folder| !exists(folder))
+                .map(Path::to_owned),
+        );
+    }
+    folders.sort();
+    folders.dedup();
+    folders
+}

@@ -1,0 +1,95 @@
+//! The names that a new file or folder may have. A workspace that is made on a Mac is opened on Windows too.
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::{path, refuse};
+
+const DEVICES: [&str; 4] = ["CON", "PRN", "AUX", "NUL"];
+const NUMBERED_DEVICES: [&str; 2] = ["COM", "LPT"];
+const LONGEST: usize = 255;
+
+pub(super) fn check(name: &str) -> Result<()> {
+    if let Some(mark) = name
+        .chars()
+        .find(|&c| c.is_control() || "<>:\"|?*\\".contains(c))
+    {
+        refuse!(
+            "Windows cannot hold the name `{name}`; leave out the `{}`",
+            mark.escape_debug()
+        );
+    }
+    if name.ends_with(['.', ' ']) {
+        refuse!("Windows cannot hold the name `{name}`; do not end it in a dot or a space");
+    }
+    let stem = name
+        .split('.')
+        .next()
+        .unwrap_or(name)
+        .trim_end()
+        .to_uppercase();
+    let is_numbered = |device: &&str| {
+        stem.strip_prefix(device)
+            .is_some_and(|rest| rest.chars().count() == 1 && rest.chars().all(char::is_numeric))
+    };
+    if DEVICES.contains(&stem.as_str()) || NUMBERED_DEVICES.iter().any(is_numbered) {
+        refuse!("Windows keeps the name `{name}` for a device; choose another");
+    }
+    if name.len() > LONGEST {
+        refuse!(
+            "a name can have {LONGEST} bytes at most, and this one has {}; choose a shorter one",
+            name.len()
+        );
+    }
+    Ok(())
+}
+
+/// Whether anything is at a path, be it a link that leads nowhere.
+pub(super) fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// On a disk that ignores letter case, each of two such paths seems to be taken by the other.
+pub(super) fn differ_in_case_alone(a: &Path, b: &Path) -> bool {
+    a.parent() == b.parent() && path::same_ignoring_case(path::name(a), path::name(b))
+}
+
+/// Whether something has exactly this name.
+pub(super) fn is_listed(path: &Path) -> bool {
+    let mut entries = std::fs::read_dir(path::parent(path))
+        .into_iter()
+        .flatten()
+        .flatten();
+    entries.any(|entry| Some(&*entry.file_name()) == path.file_name())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::check;
+
+    #[test]
+    fn only_names_that_windows_can_hold_pass() {
+        for name in [
+            "a:b.md",
+            "why?.md",
+            "draft.",
+            "draft ",
+            "nul",
+            "Aux.md",
+            "com1.tar.gz",
+            "a\tb",
+            &"x".repeat(256),
+        ] {
+            assert!(check(name).is_err(), "{name}");
+        }
+        for name in [
+            "[client]-log.md",
+            "console.md",
+            "com10.md",
+            ".gitkeep",
+            "voz é.md",
+        ] {
+            assert!(check(name).is_ok(), "{name}");
+        }
+    }
+}
