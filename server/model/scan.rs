@@ -59,7 +59,33 @@ pub fn scan(text: &str, within: Span, expect: Expect) -> Vec<Reference> {
     scanner.found
 }
 
-/// The possible paths in a code block, a comment or front matter, where markup means nothing.
+/// The possible paths in front matter, where a value may be quoted, a wikilink, or one of a list in brackets.
+pub fn scan_front_matter(text: &str, within: Span) -> Vec<Reference> {
+    let mut scanner = Scanner {
+        text,
+        expect: Expect::Anything,
+        found: Vec::new(),
+    };
+    for line in text[within].split(['\n', '\r']) {
+        let value = line
+            .split_once(": ")
+            .map_or(line, |(_, value)| value)
+            .trim()
+            .trim_start_matches("- ");
+        let is_one_wikilink = value.starts_with("[[") && value.find("]]") == Some(value.len() - 2);
+        match value
+            .strip_prefix('[')
+            .and_then(|list| list.strip_suffix(']'))
+            .filter(|_| !is_one_wikilink)
+        {
+            Some(list) => list.split(',').for_each(|item| scanner.value(item)),
+            None => scanner.value(value),
+        }
+    }
+    scanner.found
+}
+
+/// The possible paths in a code block or a comment, where markup means nothing.
 pub fn scan_code(text: &str, within: Span) -> Vec<Reference> {
     let mut scanner = Scanner {
         text,
@@ -107,11 +133,39 @@ impl Scanner<'_> {
         }
     }
 
+    /// One value of front matter.
+    fn value(&mut self, value: &str) {
+        let value = value.trim().trim_matches(['"', '\'']);
+        let has_spaced_name = value
+            .split(' ')
+            .next()
+            .is_some_and(|first| first.contains('/') && path::extension(first).is_none());
+        if value.contains("[[") {
+            for inline in inlines(self.text, Span::of(value, self.text))
+                .iter()
+                .filter(|inline| inline.kind == InlineKind::Wikilink)
+            {
+                self.add(&self.text[inline.span], Form::Wikilink);
+            }
+        } else if has_spaced_name
+            && path::is_markdown(value)
+            && value.matches(' ').count() <= limits::SPACES_IN_BARE_PATH
+        {
+            self.add(value, Form::Quoted);
+        } else {
+            self.words(value, Form::Quoted);
+        }
+    }
+
     /// Adds the possible paths among words that have no marks around them.
     fn words(&mut self, stretch: &str, form: Form) {
         let mut rest = stretch;
         while let Some(word) = next_word(&mut rest) {
-            if !word.contains(['/', '.', '\\', '-', '_']) {
+            // What follows `=` in a URL's query is no path of ours.
+            let is_in_a_query = word
+                .rsplit_once('=')
+                .is_some_and(|(before, _)| before.contains("://"));
+            if is_in_a_query || !word.contains(['/', '.', '\\', '-', '_']) {
                 continue;
             }
             let mut word = trim_word(word);

@@ -10,11 +10,13 @@ use super::meaning::{Meaning, Section};
 use super::signals::{entry, label, remark, scope};
 use super::vocabulary::Vocabulary;
 use crate::limits::{self, Limit};
+use crate::model::scan_front_matter;
 use crate::model::{
     Citation, Document, Expect, Form, Part, PartKind, Reference, Words, folder_map, pattern, scan,
     scan_code,
 };
 use crate::path;
+use crate::syntax::front_matter;
 use crate::syntax::{Block, Heading, Text};
 use crate::text::Span;
 
@@ -35,6 +37,9 @@ pub fn read(document: &Document, conventions: &Conventions) -> Meaning {
             Block::Table(table) => reader.table(table),
             Block::Text(block) => reader.text(block, outline.blocks.get(at + 1)),
             Block::Fence(span) => reader.code_block(*span),
+            Block::Hidden(span) if *span == front_matter(text) => {
+                reader.add_examples(scan_front_matter(text, *span))
+            }
             Block::Hidden(span) => reader.add_examples(scan_code(text, *span)),
         }
         if reader.is_full() {
