@@ -16,15 +16,59 @@ pub enum Respelling {
     ByHand,
 }
 
+/// Only a path that leads somewhere is rewritten. One that was meant to is listed.
 pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
+    if leads_somewhere(workspace, link) {
+        return new_spelling(workspace, plan, link);
+    }
+    let Link {
+        reference,
+        reading,
+        to,
+        ..
+    } = link;
+    let is_meant = reference.is_dotted() && (reading.is_followed() || reference.form == Form::Link);
+    let is_anchored = is_meant || to.depth(&reference.path) > 0;
+    if is_anchored && !matches!(new_spelling(workspace, plan, link), Respelling::Same) {
+        Respelling::ByHand
+    } else {
+        Respelling::Same
+    }
+}
+
+fn leads_somewhere(
+    workspace: &Workspace,
+    Link {
+        reference,
+        reading,
+        to,
+        ..
+    }: Link,
+) -> bool {
+    let is_meant = reading.is_followed() || reading.role == Role::Output || reference.is_link();
+    if to.state == State::Pattern && to.depth(&reference.path) == 0 {
+        // `*.md` or `...` in passing fits something in any folder, and means nothing in this one.
+        let first = to.unreached().next().unwrap_or_default();
+        let has_match = workspace
+            .files
+            .listing(&to.reached)
+            .names()
+            .any(|name| pattern::matches(first, name));
+        let is_telling = !pattern::is_all_pattern(first) && !reference.is_bare_name();
+        return (is_meant && reference.is_dotted()) || (has_match && (is_meant || is_telling));
+    }
+    // So does the `..` of `cd ..`.
+    let has_a_name = path::segments(&reference.path).any(|name| name != "..");
+    to.is_known() && (has_a_name || is_meant)
+}
+
+fn new_spelling(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
     let Link { reference, to, .. } = link;
-    // Of a path that leads nowhere, only the part that exists says what was meant.
-    let is_anchored = to.is_known() || reference.is_dotted() || to.depth(&reference.path) > 0;
     // `Stage 02-Draft` in a title is words, although it would be a path in another letter case.
     let is_a_word = matches!(to.state, State::WrongCase(_))
         && link.verdict.fault().is_none()
         && reference.is_bare_name();
-    if reference.path.is_empty() || !is_anchored || is_a_word {
+    if reference.path.is_empty() || is_a_word {
         return Respelling::Same;
     }
     let Some(target) = new_target(plan, link) else {
@@ -178,7 +222,7 @@ fn placed(
     let moves_alone = folder != plan.moved(source.folder());
     let base = match plan.moved(&to.base) {
         _ if to.base == source.folder() => folder.to_owned(),
-        base if moves_alone && (reference.is_dotted() || !folder.is_within(&base)) => {
+        base if moves_alone && (reference.path.starts_with("..") || !folder.is_within(&base)) => {
             folder.to_owned()
         }
         base => base,
