@@ -1,11 +1,15 @@
 //! What a move affects and cannot safely rewrite: "stage 03 reads this", a script, a symbolic link.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{FileEdit, Plan};
 use crate::index::Index;
+use crate::index::Unreadable;
+use crate::workspace::search;
 
 use crate::model::{Document, STAGE_WORDS, StageName, adapter};
 use crate::path::Within;
@@ -31,7 +35,7 @@ impl<'a> Mentions<'a> {
         let number = |path: &Path| StageName::parse(path::name(path)).map(|name| name.number);
         let numbers = moves
             .iter()
-            .filter(|(from, to)| number(from) != number(to))
+            .filter(|(from, to)| number(from) != number(to) || from.parent() != to.parent())
             .filter_map(|(from, _)| number(from))
             .collect();
         Self {
@@ -116,17 +120,24 @@ impl<'a> Mentions<'a> {
             .files_under(&workspace.project, |listing, _| {
                 folders.insert(listing.folder.clone())
             });
-        for file in files.iter().filter(|file| {
-            !path::is_markdown(path::name(file))
-                && !workspace.folders.is_product(file)
-                && !is_other_workspace(file)
-        }) {
-            let Some(document) = Index::read_afresh(file)
-                .ok()
-                .map(Arc::new)
-                .filter(|document| !adapter::is_generated(&document.text))
-            else {
+        let mut unsearched = Vec::new();
+        for file in files
+            .iter()
+            .filter(|file| !workspace.folders.is_product(file))
+        {
+            let is_markdown = path::is_markdown(path::name(file));
+            if !is_markdown && is_other_workspace(file) {
                 continue;
+            }
+            let document = match Index::read_afresh(file) {
+                Ok(document) if !is_markdown && !adapter::is_generated(&document.text) => {
+                    Arc::new(document)
+                }
+                Err(why) if is_markdown || may_be_text(file, &why) => {
+                    unsearched.push((file.clone(), why.to_string()));
+                    continue;
+                }
+                _ => continue,
             };
             let spans: Vec<Span> = self
                 .names
@@ -152,6 +163,17 @@ impl<'a> Mentions<'a> {
                 }
             }
         }
+        unsearched.extend(search(&workspace.index, &workspace.project).unsearched);
+        let describe = |(path, why): &(PathBuf, String)| {
+            format!("\n  {} {why}", workspace.show(&plan.moved(path)))
+        };
+        if !unsearched.is_empty() {
+            let lines = first_few(unsearched.iter().map(describe), unsearched.len());
+            notes.push(format!(
+                "{} could not be searched, and may still have the old names:{lines}",
+                words::count(unsearched.len(), "path")
+            ));
+        }
         plan.notes.extend(notes);
         plan.mentions.extend(self.found.into_values());
     }
@@ -159,7 +181,15 @@ impl<'a> Mentions<'a> {
 
 /// Turns a finished plan's mentions into a note, which shows each line as it will be.
 pub(super) fn describe(workspace: &Workspace, plan: &mut Plan) {
-    let mentions = std::mem::take(&mut plan.mentions);
+    let mut mentions = std::mem::take(&mut plan.mentions);
+    mentions.retain(|(document, offset)| {
+        let changes = plan
+            .edit_of(&document.path)
+            .map_or(&[][..], |edit| &edit.changes);
+        !changes
+            .iter()
+            .any(|(span, _)| (span.start..span.end).contains(offset))
+    });
     let describe = |(document, offset): &(Arc<Document>, usize)| {
         let edit = plan.edit_of(&document.path);
         let text = edit.map_or_else(|| document.text.clone(), FileEdit::new_text);
@@ -184,15 +214,32 @@ pub(super) fn describe(workspace: &Workspace, plan: &mut Plan) {
             shown.trim()
         )
     };
-    let mut lines: String = mentions.iter().take(SHOWN).map(describe).collect();
-    if mentions.len() > SHOWN {
-        lines += &format!("\n  and {} more", mentions.len() - SHOWN);
-    }
     if !mentions.is_empty() {
+        let lines = first_few(mentions.iter().map(describe), mentions.len());
         plan.notes.push(format!(
-            "{} could not be rewritten safely; check by hand:{lines}",
+            "left {} alone, to check by hand:{lines}",
             words::count(mentions.len(), "mention")
         ));
+    }
+}
+
+fn first_few(lines: impl Iterator<Item = String>, all: usize) -> String {
+    let more = (all > SHOWN).then(|| format!("\n  and {} more", all - SHOWN));
+    lines.take(SHOWN).chain(more).collect()
+}
+
+/// A film is too large to read too, and names no path.
+fn may_be_text(file: &Path, why: &Unreadable) -> bool {
+    match why {
+        Unreadable::TooLarge => {
+            let mut start = [0; 4096];
+            let has_read = File::open(file)
+                .and_then(|mut file| file.read_exact(&mut start))
+                .is_ok();
+            has_read && !start.contains(&0) && !start.starts_with(b"%PDF")
+        }
+        Unreadable::Failed(_) => true,
+        _ => false,
     }
 }
 
