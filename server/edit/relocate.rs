@@ -1,64 +1,20 @@
-//! Moving files and folders, and mending every path that leads to them or out of them.
+//! Fixing every path that leads to what moves, or out of it.
 
 use std::path::{Path, PathBuf};
 
+use super::exposure;
 use super::mentions::{self, Mentions};
 use super::respell::{Respelling, respell};
 use super::{Plan, regenerate_adapters};
 use crate::error::Result;
+use crate::model::Words;
 use crate::model::section::{self, Match};
 use crate::model::{Document, Form, StageName, adapter};
 use crate::path::Within;
 use crate::text::Span;
+use crate::workspace::{Link, Zone};
 use crate::workspace::{Source, Stage, Workspace};
 use crate::{path, refuse};
-
-/// Moves one file or folder.
-pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, force: bool) -> Result<Plan> {
-    let (old, new) = (workspace.show(from), workspace.show(to));
-    if workspace.files.is_folder(from).is_none() {
-        refuse!("there is no `{old}`; check its spelling and letter case");
-    }
-    if from == to {
-        refuse!("`{old}` has that name already; give another");
-    }
-    if to.is_within(from) {
-        refuse!("`{old}` cannot be moved into itself; choose another folder");
-    }
-    if let Some(outside) = [from, to]
-        .into_iter()
-        .find(|path| !path::parent(path).is_within(&workspace.project))
-    {
-        refuse!(
-            "`{}` is not inside the project; keep both paths within `{}`",
-            workspace.show(outside),
-            workspace.project.display()
-        );
-    }
-    if to
-        .strip_prefix(&workspace.project)
-        .is_ok_and(|inside| inside.iter().any(|name| name == ".git"))
-        || new.contains(['`', '|', '\n', '\\'])
-    {
-        refuse!("`{new}` could not be written in a contract; choose a plainer name");
-    }
-    finish(
-        workspace,
-        relocate(workspace, vec![(from.to_owned(), to.to_owned())], force)?
-            .titled(format!("Move `{old}` to `{new}`")),
-    )
-}
-
-/// The edits that go with moves which an editor is about to make itself.
-pub fn follow_moves(workspace: &Workspace, moves: Vec<(PathBuf, PathBuf)>) -> Plan {
-    let mut plan = mend_paths(workspace, moves);
-    regenerate_adapters(workspace, &mut plan);
-    mentions::describe(workspace, &mut plan);
-    Plan {
-        moves: Vec::new(),
-        ..plan
-    }
-}
 
 /// The last step of every plan that moves or scaffolds.
 pub(super) fn finish(workspace: &Workspace, mut plan: Plan) -> Result<Plan> {
@@ -71,18 +27,23 @@ pub(super) fn finish(workspace: &Workspace, mut plan: Plan) -> Result<Plan> {
 
 pub(super) fn relocate(
     workspace: &Workspace,
-    mut moves: Vec<(PathBuf, PathBuf)>,
+    moves: Vec<(PathBuf, PathBuf)>,
     force: bool,
 ) -> Result<Plan> {
-    moves.retain(|(from, to)| from != to);
-    let plan = mend_paths(workspace, moves);
+    let plan = fix_paths(workspace, moves, &|_| None);
     if !force {
         refuse_backward_references(workspace, &plan)?;
     }
     Ok(plan)
 }
 
-fn mend_paths(workspace: &Workspace, moves: Vec<(PathBuf, PathBuf)>) -> Plan {
+/// `exception` has the first word on each path, for the moves that some paths must not follow.
+pub(super) fn fix_paths(
+    workspace: &Workspace,
+    mut moves: Vec<(PathBuf, PathBuf)>,
+    exception: &dyn Fn(Link) -> Option<Respelling>,
+) -> Plan {
+    moves.retain(|(from, to)| from != to);
     let mut plan = Plan {
         moves,
         ..Plan::default()
@@ -109,8 +70,10 @@ fn mend_paths(workspace: &Workspace, moves: Vec<(PathBuf, PathBuf)>) -> Plan {
         if is_regenerated(home, source) {
             return;
         }
+        let is_kept = is_left_as_written(workspace, source, &moves);
         for link in source.links() {
-            match respell(home, &plan, link) {
+            match exception(link).unwrap_or_else(|| respell(home, &plan, link)) {
+                Respelling::To(_) if is_kept => mentions.add(&source.document, link.reference.span),
                 Respelling::To(new) => plan.replace(
                     &source.document,
                     link.reference.span,
@@ -120,12 +83,51 @@ fn mend_paths(workspace: &Workspace, moves: Vec<(PathBuf, PathBuf)>) -> Plan {
                 Respelling::Same => {}
             }
         }
-        renumber_labels(home, source, &mut plan);
+        if !is_kept {
+            renumber_labels(home, source, &mut plan);
+        }
         mentions.search_markdown(home, source, &plan);
     });
     follow_headings(workspace, &mut plan);
     mentions.finish(&mut plan);
+    exposure::warn(workspace, &mut plan);
     plan
+}
+
+/// Whether a file tells of the past or is another repository's, so that what it says is listed and not edited.
+pub(super) fn is_left_as_written(
+    workspace: &Workspace,
+    source: &Source,
+    moves: &[(PathBuf, PathBuf)],
+) -> bool {
+    const HISTORIES: [&str; 6] = [
+        "changelog",
+        "change log",
+        "changes",
+        "history",
+        "release notes",
+        "releases",
+    ];
+    let stem = path::name(&source.path)
+        .split('.')
+        .next()
+        .unwrap_or_default();
+    let is_read = || {
+        workspace
+            .links()
+            .any(|link| link.to.path == source.path && link.reading.is_input())
+    };
+    // A reference that a stage reads may well be about history.
+    let is_a_history = HISTORIES.contains(&Words::new(stem).as_str())
+        && (stem.to_lowercase().contains("change") || !is_read());
+    let is_archived = |file: &Path| workspace.folders.zone(file) == Zone::Archive;
+    let is_tidying_an_archive = moves.iter().any(|(from, _)| is_archived(from));
+    let is_foreign = |folder: &Path| {
+        workspace.index.listing(folder).is_repository() && !workspace.root().is_within(folder)
+    };
+    is_a_history
+        || (is_archived(&source.path) && !is_tidying_an_archive)
+        || source.folder().ancestors().any(is_foreign)
 }
 
 /// A heading that names a stage changes with it, and so must whatever cites the heading.
@@ -162,7 +164,7 @@ fn is_regenerated(workspace: &Workspace, source: &Source) -> bool {
             .any(|adapter| adapter.file == source.path && adapter.is_replaceable())
 }
 
-/// Mends a stage's number in its contract's title, and in the first cell or the link's label of a route to the stage.
+/// Fixes a stage's number in its contract's title, and in the first cell or the link's label of a route to the stage.
 fn renumber_labels(workspace: &Workspace, source: &Source, plan: &mut Plan) {
     let text = &source.text;
     for stage in workspace.stages() {
@@ -227,7 +229,7 @@ fn renumber_labels(workspace: &Workspace, source: &Source, plan: &mut Plan) {
     }
 }
 
-fn refuse_backward_references(workspace: &Workspace, plan: &Plan) -> Result<()> {
+pub(super) fn refuse_backward_references(workspace: &Workspace, plan: &Plan) -> Result<()> {
     let after = |stage: &Stage| Stage {
         folder: plan.moved(&stage.folder),
         contract: plan.moved(&stage.contract),

@@ -357,7 +357,10 @@ impl Session {
         let Some(workspace) = bare.or_else(|| self.workspace_of(first)) else {
             return Ok(None);
         };
-        let plan = edit::follow_moves(&workspace, moves);
+        let plan = Plan {
+            moves: Vec::new(),
+            ..edit::follow_moves(&workspace, moves)
+        };
         self.send_plan(&plan)
             .map(|edit| Some(edit).filter(|_| !plan.is_empty()))
     }
