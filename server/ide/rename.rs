@@ -149,8 +149,10 @@ fn rename_path(
     {
         refuse!("give a new name, or a new path, for `{}`", reference.name());
     }
-    if to.state == State::Pattern
-        || (to.exists() && pattern::is_pattern(name) && !pattern::is_pattern(reference.name()))
+    let is_promised = edit::is_promised(workspace, &to.path) && to.state != State::Folder;
+    if !is_promised
+        && (to.state == State::Pattern
+            || (to.exists() && pattern::is_pattern(name) && !pattern::is_pattern(reference.name())))
     {
         refuse!("a pattern stands for many files; rename each of them, or its folder");
     }
@@ -165,9 +167,9 @@ fn rename_path(
     {
         new.set_file_name(format!("{}.{extension}", path::name(&new)));
     }
-    match to.exists() {
-        true => edit::move_path(workspace, &to.path, &new, false),
-        // An output that is not written yet has only its promise and its readers to change.
-        false => Ok(edit::follow_moves(workspace, vec![(to.path.clone(), new)])),
+    if is_promised || !to.exists() {
+        edit::rename_output(workspace, &to.path, &new)
+    } else {
+        edit::move_path(workspace, &to.path, &new, false)
     }
 }

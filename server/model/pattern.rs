@@ -211,6 +211,55 @@ pub fn slug<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
         .filter(|slug| !slug.is_empty())
 }
 
+/// Each blank of a pattern with what fills it in a name, if the name fits. Of two ways, the first blank takes less.
+pub fn fillings<'p, 'n>(pattern: &'p str, name: &'n str) -> Option<Vec<(&'p str, &'n str)>> {
+    let mut blanks = wildcards(pattern).peekable();
+    let mut rest =
+        name.strip_prefix(&pattern[..blanks.peek().map_or(pattern.len(), |first| first.start)])?;
+    let mut found = Vec::new();
+    while let Some(blank) = blanks.next() {
+        let after = &pattern[blank.end..blanks.peek().map_or(pattern.len(), |next| next.start)];
+        // A date has the hyphens that also part it from the next blank.
+        let least =
+            date_length(rest).filter(|_| pattern[blank.clone()].to_lowercase().contains("date"));
+        let least = least.or(rest.chars().next().map(char::len_utf8))?;
+        let end = match blanks.peek() {
+            Some(_) => least + rest[least..].find(after)?,
+            None => rest
+                .strip_suffix(after)
+                .filter(|value| !value.is_empty())?
+                .len(),
+        };
+        found.push((&pattern[blank], &rest[..end]));
+        rest = &rest[end + after.len()..];
+    }
+    rest.is_empty().then_some(found)
+}
+
+fn date_length(text: &str) -> Option<usize> {
+    const SHAPE: &str = "0000-00-00";
+    let fits =
+        |(found, wanted): (u8, u8)| found == wanted || (wanted == b'0' && found.is_ascii_digit());
+    (text.len() >= SHAPE.len() && text.bytes().zip(SHAPE.bytes()).all(fits)).then_some(SHAPE.len())
+}
+
+/// A pattern's blanks, as they are written.
+pub fn blanks(pattern: &str) -> impl Iterator<Item = &str> {
+    wildcards(pattern).map(|blank| &pattern[blank])
+}
+
+/// The pattern with each blank filled. One that gets no value stays.
+pub fn fill(pattern: &str, mut value: impl FnMut(&str) -> Option<String>) -> String {
+    let (mut filled, mut at) = (String::new(), 0);
+    for blank in wildcards(pattern) {
+        filled += &pattern[at..blank.start];
+        filled +=
+            &value(&pattern[blank.clone()]).unwrap_or_else(|| pattern[blank.clone()].to_owned());
+        at = blank.end;
+    }
+    filled + &pattern[at..]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,0 +1,168 @@
+//! Renaming an output as its contract promises it, with blanks or before it is written, and every run's file with it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::moves::check_destination;
+use super::relocate::{finish, fix_paths};
+use super::{Plan, names};
+use crate::error::Result;
+use crate::model::pattern;
+use crate::workspace::Workspace;
+use crate::{path, refuse, words};
+
+/// Whether a path is, blanks and all, one that a contract promises to write.
+pub fn is_promised(workspace: &Workspace, path: &Path) -> bool {
+    let is_it = |place: &PathBuf| place.ancestors().any(|above| is_spelled_alike(above, path));
+    let has_promise = workspace.stages().iter().any(|stage| {
+        workspace
+            .outputs
+            .promises(stage)
+            .iter()
+            .any(|promise| promise.places.iter().any(is_it))
+    });
+    has_promise
+        || workspace
+            .links()
+            .any(|link| link.to.path == path && workspace.outputs.promise_for(path).is_some())
+}
+
+/// `[slug]-log.md` and `<topic>-log.md` are one output.
+fn is_spelled_alike(a: &Path, b: &Path) -> bool {
+    let plain = |path: &Path| -> Vec<String> {
+        path.iter()
+            .map(|name| pattern::fill(&name.to_string_lossy(), |_| Some("*".to_owned())))
+            .collect()
+    };
+    plain(a) == plain(b)
+}
+
+pub fn rename_output(workspace: &Workspace, from: &Path, to: &Path) -> Result<Plan> {
+    check_destination(workspace, from, to)?;
+    let renaming = Renaming {
+        from: workspace.show(from),
+        to: workspace.show(to),
+        root: workspace.root(),
+    };
+    renaming.check()?;
+    let promises = workspace
+        .stages()
+        .iter()
+        .flat_map(|stage| workspace.outputs.promises(stage).to_vec());
+    let others: Vec<_> = promises
+        .filter(|promise| {
+            !promise.is_folder
+                && !promise
+                    .places
+                    .iter()
+                    .any(|place| is_spelled_alike(place, from))
+        })
+        .collect();
+    if let Some(taken) = others
+        .iter()
+        .find(|promise| is_spelled_alike(promise.place(), to))
+    {
+        refuse!(
+            "`{}` promises `{}` already; choose another name",
+            taken.stage.name(),
+            renaming.to
+        );
+    }
+    // `[slug].md` fits `site-notes.md` too, which is `[slug]-notes.md`'s.
+    let fixed_length = |name: &str| pattern::fill(name, |_| Some(String::new())).len();
+    let is_anothers = |path: &Path| {
+        others.iter().any(|promise| {
+            promise.covers(path)
+                && fixed_length(promise.name()) > fixed_length(path::name(from))
+                && pattern::fillings(promise.name(), path::name(path)).is_some()
+        })
+    };
+    let rename = |path: &Path| {
+        Some((
+            path.to_owned(),
+            renaming.of(path).filter(|_| !is_anothers(path))?,
+        ))
+    };
+
+    let files = workspace.files.files_fitting(from);
+    let real: BTreeMap<PathBuf, PathBuf> = files
+        .iter()
+        .filter_map(|file| file.ancestors().find_map(rename))
+        .collect();
+    // Paths follow the name wherever it is written, whether or not a file has it.
+    let mut all = real.clone();
+    all.insert(from.to_owned(), to.to_owned());
+    all.extend(
+        workspace
+            .links()
+            .filter(|link| link.to.is_sound())
+            .filter_map(|link| link.to.path.ancestors().find_map(rename))
+            .filter(|(old, _)| old != from),
+    );
+    let mut plan = fix_paths(workspace, all.into_iter().collect(), &|_| None);
+    plan.moves = real.into_iter().filter(|(old, new)| old != new).collect();
+    finish(
+        workspace,
+        plan.titled(format!(
+            "Rename the output `{}` to `{}`",
+            renaming.from, renaming.to
+        )),
+    )
+}
+
+/// Two patterns, written from `root`.
+struct Renaming<'a> {
+    from: String,
+    to: String,
+    root: &'a Path,
+}
+
+impl Renaming<'_> {
+    fn check(&self) -> Result<()> {
+        let (old, new) = (blanks(&self.from), blanks(&self.to));
+        if old.len() != new.len() {
+            let wanted = if old.is_empty() {
+                "none".to_owned()
+            } else {
+                words::list(&old)
+            };
+            refuse!(
+                "the new name needs as many blanks as the old one, which has {wanted}, so that each run keeps a file of its own"
+            );
+        }
+        let mut new_names = path::segments(&self.to).filter(|name| *name != "..");
+        new_names.try_for_each(|name| names::check(&pattern::fill(name, |_| Some("x".to_owned()))))
+    }
+
+    /// The new path of one that fits the old pattern.
+    fn of(&self, path: &Path) -> Option<PathBuf> {
+        let written = path::relative(self.root, path);
+        if path::segments(&written).count() != path::segments(&self.from).count() {
+            return None;
+        }
+        let mut values = Vec::new();
+        for (pattern, name) in path::segments(&self.from).zip(path::segments(&written)) {
+            values.extend(pattern::fillings(pattern, name)?);
+        }
+        // A blank that keeps its name keeps its value. One with a new name takes the value in its place.
+        let mut in_turn = values.iter();
+        let mut value = |blank: &str| {
+            let in_place = in_turn.next();
+            values
+                .iter()
+                .find(|(old, _)| {
+                    *old == blank && values.iter().filter(|(other, _)| other == old).count() == 1
+                })
+                .or(in_place)
+                .map(|(_, value)| (*value).to_owned())
+        };
+        let names: Vec<String> = path::segments(&self.to)
+            .map(|name| pattern::fill(name, &mut value))
+            .collect();
+        Some(path::join(self.root, &names.join("/")))
+    }
+}
+
+fn blanks(written: &str) -> Vec<&str> {
+    path::segments(written).flat_map(pattern::blanks).collect()
+}
