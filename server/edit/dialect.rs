@@ -5,9 +5,11 @@ use std::rc::Rc;
 use super::Plan;
 use crate::model::{Document, PartKind, StageName};
 use crate::reading::{Column, Place, Role, Vocabulary, columns};
+use crate::syntax::Row;
 use crate::syntax::Table;
 use crate::text::Span;
 use crate::workspace::Contract;
+use crate::workspace::Link;
 
 const REFERENCE: &str = "Reference";
 const WHOLE: &str = "Full file";
@@ -98,11 +100,29 @@ impl Dialect {
                     .unwrap_or_else(|| format!("Stage {}: {title}", name.label()))
             },
         );
-        let parts = [
-            self.part(PartKind::Inputs, inputs),
-            self.process(steps),
-            self.part(PartKind::Outputs, outputs),
+        let mut parts = vec![
+            (PartKind::Inputs, self.part(PartKind::Inputs, inputs)),
+            (PartKind::Process, self.process(steps)),
         ];
+        parts.extend(
+            [PartKind::Checkpoints, PartKind::Audit]
+                .into_iter()
+                .filter_map(|kind| Some((kind, self.gate(kind, steps.len())?))),
+        );
+        parts.push((PartKind::Outputs, self.part(PartKind::Outputs, outputs)));
+        // A gate stands where the neighbour has it, which may be after Outputs.
+        let follows_outputs = |kind| {
+            let model = self.0.iter().find_map(|model| {
+                model
+                    .meaning
+                    .part(kind)
+                    .zip(model.meaning.part(PartKind::Outputs))
+            });
+            matches!(kind, PartKind::Checkpoints | PartKind::Audit)
+                && model.is_some_and(|(gate, outputs)| gate.span.start > outputs.span.start)
+        };
+        parts.sort_by_key(|(kind, _)| follows_outputs(*kind));
+        let parts: Vec<String> = parts.into_iter().map(|(_, text)| text).collect();
         format!(
             "# {heading}\n\nSay in one sentence what this stage does.\n\n{}\n",
             parts.join("\n\n")
@@ -131,6 +151,35 @@ impl Dialect {
         }
     }
 
+    /// A section for a person's review or for checks, if half of the neighbours have one. `step` is the one that it follows.
+    fn gate(&self, kind: PartKind, step: usize) -> Option<String> {
+        const CHECK: &str = "Say here what to check before the next stage runs.";
+        let with_one = self
+            .0
+            .iter()
+            .filter(|model| model.meaning.part(kind).is_some())
+            .count();
+        let (model, _, span) = self.model(kind).filter(|_| 2 * with_one >= self.0.len())?;
+        let Some(header) = table_in(model, span).and_then(|table| table.header.as_ref()) else {
+            return Some(format!("{}\n\n{CHECK}", self.opening(kind)));
+        };
+        let mut cells = vec![String::new(); header.cells.len()];
+        *cells.last_mut()? = CHECK.to_owned();
+        if cells.len() > 1 {
+            cells[0] = if kind == PartKind::Checkpoints {
+                step.to_string()
+            } else {
+                "The result".to_owned()
+            };
+        }
+        Some(format!(
+            "{}\n\n{}{}",
+            self.opening(kind),
+            header_like(model, header),
+            table_row(cells.into_iter())
+        ))
+    }
+
     pub fn process(&self, steps: &[String]) -> String {
         let steps: Vec<String> = steps
             .iter()
@@ -157,17 +206,7 @@ impl Dialect {
                 .unwrap_or((&usual, Span::default(), Span::new(0, usual.text.len())));
         let header = table_in(model, span)
             .and_then(|table| table.header.as_ref())
-            .map(|header| {
-                let names = header
-                    .cells
-                    .iter()
-                    .map(|&cell| model.text[cell].trim().to_owned());
-                format!(
-                    "{}\n{}\n",
-                    table_row(names),
-                    table_row(header.cells.iter().map(|_| "---".to_owned()))
-                )
-            });
+            .map(|header| header_like(model, header));
         let lines: Vec<String> = entries
             .iter()
             .map(|entry| line(model, span, kind, entry))
@@ -179,6 +218,32 @@ impl Dialect {
             lines.join("\n")
         )
     }
+}
+
+fn header_like(model: &Document, header: &Row) -> String {
+    let names = header
+        .cells
+        .iter()
+        .map(|&cell| model.text[cell].trim().to_owned());
+    format!(
+        "{}\n{}\n",
+        table_row(names),
+        table_row(header.cells.iter().map(|_| "---".to_owned()))
+    )
+}
+
+/// The words that open a path's row or bullet: its first cell, or what stands before a colon.
+pub(super) fn label_of(
+    Link {
+        source, reference, ..
+    }: Link<'_>,
+) -> Option<&str> {
+    let before = source.text
+        [reference.entry.start..reference.outer.start.max(reference.entry.start)]
+        .trim_start_matches('|');
+    let (label, _) = before.split_once('|').or_else(|| before.split_once(':'))?;
+    Some(label.trim().trim_matches('*'))
+        .filter(|label| !label.is_empty() && !label.contains(['`', '/']))
 }
 
 fn table_in(model: &Document, part: Span) -> Option<&Table> {
@@ -196,7 +261,9 @@ fn line(model: &Document, part: Span, kind: PartKind, entry: &Entry) -> String {
     let says_layer = text[part].contains("Layer 4") || text[part].contains("Layer 3");
     let label = match entry.label.as_str() {
         REFERENCE if says_layer && kind == PartKind::Inputs => "Layer 3 (reference)",
-        _ if says_layer && kind == PartKind::Inputs => "Layer 4 (working)",
+        label if says_layer && kind == PartKind::Inputs && !label.contains("Layer") => {
+            "Layer 4 (working)"
+        }
         label => label,
     };
     let Some(table) = table_in(model, part) else {
@@ -205,10 +272,20 @@ fn line(model: &Document, part: Span, kind: PartKind, entry: &Entry) -> String {
                 .marker
                 .filter(|marker| part.covers(*marker) && text[*marker].len() == 1)
         });
-        let label = if says_layer && kind == PartKind::Inputs {
-            format!("{label}: ")
-        } else {
-            String::new()
+        let mut bullets = model
+            .outline()
+            .texts()
+            .filter(|block| block.marker.is_some() && part.covers(block.span));
+        let opening = bullets
+            .next()
+            .and_then(|first| text[first.span].split_once('`'))
+            .map_or("", |(opening, _)| opening.trim_end());
+        let label = match opening {
+            _ if kind != PartKind::Inputs => String::new(),
+            _ if opening.ends_with(":**") => format!("**{label}:** "),
+            _ if opening.ends_with("**:") => format!("**{label}**: "),
+            _ if opening.ends_with(':') || says_layer => format!("{label}: "),
+            _ => String::new(),
         };
         return format!(
             "{} {label}{}",

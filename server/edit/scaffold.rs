@@ -4,14 +4,19 @@ use std::path::{Path, PathBuf};
 
 use super::Plan;
 use super::dialect::{Dialect, Entry, conversation, output_entry, usual_steps};
+use super::dialect::{label_of, title_of};
 use super::relocate::{finish, relocate};
+use super::rewire;
 use super::roster::enter_stage;
 use super::stages::{name_of, numbered_folders, slug};
 use crate::error::Result;
 use crate::model::{CONTEXT, StageName, pattern};
 use crate::path::Within;
-use crate::reading::Role;
-use crate::workspace::{Link, Source, Stage, Workspace};
+
+use crate::reading::Term;
+use crate::words;
+use crate::workspace::Promise;
+use crate::workspace::{Source, Stage, Workspace};
 use crate::{path, refuse};
 
 #[derive(Clone, Copy)]
@@ -26,9 +31,11 @@ pub fn add_stage(workspace: &Workspace, name: &str, place: Place, rewire: bool) 
         (Place::After(stage) | Place::Before(stage), _) => stage.group().to_owned(),
         (Place::Last, []) => workspace.root().join("stages"),
         (Place::Last, [only]) => only[0].group().to_owned(),
-        (Place::Last, _) => refuse!(
-            "this workspace has stages in several folders; name the stage that the new one follows"
-        ),
+        (Place::Last, _) => {
+            refuse!(
+                "this workspace has stages in several folders; name the stage that the new one follows"
+            )
+        }
     };
     let siblings = workspace.layout.siblings(&group);
     let typed = slug(name, siblings)?;
@@ -141,15 +148,19 @@ fn scaffold(
     );
     let output = output.map_or_else(
         || {
-            folder
-                .join(&output_folder)
-                .join(output_name(workspace, previous, &new))
+            path::join(
+                &folder.join(&output_folder),
+                &output_name(workspace, previous, &new),
+            )
         },
         Path::to_owned,
     );
     let written = path::relative(folder, &output);
+    let label = previous
+        .and_then(|previous| handoff_label(workspace, previous))
+        .unwrap_or_else(|| "Previous stage".to_owned());
     let inputs = previous
-        .map(|previous| handoffs(workspace, previous, folder))
+        .map(|previous| handoffs(workspace, previous, folder, &label))
         .filter(|inputs| !inputs.is_empty());
     let contract = dialect.contract(
         new.name(),
@@ -185,29 +196,14 @@ fn scaffold(
     if let Some((previous, (next, contract))) =
         previous.zip(next.and_then(|next| Some((next, workspace.contract_of(next)?))))
     {
-        let handoff = contract.inputs().find(|input| {
-            input.to.is_sound()
-                && workspace.outputs.producer_of(&input.to.path).as_ref() == Some(previous)
-        });
+        let handoffs = rewire::handoffs_from(workspace, contract, previous);
         let next = path::name(&plan.moved(&next.folder)).to_owned();
-        match handoff {
-            Some(handoff) if rewire => {
-                plan.merge(repoint(contract, handoff, &output));
-                let note = format!(
-                    "`{next}` now reads the new stage's output; see that the rest of that input, such as its label \
-                    and scope, still fits"
-                );
-                plan.notes.insert(0, note);
-            }
-            Some(handoff) => plan.notes.insert(
-                0,
-                format!(
-                    "`{next}` still reads `{}`, so it skips the new stage. To repoint it, use the code action on that \
-                input in an editor, or pass --rewire to `stage add`",
-                    handoff.reference.path
-                ),
-            ),
-            None => {}
+        if rewire {
+            rewire::insert(&mut plan, &next, &handoffs, &output);
+        } else if !handoffs.is_empty() {
+            let read = words::list(handoffs.iter().map(|handoff| &handoff.reference.path));
+            plan.notes
+                .push(format!("`{next}` still reads {read}, so it skips the new stage until that input is repointed"));
         }
     }
     plan.open = Some(new.contract.clone());
@@ -249,28 +245,126 @@ fn make_room(workspace: &Workspace, new: &Stage) -> Result<Vec<(PathBuf, PathBuf
     Ok(moves)
 }
 
-/// The new stage's name, after the topic's blank if the stage before has one.
+/// The new stage's name, written as the stage before names its output: with its blank, its letter case and its joint.
 fn output_name(workspace: &Workspace, previous: Option<&Stage>, new: &Stage) -> String {
     let slug = new
         .numbered()
         .map(|name| name.slug)
         .filter(|slug| !slug.is_empty())
         .unwrap_or(new.name());
-    let promises = previous
-        .map(|previous| workspace.outputs.promises(previous))
+    let model = previous.or(workspace.layout.siblings(new.group()).first());
+    let promises = model
+        .map(|model| workspace.outputs.promises(model))
         .unwrap_or_default();
-    let blank = promises.iter().find_map(|promise| {
-        Some(&promise.name()[pattern::blank(promise.name()).filter(|blank| blank.start == 0)?])
+    let files: Vec<&Promise> = promises
+        .iter()
+        .filter(|promise| promise.is_firm && !promise.is_folder)
+        .collect();
+    let stems = files.iter().map(|promise| {
+        promise
+            .name()
+            .rsplit_once('.')
+            .map_or(promise.name(), |(stem, _)| stem)
     });
-    blank.filter(|blank| !blank.starts_with("{{")).map_or_else(
-        || format!("{slug}.md"),
-        |blank| format!("{blank}-{slug}.md"),
-    )
+    let words: String = stems
+        .map(|stem| pattern::fill(stem, |_| Some(String::new())))
+        .collect();
+    let joint = words
+        .matches(['-', '_'])
+        .next()
+        .or(slug.matches(['-', '_']).next())
+        .unwrap_or("-");
+    let slug = slug.replace(['-', '_'], joint);
+    let name = match (
+        words.contains(char::is_uppercase),
+        words.contains(char::is_lowercase),
+    ) {
+        (true, false) => slug.to_uppercase(),
+        (true, true)
+            if words
+                .trim_start_matches(['-', '_'])
+                .starts_with(char::is_uppercase) =>
+        {
+            slug.split(joint)
+                .map(title_of)
+                .collect::<Vec<_>>()
+                .join(joint)
+        }
+        _ => slug,
+    };
+    let is_a_runs = |blank: &&str| pattern::blank(blank).is_some() && !blank.starts_with("{{");
+    for promise in files {
+        if let Some(folder) = Some(path::name(path::parent(promise.place()))).filter(is_a_runs) {
+            return format!("{folder}/{name}.md");
+        }
+        match pattern::blanks(promise.name()).find(is_a_runs) {
+            Some(blank) if promise.name().starts_with(blank) => {
+                return format!("{blank}{joint}{name}.md");
+            }
+            Some(blank) => return format!("{name}{joint}{blank}.md"),
+            None => {}
+        }
+    }
+    format!("{name}.md")
 }
 
-fn handoffs(workspace: &Workspace, previous: &Stage, folder: &Path) -> Vec<Entry> {
+/// What the neighbours call an input from the stage before, with `previous` in the place of the stage that they name.
+fn handoff_label(workspace: &Workspace, previous: &Stage) -> Option<String> {
+    let siblings = workspace.layout.siblings(previous.group());
+    for input in siblings
+        .iter()
+        .filter_map(|stage| workspace.contract_of(stage))
+        .flat_map(Source::inputs)
+    {
+        let Some((writer, label)) = workspace
+            .outputs
+            .producer_of(&input.to.path)
+            .zip(label_of(input))
+        else {
+            continue;
+        };
+        if label.contains(writer.name()) {
+            return Some(label.replace(writer.name(), previous.name()));
+        }
+        let numbers = writer
+            .numbered()
+            .zip(previous.numbered())
+            .zip(StageName::number_in_title(label));
+        if let Some(((old, new), digits)) =
+            numbers.filter(|((old, _), digits)| digits.parse() == Ok(old.number))
+        {
+            let label = label.replacen(
+                digits,
+                &StageName {
+                    width: digits.len(),
+                    ..new
+                }
+                .label(),
+                1,
+            );
+            return Some(
+                label
+                    .replace(old.slug, new.slug)
+                    .replace(&title_of(writer.name()), &title_of(previous.name())),
+            );
+        }
+        // Any other label describes that one file, unless it says what kind of input it is.
+        if input
+            .source
+            .meaning
+            .vocabulary
+            .look_up(label)
+            .has(Term::Working)
+        {
+            return Some(label.to_owned());
+        }
+    }
+    None
+}
+
+fn handoffs(workspace: &Workspace, previous: &Stage, folder: &Path, label: &str) -> Vec<Entry> {
     let entry = |place: &Path, is_folder: bool, is_optional: bool| Entry {
-        label: "Previous stage".to_owned(),
+        label: label.to_owned(),
         place: format!(
             "`{}{}`{}",
             path::relative(folder, place),
@@ -300,32 +394,4 @@ fn handoffs(workspace: &Workspace, previous: &Stage, folder: &Path) -> Vec<Entry
         entries.push(entry(&output, true, false));
     }
     entries
-}
-
-/// Points an input, and each other mention of that path in its contract, at another stage's output.
-pub fn repoint(contract: &Source, input: Link, output: &Path) -> Plan {
-    let is_folder = input.reference.path.ends_with('/');
-    let target = if is_folder {
-        path::parent(output)
-    } else {
-        output
-    };
-    let mut plan = Plan::default();
-    for link in contract
-        .links()
-        .filter(|link| link.to.path == input.to.path && link.reading.role != Role::Excluded)
-    {
-        let base = if link.reference.is_bare_name() || link.reference.is_dotted() {
-            contract.folder()
-        } else {
-            &link.to.base
-        };
-        let spelling = link.reference.in_style(&path::relative(base, target));
-        plan.replace(
-            &contract.document,
-            link.reference.span,
-            link.reference.respell(&contract.text, &spelling),
-        );
-    }
-    plan
 }
