@@ -59,7 +59,7 @@ enum Command {
     Graph(graph::Arguments),
     /// Create a workspace
     Init(init::Arguments),
-    /// Add, rename, move or renumber stages, fixing every path
+    /// Add, rename, move, remove or renumber stages, fixing every path
     Stage(stage::Arguments),
     /// Move a file or folder, fixing every path
     Mv(mv::Arguments),

@@ -48,6 +48,13 @@ enum Command {
         #[arg(long)]
         force: bool,
     },
+    /// Move a stage to an archive, take it out of the routers, and close the gap
+    Remove {
+        stage: String,
+        /// Point the stages that read from it at what it read
+        #[arg(long)]
+        rewire: bool,
+    },
     /// Close the gaps in the numbers
     Renumber {
         /// The workspace
@@ -112,6 +119,13 @@ fn plan(here: &Here, command: &Command) -> Result<Planned> {
                 forcible(*force, |force| {
                     edit::move_stage(&workspace, &stage, after, force)
                 })?,
+                workspace.project,
+            ))
+        }
+        Command::Remove { stage, rewire } => {
+            let (workspace, stage) = here.stage(stage)?;
+            Ok((
+                edit::remove_stage(&workspace, &stage, *rewire)?,
                 workspace.project,
             ))
         }

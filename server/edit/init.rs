@@ -96,7 +96,7 @@ struct Room {
 fn rooms(blueprint: &Blueprint) -> Result<Vec<Room>> {
     if blueprint.stages.is_empty() || blueprint.stages.len() >= StageName::LAST as usize {
         refuse!(
-            "a workspace takes from 1 to 98 stages; list them as in `--stages research,draft,review`"
+            "a workspace takes from 1 to 98 stages; list them with commas, as in `research,draft,review`"
         );
     }
     let mut slugs: Vec<String> = Vec::new();
@@ -133,7 +133,7 @@ fn skeleton(blueprint: &Blueprint) -> Result<Vec<(String, String)>> {
     let rooms = rooms(blueprint)?;
     let name = words::one_line(blueprint.name.trim());
     if name.is_empty() {
-        refuse!("the workspace needs a name; give one with --name");
+        refuse!("the workspace needs a name; give one");
     }
     let or = |given: &Option<String>, usual: &str| {
         given

@@ -204,7 +204,81 @@ pub(super) fn enter_stage(workspace: &Workspace, folder: &Path, plan: &mut Plan)
     plan.merge(additions);
 }
 
+/// Takes a stage out of every list of its siblings. A line that routes to others too is left, and listed.
+pub(super) fn strike(workspace: &Workspace, stage: &Stage, plan: &mut Plan) {
+    for source in workspace.routers() {
+        for roster in rosters(workspace, source, stage.group()) {
+            for (at, line) in roster
+                .lines
+                .iter()
+                .enumerate()
+                .filter(|(_, line)| line.stage == stage)
+            {
+                if !roster.routes_to_others(line) {
+                    roster.remove(at, plan);
+                }
+            }
+        }
+    }
+}
+
 impl Roster<'_> {
+    /// Whether the cell or bullet that names a stage sends the agent to another stage as well.
+    fn routes_to_others(&self, line: &Line) -> bool {
+        let reference = line.link.reference;
+        let cells = self
+            .table
+            .map(|_| crate::syntax::cells(&self.source.text, reference.entry))
+            .unwrap_or_default();
+        let within = cells
+            .into_iter()
+            .find(|cell| cell.covers(reference.span))
+            .unwrap_or(reference.entry);
+        let mut others = self
+            .lines
+            .iter()
+            .map(|other| other.stage)
+            .filter(|other| *other != line.stage);
+        others.any(|other| {
+            self.source
+                .links_in(within)
+                .any(|link| link.routes_to(other))
+        })
+    }
+
+    fn remove(&self, at: usize, plan: &mut Plan) {
+        let (document, line) = (&self.source.document, &self.lines[at]);
+        plan.remove_lines(document, line.span);
+        let was_last_branch = tree_prefix(&document.text[line.span]).contains('└');
+        if let Some(above) = self.lines[..at].last().filter(|above| {
+            was_last_branch
+                && document.text[above.span.end..line.span.start]
+                    .trim_matches(['│', ' ', '\r', '\n'])
+                    .is_empty()
+        }) {
+            redraw_branch(self.source, above.span, true, plan);
+        }
+        for (span, number) in self.lines[at + 1..]
+            .iter()
+            .filter_map(|later| self.number_of(later))
+            .filter(|_| self.number_of(line).is_some())
+        {
+            plan.replace(document, span, number.saturating_sub(1).max(1).to_string());
+        }
+    }
+
+    fn opening(&self, line: &Line) -> &str {
+        &self.source.text[line.span.start..line.link.reference.entry.start]
+    }
+
+    /// The number of an item in a numbered list.
+    fn number_of(&self, line: &Line) -> Option<(Span, u32)> {
+        let digits = self
+            .opening(line)
+            .trim_matches(|c: char| !c.is_ascii_digit());
+        Some((Span::of(digits, &self.source.text), digits.parse().ok()?))
+    }
+
     fn add(&self, after: Option<&Line>, new: &Stage, plan: &mut Plan) {
         let model = after.unwrap_or(&self.lines[0]);
         let (document, text) = (&self.source.document, &self.source.text);
@@ -219,7 +293,7 @@ impl Roster<'_> {
                     prefix.replace('└', "├").replace("`-", "|-")
                 };
                 if after.is_some() {
-                    open_branch(self.source, model.span, plan);
+                    redraw_branch(self.source, model.span, false, plan);
                 }
                 format!("{prefix}{}", route(model, new))
             }
@@ -246,25 +320,20 @@ impl Roster<'_> {
 
     /// The marker of a bullet beside the model's. In a numbered list, the later items move up by one.
     fn make_place(&self, model: &Line, is_after: bool, plan: &mut Plan) -> String {
-        let text = &self.source.text;
-        let opening = |line: &Line| &text[line.span.start..line.link.reference.entry.start];
-        let number = |line: &Line| {
-            let digits = opening(line).trim_matches(|c: char| !c.is_ascii_digit());
-            Some((Span::of(digits, text), digits.parse::<u32>().ok()?))
-        };
-        let Some((digits, own)) = number(model) else {
-            return opening(model).to_owned();
+        let Some((digits, own)) = self.number_of(model) else {
+            return self.opening(model).to_owned();
         };
         let new = own + u32::from(is_after);
         for (span, later) in self
             .lines
             .iter()
-            .filter_map(number)
+            .filter_map(|line| self.number_of(line))
             .filter(|(_, later)| *later >= new)
         {
             plan.replace(&self.source.document, span, (later + 1).to_string());
         }
-        opening(model).replacen(&text[digits], &new.to_string(), 1)
+        self.opening(model)
+            .replacen(&self.source.text[digits], &new.to_string(), 1)
     }
 
     fn row(&self, table: &Table, model: &Line, new: &Stage) -> String {
@@ -331,10 +400,10 @@ fn route(model: &Line, new: &Stage) -> String {
     }
 }
 
-/// Redraws a tree's last branch as one that others follow.
-fn open_branch(source: &Source, branch: Span, plan: &mut Plan) {
+/// Redraws a tree's branch as the last of its siblings, or as one that others follow.
+fn redraw_branch(source: &Source, branch: Span, is_last: bool, plan: &mut Plan) {
     let block = &source.text[branch];
-    for (span, glyph) in branch_glyphs(block, false) {
+    for (span, glyph) in branch_glyphs(block, is_last) {
         plan.replace(
             &source.document,
             Span::new(branch.start + span.start, branch.start + span.end),

@@ -90,8 +90,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     continue;
                 }
             };
-            let message =
-                format!("{message}; `icm-lsp stage renumber` mends the numbers and every path");
+            let message = format!("{message}; renumber the stages, which fixes every path too");
             report
                 .at_headline(&contract.document, message)
                 .at_most(level)

@@ -13,6 +13,8 @@ use crate::path::{self, Within};
 use crate::reading::Place;
 
 const STAGES: &str = "stages";
+/// The folder of an archive into which stages are removed. They are stages no longer.
+pub const REMOVED_STAGES: &str = "removed-stages";
 
 /// A folder's `CONTEXT.md`. In a numbered folder any letter case is taken for it.
 pub(super) fn context_in(listing: &Listing) -> Option<PathBuf> {
@@ -42,10 +44,11 @@ pub(super) fn is_stage(index: &Index, listing: &Listing) -> bool {
             .is_ok_and(|document| index.meaning_by_words(&document).is_contract())
 }
 
-/// Whether a folder holds what runs made, where a `CONTEXT.md` is a copy and not a contract.
+/// Whether a folder holds what runs made or what was removed, where a `CONTEXT.md` is a copy and not a contract.
 pub(super) fn holds_products(index: &Index, folder: &Path, config: &Config) -> bool {
     let name = path::name(folder);
     name.trim_start_matches(['_', '.']) == "runs"
+        || name == REMOVED_STAGES
         || (config.is_output_folder(name) && index.listing(path::parent(folder)).has_file(CONTEXT))
 }
 

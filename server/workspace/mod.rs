@@ -34,7 +34,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use contracts::Contract;
-pub use discover::is_passed_by;
+pub use discover::{REMOVED_STAGES, is_passed_by};
 pub use folders::Zone;
 pub use layer::{Layer, draft_state};
 pub use layout::{Layout, Topology, home_of};

@@ -1,0 +1,185 @@
+//! Removing a stage: into an archive, out of every list, and with its inputs handed on to those who read from it.
+
+use std::path::{Path, PathBuf};
+
+use super::relocate::{finish, fix_paths};
+use super::respell::Respelling;
+use super::stages::{name_of, numbered_folders};
+use super::{Plan, rewire, roster, rows};
+use crate::error::Result;
+use crate::model::StageName;
+use crate::path::{self, Within};
+use crate::refuse;
+use crate::workspace::{Layer, Link, REMOVED_STAGES, Stage, State, Workspace, Zone};
+
+pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Result<Plan> {
+    if stage.folder == workspace.root() || workspace.folders.zone(&stage.contract) == Zone::Archive
+    {
+        refuse!(
+            "`{}` is in an archive already; delete its folder if you want it gone",
+            stage.name()
+        );
+    }
+    let archived = place_in_archive(workspace, stage);
+    let mut moves = vec![(stage.folder.clone(), archived.clone())];
+    moves.extend(close_gap(workspace, stage));
+    // A reference that others read goes on working. What led to the stage or its work must not lead to the archive.
+    let is_reference = |link: Link| {
+        link.to.state == State::File && workspace.layer(&link.to.path) == Layer::Reference
+    };
+    let exception = |link: Link| {
+        let leads_in = link.to.path.is_within(&stage.folder)
+            || link.to.covers(&stage.contract) && !link.to.exists();
+        let is_by_name = link.reference.is_bare_name()
+            && link.to.path != stage.folder
+            && !link.reading.is_followed();
+        if link.source.path.is_within(&stage.folder) || (leads_in && is_by_name) {
+            Some(Respelling::Same)
+        } else {
+            (leads_in && !is_reference(link)).then_some(Respelling::ByHand)
+        }
+    };
+    let mut plan = fix_paths(workspace, moves, &exception)
+        .titled(format!("Remove the stage `{}`", stage.name()));
+    plan.mentions
+        .retain(|(document, _)| !document.path.is_within(&stage.folder));
+    plan.notes.push(format!(
+        "its files are kept in `{}`",
+        workspace.show(&archived)
+    ));
+    roster::strike(workspace, stage, &mut plan);
+    let inputs = if hands_on {
+        material_of(workspace, stage)
+    } else {
+        Vec::new()
+    };
+    for (reader, contract) in workspace
+        .stage_sources()
+        .filter(|(reader, _)| *reader != stage)
+    {
+        let handoffs = rewire::handoffs_from(workspace, contract, stage);
+        if !handoffs.is_empty() {
+            let lines = hand_on(&mut plan, &handoffs, &inputs);
+            plan.notes.push(format!(
+                "in the inputs of `{}`:{lines}",
+                path::name(&plan.moved(&reader.folder))
+            ));
+        }
+    }
+    finish(workspace, plan)
+}
+
+/// In the workspace's archive, if it has one.
+fn place_in_archive(workspace: &Workspace, stage: &Stage) -> PathBuf {
+    let listing = workspace.files.listing(workspace.root());
+    let mut archives = listing
+        .folders()
+        .filter(|entry| entry.name.to_lowercase().contains("archive"))
+        .map(|entry| listing.folder.join(&*entry.name));
+    let archive = archives.find(|folder| {
+        workspace.folders.zone(&folder.join("_")) == Zone::Archive
+            && workspace.layout.stage_of(folder).is_none()
+    });
+    let removed = archive
+        .unwrap_or_else(|| workspace.root().join("_archive"))
+        .join(REMOVED_STAGES);
+    let (mut place, mut nth) = (removed.join(stage.name()), 1);
+    while workspace.files.is_folder(&place).is_some() {
+        nth += 1;
+        place = removed.join(format!("{}-{nth}", stage.name()));
+    }
+    place
+}
+
+/// Moves down by one the stages that follow without a gap, unless a side step keeps the number in use.
+fn close_gap(workspace: &Workspace, stage: &Stage) -> Vec<(PathBuf, PathBuf)> {
+    let mut folders = numbered_folders(workspace, stage.group());
+    folders.retain(|folder| *folder != stage.folder);
+    let Some(freed) = stage.numbered().filter(|name| {
+        folders
+            .iter()
+            .all(|folder| name_of(folder).number != name.number)
+    }) else {
+        return Vec::new();
+    };
+    let (mut last, mut moves) = (freed.number, Vec::new());
+    for folder in &folders {
+        let name = name_of(folder);
+        if (last..=last + 1).contains(&name.number) {
+            last = name.number;
+            moves.push((
+                folder.clone(),
+                folder.with_file_name(
+                    StageName {
+                        number: last - 1,
+                        ..name
+                    }
+                    .to_string(),
+                ),
+            ));
+        }
+    }
+    moves
+}
+
+/// What a stage works from: the outputs of earlier stages, and what a person supplies.
+fn material_of<'a>(workspace: &'a Workspace, stage: &Stage) -> Vec<Link<'a>> {
+    let mut material: Vec<Link> = Vec::new();
+    for input in workspace
+        .contract_of(stage)
+        .into_iter()
+        .flat_map(|contract| contract.inputs())
+    {
+        let path = &input.to.path;
+        let is_a_loop = workspace
+            .outputs
+            .producer_of(path)
+            .is_some_and(|writer| writer == *stage || stage.precedes(&writer));
+        let is_material = input.to.is_sound()
+            && workspace.layer(path) == Layer::Working
+            && !input.reading.is_conditional();
+        if is_material
+            && !is_a_loop
+            && !path.is_within(&stage.folder)
+            && material.iter().all(|known| known.to.path != *path)
+        {
+            material.push(input);
+        }
+    }
+    material
+}
+
+/// Puts `inputs` in the place of one reader's handoffs, and returns a line on what became of each.
+fn hand_on(plan: &mut Plan, handoffs: &[Link], inputs: &[Link]) -> String {
+    let contract = handoffs[0].source;
+    let is_read = |path: &Path| contract.inputs().any(|known| known.to.path == path);
+    let unread: Vec<&Path> = inputs
+        .iter()
+        .map(|input| &*input.to.path)
+        .filter(|path| !is_read(path))
+        .collect();
+    let mut lines = String::new();
+    for (at, &handoff) in handoffs.iter().enumerate() {
+        let name = rows::name(handoff);
+        if let Some(target) = unread.get(at) {
+            for link in rewire::same_path(contract, handoff) {
+                rows::point(plan, link, target);
+            }
+            lines += &format!(
+                "\n  changed {name} to `{}`; see that its label and scope still fit",
+                rows::spelling(plan, handoff, target)
+            );
+        } else if let Some(line) = rows::own_line(handoff).filter(|_| !inputs.is_empty()) {
+            plan.remove_lines(&contract.document, line);
+            lines += &format!("\n  dropped {name}, since it reads all that the removed stage did");
+        } else {
+            lines +=
+                &format!("\n  left {name}, which no stage writes now; point it at another file");
+        }
+    }
+    for target in unread.iter().skip(handoffs.len()) {
+        rows::add_beside(plan, handoffs[0], target);
+        lines += &format!("\n  added `{}`", rows::spelling(plan, handoffs[0], target));
+    }
+    lines
+}
