@@ -128,3 +128,10 @@ pub(super) fn name(
 ) -> String {
     format!("`{}`", &source.text[reference.span])
 }
+
+/// Points one path at another file.
+pub fn point_at(link: Link, target: &Path) -> Plan {
+    let mut plan = Plan::default();
+    point(&mut plan, link, target);
+    plan
+}

@@ -357,10 +357,8 @@ impl Session {
         let Some(workspace) = bare.or_else(|| self.workspace_of(first)) else {
             return Ok(None);
         };
-        let plan = Plan {
-            moves: Vec::new(),
-            ..edit::follow_moves(&workspace, moves)
-        };
+        let mut plan = edit::follow_moves(&workspace, moves);
+        plan.moves.clear();
         self.send_plan(&plan)
             .map(|edit| Some(edit).filter(|_| !plan.is_empty()))
     }

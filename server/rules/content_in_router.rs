@@ -2,6 +2,7 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
+use crate::edit::{move_section, place_for_section};
 use crate::reading::Term;
 use crate::text::Span;
 use crate::workspace::Workspace;
@@ -59,7 +60,16 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     "this section is reference material, and a {} should only point to that; move it to a Layer 3 file",
                     source.kind.name()
                 );
-                report.add(&source.document, heading.title, message);
+                report
+                    .add(&source.document, heading.title, message)
+                    .try_fix("Move this section to a reference", || {
+                        move_section(
+                            workspace,
+                            source,
+                            *heading,
+                            &place_for_section(workspace, source, *heading),
+                        )
+                    });
             }
         }
     }

@@ -1,5 +1,6 @@
 //! A cited section that its file lacks.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Report, Rule};
@@ -55,7 +56,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 .map(|link| cited_file(workspace, link))
                 .collect::<Option<Vec<_>>>()
             {
-                check_row(source, &row[0].reference.citations, &files, report);
+                check_row(workspace, row, &files, report);
             }
         }
     }
@@ -69,18 +70,14 @@ fn cited_file(workspace: &Workspace, link: &Link) -> Option<Arc<Document>> {
     is_stable.then(|| workspace.files.document(file)).flatten()
 }
 
-fn check_row(
-    source: &Source,
-    citations: &[Citation],
-    files: &[Arc<Document>],
-    report: &mut Report,
-) {
+fn check_row(workspace: &Workspace, row: &[Link], files: &[Arc<Document>], report: &mut Report) {
+    let (source, citations) = (row[0].source, &row[0].reference.citations);
     let mut previous = None;
     for citation in citations {
         let place = files.iter().find_map(|file| section::find(file, citation));
         match (previous, place) {
             (_, None) if citation.kind != CitationKind::Loose => {
-                absent(source, citation, &files[0], report)
+                absent(workspace, row[0], citation, &files[0], report)
             }
             (Some((opening, Match::Heading(first))), Some(Match::Heading(last)))
                 if citation.closes_range
@@ -95,7 +92,39 @@ fn check_row(
     }
 }
 
-fn absent(source: &Source, citation: &Citation, file: &Arc<Document>, report: &mut Report) {
+/// The reference that has a heading of just this name, the nearest to the cited file first.
+fn new_home(workspace: &Workspace, citation: &Citation, cited: &Document) -> Option<Arc<Document>> {
+    let is_in_use = |file: &&PathBuf| {
+        workspace.layer(file) == Layer::Reference
+            && workspace.folders.zone(file) == workspace.folders.zone(&cited.path)
+    };
+    let has_it = |other: &Arc<Document>| {
+        // Parsing each file would be too slow for a keystroke.
+        let mut headings = other.text.lines().filter(|line| line.starts_with('#'));
+        headings.any(|line| section::names_wholly(citation, line))
+            && section::find(other, citation).is_some()
+    };
+    let homes = workspace
+        .written_files()
+        .filter(is_in_use)
+        .filter_map(|file| workspace.files.document(file))
+        .filter(has_it);
+    homes.min_by_key(|home| {
+        path::relative(cited.folder(), &home.path)
+            .matches('/')
+            .count()
+    })
+}
+
+fn absent(
+    workspace: &Workspace,
+    link: Link,
+    citation: &Citation,
+    file: &Arc<Document>,
+    report: &mut Report,
+) {
+    let source = link.source;
+    let home = new_home(workspace, citation, file);
     let titles: Vec<String> = file
         .outline()
         .headings
@@ -106,12 +135,16 @@ fn absent(source: &Source, citation: &Citation, file: &Arc<Document>, report: &m
         &citation.name.replace('-', " "),
         titles.iter().map(String::as_str),
     );
-    let advice = match nearest {
-        Some(title) => format!("did you mean \"{title}\"?"),
-        None if titles.is_empty() => {
+    let advice = match (&home, nearest) {
+        (Some(home), _) => format!(
+            "`{}` has one, so did it move there?",
+            workspace.show(&home.path)
+        ),
+        (_, Some(title)) => format!("did you mean \"{title}\"?"),
+        _ if titles.is_empty() => {
             "it has no headings, so add one, or cite the full file".to_owned()
         }
-        None => format!("add it, or cite one of {}", words::list(&titles)),
+        _ => format!("add it, or cite one of {}", words::list(&titles)),
     };
     let name = path::name(&file.path);
     let mut finding = report.add(
@@ -121,6 +154,18 @@ fn absent(source: &Source, citation: &Citation, file: &Arc<Document>, report: &m
     );
     if !citation.is_firm() {
         finding.at_most(Level::Hint);
+    }
+    let serves_all = |home: &Arc<Document>| {
+        link.reference
+            .citations
+            .iter()
+            .all(|cited| section::find(home, cited).is_some())
+    };
+    if let Some(home) = home.filter(serves_all) {
+        finding.fix(
+            format!("Cite `{}` instead", workspace.show(&home.path)),
+            || crate::edit::point_at(link, &home.path),
+        );
     }
     if let Some(title) = nearest {
         let spelled = if citation.is_fragment() {

@@ -1,0 +1,216 @@
+//! Keeping a section in reach of those who read it, once it has left its file.
+
+use std::path::{Path, PathBuf};
+
+use super::extract::Cut;
+use super::relocate::is_left_as_written;
+use super::{Plan, rows};
+use crate::error::Result;
+use crate::model::section::{self, Match};
+use crate::model::{Form, adapter};
+use crate::reading::Role;
+use crate::text::Span;
+use crate::workspace::{Link, Source, State, Workspace};
+use crate::{path, refuse};
+
+/// Visits each path of the project that leads to a file, or to a folder or pattern that takes it in.
+fn visit_links(workspace: &Workspace, file: &Source, mut visit: impl FnMut(Link)) {
+    let stem = path::name(&file.path)
+        .split([' ', '.'])
+        .next()
+        .unwrap_or_default();
+    let folder = path::name(file.folder());
+    workspace.visit_project(
+        |other| other.path == file.path || other.text.contains(stem) || other.text.contains(folder),
+        |home, source| {
+            let leads_there = |link: &Link| {
+                link.to.covers(&file.path)
+                    || (link.to.state == State::File && home.index.real(&link.to.path) == file.path)
+            };
+            source
+                .links()
+                .filter(leads_there)
+                .filter(|_| !adapter::is_generated(&source.text))
+                .for_each(&mut visit);
+        },
+    );
+}
+
+/// The new file that has all that a path cites, if one has.
+pub(super) fn new_home<'a>(file: &Source, link: Link, cuts: &'a [Cut]) -> Option<&'a Path> {
+    let citations = &link.reference.citations;
+    let places: Vec<Span> = citations
+        .iter()
+        .filter(|citation| citation.narrows)
+        .filter_map(|citation| section::find(file, citation))
+        .map(Match::span)
+        .collect();
+    let has_all = |cut: &&Cut| {
+        !places.is_empty()
+            && places
+                .iter()
+                .all(|place| cut.heading.section.covers(*place))
+    };
+    cuts.iter().find(has_all).map(|cut| &*cut.to)
+}
+
+/// Points each citation of the sections at their new files.
+pub(super) fn follow(
+    workspace: &Workspace,
+    file: &Source,
+    cuts: &[Cut],
+    plan: &mut Plan,
+) -> Result<()> {
+    let mut outcome = Ok(());
+    visit_links(workspace, file, |link| {
+        let Link {
+            source,
+            reference,
+            reading,
+            to,
+            ..
+        } = link;
+        let moves_too = source.path == file.path
+            && cuts
+                .iter()
+                .any(|cut| cut.heading.section.covers(reference.span));
+        if moves_too || reference.citations.is_empty() || to.state != State::File {
+            return;
+        }
+        match new_home(file, link, cuts) {
+            Some(_) if is_left_as_written(workspace, source, &[]) => plan
+                .mentions
+                .push((source.document.clone(), reference.span.start)),
+            Some(home) => rows::point(plan, link, home),
+            None if reading.is_followed() && outcome.is_ok() => {
+                outcome = split(workspace, file, link, cuts, plan)
+            }
+            None => {}
+        }
+    });
+    outcome
+}
+
+/// For a row that cites text on both sides of a cut: a copy of the row for each new file, each with its own sections.
+fn split(
+    workspace: &Workspace,
+    file: &Source,
+    link: Link,
+    cuts: &[Cut],
+    plan: &mut Plan,
+) -> Result<()> {
+    let Link {
+        source, reference, ..
+    } = link;
+    let Some(selected) = section::select(file, &reference.citations) else {
+        return Ok(());
+    };
+    let touched: Vec<&Cut> = cuts
+        .iter()
+        .filter(|cut| {
+            selected
+                .iter()
+                .any(|span| span.overlaps(cut.heading.section))
+        })
+        .collect();
+    if touched.is_empty() {
+        return Ok(());
+    }
+    let (first, last) = (
+        &reference.citations[0],
+        &reference.citations[reference.citations.len() - 1],
+    );
+    let cited = Span::new(first.span.start, last.span.end);
+    let Some(line) = rows::own_line(link).filter(|line| line.covers(cited)) else {
+        let place = format!(
+            "{}:{}",
+            workspace.show(&source.path),
+            source.lines().number_at(cited.start) + 1
+        );
+        refuse!(
+            "`{place}` cites this section together with others that stay; cite it in a row or bullet of its own first"
+        );
+    };
+    let joint = if source.text[..cited.start].ends_with('"') {
+        "\", \""
+    } else {
+        ", "
+    };
+    let names = |is_wanted: &dyn Fn(Span) -> bool| {
+        let mut names: Vec<String> = Vec::new();
+        let mut end = 0;
+        for heading in &file.outline().headings {
+            if heading.section.start >= end
+                && selected.iter().any(|span| span.covers(heading.section))
+                && is_wanted(heading.section)
+            {
+                end = heading.section.end;
+                let title = &file.text[heading.title];
+                names.push(if first.is_fragment() {
+                    section::fragment(title)
+                } else {
+                    section::plain(title)
+                });
+            }
+        }
+        names.join(joint)
+    };
+    for cut in &touched {
+        let mut copy = Plan::default();
+        rows::point(&mut copy, link, &cut.to);
+        copy.replace(
+            &source.document,
+            cited,
+            names(&|section| cut.heading.section.covers(section)),
+        );
+        plan.insert_below(&source.document, line.end, &copy.text_of(source, line));
+    }
+    let is_cut = |span: Span| touched.iter().any(|cut| cut.heading.section.covers(span));
+    if reference
+        .citations
+        .iter()
+        .filter_map(|citation| section::find(file, citation))
+        .any(|place| is_cut(place.span()))
+    {
+        plan.replace(&source.document, cited, names(&|section| !is_cut(section)));
+    }
+    Ok(())
+}
+
+/// Adds the new file wherever the old one is loaded whole.
+pub(super) fn serve_whole_readers(
+    workspace: &Workspace,
+    file: &Source,
+    new: &Path,
+    plan: &mut Plan,
+) {
+    let mut served: Vec<PathBuf> = Vec::new();
+    visit_links(workspace, file, |link| {
+        let Link {
+            source,
+            reference,
+            reading,
+            to,
+            ..
+        } = link;
+        let is_read = reading.role == Role::Input
+            || reference.form == Form::Import
+            || (reading.role == Role::Route && to.state == State::File);
+        let is_whole = section::select(file, &reference.citations).is_none();
+        // A step that reads what Inputs list needs no second mention.
+        let is_repeated = !reading.is_leading() && served.contains(&source.path);
+        if is_read
+            && is_whole
+            && !is_repeated
+            && !to.covers(new)
+            && source.path != file.path
+            && !is_left_as_written(workspace, source, &[])
+        {
+            let is_repointed = plan.text_of(source, reference.span) != source.text[reference.span];
+            if !is_repointed {
+                rows::add_beside(plan, link, new);
+                served.push(source.path.clone());
+            }
+        }
+    });
+}

@@ -1,0 +1,253 @@
+//! Moving a section to a file of its own, so that whoever read it still does.
+
+use std::path::{Path, PathBuf};
+
+use super::moves::check_destination;
+use super::relocate::finish;
+use super::respell::{Respelling, respell};
+use super::{Plan, add_input, citers};
+use crate::error::Result;
+use crate::model::placeholder::{self, Kind};
+use crate::model::{Words, adapter, section};
+use crate::syntax::Heading;
+use crate::text::Span;
+use crate::workspace::{FileKind, Source, Workspace};
+use crate::{path, refuse, words};
+
+/// A section, and the new file that it goes to.
+#[derive(Clone)]
+pub(super) struct Cut {
+    pub heading: Heading,
+    pub to: PathBuf,
+}
+
+/// The one heading that a name means, as it is written or as a link spells it.
+pub fn find_section(source: &Source, name: &str) -> Result<Heading> {
+    let (file, headings) = (path::name(&source.path), &source.outline().headings);
+    let title = |heading: &Heading| section::plain(&source.text[heading.title]);
+    let wanted = Words::new(name);
+    let is_named =
+        |heading: &&Heading| Words::new(&title(heading)).unnumbered() == wanted.unnumbered();
+    let mut found: Vec<&Heading> = headings.iter().filter(is_named).collect();
+    if found.iter().any(|heading| title(heading) == name) {
+        found.retain(|heading| title(heading) == name);
+    }
+    match found[..] {
+        [only] => Ok(*only),
+        [] if headings.is_empty() => {
+            refuse!("`{file}` has no headings; put one above the text to move")
+        }
+        [] => refuse!(
+            "`{file}` has no section \"{name}\"; its sections are {}",
+            words::list(headings.iter().map(title))
+        ),
+        _ => refuse!(
+            "`{file}` has {} sections \"{name}\"; rename one of them first",
+            found.len()
+        ),
+    }
+}
+
+/// A free name for a section's own file: beside a reference, and among the references for any other file's.
+pub fn place_for_section(workspace: &Workspace, source: &Source, heading: Heading) -> PathBuf {
+    let folder = match source.kind {
+        FileKind::Contract => source.folder().join("references"),
+        FileKind::Other if !is_a_map(source) => source.folder().to_owned(),
+        _ => shared_folder(workspace),
+    };
+    let title = Words::new(&source.text[heading.title]);
+    let slug: Vec<&str> = title.unnumbered().split(' ').take(6).collect();
+    let slug =
+        Some(slug.join("-")).filter(|slug| !slug.is_empty() && super::names::check(slug).is_ok());
+    free_name(&folder, slug.as_deref().unwrap_or("section"), |file| {
+        workspace
+            .files
+            .listing(&folder)
+            .ignoring_case(path::name(file))
+            .next()
+            .is_some()
+    })
+}
+
+pub(super) fn free_name(folder: &Path, stem: &str, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
+    let (mut file, mut nth) = (folder.join(format!("{stem}.md")), 1);
+    while is_taken(&file) {
+        nth += 1;
+        file = folder.join(format!("{stem}-{nth}.md"));
+    }
+    file
+}
+
+fn is_a_map(source: &Source) -> bool {
+    crate::model::MAPS.contains(&path::name(&source.path))
+}
+
+fn shared_folder(workspace: &Workspace) -> PathBuf {
+    let usual =
+        ["shared", "_shared", "_config", "references"].map(|name| workspace.root().join(name));
+    usual
+        .iter()
+        .find(|folder| workspace.files.is_folder(folder) == Some(true))
+        .unwrap_or(&usual[3])
+        .clone()
+}
+
+/// Why a section cannot leave its file, if it cannot.
+pub(super) fn obstacle(source: &Source, heading: Heading) -> Option<&'static str> {
+    let markers = || {
+        placeholder::find(&source.text)
+            .filter(|found| found.kind != Kind::Value && !found.is_shown(source))
+    };
+    let depth_at = |offset: usize| -> isize {
+        markers()
+            .filter(|marker| marker.span.start < offset)
+            .map(|marker| if marker.kind == Kind::Opens { 1 } else { -1 })
+            .sum()
+    };
+    let is_a_part = source.kind == FileKind::Contract
+        && source
+            .meaning
+            .parts
+            .iter()
+            .any(|part| heading.section.covers(part.title));
+    let imports = if is_a_map(source) {
+        crate::model::import::imports(source)
+    } else {
+        Vec::new()
+    };
+    if is_a_part {
+        Some("it is a part of the contract")
+    } else if source
+        .tasks()
+        .iter()
+        .any(|task| heading.section.covers(task.row))
+    {
+        Some("it routes tasks")
+    } else if imports
+        .iter()
+        .any(|import| heading.section.covers(import.span))
+    {
+        Some("its `@` imports load only from the map")
+    } else if depth_at(heading.section.start) != 0 || depth_at(heading.section.end) != 0 {
+        Some("set-up may still drop it")
+    } else {
+        None
+    }
+}
+
+pub fn move_section(
+    workspace: &Workspace,
+    source: &Source,
+    heading: Heading,
+    to: &Path,
+) -> Result<Plan> {
+    let (file, title) = (
+        workspace.show(&source.path),
+        section::plain(&source.text[heading.title]),
+    );
+    if workspace.folders.is_product(&source.path) || adapter::is_generated(&source.text) {
+        refuse!(
+            "`{file}` is an output or a generated copy, which is never rewritten; move the section in its source"
+        );
+    }
+    if source.text[heading.section].trim() == source.text.trim() {
+        refuse!("\"{title}\" is all of `{file}`; move the file instead");
+    }
+    if let Some(why) = obstacle(source, heading) {
+        refuse!("\"{title}\" has to stay in `{file}`, since {why}; move a smaller section");
+    }
+    if !path::is_markdown(path::name(to)) {
+        refuse!("a section needs a markdown file; give a name that ends in `.md`");
+    }
+    check_destination(workspace, &source.path, to)?;
+
+    let cuts = [Cut {
+        heading,
+        to: to.to_owned(),
+    }];
+    let mut plan = Plan::default().titled(format!("Move \"{title}\" to `{}`", workspace.show(to)));
+    citers::follow(workspace, source, &cuts, &mut plan)?;
+    cut_out(workspace, source, &cuts, &mut plan);
+    if source.kind != FileKind::Other || is_a_map(source) {
+        leave_pointer(workspace, source, &cuts[0], &mut plan);
+    } else {
+        citers::serve_whole_readers(workspace, source, to, &mut plan);
+    }
+    plan.open = Some(to.to_owned());
+    finish(workspace, plan)
+}
+
+/// Takes the sections out of their file and into the new ones, with their paths written for there.
+pub(super) fn cut_out(workspace: &Workspace, source: &Source, cuts: &[Cut], plan: &mut Plan) {
+    for cut in cuts {
+        let mut moved = Plan {
+            moves: vec![(source.path.clone(), cut.to.clone())],
+            ..Plan::default()
+        };
+        for link in source.links_in(cut.heading.section) {
+            let new = if link.to.path == source.path {
+                let target = citers::new_home(source, link, cuts).unwrap_or(&source.path);
+                let is_still_here = target == cut.to && link.reference.path.is_empty();
+                let relative = path::relative(path::parent(&cut.to), target);
+                let is_a_word = link.reference.is_bare_name()
+                    && !link.reference.is_link()
+                    && link.reference.citations.is_empty();
+                (!is_still_here && !is_a_word).then_some(relative)
+            } else if let Respelling::To(new) = respell(workspace, &moved, link) {
+                Some(new)
+            } else {
+                None
+            };
+            if let Some(new) = new {
+                moved.replace(
+                    &source.document,
+                    link.reference.span,
+                    link.reference.respell(&source.text, &new),
+                );
+            }
+        }
+        let text = moved.text_of(source, cut.heading.section);
+        plan.creates.push((
+            cut.to.clone(),
+            format!(
+                "{}{}",
+                text.trim_end_matches(['\r', '\n']),
+                source.line_end()
+            ),
+        ));
+        plan.supersede(&source.document, cut.heading.section, "");
+    }
+}
+
+/// A map, a router or a contract is loaded whole and unasked, so it has to send its reader on itself.
+fn leave_pointer(workspace: &Workspace, source: &Source, cut: &Cut, plan: &mut Plan) {
+    let (heading, path) = (cut.heading, path::relative(source.folder(), &cut.to));
+    let contract = source
+        .stage
+        .as_ref()
+        .and_then(|stage| workspace.contracts.of(stage));
+    let words = match contract.filter(|contract| {
+        source.kind == FileKind::Contract && contract.document.path == source.path
+    }) {
+        Some(contract) => {
+            plan.merge(add_input(&contract, &path, ""));
+            "See"
+        }
+        None => {
+            plan.notes.push(format!("`{}` still has every task read it; say there when to read it, and the other tasks are spared", workspace.show(&source.path)));
+            "Always read"
+        }
+    };
+    let gap = if heading.section.end < source.text.len() {
+        "\n"
+    } else {
+        ""
+    };
+    let pointer = format!("\n\n{words} `{path}`.\n{gap}").replace('\n', source.line_end());
+    let line = Span::new(heading.section.start, heading.span.end);
+    plan.supersede(
+        &source.document,
+        heading.section,
+        format!("{}{pointer}", &source.text[line]),
+    );
+}
