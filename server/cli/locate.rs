@@ -277,7 +277,8 @@ pub fn no_workspace(typed: &Path) -> Error {
     Error(format!(
         "found no ICM workspace at, under or above `{}`. One is a folder with a map (CLAUDE.md, AGENTS.md or \
          IDENTITY.md) and a {CONTEXT}, \
-         or with stages such as `01-draft/{CONTEXT}`. `icm-lsp init` creates one",
+         or with stages such as `01-draft/{CONTEXT}`. `icm-lsp init` creates one, and \
+         `icm-lsp adopt` makes one of a large CLAUDE.md",
         typed.display()
     ))
 }

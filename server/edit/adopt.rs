@@ -1,0 +1,183 @@
+//! Turning one large map into a short one that routes to references.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::extract::{self, Cut};
+use super::relocate::finish;
+use super::{Plan, citers};
+use crate::error::Result;
+use crate::index::Index;
+use crate::model::{CONTEXT, MAPS, adapter, section};
+use crate::syntax::Heading;
+use crate::text::Span;
+use crate::workspace::{Layout, Source, Workspace};
+use crate::{path, refuse, words};
+
+/// A shorter section costs little more than the row that would route to it.
+const LONG_TOKENS: usize = 200;
+
+/// One section of a map, and what would become of it.
+pub struct Proposal {
+    pub title: String,
+    pub tokens: usize,
+    /// Its new file, or why it stays.
+    pub fate: std::result::Result<PathBuf, &'static str>,
+    heading: Heading,
+}
+
+/// The workspace at a folder. A lone map gets one with no stages.
+pub fn workspace_to_adopt(index: &Arc<Index>, folder: &Path, opened: Option<&Path>) -> Workspace {
+    Workspace::at(index, folder, opened)
+        .unwrap_or_else(|| Workspace::new(index, Arc::new(Layout::bare(folder)), opened))
+}
+
+/// The largest map that a person wrote, or the one that was named.
+pub fn map_to_adopt(workspace: &Workspace, named: Option<&Path>) -> Result<Rc<Source>> {
+    let files = MAPS
+        .iter()
+        .map(|name| workspace.root().join(name))
+        .filter(|file| named.is_none_or(|named| named == file));
+    let mut maps = Vec::new();
+    for file in files.filter(|file| workspace.files.is_folder(file).is_some()) {
+        match workspace.files.load(&file) {
+            Ok(document) if !adapter::is_generated(&document.text) => {
+                maps.extend(workspace.source(&document.path))
+            }
+            Ok(_) => {}
+            Err(why) => refuse!("`{}` {why}", workspace.show(&file)),
+        }
+    }
+    match maps.into_iter().max_by_key(|map| map.text.len()) {
+        Some(map) => Ok(map),
+        None => refuse!(
+            "there is no map of your own here to adopt; choose a folder with one of {}",
+            words::list(MAPS)
+        ),
+    }
+}
+
+/// The outermost sections below the map's title. `keep` has the titles of those that are to stay.
+pub fn propose(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<Vec<Proposal>> {
+    let headings = &map.outline().headings;
+    let has_title = map
+        .outline()
+        .title()
+        .is_some_and(|title| title.section.end == map.text.len());
+    let (mut proposals, mut end) = (Vec::<Proposal>::new(), 0);
+    for &heading in &headings[usize::from(has_title)..] {
+        if heading.section.start < end {
+            continue;
+        }
+        end = heading.section.end;
+        let title = section::plain(&map.text[heading.title]);
+        let tokens = workspace.tokens(&map.text[heading.section]).unwrap_or(0);
+        let fate = match extract::obstacle(map, heading) {
+            Some(why) => Err(why),
+            None if keep
+                .iter()
+                .any(|kept| path::same_ignoring_case(kept.trim(), &title)) =>
+            {
+                Err("you keep it")
+            }
+            None if tokens < LONG_TOKENS => Err("it is short"),
+            None => {
+                let wanted = extract::place_for_section(workspace, map, heading);
+                let is_taken = |file: &Path| {
+                    file.exists()
+                        || proposals
+                            .iter()
+                            .any(|other| other.fate.as_deref() == Ok(file))
+                };
+                Ok(extract::free_name(
+                    path::parent(&wanted),
+                    path::name(&wanted).trim_end_matches(".md"),
+                    is_taken,
+                ))
+            }
+        };
+        proposals.push(Proposal {
+            title,
+            tokens,
+            fate,
+            heading,
+        });
+    }
+    if let Some(unknown) = keep.iter().find(|kept| {
+        proposals
+            .iter()
+            .all(|one| !path::same_ignoring_case(kept.trim(), &one.title))
+    }) {
+        refuse!(
+            "`{}` has no section \"{unknown}\" to keep; its sections are {}",
+            path::name(&map.path),
+            words::list(proposals.iter().map(|one| &one.title))
+        );
+    }
+    Ok(proposals)
+}
+
+pub fn adopt(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<Plan> {
+    let name = path::name(&map.path);
+    let proposals = propose(workspace, map, keep)?;
+    let (mut cuts, mut routes) = (Vec::new(), String::from("| Task | Read |\n|---|---|\n"));
+    for proposal in &proposals {
+        if let Ok(to) = &proposal.fate {
+            cuts.push(Cut {
+                heading: proposal.heading,
+                to: to.clone(),
+            });
+            routes += &format!(
+                "| {} | `{}` |\n",
+                proposal.title,
+                path::relative(map.folder(), to)
+            );
+        }
+    }
+    let Some(first) = cuts.first() else {
+        refuse!(
+            "`{name}` has no section of {LONG_TOKENS} tokens or more that could move; put a heading above each topic of a long one"
+        )
+    };
+    let mut plan = Plan::default().titled(format!(
+        "Move {} of `{name}` to references",
+        words::count(cuts.len(), "section")
+    ));
+    citers::follow(workspace, map, &cuts, &mut plan)?;
+    extract::cut_out(workspace, map, &cuts, &mut plan);
+
+    // One route does not make a map a workspace's, and a router does.
+    let router = map.folder().join(CONTEXT);
+    if cuts.len() == 1
+        && workspace.layout.maps.is_empty()
+        && workspace.files.is_folder(&router).is_none()
+    {
+        plan.creates.push((
+            router,
+            "# Router\n\nList here each stage or room that you add.\n"
+                .replace('\n', map.line_end()),
+        ));
+    }
+    let gap = if cuts[cuts.len() - 1].heading.section.end == map.text.len()
+        && cuts
+            .windows(2)
+            .all(|pair| pair[0].heading.section.end == pair[1].heading.section.start)
+    {
+        ""
+    } else {
+        "\n"
+    };
+    let guide = format!(
+        "{} Where to look\n\nBefore you start a task, read the file of each topic that it touches.\n\n{routes}{gap}",
+        "#".repeat(first.heading.level)
+    );
+    plan.replace(
+        &map.document,
+        Span::at(first.heading.section.start),
+        guide.replace('\n', map.line_end()),
+    );
+    plan.notes.push(format!("the agent now reads a moved section only when a task calls for it; say in the table of `{name}` which tasks do, and keep in the map any rule that holds for all"));
+    plan.open = Some(map.path.clone());
+    finish(workspace, plan)
+}
