@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod adopt;
 mod check;
 mod context;
 mod cost;
@@ -10,6 +11,7 @@ mod init;
 mod locate;
 mod mv;
 mod output;
+mod setup;
 mod stage;
 mod status;
 mod sync;
@@ -59,9 +61,13 @@ enum Command {
     Graph(graph::Arguments),
     /// Create a workspace
     Init(init::Arguments),
+    /// Turn one large CLAUDE.md into a short map and references
+    Adopt(adopt::Arguments),
+    /// Fill in the placeholders that the questionnaire asks for
+    Setup(setup::Arguments),
     /// Add, rename, move, remove or renumber stages, fixing every path
     Stage(stage::Arguments),
-    /// Move a file or folder, fixing every path
+    /// Move a file, a folder, a section or a promised output, fixing every path
     Mv(mv::Arguments),
     /// Take back the latest change; run it again for the one before
     Undo(undo::Arguments),
@@ -119,6 +125,8 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Status(arguments) => status::run(&arguments),
         Command::Graph(arguments) => graph::run(&arguments),
         Command::Init(arguments) => init::run(arguments),
+        Command::Adopt(arguments) => adopt::run(&arguments),
+        Command::Setup(arguments) => setup::run(&arguments),
         Command::Stage(arguments) => stage::run(&arguments),
         Command::Mv(arguments) => mv::run(&arguments),
         Command::Undo(arguments) => undo::run(&arguments),

@@ -1,9 +1,12 @@
 //! Changes as values. Each function returns a [`Plan`], which the server sends to the editor and the command line
 //! shows or applies, so the two cannot differ.
 
+mod adopt;
+mod citers;
 mod dialect;
 mod disk;
 mod exposure;
+mod extract;
 mod init;
 mod mentions;
 mod moves;
@@ -19,11 +22,14 @@ mod room;
 mod roster;
 mod rows;
 mod scaffold;
+mod setup;
 mod stages;
 mod sync;
 
+pub use adopt::{Proposal, adopt, map_to_adopt, propose, workspace_to_adopt};
 pub use dialect::{add_input, add_output, add_part, title_of};
 pub use disk::{Entry, Journal, Route, Side, Step, Transaction};
+pub use extract::{find_section, move_section, place_for_section};
 pub use init::{Blueprint, EXAMPLES, init};
 pub use moves::{follow_moves, move_path};
 pub use plan::{FileEdit, Plan};
@@ -33,7 +39,9 @@ pub use rename::{rename_heading, rename_placeholder};
 pub use rewire::{can_rewire, repoint, rewire};
 pub use room::add_room;
 pub use roster::list_stage;
+pub use rows::point_at;
 pub use scaffold::{Place, add_stage, create_stage};
+pub use setup::{Answers, set_up};
 pub use stages::{UNNAMED, move_stage, numbered_folders, rename_stage, renumber};
 pub use sync::{adapters, regenerate_adapters, sync};
 

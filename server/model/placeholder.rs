@@ -32,6 +32,25 @@ impl Placeholder<'_> {
         !self.name.contains(|c: char| c.is_lowercase() || c == '-')
     }
 
+    /// Whether it is there to be filled in, rather than to show what a placeholder looks like.
+    pub fn is_real(&self) -> bool {
+        const SAMPLES: [&str; 3] = ["SCREAMING_SNAKE_CASE", "VARIABLE", "VARIABLES"];
+        self.kind == Kind::Value
+            && self.is_screaming()
+            && !self.name.contains("PLACEHOLDER")
+            && !SAMPLES.contains(&self.name)
+    }
+
+    /// Whether set-up settles it. A value is filled in even in code, where a marker is only shown.
+    pub fn is_to_fill(&self, document: &Document) -> bool {
+        let is_opened = || document.text.contains(&format!("{{{{?{}}}}}", self.name));
+        self.is_real()
+            || (self.kind != Kind::Value
+                && self.is_screaming()
+                && is_opened()
+                && !self.is_shown(document))
+    }
+
     /// Whether it is shown in code or a comment, rather than used.
     pub fn is_shown(&self, document: &Document) -> bool {
         let line = document.lines().around(self.span.start);

@@ -49,6 +49,15 @@ pub(super) fn drafts(workspace: &Workspace) -> Vec<(PathBuf, &'static str)> {
 
 pub fn draw(workspace: &Workspace, base: &Path) -> String {
     let mut text = format!("{}\n", paint(BOLD, heading(workspace, base)));
+    let questions = workspace.open_questions();
+    if !questions.is_empty() {
+        let names = words::list(questions.iter().map(|question| &question.name));
+        let _ = writeln!(
+            text,
+            "\n  Set-up is unfinished: {} still to fill in.",
+            words::one_line(&names)
+        );
+    }
     for run in Status::of(workspace)
         .runs
         .iter()
@@ -251,7 +260,8 @@ pub(super) fn drafts_json(workspace: &Workspace, base: &Path) -> Vec<Value> {
 }
 
 pub fn json(workspaces: &[Workspace], base: &Path) -> String {
-    let (mut stages, mut runs, mut drafts) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut stages, mut runs, mut drafts, mut unanswered) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for workspace in workspaces {
         let status = Status::of(workspace);
         let list = |standings: &[Standing]| -> Vec<Value> {
@@ -277,8 +287,15 @@ pub fn json(workspaces: &[Workspace], base: &Path) -> String {
             })
         }));
         drafts.extend(drafts_json(workspace, base));
+        let root = path::relative(base, workspace.root());
+        unanswered.extend(
+            workspace
+                .open_questions()
+                .iter()
+                .map(|question| json!({ "workspace": root, "name": question.name })),
+        );
     }
     super::json(
-        &json!({ "version": super::VERSION, "stages": stages, "runs": runs, "drafts": drafts }),
+        &json!({ "version": super::VERSION, "stages": stages, "runs": runs, "drafts": drafts, "unanswered": unanswered }),
     )
 }

@@ -1,4 +1,4 @@
-//! A placeholder that set-up never asks for, and a question that fills nothing.
+//! A placeholder that set-up never asks for.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::Plan;
-use crate::model::placeholder::{self, Kind, Placeholder, QUESTIONNAIRE};
+use crate::model::placeholder::{self, Placeholder, QUESTIONNAIRE};
 use crate::model::{Document, adapter};
-use crate::reading::Role;
+
 use crate::workspace::{Layer, Workspace};
 use crate::{path, words};
 
@@ -17,8 +17,7 @@ pub static RULE: Rule = Rule {
     name: "unknown-placeholder",
     level: Level::Warning,
     checks: "A `{{NAME}}` in a map, router or contract is never mentioned in `setup/questionnaire.md`, while \
-        set-up is still to be done. In other files this is a hint, and so is a question whose placeholder is \
-        nowhere.",
+        set-up is still to be done. In other files this is a hint.",
     why: "Set-up fills in only what it asks for. The rest reaches the agent as it stands, braces and all.",
     wrong: "
 //- setup/questionnaire.md
@@ -31,29 +30,6 @@ What is your brand called? `{{BRAND_NAME}}`
 Who reads you? `{{AUDIENCE}}`",
     check,
 };
-
-/// `PILLAR_3` and `PILLAR_N` are one series, which a questionnaire names by any member.
-fn series(name: &str) -> String {
-    name.split('_')
-        .filter(|word| *word != "N" && !word.bytes().all(|b| b.is_ascii_digit()))
-        .collect::<Vec<_>>()
-        .join("_")
-}
-
-fn is_asked(questionnaire: &Document, asked: &BTreeSet<String>, name: &str) -> bool {
-    asked.contains(&series(name))
-        || placeholder::mentions(&questionnaire.text, name)
-            .next()
-            .is_some()
-}
-
-/// Whether it is there to be filled in, rather than to show what a placeholder looks like.
-fn is_real(found: &Placeholder) -> bool {
-    found.kind == Kind::Value
-        && found.is_screaming()
-        && !found.name.contains("PLACEHOLDER")
-        && !["SCREAMING_SNAKE_CASE", "VARIABLE", "VARIABLES"].contains(&found.name)
-}
 
 /// The placeholders of each form that the questionnaire says to fill in from the answers without naming most of them.
 fn filled_freely<'a>(
@@ -87,34 +63,16 @@ fn filled_freely<'a>(
         .collect()
 }
 
-/// A blank in the name of an output is a run's to fill.
-fn is_filled_by_each_run(workspace: &Workspace, name: &str) -> bool {
-    let blank = format!("{{{{{name}}}}}");
-    let mut outputs = workspace
-        .links()
-        .filter(|link| link.reading.role == Role::Output);
-    outputs.any(|output| {
-        output.reference.path.contains(&blank) && workspace.folders.is_product(&output.to.path)
-    })
-}
-
 fn check(workspace: &Workspace, report: &mut Report) {
-    let file = path::join(workspace.root(), QUESTIONNAIRE);
-    let Some(questionnaire) = workspace
-        .layout
-        .files
-        .contains(&file)
-        .then(|| workspace.files.document(&file))
-        .flatten()
-    else {
+    let Some(asked) = workspace.questionnaire() else {
         return;
     };
+    let (questionnaire, file) = (
+        asked.document.clone(),
+        path::join(workspace.root(), QUESTIONNAIRE),
+    );
     let questions: Vec<Placeholder> = placeholder::find(&questionnaire.text)
-        .filter(is_real)
-        .collect();
-    let asked: BTreeSet<String> = questions
-        .iter()
-        .map(|question| series(question.name))
+        .filter(Placeholder::is_real)
         .collect();
     let others = workspace
         .written_files()
@@ -128,18 +86,17 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .flat_map(|document| placeholder::find(&document.text))
         .map(|found| found.name)
         .collect();
-    let (known, unknown): (Vec<&str>, Vec<&str>) = used
-        .iter()
-        .partition(|name| is_asked(&questionnaire, &asked, name));
+    let (known, unknown): (Vec<&str>, Vec<&str>) =
+        used.iter().partition(|name| asked.asks_for(name));
     if known.iter().all(|name| name.contains("PLACEHOLDER")) {
         return;
     }
     let filled_freely = filled_freely(workspace, &questionnaire, &documents, &unknown);
     let unknown: Vec<&str> = unknown
         .into_iter()
-        .filter(|name| !filled_freely.contains(name) && !is_filled_by_each_run(workspace, name))
+        .filter(|name| !filled_freely.contains(name) && !workspace.is_filled_by_each_run(name))
         .collect();
-    let mut meant = BTreeSet::new();
+
     // A template's placeholders are filled in each time that it is copied, not at set-up.
     for document in documents.iter().filter(|document| {
         !workspace
@@ -153,14 +110,14 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .any(|source| source.path == document.path);
         let mut seen = BTreeSet::new();
         for found in placeholder::find(&document.text).filter(|found| {
-            is_real(found) && unknown.contains(&found.name) && seen.insert(found.name)
+            found.is_real() && unknown.contains(&found.name) && seen.insert(found.name)
         }) {
             if !is_checked && !report.wants_hints() {
                 break;
             }
             let nearest =
                 words::nearest(found.name, questions.iter().map(|question| question.name));
-            meant.extend(nearest);
+
             let advice = words::suggest(
                 nearest.map(|name| format!("{{{{{name}}}}}")).as_deref(),
                 "add a question for it, or write its value here",
@@ -199,19 +156,6 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 )
             });
         }
-    }
-    let mut accounted: BTreeSet<String> = used.into_iter().chain(meant).map(series).collect();
-    for question in questions
-        .iter()
-        .filter(|question| accounted.insert(series(question.name)))
-    {
-        let message = format!(
-            "`{{{{{}}}}}` is in no file, so its answer goes nowhere; use it, or drop the question",
-            question.name
-        );
-        report
-            .add(&questionnaire, question.span, message)
-            .at_most(Level::Hint);
     }
 }
 
