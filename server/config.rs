@@ -115,8 +115,49 @@ impl Default for Budgets {
 #[derive(Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Sync {
+    /// The files to write from IDENTITY.md.
+    #[schemars(with = "Vec<AgentFile>", extend("default" = AgentFile::USUAL))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<AgentFile>>,
     /// Also writes AGENTS.md from IDENTITY.md.
     pub agents_md: bool,
+}
+
+/// A file that an agent reads its instructions from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+pub enum AgentFile {
+    #[serde(rename = "CLAUDE.md")]
+    Claude,
+    #[serde(rename = ".cursorrules")]
+    OldCursor,
+    #[serde(rename = ".windsurfrules")]
+    Windsurf,
+    #[serde(rename = ".github/copilot-instructions.md")]
+    Copilot,
+    #[serde(rename = "AGENTS.md")]
+    Agents,
+    #[serde(rename = "GEMINI.md")]
+    Gemini,
+    #[serde(rename = ".cursor/rules/identity.mdc")]
+    Cursor,
+}
+
+impl AgentFile {
+    pub const USUAL: [Self; 4] = [Self::Claude, Self::OldCursor, Self::Windsurf, Self::Copilot];
+    pub const OTHERS: [Self; 3] = [Self::Agents, Self::Gemini, Self::Cursor];
+
+    /// Its path from the workspace's folder.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Claude => "CLAUDE.md",
+            Self::OldCursor => ".cursorrules",
+            Self::Windsurf => ".windsurfrules",
+            Self::Copilot => ".github/copilot-instructions.md",
+            Self::Agents => "AGENTS.md",
+            Self::Gemini => "GEMINI.md",
+            Self::Cursor => ".cursor/rules/identity.mdc",
+        }
+    }
 }
 
 /// A mistake in a settings file.
@@ -281,6 +322,22 @@ mod tests {
             "unknown value `warn`; did you mean `warning`?"
         );
         assert_eq!(problem("token-scale = 0.0").0, "0.0");
+    }
+
+    #[test]
+    fn a_file_for_sync_is_named_by_its_path() {
+        for file in AgentFile::USUAL.into_iter().chain(AgentFile::OTHERS) {
+            let text = format!("sync.files = ['{}']", file.name());
+            let config = Config::parse(Path::new("/w/icm.toml"), &text);
+            assert_eq!(config.settings.sync.files, Some(vec![file]));
+        }
+        assert_eq!(
+            problem("sync.files = ['CLAUDE.md', 'GEMNI.md']"),
+            (
+                "'GEMNI.md'",
+                "unknown value `GEMNI.md`; did you mean `GEMINI.md`?".into()
+            )
+        );
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! `icm-lsp sync`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Outcome;
@@ -10,7 +10,7 @@ use super::writing::{Planned, Writing};
 use crate::edit::{self, Plan};
 use crate::error::Result;
 use crate::index::Overrides;
-use crate::model::adapter::SOURCE;
+use crate::model::adapter::{SOURCE, State};
 use crate::path;
 use crate::workspace::{Layout, Workspace};
 
@@ -29,18 +29,36 @@ pub struct Arguments {
     writing: Writing,
 }
 
-fn plan(here: &Here, arguments: &Arguments) -> Result<Planned> {
-    let target = here.target(&arguments.path)?;
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    if arguments.check {
+        check(arguments)
+    } else {
+        arguments.writing.carry_out(|here| plan(here, arguments))
+    }
+}
+
+/// The folders with a source, or else the one that was named, and the project around them.
+fn workspaces(here: &Here, typed: &Path) -> Result<(Vec<Workspace>, PathBuf)> {
+    let target = here.target(typed)?;
     let project = here.project_around(target.found.roots.iter().chain([&target.path]));
     let mut roots = target.found.roots;
     roots.insert(target.path.clone());
     roots.retain(|root| here.index.listing(root).has_file(SOURCE));
     roots.extend(roots.is_empty().then_some(target.path));
-    let mut plan = Plan::default();
+    let mut workspaces = Vec::new();
     for root in roots {
         let workspace = Workspace::new(&here.index, Arc::new(Layout::bare(&root)), None);
         here.accept(&workspace.config)?;
-        plan.merge(edit::sync(&workspace, arguments.force || arguments.check)?);
+        workspaces.push(workspace);
+    }
+    Ok((workspaces, project))
+}
+
+fn plan(here: &Here, arguments: &Arguments) -> Result<Planned> {
+    let (workspaces, project) = workspaces(here, &arguments.path)?;
+    let mut plan = Plan::default();
+    for workspace in &workspaces {
+        plan.merge(edit::sync(workspace, arguments.force)?);
     }
     Ok((
         plan.titled("Write the adapters from `IDENTITY.md`"),
@@ -48,24 +66,33 @@ fn plan(here: &Here, arguments: &Arguments) -> Result<Planned> {
     ))
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    if !arguments.check {
-        return arguments.writing.carry_out(|here| plan(here, arguments));
-    }
+fn check(arguments: &Arguments) -> Result<Outcome> {
     let here = Here::new(Overrides::default())?;
-    let (plan, _) = plan(&here, arguments)?;
-    let differing = plan
-        .edits
-        .iter()
-        .map(|edit| (&edit.document.path, "differs from IDENTITY.md"));
-    let drift = differing.chain(plan.creates.iter().map(|(file, _)| (file, "is missing")));
-    let lines: String = drift
-        .map(|(file, how)| format!("{} {how}\n", path::relative(&here.folder, file)))
-        .collect();
-    output::data(&if plan.is_empty() {
-        "Every adapter matches IDENTITY.md.\n".to_owned()
-    } else {
-        lines + "Run `icm-lsp sync`.\n"
-    })?;
-    Ok(Outcome::problem_if(!plan.is_empty()))
+    let mut drift = String::new();
+    for workspace in &workspaces(&here, &arguments.path)?.0 {
+        // What would stop even a forced `sync` is an error here too.
+        edit::sync(workspace, true)?;
+        drift += &drift_in(workspace, &here.folder);
+    }
+    if drift.is_empty() {
+        output::data("Every adapter matches IDENTITY.md.\n")?;
+        return Ok(Outcome::Fine);
+    }
+    output::data(&(drift + "Run `icm-lsp sync`.\n"))?;
+    Ok(Outcome::Problem)
+}
+
+/// A line for each adapter that is missing or differs.
+fn drift_in(workspace: &Workspace, base: &Path) -> String {
+    let mut lines = String::new();
+    for adapter in edit::adapters(workspace) {
+        let how = match adapter.state() {
+            _ if !adapter.is_wanted => continue,
+            Some(State::Fresh | State::Verbatim) => continue,
+            Some(_) => "differs from IDENTITY.md",
+            None => "is missing",
+        };
+        lines += &format!("{} {how}\n", path::relative(base, &adapter.file));
+    }
+    lines
 }

@@ -1,46 +1,56 @@
 //! Keeping the adapters in step with `IDENTITY.md`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Plan;
+use crate::config::AgentFile;
 use crate::error::{Error, Result};
 use crate::index::Unreadable;
 use crate::model::Document;
 use crate::model::adapter::{self, SOURCE, State};
 use crate::path::Within;
-use crate::text::Span;
+use crate::text::{Encoding, Span};
 use crate::workspace::Workspace;
 use crate::{path, refuse, words};
 
 pub struct Adapter {
     pub file: PathBuf,
+    kind: AgentFile,
     /// Its text and how that stands to the source, once it exists.
     pub existing: Option<(Arc<Document>, State)>,
+    /// Whether `sync` writes it. It does not write a copy that the settings have since left out.
+    pub is_wanted: bool,
     /// Whether something that cannot be read is in its place.
     is_blocked: bool,
 }
 
 impl Adapter {
+    pub fn state(&self) -> Option<State> {
+        self.existing.as_ref().map(|(_, state)| *state)
+    }
+
     /// Whether it is generated, and holds nothing of a person's own.
     pub fn is_replaceable(&self) -> bool {
-        matches!(self.existing, Some((_, State::Fresh | State::OutOfDate)))
+        matches!(
+            self.state(),
+            Some(State::Fresh | State::Verbatim | State::OutOfDate)
+        )
     }
 
     /// Writes it from the source, whatever it holds now.
-    pub fn write(&self, source: &str) -> Plan {
+    pub fn write(&self, source: &Document) -> Plan {
+        let text = adapter::generate(&adapter::adapt(source, self.kind));
         match &self.existing {
-            Some((document, _)) => Plan::replacing(
-                document,
-                Span::new(0, document.text.len()),
-                adapter::generate(source),
-            ),
-            None => Plan::creating(&self.file, adapter::generate(source)),
+            Some((document, _)) => {
+                Plan::replacing(document, Span::new(0, document.text.len()), text)
+            }
+            None => Plan::creating(&self.file, text),
         }
     }
 }
 
-/// The workspace's adapters, written or not. A link to the source needs no copy, and is left out.
+/// The adapters that the settings ask for, written or not, and any other that was generated.
 pub fn adapters(workspace: &Workspace) -> Vec<Adapter> {
     let source = workspace.root().join(SOURCE);
     let Some(source) = workspace
@@ -50,36 +60,56 @@ pub fn adapters(workspace: &Workspace) -> Vec<Adapter> {
     else {
         return Vec::new();
     };
-    let has_generated_agents = workspace
-        .files
-        .document(&workspace.root().join("AGENTS.md"))
-        .is_some_and(|found| adapter::is_generated(&found.text));
-    let read = |name: &str| {
-        let file = path::join(workspace.root(), name);
-        match workspace.files.load(&file) {
-            Ok(document)
-                if document.path != file && document.folder().is_within(workspace.root()) =>
-            {
-                None
-            }
-            Ok(document) => {
-                let state = adapter::state(&document.text, &source.text);
-                Some(Adapter {
-                    is_blocked: document.path != file,
-                    file,
-                    existing: Some((document, state)),
-                })
-            }
-            Err(unreadable) => Some(Adapter {
-                file,
-                existing: None,
-                is_blocked: unreadable != Unreadable::Missing,
-            }),
+    let settings = &workspace.config.settings.sync;
+    let listed = settings.files.as_deref().unwrap_or(&AgentFile::USUAL);
+    let mut adapters: Vec<Adapter> = Vec::new();
+    for kind in AgentFile::USUAL.into_iter().chain(AgentFile::OTHERS) {
+        let file = path::join(workspace.root(), kind.name());
+        let loaded = workspace.files.load(&file);
+        let is_generated = loaded
+            .as_ref()
+            .is_ok_and(|found| adapter::is_generated(&found.text));
+        let is_wanted = listed.contains(&kind)
+            || (kind == AgentFile::Agents && settings.agents_md)
+            || (is_generated && settings.files.is_none());
+        if !is_wanted && !is_generated {
+            continue;
         }
-    };
-    adapter::names(workspace.config.settings.sync.agents_md || has_generated_agents)
-        .filter_map(read)
-        .collect()
+        let (existing, is_blocked) = match loaded {
+            Ok(document) => {
+                let is_link = document.path != file;
+                // Writing a second name would write the first too, and that may be the source.
+                let is_second_name = (is_link && document.folder().is_within(workspace.root()))
+                    || is_same_file(&file, &source.path)
+                    || adapters
+                        .iter()
+                        .any(|other| is_same_file(&file, &other.file));
+                if is_second_name {
+                    continue;
+                }
+                let state = adapter::state(&document.text, &source, kind);
+                (Some((document, state)), is_link)
+            }
+            Err(unreadable) => (None, unreadable != Unreadable::Missing),
+        };
+        adapters.push(Adapter {
+            file,
+            kind,
+            existing,
+            is_wanted,
+            is_blocked,
+        });
+    }
+    adapters
+}
+
+/// Whether two paths name one file, through a symbolic link or a hard one.
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    // To tell, both are opened, and opening a named pipe would wait for ever.
+    one == other
+        || (one.is_file()
+            && other.is_file()
+            && same_file::is_same_file(one, other).unwrap_or(false))
 }
 
 pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {
@@ -90,7 +120,8 @@ pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {
         )),
         other => Error(format!("`{SOURCE}` {other}")),
     })?;
-    let adapters = adapters(workspace);
+    let mut adapters = adapters(workspace);
+    adapters.retain(|adapter| adapter.is_wanted);
     if let Some(blocked) = adapters.iter().find(|adapter| adapter.is_blocked) {
         refuse!(
             "`{}` is not a text file of this workspace; move it away first",
@@ -112,31 +143,39 @@ pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {
     let mut plan = Plan::default();
     for adapter in adapters
         .iter()
-        .filter(|adapter| !matches!(adapter.existing, Some((_, State::Fresh))))
+        .filter(|adapter| adapter.state() != Some(State::Fresh))
     {
-        plan.merge(adapter.write(&source.text));
+        plan.merge(adapter.write(&source));
     }
     Ok(plan)
 }
 
 /// If a plan edits the source, makes it rewrite the generated adapters too.
 pub fn regenerate_adapters(workspace: &Workspace, plan: &mut Plan) {
-    let sources = plan
-        .edits
-        .iter()
-        .filter(|edit| path::name(&edit.document.path) == SOURCE);
-    let sources: Vec<(PathBuf, String)> = sources
-        .map(|edit| (edit.document.folder().to_owned(), edit.new_text()))
-        .collect();
-    for (root, text) in sources {
+    let mut sources: Vec<(PathBuf, Document)> = Vec::new();
+    for edit in &plan.edits {
+        let file = &edit.document.path;
+        // The source may be a link to the file that is edited.
+        let mut roots = vec![edit.document.folder(), workspace.root()];
+        roots.dedup();
+        for root in roots {
+            let has_source = workspace.index.listing(root).has_file(SOURCE);
+            if has_source && workspace.index.real(&root.join(SOURCE)) == *file {
+                let source = Document::new(file, edit.new_text(), Encoding::PLAIN);
+                sources.push((root.to_owned(), source));
+            }
+        }
+    }
+    for (root, source) in sources {
         let home = Workspace::new(
             &workspace.index,
             Arc::new(crate::workspace::Layout::bare(&root)),
             None,
         );
-        adapters(&home)
-            .iter()
-            .filter(|adapter| adapter.is_replaceable())
-            .for_each(|adapter| plan.merge(adapter.write(&text)));
+        for adapter in adapters(&home) {
+            if adapter.is_wanted && adapter.is_replaceable() {
+                plan.merge(adapter.write(&source));
+            }
+        }
     }
 }

@@ -3,34 +3,83 @@
 //! A comment at the top marks a copy as generated and holds a checksum of the rest. That tells a copy that is merely
 //! out of date, which may be replaced, from one that a person has edited, which may not.
 
+use super::{Document, Expect, Form, Reference, scan};
+use crate::config::AgentFile;
 use crate::text::{line_end, line_spans};
 
 pub const SOURCE: &str = "IDENTITY.md";
-const USUAL: [&str; 4] = [
-    "CLAUDE.md",
-    ".cursorrules",
-    ".windsurfrules",
-    ".github/copilot-instructions.md",
-];
+/// Without this, Cursor reads a rule only when it is asked to.
+const CURSOR_HEADER: &str =
+    "---\ndescription: The map of this workspace\nglobs:\nalwaysApply: true\n---\n";
 const MARK: &str =
     "<!-- Generated from IDENTITY.md by `icm-lsp sync`. Edit that file, not this one. Checksum ";
 
-/// The adapters' paths from the folder of their source.
+/// The usual adapters' paths from the folder of their source.
 pub fn names(with_agents_md: bool) -> impl Iterator<Item = &'static str> {
-    USUAL
+    AgentFile::USUAL
         .into_iter()
-        .chain(with_agents_md.then_some("AGENTS.md"))
+        .chain(with_agents_md.then_some(AgentFile::Agents))
+        .map(AgentFile::name)
 }
 
 /// How a file under an adapter's name stands to its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     Fresh,
+    /// A true copy that was not adapted to its place, as version 0.1 wrote it.
+    Verbatim,
     OutOfDate,
     HandEdited,
     HandWritten,
 }
 
+/// The source's text as it must read in the place of an adapter.
+pub fn adapt(source: &Document, file: AgentFile) -> String {
+    let text = source.text.as_str();
+    let mut adapted = match file {
+        AgentFile::Cursor => CURSOR_HEADER.replace('\n', source.line_end()),
+        _ => String::new(),
+    };
+    let way_up = "../".repeat(file.name().matches('/').count());
+    if way_up.is_empty() {
+        return adapted + text;
+    }
+    let mut copied = 0;
+    for start in relative_links(source) {
+        adapted.extend([&text[copied..start], &way_up]);
+        let has_dot = text[start..].starts_with("./");
+        copied = start + if has_dot { "./".len() } else { 0 };
+    }
+    adapted + &text[copied..]
+}
+
+/// Where each link's relative target starts, in order. An agent reads any other path from the workspace's folder.
+fn relative_links(source: &Document) -> Vec<usize> {
+    let text = source.text.as_str();
+    let is_link = |found: &Reference| {
+        let before = &text[..found.span.start];
+        let is_html = before.ends_with("href=\"") || before.ends_with("src=\"");
+        found.form == Form::Link || (found.form == Form::Bare && is_html)
+    };
+    let is_relative = |found: &Reference| {
+        !found.path.is_empty() && !found.path.starts_with('/') && !found.path.starts_with("{{")
+    };
+    let outline = source.outline();
+    let titles = outline.headings.iter().map(|heading| heading.title);
+    let headers = outline.tables().flat_map(|table| &table.header);
+    let mut starts: Vec<usize> = titles
+        .chain(headers.flat_map(|row| row.cells.iter().copied()))
+        .chain(outline.stretches())
+        .flat_map(|stretch| scan(text, stretch, Expect::Anything))
+        .filter(|found| is_link(found) && is_relative(found))
+        .map(|found| found.span.start)
+        .collect();
+    starts.sort_unstable();
+    starts.dedup();
+    starts
+}
+
+/// A text with the mark in it.
 pub fn generate(source: &str) -> String {
     let (end, (front, body)) = (line_end(source), source.split_at(mark_offset(source)));
     format!("{front}{MARK}{} -->{end}{end}{body}", checksum(source))
@@ -48,7 +97,7 @@ pub fn is_generated(text: &str) -> bool {
     text[mark_offset(text)..].starts_with(MARK)
 }
 
-pub fn state(text: &str, source: &str) -> State {
+pub fn state(text: &str, source: &Document, file: AgentFile) -> State {
     let (front, rest) = text.split_at(mark_offset(text));
     let Some((recorded, body)) = rest
         .strip_prefix(MARK)
@@ -57,7 +106,8 @@ pub fn state(text: &str, source: &str) -> State {
         return State::HandWritten;
     };
     match checksum(&format!("{front}{body}")) {
-        sum if sum == checksum(source) => State::Fresh,
+        sum if sum == checksum(&adapt(source, file)) => State::Fresh,
+        sum if sum == checksum(&source.text) => State::Verbatim,
         sum if sum == recorded => State::OutOfDate,
         _ => State::HandEdited,
     }
@@ -78,6 +128,55 @@ fn checksum(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::Encoding;
+
+    fn source(text: &str) -> Document {
+        Document::new("/w/IDENTITY.md".as_ref(), text.to_owned(), Encoding::PLAIN)
+    }
+
+    fn state(text: &str, source_text: &str) -> State {
+        super::state(text, &source(source_text), AgentFile::Claude)
+    }
+
+    #[test]
+    fn links_lead_to_the_same_files_from_another_folder() {
+        // `^` marks where the way up must go.
+        let marked = "# [T](^t.md)\n[a](^a.md#top) ![b](<^b c.png> \"B\") [`d/`](^d/) [e](^../e.md)\n\n\
+            | [h](^h.md) |\n|---|\n| <img src=\"^i/j.png\"> |\n\n- [![k](^k.png)](^l.md)\n\n[m]: ^m/n.md\n\n\
+            `a.md` @a.md [[a]] [a](#top) [a](/a.md) [a](https://a.example/a.md) [a](mailto:a@a.example)\n\
+            [a]({{SITE}}) `[a](a.md)`\n\n```\n[a](a.md)\n```\n";
+        let source = source(&marked.replace('^', ""));
+        assert_eq!(adapt(&source, AgentFile::Gemini), source.text);
+        assert_eq!(
+            adapt(&source, AgentFile::Copilot),
+            marked.replace('^', "../")
+        );
+        assert_eq!(
+            adapt(&source, AgentFile::Cursor),
+            CURSOR_HEADER.to_owned() + &marked.replace('^', "../../")
+        );
+    }
+
+    #[test]
+    fn cursors_header_stays_first_whatever_the_source_holds() {
+        for text in ["", "[a](./a.md)", "---\r\nname: x\r\n---\r\n# Map\r\n"] {
+            let copy = generate(&adapt(&source(text), AgentFile::Cursor));
+            let header = CURSOR_HEADER.replace('\n', line_end(text));
+            assert!(copy.starts_with(&(header + MARK)), "{copy}");
+            let state = super::state(&copy, &source(text), AgentFile::Cursor);
+            assert_eq!(state, State::Fresh);
+        }
+    }
+
+    #[test]
+    fn a_copy_whose_links_were_not_adapted_is_no_hand_edit() {
+        let copy = generate("[a](a.md)\n");
+        let state = |text| super::state(&copy, &source(text), AgentFile::Copilot);
+        assert_eq!(
+            [state("[a](a.md)\n"), state("[b](b.md)\n")],
+            [State::Verbatim, State::OutOfDate]
+        );
+    }
 
     #[test]
     fn what_is_stored_keeps_its_meaning() {

@@ -39,21 +39,30 @@ fn check(workspace: &Workspace, report: &mut Report) {
         };
         let name = workspace.show(&adapter.file);
         let (message, title) = match state {
+            State::Fresh | State::Verbatim | State::HandWritten => continue,
+            _ if !adapter.is_wanted => (
+                format!(
+                    "`{name}` no longer matches `{SOURCE}`, and is not kept in step; delete it, or add it to `files` \
+                    under `[sync]` in `icm.toml`"
+                ),
+                "Replace it with a fresh copy",
+            ),
             State::OutOfDate => (
-                format!("`{name}` is older than `{SOURCE}`; run `icm-lsp sync`"),
+                format!(
+                    "`{name}` is older than `{SOURCE}`; regenerate it with the quick fix, or run `icm-lsp sync`"
+                ),
                 "Regenerate it",
             ),
             State::HandEdited => (
                 format!(
-                    "`{name}` is generated, and was edited by hand; move the edit to `{SOURCE}`, then run `icm-lsp \
-                    sync --force`"
+                    "`{name}` is generated, and was edited by hand; move the edit to `{SOURCE}`, then regenerate it \
+                    with the quick fix, or run `icm-lsp sync`"
                 ),
                 "Regenerate it, discarding the edit",
             ),
-            State::Fresh | State::HandWritten => continue,
         };
         report
             .add(document, document.lines().around(0), message)
-            .fix(title, || adapter.write(&source.text));
+            .fix(title, || adapter.write(&source));
     }
 }

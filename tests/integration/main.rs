@@ -10,4 +10,5 @@ mod project;
 mod repository;
 mod rooms;
 mod soak;
+mod sync;
 mod why;
