@@ -4,7 +4,9 @@
 //! a refresh on another thread can never be overtaken by an older read.
 
 mod buffer;
+mod coverage;
 mod file;
+mod git;
 mod listing;
 mod meanings;
 mod refresh;
@@ -15,13 +17,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, RwLock};
 
 use dashmap::DashMap;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 
 pub use file::{Unreadable, modified};
 pub use listing::{Entry, Listing};
 pub use refresh::Change;
 pub use walk::Filter;
-pub use watch::Watcher;
+pub use watch::{Sighting, Watcher};
 
 use crate::config::{self, Config};
 use crate::model::Document;
@@ -30,7 +32,6 @@ use crate::tokens::Tokenizer;
 
 pub type Loaded = Result<Arc<Document>, Unreadable>;
 type ByPath<T> = DashMap<PathBuf, T, rustc_hash::FxBuildHasher>;
-const GITIGNORE: &str = ".gitignore";
 
 /// Settings from the command line or the editor, which win over `icm.toml`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +49,8 @@ pub struct Index {
     buffers: ByPath<buffer::Buffer>,
     configs: ByPath<Arc<Config>>,
     gitignores: ByPath<Arc<Gitignore>>,
+    /// By the folder of each repository.
+    excludes: ByPath<git::Exclude>,
     watcher: OnceLock<Watcher>,
     overrides: RwLock<Overrides>,
 }
@@ -200,29 +203,6 @@ impl Index {
             self.configs
                 .entry(file.clone())
                 .or_insert_with(|| Arc::new(read()))
-                .clone(),
-        )
-    }
-
-    fn gitignore_in(&self, listing: &Listing) -> Option<Arc<Gitignore>> {
-        let file = listing
-            .has_file(GITIGNORE)
-            .then(|| listing.folder.join(GITIGNORE))?;
-        let read = || {
-            let mut builder = GitignoreBuilder::new(&listing.folder);
-            for line in file::read(&file)
-                .iter()
-                .flat_map(|document| document.text.lines())
-            {
-                // git skips a line that it cannot read, too.
-                let _ = builder.add_line(None, line);
-            }
-            Arc::new(builder.build().unwrap_or_else(|_| Gitignore::empty()))
-        };
-        Some(
-            self.gitignores
-                .entry(file.clone())
-                .or_insert_with(read)
                 .clone(),
         )
     }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{GITIGNORE, Index};
+use super::Index;
+use super::git::GITIGNORE;
 use crate::{config, path};
 
 /// What turned out to be different.
@@ -63,6 +64,10 @@ impl Index {
             }
         }
         if !trees.is_empty() {
+            // The watches go first, or a folder that is listed in between would be left without one.
+            if let Some(watcher) = self.watcher() {
+                watcher.forget(&trees);
+            }
             let is_kept = |path: &PathBuf| !path.ancestors().any(|folder| trees.contains(folder));
             self.listings.retain(|path, _| is_kept(path));
             self.documents.retain(|path, _| is_kept(path));
@@ -70,10 +75,10 @@ impl Index {
             self.configs.retain(|path, _| is_kept(path));
             self.gitignores.retain(|path, _| is_kept(path));
         }
-        changes
-            .into_iter()
-            .chain(trees.into_iter().map(Change::Tree))
-            .collect()
+        changes.extend(trees.into_iter().map(Change::Tree));
+        let repositories = self.forget_excludes(&changes);
+        changes.extend(repositories.into_iter().map(Change::Tree));
+        changes.into_iter().collect()
     }
 
     pub(super) fn forget_text(&self, file: &Path) -> Change {

@@ -23,7 +23,7 @@ const NEVER: [&str; 8] = [
 /// The ignore files and settings in force in one folder.
 #[derive(Clone, Default)]
 pub struct Filter {
-    /// The outermost first.
+    /// The weakest first: the repository's `exclude` file, then each `.gitignore` from the outermost.
     gitignores: Vec<Arc<Gitignore>>,
     pub config: Arc<Config>,
     pub depth: usize,
@@ -55,6 +55,7 @@ impl Filter {
         } else {
             self.clone()
         };
+        gitignores.extend(index.exclude_in(listing));
         gitignores.extend(index.gitignore_in(listing));
         let config = index.config_in(listing).unwrap_or(config);
         Self {

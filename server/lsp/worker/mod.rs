@@ -17,7 +17,7 @@ use tower_lsp::lsp_types::Url;
 use super::background::Done;
 use super::outbox::Outbox;
 use super::session::Session;
-use crate::index::{Index, Overrides, Watcher};
+use crate::index::{Index, Overrides, Sighting, Watcher};
 use crate::tokens::Tokenizer;
 use progress::Progress;
 use tokenizers::Tokenizers;
@@ -34,8 +34,7 @@ pub enum Event {
     /// A job that counts tokens for the workspace at a URI. It is put aside until the tokenizer has loaded.
     Count(Option<Url>, Job),
     Initialized,
-    /// The paths that changed on the disk, or `None` when the watcher lost track.
-    Disk(Option<Vec<PathBuf>>),
+    Disk(Sighting),
     Done(Done),
     TokenizerLoaded(Tokenizer),
 }
@@ -51,6 +50,8 @@ struct Worker {
     is_task_running: bool,
     progress: Option<Progress>,
     changed_on_disk: BTreeSet<PathBuf>,
+    /// Why the disk cannot be watched, until the person has been told.
+    watch_failure: Option<String>,
     tokenizers: Tokenizers,
     /// The folders that a search reported it had to leave out.
     left_out: BTreeSet<PathBuf>,
@@ -67,16 +68,9 @@ impl Worker {
     fn new(outbox: Outbox, events: Sender<Event>) -> Self {
         let index = Index::new(Overrides::default());
         let watcher_end = events.clone();
-        match Watcher::new(move |paths| _ = watcher_end.send(Event::Disk(paths))) {
-            Ok(watcher) => {
-                index.watch_with(watcher);
-            }
-            Err(error) => {
-                tracing::warn!(
-                    "cannot watch the disk, so changes from outside the editor will be missed: {error}"
-                )
-            }
-        }
+        index.watch_with(Watcher::new(move |sighting| {
+            let _ = watcher_end.send(Event::Disk(sighting));
+        }));
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(1)
             .start_handler(|_| lower_priority());
@@ -91,6 +85,7 @@ impl Worker {
             is_task_running: false,
             progress: None,
             changed_on_disk: BTreeSet::new(),
+            watch_failure: None,
             tokenizers: Tokenizers::default(),
             left_out: BTreeSet::new(),
         }
@@ -132,8 +127,9 @@ impl Worker {
                 _ => self.handle(Event::Run(job)),
             },
             Event::Initialized => self.is_initialized = true,
-            Event::Disk(Some(paths)) => self.changed_on_disk.extend(paths),
-            Event::Disk(None) => {
+            Event::Disk(Sighting::Changed(paths)) => self.changed_on_disk.extend(paths),
+            Event::Disk(Sighting::Failed(message)) => self.watch_failure = Some(message),
+            Event::Disk(Sighting::LostTrack) => {
                 let documents = &self.session.documents;
                 let known = documents.roots.keys().chain(documents.files());
                 let drives = known.filter_map(|path| path.ancestors().last());

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use tower_lsp::lsp_types::MessageType;
+
 use super::Worker;
 use crate::lsp::background::is_ignored;
 use crate::lsp::diagnosis::Diagnosis;
@@ -46,6 +48,17 @@ impl Worker {
         }
         self.start_task(&open);
         self.show_progress();
+        self.report_watch_failure();
+    }
+
+    /// The server starts for any markdown file, and outside a workspace it has nothing to say.
+    fn report_watch_failure(&mut self) {
+        if self.session.tracker.roots().next().is_some()
+            && let Some(message) = self.watch_failure.take()
+        {
+            let warning = Message::Show(MessageType::WARNING, message);
+            self.session.outbox.send(warning);
+        }
     }
 
     fn check_open(&mut self, root: &Path) {
