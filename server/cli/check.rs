@@ -193,6 +193,16 @@ struct Tally {
     summary: Summary,
 }
 
+/// The folder that the findings' paths start from.
+fn base_of_paths(here: &Here, arguments: &Arguments) -> PathBuf {
+    if !arguments.format.is_for_a_repository() {
+        return here.folder.clone();
+    }
+    let first = here.index.real(&here.absolute(&arguments.paths[0]));
+    let top = here.index.repository_for(&here.folder, &first);
+    top.unwrap_or_else(|| here.folder.clone())
+}
+
 fn tally(here: &Here, arguments: &Arguments) -> Result<Tally> {
     let shows_hints = arguments.hints || arguments.pedantic;
     // Hints that are only counted are not worth the tenth of a second that a tokenizer takes to load.
@@ -206,6 +216,7 @@ fn tally(here: &Here, arguments: &Arguments) -> Result<Tally> {
         counting,
         ..Options::default()
     };
+    let base = base_of_paths(here, arguments);
     let (tallies, targets) = each_workspace(here, &arguments.paths, |workspace, wanted| {
         let mut tally = Tally {
             records: Vec::new(),
@@ -216,7 +227,7 @@ fn tally(here: &Here, arguments: &Arguments) -> Result<Tally> {
             let is_wanted =
                 wanted(file) || (wanted(workspace.root()) && !workspace.layout.owns(file));
             if is_wanted && (shows_hints || finding.level > Level::Hint) {
-                tally.records.push(Record::new(&finding, &here.folder));
+                tally.records.push(Record::new(&finding, &base));
             } else if is_wanted {
                 tally.summary.hints_not_shown += 1;
             }
@@ -229,10 +240,8 @@ fn tally(here: &Here, arguments: &Arguments) -> Result<Tally> {
         all.summary.add(&tally.summary);
     }
     for (folder, reason) in targets.iter().flat_map(|target| &target.found.unsearched) {
-        all.records.push(Record::new(
-            &rules::unsearched(folder, reason),
-            &here.folder,
-        ));
+        all.records
+            .push(Record::new(&rules::unsearched(folder, reason), &base));
     }
     Ok(all)
 }

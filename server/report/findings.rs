@@ -23,6 +23,13 @@ pub enum Format {
     Sarif,
 }
 
+impl Format {
+    /// Whether it is for a code host, which knows a file by its path from the top of the repository.
+    pub fn is_for_a_repository(self) -> bool {
+        matches!(self, Self::Github | Self::Sarif)
+    }
+}
+
 impl Record {
     fn pretty(&self) -> String {
         let level = match self.severity {

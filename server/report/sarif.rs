@@ -28,11 +28,16 @@ fn message(text: &str) -> Value {
     json!({ "text": if text.contains("](") { escaped.replace('[', "\\[").replace(']', "\\]") } else { escaped } })
 }
 
+fn first_sentence(text: &str) -> &str {
+    text.find(". ").map_or(text, |stop| &text[..=stop])
+}
+
 pub(super) fn log(records: &[Record]) -> Value {
     let rules = RULES.iter().map(|rule| {
         json!({
             "id": rule.name,
-            "shortDescription": message(rule.checks),
+            "shortDescription": message(first_sentence(rule.checks)),
+            "fullDescription": message(rule.checks),
             "help": message(rule.why),
             "defaultConfiguration": { "level": level(rule.level), "enabled": rule.level != Level::Off },
         })

@@ -6,6 +6,7 @@ mod client;
 mod commands;
 mod diagnostics;
 mod features;
+mod git;
 mod project;
 mod repository;
 mod rooms;
