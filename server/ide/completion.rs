@@ -84,39 +84,76 @@ pub fn completions(cursor: Cursor) -> Vec<Completion> {
         return sections(cursor, typed, true);
     }
     if column == Some(Column::Scope) || cell.contains('§') {
-        let after_quotes = cell
-            .rsplit(['"', '“', '”', '§', ',', '+'])
-            .next()
-            .unwrap_or(cell);
-        let typed = if is_in_quotes(cell) {
-            after_quotes
-        } else {
-            after_quotes
-                .rsplit(" and ")
-                .next()
-                .and_then(|rest| rest.rsplit(" through ").next())
-                .unwrap_or(after_quotes)
-        };
-        return sections(cursor, typed.trim_start(), false);
+        return scopes(cursor, cell);
+    }
+    if marked.is_some() || (word.contains('/') && !word.contains(':')) {
+        return paths(cursor, word, cell.contains("]("));
+    }
+    let lead = cell[..Span::of(word, cell).start].trim();
+    if expects_a_path(cursor, column, lead) {
+        beginning_with(word, paths(cursor, word, cell.contains("](")))
+    } else {
+        Vec::new()
+    }
+}
+
+/// Whether a path comes next in a cell or a bullet that holds `lead` so far. After ordinary words none does, and a
+/// list that opened there would take the Enter that was meant for a new line.
+fn expects_a_path(
+    Cursor { source, offset, .. }: Cursor,
+    column: Option<Column>,
+    lead: &str,
+) -> bool {
+    if let Some(column) = column {
+        let earlier = lead
+            .strip_suffix([',', '+', ';'])
+            .or(lead.strip_suffix("<br>"));
+        let follows_a_path = earlier.is_some_and(|earlier| {
+            earlier.trim_end().ends_with(['`', '/'])
+                || path::extension(earlier.trim_end()).is_some()
+        });
+        return matches!(column, Column::Paths(_) | Column::Skipped)
+            && (lead.is_empty() || follows_a_path);
     }
     let in_inputs = source
         .meaning
         .part_at(offset)
         .is_some_and(|part| part.kind == PartKind::Inputs);
-    let opens_bullet = cell[..Span::of(word, cell).start]
-        .trim()
+    let label = lead
         .trim_start_matches(['-', '*', '+'])
         .trim_end_matches('*');
-    let expects_a_path = matches!(column, Some(Column::Paths(_) | Column::Skipped))
-        || (column.is_none()
-            && in_inputs
-            && cell.trim_start().starts_with(['-', '*', '+'])
-            && (opens_bullet.is_empty() || opens_bullet.ends_with(':')));
-    if marked.is_some() || expects_a_path || (word.contains('/') && !word.contains(':')) {
-        paths(cursor, word, cell.contains("]("))
-    } else {
-        Vec::new()
+    in_inputs && lead.starts_with(['-', '*', '+']) && (label.is_empty() || label.ends_with(':'))
+}
+
+/// Those with a word that begins with what was typed. An editor's own match is so loose that most words would find one.
+fn beginning_with(typed: &str, mut all: Vec<Completion>) -> Vec<Completion> {
+    let typed = typed.to_lowercase();
+    all.retain(|completion| {
+        let label = completion.label.to_lowercase();
+        label
+            .match_indices(&typed)
+            .any(|(at, _)| !label[..at].ends_with(char::is_alphanumeric))
+    });
+    all
+}
+
+/// The sections that may come next in a scope that holds `cell` so far.
+fn scopes(cursor: Cursor, cell: &str) -> Vec<Completion> {
+    let last = cell
+        .rsplit(['"', '“', '”', '§', ',', '+'])
+        .next()
+        .unwrap_or(cell);
+    if is_in_quotes(cell) {
+        return sections(cursor, last.trim_start(), false);
     }
+    let typed = last.rsplit(" and ").next().unwrap_or(last);
+    let typed = typed.rsplit(" through ").next().unwrap_or(typed);
+    let follows_a_name = cell[..cell.len() - typed.len()].ends_with(['"', '”']);
+    if follows_a_name {
+        return Vec::new();
+    }
+    let typed = typed.trim_start();
+    beginning_with(typed, sections(cursor, typed, false))
 }
 
 fn is_in_quotes(cell: &str) -> bool {

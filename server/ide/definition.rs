@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Cursor, Location, Subject};
 use crate::model::placeholder::{self, QUESTIONNAIRE};
-use crate::model::{CONTEXT, Form};
+use crate::model::{CONTEXT, Form, section};
 use crate::path;
 use crate::reading::Role;
 use crate::text::Span;
@@ -43,24 +43,15 @@ pub fn definition(cursor: Cursor) -> Vec<Location> {
                 },
                 |asked| vec![asked],
             ),
-        Some(Subject::Path(link)) => {
-            let fragment =
-                link.reference.citations.first().filter(|citation| {
-                    citation.is_fragment() || link.reference.form == Form::Wikilink
-                });
-            match fragment.and_then(|citation| cursor.find_citation(link, citation)) {
-                Some((document, place)) => vec![Location::span(&document, place.span())],
-                // A broken path leads nowhere, rather than to its neighbour in the row.
-                None if link.reading.is_followed() => return targets(workspace, link),
-                None => targets(workspace, link),
-            }
-        }
+        // A broken path leads nowhere, rather than to its neighbour in the row.
+        Some(Subject::Path(link)) if link.reading.is_followed() => return landing(workspace, link),
+        Some(Subject::Path(link)) => landing(workspace, link),
         Some(Subject::Heading(_)) | None => Vec::new(),
     };
     if direct.is_empty() {
         cursor
             .link_of_row()
-            .map(|link| targets(workspace, link))
+            .map(|link| landing(workspace, link))
             .unwrap_or_default()
     } else {
         direct
@@ -74,6 +65,25 @@ pub(super) fn question(workspace: &Workspace, name: &str) -> Option<Location> {
         .document(&path::join(workspace.root(), QUESTIONNAIRE))?;
     let span = placeholder::mentions(&questionnaire.text, name).next()?;
     Some(Location::span(&questionnaire, span))
+}
+
+/// Where a jump from a path lands: on its section if it has one, and otherwise on its files.
+fn landing(workspace: &Workspace, link: Link) -> Vec<Location> {
+    first_section(workspace, link).map_or_else(|| targets(workspace, link), |found| vec![found])
+}
+
+/// The first section that is read through a path. One that is named only to be left out does not count.
+fn first_section(workspace: &Workspace, link: Link) -> Option<Location> {
+    let citations = &link.reference.citations;
+    if citations.is_empty() || !link.to.is_known() {
+        return None;
+    }
+    let document = workspace.files.document(&link.to.path)?;
+    let place = citations
+        .iter()
+        .filter(|citation| citation.narrows)
+        .find_map(|citation| section::find(&document, citation))?;
+    Some(Location::span(&document, place.span()))
 }
 
 fn targets(workspace: &Workspace, Link { to, .. }: Link) -> Vec<Location> {

@@ -65,6 +65,18 @@ fn definition_works_anywhere_on_a_row() {
     for (row, expected) in [
         (
             "| Vo$0ice | `../../shared/voice.md` | \"Tone\" | x |",
+            "shared/voice.md 1. Tone",
+        ),
+        (
+            "| Voice | `../../shared/vo$0ice.md` | \"Gone\", \"Rules\" and \"Tone\" | x |",
+            "shared/voice.md Rules",
+        ),
+        (
+            "| Voice | `../../shared/vo$0ice.md` | Everything except \"Tone\" | x |",
+            "shared/voice.md",
+        ),
+        (
+            "| Voice | `../../shared/vo$0ice.md` | Full file | x |",
             "shared/voice.md",
         ),
         (
@@ -204,6 +216,39 @@ fn completes_a_half_typed_row() {
     assert_eq!(completed("\n## $0"), ["Process", "Checkpoints", "Audit"]);
     assert_eq!(completed("\n{{$0"), ["BRAND_NAME}}"]);
     assert_eq!(completed("| A | x | y | because $0"), [""; 0]);
+}
+
+#[test]
+fn nothing_is_offered_after_ordinary_words() {
+    for row in [
+        "| A | whatever the client $0",
+        "| A | whatever the client s$0 |",
+        "| A | none$0",
+        "| A | first, $0",
+        "| A | this and/or $0",
+        "| A | `../../shared/voice.md` $0",
+        "| A | `../../shared/voice.md` (if pre$0",
+        "| A | `../../shared/voice.md` | whichever apply $0",
+        "| A | `../../shared/voice.md` | \"Rules\"$0",
+        "| A | `../../shared/voice.md` | \"Rules\" $0",
+        "| A | `../../shared/voice.md` | Full file | why | $0",
+        "\n- Whatever $0",
+        "\n- Reach$0",
+    ] {
+        assert_eq!(completed(row), [""; 0], "{row}");
+    }
+    for (row, first) in [
+        ("| A | res$0", "../01-research/"),
+        ("| A | `../../shared/voice.md`, $0", "../01-research/"),
+        ("| A | the file `../../shared/$0", "voice.md"),
+        (
+            "| A | `../../shared/voice.md` | \"Tone\" and ru$0",
+            "\"Rules\"",
+        ),
+        ("\n- Notes: pub$0", "../03-publish/"),
+    ] {
+        assert_eq!(completed(row)[0], first, "{row}");
+    }
 }
 
 fn renamed(row: &str, name: &str) -> Fixture {
