@@ -37,6 +37,12 @@
  * @property {Edge[]} edges
  * @property {Finding[]} findings
  * @typedef {Node | string | null} Child
+ * @typedef {object} View Where the reader was, which outlasts the page.
+ * @property {{kind: string, place: string, name: string} | null} selected
+ * @property {string[]} unfolded
+ * @property {number} scroll
+ * @property {number} detailScroll
+ * @typedef {{getState(): View | undefined, setState(view: View): void}} Store
  */
 
 (() => {
@@ -269,6 +275,8 @@
   const arrows = [];
   /** Where the focus returns when the panel closes. @type {HTMLElement | null} */
   let opener = null;
+  /** What is selected. A string is the path of a file. @type {Costed | string | null} */
+  let current = null;
 
   /**
    * Marks what is selected and what it touches.
@@ -276,6 +284,7 @@
    * @param {Set<Costed | undefined>} related
    */
   function highlight(selected, related) {
+    current = selected;
     for (const [costed, row] of rows) {
       row.setAttribute("aria-current", String(costed === selected));
       row.classList.toggle("related", related.has(costed));
@@ -284,7 +293,10 @@
     for (const { from, to, node } of arrows) node.classList.toggle("active", stages.get(from) === selected || stages.get(to) === selected);
   }
 
-  /** @param {HTMLElement} source @param {string} kind @param {string} title @param {Child[]} body */
+  /**
+   * @param {HTMLElement | null} source What was clicked. With none, the focus stays: it may be in an editor.
+   * @param {string} kind @param {string} title @param {Child[]} body
+   */
   function openPanel(source, kind, title, body) {
     if (!detail.contains(source)) opener = source;
     detail.replaceChildren(el("div", "panel-head",
@@ -293,7 +305,7 @@
     append(detail, body).classList.add("open");
     detail.setAttribute("aria-label", `Details of ${title}`);
     detail.scrollTop = 0;
-    detail.focus({ preventScroll: true });
+    if (source) detail.focus({ preventScroll: true });
   }
 
   function closePanel() {
@@ -344,7 +356,7 @@
     ];
   }
 
-  /** @param {Stage} stage @param {HTMLElement} source */
+  /** @param {Stage} stage @param {HTMLElement | null} source */
   function showStage(stage, source) {
     const before = groupBy(incoming.get(stage.path) ?? [], (edge) => edge.from);
     const after = groupBy(outgoing.get(stage.path) ?? [], (edge) => edge.to);
@@ -364,10 +376,9 @@
       section("Still to write", stage.lacking.map((path) => el("span", "path", path))),
       section("Read by", after.size ? neighbours(after) : [note("No other stage reads its output.")]),
     ]);
-    rows.get(stage)?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Room} room @param {HTMLElement} source */
+  /** @param {Room} room @param {HTMLElement | null} source */
   function showRoom(room, source) {
     const own = tasksIn.get(room.path) ?? [];
     highlight(room, new Set(own));
@@ -379,10 +390,9 @@
       ...loadSections(room),
       section("Tasks", own.map((task) => entry(linkTo(task), number(task.total))), "list", 8),
     ]);
-    rows.get(room)?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Task} task @param {HTMLElement} source */
+  /** @param {Task} task @param {HTMLElement | null} source */
   function showTask(task, source) {
     const room = rooms.get(task.path);
     highlight(task, new Set([room]));
@@ -394,17 +404,17 @@
       ...loadSections(task),
       section("Room", room ? [linkTo(room)] : []),
     ]);
-    rows.get(task)?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Costed} costed @param {HTMLElement} source */
+  /** @param {Costed} costed @param {HTMLElement | null} source */
   function show(costed, source) {
     if (isStage(costed)) showStage(costed, source);
     else if (isTask(costed)) showTask(costed, source);
     else showRoom(costed, source);
+    if (source) rows.get(costed)?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {string} path @param {HTMLElement} source */
+  /** @param {string} path @param {HTMLElement | null} source */
   function showFile(path, source) {
     const readBy = readers.get(path) ?? new Set();
     const uses = [...readBy].map((reader) => {
@@ -433,7 +443,7 @@
       return `${what} from ${stages.get(path)?.name ?? path}`;
     });
     const reads = sources.length > 2 ? [`output from ${sources.length} stages`] : sources;
-    const row = button("row", (node) => showStage(stage, node),
+    const row = button("row", (node) => show(stage, node),
       el("span", "",
         el("span", "inline", el("strong", "", titleOf(stage)), pill(stage.state), ...tally(folderFindings.get(stage))),
         reads.length ? null : note(within(stage.path, stage.workspace)),
@@ -630,11 +640,18 @@
       draftBoard(workspace),
       section("Files read", referenceChips(workspace, own), "chips", 10),
       section("Findings", findingEntries(workspaceFindings.get(workspace), workspace.path), "list", 8),
-    ), { id: `workspace-${index}` });
+    ), { id: `workspace-${index}`, "data-workspace": workspace.path });
+  }
+
+  /** @param {Costed} top */
+  function heaviestLink(top) {
+    const figure = top.total > top.budget ? toned("error", `${number(top.total)} (over)`) : number(top.total);
+    return set(button("link", (node) => show(top, node), figure), { title: titleOf(top) });
   }
 
   function overview() {
-    const head = ["Name", "Complete", "Heaviest", "Whole", "Findings"].map((name) => set(el("th", "", name), { scope: "col" }));
+    const columns = ["Name", "Complete", "Heaviest", "Whole", "Findings"];
+    const head = columns.map((name) => set(el("th", "", name), { scope: "col" }));
     const names = groupBy(data.workspaces, (workspace) => workspace.name);
     const body = data.workspaces.map((workspace, index) => {
       const own = costedOf.get(workspace.path) ?? [];
@@ -644,11 +661,11 @@
       const cells = [
         set(el("a", "", name), { href: `#workspace-${index}` }),
         ownStages.length ? `${ownStages.filter((stage) => stage.state === "complete").length} of ${ownStages.length}` : "–",
-        top && top.total > top.budget ? toned("error", `${number(top.total)} (over)`) : top ? number(top.total) : "–",
+        top ? heaviestLink(top) : "–",
         number(workspace.whole),
         el("span", "inline", ...tally(workspaceFindings.get(workspace))),
       ];
-      return el("tr", "", ...cells.map((cell) => el("td", "", cell)));
+      return el("tr", "", ...cells.map((cell, column) => set(el("td", "", cell), { "data-column": columns[column] })));
     });
     return set(el("nav", "card", el("h2", "", "Workspaces"), note("Costs are in tokens. The heaviest may be a stage, a room or a task."),
       el("table", "", el("thead", "", el("tr", "", ...head)), el("tbody", "", ...body))), { "aria-label": "Workspaces" });
@@ -658,7 +675,7 @@
     /** @param {string} name @param {string} figure @param {Child[]} caption */
     const tile = (name, figure, ...caption) =>
       el("div", "tile", el("dt", "", name), el("dd", "figure", figure), el("dd", "note inline", ...caption));
-    const found = tile("Findings", number(findings.length), ...(findings.length ? tally(findings) : ["Nothing to mend"]));
+    const found = tile("Findings", number(findings.length), ...(findings.length ? tally(findings) : ["Nothing to fix"]));
     if (!everything.length) {
       return [tile("Stages, rooms and tasks", "0", "None found"),
         tile("Loading everything", number(data.workspaces.reduce((total, { whole }) => total + whole, 0)), "tokens"), found];
@@ -678,6 +695,7 @@
     /** @type {Costed[]} */
     const measured = data.stages.length ? data.stages : everything;
     const kinds = kindsOf(measured);
+    const top = heaviest(measured);
     const over = everything.filter((costed) => costed.total > costed.budget);
     const average = measured.reduce((total, costed) => total + costed.total, 0) / measured.length;
     const whole = measured.reduce((total, costed) => total + wholeOf(costed), 0) / measured.length;
@@ -685,10 +703,64 @@
     return [
       data.stages.length ? progressTile() : countTile(),
       tile(`Tokens in the average ${kinds}`, number(Math.round(average)), whole ? `${percent(average, whole)} of ${against}` : null),
-      tile(`Tokens in the heaviest ${kinds}`, number(heaviest(measured).total),
+      tile(`Tokens in the heaviest ${kinds}`, number(top.total),
+        el("span", "", linkTo(top), data.workspaces.length > 1 ? ` in ${workspaces.get(top.workspace)?.name}` : null),
         over.length ? toned("error", `${countByKind(over).join(", ")} over budget`) : `No ${kinds} is over budget`),
       found,
     ];
+  }
+
+  // The reader's place. An editor loads the page afresh whenever the workspace changes.
+
+  /** VS Code's store for a tab, or else the browser's for this entry of its history. @type {Store} */
+  const store = Reflect.get(window, "acquireVsCodeApi")?.() ?? {
+    getState: () => history.state,
+    setState: (/** @type {View} */ view) => history.replaceState(view, ""),
+  };
+
+  /** What finds it again, when a stage has a new number or a task a new line. @param {Costed | string} selected */
+  function identify(selected) {
+    if (typeof selected === "string") return { kind: "file", place: selected, name: selected };
+    const kind = kindOf(selected);
+    if (isTask(selected)) return { kind, place: `${selected.file}:${selected.line}`, name: `${selected.file}:${selected.name}` };
+    return { kind, place: selected.path, name: selected.path.replace(/\d+(?=[-_][^/]*$)/, "") };
+  }
+
+  /** @param {NonNullable<View["selected"]>} wanted */
+  function reselect(wanted) {
+    const files = [...readers.keys(), ...data.stages.flatMap((stage) => stage.outputs)];
+    const alike = [...everything, ...files].filter((one) => identify(one).kind === wanted.kind && identify(one).name === wanted.name);
+    const found = alike.find((one) => identify(one).place === wanted.place) ?? alike[0];
+    if (typeof found === "string") showFile(found, null);
+    else if (found) show(found, null);
+  }
+
+  /** The folded lists, each by its workspace and the heading above it. */
+  const foldedLists = () => [...document.querySelectorAll("details")].map((node) => {
+    const workspace = node.closest("[data-workspace]")?.getAttribute("data-workspace");
+    return { node, name: `${workspace}:${node.parentElement?.previousElementSibling?.textContent}` };
+  });
+
+  function remember() {
+    store.setState({
+      selected: current === null ? null : identify(current),
+      unfolded: foldedLists().filter(({ node }) => node.open).map(({ name }) => name),
+      scroll: scrollY,
+      detailScroll: detail.scrollTop,
+    });
+  }
+
+  function keepPlace() {
+    const view = store.getState();
+    if (view) {
+      if (view.selected) reselect(view.selected);
+      for (const { node, name } of foldedLists()) node.open = view.unfolded.includes(name);
+      scrollTo(0, view.scroll);
+      detail.scrollTop = view.detailScroll;
+    }
+    for (const event of ["click", "keydown"]) addEventListener(event, remember);
+    // These two do not bubble.
+    for (const event of ["toggle", "scrollend"]) addEventListener(event, remember, { capture: true });
   }
 
   function wireControls() {
@@ -736,4 +808,5 @@
     "What cannot be counted, such as an output not yet written, is left out and listed in the details. Made by icm-lsp.";
   wireControls();
   closePanel();
+  keepPlace();
 })();

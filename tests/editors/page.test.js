@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launchChromium } from "./support/browser.js";
-import { binary, PATIENCE_MS, Scratch } from "./support/project.js";
+import { binary, Folder, PATIENCE_MS, Scratch } from "./support/project.js";
 import { DRAFT, roomsWorkspace } from "./support/scenario.js";
 
 describe("the pipeline page", () => {
@@ -21,8 +21,8 @@ describe("the pipeline page", () => {
     scratch.remove();
   });
 
-  /** Opens the workspace's page. `trouble` gathers its errors and its requests for anything else. */
-  async function open(workspace, options) {
+  /** Opens the workspace's page. `trouble` gathers its errors and its requests for anything else. With `tab`, VS Code's store is there. */
+  async function open(workspace, options, tab) {
     workspace.write("page.html", execFileSync(binary, ["graph", "--format", "html"], { cwd: workspace.root }));
     const url = pathToFileURL(workspace.path("page.html")).href;
     const page = await browser.newPage(options);
@@ -32,6 +32,12 @@ describe("the pipeline page", () => {
     page.on("pageerror", (error) => trouble.push(error.message));
     // A request that the page's own policy blocks shows up here.
     page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
+    if (tab) {
+      await page.addInitScript(({ view }) => {
+        window.view = view;
+        window.acquireVsCodeApi = () => ({ getState: () => window.view, setState: (next) => (window.view = next) });
+      }, tab);
+    }
     await page.goto(url);
     return { page, trouble };
   }
@@ -79,6 +85,81 @@ describe("the pipeline page", () => {
     assert.equal(await isLight(), false);
     await page.locator("#theme").click();
     assert.equal(await isLight(), true);
+  });
+
+  test("in VS Code it takes the editor's theme, whatever the system's is", async () => {
+    const { page } = await open(scratch.workspace("editor-theme"), { colorScheme: "light" });
+    const wear = (className, colours) =>
+      page.evaluate(([name, variables]) => {
+        document.body.className = name;
+        document.documentElement.style.cssText = variables;
+        const [root, body] = [document.documentElement, document.body].map((node) => getComputedStyle(node));
+        return [root.colorScheme, root.backgroundColor, body.color];
+      }, [className, colours]);
+
+    const night = "--vscode-editor-background: rgb(0, 43, 54); --vscode-editor-foreground: rgb(200, 210, 210)";
+    assert.deepEqual(await wear("vscode-dark", night), ["dark", "rgb(0, 43, 54)", "rgb(200, 210, 210)"]);
+    assert.equal(await page.locator("#theme").isVisible(), false);
+    assert.equal((await wear("vscode-high-contrast", night))[0], "dark");
+
+    await page.emulateMedia({ colorScheme: "dark" });
+    const day = "--vscode-editor-background: rgb(253, 246, 227); --vscode-editor-foreground: rgb(20, 20, 20)";
+    assert.deepEqual(await wear("vscode-light", day), ["light", "rgb(253, 246, 227)", "rgb(20, 20, 20)"]);
+    assert.equal((await wear("vscode-high-contrast-light vscode-high-contrast", day))[0], "light");
+  });
+
+  test("a redraw in VS Code keeps the selection and the place, and takes no focus", async () => {
+    const workspace = scratch.workspace("redraw");
+    const viewport = { width: 1100, height: 400 };
+    const first = await open(workspace, { viewport }, { view: undefined });
+    await first.page.locator('[data-stage="stages/02-draft"]').click();
+    await first.page.evaluate(() => scrollTo(0, 150));
+    await first.page.waitForFunction(() => window.view.scroll === 150);
+    const view = await first.page.evaluate(() => window.view);
+
+    execFileSync(binary, ["stage", "add", "plan", "--after", "research"], { cwd: workspace.root, stdio: "ignore" });
+    const { page, trouble } = await open(workspace, { viewport }, { view });
+    assert.equal(await page.locator('[aria-current="true"]').getAttribute("data-stage"), "stages/03-draft");
+    assert.match(await page.locator("#detail h2").innerText(), /Draft/);
+    assert.deepEqual(await page.evaluate(() => [scrollY, document.activeElement.tagName]), [150, "BODY"]);
+    assert.deepEqual(trouble, []);
+
+    const other = await open(roomsWorkspace(scratch), { viewport }, { view });
+    assert.equal(await other.page.locator("#detail h2").innerText(), "Reading this report");
+  });
+
+  test("a reload in a browser keeps the chosen file, and a closed panel stays closed", async () => {
+    const { page } = await open(scratch.workspace("reload"));
+    await page.locator('[data-file="shared/voice.md"]').click();
+    await page.reload();
+    assert.equal(await page.locator("#detail h2").innerText(), "voice.md");
+    await page.keyboard.press("Escape");
+    await page.reload();
+    assert.equal(await page.locator("#detail h2").innerText(), "Reading this report");
+  });
+
+  test("a repository of workspaces shows them all, links the heaviest stage, and fits 375 px", async () => {
+    const repository = new Folder(scratch.path("clients"));
+    repository.write("CLAUDE.md", "| Task | Go To |\n|---|---|\n| A | `articles/CONTEXT.md` |\n");
+    scratch.workspace("clients/articles");
+    const heavy = scratch.workspace("clients/a_workspace_with_a_very_long_name_and_no_place_to_break_it");
+    heavy.write("stages/03-publish/references/checklist.md", "Check every word. ".repeat(3000));
+    heavy.write(DRAFT, heavy.read(DRAFT).replace("voice.md", "a_missing_file_with_a_very_long_name_and_no_place_to_break.md"));
+
+    const { page, trouble } = await open(repository, { viewport: { width: 375, height: 700 } });
+    assert.equal(await page.locator("[data-stage]").count(), 6);
+    const overflowing = () =>
+      page.evaluate(() =>
+        [...document.querySelectorAll(".card *, .tile *, #detail *")]
+          .filter((node) => node.getBoundingClientRect().right > node.closest(".card, .tile, #detail").getBoundingClientRect().right)
+          .concat(document.documentElement.scrollWidth > innerWidth ? [document.documentElement] : [])
+          .map((node) => node.outerHTML.slice(0, 80)));
+    assert.deepEqual(await overflowing(), []);
+
+    await page.locator("#summary").getByRole("button", { name: /Publish/ }).click();
+    assert.match(await page.locator("#detail").innerText(), /a_workspace_with.*03-publish[^]*over budget/);
+    assert.deepEqual(await overflowing(), []);
+    assert.deepEqual(trouble, []);
   });
 
   test("a user's text stays text", async () => {
