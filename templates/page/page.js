@@ -162,8 +162,15 @@
     return folders.get(".");
   }
 
-  /** @param {string} path @param {string} folder */
-  const within = (path, folder) => (path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path);
+  /** How to write `path` from `folder`. @param {string} path @param {string} folder */
+  function within(path, folder) {
+    const [to, from] = [path.split("/"), folder === "." ? [] : folder.split("/")];
+    while (from.length && to.length > 1 && from[0] === to[0]) {
+      from.shift();
+      to.shift();
+    }
+    return "../".repeat(from.length) + to.join("/");
+  }
 
   /** @type {Graph} */
   const data = JSON.parse(byId("data").textContent ?? "");

@@ -2,12 +2,13 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { rmSync, symlinkSync, utimesSync } from "node:fs";
 import { afterEach, beforeEach, describe, test } from "node:test";
-import { checkout, Folder, Scratch } from "./support/project.js";
+import { binary, checkout, Folder, Scratch } from "./support/project.js";
 import { DRAFT } from "./support/scenario.js";
 
 const project = new Folder(checkout);
+const plugin = new Folder(project.path("editors/claude-code"));
 
 describe("hooks", () => {
   let scratch, workspace;
@@ -19,13 +20,19 @@ describe("hooks", () => {
 
   afterEach(() => scratch.remove());
 
-  const run = (command, input) => spawnSync(command, { shell: true, cwd: workspace.root, env: scratch.env(), input, encoding: "utf8" });
+  const run = (command, input, env = scratch.env()) =>
+    spawnSync(command, { shell: true, cwd: workspace.root, env: { ...env, CLAUDE_PLUGIN_ROOT: plugin.root }, input, encoding: "utf8" });
+  const { PostToolUse, SessionStart } = JSON.parse(plugin.read("hooks/hooks.json")).hooks;
+  const afterEditing = (file, env) => {
+    const event = { hook_event_name: "PostToolUse", cwd: workspace.root, tool_name: "Edit", tool_input: { file_path: file } };
+    return run(PostToolUse[0].hooks[0].command, JSON.stringify(event), env);
+  };
+  const startSession = (env) => run(SessionStart[0].hooks[0].command, "{}", env);
 
   test("the agent is told of a path that it broke, and of nothing else", () => {
-    const [{ matcher, hooks }] = JSON.parse(project.read("editors/claude-code/hooks/hooks.json")).hooks.PostToolUse;
-    assert.match("Edit", new RegExp(matcher));
-    const afterEditing = (file) =>
-      run(hooks[0].command, JSON.stringify({ hook_event_name: "PostToolUse", cwd: workspace.root, tool_name: "Edit", tool_input: { file_path: file } }));
+    assert.match("Edit", new RegExp(PostToolUse[0].matcher));
+    const started = startSession();
+    assert.deepEqual([started.status, started.stdout, started.stderr], [0, "", ""]);
 
     const clean = afterEditing(workspace.path(DRAFT));
     assert.deepEqual([clean.status, clean.stdout, clean.stderr], [0, "", ""]);
@@ -37,6 +44,30 @@ describe("hooks", () => {
 
     scratch.home.write("notes.md", "# Notes\n");
     assert.equal(afterEditing(scratch.home.path("notes.md")).status, 0);
+  });
+
+  test("with no program, the session starts by saying how to get one, and writes are left in peace", () => {
+    const env = scratch.env({ serverOnPath: false });
+    const started = startSession(env);
+    assert.equal(started.status, 0);
+    assert.match(JSON.parse(started.stdout).systemMessage, /not found.*Install/);
+    const edited = afterEditing(workspace.path(DRAFT), env);
+    assert.deepEqual([edited.status, edited.stdout, edited.stderr], [0, "", ""]);
+  });
+
+  test("the program inside the newest VS Code extension serves the hook and the agent's shell", () => {
+    const { publisher, name } = JSON.parse(project.read("editors/vscode/package.json"));
+    const home = new Folder(scratch.path("it's a $home"));
+    const [newest, old] = ["0.10.0", "0.9.0"].map((version) => home.path(`.vscode/extensions/${publisher}.${name}-${version}`));
+    symlinkSync(binary, new Folder(`${newest}/bin`).path("icm-lsp"));
+    symlinkSync("/bin/false", new Folder(`${old}/bin`).path("icm-lsp"));
+    utimesSync(old, 0, 0);
+    const env = { ...scratch.env({ serverOnPath: false }), HOME: home.root, CLAUDE_ENV_FILE: scratch.path("env.sh") };
+
+    assert.equal(startSession(env).stdout, "");
+    assert.match(run('. "$CLAUDE_ENV_FILE" && icm-lsp --version', "", env).stdout, /^icm-lsp \d/);
+    workspace.write(DRAFT, workspace.read(DRAFT).replace("voice.md", "voise.md"));
+    assert.equal(afterEditing(workspace.path(DRAFT), env).status, 2);
   });
 
   test("each pre-commit hook fails once a cited file is deleted", () => {

@@ -157,7 +157,7 @@ describe("the pipeline page", () => {
     assert.deepEqual(await overflowing(), []);
 
     await page.locator("#summary").getByRole("button", { name: /Publish/ }).click();
-    assert.match(await page.locator("#detail").innerText(), /a_workspace_with.*03-publish[^]*over budget/);
+    assert.match(await page.locator("#detail").innerText(), /a_workspace_with.*03-publish[^]*over budget[^]*\.\.\/CLAUDE\.md/);
     assert.deepEqual(await overflowing(), []);
     assert.deepEqual(trouble, []);
   });
