@@ -37,10 +37,12 @@ pub fn find_section(source: &Source, name: &str) -> Result<Heading> {
         [] if headings.is_empty() => {
             refuse!("`{file}` has no headings; put one above the text to move")
         }
-        [] => refuse!(
-            "`{file}` has no section \"{name}\"; its sections are {}",
-            words::list(headings.iter().map(title))
-        ),
+        [] => {
+            refuse!(
+                "`{file}` has no section \"{name}\"; its sections are {}",
+                words::list(headings.iter().map(title))
+            )
+        }
         _ => refuse!(
             "`{file}` has {} sections \"{name}\"; rename one of them first",
             found.len()
@@ -135,12 +137,7 @@ pub(super) fn obstacle(source: &Source, heading: Heading) -> Option<&'static str
     }
 }
 
-pub fn move_section(
-    workspace: &Workspace,
-    source: &Source,
-    heading: Heading,
-    to: &Path,
-) -> Result<Plan> {
+pub fn check_movable(workspace: &Workspace, source: &Source, heading: Heading) -> Result<()> {
     let (file, title) = (
         workspace.show(&source.path),
         section::plain(&source.text[heading.title]),
@@ -156,6 +153,17 @@ pub fn move_section(
     if let Some(why) = obstacle(source, heading) {
         refuse!("\"{title}\" has to stay in `{file}`, since {why}; move a smaller section");
     }
+    Ok(())
+}
+
+pub fn move_section(
+    workspace: &Workspace,
+    source: &Source,
+    heading: Heading,
+    to: &Path,
+) -> Result<Plan> {
+    check_movable(workspace, source, heading)?;
+    let title = section::plain(&source.text[heading.title]);
     if !path::is_markdown(path::name(to)) {
         refuse!("a section needs a markdown file; give a name that ends in `.md`");
     }
@@ -234,7 +242,10 @@ fn leave_pointer(workspace: &Workspace, source: &Source, cut: &Cut, plan: &mut P
             "See"
         }
         None => {
-            plan.notes.push(format!("`{}` still has every task read it; say there when to read it, and the other tasks are spared", workspace.show(&source.path)));
+            plan.notes.push(format!(
+                    "`{}` still has every task read it; say there when to read it, and the other tasks are spared",
+                    workspace.show(&source.path)
+                ));
             "Always read"
         }
     };

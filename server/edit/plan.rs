@@ -54,6 +54,8 @@ pub struct Plan {
     pub(super) clash: Option<(Arc<Document>, usize)>,
     /// The file to show once it is made.
     pub open: Option<PathBuf>,
+    /// Files that it does not change, and that an editor must save first all the same.
+    pub rests_on: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -95,8 +97,21 @@ impl Plan {
         }
     }
 
+    pub fn resting_on(mut self, file: &Path) -> Self {
+        self.rests_on.push(file.to_owned());
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty() && self.moves.is_empty() && self.creates.is_empty()
+    }
+
+    /// What it edits or moves.
+    pub fn touched(&self) -> impl Iterator<Item = &PathBuf> {
+        self.edits
+            .iter()
+            .map(|edit| &edit.document.path)
+            .chain(self.moves.iter().map(|(from, _)| from))
     }
 
     pub fn edit_of(&self, file: &Path) -> Option<&FileEdit> {

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::edit::{Plan, regenerate_adapters, repoint};
+use crate::edit::{self, Plan, regenerate_adapters, repoint};
+use crate::model::placeholder::{self, Placeholder};
 use crate::model::suppression;
 use crate::rules::{self, Counting, Finding, Fixes, Options};
 use crate::text::Span;
@@ -25,6 +26,14 @@ pub enum Effect {
     },
     /// The route goes into this file.
     AddRoom(PathBuf),
+    /// Its inputs are handed on.
+    RemoveStage(PathBuf),
+    /// The heading's line, and the file that is suggested for it.
+    MoveSection {
+        line: usize,
+        to: PathBuf,
+    },
+    SetUp,
 }
 
 pub struct Action {
@@ -121,7 +130,45 @@ pub fn actions(workspace: &Workspace, source: &Source, span: Span) -> (Vec<Actio
             Effect::AddRoom(source.path.clone()),
         ));
     }
+    all.extend(section_action(workspace, source, span));
+    let is_asked = |found: Placeholder| {
+        found.span.overlaps(span)
+            && workspace
+                .open_questions()
+                .iter()
+                .any(|question| question.name == found.name)
+    };
+    if placeholder::find(&source.text).any(is_asked) {
+        all.push(Action::new(
+            "Answer the questions of set-up".to_owned(),
+            ActionKind::QuickFix,
+            Effect::SetUp,
+        ));
+    }
+    for action in &mut all {
+        if let Effect::Edit(plan) = &mut action.effect {
+            plan.title.clone_from(&action.title);
+        }
+    }
     (all, findings)
+}
+
+fn section_action(workspace: &Workspace, source: &Source, span: Span) -> Option<Action> {
+    let heading = *source
+        .outline()
+        .headings
+        .iter()
+        .find(|heading| heading.span.overlaps(span))?;
+    edit::check_movable(workspace, source, heading).ok()?;
+    let effect = Effect::MoveSection {
+        line: source.lines().number_at(heading.span.start),
+        to: edit::place_for_section(workspace, source, heading),
+    };
+    Some(Action::new(
+        "Move this section to its own file".to_owned(),
+        ActionKind::Refactor,
+        effect,
+    ))
 }
 
 /// A comment on a line of its own would end a table or a list, so it goes at the end of the line, inside the last cell.
@@ -183,6 +230,14 @@ fn stage_actions(workspace: &Workspace, source: &Source, span: Span) -> Vec<Acti
         ));
     }
     all.extend(own.and_then(|own| rewire(workspace, source, own, span)));
+    if own.is_none() || source.headline().overlaps(span) {
+        let title = format!("Remove the stage `{name}`, and hand its inputs on");
+        all.push(Action::new(
+            title,
+            ActionKind::Refactor,
+            Effect::RemoveStage(stage.folder.clone()),
+        ));
+    }
     all
 }
 

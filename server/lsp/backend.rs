@@ -8,7 +8,7 @@ use tower_lsp::jsonrpc::{self, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
-use super::commands::{Argument, Reply};
+use super::argument::Argument;
 use super::outbox::Outbox;
 use super::session::Session;
 use super::worker::{self, Event, Job};
@@ -18,12 +18,13 @@ use crate::error::Error;
 /// LSP's code for a request that was understood and could not be done.
 const REQUEST_FAILED: i64 = -32803;
 
+#[derive(Clone)]
 pub struct Backend {
-    client: Client,
+    pub(super) client: Client,
     worker: Sender<Event>,
 }
 
-fn failed(error: Error) -> jsonrpc::Error {
+pub(super) fn failed(error: Error) -> jsonrpc::Error {
     jsonrpc::Error {
         code: ErrorCode::ServerError(REQUEST_FAILED),
         message: error.0.into(),
@@ -33,10 +34,14 @@ fn failed(error: Error) -> jsonrpc::Error {
 
 impl Backend {
     pub fn start(client: Client) -> Self {
-        Self {
-            worker: worker::start(Outbox::start(&client)),
+        let outbox = Outbox::start(&client);
+        let disk_changes = outbox.disk_changes.clone();
+        let backend = Self {
+            worker: worker::start(outbox),
             client,
-        }
+        };
+        tokio::spawn(backend.clone().offer_repairs(disk_changes));
+        backend
     }
 
     fn tell(&self, job: impl FnOnce(&mut Session) + Send + 'static) {
@@ -62,7 +67,7 @@ impl Backend {
         })
     }
 
-    async fn ask<T: Send + 'static>(
+    pub(super) async fn ask<T: Send + 'static>(
         &self,
         question: impl FnOnce(&mut Session) -> T + Send + 'static,
     ) -> Result<T> {
@@ -230,15 +235,30 @@ impl LanguageServer for Backend {
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.ask(move |session| session.rename(&params))
+        let reply = self
+            .ask(move |session| session.rename(params))
             .await?
-            .map_err(failed)
+            .map_err(failed)?;
+        self.as_edit(reply).await
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        self.ask(move |session| session.will_rename(&params))
+        let reply = self
+            .ask(move |session| session.will_rename(&params))
             .await?
-            .map_err(failed)
+            .map_err(failed)?;
+        Ok(self.as_edit(reply).await?.filter(|edit| {
+            edit.document_changes.is_some()
+                || edit
+                    .changes
+                    .as_ref()
+                    .is_some_and(|changes| !changes.is_empty())
+        }))
+    }
+
+    async fn did_rename_files(&self, params: RenameFilesParams) {
+        self.carry_out_unasked(move |session| session.did_rename(&params))
+            .await;
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
@@ -253,38 +273,11 @@ impl LanguageServer for Backend {
                 "the argument must be an object as docs/protocol.md describes: {error}"
             ))
         })?;
-        match self
+        let reply = self
             .count(argument.uri.clone(), move |session| {
                 session.execute(&params.command, &argument)
             })
-            .await?
-            .map_err(failed)?
-        {
-            Reply::Value(value) => Ok(Some(value)),
-            Reply::Edit(edit, mut result) => {
-                result["applied"] = self.client.apply_edit(edit).await?.applied.into();
-                Ok(Some(result))
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn a_panic_fails_its_own_request_alone() {
-        let (service, _socket) = tower_lsp::LspService::new(Backend::start);
-        let backend = service.inner();
-        assert_eq!(
-            backend
-                .ask(|_| -> u8 { panic!("on purpose") })
-                .await
-                .unwrap_err()
-                .code,
-            ErrorCode::InternalError
-        );
-        assert_eq!(backend.ask(|_| 7).await, Ok(7));
+            .await?;
+        self.carry_out(reply.map_err(failed)?).await.map(Some)
     }
 }

@@ -54,6 +54,8 @@ pub struct Client {
     pub refreshes_lenses: bool,
     pub refreshes_colours: bool,
     pub wants_changes: bool,
+    /// Whether it takes `icm/willWrite` and `icm/didWrite` in place of workspace edits.
+    pub lets_server_write: bool,
 }
 
 impl Client {
@@ -65,6 +67,12 @@ impl Client {
                 .pointer(pointer)
                 .and_then(Value::as_array)
                 .is_some_and(|items| items.contains(&item.into()))
+        };
+        let opts_into = |key: &str| {
+            params
+                .initialization_options
+                .as_ref()
+                .is_some_and(|options| options[key] == true)
         };
         // Neovim applies `documentChanges` without saying so.
         let changes_files = lists("/workspace/workspaceEdit/resourceOperations", "rename");
@@ -84,10 +92,8 @@ impl Client {
             refreshes_hints: is("/workspace/inlayHint/refreshSupport"),
             refreshes_lenses: is("/workspace/codeLens/refreshSupport"),
             refreshes_colours: is("/workspace/semanticTokens/refreshSupport"),
-            wants_changes: params
-                .initialization_options
-                .as_ref()
-                .is_some_and(|options| options["notifyChanges"] == true),
+            wants_changes: opts_into("notifyChanges"),
+            lets_server_write: opts_into("serverWrites"),
         }
     }
 }
@@ -153,7 +159,10 @@ pub fn offered(client: Client) -> ServerCapabilities {
         })),
         semantic_tokens_provider: Some(colours.into()),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: command_names::NAMES.map(String::from).into(),
+            commands: command_names::NAMES
+                .iter()
+                .map(|name| (*name).to_owned())
+                .collect(),
             ..Default::default()
         }),
         workspace: Some(WorkspaceServerCapabilities {
@@ -162,6 +171,11 @@ pub fn offered(client: Client) -> ServerCapabilities {
                 change_notifications: Some(OneOf::Left(true)),
             }),
             file_operations: Some(WorkspaceFileOperationsServerCapabilities {
+                did_rename: client
+                    .lets_server_write
+                    .then(|| FileOperationRegistrationOptions {
+                        filters: vec![every_file.clone()],
+                    }),
                 will_rename: Some(FileOperationRegistrationOptions {
                     filters: vec![every_file],
                 }),

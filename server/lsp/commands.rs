@@ -1,51 +1,28 @@
-//! The commands that editor plugins call. `docs/protocol.md` describes them.
+//! The commands that ask about a workspace. `docs/protocol.md` describes them.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::rc::Rc;
-
-use serde::Deserialize;
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{MessageType, Url, WorkspaceEdit};
+use tower_lsp::lsp_types::MessageType;
 
-use super::command_names::{ADD_ROOM, ADD_STAGE, NAMES, SHOW_COST};
+use super::argument::Argument;
+use super::changes::Reply;
+use super::command_names::*;
 use super::outbox::Message;
 use super::session::Session;
 use crate::context::{Bundle, Cost, Status};
-use crate::edit::{self, Place, Plan, UNNAMED};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::path::Within;
 use crate::report::{self, graph::Graph};
-use crate::workspace::{Layer, Stage, Unit, Workspace, search};
+use crate::workspace::{Layer, Unit, Workspace};
 use crate::{path, refuse, words};
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Argument {
-    pub uri: Option<Url>,
-    /// With `uri`, the row of a task.
-    line: Option<usize>,
-    name: Option<String>,
-    after: Option<Url>,
-    before: bool,
-    rewire: bool,
-    force: bool,
-}
-
-pub enum Reply {
-    Value(Value),
-    /// An edit for the client to apply, and the result to give once it has.
-    Edit(WorkspaceEdit, Value),
-}
 
 impl Session {
     pub fn execute(&mut self, command: &str, argument: &Argument) -> Result<Reply> {
         let value = match command {
-            "icm.stages" => {
+            STAGES => {
                 let workspaces = self.chosen_workspaces(argument)?;
                 json!({ "workspaces": workspaces.iter().map(|one| self.stages(one)).collect::<Vec<_>>() })
             }
-            "icm.graph" => {
+            GRAPH => {
                 let workspaces = self.chosen_workspaces(argument)?;
                 let Some(first) = workspaces.first() else {
                     refuse!("there is no ICM workspace here; create one first")
@@ -59,7 +36,7 @@ impl Session {
                     .html()
                     .into()
             }
-            "icm.cost" => match self.locate_unit(argument)? {
+            COST => match self.locate_unit(argument)? {
                 (workspace, Some(unit)) => {
                     report::plain(&report::cost::detail(&workspace, &unit)).into()
                 }
@@ -67,13 +44,13 @@ impl Session {
                     report::plain(&report::cost::overview(&workspace, workspace.root())).into()
                 }
             },
-            "icm.status" => self
+            STATUS => self
                 .locate(argument.uri.as_ref())
                 .map(|(workspace, _)| {
                     report::plain(&report::status::draw(&workspace, workspace.root()))
                 })?
                 .into(),
-            "icm.context" => {
+            CONTEXT => {
                 let (workspace, unit) = self.unit(argument)?;
                 let bundle = Bundle::of_unit(&workspace, &unit);
                 json!({ "text": bundle.text, "leftOut": bundle.left_out, "onDemand": bundle.on_demand })
@@ -99,190 +76,25 @@ impl Session {
                 ));
                 Value::Null
             }
-            _ => {
-                let plan = self.plan(command, argument)?;
-                let open = plan.open.as_ref().and_then(|file| self.documents.uri(file));
-                let result = json!({ "applied": true, "open": open, "notes": plan.notes });
-                return Ok(Reply::Edit(self.send_plan(&plan)?, result));
-            }
+            SECTIONS => self.sections(argument.uri.as_ref())?,
+            QUESTIONS => self.questions(argument)?,
+            _ => return self.change(command, argument.clone()),
         };
         Ok(Reply::Value(value))
     }
 
-    fn plan(&mut self, command: &str, argument: &Argument) -> Result<Plan> {
-        match command {
-            ADD_STAGE => {
-                let (workspace, stage) = self.locate(argument.uri.as_ref())?;
-                let place = stage.as_ref().map_or(
-                    Place::Last,
-                    if argument.before {
-                        Place::Before
-                    } else {
-                        Place::After
-                    },
-                );
-                let is_free = |name: &String| {
-                    !workspace
-                        .stages()
-                        .iter()
-                        .any(|stage| stage.name().ends_with(name))
-                };
-                let unnamed = || {
-                    (1..)
-                        .map(|nth| {
-                            if nth == 1 {
-                                UNNAMED.to_owned()
-                            } else {
-                                format!("{UNNAMED}-{nth}")
-                            }
-                        })
-                        .find(is_free)
-                };
-                let name = argument.name.clone().or_else(unnamed).unwrap_or_default();
-                edit::add_stage(&workspace, &name, place, argument.rewire)
-            }
-            ADD_ROOM => {
-                let (workspace, _) = self.locate(argument.uri.as_ref())?;
-                let file = argument
-                    .uri
-                    .as_ref()
-                    .and_then(|uri| self.documents.path(&self.index, uri));
-                let asked_in = workspace
-                    .routers()
-                    .find(|router| Some(&router.path) == file.as_ref());
-                let with_tasks = || {
-                    workspace
-                        .routers()
-                        .find(|router| !router.tasks().is_empty())
-                };
-                let Some(router) = asked_in
-                    .or_else(with_tasks)
-                    .or_else(|| workspace.routers().next())
-                else {
-                    refuse!(
-                        "a room needs a map or a router to lead to it; create a CLAUDE.md first"
-                    )
-                };
-                edit::add_room(
-                    &workspace,
-                    router,
-                    argument.name.as_deref().unwrap_or("new-room"),
-                )
-            }
-            "icm.renameStage" => {
-                let (workspace, stage) = self.stage(argument.uri.as_ref())?;
-                edit::rename_stage(
-                    &workspace,
-                    &stage,
-                    argument.name.as_deref().unwrap_or_default(),
-                )
-            }
-            "icm.moveStage" => {
-                let (workspace, stage) = self.stage(argument.uri.as_ref())?;
-                let after = argument
-                    .after
-                    .as_ref()
-                    .map(|after| self.stage(Some(after)))
-                    .transpose()?;
-                edit::move_stage(
-                    &workspace,
-                    &stage,
-                    after.as_ref().map(|(_, after)| after),
-                    argument.force,
-                )
-            }
-            _ => refuse!(
-                "there is no command `{command}`; {}",
-                words::suggest(
-                    words::nearest(command, NAMES),
-                    "docs/protocol.md lists them"
-                )
-            ),
-        }
-    }
-
-    /// The workspace at a URI, or the only one there is, and the stage that the URI is in.
-    fn locate(&mut self, uri: Option<&Url>) -> Result<(Rc<Workspace>, Option<Stage>)> {
-        let path = uri.and_then(|uri| self.documents.path(&self.index, uri));
-        let only = |roots: BTreeSet<PathBuf>| roots.first().cloned().filter(|_| roots.len() == 1);
-        let home = path
-            .as_ref()
-            .and_then(|path| self.tracker.home(&self.index, path));
-        let root = home.or_else(|| {
-            only(
-                self.every_root()
-                    .into_iter()
-                    .filter(|root| path.as_ref().is_none_or(|path| root.is_within(path)))
-                    .collect(),
-            )
-        });
-        let workspace = root
-            .and_then(|root| self.workspace_at(&root))
-            .ok_or_else(|| {
-                Error("this is not in an ICM workspace; open a file of one first".to_owned())
-            })?;
-        let stage = path.and_then(|path| workspace.layout.stage_of(&path).cloned());
-        Ok((workspace, stage))
-    }
-
-    fn stage(&mut self, uri: Option<&Url>) -> Result<(Rc<Workspace>, Stage)> {
-        match self.locate(uri)? {
-            (workspace, Some(stage)) => Ok((workspace, stage)),
-            (_, None) => refuse!("this is not in a stage; open a stage's CONTEXT.md first"),
-        }
-    }
-
-    /// The task on the argument's line, or else the stage or room that its URI is in.
-    fn locate_unit(&mut self, argument: &Argument) -> Result<(Rc<Workspace>, Option<Unit>)> {
+    fn questions(&mut self, argument: &Argument) -> Result<Value> {
         let (workspace, _) = self.locate(argument.uri.as_ref())?;
-        let Some(path) = argument
-            .uri
-            .as_ref()
-            .and_then(|uri| self.documents.path(&self.index, uri))
-        else {
-            return Ok((workspace, None));
-        };
-        let source = argument.line.and_then(|_| workspace.source(&path));
-        let tasks = source.map(|source| source.tasks()).unwrap_or_default();
-        let task = tasks
-            .into_iter()
-            .find(|task| Some(task.line) == argument.line);
-        let unit = task.map(Unit::Task).or_else(|| workspace.unit_of(&path));
-        Ok((workspace, unit))
-    }
-
-    fn unit(&mut self, argument: &Argument) -> Result<(Rc<Workspace>, Unit)> {
-        match self.locate_unit(argument)? {
-            (workspace, Some(unit)) => Ok((workspace, unit)),
-            (_, None) => {
-                refuse!("this is not in a stage or a room; open the CONTEXT.md of one first")
-            }
+        let mut all = Vec::new();
+        for question in workspace.open_questions() {
+            let files: Vec<_> = question
+                .files
+                .iter()
+                .filter_map(|file| self.documents.uri(file))
+                .collect();
+            all.push(json!({ "name": question.name, "question": question.text, "isYesOrNo": question.is_yes_or_no, "files": files }));
         }
-    }
-
-    /// Every workspace's folder. Asked before the background has found any, it searches for itself.
-    pub fn every_root(&self) -> BTreeSet<PathBuf> {
-        let mut roots: BTreeSet<PathBuf> = self.tracker.roots().cloned().collect();
-        if !self.tracker.has_searched {
-            roots.extend(
-                self.documents
-                    .roots
-                    .keys()
-                    .flat_map(|root| search(&self.index, root).roots),
-            );
-        }
-        roots
-    }
-
-    fn chosen_workspaces(&mut self, argument: &Argument) -> Result<Vec<Workspace>> {
-        let roots = match &argument.uri {
-            Some(uri) => [self.locate(Some(uri))?.0.root().to_owned()].into(),
-            None => self.every_root(),
-        };
-        Ok(roots
-            .iter()
-            .filter_map(|root| Workspace::at(&self.index, root, self.documents.root_of(root)))
-            .collect())
+        Ok(all.into())
     }
 
     fn stages(&self, workspace: &Workspace) -> Value {
@@ -322,7 +134,8 @@ impl Session {
             }
         }
         json!({
-            "rooms": rooms,
+            "unanswered": workspace.open_questions().len(),
+        "rooms": rooms,
             "tasks": tasks,
             "uri": self.documents.uri(workspace.root()),
             "name": path::name(workspace.root()),

@@ -146,3 +146,9 @@ pub fn semantic_tokens(
         data: highlights.into_iter().map(token).collect(),
     }
 }
+
+pub fn span(document: &Document, range: lsp::Range, unit: Unit) -> Span {
+    let [start, end] =
+        [range.start, range.end].map(|position| document.offset(from_position(position), unit));
+    Span::new(start.min(end), start.max(end))
+}

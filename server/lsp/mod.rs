@@ -4,11 +4,14 @@
 //! The worker checks the workspaces that have open files itself, and hands the rest to a background thread. It
 //! never waits for the client.
 
+mod argument;
 mod backend;
 mod background;
 mod capabilities;
+mod changes;
 mod command_names;
 mod commands;
+mod conversation;
 mod convert;
 mod diagnosis;
 mod documents;
@@ -39,7 +42,10 @@ pub fn serve() -> ExitCode {
         .with_writer(std::io::stderr)
         .with_max_level(level)
         .init();
-    let runtime = match tokio::runtime::Builder::new_current_thread().build() {
+    let runtime = match tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+    {
         Ok(runtime) => runtime,
         Err(error) => {
             tracing::error!("cannot start: {error}");

@@ -14,6 +14,8 @@ use tower_lsp::lsp_types::*;
 pub enum Message {
     Diagnostics(Url, Vec<Diagnostic>, Option<i32>),
     Show(MessageType, String),
+    /// The parameters of `icm/didWrite`.
+    Written(serde_json::Value),
 }
 
 enum DidChange {}
@@ -21,6 +23,13 @@ enum DidChange {}
 impl Notification for DidChange {
     type Params = serde_json::Value;
     const METHOD: &'static str = "icm/didChange";
+}
+
+enum DidWrite {}
+
+impl Notification for DidWrite {
+    type Params = serde_json::Value;
+    const METHOD: &'static str = "icm/didWrite";
 }
 
 pub struct Outbox {
@@ -31,6 +40,8 @@ pub struct Outbox {
     pub lenses: Arc<Notify>,
     pub colours: Arc<Notify>,
     pub changes: Arc<Notify>,
+    /// Asks for a look at whether the latest change is still whole.
+    pub disk_changes: Arc<Notify>,
 }
 
 impl Outbox {
@@ -53,6 +64,7 @@ impl Outbox {
             lenses,
             colours,
             changes,
+            disk_changes: Arc::default(),
         }
     }
 
@@ -71,6 +83,7 @@ async fn send_messages(client: Client, mut queued: mpsc::UnboundedReceiver<Messa
             Message::Diagnostics(uri, diagnostics, version) => {
                 client.publish_diagnostics(uri, diagnostics, version).await
             }
+            Message::Written(params) => client.send_notification::<DidWrite>(params).await,
             Message::Show(kind, text) => client.show_message(kind, text).await,
         }
     }

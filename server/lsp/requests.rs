@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use super::outbox::Message;
 use super::session::Session;
-use super::{command_names, convert, uri};
-use crate::edit::{self, Plan};
+use super::{command_names, convert};
+
 use crate::error::Result;
-use crate::ide::{self, ActionKind, Cursor, Effect};
-use crate::path::{self, Within};
+use crate::ide::{self, Cursor};
+use crate::path;
 use crate::text::Span;
 use crate::workspace::Workspace;
 
@@ -224,83 +223,6 @@ impl Session {
         (!lenses.is_empty()).then_some(lenses)
     }
 
-    pub fn code_actions(&mut self, params: &CodeActionParams) -> Option<CodeActionResponse> {
-        let (workspace, source) = self.source(&params.text_document.uri)?;
-        let [start, end] = [params.range.start, params.range.end]
-            .map(|position| source.offset(convert::from_position(position), self.client.unit));
-        let (actions, findings) = ide::actions(
-            &workspace,
-            &source,
-            Span::new(start.min(end), start.max(end)),
-        );
-        let convert = |action: ide::Action| {
-            let kind = match action.kind {
-                ActionKind::QuickFix => CodeActionKind::QUICKFIX,
-                ActionKind::FixAll => CodeActionKind::SOURCE_FIX_ALL,
-                ActionKind::Refactor => CodeActionKind::REFACTOR,
-            };
-            if params.context.only.as_ref().is_some_and(|only| {
-                !only
-                    .iter()
-                    .any(|wanted| kind.as_str().starts_with(wanted.as_str()))
-            }) {
-                return None;
-            }
-            let (edit, command) = match &action.effect {
-                Effect::Edit(plan) => (
-                    Some(
-                        plan.check(workspace.root())
-                            .and_then(|()| self.workspace_edit(plan))
-                            .ok()?,
-                    ),
-                    None,
-                ),
-                Effect::AddRoom(router) => {
-                    let argument = json!({ "uri": self.documents.uri(router)? });
-                    (
-                        None,
-                        Some(Command::new(
-                            action.title.clone(),
-                            command_names::ADD_ROOM.to_owned(),
-                            Some(vec![argument]),
-                        )),
-                    )
-                }
-                Effect::AddStage {
-                    beside,
-                    before,
-                    rewire,
-                } => {
-                    let argument = json!({ "uri": self.documents.uri(beside)?, "before": before, "rewire": rewire });
-                    (
-                        None,
-                        Some(Command::new(
-                            action.title.clone(),
-                            command_names::ADD_STAGE.to_owned(),
-                            Some(vec![argument]),
-                        )),
-                    )
-                }
-            };
-            let diagnostics = action
-                .answers
-                .map(|at| vec![convert::diagnostic(&findings[at], self.client.unit)]);
-            Some(
-                CodeAction {
-                    title: action.title,
-                    kind: Some(kind),
-                    diagnostics,
-                    edit,
-                    command,
-                    is_preferred: action.is_preferred.then_some(true),
-                    ..Default::default()
-                }
-                .into(),
-            )
-        };
-        Some(actions.into_iter().filter_map(convert).collect())
-    }
-
     pub fn prepare_rename(
         &mut self,
         place: &TextDocumentPositionParams,
@@ -313,53 +235,5 @@ impl Session {
             Some(ide::prepare_rename(cursor).map(respond))
         })
         .transpose()
-    }
-
-    pub fn rename(&mut self, params: &RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.at(&params.text_document_position, |session, cursor| {
-            Some(ide::rename(cursor, &params.new_name).and_then(|plan| session.send_plan(&plan)))
-        })
-        .transpose()
-    }
-
-    /// The plan as an edit, with its notes shown to the person.
-    pub fn send_plan(&mut self, plan: &Plan) -> Result<WorkspaceEdit> {
-        let edit = self.workspace_edit(plan)?;
-        plan.notes.iter().for_each(|note| {
-            self.outbox
-                .send(Message::Show(MessageType::INFO, note.clone()))
-        });
-        Ok(edit)
-    }
-
-    pub fn will_rename(&mut self, params: &RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        // A link that is renamed is itself what moves, so only its folder is resolved.
-        let index = self.index.clone();
-        let path = |uri: &str| {
-            uri::to_path(&Url::parse(uri).ok()?)
-                .map(|path| index.real(path::parent(&path)).join(path::name(&path)))
-        };
-        let mut moves: Vec<(PathBuf, PathBuf)> = params
-            .files
-            .iter()
-            .filter_map(|file| path(&file.old_uri).zip(path(&file.new_uri)))
-            .collect();
-        moves.retain(|(from, to)| {
-            !self.is_echo(from, to) && from != to && from.symlink_metadata().is_ok()
-        });
-        let Some((first, _)) = moves.first() else {
-            return Ok(None);
-        };
-        let holds_workspaces = self.tracker.roots().any(|root| root.is_within(first));
-        let bare = holds_workspaces.then(|| {
-            Workspace::bare(&index, path::parent(first), self.documents.root_of(first)).into()
-        });
-        let Some(workspace) = bare.or_else(|| self.workspace_of(first)) else {
-            return Ok(None);
-        };
-        let mut plan = edit::follow_moves(&workspace, moves);
-        plan.moves.clear();
-        self.send_plan(&plan)
-            .map(|edit| Some(edit).filter(|_| !plan.is_empty()))
     }
 }

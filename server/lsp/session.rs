@@ -10,6 +10,7 @@ use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
 use super::capabilities::{Client, Settings};
+use super::changes::Changes;
 use super::documents::Documents;
 use super::ledger::Ledger;
 use super::outbox::{Message, Outbox};
@@ -31,6 +32,7 @@ pub struct Session {
     pub tracker: Tracker,
     pub ledger: Ledger,
     pub outbox: Outbox,
+    pub changes: Changes,
     /// The files that were opened or edited since the last check.
     pub edited: BTreeSet<PathBuf>,
     /// Whether anything but typing happened since the last check.
@@ -60,6 +62,7 @@ impl Session {
             is_disturbed: false,
             missed,
             sent_renames,
+            changes: Changes::default(),
             latest: None,
         }
     }
@@ -158,12 +161,14 @@ impl Session {
             self.tracker.apply(&change, reshapes);
             self.missed.insert(change);
         }
+        self.note_what_was_applied();
     }
 
     pub fn disk_changed(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         let changes = self.index.refresh(paths);
         self.is_disturbed = true;
         self.take_in(changes, true);
+        self.watch_latest_change();
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {

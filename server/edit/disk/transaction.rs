@@ -100,11 +100,28 @@ impl Transaction {
         paths
     }
 
-    /// Whether these moves are the very reverse of its own.
-    pub fn is_reversed_by(&self, moves: &[(PathBuf, PathBuf)]) -> bool {
-        let is_a_reverse =
-            |(to, from): &(PathBuf, PathBuf)| self.moves.contains(&(from.clone(), to.clone()));
-        !moves.is_empty() && moves.iter().all(is_a_reverse)
+    /// What it edits, moves or creates, by the names before it and after it.
+    pub fn touched(&self) -> Vec<PathBuf> {
+        let moved = self
+            .rewrites
+            .iter()
+            .map(|rewrite| self.place_of(&rewrite.file, self.moves.len()));
+        let mut paths: Vec<PathBuf> = moved.collect();
+        paths.extend(self.rewrites.iter().map(|rewrite| rewrite.file.clone()));
+        paths.extend(
+            self.moves
+                .iter()
+                .flat_map(|(from, to)| [from.clone(), to.clone()]),
+        );
+        paths.extend(self.creates.iter().map(|(file, _)| file.clone()));
+        paths
+    }
+
+    /// Whether these are its moves, and all of them.
+    pub fn has_moves(&self, moves: &[(PathBuf, PathBuf)]) -> bool {
+        !moves.is_empty()
+            && moves.len() == self.moves.len()
+            && moves.iter().all(|one| self.moves.contains(one))
     }
 }
 
