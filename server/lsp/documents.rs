@@ -27,6 +27,7 @@ pub struct Documents {
     real: HashMap<PathBuf, PathBuf>,
     /// Each root's real path, and the client's spelling of it.
     pub roots: BTreeMap<PathBuf, PathBuf>,
+    pub spellings: uri::Spellings,
 }
 
 impl Documents {
@@ -63,7 +64,7 @@ impl Documents {
         let spelled = self
             .root_of(file)
             .and_then(|root| path::rebase(file, root, &self.roots[root]));
-        uri::from_path(spelled.as_deref().unwrap_or(file))
+        self.spellings.uri(spelled.as_deref().unwrap_or(file))
     }
 
     pub fn open(
@@ -77,6 +78,7 @@ impl Documents {
             path::is_markdown(path::name(file)) || path::name(file) == config::FILE_NAME
         })?;
         let file = self.path(index, &uri)?;
+        self.spellings.learn(&uri);
         self.real.insert(spelled.clone(), file.clone());
         self.displaced.remove(&spelled);
         let other = self

@@ -78,7 +78,8 @@ impl Session {
             .iter()
             .flatten()
             .map(|folder| &folder.uri);
-        let mut roots: Vec<PathBuf> = folders.filter_map(uri::to_path).collect();
+        let spellings = &mut self.documents.spellings;
+        let mut roots: Vec<PathBuf> = folders.filter_map(|uri| spellings.learn(uri)).collect();
         // Outside a repository, Helix sends only this.
         #[expect(deprecated)]
         let only_path = params
@@ -90,7 +91,7 @@ impl Session {
             params
                 .root_uri
                 .as_ref()
-                .and_then(uri::to_path)
+                .and_then(|uri| spellings.learn(uri))
                 .or(only_path)
                 .filter(|_| roots.is_empty()),
         );
@@ -147,11 +148,11 @@ impl Session {
                 .roots
                 .retain(|_, spelled| *spelled != removed);
         }
-        event
-            .added
-            .iter()
-            .filter_map(|folder| uri::to_path(&folder.uri))
-            .for_each(|root| self.add_root(root));
+        for folder in &event.added {
+            if let Some(root) = self.documents.spellings.learn(&folder.uri) {
+                self.add_root(root);
+            }
+        }
         self.recheck_all();
     }
 
@@ -224,9 +225,7 @@ impl Session {
     /// Moves a file's diagnostics when the client's name for it changes, as it does for a file opened through a link.
     fn withdraw(&mut self, file: &Path, old: Option<Url>) {
         let new = self.documents.uri(file);
-        if let Some(old) = old.filter(|old| {
-            self.ledger.has(file) && uri::to_path(old) != new.as_ref().and_then(uri::to_path)
-        }) {
+        if let Some(old) = old.filter(|old| self.ledger.has(file) && Some(old) != new.as_ref()) {
             self.outbox
                 .send(Message::Diagnostics(old, Vec::new(), None));
             self.ledger.repeat(file);

@@ -1,5 +1,6 @@
 //! URIs and paths. Documents are keyed by path, since one file has many URIs: `c%3A` and `C:`, `é` and `%C3%A9`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
@@ -27,8 +28,41 @@ pub fn to_path(uri: &Url) -> Option<PathBuf> {
     path_text(uri, cfg!(windows)).map(|text| crate::path::normalize(Path::new(&text)))
 }
 
-pub fn from_path(path: &Path) -> Option<Url> {
-    uri_of(path.to_str()?, cfg!(windows))
+/// How the client writes its roots, its drives and the files that it has opened. Some clients compare URIs
+/// as text, and would take `C:` from us and their own `c%3A` for two files.
+#[derive(Default)]
+pub struct Spellings(HashMap<PathBuf, Url>);
+
+impl Spellings {
+    /// Notes a URI that came from the client, and returns its path.
+    pub fn learn(&mut self, uri: &Url) -> Option<PathBuf> {
+        let path = to_path(uri)?;
+        let drive = uri.path_segments()?.next()?;
+        if let Ok(drive) = uri.join(&format!("/{drive}/"))
+            && let Some(top) = to_path(&drive).filter(|top| top.parent().is_none())
+        {
+            self.0.entry(top).or_insert(drive);
+        }
+        self.0.insert(path.clone(), uri.clone());
+        Some(path)
+    }
+
+    /// The URI of a path, in the client's own letters as far as they are known.
+    pub fn uri(&self, path: &Path) -> Option<Url> {
+        let known = path
+            .ancestors()
+            .find_map(|above| Some((self.0.get(above)?, path.strip_prefix(above).ok()?)));
+        let Some((start, rest)) = known else {
+            return uri_of(path.to_str()?, cfg!(windows));
+        };
+        let mut text = start.as_str().to_owned();
+        for name in rest {
+            text.truncate(text.strip_suffix('/').unwrap_or(&text).len());
+            text.push('/');
+            text.extend(utf8_percent_encode(name.to_str()?, ESCAPED));
+        }
+        Url::parse(&text).ok()
+    }
 }
 
 fn path_text(uri: &Url, is_windows: bool) -> Option<String> {
@@ -104,6 +138,35 @@ mod tests {
             uri_of(r"\\?\C:\a.md", true).unwrap().as_str(),
             "file:///C:/a.md"
         );
+    }
+
+    #[test]
+    fn a_file_is_spelled_as_the_client_spells_it_or_its_root() {
+        let mut spellings = Spellings::default();
+        let mut learn = |uri| spellings.learn(&Url::parse(uri).unwrap()).unwrap();
+        let root = learn("file:///c%3A/Q%26A/");
+        let opened = learn("file:///c%3A/Q%26A/a%2Bb.md");
+        assert_eq!(
+            [opened, root.join("x y").join("#1.md")]
+                .map(|file| spellings.uri(&file).unwrap().to_string()),
+            [
+                "file:///c%3A/Q%26A/a%2Bb.md",
+                "file:///c%3A/Q%26A/x%20y/%231.md"
+            ]
+        );
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_drive_is_spelled_as_the_client_spells_it_outside_any_root() {
+        for drive in ["c%3A", "c:", "C:"] {
+            let mut spellings = Spellings::default();
+            spellings.learn(&Url::parse(&format!("file:///{drive}/a/b.md")).unwrap());
+            assert_eq!(
+                spellings.uri(Path::new(r"C:\c\d.md")).unwrap().as_str(),
+                format!("file:///{drive}/c/d.md")
+            );
+        }
     }
 
     #[test]
