@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::path;
 
@@ -11,6 +11,11 @@ use crate::path;
 const STAGED: &str = ".icm-writing.tmp";
 /// What a system drops into any folder that it shows, and what a kill may leave.
 pub(super) const LITTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", STAGED];
+
+// Windows' error codes.
+const ACCESS_DENIED: i32 = 5;
+const SHARING_VIOLATION: i32 = 32;
+const LOCK_VIOLATION: i32 = 33;
 
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -41,6 +46,10 @@ impl Step {
     }
 
     pub(super) fn take(&self) -> io::Result<()> {
+        patiently(|| self.try_once())
+    }
+
+    fn try_once(&self) -> io::Result<()> {
         match self {
             Self::Rewrite {
                 file,
@@ -61,11 +70,27 @@ impl Step {
     }
 }
 
+/// On Windows a reader is in a writer's way, and a file that has just changed is read at once: by the virus
+/// scanner, by OneDrive, by our own server. So this tries for two seconds.
+fn patiently(mut write: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    let is_in_use = |error: &io::Error| {
+        let code = error.raw_os_error().filter(|_| cfg!(windows));
+        matches!(
+            code,
+            Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION)
+        )
+    };
+    for _ in 0..100 {
+        match write() {
+            Err(error) if is_in_use(&error) => std::thread::sleep(Duration::from_millis(20)),
+            result => return result,
+        }
+    }
+    write()
+}
+
 /// Why a write failed and what to do, as the end of a sentence.
 pub(super) fn explain(error: &io::Error) -> String {
-    const ACCESS_DENIED: i32 = 5;
-    const SHARING_VIOLATION: i32 = 32;
-    const LOCK_VIOLATION: i32 = 33;
     const LET_GO: &str =
         "close it in any other program, leave that folder in every terminal, and try again";
     match error.raw_os_error().filter(|_| cfg!(windows)) {
@@ -99,8 +124,10 @@ pub(super) fn create(file: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 pub(super) fn create_or_replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    stage_beside(file, bytes)?.persist(file)?;
-    Ok(())
+    patiently(|| {
+        stage_beside(file, bytes)?.persist(file)?;
+        Ok(())
+    })
 }
 
 fn rewrite(file: &Path, bytes: &[u8], modified: Option<SystemTime>) -> io::Result<()> {
@@ -148,4 +175,20 @@ fn remove_if_empty(folder: &Path) -> io::Result<()> {
         fs::remove_dir(folder)?;
     }
     Ok(())
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_waits_for_a_reader_and_for_nothing_else() {
+        const DISK_FULL: i32 = 112;
+        let write_after = |codes: &[i32]| {
+            let mut errors = codes.iter().map(|&code| io::Error::from_raw_os_error(code));
+            patiently(|| errors.next().map_or(Ok(()), Err))
+        };
+        assert!(write_after(&[SHARING_VIOLATION, ACCESS_DENIED]).is_ok());
+        assert!(write_after(&[DISK_FULL]).is_err());
+    }
 }
