@@ -1,9 +1,15 @@
-//! Paths as values: normalising them, comparing names, and spelling one relative to another. No I/O.
+//! Paths as values: normalising them, comparing names, and spelling one relative to another.
+//! Only [`canonical`] asks the disk.
 
 use std::borrow::Cow;
-use std::path::{Component, Path, PathBuf};
+use std::ffi::OsStr;
+use std::io;
+use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
+
+/// What a shell's completion puts after a folder's name, on any system.
+pub const SLASHES: [char; 2] = ['/', '\\'];
 
 /// The path without `.` and `..`.
 pub fn normalize(path: &Path) -> PathBuf {
@@ -18,6 +24,22 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
+/// The path with its links resolved, in the disk's own letter case.
+pub fn canonical(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    let real = std::fs::canonicalize(path)?;
+    Ok(real.to_str().and_then(without_verbatim).unwrap_or(real))
+}
+
+/// Windows puts `\\?\` before a canonical path. dunce leaves it on one of over 260 characters, which would then
+/// not lie within its own folder. The standard library puts it back where it is needed.
+fn without_verbatim(path: &str) -> Option<PathBuf> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    match rest.strip_prefix(r"UNC\") {
+        Some(share) => Some(format!(r"\\{share}").into()),
+        None => rest.get(1..)?.starts_with(':').then(|| rest.into()),
+    }
+}
+
 /// [`Path::starts_with`] for normalised paths. That one parses both each time, which was a fifth of a keystroke.
 pub trait Within {
     /// Whether this is the folder, or lies under it.
@@ -28,10 +50,14 @@ impl Within for Path {
     fn is_within(&self, folder: impl AsRef<Path>) -> bool {
         let folder = folder.as_ref().as_os_str().as_encoded_bytes();
         let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
-        let rest = self.as_os_str().as_encoded_bytes().strip_prefix(folder);
-        rest.is_some_and(|rest| {
-            rest.first().is_none_or(is_separator) || folder.last().is_some_and(is_separator)
-        })
+        let path = self.as_os_str().as_encoded_bytes();
+        let Some((start, rest)) = path.split_at_checked(folder.len()) else {
+            return false;
+        };
+        // Windows has two separators, and `Path::join` keeps whichever it is given.
+        let is_alike = |(a, b)| a == b || (is_separator(a) && is_separator(b));
+        (rest.first().is_none_or(is_separator) || folder.last().is_some_and(is_separator))
+            && (start == folder || (cfg!(windows) && start.iter().zip(folder).all(is_alike)))
     }
 }
 
@@ -48,10 +74,21 @@ pub fn join(base: &Path, written: &str) -> PathBuf {
     for segment in segments(written) {
         match segment {
             ".." => _ = joined.pop(),
-            name => joined.push(name),
+            name => push(&mut joined, name.as_ref()),
         }
     }
     joined
+}
+
+/// [`PathBuf::push`] for a name that someone wrote. On Windows that one takes `c:` or `Q:notes` for a drive, and
+/// drops all that came before.
+pub fn push(path: &mut PathBuf, name: &OsStr) {
+    let path = path.as_mut_os_string();
+    let last = path.as_encoded_bytes().last();
+    if last.is_some_and(|&byte| !std::path::is_separator(byte.into())) {
+        path.push(MAIN_SEPARATOR_STR);
+    }
+    path.push(name);
 }
 
 /// How to write `target` from the folder `base`, with `/`.
@@ -159,6 +196,39 @@ mod tests {
         assert_eq!(
             ["/", "/w/stages", "/w/stages/01-a", "/w/stage", "/x"].map(within),
             [true, true, true, false, false]
+        );
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn either_separator_ends_a_folder() {
+        let within = |folder| Path::new(r"C:\w\stages/01-a").is_within(folder);
+        assert_eq!(
+            [r"C:\", "C:/w/stages", r"C:\w\stages\01-a", r"D:\w"].map(within),
+            [true, true, true, false]
+        );
+    }
+
+    #[test]
+    fn a_written_name_never_starts_the_path_anew() {
+        let base = normalize(Path::new("/w"));
+        for written in ["c:/a.md", "notes/Q:1.md", r"\\server\share"] {
+            let joined = join(&base, written);
+            assert!(joined.is_within(&base) && joined != base, "{written}");
+        }
+    }
+
+    #[test]
+    fn a_canonical_path_is_spelled_as_people_spell_it() {
+        let long = format!(r"C:\{}\a.md", "x".repeat(255));
+        let verbatim = [
+            &format!(r"\\?\{long}"),
+            r"\\?\UNC\server\share",
+            r"\\?\Volume{1}\a",
+        ];
+        assert_eq!(
+            verbatim.map(without_verbatim),
+            [Some(long.into()), Some(r"\\server\share".into()), None]
         );
     }
 

@@ -40,7 +40,7 @@ impl Fixture {
     /// Writes the files into a project. It gets a map, unless it has a map somewhere.
     pub fn of(example: &Example) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let root = dunce::canonicalize(folder.path()).unwrap().join("project");
+        let root = path::canonical(folder.path()).unwrap().join("project");
         fs::create_dir_all(root.join(".git")).unwrap();
         if !example
             .files
@@ -51,7 +51,10 @@ impl Fixture {
         }
         let (mut marks, mut hint_marks) = (Vec::new(), Vec::new());
         for (name, text) in &example.files {
-            let (file, mut text) = (root.join(name), Example::expand(text).replace("$0", "«»"));
+            let (file, mut text) = (
+                path::join(&root, name),
+                Example::expand(text).replace("$0", "«»"),
+            );
             while let Some(start) = text.find(['«', '‹']) {
                 let is_hint = text.remove(start) == '‹';
                 let end = text.find(['»', '›']).unwrap();

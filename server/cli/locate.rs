@@ -26,7 +26,7 @@ pub struct Target {
 
 impl Here {
     pub fn new(overrides: Overrides) -> Result<Self> {
-        let folder = std::env::current_dir().and_then(dunce::canonicalize);
+        let folder = std::env::current_dir().and_then(path::canonical);
         let folder = folder.map_err(|error| {
             Error(format!(
                 "cannot read the current folder ({error}); change to one that exists"
@@ -48,12 +48,17 @@ impl Here {
     }
 
     pub fn existing(&self, typed: &Path) -> Result<PathBuf> {
-        dunce::canonicalize(self.folder.join(typed)).map_err(|error| {
+        path::canonical(self.folder.join(typed)).map_err(|error| {
             let path = self.absolute(typed);
             let listing = self.index.listing(path::parent(&path));
             let nearest = words::nearest(path::name(&path), listing.names())
                 .map(|name| typed.with_file_name(name));
             match error.kind() {
+                _ if cfg!(windows) && typed.to_string_lossy().contains('"') => Error(format!(
+                    "there is no file or folder `{}`; Windows reads `\\\"` as a quote, so leave out the `\\` \
+                     that ends the path",
+                    typed.display()
+                )),
                 std::io::ErrorKind::NotFound => Error(format!(
                     "there is no file or folder `{}`; {}",
                     typed.display(),
@@ -264,7 +269,7 @@ impl Here {
 }
 
 fn answers_to(stage: &Stage, typed: &str) -> bool {
-    let typed = typed.trim_end_matches('/');
+    let typed = typed.trim_end_matches(path::SLASHES);
     let by_part = |name: StageName| {
         name.slug.eq_ignore_ascii_case(typed)
             || (!typed.is_empty()

@@ -11,6 +11,7 @@ mod init;
 mod locate;
 mod mv;
 mod output;
+mod quoting;
 mod setup;
 mod stage;
 mod status;
@@ -97,7 +98,7 @@ impl Outcome {
 }
 
 pub fn main() -> ExitCode {
-    let Some(command) = Arguments::parse().command else {
+    let Some(command) = Arguments::parse_from(quoting::arguments()).command else {
         if std::io::stdin().is_terminal() {
             output::note(
                 "icm-lsp is now speaking the Language Server Protocol, and waits for an editor.\n\

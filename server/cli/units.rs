@@ -36,7 +36,9 @@ impl Here {
         };
         let named: Vec<_> = rooms
             .iter()
-            .filter(|(_, room)| path::same_ignoring_case(room.name(), typed.trim_end_matches('/')))
+            .filter(|(_, room)| {
+                path::same_ignoring_case(room.name(), typed.trim_end_matches(path::SLASHES))
+            })
             .collect();
         let has_stages = all.iter().any(|workspace| !workspace.stages().is_empty());
         match named[..] {

@@ -26,7 +26,15 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let (typed, line) = split_line(&arguments.place);
     here.existing(typed.as_ref())?;
     // A link is read from its own folder, as the agent reads it.
-    let file = here.absolute(typed.as_ref());
+    let mut file = here.absolute(typed.as_ref());
+    // Windows and macOS open `context.md` for `CONTEXT.md`, and only the second is a contract.
+    let (listing, name) = (here.index.listing(path::parent(&file)), path::name(&file));
+    if let Some(entry) = listing
+        .get(name)
+        .or_else(|| listing.ignoring_case(name).next())
+    {
+        file = file.with_file_name(&*entry.name);
+    }
     if file.is_dir() || !path::is_markdown(path::name(&file)) {
         refuse!(
             "`{typed}` is not a markdown file; name a map, a router or a contract, such as `CONTEXT.md`"

@@ -3,7 +3,6 @@ use std::time::{Duration, SystemTime};
 use super::StageState::*;
 use super::*;
 use crate::testing::Fixture;
-use crate::workspace::Unit;
 
 fn loaded(fixture: &Fixture) -> (Vec<String>, Vec<String>) {
     let workspace = fixture.workspace();
@@ -95,7 +94,10 @@ fn nothing_outside_the_project_is_read() {
     std::os::unix::fs::symlink("../../secret.md", fixture.root.join("01-a/link.md")).unwrap();
     std::os::unix::fs::symlink("../..", fixture.root.join("01-a/up")).unwrap();
     let workspace = fixture.workspace();
-    let bundle = Bundle::of_unit(&workspace, &Unit::Stage(workspace.stages()[0].clone()));
+    let bundle = Bundle::of_unit(
+        &workspace,
+        &crate::workspace::Unit::Stage(workspace.stages()[0].clone()),
+    );
     assert!(!bundle.text.contains("hush"));
     assert_eq!(bundle.left_out.len(), 4, "{:?}", bundle.left_out);
 }

@@ -9,7 +9,7 @@ use notify::RecursiveMode;
 
 use crate::config;
 use crate::model::{CONTEXT, MAPS};
-use crate::path::Within;
+use crate::path::{self, Within};
 
 /// A watch to start, and those that it makes needless.
 pub(super) struct Step {
@@ -115,7 +115,7 @@ fn is_busy(folder: &Path) -> bool {
         std::env::home_dir()
             .into_iter()
             .chain([std::env::temp_dir()])
-            .filter_map(|busy| dunce::canonicalize(busy).ok())
+            .filter_map(|busy| path::canonical(busy).ok())
             .collect()
     });
     folder.parent().is_none() || BUSY.iter().any(|busy| busy.is_within(folder))
@@ -179,7 +179,7 @@ mod tests {
     #[test]
     fn a_new_top_takes_the_place_of_the_watches_under_it() {
         let folder = tempfile::tempdir().unwrap();
-        let top = dunce::canonicalize(folder.path()).unwrap();
+        let top = path::canonical(folder.path()).unwrap();
         let mut coverage = Coverage::new(true);
         coverage.hold(coverage.step_for(&top.join("a/b")).unwrap());
         coverage.roots.insert(top.clone());

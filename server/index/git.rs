@@ -87,7 +87,7 @@ fn common_folder(top: &Path) -> PathBuf {
     let named_in = |file: &Path, prefix: &str| {
         let document = file::read(file).ok()?;
         let named = document.text.strip_prefix(prefix)?.trim();
-        dunce::canonicalize(path::parent(file).join(named)).ok()
+        path::canonical(path::parent(file).join(named)).ok()
     };
     let git = top.join(".git");
     let own = named_in(&git, "gitdir:").unwrap_or(git);

@@ -112,7 +112,7 @@ impl Listing {
 fn entry(found: &fs::DirEntry) -> Option<Entry> {
     let kind = found.file_type().ok()?;
     let link = if kind.is_symlink() {
-        Some(dunce::canonicalize(found.path()).ok()?.into_boxed_path())
+        Some(path::canonical(found.path()).ok()?.into_boxed_path())
     } else {
         None
     };

@@ -121,9 +121,9 @@ impl Index {
         match self.known_listing(folder) {
             Some(listing) => match listing.get(path::name(path)) {
                 Some(entry) => listing.real_path_of(entry),
-                None => dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()),
+                None => path::canonical(path).unwrap_or_else(|_| path.to_owned()),
             },
-            None => dunce::canonicalize(path).unwrap_or_else(|_| self.real(folder).join(name)),
+            None => path::canonical(path).unwrap_or_else(|_| self.real(folder).join(name)),
         }
     }
 

@@ -203,8 +203,9 @@ impl Resolver {
             let listing = self.files.listing(&reached);
             let entry = name.to_str().and_then(|name| listing.get(name));
             let Some(entry) = entry else {
-                let mut path = reached.join(name);
-                path.extend(names);
+                let mut path = reached.clone();
+                path::push(&mut path, name);
+                names.for_each(|name| path::push(&mut path, name));
                 return Resolution {
                     state: State::Missing,
                     base: base.to_owned(),
@@ -449,7 +450,7 @@ impl Resolver {
                 || promise.place().is_within(&promise.stage.folder);
         }
         let wanted = if has_pattern {
-            walk.reached.join(next)
+            path::join(&walk.reached, next)
         } else {
             walk.path.clone()
         };

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde_json::json;
 
-use crate::client::{Client, uri};
+use crate::client::Client;
 use crate::project::{DRAFT, Project, SMALL, VOICE};
 
 #[test]
@@ -82,7 +82,7 @@ fn the_process_ends_when_the_editor_dies() {
         .unwrap();
     let mut client = Client::with(
         &project.root,
-        json!({ "processId": editor.id(), "rootUri": uri(&project.root) }),
+        json!({ "processId": editor.id(), "rootUri": crate::client::uri(&project.root) }),
     );
     editor.kill().unwrap();
     editor.wait().unwrap();

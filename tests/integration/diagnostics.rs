@@ -1,7 +1,5 @@
 //! Diagnostics follow the editor and the disk.
 
-use std::fs;
-
 use serde_json::json;
 
 use crate::client::{Client, uri};
@@ -48,7 +46,7 @@ fn an_unsaved_heading_reaches_the_closed_file_that_cites_it() {
 #[test]
 fn the_server_watches_the_disk_itself() {
     let (project, mut client) = started();
-    fs::remove_file(project.path(VOICE)).unwrap();
+    project.remove(VOICE);
     client.expect(DRAFT, &["broken-path"]);
     project.write("shared/other.md", "## Mood");
     project.rename("shared/other.md", VOICE);
@@ -73,7 +71,7 @@ fn a_workspace_that_appears_is_checked_and_one_that_goes_is_cleared() {
     project.write("a/b/CLAUDE.md", "");
     project.write("a/b/01-x/CONTEXT.md", "## Inputs\n[gone](gone.md)");
     client.expect("a/b/01-x/CONTEXT.md", &["broken-path"]);
-    fs::remove_dir_all(project.path("a")).unwrap();
+    project.remove("a");
     client.expect("a/b/01-x/CONTEXT.md", &[]);
 }
 

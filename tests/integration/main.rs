@@ -13,3 +13,4 @@ mod rooms;
 mod soak;
 mod sync;
 mod why;
+mod windows;

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
+use icm_lsp::path;
 use icm_lsp::rules::Example;
 use serde_json::Value;
 
@@ -57,9 +59,7 @@ impl Project {
     pub fn new(files: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         // Deep enough that other tests' comings and goings are no concern of a watcher's.
-        let root = dunce::canonicalize(folder.path())
-            .unwrap()
-            .join("home/project");
+        let root = path::join(&path::canonical(folder.path()).unwrap(), "home/project");
         fs::create_dir_all(root.join(".git")).unwrap();
         let project = Self {
             _folder: folder,
@@ -73,7 +73,7 @@ impl Project {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.root.join(name)
+        path::join(&self.root, name)
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
@@ -91,7 +91,16 @@ impl Project {
     }
 
     pub fn rename(&self, from: &str, to: &str) {
-        fs::rename(self.path(from), self.path(to)).unwrap();
+        once_free(|| fs::rename(self.path(from), self.path(to)));
+    }
+
+    /// Removes a file, or a folder with all that is in it.
+    pub fn remove(&self, name: &str) {
+        let path = self.path(name);
+        once_free(|| match path.is_dir() {
+            true => fs::remove_dir_all(&path),
+            false => fs::remove_file(&path),
+        });
     }
 
     pub fn run(&self, line: &str) -> Ran {
@@ -111,6 +120,15 @@ impl Project {
             .iter()
             .map(|finding| finding["rule"].as_str().unwrap().to_owned())
             .collect()
+    }
+}
+
+/// Windows moves or removes nothing at the moment that the server reads it. A folder that stays held still fails.
+fn once_free(change: impl Fn() -> std::io::Result<()>) {
+    let deadline = Instant::now() + Duration::from_secs(if cfg!(windows) { 30 } else { 0 });
+    while let Err(error) = change() {
+        assert!(Instant::now() < deadline, "{error}");
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 

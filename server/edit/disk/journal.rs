@@ -134,7 +134,7 @@ fn may_touch(home: &Path, path: &Path) -> bool {
     let real_folder = path
         .ancestors()
         .skip(1)
-        .find_map(|folder| dunce::canonicalize(folder).ok());
+        .find_map(|folder| path::canonical(folder).ok());
     let is_gits =
         |folder: &Path| folder.is_within(home) && path::name(folder).eq_ignore_ascii_case(".git");
     path::normalize(path) == path
