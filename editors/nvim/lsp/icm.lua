@@ -10,8 +10,14 @@ return {
       on_dir(root)
     end
   end,
+  init_options = { serverWrites = true },
   on_init = function(client)
-    require('icm.save').after_code_actions(client)
+    if require('icm.server').is_outdated(client) then
+      vim.notify(
+        'icm: icm-lsp is older than this plugin. Update it; until then, run :wall after each change.',
+        vim.log.levels.WARN
+      )
+    end
   end,
   commands = {
     ['icm.addStage'] = function(command, ctx)
@@ -20,17 +26,19 @@ return {
     ['icm.addRoom'] = function(command, ctx)
       require('icm').add_room(command.arguments[1], ctx.bufnr)
     end,
+    ['icm.moveSection'] = function(command)
+      require('icm.changes').move_section(command.arguments[1])
+    end,
+    ['icm.setup'] = function()
+      require('icm.changes').set_up()
+    end,
   },
   handlers = {
-    ['workspace/applyEdit'] = function(err, params, ctx)
-      return require('icm.save').around(params.edit, function()
-        return vim.lsp.handlers['workspace/applyEdit'](err, params, ctx)
-      end)
+    ['icm/willWrite'] = function(_, change)
+      return { proceed = require('icm.buffers').settle(change) }
     end,
-    ['textDocument/rename'] = function(err, edit, ctx)
-      return require('icm.save').around(edit or {}, function()
-        return vim.lsp.handlers['textDocument/rename'](err, edit, ctx)
-      end)
+    ['icm/didWrite'] = function(_, change)
+      require('icm.buffers').follow(change)
     end,
   },
 }

@@ -3,29 +3,98 @@ if vim.g.loaded_icm then
 end
 vim.g.loaded_icm = true
 
-vim.api.nvim_create_user_command('IcmCost', function()
-  require('icm').cost()
-end, { desc = 'Show the cost of this task, stage, room or workspace' })
+local command = vim.api.nvim_create_user_command
 
-vim.api.nvim_create_user_command('IcmContext', function(command)
-  require('icm').context(command.reg ~= '' and command.reg or nil)
+---@param lead string
+---@return string[]
+local function runs(lead)
+  return require('icm').runs(lead)
+end
+
+command('IcmCost', function(call)
+  require('icm').cost(call.fargs[1])
+end, { nargs = '?', complete = runs, desc = 'Show the cost of this task, stage, room or workspace' })
+
+command('IcmContext', function(call)
+  require('icm').context(call.reg ~= '' and call.reg or nil)
 end, { register = true, desc = 'Copy the context of this task, stage or room' })
 
-vim.api.nvim_create_user_command('IcmStatus', function()
-  require('icm').status()
-end, { desc = 'Show the state of each stage' })
+command('IcmRunContext', function(call)
+  require('icm').context(nil, call.fargs[1])
+end, { nargs = 1, complete = runs, desc = 'Copy the context of this stage for one run' })
 
-vim.api.nvim_create_user_command('IcmAddStage', function(command)
-  require('icm').add_stage({ name = command.fargs[1], rewire = command.bang })
+command('IcmStatus', function(call)
+  require('icm').status(call.fargs[1])
+end, { nargs = '?', complete = runs, desc = 'Show the state of each stage' })
+
+command('IcmApprove', function(call)
+  require('icm.changes').approve(call.fargs[1])
+end, { nargs = '?', complete = runs, desc = "Approve this stage's output" })
+
+command('IcmDone', function(call)
+  require('icm.changes').done(call.fargs[1])
+end, { nargs = '?', complete = runs, desc = 'Record what this stage read and wrote' })
+
+command('IcmTrace', function(call)
+  require('icm').trace(not call.bang and vim.fn.line('.') - 1 or nil)
+end, { bang = true, desc = 'Trace this line of an output to its source' })
+
+command('IcmEdits', function()
+  require('icm').edits()
+end, { desc = 'Show the edits that recur across runs' })
+
+command('IcmAddStage', function(call)
+  require('icm').add_stage({ name = call.fargs[1], rewire = call.bang })
 end, { nargs = '?', bang = true, desc = 'Add a stage after this one' })
 
-vim.api.nvim_create_user_command('IcmAddRoom', function(command)
-  require('icm').add_room({ name = command.fargs[1] })
+command('IcmRewire', function()
+  require('icm.changes').rewire()
+end, { desc = 'Make the next stage read this one' })
+
+command('IcmRenameStage', function(call)
+  require('icm.changes').rename_stage(call.fargs[1])
+end, { nargs = '?', desc = 'Rename this stage' })
+
+command('IcmRemoveStage', function(call)
+  require('icm.changes').remove_stage(call.bang)
+end, { bang = true, desc = 'Move this stage to an archive' })
+
+command('IcmAddRoom', function(call)
+  require('icm').add_room({ name = call.fargs[1] })
 end, { nargs = '?', desc = 'Add a room and its route' })
+
+command('IcmMoveSection', function(call)
+  require('icm.changes').move_section({ name = call.fargs[1] })
+end, { nargs = '?', desc = 'Move this section to its own file' })
+
+command('IcmAdopt', function()
+  require('icm.changes').adopt()
+end, { desc = 'Split one large map into a short one and references' })
+
+command('IcmSetup', function()
+  require('icm.changes').set_up()
+end, { desc = 'Answer the set-up questions' })
+
+command('IcmUndo', function()
+  require('icm.changes').undo()
+end, { desc = 'Undo the latest change, in every file' })
+
+local group = vim.api.nvim_create_augroup('icm', {})
+
+-- Neovim does not tell which version of its file a buffer holds.
+vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufWritePost' }, {
+  group = group,
+  callback = function(event)
+    -- `:write other.md` says nothing about the buffer's own file.
+    if event.event == 'BufReadPost' or not vim.bo[event.buf].modified then
+      require('icm.buffers').stamp(event.buf)
+    end
+  end,
+})
 
 -- An autocommand, because an `on_attach` in the config would displace the user's own.
 vim.api.nvim_create_autocmd('LspAttach', {
-  group = vim.api.nvim_create_augroup('icm', {}),
+  group = group,
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'icm' then

@@ -1,25 +1,41 @@
 // Finds the server program: the setting, then PATH, then the copy inside the extension.
 
+import { execFile } from "node:child_process";
 import { accessSync, chmodSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { isWithin } from "./uris";
 
 const PROGRAM = process.platform === "win32" ? "icm-lsp.exe" : "icm-lsp";
 
-/** There is no program to run. The message says what to do about it. */
-export class MissingBinary extends Error {}
+const SYSTEM = `${process.platform}-${process.arch}`;
+const RELEASED = ["darwin-arm64", "darwin-x64", "linux-arm64", "linux-x64", "win32-arm64", "win32-x64"];
+
+const OPEN_SETTINGS = { title: "Open Settings", command: "workbench.action.openSettings", arguments: ["icm.path"] };
+const INSTALL = { title: "Install from VSIX", command: "workbench.extensions.action.installVSIX", arguments: [] };
+
+/** There is no program to run. The message says what to do about it, and the remedy is a button for that. */
+export class MissingBinary extends Error {
+  constructor(
+    message: string,
+    readonly remedy: typeof OPEN_SETTINGS = OPEN_SETTINGS,
+  ) {
+    super(message);
+  }
+}
 
 /** Returns an absolute path, so that nothing is ever looked up in the open folder. */
-export function findBinary(extensionPath: string): string {
-  const binary = fromSetting() ?? fromPath() ?? bundled(extensionPath);
-  if (binary === undefined) {
-    throw new MissingBinary(
-      "The icm-lsp program was not found. Install the .vsix made for this system, put icm-lsp on PATH, or set icm.path.",
-    );
+export async function findBinary(extensionPath: string): Promise<string> {
+  const binary = fromSetting() ?? fromPath() ?? (await bundled(extensionPath));
+  if (binary !== undefined) {
+    return binary;
   }
-  return binary;
+  const problem = `This copy of the extension has no program that runs on this computer (${SYSTEM}).`;
+  throw RELEASED.includes(SYSTEM)
+    ? new MissingBinary(`${problem} Download the release file whose name ends in ${SYSTEM}.vsix, and install that.`, INSTALL)
+    : new MissingBinary(`${problem} None is released for it: build icm-lsp from its source, and give its full path in the setting icm.path.`);
 }
 
 function fromSetting(): string | undefined {
@@ -47,14 +63,15 @@ function fromPath(): string | undefined {
     .find(isProgram);
 }
 
-function bundled(extensionPath: string): string | undefined {
+async function bundled(extensionPath: string): Promise<string | undefined> {
   const binary = path.join(extensionPath, "bin", PROGRAM);
-  if (isProgram(binary)) {
-    return binary;
-  }
   try {
-    // A .vsix that was packed on Windows has no executable bit.
-    chmodSync(binary, 0o755);
+    if (!isProgram(binary)) {
+      // A .vsix that was packed on Windows has no executable bit.
+      chmodSync(binary, 0o755);
+    }
+    // VS Code installs a .vsix that was made for another system without a word.
+    await promisify(execFile)(binary, ["--version"], { cwd: extensionPath });
     return binary;
   } catch {
     return undefined;

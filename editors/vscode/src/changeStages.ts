@@ -1,11 +1,12 @@
-// The commands that add, rename and move a stage, and add a room.
+// The commands that add, rename, move and remove a stage, and add a room.
 
 import * as vscode from "vscode";
-import { messageOf } from "./messages";
+import { messageOf, sentence, showError } from "./messages";
 import { askText, chooseStage, chooseWorkspace, type Target, uriOf } from "./prompts";
-import type { AddStage, Change } from "./protocol";
+import type { AddStage, Change, Stage, Workspace } from "./protocol";
 import type { Server } from "./server";
 import type { Stages } from "./stages";
+import { openFile } from "./tabs";
 import { innermost, parentOf } from "./uris";
 
 const STAGE_NUMBER = /^(stage[-_])?\d+[a-z]?[-_]/i;
@@ -15,12 +16,34 @@ export async function addStage(server: Server, stages: Stages, target: Partial<A
   if (workspace === undefined) {
     return;
   }
-  const neighbour = stages.stageAt(uriOf(target));
+  // With stages in several folders, there is no one last place.
+  const hasOneEnd = new Set(workspace.stages.map(({ uri }) => parentOf(uri))).size < 2;
+  const neighbour = stages.stageAt(uriOf(target)) ?? (hasOneEnd ? undefined : await askNeighbour(workspace));
+  if (neighbour === undefined && !hasOneEnd) {
+    return;
+  }
   const { before = false, rewire = false } = target ?? {};
   const place = neighbour ? `${before ? "before" : "after"} ${neighbour.name}` : `to ${workspace.name}`;
   const name = await askText({ title: `Add a stage ${place}`, prompt: "Its name, without a number.", placeHolder: "fact-check" });
-  if (name !== undefined) {
-    await finish(await server.run("icm.addStage", { uri: (neighbour ?? workspace).uri, name, before, rewire }));
+  if (name === undefined) {
+    return;
+  }
+  const change = await server.run("icm.addStage", { uri: (neighbour ?? workspace).uri, name, before, rewire });
+  await finish(server, change);
+  if (change.applied && change.canRewire === true && change.open !== null) {
+    offerRewire(server, change.open, name).catch(showError);
+  }
+}
+
+async function askNeighbour(workspace: Workspace): Promise<Stage | undefined> {
+  const choices = workspace.stages.map((stage) => ({ label: stage.name, description: vscode.workspace.asRelativePath(vscode.Uri.parse(stage.uri)), stage }));
+  return (await vscode.window.showQuickPick(choices, { title: "After which stage?", matchOnDescription: true }))?.stage;
+}
+
+async function offerRewire(server: Server, uri: string, name: string): Promise<void> {
+  const offer = `The stage after ${name} still reads what it read before. Should it read the output of ${name} instead?`;
+  if (await vscode.window.showInformationMessage(offer, "Rewire")) {
+    await server.run("icm.rewire", { uri });
   }
 }
 
@@ -34,7 +57,7 @@ export async function addRoom(server: Server, stages: Stages, target: Target): P
   const parent = innermost(workspace.rooms, vscode.Uri.parse(uri)) ?? workspace;
   const name = await askText({ title: `Add a room to ${parent.name}`, prompt: "The name of its folder.", placeHolder: "community" });
   if (name !== undefined) {
-    await finish(await server.run("icm.addRoom", { uri, name }));
+    await finish(server, await server.run("icm.addRoom", { uri, name }));
   }
 }
 
@@ -46,7 +69,7 @@ export async function renameStage(server: Server, stages: Stages, target: Target
   const oldName = stage.name.replace(STAGE_NUMBER, "");
   const name = await askText({ title: `Rename ${stage.name}`, prompt: "Its new name, without a number.", value: oldName });
   if (name !== undefined && name !== oldName) {
-    await finish(await server.run("icm.renameStage", { uri: stage.uri, name }));
+    await finish(server, await server.run("icm.renameStage", { uri: stage.uri, name }));
   }
 }
 
@@ -69,20 +92,34 @@ export async function moveStage(server: Server, stages: Stages, target: Target):
   }
   const move = (force: boolean): Promise<Change> => server.run("icm.moveStage", { uri: stage.uri, after: place.after, force });
   const change = await move(false).catch(async (error: unknown) => {
-    const options = { modal: true, detail: messageOf(error) };
+    const options = { modal: true, detail: sentence(messageOf(error)) };
     const insisted = await vscode.window.showWarningMessage(`${stage.name} was not moved.`, options, "Move Anyway");
     return insisted && move(true);
   });
   if (change !== undefined) {
-    await finish(change);
+    await finish(server, change);
   }
 }
 
-async function finish(change: Change): Promise<void> {
-  if (!change.applied) {
-    throw new Error("The editor did not apply the change, perhaps because a file changed meanwhile. Try again.");
+export async function removeStage(server: Server, stages: Stages, target: Target): Promise<void> {
+  const stage = await chooseStage(stages, target);
+  if (stage === undefined) {
+    return;
   }
-  if (change.open !== null) {
-    await vscode.window.showTextDocument(vscode.Uri.parse(change.open), { preview: false });
+  const choices = [
+    { label: "Remove it, and hand its inputs on", detail: "A stage that reads its output will read what it read", rewire: true },
+    { label: "Only remove it", detail: "You then decide what its readers should read", rewire: false },
+  ];
+  const choice = await vscode.window.showQuickPick(choices, { title: `Remove ${stage.name}`, placeHolder: "Its folder moves to an archive. Nothing is deleted." });
+  if (choice !== undefined) {
+    await finish(server, await server.run("icm.removeStage", { uri: stage.uri, rewire: choice.rewire }));
+  }
+}
+
+/** Opens what a change made. One that was not applied was cancelled, and needs no message. */
+export async function finish(server: Server, change: Change): Promise<void> {
+  await server.caughtUp;
+  if (change.applied && change.open !== null) {
+    await openFile(vscode.Uri.parse(change.open));
   }
 }

@@ -1,13 +1,17 @@
 // The entry point: connects the server, the views and the commands.
 
 import * as vscode from "vscode";
-import { addRoom, addStage, moveStage, renameStage } from "./changeStages";
+import { Changes } from "./changes";
+import { addRoom, addStage, moveStage, removeStage, renameStage } from "./changeStages";
 import { showError } from "./messages";
 import { newWorkspace } from "./newWorkspace";
-import { showPipeline } from "./pipelinePage";
+import { PipelinePage } from "./pipelinePage";
 import type { Target } from "./prompts";
 import { copyContext, showCost } from "./readStages";
+import { adopt, moveSection } from "./restructure";
+import { markOutputs, record, showEdits, trace } from "./runs";
 import { Server } from "./server";
+import { setUp } from "./setUp";
 import { Stages } from "./stages";
 import { stagesView } from "./stagesView";
 import { statusBar } from "./statusBar";
@@ -18,7 +22,10 @@ let activeServer: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const server = new Server(context);
   const stages = new Stages(server);
+  const changes = new Changes(server);
+  const pipeline = new PipelinePage(server);
   const costReport = vscode.window.createOutputChannel("ICM Cost");
+  const traceReport = vscode.window.createOutputChannel("ICM Trace");
 
   // The prefix is not `icm.`, because the language client registers the server's commands under that.
   const commands: Record<string, (target: Target) => Promise<void>> = {
@@ -27,17 +34,35 @@ export function activate(context: vscode.ExtensionContext): void {
     "icmLsp.addRoom": (target) => addRoom(server, stages, target),
     "icmLsp.renameStage": (target) => renameStage(server, stages, target),
     "icmLsp.moveStage": (target) => moveStage(server, stages, target),
+    "icmLsp.removeStage": (target) => removeStage(server, stages, target),
+    "icmLsp.moveSection": (target) => moveSection(server, target),
+    "icmLsp.adopt": (target) => adopt(server, target),
+    "icmLsp.setUp": (target) => setUp(server, stages, target),
+    "icmLsp.undo": () => changes.undo(),
+    "icmLsp.approve": (target) => record("icm.approve", server, stages, target),
+    "icmLsp.markDone": (target) => record("icm.done", server, stages, target),
+    "icmLsp.traceLine": () => trace(server, traceReport, undefined, "line"),
+    "icmLsp.traceOutput": (target) => trace(server, traceReport, target, "file"),
+    "icmLsp.showEdits": (target) => showEdits(server, stages, traceReport, target),
     "icmLsp.copyContext": (target) => copyContext(server, stages, target),
     "icmLsp.showCost": (target) => showCost(server, stages, costReport, target),
-    "icmLsp.showPipeline": (target) => showPipeline(server, stages, target),
+    "icmLsp.showPipeline": () => pipeline.show(),
+    "icmLsp.showThisPipeline": (target) => pipeline.show(target?.uri),
+    "icmLsp.getStarted": async () => {
+      await vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+    },
     "icmLsp.restart": () => server.restart(),
   };
 
   context.subscriptions.push(
     stages,
+    changes,
+    pipeline,
     costReport,
+    traceReport,
     stagesView(stages, context.workspaceState),
     statusBar(stages),
+    markOutputs(stages),
     suggestWhileTyping(server, stages),
     ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, (target: Target) => run(target).catch(showError))),
   );

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { MissingBinary } from "./binary";
-import type { Costed, Stage } from "./protocol";
+import type { Costed, Stage, Standing } from "./protocol";
 
 export function tokens(count: number): string {
   return `${count.toLocaleString("en-US")} tokens`;
@@ -18,8 +18,22 @@ export function describe(costed: Stage | Costed): string {
   if (!("state" in costed)) {
     return `${costed.name}\n${cost}`;
   }
-  const state = costed.reason === null ? costed.state : `${costed.state}: ${costed.reason}`;
-  return `${costed.name} is ${state}\n${cost}`;
+  const lines = [`${costed.name}: ${standing(costed)}`, costed.reason, costed.step, cost];
+  return lines.flatMap((line) => (line ? [plain(line)] : [])).join("\n");
+}
+
+export function standing({ state, review }: Standing): string {
+  return review ? `${state}, ${review === "due" ? "to review" : "approved"}` : state;
+}
+
+/** The server puts names in backticks, which notices and views would show as they are. */
+export function plain(text: string): string {
+  return text.replaceAll("`", "");
+}
+
+/** Starts with a capital, unless it starts with a name. */
+export function sentence(text: string): string {
+  return plain(text.charAt(0).toUpperCase() + text.slice(1));
 }
 
 export function messageOf(error: unknown): string {
@@ -27,10 +41,10 @@ export function messageOf(error: unknown): string {
 }
 
 export function showError(error: unknown): void {
-  const actions = error instanceof MissingBinary ? ["Open Settings"] : [];
-  void vscode.window.showErrorMessage(`ICM: ${messageOf(error)}`, ...actions).then((action) => {
+  const actions = error instanceof MissingBinary ? [error.remedy] : [];
+  void vscode.window.showErrorMessage(`ICM: ${plain(messageOf(error))}`, ...actions).then((action) => {
     if (action !== undefined) {
-      void vscode.commands.executeCommand("workbench.action.openSettings", "icm.path");
+      void vscode.commands.executeCommand(action.command, ...action.arguments);
     }
   });
 }

@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import * as vscode from "vscode";
 import { askText } from "./prompts";
 import type { Server } from "./server";
+import { openFile } from "./tabs";
 
 const STARTS = [
   { label: "Pipeline", detail: "Your own stages, run in order", flag: "--topology=pipeline", named: "stages" },
@@ -21,7 +22,7 @@ const MAPS = [
 ];
 
 export async function newWorkspace(server: Server): Promise<void> {
-  const binary = server.binary();
+  const binary = await server.binary();
   const folder = await chooseFolder();
   const start = folder && (await askStart());
   const map = start && (await vscode.window.showQuickPick(MAPS, { title: "Which file does your agent read first?", ignoreFocusOut: true }));
@@ -32,7 +33,7 @@ export async function newWorkspace(server: Server): Promise<void> {
   if (vscode.workspace.getWorkspaceFolder(folder) === undefined) {
     await vscode.commands.executeCommand("vscode.openFolder", folder, { forceNewWindow: vscode.workspace.workspaceFolders !== undefined });
   } else {
-    await vscode.window.showTextDocument(vscode.Uri.joinPath(folder, map.label), { preview: false });
+    await openFile(vscode.Uri.joinPath(folder, map.label));
   }
 }
 
@@ -57,9 +58,17 @@ async function askStart(): Promise<string[] | undefined> {
   if (start?.named === undefined) {
     return start && [start.flag];
   }
-  const names = await askText({ title: `Name the ${start.named}`, prompt: "Separate them with commas.", value: "research, draft, review" });
-  const list = names?.split(",").map((name) => name.trim()).filter((name) => name !== "");
-  return list && [start.flag, `--stages=${list.join(",")}`];
+  const names = await askText({
+    title: `Name the ${start.named}`,
+    prompt: "Separate them with commas.",
+    value: "research, draft, review",
+    validateInput: (value) => (listOf(value).length === 0 || listOf(value).length > 98 ? "Give from 1 to 98 names." : undefined),
+  });
+  return names === undefined ? undefined : [start.flag, `--stages=${listOf(names).join(",")}`];
+}
+
+function listOf(names: string): string[] {
+  return names.split(",").map((name) => name.trim()).filter((name) => name !== "");
 }
 
 function execute(binary: string, args: string[]): Promise<void> {

@@ -1,11 +1,12 @@
 // Works out which stage, room, task or workspace a command is meant for, and asks when that is not plain.
 
 import * as vscode from "vscode";
+import { standing } from "./messages";
 import type { Room, Stage, Task, Workspace } from "./protocol";
 import type { Stages } from "./stages";
 
 /** What a row of the Stages view or a code action passes to a command. The Command Palette passes nothing. */
-export type Target = { uri?: string; line?: number } | undefined;
+export type Target = { uri?: string; line?: number; run?: string; suggestedName?: string } | undefined;
 
 export function uriOf(target: Target): vscode.Uri | undefined {
   return target?.uri === undefined ? vscode.window.activeTextEditor?.document.uri : vscode.Uri.parse(target.uri);
@@ -19,7 +20,22 @@ export async function chooseStage(stages: Stages, target: Target): Promise<Stage
   const choices = stages.workspaces.flatMap((workspace) =>
     workspace.stages.map((stage) => ({ label: stage.name, description: workspace.name, stage })),
   );
-  return stages.stageAt(uriOf(target)) ?? (await vscode.window.showQuickPick(choices, { title: "Which stage?" }))?.stage;
+  const uri = uriOf(target);
+  return stages.stageAt(uri) ?? stages.writerOf(uri)?.stage ?? (await vscode.window.showQuickPick(choices, { title: "Which stage?" }))?.stage;
+}
+
+/** The run of the row or the output meant, or the only one. Undefined when the person would rather stop. */
+export async function chooseRun(stages: Stages, stage: Stage, target: Target): Promise<{ run?: string } | undefined> {
+  const run = target?.run ?? stages.writerOf(uriOf(target))?.run;
+  const runs = stages.workspaces.find((workspace) => workspace.stages.some(({ uri }) => uri === stage.uri))?.runs ?? [];
+  const choices = runs.flatMap(({ name, stages: standings }) => {
+    const here = standings.find(({ uri }) => uri === stage.uri);
+    return name === null || here === undefined ? [] : [{ label: name, description: standing(here), run: name }];
+  });
+  if (run !== undefined || choices.length < 2) {
+    return { run: run ?? choices[0]?.run };
+  }
+  return vscode.window.showQuickPick(choices, { title: `Which run of ${stage.name}?`, matchOnDescription: true });
 }
 
 /** The task on the line meant, or else the stage or room that the file is in. */

@@ -10,12 +10,28 @@ export interface Costed {
   budget: number;
 }
 
-export interface Stage extends Costed {
-  contract: string;
-  ordered: boolean;
+/** Where a stage stands in one run. An older server sends no step, review or lacking. */
+export interface Standing {
+  uri: string;
   state: State;
   reason: string | null;
+  step?: string | null;
+  review?: "due" | "approved" | null;
+  lacking?: string[];
   outputs: string[];
+}
+
+export interface Stage extends Costed, Standing {
+  contract: string;
+  ordered: boolean;
+}
+
+export interface Run {
+  /** Null in a workspace whose paths have no blanks. */
+  name: string | null;
+  next: string;
+  /** In the order of the workspace's stages. */
+  stages: Standing[];
 }
 
 export interface Room extends Costed {
@@ -36,15 +52,19 @@ export interface Workspace {
   stages: Stage[];
   rooms: Room[];
   tasks: Task[];
+  runs: Run[];
+  /** How many set-up questions are left. */
+  unanswered: number;
 }
 
-/** An older server sends no rooms and no tasks. */
-export type ReportedWorkspace = Omit<Workspace, "rooms" | "tasks"> & Partial<Workspace>;
+/** An older server sends only the stages. */
+export type ReportedWorkspace = Pick<Workspace, "uri" | "name" | "stages"> & Partial<Workspace>;
 
 /** Names a stage or a room by any file in it, and a task by its file and line. */
 export interface Place {
   uri: string;
   line?: number;
+  run?: string;
 }
 
 export interface Change {
@@ -60,13 +80,52 @@ export interface AddStage {
   rewire?: boolean;
 }
 
+export interface Sections {
+  map: string;
+  /** `to` is the file that a section would move to; `reason` says why one stays. */
+  sections: { title: string; tokens: number; to: string | null; reason: string | null }[];
+}
+
+export interface Question {
+  name: string;
+  question: string | null;
+  isYesOrNo: boolean;
+  files: string[];
+}
+
+export interface WillWrite {
+  title: string;
+  uris: string[];
+}
+
+export interface DidWrite {
+  title: string;
+  moves: { from: string; to: string }[];
+  files: string[];
+  deleted: string[];
+  notes: string[];
+  canUndo: boolean;
+}
+
 export interface Commands {
   "icm.stages": { argument: { uri?: string }; result: { workspaces: ReportedWorkspace[] } };
   "icm.cost": { argument: Place; result: string };
-  "icm.context": { argument: Place; result: { text: string; leftOut: string[]; onDemand?: string[] } };
+  "icm.context": { argument: Place; result: { text: string; leftOut: string[]; onDemand?: string[]; run?: string | null } };
   "icm.graph": { argument: { uri?: string }; result: string };
-  "icm.addStage": { argument: AddStage; result: Change };
+  "icm.addStage": { argument: AddStage; result: Change & { canRewire?: boolean } };
+  "icm.rewire": { argument: { uri: string }; result: Change };
   "icm.addRoom": { argument: { uri: string; name: string }; result: Change };
   "icm.renameStage": { argument: { uri: string; name: string }; result: Change };
   "icm.moveStage": { argument: { uri: string; after?: string; force?: boolean }; result: Change };
+  "icm.removeStage": { argument: { uri: string; rewire: boolean }; result: Change };
+  "icm.moveSection": { argument: { uri: string; line: number; name: string }; result: Change };
+  "icm.sections": { argument: { uri: string }; result: Sections };
+  "icm.adopt": { argument: { uri: string; keep: string[] }; result: Change };
+  "icm.questions": { argument: { uri: string }; result: Question[] };
+  "icm.setup": { argument: { uri: string; answers: Record<string, string> }; result: Change };
+  "icm.undo": { argument: { uri?: string; title?: string }; result: Change };
+  "icm.approve": { argument: Place; result: Change };
+  "icm.done": { argument: Place; result: Change };
+  "icm.trace": { argument: Place; result: string };
+  "icm.edits": { argument: { uri: string }; result: string };
 }

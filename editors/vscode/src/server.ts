@@ -1,21 +1,10 @@
 // Starts and stops the language server, and carries commands and settings to it.
 
 import * as vscode from "vscode";
-import {
-  type CodeAction,
-  CodeActionRequest,
-  DidChangeConfigurationNotification,
-  ExecuteCommandRequest,
-  LanguageClient,
-  type Middleware,
-  ResponseError,
-  WillRenameFilesRequest,
-  type WorkspaceEdit,
-} from "vscode-languageclient/node";
-import { findBinary } from "./binary";
+import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, type Middleware } from "vscode-languageclient/node";
+import { findBinary, MissingBinary } from "./binary";
 import { showError } from "./messages";
-import type { Commands } from "./protocol";
-import { SAVE_COMMAND, saveAfterwards, saveOnceRenamed, saveTouched } from "./save";
+import type { Commands, DidWrite, WillWrite } from "./protocol";
 
 /** By pattern as well as by language, because VS Code gives files such as SKILL.md a language of their own. */
 export const DOCUMENTS = [
@@ -31,46 +20,44 @@ function settings(): Record<string, unknown> {
   return Object.fromEntries(SETTINGS.map((key) => [key, configuration.get(key)]));
 }
 
-/** Code actions run these server commands without a name. Each has a command here that asks for one. */
+/** Code actions and lenses may run these server commands without a field. Each has a command here that asks for it. */
 const ASKING_COMMANDS = new Map([
-  ["icm.addStage", "icmLsp.addStage"],
-  ["icm.addRoom", "icmLsp.addRoom"],
+  ["icm.addStage", { field: "name", asker: "icmLsp.addStage" }],
+  ["icm.addRoom", { field: "name", asker: "icmLsp.addRoom" }],
+  ["icm.moveSection", { field: "name", asker: "icmLsp.moveSection" }],
+  ["icm.setup", { field: "answers", asker: "icmLsp.setUp" }],
+  ["icm.approve", { field: "run", asker: "icmLsp.approve" }],
 ]);
 
 const middleware: Middleware = {
   executeCommand: (command, args: unknown[], next): unknown => {
     const asking = ASKING_COMMANDS.get(command);
-    if (asking !== undefined && (args[0] as { name?: string } | undefined)?.name === undefined) {
-      return vscode.commands.executeCommand(asking, args[0]);
+    if (asking !== undefined && (args[0] as Record<string, unknown> | undefined)?.[asking.field] === undefined) {
+      return vscode.commands.executeCommand(asking.asker, args[0]);
     }
     return next(command, args);
   },
-  sendRequest: async (type, params, token, next) => {
-    const result = await next(type, params, token);
-    const method = typeof type === "string" ? type : type.method;
-    if (method === CodeActionRequest.method) {
-      (result as CodeAction[] | null)?.forEach(saveAfterwards);
-    } else if (method === WillRenameFilesRequest.method) {
-      saveOnceRenamed(result as WorkspaceEdit | null);
-    }
-    return result;
-  },
-  workspace: {
-    handleApplyEdit: async (params, next) => {
-      const result = await next(params, new vscode.CancellationTokenSource().token);
-      if (!(result instanceof ResponseError) && result.applied) {
-        await saveTouched(params.edit);
-      }
-      return result;
-    },
-  },
+  // VS Code cancels a rename when the text or the cursor changes, and the server's own writing does both.
+  provideRenameEdits: (document, position, name, _token, next) => next(document, position, name, new vscode.CancellationTokenSource().token),
 };
+
+export interface WriteHandlers {
+  /** Whether the server may go on. */
+  willWrite(params: WillWrite): Promise<boolean>;
+  didWrite(params: DidWrite): Promise<void>;
+}
 
 export class Server {
   private readonly log = vscode.window.createOutputChannel("ICM", { log: true });
   private readonly changed = new vscode.EventEmitter<void>();
   private client: LanguageClient | undefined;
   private lastRestart = Promise.resolve();
+
+  /** The editor's part in a change that the server writes. */
+  writeHandlers: WriteHandlers | undefined;
+
+  /** Settles when the editor has caught up with the server's last change. */
+  caughtUp = Promise.resolve();
 
   /** Fires when the server has rechecked a workspace, has started or has stopped. */
   readonly onDidChange = this.changed.event;
@@ -79,7 +66,6 @@ export class Server {
     context.subscriptions.push(
       this.log,
       this.changed,
-      vscode.commands.registerCommand(SAVE_COMMAND, saveTouched),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration("icm.path")) {
           this.restart().catch(showError);
@@ -94,7 +80,7 @@ export class Server {
     return this.client?.isRunning() ? this.client : undefined;
   }
 
-  binary(): string {
+  binary(): Promise<string> {
     return findBinary(this.context.extensionPath);
   }
 
@@ -102,7 +88,9 @@ export class Server {
   restart(): Promise<void> {
     const restart = this.lastRestart.then(async () => {
       await this.stop();
-      await this.start();
+      await this.start().finally(() => {
+        this.changed.fire();
+      });
     });
     this.lastRestart = restart.catch(() => undefined);
     return restart;
@@ -125,7 +113,7 @@ export class Server {
   }
 
   private async start(): Promise<void> {
-    const command = this.binary();
+    const command = await this.binary();
     this.log.info(`Starting ${command}`);
     this.client = new LanguageClient(
       "icm",
@@ -134,7 +122,7 @@ export class Server {
       { command, args: ["--stdio"], options: { cwd: this.context.extensionPath } },
       {
         documentSelector: DOCUMENTS,
-        initializationOptions: () => ({ ...settings(), notifyChanges: true }),
+        initializationOptions: () => ({ ...settings(), notifyChanges: true, serverWrites: true }),
         outputChannel: this.log,
         middleware,
       },
@@ -144,6 +132,17 @@ export class Server {
     };
     this.client.onNotification("icm/didChange", fire);
     this.client.onDidChangeState(fire);
+    this.client.onRequest("icm/willWrite", async (params: WillWrite) => {
+      await this.caughtUp;
+      return { proceed: (await this.writeHandlers?.willWrite(params).catch(showError)) ?? false };
+    });
+    this.client.onNotification("icm/didWrite", (params: DidWrite) => {
+      this.caughtUp = this.caughtUp.then(() => this.writeHandlers?.didWrite(params)).catch(showError);
+    });
     await this.client.start();
+    if (!this.client.initializeResult?.capabilities.executeCommandProvider?.commands.includes("icm.undo")) {
+      const advice = "Update or remove it. Until then, changes cannot be undone, and you must save the files that they edit.";
+      showError(new MissingBinary(`The program ${command} is older than this extension. ${advice}`));
+    }
   }
 }

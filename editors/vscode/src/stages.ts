@@ -2,11 +2,15 @@
 
 import * as vscode from "vscode";
 import type { Room, Stage, Task, Workspace } from "./protocol";
+import { adoptable } from "./restructure";
 import type { Server } from "./server";
-import { innermost, pathWithin } from "./uris";
+import { innermost, isSameFile } from "./uris";
 
 /** Typing causes a recheck per key; the views need not follow each one. */
 const REFRESH_DELAY_MS = 150;
+
+/** What the open folders hold: a workspace, a long map that could become one, or neither. The view's welcome text goes by it. */
+export type Found = "workspace" | "map" | "nothing" | "noServer";
 
 export class Stages implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -14,6 +18,7 @@ export class Stages implements vscode.Disposable {
   private timer: NodeJS.Timeout | undefined;
 
   workspaces: Workspace[] = [];
+  found: Found | undefined;
   readonly onDidChange = this.changed.event;
 
   constructor(private readonly server: Server) {
@@ -21,7 +26,7 @@ export class Stages implements vscode.Disposable {
       this.timer ??= setTimeout(() => {
         this.timer = undefined;
         this.refresh().catch(() => {
-          this.update([]);
+          this.update([], "noServer");
         });
       }, REFRESH_DELAY_MS);
     });
@@ -35,6 +40,17 @@ export class Stages implements vscode.Disposable {
     return uri && innermost(this.all, uri);
   }
 
+  /** The stage that wrote an output, which may be kept outside its folder, and the run that it belongs to. */
+  writerOf(uri: vscode.Uri | undefined): { stage: Stage | undefined; run: string | undefined } | undefined {
+    for (const run of this.workspaces.flatMap(({ runs }) => runs)) {
+      const writer = uri && run.stages.find(({ outputs }) => outputs.some((output) => isSameFile(uri, output)));
+      if (writer !== undefined) {
+        return { stage: this.all.find((stage) => stage.uri === writer.uri), run: run.name ?? undefined };
+      }
+    }
+    return undefined;
+  }
+
   /** The nearest stage or room that holds `uri`. */
   stageOrRoomAt(uri: vscode.Uri | undefined): Stage | Room | undefined {
     const rooms = this.workspaces.flatMap((workspace) => workspace.rooms);
@@ -43,7 +59,7 @@ export class Stages implements vscode.Disposable {
 
   taskAt(uri: vscode.Uri | undefined, line: number | undefined): Task | undefined {
     const tasks = this.workspaces.flatMap((workspace) => workspace.tasks);
-    return uri && tasks.find((task) => task.line === line && pathWithin(uri, vscode.Uri.parse(task.uri)) === "");
+    return uri && tasks.find((task) => task.line === line && isSameFile(uri, task.uri));
   }
 
   workspaceAt(uri: vscode.Uri | undefined): Workspace | undefined {
@@ -52,7 +68,15 @@ export class Stages implements vscode.Disposable {
 
   async refresh(): Promise<void> {
     const { workspaces } = await this.server.run("icm.stages", {});
-    this.update(workspaces.map((workspace) => ({ ...workspace, rooms: workspace.rooms ?? [], tasks: workspace.tasks ?? [] })));
+    if (workspaces.length > 0) {
+      this.update(workspaces.map((workspace) => ({ rooms: [], tasks: [], runs: [], unanswered: 0, ...workspace })), "workspace");
+      return;
+    }
+    this.update([], this.found === "map" ? "map" : "nothing");
+    const maps = await adoptable(this.server);
+    if (this.workspaces.length === 0) {
+      this.update([], maps.length > 0 ? "map" : "nothing");
+    }
   }
 
   dispose(): void {
@@ -61,10 +85,11 @@ export class Stages implements vscode.Disposable {
     this.changed.dispose();
   }
 
-  private update(workspaces: Workspace[]): void {
-    if (JSON.stringify(workspaces) !== JSON.stringify(this.workspaces)) {
+  private update(workspaces: Workspace[], found: Found): void {
+    if (found !== this.found || JSON.stringify(workspaces) !== JSON.stringify(this.workspaces)) {
       this.workspaces = workspaces;
-      void vscode.commands.executeCommand("setContext", "icmLsp.hasWorkspace", workspaces.length > 0);
+      this.found = found;
+      void vscode.commands.executeCommand("setContext", "icmLsp.found", found);
       this.changed.fire();
     }
   }

@@ -1,26 +1,27 @@
-// The Stages view: each stage's state, cost and outputs, then the rooms and tasks with their costs.
+// Draws the Stages view. `rows.ts` decides what is in it.
 
 import * as vscode from "vscode";
-import { describe, isOverBudget, tokens } from "./messages";
-import type { Costed, Room, Stage, State, Task, Workspace } from "./protocol";
+import { describe, isOverBudget, plain, sentence, standing, tokens } from "./messages";
+import type { Costed, State, Workspace } from "./protocol";
+import { type Row, rowsUnder, type StageRow, topRows } from "./rows";
 import type { Stages } from "./stages";
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
-const ICONS: Record<State, vscode.ThemeIcon> = {
-  waiting: new vscode.ThemeIcon("circle-large-outline", new vscode.ThemeColor("disabledForeground")),
-  ready: new vscode.ThemeIcon("play-circle", new vscode.ThemeColor("charts.blue")),
-  complete: new vscode.ThemeIcon("pass", new vscode.ThemeColor("charts.green")),
-  stale: new vscode.ThemeIcon("history", new vscode.ThemeColor("charts.yellow")),
+type Looks = Partial<vscode.TreeItem>;
+
+const icon = (name: string, colour: string): vscode.ThemeIcon => new vscode.ThemeIcon(name, new vscode.ThemeColor(colour));
+
+const ICONS: Record<State | "review", vscode.ThemeIcon> = {
+  waiting: icon("circle-large-outline", "disabledForeground"),
+  ready: icon("play-circle", "charts.blue"),
+  complete: icon("pass", "charts.green"),
+  stale: icon("history", "charts.yellow"),
+  review: icon("eye", "charts.purple"),
 };
 
-/** A row of the view. Its menus pass it to a command, which reads `uri` and `line`. */
-type Row =
-  | ({ kind: "workspace" } & Workspace)
-  | ({ kind: "stage" } & Stage)
-  | ({ kind: "room"; tasks: Task[] } & Room)
-  | ({ kind: "task" } & Task)
-  | { kind: "output"; uri: string };
+/** A row with this URI gets a badge, which stays in sight when a narrow view cuts off its description. */
+const OVER_BUDGET = vscode.Uri.parse("icm-budget:/over");
 
 export function stagesView(stages: Stages, memory: vscode.Memento): vscode.Disposable {
   const view = vscode.window.createTreeView<Row>("icmLsp.stages", {
@@ -30,9 +31,13 @@ export function stagesView(stages: Stages, memory: vscode.Memento): vscode.Dispo
       getTreeItem: draw,
     },
   });
+  const badges = vscode.window.registerFileDecorationProvider({
+    provideFileDecoration: ({ scheme }) =>
+      scheme === OVER_BUDGET.scheme ? new vscode.FileDecoration("!", "Over budget", new vscode.ThemeColor("list.warningForeground")) : undefined,
+  });
   // The Explorer starts an extension's view folded, where nobody would find it. Unfold it once per folder.
   const introduction = stages.onDidChange(() => {
-    if (stages.workspaces.length > 0 && memory.get("introduced") === undefined) {
+    if ((stages.found === "workspace" || stages.found === "map") && memory.get("introduced") === undefined) {
       void memory.update("introduced", true);
       void vscode.commands.executeCommand("icmLsp.stages.focus", { preserveFocus: true });
     }
@@ -40,97 +45,82 @@ export function stagesView(stages: Stages, memory: vscode.Memento): vscode.Dispo
   const retitling = stages.onDidChange(() => {
     view.title = titleOf(stages.workspaces);
   });
-  return vscode.Disposable.from(view, introduction, retitling);
+  return vscode.Disposable.from(view, badges, introduction, retitling);
 }
 
 function titleOf(workspaces: Workspace[]): string {
-  const hasStages = workspaces.some(({ stages }) => stages.length > 0);
-  return hasStages ? "Stages" : "Rooms and Tasks";
-}
-
-function topRows(workspaces: Workspace[]): Row[] {
-  const rows = workspaces.map((workspace): Row => ({ kind: "workspace", ...workspace }));
-  return rows.length === 1 ? rows.flatMap(rowsUnder) : rows;
-}
-
-function rowsUnder(row: Row): Row[] {
-  switch (row.kind) {
-    case "workspace":
-      return [
-        ...row.stages.map((stage): Row => ({ kind: "stage", ...stage })),
-        ...row.rooms.map((room): Row => ({ kind: "room", ...room, tasks: row.tasks.filter((task) => task.room === room.uri) })),
-        ...row.tasks.filter((task) => task.room === null).map((task): Row => ({ kind: "task", ...task })),
-      ];
-    case "stage":
-      return row.outputs.map((uri) => ({ kind: "output", uri }));
-    case "room":
-      return row.tasks.map((task) => ({ kind: "task", ...task }));
-    case "task":
-    case "output":
-      return [];
+  if (workspaces.length === 0) {
+    return "ICM Workspace";
   }
+  return workspaces.some(({ stages }) => stages.length > 0) ? "Stages" : "Rooms and Tasks";
 }
 
 function draw(row: Row): vscode.TreeItem {
+  const item = new vscode.TreeItem("", rowsUnder(row).length > 0 ? Collapsed : None);
+  return Object.assign(item, { contextValue: row.kind }, looks(row));
+}
+
+function looks(row: Row): Looks {
   switch (row.kind) {
     case "workspace":
-      return drawWorkspace(row);
+      return { id: `workspace ${row.uri}`, label: row.name, tooltip: vscode.Uri.parse(row.uri).fsPath, collapsibleState: Expanded };
+    case "setUp":
+      return {
+        label: "Finish setting up",
+        description: row.unanswered === 1 ? "1 question left" : `${String(row.unanswered)} questions left`,
+        iconPath: icon("question", "list.warningForeground"),
+        command: { title: "Set Up", command: "icmLsp.setUp", arguments: [row] },
+      };
+    case "run":
+      return {
+        id: `run ${row.uri} ${row.run}`,
+        label: row.run,
+        description: plain(row.next),
+        tooltip: `${row.run}: ${plain(row.next)}`,
+        iconPath: iconOf(row.stages.find(({ isNext }) => isNext)),
+        collapsibleState: row.isOpen ? Expanded : Collapsed,
+      };
     case "stage":
-      return drawStage(row);
+      return stageLooks(row);
+    case "note":
+      return { label: sentence(row.text), tooltip: sentence(row.text), iconPath: icon(row.icon, "descriptionForeground") };
+    case "approve":
+      return {
+        label: "Approve",
+        tooltip: "Record that you have reviewed this output",
+        iconPath: icon("thumbsup", "textLink.foreground"),
+        command: { title: "Approve", command: "icmLsp.approve", arguments: [row] },
+      };
     case "room":
-      return drawRoom(row, row.tasks);
+      return { ...costedLooks(row), id: `room ${row.uri}`, iconPath: new vscode.ThemeIcon("home"), command: open(row.contract) };
     case "task":
-      return drawTask(row);
+      // A task has no id: its line changes with every edit above it, and its name may repeat.
+      return { ...costedLooks(row), iconPath: new vscode.ThemeIcon("checklist"), command: open(row.uri, { selection: new vscode.Range(row.line, 0, row.line, 0) }) };
     case "output":
-      return drawOutput(row.uri);
+      return { label: undefined, resourceUri: vscode.Uri.parse(row.uri), command: open(row.uri) };
   }
 }
 
-function drawWorkspace(workspace: Workspace): vscode.TreeItem {
-  const item = new vscode.TreeItem(workspace.name, Expanded);
-  item.id = `workspace ${workspace.uri}`;
-  item.tooltip = vscode.Uri.parse(workspace.uri).fsPath;
-  item.contextValue = "workspace";
-  return item;
+function stageLooks(stage: StageRow): Looks {
+  const isOpen = stage.isNext && rowsUnder(stage).length > 0;
+  return {
+    ...costedLooks(stage),
+    // VS Code keeps a row folded or not by its id, so the id changes when the stage becomes the next.
+    id: `stage ${stage.uri} ${stage.run ?? ""} ${String(isOpen)}`,
+    ...(isOpen ? { collapsibleState: Expanded } : {}),
+    description: `${standing(stage)} · ${costOf(stage)}`,
+    iconPath: iconOf(stage),
+    contextValue: `stage${stage.ordered ? ".ordered" : ""}${stage.review === "due" ? ".due" : ""}${stage.outputs.length > 0 ? ".written" : ""}`,
+    command: open(stage.contract),
+  };
 }
 
-function drawStage(stage: Stage): vscode.TreeItem {
-  const item = new vscode.TreeItem(stage.name, stage.outputs.length > 0 ? Collapsed : None);
-  item.id = `stage ${stage.uri}`;
-  item.description = `${stage.state} · ${costOf(stage)}`;
-  item.tooltip = describe(stage);
-  item.iconPath = ICONS[stage.state];
-  item.contextValue = stage.ordered ? "stage.ordered" : "stage";
-  item.command = open(stage.contract);
-  return item;
+function costedLooks(costed: Costed): Looks {
+  return { label: costed.name, description: costOf(costed), tooltip: describe(costed), resourceUri: isOverBudget(costed) ? OVER_BUDGET : undefined };
 }
 
-function drawRoom(room: Room, tasks: Task[]): vscode.TreeItem {
-  const item = new vscode.TreeItem(room.name, tasks.length > 0 ? Collapsed : None);
-  item.id = `room ${room.uri}`;
-  item.description = costOf(room);
-  item.tooltip = describe(room);
-  item.iconPath = new vscode.ThemeIcon("home");
-  item.contextValue = "room";
-  item.command = open(room.contract);
-  return item;
-}
-
-/** A task has no id: its line changes with every edit above it, and its name may repeat. */
-function drawTask(task: Task): vscode.TreeItem {
-  const item = new vscode.TreeItem(task.name, None);
-  item.description = costOf(task);
-  item.tooltip = describe(task);
-  item.iconPath = new vscode.ThemeIcon("checklist");
-  item.contextValue = "task";
-  item.command = open(task.uri, { selection: new vscode.Range(task.line, 0, task.line, 0) });
-  return item;
-}
-
-function drawOutput(uri: string): vscode.TreeItem {
-  const item = new vscode.TreeItem(vscode.Uri.parse(uri));
-  item.command = open(uri);
-  return item;
+function iconOf(stage: StageRow | undefined): vscode.ThemeIcon {
+  return stage?.state === "complete" && stage.review === "due" ? ICONS.review : ICONS[stage?.state ?? "complete"];
 }
 
 function costOf(costed: Costed): string {

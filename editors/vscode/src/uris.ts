@@ -26,3 +26,18 @@ export function innermost<T extends { uri: string }>(folders: T[], uri: vscode.U
 export function parentOf(uri: string): string {
   return path.posix.dirname(vscode.Uri.parse(uri).path);
 }
+
+export interface Move {
+  from: vscode.Uri;
+  to: vscode.Uri;
+}
+
+/** Where `uri` is after moves that happen all at once, or undefined if none takes it along. */
+export function afterMoves(uri: vscode.Uri, moves: Move[]): vscode.Uri | undefined {
+  const move = moves.filter(({ from }) => isWithin(uri, from)).sort((a, b) => b.from.path.length - a.from.path.length)[0];
+  return move && vscode.Uri.joinPath(move.to, ...(pathWithin(uri, move.from) ?? "").split(path.sep));
+}
+
+export function isSameFile(uri: vscode.Uri, other: string): boolean {
+  return pathWithin(uri, vscode.Uri.parse(other)) === "";
+}

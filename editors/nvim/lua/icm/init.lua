@@ -1,68 +1,39 @@
--- What the plugin adds to the built-in client: hints, lenses, reports, and adding a stage or a room.
+-- What the plugin adds to the built-in client: hints, lenses and reports. `changes.lua` has the rest.
 
-local M = {}
+local changes = require('icm.changes')
+local server = require('icm.server')
 
----@class icm.AddStage
----@field uri? string a file in the neighbouring stage; the buffer's by default
----@field name? string asked for when absent
----@field before? boolean put the stage before its neighbour, not after
----@field rewire? boolean make the next stage read the new one's outputs
-
----@class icm.AddRoom
----@field uri? string a file in the workspace; the buffer's by default
----@field name? string asked for when absent
+local M = { add_stage = changes.add_stage, add_room = changes.add_room }
 
 ---@class icm.Place
 ---@field uri string
 ---@field line? integer a task's row, counted from 0
+---@field run? string
 
 ---@class icm.Context
 ---@field text string
 ---@field leftOut string[]
 ---@field onDemand? string[] read only as needed; an older server sends none
-
----@param bufnr integer
----@return vim.lsp.Client?
-local function client_of(bufnr)
-  local client = vim.lsp.get_clients({ name = 'icm', bufnr = bufnr })[1]
-  if not client then
-    vim.notify('icm: no server is attached to this buffer; see :checkhealth icm', vim.log.levels.ERROR)
-  end
-  return client
-end
-
----@param client vim.lsp.Client
----@param command string
----@param argument table
----@param on_result fun(result: any)
-local function run(client, command, argument, on_result)
-  client:request('workspace/executeCommand', { command = command, arguments = { argument } }, function(err, result)
-    if err then
-      vim.notify('icm: ' .. err.message, vim.log.levels.ERROR)
-    else
-      on_result(result)
-    end
-  end)
-end
+---@field run? string
 
 --- Finds what the cursor is in: the task on its line, or else just the file.
----@param client vim.lsp.Client
+---@param run? string
 ---@param on_place fun(place: icm.Place)
-local function locate(client, on_place)
+local function locate(run, on_place)
   local uri = vim.uri_from_bufnr(0)
   local file = vim.uri_to_fname(uri)
   local line = vim.fn.line('.') - 1
-  run(client, 'icm.stages', { uri = uri }, function(result)
+  server.run('icm.stages', { uri = uri }, function(result)
     for _, workspace in ipairs(result.workspaces) do
       -- An older server sends no tasks.
       for _, task in ipairs(workspace.tasks or {}) do
         if task.line == line and vim.uri_to_fname(task.uri) == file then
-          on_place({ uri = uri, line = line })
+          on_place({ uri = uri, line = line, run = run })
           return
         end
       end
     end
-    on_place({ uri = uri })
+    on_place({ uri = uri, run = run })
   end)
 end
 
@@ -82,28 +53,50 @@ local function show_report(text)
 end
 
 --- Shows the cost of the current task, stage or room, or of the workspace when in none.
-function M.cost()
-  local client = client_of(0)
-  if not client then
-    return
-  end
-  locate(client, function(place)
-    run(client, 'icm.cost', place, show_report)
+---@param run? string
+function M.cost(run)
+  locate(run, function(place)
+    server.run('icm.cost', place, show_report)
   end)
 end
 
---- Shows where the workspace's run stands.
-function M.status()
-  local client = client_of(0)
-  if client then
-    run(client, 'icm.status', { uri = vim.uri_from_bufnr(0) }, show_report)
+--- Shows where one run stands, or all of them.
+---@param run? string
+function M.status(run)
+  server.run('icm.status', { run = run }, show_report)
+end
+
+--- Shows where a line of the current output came from, or the whole of it.
+---@param line? integer counted from 0
+function M.trace(line)
+  server.run('icm.trace', { line = line }, show_report)
+end
+
+--- Shows what a person has changed in the same way in several runs.
+function M.edits()
+  server.run('icm.edits', {}, show_report)
+end
+
+--- The names of the workspace's runs that start with `lead`, for completion.
+---@param lead string
+---@return string[]
+function M.runs(lead)
+  local client = vim.lsp.get_clients({ name = 'icm', bufnr = 0 })[1]
+  local params = { command = 'icm.stages', arguments = { { uri = vim.uri_from_bufnr(0) } } }
+  local response = client and client:request_sync('workspace/executeCommand', params, 5000, 0)
+  local names = {}
+  for _, run in ipairs(vim.tbl_get(response or {}, 'result', 'workspaces', 1, 'runs') or {}) do
+    if server.text(run.name) and vim.startswith(run.name, lead) then
+      table.insert(names, run.name)
+    end
   end
+  return names
 end
 
 --- Says that a context was copied, and names what is not in it.
 ---@param context icm.Context
 local function announce_copy(context)
-  local lines = { 'icm: copied the context' }
+  local lines = { 'icm: copied the context' .. (server.text(context.run) and ' for ' .. context.run or '') }
   for _, name in ipairs(context.leftOut) do
     table.insert(lines, 'Left out: ' .. name)
   end
@@ -115,67 +108,15 @@ end
 
 --- Copies the context of the current task, stage or room.
 ---@param register? string the clipboard by default, or the unnamed register when there is none
-function M.context(register)
-  local client = client_of(0)
-  if not client then
-    return
-  end
+---@param run? string
+function M.context(register, run)
   register = register or (vim.fn.has('clipboard') == 1 and '+' or '"')
-  locate(client, function(place)
-    run(client, 'icm.context', place, function(context)
+  locate(run, function(place)
+    server.run('icm.context', place, function(context)
       vim.fn.setreg(register, context.text)
       announce_copy(context)
     end)
   end)
-end
-
---- Runs a command that adds a stage or a room, and opens the new contract.
----@param command string
----@param prompt string asks for the name when `opts` has none
----@param opts? icm.AddStage|icm.AddRoom
----@param bufnr? integer
-local function add(command, prompt, opts, bufnr)
-  bufnr = bufnr or vim.api.nvim_get_current_buf()
-  local client = client_of(bufnr)
-  if not client then
-    return
-  end
-  local argument = vim.tbl_extend('keep', opts or {}, { uri = vim.uri_from_bufnr(bufnr) })
-
-  ---@param name string?
-  local function add_named(name)
-    if not name or vim.trim(name) == '' then
-      return
-    end
-    argument.name = vim.trim(name)
-    run(client, command, argument, function(change)
-      if not change.applied then
-        vim.notify('icm: Neovim could not apply the change; see :messages', vim.log.levels.ERROR)
-      elseif type(change.open) == 'string' then
-        vim.lsp.util.show_document({ uri = change.open }, client.offset_encoding, { focus = true })
-      end
-    end)
-  end
-
-  if type(argument.name) == 'string' then
-    add_named(argument.name)
-  else
-    vim.ui.input({ prompt = prompt }, add_named)
-  end
-end
-
---- Adds a stage and opens its contract.
----@param opts? icm.AddStage
----@param bufnr? integer
-function M.add_stage(opts, bufnr)
-  add('icm.addStage', 'Name of the new stage: ', opts, bufnr)
-end
-
---- Adds a room and its route, and opens its contract.
----@param opts? icm.AddRoom
----@param bufnr? integer
-function M.add_room(opts, bufnr)
-  add('icm.addRoom', 'Name of the new room: ', opts, bufnr)
 end
 
 --- Turns on the token hints and the code lens, which Neovim leaves off.

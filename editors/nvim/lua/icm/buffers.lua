@@ -1,0 +1,256 @@
+-- The editor's part in a change that the server writes to the disk: saving buffers before it,
+-- and making them follow it afterwards.
+
+local M = {}
+
+---@class icm.WillWrite
+---@field title string
+---@field uris string[]
+
+---@class icm.DidWrite
+---@field title string
+---@field moves { from: string, to: string }[]
+---@field files string[]
+---@field deleted string[]
+---@field notes string[]
+---@field canUndo boolean
+
+---@param uri string
+---@return string
+local function path_of(uri)
+  return vim.fs.normalize(vim.uri_to_fname(uri), { expand_env = false })
+end
+
+---@param bufnr integer
+---@return string
+local function file_of(bufnr)
+  return vim.fs.normalize(vim.api.nvim_buf_get_name(bufnr), { expand_env = false })
+end
+
+--- The buffers of the files at or under the URIs.
+---@param uris string[]
+---@return integer[]
+local function buffers_under(uris)
+  local places = vim.tbl_map(path_of, uris)
+  return vim.tbl_filter(function(bufnr)
+    local file = file_of(bufnr) .. '/'
+    return vim.bo[bufnr].buftype == ''
+      and vim.iter(places):any(function(place)
+        return vim.startswith(file, place .. '/')
+      end)
+  end, vim.api.nvim_list_bufs())
+end
+
+---@param bufnr integer
+---@return string? stamp nil when there is no such file
+local function stamp_of(bufnr)
+  local stat = vim.uv.fs_stat(file_of(bufnr))
+  return stat and ('%d.%d %d'):format(stat.mtime.sec, stat.mtime.nsec, stat.size)
+end
+
+--- Notes that a buffer agrees with its file.
+---@param bufnr integer
+function M.stamp(bufnr)
+  vim.b[bufnr].icm_stamp = stamp_of(bufnr)
+end
+
+--- Also true of a buffer that was read before the plugin loaded, since nothing says otherwise.
+---@param bufnr integer
+---@return boolean
+local function is_behind(bufnr)
+  local stamp = stamp_of(bufnr)
+  return stamp ~= nil and stamp ~= vim.b[bufnr].icm_stamp
+end
+
+--- Reads the file again, and keeps each window's view.
+---@param bufnr integer
+local function reload(bufnr)
+  local views = {} ---@type table<integer, table>
+  for _, window in ipairs(vim.fn.win_findbuf(bufnr)) do
+    views[window] = vim.api.nvim_win_call(window, vim.fn.winsaveview)
+  end
+  vim.api.nvim_buf_call(bufnr, function()
+    vim.cmd('silent keepalt keepjumps edit!')
+  end)
+  for window, view in pairs(views) do
+    vim.api.nvim_win_call(window, function()
+      vim.fn.winrestview(view)
+    end)
+  end
+end
+
+---@param bufnr integer
+---@param overwrite boolean
+local function save(bufnr, overwrite)
+  vim.api.nvim_buf_call(bufnr, function()
+    vim.cmd.write({ bang = overwrite, mods = { silent = true } })
+  end)
+end
+
+local KEEP_MINE, TAKE_DISK = 1, 2
+
+---@param title string
+---@param bufnr integer
+---@return integer choice
+local function ask(title, bufnr)
+  local name = vim.fn.fnamemodify(file_of(bufnr), ':.')
+  local question = ('%s\n%s has changed on disk, and you have unsaved text in it.'):format(title, name)
+  return vim.fn.confirm(question, '&Keep mine\n&Take the newer file\n&Cancel', 3, 'Warning')
+end
+
+--- Saves or reloads each buffer that a change concerns.
+---@param change icm.WillWrite
+---@return boolean proceed
+function M.settle(change)
+  local buffers = vim.tbl_filter(vim.api.nvim_buf_is_loaded, buffers_under(change.uris))
+  -- Every question comes before the first save, so that Cancel leaves all as it was.
+  local choices = {} ---@type table<integer, integer>
+  for _, bufnr in ipairs(buffers) do
+    if vim.bo[bufnr].modified and is_behind(bufnr) then
+      choices[bufnr] = ask(change.title, bufnr)
+      if choices[bufnr] ~= KEEP_MINE and choices[bufnr] ~= TAKE_DISK then
+        return false
+      end
+    end
+  end
+  for _, bufnr in ipairs(buffers) do
+    if vim.bo[bufnr].modified and choices[bufnr] ~= TAKE_DISK then
+      local ok, err = pcall(save, bufnr, choices[bufnr] == KEEP_MINE)
+      if not ok or vim.bo[bufnr].modified then
+        local name = vim.fn.bufname(bufnr)
+        vim.notify(
+          ('icm: nothing was changed, because %s could not be saved. %s'):format(name, err or ''),
+          vim.log.levels.ERROR
+        )
+        return false
+      end
+    elseif is_behind(bufnr) then
+      reload(bufnr)
+    end
+  end
+  return true
+end
+
+--- Renames a buffer. Neovim leaves an empty one with the old name, which is wiped.
+---@param bufnr integer
+---@param file string
+local function rename(bufnr, file)
+  local old = vim.api.nvim_buf_get_name(bufnr)
+  vim.api.nvim_buf_set_name(bufnr, file)
+  for _, other in ipairs(vim.api.nvim_list_bufs()) do
+    if other ~= bufnr and vim.api.nvim_buf_get_name(other) == old then
+      vim.api.nvim_buf_delete(other, {})
+    end
+  end
+end
+
+--- Removes a buffer and keeps its windows, which show `instead`.
+---@param bufnr integer
+---@param instead? integer
+local function close(bufnr, instead)
+  for _, window in ipairs(vim.fn.win_findbuf(bufnr)) do
+    instead = instead or vim.api.nvim_create_buf(true, false)
+    vim.api.nvim_win_set_buf(window, instead)
+  end
+  if vim.api.nvim_buf_is_valid(bufnr) then
+    vim.api.nvim_buf_delete(bufnr, {})
+  end
+end
+
+---@param uris string[]
+local function close_deleted(uris)
+  local gone = buffers_under(uris)
+  local others = vim.tbl_filter(function(info)
+    return not vim.list_contains(gone, info.bufnr)
+  end, vim.fn.getbufinfo({ buflisted = 1 }))
+  table.sort(others, function(a, b)
+    return a.lastused > b.lastused
+  end)
+  for _, bufnr in ipairs(gone) do
+    if not vim.bo[bufnr].modified then
+      close(bufnr, others[1] and others[1].bufnr)
+    end
+  end
+end
+
+---@param moves { from: string, to: string }[]
+---@return integer[] moved
+local function follow_moves(moves)
+  -- The deepest move that holds a file decides where it goes.
+  table.sort(moves, function(a, b)
+    return #a.from < #b.from
+  end)
+  local targets = {} ---@type table<integer, string>
+  for _, move in ipairs(moves) do
+    for _, bufnr in ipairs(buffers_under({ move.from })) do
+      targets[bufnr] = path_of(move.to) .. file_of(bufnr):sub(#path_of(move.from) + 1)
+    end
+  end
+  -- In two steps, because one buffer may take the name that another is leaving.
+  for bufnr in pairs(targets) do
+    for _, client in ipairs(vim.lsp.get_clients({ bufnr = bufnr })) do
+      vim.lsp.buf_detach_client(bufnr, client.id)
+    end
+    rename(bufnr, vim.fn.tempname())
+  end
+  for bufnr, file in pairs(targets) do
+    for _, squatter in ipairs(buffers_under({ vim.uri_from_fname(file) })) do
+      close(squatter, bufnr)
+    end
+    rename(bufnr, file)
+  end
+  return vim.tbl_keys(targets)
+end
+
+--- Warns when `u` takes back this buffer's part of a change, which `reload` put in its undo history.
+---@param bufnr integer
+---@param change icm.DidWrite
+local function watch_for_half_undo(bufnr, change)
+  local step = vim.fn.undotree(bufnr).seq_cur
+  vim.b[bufnr].icm_step = step
+  vim.api.nvim_create_autocmd('TextChanged', {
+    group = vim.api.nvim_create_augroup('icm.undo.' .. bufnr, {}),
+    buffer = bufnr,
+    callback = function()
+      if vim.fn.undotree(bufnr).seq_cur < step then
+        local advice = change.canUndo and ':IcmUndo undoes it in every file; CTRL-R keeps it' or 'CTRL-R keeps it'
+        vim.notify(('icm: that was one part of "%s". %s.'):format(change.title, advice), vim.log.levels.WARN)
+      end
+    end,
+  })
+end
+
+--- Puts back the parts of a change that `u` took out, so that the whole of it can be undone.
+function M.redo_halves()
+  for _, bufnr in ipairs(vim.tbl_filter(vim.api.nvim_buf_is_loaded, vim.api.nvim_list_bufs())) do
+    local tree, step = vim.fn.undotree(bufnr), vim.b[bufnr].icm_step
+    if step and tree.seq_cur < step then
+      vim.api.nvim_buf_call(bufnr, function()
+        vim.cmd('silent undo ' .. step)
+      end)
+    end
+  end
+end
+
+--- Makes the buffers follow a change, and reports it.
+---@param change icm.DidWrite
+function M.follow(change)
+  close_deleted(change.deleted)
+  local moved = follow_moves(change.moves)
+  local written = buffers_under(change.files)
+  for _, bufnr in ipairs(vim.api.nvim_list_bufs()) do
+    local is_written = vim.list_contains(written, bufnr)
+    local is_concerned = is_written or vim.list_contains(moved, bufnr)
+    -- Text that was typed during the change is nowhere else, so it stays.
+    if is_concerned and vim.api.nvim_buf_is_loaded(bufnr) and not vim.bo[bufnr].modified then
+      reload(bufnr)
+      if is_written then
+        watch_for_half_undo(bufnr, change)
+      end
+    end
+  end
+  local headline = ('icm: %s%s'):format(change.title, change.canUndo and ' (:IcmUndo takes it back)' or '')
+  vim.notify(table.concat({ headline, unpack(change.notes) }, '\n'))
+end
+
+return M

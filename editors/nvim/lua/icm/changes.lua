@@ -1,0 +1,207 @@
+-- The commands that change a workspace. Each asks for what it was not given.
+
+local server = require('icm.server')
+
+local M = {}
+
+---@class icm.AddStage
+---@field uri? string a file in the neighbouring stage; the buffer's by default
+---@field name? string asked for when absent
+---@field before? boolean put the stage before its neighbour, not after
+---@field rewire? boolean make the next stage read the new one's outputs
+
+---@class icm.AddRoom
+---@field uri? string a file in the workspace; the buffer's by default
+---@field name? string asked for when absent
+
+---@class icm.MoveSection
+---@field uri? string
+---@field line? integer of the heading, from 0; the nearest above the cursor by default
+---@field name? string the new file, from the workspace's folder; asked for when absent
+---@field suggestedName? string
+
+---@class icm.Question
+---@field name string
+---@field question? string
+---@field isYesOrNo boolean
+
+---@class icm.Section
+---@field title string
+---@field tokens integer
+---@field to? string the file that it would move to
+
+--- Opens what a change made. One that was not applied was cancelled, and needs no message.
+---@param change { applied: boolean, open?: string, canRewire?: boolean }
+local function finish(change)
+  if change.applied and server.text(change.open) then
+    vim.lsp.util.show_document({ uri = change.open }, 'utf-8', { focus = true })
+  end
+  if change.applied and change.canRewire == true then
+    vim.notify('icm: :IcmRewire makes the next stage read this one')
+  end
+end
+
+---@param command string
+---@param prompt string asks for the name when `opts` has none
+---@param opts? icm.AddStage|icm.AddRoom|icm.MoveSection
+---@param bufnr? integer
+local function run_named(command, prompt, opts, bufnr)
+  local argument = vim.tbl_extend('keep', opts or {}, { uri = vim.uri_from_bufnr(bufnr or 0) })
+
+  ---@param name string?
+  local function run(name)
+    if name and vim.trim(name) ~= '' then
+      server.run(command, vim.tbl_extend('force', argument, { name = vim.trim(name) }), finish)
+    end
+  end
+
+  if server.text(argument.name) then
+    run(argument.name)
+  elseif server.client(bufnr) then
+    vim.ui.input({ prompt = prompt, default = server.text(argument.suggestedName) }, run)
+  end
+end
+
+--- Adds a stage and opens its contract.
+---@param opts? icm.AddStage
+---@param bufnr? integer
+function M.add_stage(opts, bufnr)
+  run_named('icm.addStage', 'Name of the new stage: ', opts, bufnr)
+end
+
+--- Adds a room and its route, and opens its contract.
+---@param opts? icm.AddRoom
+---@param bufnr? integer
+function M.add_room(opts, bufnr)
+  run_named('icm.addRoom', 'Name of the new room: ', opts, bufnr)
+end
+
+---@param name? string without a number; asked for when absent
+function M.rename_stage(name)
+  run_named('icm.renameStage', 'New name of the stage: ', { name = name })
+end
+
+--- Moves the current stage to an archive.
+---@param rewire boolean hand its inputs on to those who read it
+function M.remove_stage(rewire)
+  server.run('icm.removeStage', { rewire = rewire }, finish)
+end
+
+--- Makes the next stage read the current one's outputs.
+function M.rewire()
+  server.run('icm.rewire', {}, finish)
+end
+
+--- Moves a section to its own file.
+---@param opts icm.MoveSection
+function M.move_section(opts)
+  local line = opts.line or vim.fn.line('.') - 1
+  while not opts.line and line >= 0 and not vim.fn.getline(line + 1):match('^#+%s') do
+    line = line - 1
+  end
+  if line < 0 then
+    vim.notify('icm: put the cursor under the heading of the section to move', vim.log.levels.ERROR)
+    return
+  end
+  run_named(
+    'icm.moveSection',
+    "New file, from the workspace's folder: ",
+    vim.tbl_extend('force', opts, { line = line })
+  )
+end
+
+--- Undoes the latest change, in every file.
+function M.undo()
+  require('icm.buffers').redo_halves()
+  server.run('icm.undo', {})
+end
+
+--- Lets the person choose which long sections stay in the map, then moves out the rest.
+---@param map string
+---@param sections icm.Section[]
+---@param kept table<string, boolean>
+local function choose_sections(map, sections, kept)
+  local go = { title = 'Go ahead' }
+  vim.ui.select({ go, unpack(sections) }, {
+    prompt = 'Choose a section to keep it in the map, or to let it move:',
+    format_item = function(item)
+      local fate = kept[item.title] and 'stays' or ('moves to ' .. (item.to or ''))
+      return item == go and go.title or ('%s (%d tokens) %s'):format(item.title, item.tokens, fate)
+    end,
+  }, function(item)
+    if item == go then
+      server.run('icm.adopt', { uri = map, keep = vim.tbl_keys(kept) }, finish)
+    elseif item then
+      kept[item.title] = not kept[item.title] or nil
+      choose_sections(map, sections, kept)
+    end
+  end)
+end
+
+--- Splits one large map into a short one and references.
+function M.adopt()
+  server.run('icm.sections', {}, function(result)
+    local long = vim.tbl_filter(function(section)
+      return server.text(section.to) ~= nil
+    end, result.sections)
+    if #long == 0 then
+      vim.notify('icm: no section of the map is long enough to be worth a file of its own')
+    else
+      choose_sections(result.map, long, {})
+    end
+  end)
+end
+
+--- An empty answer leaves the question for later, and nil stops the questions.
+---@param question icm.Question
+---@param on_answer fun(answer: string?)
+local function ask(question, on_answer)
+  local prompt = (server.text(question.question) or question.name) .. ' '
+  if question.isYesOrNo then
+    vim.ui.select({ 'yes', 'no', 'later' }, { prompt = prompt }, function(answer)
+      on_answer(answer == 'later' and '' or answer)
+    end)
+  else
+    vim.ui.input({ prompt = prompt }, on_answer)
+  end
+end
+
+--- Asks the set-up questions that are left, and fills in the answers.
+function M.set_up()
+  local uri = vim.uri_from_bufnr(0)
+  server.run('icm.questions', { uri = uri }, function(questions)
+    local answers = {} ---@type table<string, string>
+
+    ---@param index integer
+    local function ask_from(index)
+      ask(questions[index], function(answer)
+        answers[questions[index].name] = answer and vim.trim(answer) ~= '' and vim.trim(answer) or nil
+        if answer and index < #questions then
+          ask_from(index + 1)
+        elseif next(answers) then
+          server.run('icm.setup', { uri = uri, answers = answers }, finish)
+        end
+      end)
+    end
+
+    if #questions == 0 then
+      vim.notify('icm: no set-up question is left')
+    else
+      ask_from(1)
+    end
+  end)
+end
+
+--- Records that the current stage's output is approved.
+---@param run? string the run of the current output by default
+function M.approve(run)
+  server.run('icm.approve', { run = run })
+end
+
+--- Records what the current stage read and wrote.
+---@param run? string the run of the current output by default
+function M.done(run)
+  server.run('icm.done', { run = run })
+end
+
+return M

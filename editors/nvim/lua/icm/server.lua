@@ -1,0 +1,55 @@
+-- Runs the server's commands.
+
+local M = {}
+
+---@param bufnr? integer
+---@return vim.lsp.Client?
+function M.client(bufnr)
+  local client = vim.lsp.get_clients({ name = 'icm', bufnr = bufnr or 0 })[1]
+  -- A change may have closed the buffer that it was made from.
+  local running = vim.lsp.get_clients({ name = 'icm' })
+  client = client or (#running == 1 and running[1] or nil)
+  if not client then
+    vim.notify('icm: no server is attached to this buffer; see :checkhealth icm', vim.log.levels.ERROR)
+  end
+  return client
+end
+
+--- Runs a command, and shows its error if it fails.
+---@param command string
+---@param argument table `uri` is the current buffer's by default
+---@param on_result? fun(result: any)
+function M.run(command, argument, on_result)
+  local client = M.client()
+  if not client then
+    return
+  end
+  local uri = vim.api.nvim_buf_get_name(0) ~= '' and vim.uri_from_bufnr(0) or vim.uri_from_fname(vim.fn.getcwd())
+  local arguments = { vim.tbl_extend('keep', argument, { uri = uri }) }
+  client:request('workspace/executeCommand', { command = command, arguments = arguments }, function(err, result)
+    if err then
+      vim.notify('icm: ' .. err.message, vim.log.levels.ERROR)
+    elseif on_result then
+      on_result(result)
+    end
+  end)
+end
+
+--- Some versions of Neovim give a JSON null as `vim.NIL`, which is true.
+---@param value any
+---@return string?
+function M.text(value)
+  return type(value) == 'string' and value or nil
+end
+
+--- An older server leaves its changes to the editor, and cannot undo them.
+---@param client vim.lsp.Client
+---@return boolean
+function M.is_outdated(client)
+  return not vim.list_contains(
+    vim.tbl_get(client.server_capabilities, 'executeCommandProvider', 'commands') or {},
+    'icm.undo'
+  )
+end
+
+return M

@@ -1,0 +1,75 @@
+// What the Stages view lists: runs, their stages, what each stage needs, then the rooms and tasks.
+
+import type { Room, Run, Stage, Task, Workspace } from "./protocol";
+
+/** A row of the view. Its menus pass it to a command, which reads `uri`, `line` and `run`. */
+export type Row =
+  | ({ kind: "workspace" } & Workspace)
+  | { kind: "setUp"; uri: string; unanswered: number }
+  | { kind: "run"; uri: string; run: string; next: string; stages: StageRow[]; isOpen: boolean }
+  | StageRow
+  | { kind: "note"; text: string; icon: string }
+  | { kind: "approve"; uri: string; run?: string }
+  | ({ kind: "room"; tasks: Task[] } & Room)
+  | ({ kind: "task" } & Task)
+  | { kind: "output"; uri: string };
+
+/** `isNext` marks the stage that the run is held up by. */
+export type StageRow = { kind: "stage"; run?: string; isNext: boolean } & Stage;
+
+/** With more runs than this, all start folded. */
+const OPEN_RUNS = 3;
+
+export function topRows(workspaces: Workspace[]): Row[] {
+  const rows = workspaces.map((workspace): Row => ({ kind: "workspace", ...workspace }));
+  return rows.length === 1 ? rows.flatMap(rowsUnder) : rows;
+}
+
+export function rowsUnder(row: Row): Row[] {
+  switch (row.kind) {
+    case "workspace":
+      return [
+        ...(row.unanswered > 0 ? [{ kind: "setUp", uri: row.uri, unanswered: row.unanswered } as const] : []),
+        ...runRows(row),
+        ...row.rooms.map((room): Row => ({ kind: "room", ...room, tasks: row.tasks.filter((task) => task.room === room.uri) })),
+        ...row.tasks.filter((task) => task.room === null).map((task): Row => ({ kind: "task", ...task })),
+      ];
+    case "run":
+      return row.stages;
+    case "stage":
+      return details(row);
+    case "room":
+      return row.tasks.map((task) => ({ kind: "task", ...task }));
+    default:
+      return [];
+  }
+}
+
+/** The stages of a run that has no name are listed bare. */
+function runRows(workspace: Workspace): Row[] {
+  if (workspace.runs.length === 0) {
+    return stageRows(workspace);
+  }
+  const isOpen = workspace.runs.length <= OPEN_RUNS;
+  return workspace.runs.flatMap((run): Row[] => {
+    const stages = stageRows(workspace, run);
+    return run.name === null ? stages : [{ kind: "run", uri: workspace.uri, run: run.name, next: run.next, stages, isOpen }];
+  });
+}
+
+function stageRows(workspace: Workspace, run?: Run): StageRow[] {
+  const stages = workspace.stages.map((stage, index) => ({ ...stage, ...run?.stages[index] }));
+  const next = stages.find(({ state, review, lacking }) => state !== "complete" || review === "due" || lacking?.length);
+  return stages.map((stage) => ({ kind: "stage", ...stage, run: run?.name ?? undefined, isNext: stage === next }));
+}
+
+function details({ uri, run, reason, step, review, lacking = [], outputs }: StageRow): Row[] {
+  const note = (text: string | null | undefined, icon: string): Row[] => (text ? [{ kind: "note", text, icon }] : []);
+  return [
+    ...note(reason, "info"),
+    ...note(step, "arrow-right"),
+    ...outputs.map((output): Row => ({ kind: "output", uri: output })),
+    ...lacking.flatMap((name) => note(`Lacks ${name}`, "circle-slash")),
+    ...(review === "due" ? [{ kind: "approve", uri, run } as const] : []),
+  ];
+}
