@@ -2,7 +2,10 @@ import assert from "node:assert/strict";
 import { afterEach, beforeEach, describe, test } from "node:test";
 import { Neovim } from "./support/neovim.js";
 import { eventually, Scratch } from "./support/project.js";
-import { assertClean, DRAFT, insertedOnDisk, missingStageOnDisk, PUBLISH, RESEARCH, ROOM, roomsWorkspace, routeToMissingStage, UNSAVED } from "./support/scenario.js";
+import {
+  adoptedOnDisk, AGENTS_TEXT, assertClean, clientsWorkspace, diskIs, DRAFT, insertedOnDisk, longMap, missingStageOnDisk, NORTH_LOG, NOTES, PUBLISH, RESEARCH, ROOM,
+  roomsWorkspace, routeToMissingStage, UNSAVED, writeNorthLog,
+} from "./support/scenario.js";
 
 const FILE = "vim.fn.expand('%:.')";
 const LINE = "vim.api.nvim_get_current_line()";
@@ -10,6 +13,8 @@ const TEXT = "table.concat(vim.fn.getline(1, '$'), ' ')";
 const ERRORS = "vim.tbl_map(function(d) return d.code end, vim.diagnostic.get(0, { severity = 'ERROR' }))";
 const FLOAT = "table.concat(vim.fn.getbufline(vim.fn.winbufnr(vim.b.lsp_floating_preview or -1), 1, '$'), ' ')";
 const LENSES = "vim.inspect(vim.lsp.codelens.get(vim.lsp.codelens.enable and { bufnr = 0 } or 0))";
+const MESSAGES = "vim.fn.execute('messages')";
+const BUFFERS = "vim.tbl_map(function(info) return vim.fn.fnamemodify(info.name, ':.') end, vim.fn.getbufinfo({ buflisted = 1 }))";
 const ROOTS = "vim.tbl_map(function(client) return client.root_dir end, vim.lsp.get_clients({ _uninitialized = true }))";
 
 describe("Neovim", () => {
@@ -100,14 +105,109 @@ describe("Neovim", () => {
     await missingStageOnDisk(workspace);
   });
 
-  test("renaming a stage saves the files that name it", async () => {
+  test("unsaved text is never saved over an agent's unasked", async () => {
+    workspace.write(NOTES, "# Tides\n");
+    await open(NOTES);
+    nvim.keys(`o${UNSAVED}<Esc>`);
+    await nvim.until("vim.bo.modified", true);
+    workspace.write(NOTES, `${AGENTS_TEXT}\n`);
+    const before = workspace.snapshot();
+    await nvim.confirm(":IcmRenameStage gather<CR>", "c");
+    await nvim.until("vim.bo.modified", true);
+    assert.deepEqual(workspace.snapshot(), before);
+
+    await nvim.confirm(":IcmRenameStage gather<CR>", "t");
+    await nvim.until(FILE, "stages/01-gather/output/tides-notes.md");
+    await nvim.until(TEXT, AGENTS_TEXT);
+    assert.equal(workspace.read("stages/01-gather/output/tides-notes.md"), `${AGENTS_TEXT}\n`);
+
+    await nvim.edit(PUBLISH);
+    nvim.keys(`Go<CR>${UNSAVED}<Esc>`);
+    await nvim.edit("stages/01-gather/CONTEXT.md");
+    workspace.write(PUBLISH, `${workspace.read(PUBLISH)}\n${AGENTS_TEXT}\n`);
+    await nvim.confirm(":IcmAddStage outline<CR>", "k");
+    await nvim.until(FILE, "stages/02-outline/CONTEXT.md");
+    assert.match(workspace.read("stages/04-publish/CONTEXT.md"), new RegExp(`03-draft/output[^]*${UNSAVED}`));
+    assertClean(workspace);
+  });
+
+  test(":IcmUndo takes back each change, and buffers follow", async () => {
+    await open(DRAFT);
+    const before = workspace.snapshot();
+    nvim.keys("/voice.md<CR>");
+    await nvim.edit(RESEARCH);
+    nvim.keys(":IcmAddStage outline<CR>");
+    await nvim.until(FILE, "stages/02-outline/CONTEXT.md");
+    nvim.keys(":IcmRewire<CR>");
+    await eventually(() => assert.match(workspace.read("stages/03-draft/CONTEXT.md"), /02-outline\/output/));
+    await nvim.until(BUFFERS, ["stages/03-draft/CONTEXT.md", RESEARCH, "stages/02-outline/CONTEXT.md"]);
+    nvim.keys(":IcmUndo<CR>");
+    await nvim.until(MESSAGES, /Undo: /);
+    nvim.keys(":IcmUndo<CR>");
+    await diskIs(workspace, before);
+    await nvim.until(BUFFERS, [DRAFT, RESEARCH]);
+
+    await nvim.edit(DRAFT);
+    await nvim.attached();
+    nvim.keys(":IcmRemoveStage!<CR>");
+    await eventually(() => assert.match(workspace.read("stages/02-publish/CONTEXT.md"), /01-research\/output/));
+    await nvim.until(FILE, /archive/);
+    nvim.keys(":IcmUndo<CR>");
+    await diskIs(workspace, before);
+    await nvim.until(FILE, DRAFT);
+    await nvim.until(LINE, /voice\.md/);
+    await nvim.until("#vim.diagnostic.get(nil, { severity = 'ERROR' })", 0);
+  });
+
+  test("u warns that it takes back one part of a change, and :IcmUndo then takes back all", async () => {
     await open(PUBLISH);
+    const before = workspace.snapshot();
     nvim.keys("/02-draft<CR>:lua vim.lsp.buf.rename('02-write')<CR>");
-    await eventually(() => {
-      assert.match(workspace.read(PUBLISH), /\.\.\/02-write\/output\//);
-      assert.ok(workspace.has("stages/02-write/CONTEXT.md"));
-      assertClean(workspace);
-    });
+    await nvim.until(LINE, /02-write/);
+    nvim.keys("u");
+    await nvim.until(MESSAGES, /one part of .*:IcmUndo/);
+    assertClean(workspace);
+    nvim.keys(":write<CR>:IcmUndo<CR>");
+    await diskIs(workspace, before);
+    await nvim.until(TEXT, /02-draft/);
+  });
+
+  test(":IcmSetup asks the questions, and :IcmMoveSection moves a section", async () => {
+    await open("shared/voice.md");
+    nvim.keys(":IcmSetup<CR>");
+    await nvim.until("vim.fn.getcmdprompt()", /publication called/);
+    nvim.keys("Tide & Time<CR>");
+    await nvim.until(TEXT, /Tide & Time/);
+    nvim.keys("/## Tone<CR>j:IcmMoveSection shared/tone.md<CR>");
+    await eventually(() => assert.match(workspace.read(PUBLISH), /shared\/tone\.md/));
+    assertClean(workspace);
+  });
+
+  test(":IcmAdopt splits a long map, and keeps what is chosen", async () => {
+    workspace = longMap(scratch);
+    await open("CLAUDE.md");
+    nvim.keys(":IcmAdopt<CR>");
+    await nvim.until("vim.fn.getcmdprompt()", /Type number/);
+    nvim.keys("2<CR>1<CR>");
+    await adoptedOnDisk(workspace);
+  });
+
+  test("a run is approved, recorded, traced and copied", async () => {
+    workspace = clientsWorkspace(scratch);
+    writeNorthLog(workspace);
+    await open(NORTH_LOG);
+    assert.deepEqual(nvim.lua("vim.fn.getcompletion('IcmApprove s', 'cmdline')"), ["south"]);
+    nvim.keys(":IcmDone<CR>");
+    await nvim.until(MESSAGES, /done/i);
+    nvim.keys(":IcmApprove<CR>");
+    await nvim.until(MESSAGES, /Approve/);
+    nvim.keys(":IcmStatus north<CR>");
+    await nvim.until(TEXT, /01-log.*approved/);
+    nvim.keys("q/measures<CR>:IcmTrace<CR>");
+    await nvim.until(TEXT, /north-visit\.md/);
+    nvim.keys("q:IcmRunContext south<CR>");
+    await nvim.until(`vim.fn.getreg('"')`, /300 square/);
+    assert.doesNotMatch(nvim.lua(`vim.fn.getreg('"')`), /240 square/);
   });
 
   test(":IcmCost and :IcmStatus show reports", async () => {
@@ -123,7 +223,7 @@ describe("Neovim", () => {
     await open(DRAFT);
     nvim.keys(":IcmContext a<CR>");
     await nvim.until("vim.fn.getreg('a')", /Stage 02: Draft/);
-    await nvim.until("vim.fn.execute('messages')", /Left out: .*01-research/);
+    await nvim.until(MESSAGES, /Left out: .*01-research/);
   });
 
   test("a room's cost is in its code lens and in :IcmCost", async () => {

@@ -70,7 +70,7 @@ async function bundled(extensionPath: string): Promise<string | undefined> {
       // A .vsix that was packed on Windows has no executable bit.
       chmodSync(binary, 0o755);
     }
-    // VS Code installs a .vsix that was made for another system without a word.
+    // The .vsix may have been made for another system.
     await promisify(execFile)(binary, ["--version"], { cwd: extensionPath });
     return binary;
   } catch {

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { Changes } from "./changes";
 import { addRoom, addStage, moveStage, removeStage, renameStage } from "./changeStages";
+import { introduce, openWalkthrough } from "./introduction";
 import { showError } from "./messages";
 import { newWorkspace } from "./newWorkspace";
 import { PipelinePage } from "./pipelinePage";
@@ -48,9 +49,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "icmLsp.showCost": (target) => showCost(server, stages, costReport, target),
     "icmLsp.showPipeline": () => pipeline.show(),
     "icmLsp.showThisPipeline": (target) => pipeline.show(target?.uri),
-    "icmLsp.getStarted": async () => {
-      await vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
-    },
+    "icmLsp.getStarted": () => openWalkthrough(context),
     "icmLsp.restart": () => server.restart(),
   };
 
@@ -60,7 +59,8 @@ export function activate(context: vscode.ExtensionContext): void {
     pipeline,
     costReport,
     traceReport,
-    stagesView(stages, context.workspaceState),
+    stagesView(stages),
+    introduce(stages, context),
     statusBar(stages),
     markOutputs(stages),
     suggestWhileTyping(server, stages),

@@ -34,6 +34,7 @@ export async function newWorkspace(server: Server): Promise<void> {
     await vscode.commands.executeCommand("vscode.openFolder", folder, { forceNewWindow: vscode.workspace.workspaceFolders !== undefined });
   } else {
     await openFile(vscode.Uri.joinPath(folder, map.label));
+    await vscode.commands.executeCommand("icmLsp.stages.focus", { preserveFocus: true });
   }
 }
 

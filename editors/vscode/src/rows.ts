@@ -11,6 +11,7 @@ export type Row =
   | { kind: "note"; text: string; icon: string }
   | { kind: "approve"; uri: string; run?: string }
   | ({ kind: "room"; tasks: Task[] } & Room)
+  | { kind: "tasks"; uri: string; tasks: Task[] }
   | ({ kind: "task" } & Task)
   | { kind: "output"; uri: string };
 
@@ -32,17 +33,24 @@ export function rowsUnder(row: Row): Row[] {
         ...(row.unanswered > 0 ? [{ kind: "setUp", uri: row.uri, unanswered: row.unanswered } as const] : []),
         ...runRows(row),
         ...row.rooms.map((room): Row => ({ kind: "room", ...room, tasks: row.tasks.filter((task) => task.room === room.uri) })),
-        ...row.tasks.filter((task) => task.room === null).map((task): Row => ({ kind: "task", ...task })),
+        ...ownTasks(row),
       ];
     case "run":
       return row.stages;
     case "stage":
       return details(row);
     case "room":
+    case "tasks":
       return row.tasks.map((task) => ({ kind: "task", ...task }));
     default:
       return [];
   }
+}
+
+/** Beside stages, a router's tasks mostly repeat them, so they are folded away. */
+function ownTasks({ uri, stages, tasks }: Workspace): Row[] {
+  const folder: Row = { kind: "tasks", uri, tasks: tasks.filter((task) => task.room === null) };
+  return stages.length > 0 && folder.tasks.length > 0 ? [folder] : rowsUnder(folder);
 }
 
 /** The stages of a run that has no name are listed bare. */

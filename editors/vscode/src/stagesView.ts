@@ -23,7 +23,7 @@ const ICONS: Record<State | "review", vscode.ThemeIcon> = {
 /** A row with this URI gets a badge, which stays in sight when a narrow view cuts off its description. */
 const OVER_BUDGET = vscode.Uri.parse("icm-budget:/over");
 
-export function stagesView(stages: Stages, memory: vscode.Memento): vscode.Disposable {
+export function stagesView(stages: Stages): vscode.Disposable {
   const view = vscode.window.createTreeView<Row>("icmLsp.stages", {
     treeDataProvider: {
       onDidChangeTreeData: stages.onDidChange,
@@ -35,22 +35,15 @@ export function stagesView(stages: Stages, memory: vscode.Memento): vscode.Dispo
     provideFileDecoration: ({ scheme }) =>
       scheme === OVER_BUDGET.scheme ? new vscode.FileDecoration("!", "Over budget", new vscode.ThemeColor("list.warningForeground")) : undefined,
   });
-  // The Explorer starts an extension's view folded, where nobody would find it. Unfold it once per folder.
-  const introduction = stages.onDidChange(() => {
-    if ((stages.found === "workspace" || stages.found === "map") && memory.get("introduced") === undefined) {
-      void memory.update("introduced", true);
-      void vscode.commands.executeCommand("icmLsp.stages.focus", { preserveFocus: true });
-    }
-  });
   const retitling = stages.onDidChange(() => {
     view.title = titleOf(stages.workspaces);
   });
-  return vscode.Disposable.from(view, badges, introduction, retitling);
+  return vscode.Disposable.from(view, badges, retitling);
 }
 
 function titleOf(workspaces: Workspace[]): string {
   if (workspaces.length === 0) {
-    return "ICM Workspace";
+    return "Get Started";
   }
   return workspaces.some(({ stages }) => stages.length > 0) ? "Stages" : "Rooms and Tasks";
 }
@@ -93,6 +86,8 @@ function looks(row: Row): Looks {
       };
     case "room":
       return { ...costedLooks(row), id: `room ${row.uri}`, iconPath: new vscode.ThemeIcon("home"), command: open(row.contract) };
+    case "tasks":
+      return { id: `tasks ${row.uri}`, label: "Tasks", description: String(row.tasks.length), iconPath: new vscode.ThemeIcon("checklist") };
     case "task":
       // A task has no id: its line changes with every edit above it, and its name may repeat.
       return { ...costedLooks(row), iconPath: new vscode.ThemeIcon("checklist"), command: open(row.uri, { selection: new vscode.Range(row.line, 0, row.line, 0) }) };

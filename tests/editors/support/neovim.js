@@ -38,6 +38,13 @@ export class Neovim {
     return eventually(() => (expected instanceof RegExp ? assert.match : assert.deepEqual)(this.lua(expression), expected));
   }
 
+  /** Types keys that lead to a question, and answers it. */
+  async confirm(keys, answer) {
+    this.keys(keys);
+    await this.until("vim.fn.getcmdprompt()", /eep mine/);
+    this.keys(answer);
+  }
+
   attached() {
     return this.until("#vim.lsp.get_clients({ name = 'icm', bufnr = 0 })", 1);
   }

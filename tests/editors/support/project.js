@@ -1,8 +1,8 @@
 // The binary under test, scratch copies of a workspace, and polling.
 
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join, relative, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -36,6 +36,8 @@ export function findProgram(...names) {
   return found;
 }
 
+const JOURNAL = /^\.icm(\/|$)/;
+
 export class Folder {
   constructor(root) {
     this.root = root;
@@ -57,6 +59,13 @@ export class Folder {
   write(file, text) {
     mkdirSync(dirname(this.path(file)), { recursive: true });
     writeFileSync(this.path(file), text);
+  }
+
+  /** Every file's text and every folder, by path. */
+  snapshot() {
+    const entries = readdirSync(this.root, { recursive: true, withFileTypes: true });
+    const paths = entries.map((entry) => [relative(this.root, join(entry.parentPath, entry.name)), entry.isFile()]);
+    return Object.fromEntries(paths.filter(([path]) => !JOURNAL.test(path)).map(([path, isFile]) => [path, isFile ? this.read(path) : null]));
   }
 
   /** The number of the first line that holds `text`, from 1. */

@@ -9,6 +9,9 @@ export const DRAFT = "stages/02-draft/CONTEXT.md";
 export const PUBLISH = "stages/03-publish/CONTEXT.md";
 export const UNSAVED = "A thought not yet saved.";
 
+export const NOTES = "stages/01-research/output/tides-notes.md";
+export const AGENTS_TEXT = "The agent wrote this later.";
+
 export const ROOM = "writing/CONTEXT.md";
 
 /** A workspace with no stages: the room `writing`, which has the tasks "Draft a post" and "Edit a post". */
@@ -34,6 +37,59 @@ export function roomsWorkspace(scratch, name = "studio") {
   return workspace;
 }
 
+export const NORTH_LOG = "stages/01-log/output/north-log.md";
+
+/** Two runs, north and south, each with a visit and no output yet. The first stage has a gate. */
+export function clientsWorkspace(scratch, name = "gardens") {
+  const workspace = new Folder(scratch.path(name));
+  const lines = (...all) => `${all.join("\n\n")}\n`;
+  workspace.write("CLAUDE.md", "# Gardens\n");
+  workspace.write("docs/standards.md", lines("# Standards", "## Rates", "Labour is 85 an hour."));
+  workspace.write("stages/01-log/CONTEXT.md", lines(
+    "# Stage 01: Log",
+    "## Inputs", '- `input/[client]-visit.md`\n- `../../docs/standards.md` "Rates"',
+    "## Process", "1. Log the visit.",
+    "## Human check", "Read the log before stage 02 runs.",
+    "## Outputs", "- `output/[client]-log.md`",
+  ));
+  workspace.write("stages/02-doc/CONTEXT.md", lines(
+    "# Stage 02: Document",
+    "## Inputs", "- `../01-log/output/[client]-log.md`",
+    "## Process", "1. Write the document.",
+    "## Outputs", "- `output/[client]-doc.md`",
+  ));
+  workspace.write("stages/01-log/input/north-visit.md", lines("# Visit", "The back lawn measures 240 square feet and floods in winter."));
+  workspace.write("stages/01-log/input/south-visit.md", lines("# Visit", "The front yard measures 300 square feet."));
+  return workspace;
+}
+
+export function writeNorthLog(workspace) {
+  workspace.write(NORTH_LOG, "# Log\n\nThe back lawn measures 240 square feet and floods in winter.\n");
+}
+
+/** A folder with nothing but a long CLAUDE.md, whose sections are Voice, Lighting and Invoices. */
+export function longMap(scratch, name = "films") {
+  const folder = new Folder(scratch.path(name));
+  const rules = (part) => Array.from({ length: 40 }, (_, n) => `Rule ${n} of ${part} is kept on every job, whatever the client says.\n`).join("");
+  folder.write("CLAUDE.md", `# Studio\n\nWe make short films.\n${["Voice", "Lighting", "Invoices"].map((part) => `\n## ${part}\n\n${rules(part)}`).join("")}`);
+  return folder;
+}
+
+/** Waits until Lighting and Invoices have left the map of `longMap`, and Voice has stayed. */
+export function adoptedOnDisk(folder) {
+  return eventually(() => {
+    const { "CLAUDE.md": map, ...others } = folder.snapshot();
+    assert.match(map, /Rule 39 of Voice/);
+    assert.doesNotMatch(map, /Rule 39 of (Lighting|Invoices)/);
+    assert.match(Object.values(others).join(""), /Rule 39 of Lighting/);
+  });
+}
+
+/** Waits until the disk is exactly as in a snapshot. */
+export function diskIs(workspace, snapshot) {
+  return eventually(() => assert.deepEqual(workspace.snapshot(), snapshot));
+}
+
 /** Adds a route to 04-promote, which does not exist. */
 export function routeToMissingStage(workspace) {
   workspace.write("CONTEXT.md", workspace.read("CONTEXT.md").replace(/^.*03-publish.*\n/m, "$&| Promote it | `stages/04-promote/CONTEXT.md` |\n"));
@@ -52,7 +108,7 @@ export function assertClean(workspace) {
   assert.equal(check.status, 0, check.stdout + check.stderr);
 }
 
-/** Waits until the disk has `name` as stage 02, with the later stages renumbered and every path mended. */
+/** Waits until the disk has `name` as stage 02, with the later stages renumbered and every path fixed. */
 export function insertedOnDisk(workspace, name) {
   return eventually(() => {
     assert.match(workspace.read(`stages/02-${name}/CONTEXT.md`), /01-research\/output\//);

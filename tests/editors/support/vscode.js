@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { after, afterEach, before } from "node:test";
 import { launchChromium } from "./browser.js";
-import { binary, checkout, eventually, findProgram, PATIENCE_MS } from "./project.js";
+import { binary, checkout, eventually, findProgram, PATIENCE_MS, Scratch } from "./project.js";
 
 const SETTINGS = {
   "workbench.startupEditor": "none",
@@ -52,7 +53,7 @@ export class CodeServer {
     context.setDefaultTimeout(PATIENCE_MS);
     const page = await context.newPage();
     await page.goto(`${this.origin}/?folder=${encodeURIComponent(folder.root)}`);
-    await page.locator(".explorer-folders-view").waitFor();
+    await page.locator(".activitybar .action-label[aria-label^='ICM']").waitFor();
     return new Window(page);
   }
 
@@ -86,7 +87,59 @@ class Window {
   }
 
   stage(name) {
-    return this.page.locator(".customview-tree .monaco-list-row", { hasText: name });
+    return this.page.locator(".customview-tree .monaco-list-row", { hasText: name }).first();
+  }
+
+  /** The text of the view's rows under one at its top level. */
+  async rowsUnder(name) {
+    const read = (rows) => rows.map((row) => ({ index: Number(row.dataset.index), isTop: row.ariaLevel === "1", text: row.textContent }));
+    const rows = (await this.page.locator(".customview-tree .monaco-list-row").evaluateAll(read)).sort((a, b) => a.index - b.index);
+    const rest = rows.slice(rows.findIndex(({ text }) => name.test(text)) + 1 || rows.length);
+    const end = rest.findIndex(({ isTop }) => isTop);
+    return rest.slice(0, end < 0 ? undefined : end).map(({ text }) => text).join("\n");
+  }
+
+  /** Brings up the Explorer or ICM in the side bar. */
+  async sideBar(name) {
+    const icon = this.page.locator(".activitybar .action-item", { has: this.page.locator(`.action-label[aria-label^='${name}']`) });
+    if ((await icon.getAttribute("aria-selected")) !== "true") await icon.click();
+  }
+
+  /** Presses a button of the dialog that holds the text. */
+  async decide(text, button) {
+    await this.page.locator(".monaco-dialog-box", { hasText: text }).getByRole("button", { name: button, exact: true }).click();
+  }
+
+  /** Presses a button of the notice that holds the text. Notices fade, so it is taken from their list. */
+  async respond(text, button) {
+    await this.command("Notifications: Show Notifications");
+    await this.page.locator(".notifications-center .notification-list-item", { hasText: text }).first().getByRole("button", { name: button, exact: true }).click();
+    if (await this.page.locator(".notifications-center").isVisible()) await this.command("Notifications: Hide Notifications");
+  }
+
+  /** The path of each tab's file from the folder, in order. The one in front has a star. */
+  hasTabs(folder, expected) {
+    const read = (tabs) => tabs.map((tab) => `${tab.querySelector(".tab-label").getAttribute("aria-label")}${tab.classList.contains("active") ? "*" : ""}`);
+    return eventually(async () => {
+      const tabs = await this.page.locator(".tab").evaluateAll(read);
+      assert.deepEqual(tabs.map((tab) => tab.replace(`${folder.root}/`, "").replace(/ • [^*]*/, "")), expected);
+    });
+  }
+
+  /** Takes an item of the context menu that is open. */
+  async menu(label) {
+    await this.page.getByRole("menuitem", { name: label }).hover();
+    await this.keyboard.press("Enter");
+  }
+
+  seesNoProblem() {
+    return this.sees(".statusbar-item[aria-label*='No Problems']");
+  }
+
+  /** Opens a file in a tab of its own. */
+  async openFile(folder, file) {
+    await eventually(() => this.#palette(folder.path(file), file.split("/").at(-1)));
+    await this.sees(`.tab.active .tab-label[aria-label*='${file}']`);
   }
 
   /** A row at the top level of the Explorer. */
@@ -127,7 +180,7 @@ class Window {
 
   /** Opens a stage's contract from the Stages view, and waits until the server has answered for it. */
   async openStage(name) {
-    await this.stage(name).click();
+    await this.stage(new RegExp(`^${name}.*tokens`)).click();
     await this.sees(".statusbar-item", new RegExp(`${name}: [\\d,]+ tokens`));
     await this.sees(".codelens-decoration", /tokens/);
   }
@@ -145,4 +198,34 @@ class Window {
   close() {
     return this.page.context().close();
   }
+}
+
+/** Runs one code-server for a suite, and closes each test's window after it. */
+export function useCodeServer() {
+  const server = new CodeServer();
+  let window;
+  const editor = {
+    scratch: undefined,
+    async open(folder, options) {
+      await window?.close();
+      window = await server.open(folder, options);
+      return window;
+    },
+  };
+  before(async () => {
+    editor.scratch = new Scratch();
+    await server.start(editor.scratch);
+  });
+  afterEach(async (t) => {
+    // To see why a test failed, set ICM_TEST_SCREENSHOTS to a folder.
+    const folder = process.env.ICM_TEST_SCREENSHOTS;
+    if (folder) await window?.page.screenshot({ path: `${folder}/${t.name.split(/\W+/).slice(0, 3).join("-")}.png` });
+    await window?.close();
+    window = undefined;
+  });
+  after(async () => {
+    await server.stop();
+    editor.scratch.remove();
+  });
+  return editor;
 }

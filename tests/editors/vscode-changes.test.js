@@ -1,0 +1,199 @@
+// Changes made from VS Code, judged by what is on the disk after each step.
+
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { eventually } from "./support/project.js";
+import {
+  adoptedOnDisk, AGENTS_TEXT, assertClean, diskIs, insertedOnDisk, longMap, missingStageOnDisk, NOTES, PUBLISH, RESEARCH, routeToMissingStage, UNSAVED,
+} from "./support/scenario.js";
+import { ATTEMPT, useCodeServer } from "./support/vscode.js";
+
+const CONFLICT = "has changed on disk";
+
+async function typeUnsaved(window, workspace, file, before) {
+  await window.openFile(workspace, file);
+  await window.goTo(workspace, file, before);
+  await window.keyboard.insertText(`${UNSAVED} `);
+  await window.sees(".tab.active.dirty");
+}
+
+async function addOutline(window) {
+  await window.openStage("01-research");
+  await window.command("ICM: Add Stage");
+  await window.answer("Add a stage after 01-research", "outline");
+}
+
+describe("changes in VS Code", () => {
+  const editor = useCodeServer();
+
+  async function open(name, prepare = () => {}) {
+    const workspace = editor.scratch.workspace(name);
+    prepare(workspace);
+    const window = await editor.open(workspace);
+    await window.stage("03-publish").waitFor();
+    return { workspace, window };
+  }
+
+  test("unsaved text is never saved over an agent's unasked", async () => {
+    const { workspace, window } = await open("conflicts", (folder) => folder.write(NOTES, "# Tides\n\nThe moon does it.\n"));
+    const rename = async () => {
+      await window.command("ICM: Rename Stage");
+      await window.answer("Rename 01-research", "gather");
+    };
+
+    // An output, and Rename Stage.
+    await typeUnsaved(window, workspace, NOTES, "The moon");
+    workspace.write(NOTES, `${AGENTS_TEXT}\n`);
+    const before = workspace.snapshot();
+    await rename();
+    await window.decide(CONFLICT, "Cancel");
+    await rename();
+    await window.sees(".monaco-dialog-box", CONFLICT);
+    assert.deepEqual(workspace.snapshot(), before);
+    await window.decide(CONFLICT, "Take the Newer File");
+    await window.hasTabs(workspace, ["stages/01-gather/output/tides-notes.md*"]);
+    assert.equal(workspace.read("stages/01-gather/output/tides-notes.md"), `${AGENTS_TEXT}\n`);
+    assertClean(workspace);
+
+    // A contract, and Add Stage.
+    await typeUnsaved(window, workspace, PUBLISH, "Work through");
+    workspace.write(PUBLISH, `${workspace.read(PUBLISH)}\n${AGENTS_TEXT}\n`);
+    await window.openStage("01-gather");
+    await window.command("ICM: Add Stage");
+    await window.answer("Add a stage after 01-gather", "outline");
+    await window.sees(".monaco-dialog-box", CONFLICT);
+    assert.ok(workspace.read(PUBLISH).includes(AGENTS_TEXT));
+    await window.decide(CONFLICT, "Keep Mine");
+    await window.sees(".statusbar-item", "02-outline:");
+    assert.match(workspace.read("stages/04-publish/CONTEXT.md"), new RegExp(`03-draft/output[^]*${UNSAVED}`));
+    assertClean(workspace);
+    await window.seesNo(".tab.dirty");
+  });
+
+  test("tabs follow a stage that is added, renamed and moved, and Ctrl+Z empties nothing", async () => {
+    const { workspace, window } = await open("changing");
+    await typeUnsaved(window, workspace, PUBLISH, "Work through");
+    await window.openFile(workspace, RESEARCH);
+    await window.goTo(workspace, RESEARCH, "Research");
+    await window.codeAction("Refactor...", "stage after");
+    await window.answer("Add a stage after 01-research", "outline");
+    await insertedOnDisk(workspace, "outline");
+    assert.ok(workspace.read("stages/04-publish/CONTEXT.md").includes(UNSAVED));
+    await window.hasTabs(workspace, ["stages/04-publish/CONTEXT.md", RESEARCH, "stages/02-outline/CONTEXT.md*"]);
+    await window.respond("still reads", "Rewire");
+    await eventually(() => assert.match(workspace.read("stages/03-draft/CONTEXT.md"), /02-outline\/output/));
+
+    // Renaming another stage edits the new contract, which is in front.
+    const added = workspace.snapshot();
+    await window.stage(/^01-research.*tokens/).click({ button: "right" });
+    await window.menu("Rename Stage");
+    await window.answer("Rename 01-research", "gather");
+    await window.sees(".notification-toast", "01-gather");
+    await window.hasTabs(workspace, ["stages/04-publish/CONTEXT.md", "stages/01-gather/CONTEXT.md", "stages/02-outline/CONTEXT.md*"]);
+    await window.sees(".view-line", "01-gather");
+    await window.keyboard.press("Control+z");
+    await window.decide("part of a larger change", "Undo in All Files");
+    await diskIs(workspace, added);
+    await window.hasTabs(workspace, ["stages/04-publish/CONTEXT.md", RESEARCH, "stages/02-outline/CONTEXT.md*"]);
+
+    // A move that makes a stage read a later one needs a second yes.
+    await window.command("ICM: Move Stage");
+    await window.pick("First");
+    await window.decide(/was not moved[^]*01-research/, "Move Anyway");
+    await window.hasTabs(workspace, ["stages/04-publish/CONTEXT.md", "stages/02-research/CONTEXT.md", "stages/01-outline/CONTEXT.md*"]);
+    assert.match(workspace.read("stages/01-outline/CONTEXT.md"), /02-research\/output/);
+    await window.seesNo(".tab.dirty");
+  });
+
+  test("undoing Add Stage leaves no folder behind, and a stage can be removed", async () => {
+    const { workspace, window } = await open("undoing");
+    const before = workspace.snapshot();
+    await addOutline(window);
+    await window.sees(".statusbar-item", "02-outline:");
+    await window.keyboard.press("Control+z");
+    await insertedOnDisk(workspace, "outline");
+    await window.respond(/Add.*outline/, "Undo");
+    await diskIs(workspace, before);
+    await window.seesNo(".tab-label[aria-label*='02-outline']");
+
+    await addOutline(window);
+    await insertedOnDisk(workspace, "outline");
+    await window.sees(".statusbar-item", "02-outline:");
+    const added = workspace.snapshot();
+
+    await window.openStage("03-draft");
+    await window.command("ICM: Remove Stage");
+    await window.pick("hand its inputs on");
+    await eventually(() => assert.match(workspace.read(PUBLISH), /01-research\/output/));
+    await window.command("ICM: Undo Last Change");
+    await diskIs(workspace, added);
+    await window.command("ICM: Undo Last Change");
+    await diskIs(workspace, before);
+    await window.seesNoProblem();
+  });
+
+  test("a quick fix, F2 and a rename in the Explorer are whole, and so is undoing them", async () => {
+    const { workspace, window } = await open("renaming", routeToMissingStage);
+    await window.openFile(workspace, "CONTEXT.md");
+    await window.sees(".squiggly-error");
+    await window.goTo(workspace, "CONTEXT.md", "promote/");
+    await window.codeAction("Quick Fix...", "Create the stage");
+    await missingStageOnDisk(workspace);
+    await window.stage("04-promote").waitFor();
+    const before = workspace.snapshot();
+
+    await window.openFile(workspace, "CONTEXT.md");
+    await window.goTo(workspace, "CONTEXT.md", "draft/");
+    await window.keyboard.press("F2");
+    await window.page.locator(".rename-box input.rename-input").fill("02-write");
+    await window.keyboard.press("Enter");
+    await window.sees(".notification-toast", "02-write");
+    assert.match(workspace.read(PUBLISH), /\.\.\/02-write\/output\//);
+    assertClean(workspace);
+    await window.keyboard.press("Control+z");
+    await window.decide("part of a larger change", "Undo in All Files");
+    await diskIs(workspace, before);
+    await window.sees(".notification-toast", /Undo: .*02-write/);
+
+    // The Explorer drops its name box when it redraws, which it may still be doing after the last change.
+    await window.sideBar("Explorer");
+    await eventually(async () => {
+      await window.file("shared").click(ATTEMPT);
+      await window.keyboard.press("F2");
+      await window.page.locator(".explorer-folders-view input").fill("common", ATTEMPT);
+      await window.page.locator(".explorer-folders-view input").press("Enter", ATTEMPT);
+    });
+    await window.sees(".notification-toast", "common");
+    assert.match(workspace.read(PUBLISH), /\.\.\/common\/voice\.md/);
+    assertClean(workspace);
+    await window.file("common").click();
+    await window.keyboard.press("Control+z");
+    await diskIs(workspace, before);
+    await window.seesNoProblem();
+  });
+
+  test("setting up, and moving a section", async () => {
+    const { workspace, window } = await open("setting-up");
+    await window.stage("Finish setting up").click();
+    await window.answer("Set up setting-up", "Tide & Time");
+    await eventually(() => assert.match(workspace.read("shared/voice.md"), /Tide & Time/));
+    await window.stage("Finish setting up").waitFor({ state: "detached" });
+
+    await window.openFile(workspace, "shared/voice.md");
+    await window.goTo(workspace, "shared/voice.md", "## Tone");
+    await window.command("ICM: Move Section");
+    await window.answer('Move "Tone"', "shared/tone.md");
+    await eventually(() => assert.match(workspace.read(PUBLISH), /shared\/tone\.md/));
+    assert.doesNotMatch(workspace.read("shared/voice.md"), /## Tone/);
+    assertClean(workspace);
+  });
+
+  test("a long map is offered for splitting, with a choice of what to keep", async () => {
+    const folder = longMap(editor.scratch);
+    const window = await editor.open(folder);
+    await window.respond("can be split", "See What Each Section Costs");
+    await window.pick(/Voice.*\d tokens/);
+    await window.quickInput.getByRole("button", { name: "OK" }).click();
+    await adoptedOnDisk(folder);
+  });
+});
