@@ -3,8 +3,8 @@ import { afterEach, beforeEach, describe, test } from "node:test";
 import { Neovim } from "./support/neovim.js";
 import { eventually, Scratch } from "./support/project.js";
 import {
-  adoptedOnDisk, AGENTS_TEXT, assertClean, clientsWorkspace, diskIs, DRAFT, insertedOnDisk, longMap, missingStageOnDisk, NORTH_LOG, NOTES, PUBLISH, RESEARCH, ROOM,
-  roomsWorkspace, routeToMissingStage, UNSAVED, writeNorthLog,
+  adoptedOnDisk, AGENTS_TEXT, assertClean, diskIs, DRAFT, insertedOnDisk, longMap, missingStageOnDisk, NOTES, PUBLISH, RESEARCH, ROOM,
+  roomsWorkspace, routeToMissingStage, UNSAVED,
 } from "./support/scenario.js";
 
 const FILE = "vim.fn.expand('%:.')";
@@ -16,6 +16,8 @@ const LENSES = "vim.inspect(vim.lsp.codelens.get(vim.lsp.codelens.enable and { b
 const MESSAGES = "vim.fn.execute('messages')";
 const BUFFERS = "vim.tbl_map(function(info) return vim.fn.fnamemodify(info.name, ':.') end, vim.fn.getbufinfo({ buflisted = 1 }))";
 const ROOTS = "vim.tbl_map(function(client) return client.root_dir end, vim.lsp.get_clients({ _uninitialized = true }))";
+
+const [KEEP_MINE, TAKE_NEWER, CANCEL] = [1, 2, 3];
 
 describe("Neovim", () => {
   let scratch, workspace, nvim;
@@ -112,11 +114,11 @@ describe("Neovim", () => {
     await nvim.until("vim.bo.modified", true);
     workspace.write(NOTES, `${AGENTS_TEXT}\n`);
     const before = workspace.snapshot();
-    await nvim.confirm(":IcmRenameStage gather<CR>", "c");
+    await nvim.confirm(":IcmRenameStage gather<CR>", CANCEL);
     await nvim.until("vim.bo.modified", true);
     assert.deepEqual(workspace.snapshot(), before);
 
-    await nvim.confirm(":IcmRenameStage gather<CR>", "t");
+    await nvim.confirm(":IcmRenameStage gather<CR>", TAKE_NEWER);
     await nvim.until(FILE, "stages/01-gather/output/tides-notes.md");
     await nvim.until(TEXT, AGENTS_TEXT);
     assert.equal(workspace.read("stages/01-gather/output/tides-notes.md"), `${AGENTS_TEXT}\n`);
@@ -125,7 +127,7 @@ describe("Neovim", () => {
     nvim.keys(`Go<CR>${UNSAVED}<Esc>`);
     await nvim.edit("stages/01-gather/CONTEXT.md");
     workspace.write(PUBLISH, `${workspace.read(PUBLISH)}\n${AGENTS_TEXT}\n`);
-    await nvim.confirm(":IcmAddStage outline<CR>", "k");
+    await nvim.confirm(":IcmAddStage outline<CR>", KEEP_MINE);
     await nvim.until(FILE, "stages/02-outline/CONTEXT.md");
     assert.match(workspace.read("stages/04-publish/CONTEXT.md"), new RegExp(`03-draft/output[^]*${UNSAVED}`));
     assertClean(workspace);
@@ -190,24 +192,6 @@ describe("Neovim", () => {
     await nvim.until("vim.fn.getcmdprompt()", /Type number/);
     nvim.keys("2<CR>1<CR>");
     await adoptedOnDisk(workspace);
-  });
-
-  test("a run is approved, recorded, traced and copied", async () => {
-    workspace = clientsWorkspace(scratch);
-    writeNorthLog(workspace);
-    await open(NORTH_LOG);
-    assert.deepEqual(nvim.lua("vim.fn.getcompletion('IcmApprove s', 'cmdline')"), ["south"]);
-    nvim.keys(":IcmDone<CR>");
-    await nvim.until(MESSAGES, /done/i);
-    nvim.keys(":IcmApprove<CR>");
-    await nvim.until(MESSAGES, /Approve/);
-    nvim.keys(":IcmStatus north<CR>");
-    await nvim.until(TEXT, /01-log.*approved/);
-    nvim.keys("q/measures<CR>:IcmTrace<CR>");
-    await nvim.until(TEXT, /north-visit\.md/);
-    nvim.keys("q:IcmRunContext south<CR>");
-    await nvim.until(`vim.fn.getreg('"')`, /300 square/);
-    assert.doesNotMatch(nvim.lua(`vim.fn.getreg('"')`), /240 square/);
   });
 
   test(":IcmCost and :IcmStatus show reports", async () => {

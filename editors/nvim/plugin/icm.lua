@@ -79,6 +79,10 @@ command('IcmUndo', function()
   require('icm.changes').undo()
 end, { desc = 'Undo the latest change, in every file' })
 
+command('IcmKeep', function()
+  require('icm.changes').forget()
+end, { desc = 'Keep the latest change for good' })
+
 local group = vim.api.nvim_create_augroup('icm', {})
 
 -- Neovim does not tell which version of its file a buffer holds.

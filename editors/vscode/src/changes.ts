@@ -1,7 +1,7 @@
 // The editor's part in a change that the server writes to the disk: before it, after it, and undoing it.
 
 import * as vscode from "vscode";
-import { plain, showError } from "./messages";
+import { messageOf, plain, sentence, showError } from "./messages";
 import type { DidWrite, WillWrite } from "./protocol";
 import type { Server, WriteHandlers } from "./server";
 import { Tabs } from "./tabs";
@@ -33,8 +33,18 @@ export class Changes implements vscode.Disposable, WriteHandlers {
 
   /** Undoes the latest change. With `change`, the server refuses unless that is the latest. */
   async undo(change?: DidWrite): Promise<void> {
-    const uri = change && (change.files[0] ?? change.moves[0]?.to);
-    await this.server.run("icm.undo", { uri: uri ?? fileInFront(), title: change?.title });
+    const argument = { uri: change?.files[0] ?? change?.moves[0]?.to ?? fileInFront(), title: change?.title };
+    try {
+      await this.server.run("icm.undo", argument);
+    } catch (error) {
+      if (!messageOf(error).includes("has changed since")) {
+        throw error;
+      }
+      const detail = `${sentence(messageOf(error))}. If you keep this change for good, the next undo takes back the one before it.`;
+      if (await vscode.window.showWarningMessage("Nothing was undone.", { modal: true, detail }, "Keep It for Good")) {
+        await this.server.run("icm.undo", { ...argument, forget: true });
+      }
+    }
   }
 
   dispose(): void {

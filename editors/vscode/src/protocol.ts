@@ -123,7 +123,7 @@ export interface Commands {
   "icm.adopt": { argument: { uri: string; keep: string[] }; result: Change };
   "icm.questions": { argument: { uri: string }; result: Question[] };
   "icm.setup": { argument: { uri: string; answers: Record<string, string> }; result: Change };
-  "icm.undo": { argument: { uri?: string; title?: string }; result: Change };
+  "icm.undo": { argument: { uri?: string; title?: string; forget?: boolean }; result: Change };
   "icm.approve": { argument: Place; result: Change };
   "icm.done": { argument: Place; result: Change };
   "icm.trace": { argument: Place; result: string };

@@ -38,11 +38,11 @@ export class Neovim {
     return eventually(() => (expected instanceof RegExp ? assert.match : assert.deepEqual)(this.lua(expression), expected));
   }
 
-  /** Types keys that lead to a question, and answers it. */
+  /** Types keys that lead to a question, and answers it by number. */
   async confirm(keys, answer) {
     this.keys(keys);
-    await this.until("vim.fn.getcmdprompt()", /eep mine/);
-    this.keys(answer);
+    await this.until("vim.fn.getcmdprompt()", /Type number/);
+    this.keys(`${answer}<CR>`);
   }
 
   attached() {

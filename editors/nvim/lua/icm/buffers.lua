@@ -87,24 +87,33 @@ local function save(bufnr, overwrite)
   end)
 end
 
-local KEEP_MINE, TAKE_DISK = 1, 2
+local KEEP_MINE, TAKE_DISK = 'Keep mine', 'Take the newer file'
 
+--- Waits for the answer. Neovim handles a server's request in a coroutine.
+---@async
 ---@param title string
 ---@param bufnr integer
----@return integer choice
+---@return string? choice
 local function ask(title, bufnr)
   local name = vim.fn.fnamemodify(file_of(bufnr), ':.')
-  local question = ('%s\n%s has changed on disk, and you have unsaved text in it.'):format(title, name)
-  return vim.fn.confirm(question, '&Keep mine\n&Take the newer file\n&Cancel', 3, 'Warning')
+  local prompt = ('%s: %s has changed on disk, and you have unsaved text in it.'):format(title, name)
+  local request = coroutine.running()
+  vim.schedule(function()
+    vim.ui.select({ KEEP_MINE, TAKE_DISK, 'Cancel' }, { prompt = prompt }, function(choice)
+      assert(coroutine.resume(request, choice))
+    end)
+  end)
+  return coroutine.yield()
 end
 
 --- Saves or reloads each buffer that a change concerns.
+---@async
 ---@param change icm.WillWrite
 ---@return boolean proceed
 function M.settle(change)
   local buffers = vim.tbl_filter(vim.api.nvim_buf_is_loaded, buffers_under(change.uris))
   -- Every question comes before the first save, so that Cancel leaves all as it was.
-  local choices = {} ---@type table<integer, integer>
+  local choices = {} ---@type table<integer, string?>
   for _, bufnr in ipairs(buffers) do
     if vim.bo[bufnr].modified and is_behind(bufnr) then
       choices[bufnr] = ask(change.title, bufnr)

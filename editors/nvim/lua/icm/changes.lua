@@ -110,6 +110,13 @@ function M.move_section(opts)
   )
 end
 
+--- Keeps the latest change for good, so that earlier ones can be undone.
+function M.forget()
+  server.run('icm.undo', { forget = true }, function()
+    vim.notify('icm: the latest change is kept for good; :IcmUndo now takes back the one before')
+  end)
+end
+
 --- Undoes the latest change, in every file.
 function M.undo()
   require('icm.buffers').redo_halves()
