@@ -8,9 +8,11 @@ use super::stages::{name_of, numbered_folders};
 use super::{Plan, rewire, roster, rows};
 use crate::error::Result;
 use crate::model::StageName;
+use crate::model::pattern;
 use crate::path::{self, Within};
+use crate::reading::Role;
 use crate::refuse;
-use crate::workspace::{Layer, Link, REMOVED_STAGES, Stage, State, Workspace, Zone};
+use crate::workspace::{FileKind, Layer, Link, REMOVED_STAGES, Stage, Workspace, Zone};
 
 pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Result<Plan> {
     if stage.folder == workspace.root() || workspace.folders.zone(&stage.contract) == Zone::Archive
@@ -23,20 +25,28 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
     let archived = place_in_archive(workspace, stage);
     let mut moves = vec![(stage.folder.clone(), archived.clone())];
     moves.extend(close_gap(workspace, stage));
-    // A reference that others read goes on working. What led to the stage or its work must not lead to the archive.
-    let is_reference = |link: Link| {
-        link.to.state == State::File && workspace.layer(&link.to.path) == Layer::Reference
-    };
     let exception = |link: Link| {
-        let leads_in = link.to.path.is_within(&stage.folder)
-            || link.to.covers(&stage.contract) && !link.to.exists();
-        let is_by_name = link.reference.is_bare_name()
-            && link.to.path != stage.folder
-            && !link.reading.is_followed();
-        if link.source.path.is_within(&stage.folder) || (leads_in && is_by_name) {
+        let leads_in = link.to.path.is_within(&stage.folder);
+        let is_a_handoff = link.source.kind == FileKind::Contract
+            && link.reading.is_input()
+            && workspace.outputs.producer_of(&link.to.path).as_ref() == Some(stage);
+        let fits_it = !leads_in
+            && !link.to.exists()
+            && link.to.unreached().next().is_some_and(|name| {
+                link.to.reached == stage.group() && pattern::matches(name, stage.name())
+            });
+        if link.source.path.is_within(&stage.folder) || (is_a_handoff && !hands_on) {
             Some(Respelling::Same)
+        } else if fits_it
+            || (leads_in
+                && !link.reading.is_followed()
+                && !link.reference.is_link()
+                && link.reading.role != Role::Output)
+        {
+            Some(Respelling::ByHand)
         } else {
-            (leads_in && !is_reference(link)).then_some(Respelling::ByHand)
+            // What still leads into the stage goes on working, and `removed-stage` keeps it in sight.
+            None
         }
     };
     let mut plan = fix_paths(workspace, moves, &exception)
@@ -48,25 +58,60 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
         workspace.show(&archived)
     ));
     roster::strike(workspace, stage, &mut plan);
-    let inputs = if hands_on {
-        material_of(workspace, stage)
-    } else {
-        Vec::new()
-    };
+    let inputs = material_of(workspace, stage);
     for (reader, contract) in workspace
         .stage_sources()
         .filter(|(reader, _)| *reader != stage)
     {
         let handoffs = rewire::handoffs_from(workspace, contract, stage);
         if !handoffs.is_empty() {
-            let lines = hand_on(&mut plan, &handoffs, &inputs);
+            let lines = if hands_on {
+                hand_on(&mut plan, &handoffs, &inputs)
+            } else {
+                left_dead(&handoffs)
+            };
             plan.notes.push(format!(
                 "in the inputs of `{}`:{lines}",
                 path::name(&plan.moved(&reader.folder))
             ));
         }
     }
+    let places = leading_to_archive(workspace, &plan);
+    if !places.is_empty() {
+        plan.notes.push(format!(
+            "these lines now lead into the archive; drop them, or point them elsewhere:{}",
+            places.concat()
+        ));
+    }
     finish(workspace, plan)
+}
+
+fn leading_to_archive(workspace: &Workspace, plan: &Plan) -> Vec<String> {
+    let mut places = Vec::new();
+    for edit in &plan.edits {
+        let text = edit.new_text();
+        let lines = text.lines().enumerate().filter(|(_, line)| {
+            line.contains(REMOVED_STAGES) && !edit.document.text.contains(line)
+        });
+        places.extend(lines.map(|(at, _)| {
+            format!(
+                "\n  {}:{}",
+                workspace.show(&plan.moved(&edit.document.path)),
+                at + 1
+            )
+        }));
+    }
+    places
+}
+
+fn left_dead(handoffs: &[Link]) -> String {
+    let line = |handoff: &Link| {
+        format!(
+            "\n  left {}, which no stage writes now; point it at another file",
+            rows::name(*handoff)
+        )
+    };
+    handoffs.iter().map(line).collect()
 }
 
 /// In the workspace's archive, if it has one.
@@ -169,12 +214,15 @@ fn hand_on(plan: &mut Plan, handoffs: &[Link], inputs: &[Link]) -> String {
                 "\n  changed {name} to `{}`; see that its label and scope still fit",
                 rows::spelling(plan, handoff, target)
             );
-        } else if let Some(line) = rows::own_line(handoff).filter(|_| !inputs.is_empty()) {
+        } else if let Some(line) = rows::own_line(handoff) {
             plan.remove_lines(&contract.document, line);
-            lines += &format!("\n  dropped {name}, since it reads all that the removed stage did");
+            lines += &format!(
+                "\n  dropped {name}, since the removed stage has no other input to hand on"
+            );
         } else {
-            lines +=
-                &format!("\n  left {name}, which no stage writes now; point it at another file");
+            lines += &format!(
+                "\n  left {name} leading into the archive, since its line names other files too"
+            );
         }
     }
     for target in unread.iter().skip(handoffs.len()) {

@@ -39,6 +39,7 @@ mod no_skip_list;
 mod output_as_reference;
 mod path_case;
 mod reference_needs_stage;
+mod removed_stage;
 mod stage_budget;
 mod stage_numbering;
 mod stale_adapter;
@@ -74,6 +75,7 @@ pub static RULES: &[&Rule] = &[
     &stale_adapter::RULE,
     &unloaded_import::RULE,
     &flattened_link::RULE,
+    &removed_stage::RULE,
     &unreadable_file::RULE,
     &unread_contract::RULE,
     &unknown_rule::RULE,

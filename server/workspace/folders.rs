@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::discover::REMOVED_STAGES;
 use super::files::Files;
 use crate::config::Config;
 use crate::model::{CONTEXT, MAPS, StageName, Words};
@@ -124,6 +125,12 @@ impl Folders {
         } else {
             Some(outermost)
         }
+    }
+
+    /// The folder of the removed stage that is or holds a path.
+    pub fn removed_stage_of<'a>(&'a self, path: &'a Path) -> Option<&'a Path> {
+        self.above(path)
+            .find(|folder| path::name(path::parent(folder)) == REMOVED_STAGES)
     }
 
     /// Whether a run made this file. Such a file is never checked or rewritten.

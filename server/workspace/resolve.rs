@@ -408,7 +408,10 @@ impl Resolver {
     /// Whether a walk that stopped short is fine all the same: at a pattern, or at an output that is still to come.
     pub fn soundness(&self, walk: &Resolution, query: Query) -> Option<State> {
         let next = walk.unreached().next()?;
-        if self.stops_in_output_folder(walk, next) {
+        // What a removed stage never wrote is for `removed-stage` to report.
+        if self.stops_in_output_folder(walk, next)
+            || self.folders.removed_stage_of(&walk.reached).is_some()
+        {
             return Some(State::Unwritten);
         }
         if pattern::is_pattern(next) {

@@ -1,0 +1,54 @@
+//! A path that still leads into a stage which was removed.
+
+use super::{Report, Rule};
+use crate::config::Level;
+use crate::path;
+use crate::reading::Role;
+use crate::workspace::Workspace;
+
+pub static RULE: Rule = Rule {
+    name: "removed-stage",
+    level: Level::Warning,
+    checks: "A route, an input or an output leads into `removed-stages/`, where `icm-lsp stage remove` puts a stage. \
+             A path to one of its references is a hint.",
+    why: "The stage no longer runs, so the agent follows an old contract, or waits for an output that never comes.",
+    wrong: "
+//- CONTEXT.md
+| Task | Go to |
+|---|---|
+| Proof | `_archive/removed-stages/02-proof/CONTEXT.md` |
+//- _archive/removed-stages/02-proof/CONTEXT.md",
+    right: "
+//- CONTEXT.md
+| Task | Go to |
+|---|---|",
+    check,
+};
+
+fn check(workspace: &Workspace, report: &mut Report) {
+    for link in workspace
+        .links()
+        .filter(|link| link.reading.is_followed() || link.reading.role == Role::Output)
+    {
+        let Some(stage) = workspace
+            .folders
+            .removed_stage_of(&link.to.path)
+            .filter(|_| link.to.is_sound())
+        else {
+            continue;
+        };
+        let is_a_reference = link.to.exists() && workspace.folders.is_in_references(&link.to.path);
+        let advice = if is_a_reference {
+            "move the file out of the archive"
+        } else {
+            "drop the path, or point it at another stage"
+        };
+        let mut finding = report.at_link(
+            link,
+            format!("`{}` was removed; {advice}", path::name(stage)),
+        );
+        if is_a_reference {
+            finding.at_most(Level::Hint);
+        }
+    }
+}
