@@ -73,7 +73,11 @@ pub(super) fn fix_paths(
         let is_kept = is_left_as_written(workspace, source, &moves);
         for link in source.links() {
             match exception(link).unwrap_or_else(|| respell(home, &plan, link)) {
-                Respelling::To(_) if is_kept => mentions.add(&source.document, link.reference.span),
+                Respelling::To(_)
+                    if is_kept || (!link.to.is_known() && home.root() != workspace.root()) =>
+                {
+                    mentions.add(&source.document, link.reference.span)
+                }
                 Respelling::To(new) => plan.replace(
                     &source.document,
                     link.reference.span,

@@ -7,6 +7,7 @@ use crate::model::pattern::{self, Relation};
 use crate::model::{Form, StageName, is_commonplace};
 use crate::path::{self, Within};
 use crate::reading::Role;
+use crate::workspace::FileKind;
 use crate::workspace::{Link, State, Workspace};
 
 pub enum Respelling {
@@ -39,6 +40,7 @@ pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
 fn leads_somewhere(
     workspace: &Workspace,
     Link {
+        source,
         reference,
         reading,
         to,
@@ -57,7 +59,13 @@ fn leads_somewhere(
         let is_telling = !pattern::is_all_pattern(first) && !reference.is_bare_name();
         return (is_meant && reference.is_dotted()) || (has_match && (is_meant || is_telling));
     }
-    // So does the `..` of `cd ..`.
+    // A file that a run is to supply or write has its place already.
+    let is_to_come =
+        reading.role == Role::Output || (reading.is_followed() && reading.excuse.is_some());
+    if to.state == State::Missing && is_to_come && source.kind != FileKind::Other {
+        return to.unreached().count() == 1 && to.depth(&reference.path) > 0;
+    }
+    // The `..` of `cd ..` means no folder in particular.
     let has_a_name = path::segments(&reference.path).any(|name| name != "..");
     to.is_known() && (has_a_name || is_meant)
 }
