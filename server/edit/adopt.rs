@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::extract::{self, Cut};
+use super::citers::{self, Cut};
 use super::relocate::finish;
-use super::{Plan, citers};
+use super::{Plan, extract};
 use crate::error::Result;
 use crate::index::Index;
 use crate::model::{CONTEXT, MAPS, adapter, section};

@@ -2,16 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use super::extract::Cut;
 use super::relocate::is_left_as_written;
 use super::{Plan, rows};
 use crate::error::Result;
 use crate::model::section::{self, Match};
 use crate::model::{Form, adapter};
 use crate::reading::Role;
+use crate::syntax::Heading;
 use crate::text::Span;
 use crate::workspace::{Link, Source, State, Workspace};
 use crate::{path, refuse};
+
+/// A section, and the new file that it goes to.
+pub(super) struct Cut {
+    pub heading: Heading,
+    pub to: PathBuf,
+}
 
 /// Visits each path of the project that leads to a file, or to a folder or pattern that takes it in.
 fn visit_links(workspace: &Workspace, file: &Source, mut visit: impl FnMut(Link)) {

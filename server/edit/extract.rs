@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::citers::Cut;
 use super::moves::check_destination;
 use super::relocate::finish;
 use super::respell::{Respelling, respell};
@@ -13,13 +14,6 @@ use crate::syntax::Heading;
 use crate::text::Span;
 use crate::workspace::{FileKind, Source, Workspace};
 use crate::{path, refuse, words};
-
-/// A section, and the new file that it goes to.
-#[derive(Clone)]
-pub(super) struct Cut {
-    pub heading: Heading,
-    pub to: PathBuf,
-}
 
 /// The one heading that a name means, as it is written or as a link spells it.
 pub fn find_section(source: &Source, name: &str) -> Result<Heading> {
