@@ -111,6 +111,12 @@ impl Fixture {
             .unwrap();
     }
 
+    pub fn undo(&self) -> crate::error::Result<()> {
+        edit::Journal::lock(&self.root)?
+            .go_to(&mut edit::Entry::latest(&self.root)?, edit::Side::Before)
+            .map(drop)
+    }
+
     fn check(&self, index: &Arc<Index>, fixes: Fixes) -> Vec<Finding> {
         let options = Options {
             hints: true,

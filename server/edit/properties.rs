@@ -1,62 +1,158 @@
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
 use super::tests::PIPELINE;
 use super::*;
 use crate::error::Result;
 use crate::testing::{Fixture, seeded};
-use crate::workspace::Workspace;
+use crate::workspace::{Layer, Link, Workspace};
+
+/// Text that looks like paths and leads nowhere.
+const NOWHERE: [&str; 5] = [
+    "`./configure && npm test -- *.spec.ts`",
+    "`../gone/notes.md`",
+    "`stages/02-draft/missing.md`",
+    "`curl http://localhost/get?file=....//....//notes.txt`",
+    "`cd ..`",
+];
+
+fn fixture() -> Fixture {
+    let nowhere = NOWHERE.join("\n");
+    Fixture::new(&format!(
+        "{PIPELINE}\n//- shared/tools.md\n# Tools\n## Build\n{nowhere}\n## Ship\nSee `voice.md`."
+    ))
+}
 
 #[derive(Clone, Debug)]
 enum Operation {
-    Add(usize),
+    Add(usize, bool),
     Rename(usize),
     Move(usize, Option<usize>),
     Renumber,
     MoveFile(usize, usize),
+    Remove(usize, bool),
+    MoveSection(usize),
+    RenameOutput(usize),
+}
+
+/// Those after which every path leads to what it did.
+fn relocation() -> impl Strategy<Value = Operation> {
+    let pick = || 0..60usize;
+    prop_oneof![
+        pick().prop_map(|after| Operation::Add(after, false)),
+        pick().prop_map(Operation::Rename),
+        (pick(), prop::option::of(pick())).prop_map(|(stage, after)| Operation::Move(stage, after)),
+        (pick(), pick()).prop_map(|(file, to)| Operation::MoveFile(file, to)),
+    ]
 }
 
 fn operation() -> impl Strategy<Value = Operation> {
     let pick = || 0..60usize;
     prop_oneof![
-        pick().prop_map(Operation::Add),
-        pick().prop_map(Operation::Rename),
-        (pick(), prop::option::of(pick())).prop_map(|(stage, after)| Operation::Move(stage, after)),
-        Just(Operation::Renumber),
-        (pick(), pick()).prop_map(|(file, to)| Operation::MoveFile(file, to)),
+        6 => relocation(),
+        1 => Just(Operation::Renumber),
+        1 => pick().prop_map(|after| Operation::Add(after, true)),
+        1 => (pick(), any::<bool>()).prop_map(|(stage, rewire)| Operation::Remove(stage, rewire)),
+        1 => pick().prop_map(Operation::MoveSection),
+        1 => pick().prop_map(Operation::RenameOutput),
     ]
 }
 
 fn plan(workspace: &Workspace, operation: &Operation, step: usize) -> Result<Plan> {
     let stage = |pick: usize| &workspace.stages()[pick % workspace.stages().len()];
     let name = format!("name{}", char::from(b'a' + step as u8));
+    let place = |pick: usize| {
+        let folders = [
+            workspace.root().to_owned(),
+            crate::path::join(workspace.root(), "new/deep er"),
+            stage(pick).folder.join("references"),
+        ];
+        folders[pick % 3].join(format!("{name}.md"))
+    };
+    let references = || {
+        workspace
+            .written_files()
+            .filter(|file| workspace.layer(file) == Layer::Reference)
+    };
     match *operation {
-        Operation::Add(after) => add_stage(workspace, &name, Place::After(stage(after)), false),
+        Operation::Add(after, rewire) => {
+            add_stage(workspace, &name, Place::After(stage(after)), rewire)
+        }
         Operation::Rename(which) => rename_stage(workspace, stage(which), &name),
         Operation::Move(which, after) => {
             move_stage(workspace, stage(which), after.map(stage), true)
         }
         Operation::Renumber => renumber(workspace),
-        Operation::MoveFile(which, to) => {
-            let files: Vec<_> = workspace
-                .written_files()
-                .filter(|file| workspace.layer(file) == crate::workspace::Layer::Reference)
-                .collect();
-            let folders = [
-                workspace.root().to_owned(),
-                workspace.root().join("new/deep er"),
-                stage(to).folder.join("references"),
-            ];
-            move_path(
+        Operation::MoveFile(which, to) => move_path(
+            workspace,
+            references().nth(which % references().count()).unwrap(),
+            &place(to),
+            true,
+        ),
+        Operation::Remove(..) if workspace.stages().len() == 1 => {
+            crate::refuse!("the last stage stays")
+        }
+        Operation::Remove(which, rewire) => remove_stage(workspace, stage(which), rewire),
+        Operation::MoveSection(to) => {
+            let source = references()
+                .filter_map(|file| workspace.source(file))
+                .find(|source| source.text.starts_with("# Tools"))
+                .unwrap();
+            move_section(
                 workspace,
-                files[which % files.len()],
-                &folders[to % 3].join(format!("{name}.md")),
-                true,
+                &source,
+                *source.outline().headings.last().unwrap(),
+                &place(to),
             )
         }
+        Operation::RenameOutput(which) => {
+            let old = workspace.outputs.promises(stage(which))[0]
+                .place()
+                .to_owned();
+            rename_output(workspace, &old, &old.with_file_name(format!("{name}.md")))
+        }
     }
+}
+
+/// Counts the plans that were refused, since a property holds of no plans at all.
+#[derive(Default)]
+struct Tally {
+    asked: Cell<usize>,
+    made: Cell<usize>,
+}
+
+impl Tally {
+    fn plan(&self, fixture: &Fixture, operation: &Operation, step: usize) -> Option<Plan> {
+        let plan = plan(&fixture.workspace(), operation, step)
+            .ok()
+            .filter(|plan| !plan.is_empty());
+        self.asked.set(self.asked.get() + 1);
+        self.made.set(self.made.get() + usize::from(plan.is_some()));
+        plan
+    }
+}
+
+#[track_caller]
+fn holds<T: std::fmt::Debug>(
+    cases: u32,
+    inputs: impl Strategy<Value = T>,
+    property: impl Fn(T, &Tally),
+) {
+    let tally = Tally::default();
+    let outcome = TestRunner::new(seeded(cases)).run(&inputs, |input| {
+        property(input, &tally);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    let (asked, made) = (tally.asked.get(), tally.made.get());
+    assert!(
+        3 * made >= 2 * asked,
+        "only {made} of {asked} changes were made"
+    );
 }
 
 /// Where each file's references lead. A pattern is taken by the file that it is meant for.
@@ -66,7 +162,7 @@ fn targets(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<PathBuf>> {
         let links = source
             .links()
             .filter(|link| link.to.is_sound() && link.reference.path != "output/");
-        let target = |link: crate::workspace::Link| {
+        let target = |link: Link| {
             workspace.outputs.promise_for(&link.to.path).map_or_else(
                 || link.to.path.clone(),
                 |promise| promise.place().to_owned(),
@@ -77,33 +173,142 @@ fn targets(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<PathBuf>> {
     workspace.written_files().map(of).collect()
 }
 
-proptest! {
-    #![proptest_config(seeded(48))]
+#[test]
+fn every_reference_leads_where_it_did_and_no_output_changes() {
+    holds(
+        48,
+        prop::collection::vec(relocation(), 1..7),
+        |operations, tally| {
+            let fixture = Fixture::new(PIPELINE);
+            let mut output = crate::path::join(&fixture.root, "stages/01-research/output/notes.md");
+            let written = std::fs::read(&output).unwrap();
+            for (step, operation) in operations.iter().enumerate() {
+                let before = targets(&fixture.workspace());
+                let Some(plan) = tally.plan(&fixture, operation, step) else {
+                    continue;
+                };
+                fixture.apply(&plan);
+                let mut after = targets(&fixture.workspace());
+                for (file, targets) in before {
+                    let now = after.get_mut(&plan.moved(&file)).unwrap();
+                    for target in targets {
+                        let found = now.iter().position(|other| *other == plan.moved(&target));
+                        now.remove(found.unwrap_or_else(|| {
+                            panic!("{file:?} lost {target:?}:\n{}", plan.diff(&fixture.root))
+                        }));
+                    }
+                }
+                output = plan.moved(&output);
+                assert_eq!(std::fs::read(&output).unwrap(), written);
+                assert!(
+                    !fixture
+                        .alarms()
+                        .iter()
+                        .any(|alarm| alarm.starts_with("broken-path")),
+                    "{:?}",
+                    fixture.alarms()
+                );
+            }
+        },
+    );
+}
 
-    #[test]
-    fn every_reference_leads_where_it_did_and_no_output_changes(operations in prop::collection::vec(operation(), 1..7)) {
-        let fixture = Fixture::new(PIPELINE);
-        let mut output = fixture.root.join("stages/01-research/output/notes.md");
-        let written = std::fs::read(&output).unwrap();
-        for (step, operation) in operations.iter().enumerate() {
-            let before = targets(&fixture.workspace());
-            let Ok(plan) = plan(&fixture.workspace(), operation, step) else { continue };
-            fixture.apply(&plan);
-            let mut after = targets(&fixture.workspace());
-            for (file, targets) in before {
-                let now = after.get_mut(&plan.moved(&file)).unwrap();
-                for target in targets {
-                    let found = now.iter().position(|other| *other == plan.moved(&target));
-                    prop_assert!(found.is_some(), "{file:?} lost {target:?}:\n{}", plan.diff(&fixture.root));
-                    now.remove(found.unwrap());
+#[test]
+fn no_change_alters_what_led_nowhere_and_as_many_undos_restore_every_byte() {
+    holds(
+        48,
+        prop::collection::vec(operation(), 1..7),
+        |operations, tally| {
+            let fixture = fixture();
+            let mut states = Vec::new();
+            for (step, operation) in operations.iter().enumerate() {
+                let Some(plan) = tally.plan(&fixture, operation, step) else {
+                    continue;
+                };
+                states.push(fixture.snapshot());
+                fixture.apply(&plan);
+                let all: Vec<u8> = fixture
+                    .snapshot()
+                    .into_values()
+                    .flatten()
+                    .flatten()
+                    .collect();
+                for text in NOWHERE {
+                    assert!(
+                        String::from_utf8_lossy(&all).contains(text),
+                        "{text}:\n{}",
+                        plan.diff(&fixture.root)
+                    );
                 }
             }
-            output = plan.moved(&output);
-            prop_assert_eq!(&std::fs::read(&output).unwrap(), &written);
-            prop_assert!(!fixture.alarms().iter().any(|alarm| alarm.starts_with("broken-path")), "{:?}", fixture.alarms());
-        }
-    }
+            while let Some(before) = states.pop() {
+                fixture.undo().unwrap();
+                assert_eq!(fixture.snapshot(), before);
+            }
+            assert!(fixture.undo().is_err());
+        },
+    );
+}
 
+/// Makes a plan with some of its steps failing, and says whether it was made all the same.
+fn make_failing(fixture: &Fixture, plan: &Plan, fails: impl Fn(usize) -> bool + 'static) -> bool {
+    let (mut journal, mut steps) = (Journal::lock(&fixture.root).unwrap(), 0..);
+    journal.before_step = Box::new(move || {
+        if steps.next().is_some_and(&fails) {
+            Err(std::io::Error::other("disk full"))
+        } else {
+            Ok(())
+        }
+    });
+    journal
+        .make(&Transaction::of(plan, &fixture.root).unwrap())
+        .is_ok()
+}
+
+#[test]
+fn a_failure_at_any_step_leaves_the_tree_as_it_was() {
+    holds(24, operation(), |operation, tally| {
+        let fixture = fixture();
+        let (before, Some(plan)) = (fixture.snapshot(), tally.plan(&fixture, &operation, 0)) else {
+            return;
+        };
+        let mut failing = 0;
+        while !make_failing(&fixture, &plan, move |step| step == failing) {
+            assert_eq!(fixture.snapshot(), before);
+            assert!(Entry::files(&fixture.root).is_empty());
+            failing += 1;
+        }
+        assert!(failing >= plan.edits.len() + plan.moves.len() + plan.creates.len());
+    });
+}
+
+#[test]
+fn after_a_kill_at_any_step_the_change_can_be_undone_or_finished() {
+    holds(16, operation(), |operation, tally| {
+        let fixture = fixture();
+        let (before, Some(plan)) = (fixture.snapshot(), tally.plan(&fixture, &operation, 0)) else {
+            return;
+        };
+        fixture.apply(&plan);
+        let after = fixture.snapshot();
+        fixture.undo().unwrap();
+        for last in 1.. {
+            if make_failing(&fixture, &plan, move |step| step >= last) {
+                break;
+            }
+            let mut entry = Entry::latest(&fixture.root).unwrap();
+            assert!(entry.is_interrupted());
+            if last % 2 == 0 {
+                Journal::lock(&fixture.root)
+                    .unwrap()
+                    .go_to(&mut entry, Side::After)
+                    .unwrap();
+                assert_eq!(fixture.snapshot(), after);
+            }
+            fixture.undo().unwrap();
+            assert_eq!(fixture.snapshot(), before);
+        }
+    });
 }
 
 #[test]

@@ -348,3 +348,19 @@ fn adapters_are_regenerated_and_hand_edits_are_guarded() {
     change(&fixture, |workspace| sync(workspace, true));
     assert!(sync(&fixture.workspace(), false).unwrap().is_empty());
 }
+
+#[test]
+fn two_edits_of_one_text_are_an_error() {
+    let fixture = Fixture::new(PIPELINE);
+    let document = fixture.workspace().sources()[0].document.clone();
+    let mut plan = Plan::replacing(&document, crate::text::Span::new(0, 3), "a");
+    plan.replace(&document, crate::text::Span::new(0, 3), "a");
+    assert_eq!(plan.check(&fixture.root), Ok(()));
+    plan.replace(&document, crate::text::Span::new(2, 4), "b");
+    assert!(
+        plan.check(&fixture.root)
+            .unwrap_err()
+            .0
+            .contains("`CLAUDE.md:1` would have to be rewritten in two ways")
+    );
+}

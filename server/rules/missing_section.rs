@@ -264,4 +264,14 @@ See [rules](../../shared/voice.md#rules), [more](../../shared/voice.md#«more»)
             "{messages:?}"
         );
     }
+
+    #[test]
+    fn suggests_the_file_that_has_the_heading_now() {
+        let text = "//- 01-a/CONTEXT.md\n## Inputs\n- `../shared/voice.md` \"«Tone»\"\n//- shared/voice.md\n## Rules\n//- shared/sound.md\n## Tone";
+        assert!(
+            crate::testing::fix(text, "Cite `shared/sound.md`")
+                .read("01-a/CONTEXT.md")
+                .contains("`../shared/sound.md` \"Tone\"")
+        );
+    }
 }

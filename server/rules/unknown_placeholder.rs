@@ -172,7 +172,7 @@ mod tests {
 //- 01-a/CONTEXT.md
 {{BRAND}} {{PILLAR_2}} «{{OTHER}}» {{per_run}} `{{PLACEHOLDER}}`
 //- setup/questionnaire.md
-{{BRAND}} {{PILLAR_1}} ‹{{UNUSED_ONE}}›
+{{BRAND}} {{PILLAR_1}} {{ANSWERED_ALREADY}}
 //- shared/a.md
 ‹{{MORE}}›",
         );
@@ -181,7 +181,7 @@ mod tests {
                 .iter()
                 .map(|finding| finding.level)
                 .collect::<Vec<_>>(),
-            [Level::Warning, Level::Hint, Level::Hint]
+            [Level::Warning, Level::Hint]
         );
     }
 
