@@ -1,7 +1,5 @@
 //! Go to definition, and document links.
 
-use std::path::PathBuf;
-
 use super::{Cursor, Location, Subject};
 use crate::model::placeholder::{self, QUESTIONNAIRE};
 use crate::model::{CONTEXT, Form, section};
@@ -146,16 +144,19 @@ fn targets(workspace: &Workspace, Link { to, .. }: Link) -> Vec<Location> {
     vec![Location::span(&contract.document, span.unwrap_or_default())]
 }
 
-/// Each path that leads to one file, or to a stage.
-pub fn document_links(workspace: &Workspace, source: &Source) -> Vec<(Span, PathBuf)> {
+/// Each path that leads to one file or a section of it, or to a stage.
+pub fn document_links(workspace: &Workspace, source: &Source) -> Vec<(Span, Location)> {
     let links = source.links().filter(|link| {
         !link.reference.path.is_empty()
             && (link.reading.role != Role::Example || link.reference.form == Form::Drawn)
     });
     let target = |link: Link| match link.to.state {
-        State::File => Some(link.to.path.clone()),
+        State::File => {
+            first_section(workspace, link).or_else(|| Some(Location::file(link.to.path.clone())))
+        }
         State::Folder => Some(link.to.path.join(CONTEXT))
-            .filter(|context| workspace.files.is_folder(context) == Some(false)),
+            .filter(|context| workspace.files.is_folder(context) == Some(false))
+            .map(Location::file),
         _ => None,
     };
     links

@@ -69,6 +69,29 @@ impl Index {
         self.buffers.get(file).map(|buffer| buffer.document.clone())
     }
 
+    /// An index with nothing cached, in which the open files stay as they are now.
+    pub fn snapshot(&self) -> Arc<Self> {
+        let snapshot = Self::new(self.overrides());
+        for buffer in &self.buffers {
+            let frozen = Buffer {
+                rope: EditableText::new(""),
+                tree: None,
+                document: buffer.document.clone(),
+                is_unsaved: buffer.is_unsaved,
+            };
+            snapshot.buffers.insert(buffer.key().clone(), frozen);
+        }
+        snapshot
+    }
+
+    /// Whether each file that is open in a snapshot is still open here, and has not been edited.
+    pub fn still_matches(&self, snapshot: &Self) -> bool {
+        snapshot.buffers.iter().all(|then| {
+            self.buffer(then.key())
+                .is_some_and(|now| Arc::ptr_eq(&now, &then.document))
+        })
+    }
+
     pub(super) fn open_document(&self, file: &Path) -> Option<Loaded> {
         self.buffer(file).map(|document| match () {
             () if document.text.len() as u64 > limits::FILE_BYTES => Err(Unreadable::TooLarge),

@@ -81,6 +81,21 @@ impl Index {
         changes.into_iter().collect()
     }
 
+    /// What to refresh on hearing of a path: the path, if anything has looked at it, and each folder above it that
+    /// has come or gone.
+    pub fn outdated_by(&self, path: &Path) -> Vec<PathBuf> {
+        let is_outdated = |above: &&Path| match self.known_listing(path::parent(above)) {
+            _ if above.parent().is_none() => false,
+            Some(_) if *above == path => true,
+            Some(listing) => listing.get(path::name(above)).is_some() != above.exists(),
+            None => *above == path && self.listings.contains_key(path),
+        };
+        path.ancestors()
+            .filter(is_outdated)
+            .map(Path::to_owned)
+            .collect()
+    }
+
     pub(super) fn forget_text(&self, file: &Path) -> Change {
         self.release(file);
         self.configs.remove(file);

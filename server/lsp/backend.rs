@@ -9,14 +9,20 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::argument::Argument;
+use super::changes::Reply;
+use super::command_names::{CONTEXT, COST, GRAPH, SECTIONS, SHOW_COST, STAGES};
 use super::outbox::Outbox;
 use super::session::Session;
+use super::settings::Settings;
 use super::worker::{self, Event, Job};
 use super::{capabilities, uri};
 use crate::error::Error;
+use crate::{path, refuse};
 
 /// LSP's code for a request that was understood and could not be done.
 const REQUEST_FAILED: i64 = -32803;
+/// The commands that wait for the tokenizer. They only read.
+const COUNTING: [&str; 6] = [STAGES, COST, CONTEXT, GRAPH, SHOW_COST, SECTIONS];
 
 #[derive(Clone)]
 pub struct Backend {
@@ -44,7 +50,7 @@ impl Backend {
         backend
     }
 
-    fn tell(&self, job: impl FnOnce(&mut Session) + Send + 'static) {
+    pub(super) fn tell(&self, job: impl FnOnce(&mut Session) + Send + 'static) {
         let _ = self.worker.send(Event::Run(Box::new(job)));
     }
 
@@ -82,17 +88,6 @@ impl Backend {
     ) -> Result<T> {
         self.request(|job| Event::Count(uri, job), question).await
     }
-
-    fn reread(&self, uris: Vec<Url>) {
-        self.tell(move |session| {
-            let paths: Vec<_> = uris
-                .iter()
-                .filter_map(uri::to_path)
-                .map(|path| session.index.real(&path))
-                .collect();
-            session.disk_changed(paths);
-        });
-    }
 }
 
 #[tower_lsp::async_trait]
@@ -112,6 +107,8 @@ impl LanguageServer for Backend {
 
     async fn initialized(&self, _: InitializedParams) {
         let _ = self.worker.send(Event::Initialized);
+        tokio::spawn(self.clone().subscribe());
+        tokio::spawn(self.clone().pull_settings());
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -131,21 +128,43 @@ impl LanguageServer for Backend {
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        self.reread(vec![params.text_document.uri]);
+        self.tell(move |session| {
+            let file = session
+                .documents
+                .path(&session.index, &params.text_document.uri);
+            session.hear_of(file);
+        });
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        self.reread(
-            params
-                .changes
-                .into_iter()
-                .map(|change| change.uri)
-                .collect(),
-        );
+        self.tell(move |session| {
+            let mut paths = Vec::new();
+            for event in params.changes {
+                let Some(path) = uri::to_path(&event.uri) else {
+                    continue;
+                };
+                // Windows says this of a folder whenever a file in it changes, and names the file too.
+                if event.typ != FileChangeType::CHANGED || !path.is_dir() {
+                    // A link may itself be what changed, or lead to it.
+                    paths.push(
+                        session
+                            .index
+                            .real(path::parent(&path))
+                            .join(path::name(&path)),
+                    );
+                    paths.push(session.index.real(&path));
+                }
+            }
+            session.hear_of(paths);
+        });
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        self.tell(move |session| session.configure(&params.settings));
+        if Settings::are_in(&params.settings) {
+            self.tell(move |session| session.configure(Settings::default(), &params.settings));
+        } else {
+            tokio::spawn(self.clone().pull_settings());
+        }
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
@@ -222,7 +241,8 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.ask(move |session| session.code_actions(&params)).await
+        self.ask(move |session| session.usable_actions(&params))
+            .await
     }
 
     async fn prepare_rename(
@@ -273,11 +293,22 @@ impl LanguageServer for Backend {
                 "the argument must be an object as docs/protocol.md describes: {error}"
             ))
         })?;
-        let reply = self
-            .count(argument.uri.clone(), move |session| {
-                session.execute(&params.command, &argument)
-            })
-            .await?;
+        let counts = COUNTING.contains(&params.command.as_str());
+        let uri = argument.uri.clone();
+        let execute = move |session: &mut Session| {
+            let reply = session.execute(&params.command, &argument)?;
+            if matches!(reply, Reply::Edit(..)) && !session.client.takes_changes_from_commands() {
+                refuse!(
+                    "this editor does not let a language server's command edit files; use the `icm-lsp` command instead"
+                );
+            }
+            Ok(reply)
+        };
+        let reply = if counts {
+            self.count(uri, execute).await?
+        } else {
+            self.ask(execute).await?
+        };
         self.carry_out(reply.map_err(failed)?).await.map(Some)
     }
 }

@@ -1,54 +1,30 @@
-//! What the client can do and has chosen, and what the server offers.
+//! What the client can do, and what the server offers.
 
-use serde::Deserialize;
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
 use super::{command_names, convert};
 use crate::text::Unit;
-use crate::tokens::Tokenizer;
-
-/// The editor's settings.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Settings {
-    pub pedantic: bool,
-    pub hints: bool,
-    pub inlay_hints: bool,
-    pub code_lens: bool,
-    pub tokenizer: Option<Tokenizer>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            pedantic: false,
-            hints: true,
-            inlay_hints: true,
-            code_lens: true,
-            tokenizer: None,
-        }
-    }
-}
-
-impl Settings {
-    /// `None` when the client sent no settings at all.
-    pub fn read(value: &Value) -> Option<Result<Self, serde_json::Error>> {
-        let value = value.get("icm").unwrap_or(value);
-        value
-            .as_object()
-            .filter(|fields| !fields.is_empty())
-            .map(|_| Self::deserialize(value))
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Client {
     pub unit: Unit,
-    pub changes_files: bool,
+    pub shows_markdown: bool,
+    pub nests_symbols: bool,
+    /// Whether a code action may be more than a command.
+    pub takes_action_literals: bool,
+    pub prepares_renames: bool,
+    applies_edits: bool,
+    pub creates_files: bool,
+    pub renames_files: bool,
     pub takes_versions: bool,
     /// Whether its open files stay behind when their folder is renamed, as Helix's do.
     pub strands_buffers: bool,
+    /// Whether it tells of changes to files, once it is asked to.
+    pub reports_files: bool,
+    /// Whether it tells of changes to settings, once it is asked to.
+    pub reports_settings: bool,
+    pub gives_settings: bool,
     pub shows_progress: bool,
     pub refreshes_hints: bool,
     pub refreshes_lenses: bool,
@@ -59,6 +35,11 @@ pub struct Client {
 }
 
 impl Client {
+    /// Whether a command has a way to change the client's files.
+    pub fn takes_changes_from_commands(self) -> bool {
+        self.applies_edits || self.lets_server_write
+    }
+
     pub fn new(params: &InitializeParams) -> Self {
         let capabilities = serde_json::to_value(&params.capabilities).unwrap_or_default();
         let is = |pointer: &str| capabilities.pointer(pointer) == Some(&Value::Bool(true));
@@ -74,20 +55,34 @@ impl Client {
                 .as_ref()
                 .is_some_and(|options| options[key] == true)
         };
-        // Neovim applies `documentChanges` without saying so.
-        let changes_files = lists("/workspace/workspaceEdit/resourceOperations", "rename");
+        let [creates_files, renames_files] = ["create", "rename"]
+            .map(|operation| lists("/workspace/workspaceEdit/resourceOperations", operation));
         Self {
             unit: if lists("/general/positionEncodings", "utf-8") {
                 Unit::Utf8
             } else {
                 Unit::Utf16
             },
-            changes_files,
-            takes_versions: changes_files || is("/workspace/workspaceEdit/documentChanges"),
+            shows_markdown: lists("/textDocument/hover/contentFormat", "markdown"),
+            nests_symbols: is("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            takes_action_literals: capabilities
+                .pointer("/textDocument/codeAction/codeActionLiteralSupport")
+                .is_some(),
+            prepares_renames: is("/textDocument/rename/prepareSupport"),
+            applies_edits: is("/workspace/applyEdit"),
+            creates_files,
+            renames_files,
+            // Neovim applies `documentChanges` without saying so.
+            takes_versions: creates_files
+                || renames_files
+                || is("/workspace/workspaceEdit/documentChanges"),
             strands_buffers: params
                 .client_info
                 .as_ref()
                 .is_some_and(|client| client.name.eq_ignore_ascii_case("helix")),
+            reports_files: is("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+            reports_settings: is("/workspace/didChangeConfiguration/dynamicRegistration"),
+            gives_settings: is("/workspace/configuration"),
             shows_progress: is("/window/workDoneProgress"),
             refreshes_hints: is("/workspace/inlayHint/refreshSupport"),
             refreshes_lenses: is("/workspace/codeLens/refreshSupport"),
@@ -143,20 +138,26 @@ pub fn offered(client: Client) -> ServerCapabilities {
             resolve_provider: None,
             work_done_progress_options: Default::default(),
         }),
-        code_action_provider: Some(
+        code_action_provider: Some(if client.takes_action_literals {
             CodeActionOptions {
                 code_action_kinds: Some(actions),
                 ..Default::default()
             }
-            .into(),
-        ),
+            .into()
+        } else {
+            true.into()
+        }),
         code_lens_provider: Some(CodeLensOptions {
             resolve_provider: None,
         }),
-        rename_provider: Some(OneOf::Right(RenameOptions {
-            prepare_provider: Some(true),
-            work_done_progress_options: Default::default(),
-        })),
+        rename_provider: Some(if client.prepares_renames {
+            OneOf::Right(RenameOptions {
+                prepare_provider: Some(true),
+                work_done_progress_options: Default::default(),
+            })
+        } else {
+            OneOf::Left(true)
+        }),
         semantic_tokens_provider: Some(colours.into()),
         execute_command_provider: Some(ExecuteCommandOptions {
             commands: command_names::NAMES

@@ -67,6 +67,32 @@ pub fn completion(
     }
 }
 
+pub fn hover(markdown: String, is_shown_as_markdown: bool) -> lsp::HoverContents {
+    let (kind, value) = if is_shown_as_markdown {
+        (lsp::MarkupKind::Markdown, markdown)
+    } else {
+        let lines: Vec<String> = markdown.lines().map(without_marks).collect();
+        (lsp::MarkupKind::PlainText, lines.join("\n"))
+    };
+    lsp::HoverContents::Markup(lsp::MarkupContent { kind, value })
+}
+
+/// A line of a hover without its emphasis, escapes and backticks. A `*` in code is a pattern's, and stays.
+fn without_marks(line: &str) -> String {
+    let mut plain = String::new();
+    for (at, part) in line.split('`').enumerate() {
+        if at % 2 == 1 {
+            plain += part;
+        } else {
+            plain += &part
+                .replace('*', "")
+                .replace("\\[", "[")
+                .replace("\\<", "<");
+        }
+    }
+    plain
+}
+
 pub fn symbol_kind(kind: SymbolKind) -> lsp::SymbolKind {
     match kind {
         SymbolKind::Section => lsp::SymbolKind::STRING,
@@ -97,6 +123,39 @@ pub fn symbol(document: &Document, found: Symbol, unit: Unit) -> lsp::DocumentSy
                 .collect(),
         ),
     }
+}
+
+/// Each symbol and then those in it, for a client that takes no tree.
+#[expect(
+    deprecated,
+    reason = "the protocol's type requires its deprecated field"
+)]
+pub fn flat_symbols(
+    document: &Document,
+    uri: &lsp::Url,
+    symbols: Vec<Symbol>,
+    container: Option<&str>,
+    unit: Unit,
+) -> Vec<lsp::SymbolInformation> {
+    let mut flat = Vec::new();
+    for found in symbols {
+        flat.push(lsp::SymbolInformation {
+            name: found.name.clone(),
+            kind: symbol_kind(found.kind),
+            tags: None,
+            deprecated: None,
+            location: lsp::Location::new(uri.clone(), range(document, found.span, unit)),
+            container_name: container.map(str::to_owned),
+        });
+        flat.extend(flat_symbols(
+            document,
+            uri,
+            found.children,
+            Some(&found.name),
+            unit,
+        ));
+    }
+    flat
 }
 
 pub fn legend() -> lsp::SemanticTokensLegend {

@@ -1,7 +1,5 @@
 //! The answers to the client's requests. A file that is in no workspace gets an empty one.
 
-use std::path::PathBuf;
-
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
@@ -76,10 +74,7 @@ impl Session {
             })?;
             let range = Some(convert::range(cursor.source, span, session.client.unit));
             Some(Hover {
-                contents: HoverContents::Markup(MarkupContent {
-                    kind: MarkupKind::Markdown,
-                    value,
-                }),
+                contents: convert::hover(value, session.client.shows_markdown),
                 range,
             })
         })
@@ -101,13 +96,14 @@ impl Session {
 
     pub fn document_symbols(&mut self, uri: &Url) -> Option<DocumentSymbolResponse> {
         let (_, source) = self.source(uri)?;
-        Some(
-            ide::document_symbols(&source)
-                .into_iter()
-                .map(|symbol| convert::symbol(&source, symbol, self.client.unit))
-                .collect::<Vec<_>>()
-                .into(),
-        )
+        let (symbols, unit) = (ide::document_symbols(&source), self.client.unit);
+        if !self.client.nests_symbols {
+            return Some(convert::flat_symbols(&source, uri, symbols, None, unit).into());
+        }
+        let nested = symbols
+            .into_iter()
+            .map(|symbol| convert::symbol(&source, symbol, unit));
+        Some(nested.collect::<Vec<_>>().into())
     }
 
     #[expect(
@@ -149,9 +145,9 @@ impl Session {
 
     pub fn document_links(&mut self, uri: &Url) -> Option<Vec<DocumentLink>> {
         let (workspace, source) = self.source(uri)?;
-        let link = |(span, file): (Span, PathBuf)| DocumentLink {
+        let link = |(span, to): (Span, ide::Location)| DocumentLink {
             range: convert::range(&source, span, self.client.unit),
-            target: self.documents.uri(&file),
+            target: self.link_target(&to),
             tooltip: None,
             data: None,
         };
@@ -161,6 +157,15 @@ impl Session {
                 .map(link)
                 .collect(),
         )
+    }
+
+    /// VS Code follows a link in preference to a definition, and takes `#L5` for a line.
+    fn link_target(&self, to: &ide::Location) -> Option<Url> {
+        let Location { mut uri, range } = self.location(to)?;
+        if to.within.is_some() {
+            uri.set_fragment(Some(&format!("L{}", range.start.line + 1)));
+        }
+        Some(uri)
     }
 
     pub fn semantic_tokens(&mut self, uri: &Url) -> Option<SemanticTokensResult> {
@@ -221,6 +226,36 @@ impl Session {
             .map(convert)
             .collect();
         (!lenses.is_empty()).then_some(lenses)
+    }
+
+    /// The code actions that this client can take, in a form that it understands.
+    pub fn usable_actions(&mut self, params: &CodeActionParams) -> Option<CodeActionResponse> {
+        let client = self.client;
+        let usable = |offered| {
+            let CodeActionOrCommand::CodeAction(action) = offered else {
+                return Some(offered);
+            };
+            let needs_a_command = action.command.is_some() || !client.takes_action_literals;
+            if needs_a_command && !client.takes_changes_from_commands() {
+                return None;
+            }
+            if client.takes_action_literals {
+                return Some(action.into());
+            }
+            let argument = json!({ "uri": params.text_document.uri, "range": params.range, "title": action.title });
+            let applying = Command::new(
+                action.title,
+                command_names::APPLY_ACTION.to_owned(),
+                Some(vec![argument]),
+            );
+            Some(action.command.unwrap_or(applying).into())
+        };
+        Some(
+            self.code_actions(params)?
+                .into_iter()
+                .filter_map(usable)
+                .collect(),
+        )
     }
 
     pub fn prepare_rename(

@@ -1,6 +1,7 @@
 //! The server's state, and how the client's notifications and the disk change it.
 
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,11 +10,13 @@ use std::time::Instant;
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
-use super::capabilities::{Client, Settings};
+use super::capabilities::Client;
 use super::changes::Changes;
 use super::documents::Documents;
 use super::ledger::Ledger;
 use super::outbox::{Message, Outbox};
+use super::settings::Settings;
+use super::touched::Touched;
 use super::tracker::{Tracker, shapes_workspaces};
 use super::uri;
 use crate::index::{Change, Index, Overrides};
@@ -28,11 +31,16 @@ pub struct Session {
     pub index: Arc<Index>,
     pub client: Client,
     pub settings: Settings,
+    /// Those that the client gave at the start.
+    pub first_settings: Settings,
+    /// How often the client has sent settings or been asked for them.
+    pub settings_news: usize,
     pub documents: Documents,
     pub tracker: Tracker,
     pub ledger: Ledger,
     pub outbox: Outbox,
     pub changes: Changes,
+    pub touched: Touched,
     /// The files that were opened or edited since the last check.
     pub edited: BTreeSet<PathBuf>,
     /// Whether anything but typing happened since the last check.
@@ -54,6 +62,8 @@ impl Session {
             index,
             client,
             settings,
+            first_settings: settings,
+            settings_news: 0,
             documents,
             tracker,
             ledger,
@@ -63,16 +73,17 @@ impl Session {
             missed,
             sent_renames,
             changes: Changes::default(),
+            touched: Touched::default(),
             latest: None,
         }
     }
 
     pub fn initialize(&mut self, params: &InitializeParams) {
         self.client = Client::new(params);
-        params
-            .initialization_options
-            .iter()
-            .for_each(|options| self.configure(options));
+        if let Some(options) = &params.initialization_options {
+            self.configure(Settings::default(), options);
+        }
+        self.first_settings = self.settings;
         let folders = params
             .workspace_folders
             .iter()
@@ -98,8 +109,10 @@ impl Session {
         roots.into_iter().for_each(|root| self.add_root(root));
     }
 
-    pub fn configure(&mut self, value: &Value) {
-        match Settings::read(value) {
+    /// Takes the settings in a value, and those that it lacks from `base`.
+    pub fn configure(&mut self, base: Settings, value: &Value) {
+        self.settings_news += 1;
+        match base.with(value) {
             Some(Ok(settings)) if settings != self.settings => {
                 self.settings = settings;
                 self.index.set_overrides(Overrides {
@@ -170,6 +183,17 @@ impl Session {
         self.is_disturbed = true;
         self.take_in(changes, true);
         self.watch_latest_change();
+    }
+
+    /// Takes in paths that something other than the watcher says have changed, and that nothing may have looked at.
+    pub fn hear_of(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let outdated: Vec<PathBuf> = paths
+            .into_iter()
+            .flat_map(|path| self.index.outdated_by(&path))
+            .collect();
+        if !outdated.is_empty() {
+            self.disk_changed(outdated);
+        }
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {
@@ -246,6 +270,23 @@ impl Session {
             )));
         }
         self.latest.clone()
+    }
+
+    /// Puts a question about a workspace to its open files as they were in a snapshot.
+    pub fn as_it_was(
+        &mut self,
+        snapshot: &Arc<Index>,
+        root: &Path,
+        question: impl FnOnce(&mut Self),
+    ) {
+        if self.index.still_matches(snapshot) {
+            return question(self);
+        }
+        let opened = self.documents.root_of(root);
+        self.latest = Workspace::at(snapshot, root, opened).map(Rc::new);
+        // The old text must not outlive even a question that panics.
+        let _ = catch_unwind(AssertUnwindSafe(|| question(self)));
+        self.latest = None;
     }
 
     /// The workspace that holds a path. A path that workspaces read from outside gets a bare one.

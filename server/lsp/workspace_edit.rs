@@ -26,12 +26,12 @@ impl Session {
     }
 
     pub fn workspace_edit(&mut self, plan: &Plan) -> Result<WorkspaceEdit> {
-        let is_text_alone = plan.moves.is_empty() && plan.creates.is_empty();
-        if !is_text_alone && !self.client.changes_files {
+        if !self.can_apply(plan) {
             refuse!(
                 "this editor cannot create or rename files for a language server; use the `icm-lsp` command instead"
             );
         }
+        self.expect_changes(plan);
         let mut edits = Vec::new();
         for edit in &plan.edits {
             let changes = edit.changes.iter().map(|(span, text)| {
@@ -98,6 +98,23 @@ impl Session {
             document_changes: Some(DocumentChanges::Operations(operations)),
             ..Default::default()
         })
+    }
+
+    /// Whether the client has every operation on files that a plan needs.
+    fn can_apply(&self, plan: &Plan) -> bool {
+        (plan.moves.is_empty() || self.client.renames_files)
+            && (plan.creates.is_empty() || self.client.creates_files)
+    }
+
+    /// Notes what the editor may now change on the disk. An open file's edits come as changes to its text.
+    fn expect_changes(&mut self, plan: &Plan) {
+        let edited = plan.edits.iter().map(|edit| &edit.document.path);
+        let closed = edited.filter(|file| self.documents.version(file).is_none());
+        let moved = plan.moves.iter().flat_map(|(from, to)| [from, to]);
+        let created = plan.creates.iter().map(|(file, _)| file);
+        for path in closed.chain(moved).chain(created) {
+            self.touched.expect(path);
+        }
     }
 
     /// The moves in order. Where open files would stay behind, each is renamed too, right after its folder.

@@ -1,6 +1,7 @@
 //! A small LSP client.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -24,10 +25,68 @@ pub struct Client {
     pub diagnostics: BTreeMap<PathBuf, Vec<Value>>,
     /// Everything that the server has sent.
     pub heard: Vec<Value>,
+    /// The server's capabilities.
+    pub offered: Value,
+    /// The answer to `workspace/configuration`.
+    pub settings: Value,
+    /// Whether `workspace/applyEdit` is carried out on the disk.
+    pub writes_edits: bool,
 }
 
 pub fn uri(path: &Path) -> Url {
     Url::from_file_path(path).unwrap()
+}
+
+pub fn capable(mut params: Value) -> Value {
+    let workspace = &mut params["capabilities"]["workspace"];
+    workspace["applyEdit"] = true.into();
+    workspace["workspaceEdit"] = json!({ "resourceOperations": ["create", "rename"] });
+    params["capabilities"]["textDocument"] = json!({
+        "hover": { "contentFormat": ["markdown"] },
+        "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+        "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
+        "rename": { "prepareSupport": true },
+    });
+    params
+}
+
+/// Carries out a WorkspaceEdit on the disk. Its files are ASCII, so a column is a byte.
+pub fn write_edit(edit: &Value) {
+    let path = |uri: &Value| {
+        Url::parse(uri.as_str().unwrap())
+            .unwrap()
+            .to_file_path()
+            .unwrap()
+    };
+    for step in edit["documentChanges"].as_array().unwrap() {
+        match step["kind"].as_str() {
+            Some("rename") => {
+                fs::create_dir_all(path(&step["newUri"]).parent().unwrap()).unwrap();
+                fs::rename(path(&step["oldUri"]), path(&step["newUri"])).unwrap();
+            }
+            Some(_) => {
+                fs::create_dir_all(path(&step["uri"]).parent().unwrap()).unwrap();
+                fs::write(path(&step["uri"]), "").unwrap();
+            }
+            None => {
+                let file = path(&step["textDocument"]["uri"]);
+                let mut text = fs::read_to_string(&file).unwrap();
+                for change in step["edits"].as_array().unwrap().iter().rev() {
+                    let [start, end] = ["start", "end"].map(|end| {
+                        let [line, column] = ["line", "character"]
+                            .map(|key| change["range"][end][key].as_u64().unwrap() as usize);
+                        text.split_inclusive('\n')
+                            .take(line)
+                            .map(str::len)
+                            .sum::<usize>()
+                            + column
+                    });
+                    text.replace_range(start..end, change["newText"].as_str().unwrap());
+                }
+                fs::write(file, text).unwrap();
+            }
+        }
+    }
 }
 
 impl Client {
@@ -35,9 +94,16 @@ impl Client {
         Self::with(&project.root, json!({ "rootUri": uri(&project.root) }))
     }
 
-    /// `root` is where file names start from. What the server is told is in `params`.
-    pub fn with(root: &Path, mut params: Value) -> Self {
+    /// `root` is where file names start from. What the server is told is in `params`, to which the capabilities of a
+    /// usual editor are added.
+    pub fn with(root: &Path, params: Value) -> Self {
+        Self::launch(root, capable(params), &[])
+    }
+
+    /// Tells the server `params` alone, and starts it with some environment variables.
+    pub fn launch(root: &Path, params: Value, variables: &[(&str, &str)]) -> Self {
         let mut server = Command::new(BINARY)
+            .envs(variables.iter().copied())
             .arg("--stdio")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -57,10 +123,11 @@ impl Client {
             count: 0,
             diagnostics: BTreeMap::new(),
             heard: Vec::new(),
+            offered: Value::Null,
+            settings: Value::Null,
+            writes_edits: false,
         };
-        params["capabilities"]["workspace"]["workspaceEdit"] =
-            json!({ "resourceOperations": ["create", "rename"] });
-        client.request("initialize", params);
+        client.offered = client.request("initialize", params)["capabilities"].take();
         client.notify("initialized", json!({}));
         client
     }
@@ -126,10 +193,7 @@ impl Client {
     }
 
     pub fn open(&mut self, name: &str) {
-        self.open_with(
-            name,
-            &std::fs::read_to_string(self.root.join(name)).unwrap(),
-        );
+        self.open_with(name, &fs::read_to_string(self.root.join(name)).unwrap());
     }
 
     pub fn open_with(&mut self, name: &str, text: &str) {
@@ -177,7 +241,12 @@ impl Client {
                     message["params"]["diagnostics"].as_array().unwrap().clone(),
                 );
             } else if message.get("method").is_some() && message.get("id").is_some() {
-                let result = if message["method"] == "workspace/applyEdit" {
+                let result = if message["method"] == "workspace/configuration" {
+                    json!([self.settings])
+                } else if message["method"] == "workspace/applyEdit" {
+                    if self.writes_edits {
+                        write_edit(&message["params"]["edit"]);
+                    }
                     json!({ "applied": true })
                 } else {
                     Value::Null

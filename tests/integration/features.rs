@@ -141,7 +141,7 @@ fn completion_symbols_links_references_and_colours() {
     );
     assert_eq!(
         client.ask("documentLink", DRAFT, 0, 0)[0]["target"],
-        json!(client.uri(VOICE))
+        format!("{}#L2", client.uri(VOICE))
     );
     assert_eq!(
         client.ask("references", VOICE, 1, 4)[0]["uri"],

@@ -1,6 +1,7 @@
 //! Tests of the real binary, in one program so that linking stays quick.
 
 mod bad_input;
+mod capabilities;
 mod check;
 mod client;
 mod commands;
@@ -14,5 +15,6 @@ mod rooms;
 mod soak;
 mod sync;
 mod undo;
+mod unwatched;
 mod why;
 mod windows;

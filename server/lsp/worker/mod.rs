@@ -31,7 +31,8 @@ pub type Job = Box<dyn FnOnce(&mut Session) + Send>;
 /// Everything that can happen to the server. One channel carries them all, which gives them one order.
 pub enum Event {
     Run(Job),
-    /// A job that counts tokens for the workspace at a URI. It is put aside until the tokenizer has loaded.
+    /// A job that counts tokens for the workspace at a URI. It is put aside until the tokenizer has loaded, and then
+    /// sees the open files as they were when it came, so it must change nothing.
     Count(Option<Url>, Job),
     Initialized,
     Disk(Sighting),
@@ -68,9 +69,11 @@ impl Worker {
     fn new(outbox: Outbox, events: Sender<Event>) -> Self {
         let index = Index::new(Overrides::default());
         let watcher_end = events.clone();
-        index.watch_with(Watcher::new(move |sighting| {
-            let _ = watcher_end.send(Event::Disk(sighting));
-        }));
+        if std::env::var_os("ICM_WATCH").is_none_or(|choice| choice != "off") {
+            index.watch_with(Watcher::new(move |sighting| {
+                let _ = watcher_end.send(Event::Disk(sighting));
+            }));
+        }
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(1)
             .start_handler(|_| lower_priority());
@@ -121,8 +124,13 @@ impl Worker {
                 job(&mut self.session);
             }
             Event::Count(uri, job) => match self.tokenizer_for(uri.as_ref()) {
-                Some(tokenizer) if !tokenizer.is_loaded() => {
-                    self.tokenizers.waiting_jobs.push((tokenizer, job))
+                Some((root, tokenizer)) if !tokenizer.is_loaded() => {
+                    let snapshot = self.session.index.snapshot();
+                    let later =
+                        move |session: &mut Session| session.as_it_was(&snapshot, &root, job);
+                    self.tokenizers
+                        .waiting_jobs
+                        .push((tokenizer, Box::new(later)));
                 }
                 _ => self.handle(Event::Run(job)),
             },
@@ -149,20 +157,23 @@ impl Worker {
     }
 
     fn read_disk(&mut self) {
+        let touched = self.session.touched.changed();
+        self.session.hear_of(touched);
         if !self.changed_on_disk.is_empty() {
             self.session
                 .disk_changed(std::mem::take(&mut self.changed_on_disk));
         }
     }
 
-    /// The tokenizer that a request would use. Outside every workspace, none is ever loaded.
-    fn tokenizer_for(&mut self, uri: Option<&Url>) -> Option<Tokenizer> {
+    /// The workspace and the tokenizer that a request would use. Outside every workspace, none is ever loaded.
+    fn tokenizer_for(&mut self, uri: Option<&Url>) -> Option<(PathBuf, Tokenizer)> {
         let session = &mut self.session;
         let root = match uri.and_then(|uri| session.documents.path(&session.index, uri)) {
             Some(path) => session.tracker.home(&session.index, &path),
             None => session.tracker.roots().next().cloned(),
         }?;
-        Some(session.index.tokenizer(&session.index.config(&root)))
+        let tokenizer = session.index.tokenizer(&session.index.config(&root));
+        Some((root, tokenizer))
     }
 }
 
