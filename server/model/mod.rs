@@ -11,6 +11,7 @@ pub mod placeholder;
 mod reference;
 mod scan;
 pub mod section;
+pub mod slice;
 mod stage_name;
 pub mod suppression;
 mod words;

@@ -125,17 +125,36 @@ fn literal(text: &str) -> Vec<Token> {
 
 /// Whether a real name is one that the pattern stands for.
 pub fn matches(pattern: &str, name: &str) -> bool {
-    pattern == name
-        || (is_pattern(pattern)
-            && spellings(pattern)
+    if pattern.contains(',') {
+        return pattern == name
+            || spellings(pattern)
                 .iter()
-                .any(|spelling| meet(spelling, &literal(name))))
+                .any(|spelling| meet(spelling, &literal(name)));
+    }
+    // With no choices to try, the fixed pieces only have to come in order. This runs for each file of each run.
+    let (mut rest, mut at) = (name, 0);
+    for blank in wildcards(pattern) {
+        let piece = &pattern[at..blank.start];
+        match rest.find(piece).filter(|&found| at > 0 || found == 0) {
+            Some(found) => rest = &rest[found + piece.len()..],
+            None => return false,
+        }
+        at = blank.end;
+    }
+    if at == 0 {
+        pattern == name
+    } else {
+        rest.ends_with(&pattern[at..])
+    }
 }
 
 /// Whether some name fits both patterns.
 pub fn fits(a: &str, b: &str) -> bool {
-    if a == b || !(is_pattern(a) || is_pattern(b)) {
-        return a == b;
+    if !is_pattern(a) {
+        return matches(b, a);
+    }
+    if !is_pattern(b) {
+        return matches(a, b);
     }
     let others = spellings(b);
     spellings(a)
