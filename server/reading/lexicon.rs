@@ -147,6 +147,16 @@ pub enum Term {
     Step,
     /// In an input that names no path, these mean a handoff.
     EarlierStage,
+    /// An input with no path that has one of these comes from the stage before.
+    PreviousStage,
+    /// In a heading or a label, these make the section one for a person's review.
+    Gate,
+    /// Anywhere in a contract, these ask a person to review its outputs.
+    AsksReview,
+    /// Opens a section that has nothing to say.
+    Nothing,
+    /// Beside an output, these say that it was there before and is only added to.
+    Updated,
     /// Heads reference material.
     Material,
     /// Makes a stage's name a made-up one: `01-stage-name`.

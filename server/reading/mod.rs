@@ -3,6 +3,7 @@
 mod conventions;
 mod decide;
 mod evidence;
+pub mod flow;
 mod lexicon;
 mod meaning;
 mod reader;
