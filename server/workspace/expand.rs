@@ -16,12 +16,39 @@ pub struct Expansion {
     /// Whether there were more than the limit.
     pub is_cut: bool,
     folders_seen: usize,
+    /// A run must not be missed because there are many.
+    is_unlimited: bool,
+}
+
+impl Expansion {
+    fn unlimited() -> Self {
+        Self {
+            is_unlimited: true,
+            ..Self::default()
+        }
+    }
+
+    fn limit(&self) -> usize {
+        if self.is_unlimited {
+            limits::FOLDERS
+        } else {
+            limits::MATCHES
+        }
+    }
 }
 
 impl Files {
     /// Hidden files and an output folder's README are left out, unless they are named outright.
     pub fn expand(&self, to: &Resolution) -> Expansion {
-        let mut expansion = Expansion::default();
+        self.expand_into(to, Expansion::default())
+    }
+
+    /// [`Self::expand`], however many files there are.
+    pub fn expand_all(&self, to: &Resolution) -> Expansion {
+        self.expand_into(to, Expansion::unlimited())
+    }
+
+    fn expand_into(&self, to: &Resolution, mut expansion: Expansion) -> Expansion {
         match to.state {
             State::File => {
                 expansion.files.insert(to.path.clone());
@@ -37,7 +64,7 @@ impl Files {
 
     /// Every file under a folder, whether or not git ignores it.
     pub fn files_in(&self, folder: &Path) -> BTreeSet<PathBuf> {
-        let mut expansion = Expansion::default();
+        let mut expansion = Expansion::unlimited();
         if self.is_folder(folder) == Some(true) {
             self.collect(folder, &[], &mut expansion);
         }
@@ -46,7 +73,7 @@ impl Files {
 
     /// The files that fit a path with patterns in it.
     pub fn files_fitting(&self, path: &Path) -> BTreeSet<PathBuf> {
-        let mut expansion = Expansion::default();
+        let mut expansion = Expansion::unlimited();
         if let Ok(below) = path.strip_prefix(&self.project) {
             let wanted: Vec<&str> = below.iter().filter_map(|name| name.to_str()).collect();
             self.collect(&self.project, &wanted, &mut expansion);
@@ -57,7 +84,7 @@ impl Files {
     /// Adds what the names in `rest` lead to from `folder`. With none left, that is everything below it.
     fn collect(&self, folder: &Path, rest: &[&str], into: &mut Expansion) {
         into.folders_seen += 1;
-        into.is_cut |= into.folders_seen > limits::MATCHES;
+        into.is_cut |= into.folders_seen > into.limit();
         if into.is_cut || !self.is_inside(folder) {
             return;
         }
@@ -85,7 +112,7 @@ impl Files {
                     self.collect(&path, if is_deep { rest } else { after }, into);
                 }
             } else if after.is_empty() {
-                into.is_cut |= into.files.len() >= limits::MATCHES;
+                into.is_cut |= into.files.len() >= into.limit();
                 if !into.is_cut {
                     into.files.insert(path);
                 }
@@ -102,7 +129,9 @@ impl Files {
                 .filter_map(|name| name.to_str())
                 .any(|name| self.config.is_output_folder(name))
         };
+        // Word and Excel keep a `~$` file beside each one that is open.
         name.starts_with('.')
+            || name.starts_with("~$")
             || ["Thumbs.db", "desktop.ini"].contains(&name)
             || Filter::never_enters(name)
             || (path::is_readme(name) && is_in_output())

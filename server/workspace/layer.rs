@@ -30,15 +30,33 @@ impl Layer {
     }
 }
 
-/// The state that a loose workspace gives a file by the end of its name.
-pub fn draft_state(file: &Path) -> Option<&'static str> {
-    let (_, state) = file.file_stem()?.to_str()?.rsplit_once('_')?;
-    ["draft", "review", "final"]
-        .into_iter()
-        .find(|known| state.eq_ignore_ascii_case(known))
-}
-
 impl Workspace {
+    /// The state that a document has by the end of its name. `code-review.md` among the references is about reviews.
+    pub fn draft_state(&self, file: &Path) -> Option<&'static str> {
+        const DOCUMENTS: [&str; 12] = [
+            "txt", "rtf", "doc", "docx", "odt", "pages", "pdf", "html", "tex", "pptx", "xlsx",
+            "fountain",
+        ];
+        let name = path::name(file);
+        let extension = path::extension(name)?;
+        let (before, word) =
+            name[..name.len() - extension.len() - 1].rsplit_once(['_', '-', ' ', '.'])?;
+        let state = ["draft", "review", "final"]
+            .into_iter()
+            .find(|known| word.eq_ignore_ascii_case(known))?;
+        let is_a_document = path::is_markdown(name)
+            || DOCUMENTS
+                .iter()
+                .any(|known| extension.eq_ignore_ascii_case(known));
+        let is_a_tools = self
+            .folders
+            .above(file)
+            .any(|folder| path::name(folder).starts_with('.'));
+        let is_about_it = !name[before.len()..].starts_with('_')
+            && (is_a_tools || self.folders.is_reference(file));
+        (is_a_document && !is_about_it).then_some(state)
+    }
+
     pub fn layer(&self, path: &Path) -> Layer {
         let is_contract = self.layout.stage_of(path).is_some_and(|stage| {
             stage.contract == path
@@ -63,7 +81,7 @@ impl Workspace {
         if self.folders.is_in_references(path) {
             return Layer::Reference;
         }
-        let is_draft = self.stages().is_empty() && draft_state(path).is_some();
+        let is_draft = self.stages().is_empty() && self.draft_state(path).is_some();
         if is_draft || self.outputs.producer_of(path).is_some() {
             Layer::Working
         } else {

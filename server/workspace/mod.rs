@@ -21,6 +21,7 @@ mod promise;
 mod reach;
 mod resolution;
 mod resolve;
+mod runs;
 mod search;
 mod setup;
 mod source;
@@ -30,18 +31,21 @@ mod suggest;
 mod unit;
 mod verdict;
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 pub use contracts::Contract;
 pub use discover::{REMOVED_STAGES, is_passed_by};
+pub use expand::Expansion;
 pub use folders::Zone;
-pub use layer::{Layer, draft_state};
+pub use layer::Layer;
 pub use layout::{Layout, Topology, home_of};
 pub use memory::{Imported, LOCAL_NOTES};
 pub use promise::Promise;
 pub use resolution::{Resolution, State};
+pub use runs::Runs;
 pub use search::{Search, search};
 pub use setup::Question;
 pub use source::{FileKind, Link, Source};
@@ -71,6 +75,9 @@ pub struct Workspace {
     pub folders: Rc<Folders>,
     pub contracts: Rc<Contracts>,
     pub outputs: Rc<Outputs>,
+    /// The run that was asked for, which fills the blanks in paths and scopes.
+    pub run: Option<String>,
+    runs: OnceCell<Runs>,
     resolver: Resolver,
     read: sources::Cache,
 }
@@ -94,6 +101,8 @@ impl Workspace {
             index: index.clone(),
             resolver: Resolver::new(&files, &folders, &contracts, &outputs),
             read: sources::Cache::default(),
+            run: None,
+            runs: OnceCell::new(),
             config,
             project,
             layout,
@@ -149,6 +158,15 @@ impl Workspace {
     /// A text's tokens under this workspace's settings.
     pub fn tokens(&self, text: &str) -> Option<usize> {
         Some((self.tokenizer().count(text)? as f64 * self.config.token_scale()).round() as usize)
+    }
+
+    /// The name of a stage among all of the workspace's.
+    pub fn stage_label(&self, stage: &Stage) -> String {
+        if self.layout.groups().count() > 1 {
+            self.show(&stage.folder)
+        } else {
+            stage.name().to_owned()
+        }
     }
 
     /// A path as messages show it: from the workspace's folder.

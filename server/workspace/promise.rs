@@ -36,6 +36,15 @@ impl Promise {
         path::name(self.place())
     }
 
+    /// Its places, without the guess that a name which is all pattern lies among the workspace's own files.
+    pub fn own_places(&self) -> &[PathBuf] {
+        if pattern::is_all_pattern(self.name()) {
+            &self.places[..1]
+        } else {
+            &self.places
+        }
+    }
+
     /// Whether a path is what it promises, or lies in a folder that it promises.
     pub fn covers(&self, path: &Path) -> bool {
         self.places
@@ -85,10 +94,14 @@ impl PromiseReader<'_> {
             .map(|(path, _)| path)
             .find(|path| path.path.ends_with('/') && is_in_heading(path));
         for entry in written.chunk_by(|(a, _), (b, _)| a.entry == b.entry) {
-            let folder = entry
+            let mut folders = entry
                 .iter()
                 .map(|(path, _)| path)
-                .find(|path| path.path.ends_with('/'));
+                .filter(|path| path.path.ends_with('/'));
+            let folder = folders
+                .clone()
+                .find(|path| self.is_output_folder(path))
+                .or_else(|| folders.next());
             let names_a_file = entry.iter().any(|(path, reading)| {
                 reading.is_leading() && path.is_bare_name() && !path.names_a_folder()
             });
@@ -105,8 +118,12 @@ impl PromiseReader<'_> {
                 };
                 let is_declared = reading.place == Place::Outputs
                     && (is_subject || path.is_bare_name() || in_output.is_some());
+                let holds_the_others = entry.len() > 1 && self.is_output_folder(path);
                 let is_only_a_place = path.names_a_folder()
-                    && (names_a_file || is_in_heading(path) || self.is_shared(&places[0]));
+                    && (names_a_file
+                        || holds_the_others
+                        || is_in_heading(path)
+                        || self.is_shared(&places[0]));
                 let promise = Promise {
                     stage: self.stage.clone(),
                     span: path.span,
@@ -133,6 +150,10 @@ impl PromiseReader<'_> {
             promises: promises.into(),
             in_passing,
         }
+    }
+
+    fn is_output_folder(&self, path: &Reference) -> bool {
+        path.path.ends_with('/') && self.files.config.is_output_folder(path.name())
     }
 
     /// Whether a folder holds the workspace's own files, so that writing into it promises none of them.
@@ -165,7 +186,22 @@ impl PromiseReader<'_> {
         output_folder: &Path,
     ) -> Vec<PathBuf> {
         if !output.is_bare_name() || output.names_a_folder() {
-            return self.places_of_path(output);
+            let mut places = self.places_of_path(output);
+            // `cards/rye.md`, with `output/` beside it, lies in that.
+            let is_placed = output.is_dotted()
+                || path::segments(&output.path)
+                    .any(|name| self.files.config.is_output_folder(name));
+            if let Some(folder) =
+                named_folder.filter(|folder| !is_placed && self.is_output_folder(folder))
+            {
+                places.splice(
+                    ..0,
+                    self.places_of_path(folder)
+                        .iter()
+                        .map(|folder| path::join(folder, &output.path)),
+                );
+            }
+            return places;
         }
         let folders = match named_folder {
             Some(folder) => self.places_of_path(folder),

@@ -7,9 +7,10 @@ use super::Fault::*;
 use super::Verdict::*;
 use super::*;
 use crate::config::Level;
-use crate::context::{Load, Status};
+use crate::context::Load;
 use crate::model::PartKind;
 use crate::rules;
+use crate::runs::Status;
 use crate::testing::{Fixture, seeded};
 
 const AROUND: &str = "

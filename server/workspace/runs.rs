@@ -1,0 +1,387 @@
+//! Which runs a workspace has, and which run a file belongs to. A run is the value of a blank, such as `[client]`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use rustc_hash::FxHashMap;
+
+use super::{Layer, Stage, State, Workspace};
+use crate::error::Result;
+use crate::index::modified;
+use crate::model::{Words, pattern};
+use crate::path::{self, Within};
+use crate::{refuse, words};
+
+#[derive(Default)]
+pub struct Runs {
+    /// Each run's name, with the folders of the pipelines that it goes through.
+    pipelines: BTreeMap<String, BTreeSet<PathBuf>>,
+    /// The blanks that stand for a run, by their words, and the pipelines that have one.
+    blanks: BTreeSet<String>,
+    with_runs: BTreeSet<PathBuf>,
+    /// The run of each file, or of a folder and all that it holds.
+    by_path: FxHashMap<PathBuf, String>,
+}
+
+/// A path with blanks that a stage reads or writes.
+struct Use<'a> {
+    stage: &'a Stage,
+    path: PathBuf,
+    is_written: bool,
+}
+
+/// `client`, for `[client]`, `<Client>` and `{client}`. A date in a folder's place is a blank too.
+fn name_of_blank(blank: &str) -> Option<String> {
+    (pattern::blank(blank).is_some() || blank == "YYYY")
+        .then(|| Words::new(blank).as_str().to_owned())
+}
+
+fn blanks_in(path: &Path) -> Vec<String> {
+    path.iter()
+        .filter_map(|name| name.to_str())
+        .flat_map(pattern::blanks)
+        .filter_map(name_of_blank)
+        .collect()
+}
+
+impl Runs {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.pipelines.keys().map(String::as_str)
+    }
+
+    pub fn of(&self, file: &Path) -> Option<&str> {
+        if self.by_path.is_empty() {
+            return None;
+        }
+        file.ancestors()
+            .find_map(|path| self.by_path.get(path))
+            .map(String::as_str)
+    }
+
+    /// A run of one pipeline is nothing to another that has runs of its own.
+    pub fn goes_through(&self, run: &str, stage: &Stage) -> bool {
+        !self.with_runs.contains(stage.group())
+            || self
+                .pipelines
+                .get(run)
+                .is_some_and(|groups| groups.contains(stage.group()))
+    }
+
+    /// When each run's newest file was written.
+    pub fn last_worked_on(&self, workspace: &Workspace) -> BTreeMap<&str, SystemTime> {
+        let mut times = BTreeMap::new();
+        for (path, run) in &self.by_path {
+            let inside = workspace.files.files_in(path);
+            if let Some(time) = inside
+                .iter()
+                .chain(inside.is_empty().then_some(path))
+                .filter_map(|file| modified(file))
+                .max()
+            {
+                let known = times.entry(run.as_str()).or_insert(time);
+                *known = time.max(*known);
+            }
+        }
+        times
+    }
+
+    fn is_blank(&self, blank: &str) -> bool {
+        name_of_blank(blank).is_some_and(|name| self.blanks.contains(&name))
+    }
+
+    /// Whether a path or a scope has a blank for the run.
+    pub fn has_blank(&self, text: &str) -> bool {
+        text.split(['/', '\\'])
+            .flat_map(pattern::blanks)
+            .any(|blank| self.is_blank(blank))
+    }
+
+    pub fn fill(&self, text: &str, run: &str) -> String {
+        let fill = |name| {
+            pattern::fill(name, |blank| {
+                (blank != "YYYY" && self.is_blank(blank)).then(|| run.to_owned())
+            })
+        };
+        text.split('/').map(fill).collect::<Vec<_>>().join("/")
+    }
+
+    /// The run that was typed, in any letter case.
+    pub fn named(&self, typed: &str) -> Result<&str> {
+        let found = self.names().find(|name| *name == typed).or_else(|| {
+            self.names()
+                .find(|name| path::same_ignoring_case(name, typed))
+        });
+        match found {
+            Some(name) => Ok(name),
+            None if self.pipelines.is_empty() => refuse!(
+                "there is no run `{typed}`, nor any other; a run starts with a file that fills a blank in the contracts' paths, such as `[client]`"
+            ),
+            None => refuse!(
+                "there is no run `{typed}`; the runs are {}",
+                words::list(self.names())
+            ),
+        }
+    }
+
+    pub(super) fn read(workspace: &Workspace) -> Self {
+        let mut runs = Self::default();
+        let uses = uses(workspace);
+        for stages in workspace.layout.groups() {
+            let own: Vec<&Use> = uses
+                .iter()
+                .filter(|one| one.stage.group() == stages[0].group())
+                .collect();
+            let blanks = blanks_of_runs(workspace, &own);
+            runs.with_runs
+                .extend((!blanks.is_empty()).then(|| stages[0].group().to_owned()));
+            runs.blanks.extend(blanks);
+        }
+        // The most specific pattern has the first word: `a-notes.md` is run `a` of `[x]-notes.md`, whatever `[x].md` says.
+        let mut slots: Vec<&Use> = uses
+            .iter()
+            .filter(|one| runs.with_runs.contains(one.stage.group()))
+            .collect();
+        slots.sort_by_cached_key(|one| {
+            std::cmp::Reverse(pattern::fill(path::name(&one.path), |_| Some(String::new())).len())
+        });
+        let named_outright = named_outright(workspace);
+        for slot in slots {
+            for (path, name) in runs
+                .fillers(workspace, &slot.path)
+                .into_iter()
+                .filter(|(path, _)| !named_outright.contains(path))
+            {
+                runs.add(path, name, slot.stage);
+            }
+        }
+        runs.add_namesakes(workspace);
+        runs
+    }
+
+    fn add(&mut self, path: PathBuf, name: String, stage: &Stage) {
+        let name = self.by_path.entry(path).or_insert(name);
+        let groups = self.pipelines.entry(name.clone()).or_default();
+        if !groups.contains(stage.group()) {
+            groups.insert(stage.group().to_owned());
+        }
+    }
+
+    /// The files or folders that fill the run's blank in a path, each with the value.
+    fn fillers(&self, workspace: &Workspace, pattern: &Path) -> Vec<(PathBuf, String)> {
+        let slots = pattern
+            .ancestors()
+            .filter(|slot| slot.is_within(&workspace.project) && self.has_blank(path::name(slot)));
+        let Some(slot) = slots.last() else {
+            return Vec::new();
+        };
+        let (written, depth) = (path::name(slot), slot.iter().count());
+        let is_a_folder = slot != pattern || path::extension(written).is_none();
+        let mut found: Vec<(PathBuf, String)> = Vec::new();
+        for file in workspace.files.files_fitting(slot) {
+            let filler: PathBuf = file.iter().take(depth).collect();
+            if is_a_folder == (filler == file)
+                || found.last().is_some_and(|(last, _)| *last == filler)
+            {
+                continue;
+            }
+            let name = path::name(&filler);
+            let values = pattern::fillings(written, name).unwrap_or_default();
+            // All of `[date]-[client]/` tells its run from the next.
+            let value = match values.iter().find(|(blank, _)| self.is_blank(blank)) {
+                Some(_) if is_a_folder && values.len() > 1 => name,
+                Some((blank, value)) if *blank != "YYYY" => value,
+                _ => continue,
+            };
+            if !value.starts_with('_')
+                && !pattern::is_pattern(value)
+                && !path::is_readme(name)
+                && name != crate::model::CONTEXT
+            {
+                found.push((filler.clone(), value.to_owned()));
+            }
+        }
+        found
+    }
+
+    /// In a folder that is read or written whole, a file with a run's name in its own is that run's. Among the inputs,
+    /// one that is named like those starts a new run.
+    fn add_namesakes(&mut self, workspace: &Workspace) {
+        for (stage, contract) in workspace
+            .stage_sources()
+            .filter(|_| !self.pipelines.is_empty())
+            .collect::<Vec<_>>()
+        {
+            let is_material = |input: &super::Link| {
+                input.to.state != State::File && workspace.layer(&input.to.path) == Layer::Working
+            };
+            let read = contract
+                .inputs()
+                .filter(is_material)
+                .map(|input| input.to.reached.clone());
+            for folder in read
+                .chain([workspace.outputs.output_folder(stage)])
+                .collect::<BTreeSet<_>>()
+            {
+                let listing = workspace.files.listing(&folder);
+                let is_input = workspace.folders.is_in_input_folder(&folder);
+                if !is_input && !workspace.folders.is_product(&folder) {
+                    continue;
+                }
+                let unclaimed: Vec<&str> = listing
+                    .names()
+                    .filter(|name| {
+                        !name.starts_with(['.', '_'])
+                            && !path::is_readme(name)
+                            && self.of(&folder.join(name)).is_none()
+                    })
+                    .collect();
+                let mut shapes = BTreeSet::new();
+                for name in &unclaimed {
+                    if let Some(run) = self.run_in(name) {
+                        shapes.extend(is_input.then(|| name.replacen(run, "[run]", 1)));
+                        self.add(folder.join(name), run.to_owned(), stage);
+                    }
+                }
+                for name in unclaimed {
+                    let fits = |shape: &&String| path::extension(shape) == path::extension(name);
+                    if let Some(run) = shapes
+                        .iter()
+                        .filter(fits)
+                        .find_map(|shape| pattern::slug(shape, name))
+                    {
+                        self.add(folder.join(name), run.to_owned(), stage);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The longest run's name that a name opens or ends with, as whole words.
+    fn run_in<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let stem = path::extension(name)
+            .map_or(name, |extension| &name[..name.len() - extension.len() - 1]);
+        let parts = stem
+            .match_indices(['-', '_', ' ', '.'])
+            .flat_map(|(at, _)| [&stem[..at], &stem[at + 1..]]);
+        parts
+            .chain([stem])
+            .filter(|part| self.pipelines.contains_key(*part))
+            .max_by_key(|part| part.len())
+    }
+}
+
+fn uses(workspace: &Workspace) -> Vec<Use<'_>> {
+    let mut uses = Vec::new();
+    for (stage, contract) in workspace.stage_sources() {
+        let promises = workspace.outputs.promises(stage);
+        let written = promises
+            .iter()
+            .filter(|promise| promise.is_firm)
+            .flat_map(|promise| promise.own_places());
+        uses.extend(written.map(|place| Use {
+            stage,
+            path: place.clone(),
+            is_written: true,
+        }));
+        let read = contract
+            .inputs()
+            .filter(|input| input.to.is_sound() && !input.to.exists());
+        uses.extend(read.map(|input| Use {
+            stage,
+            path: input.to.path.clone(),
+            is_written: false,
+        }));
+    }
+    uses.retain(|one| !blanks_in(&one.path).is_empty());
+    uses
+}
+
+/// `output/index.md` fits `output/[slug].md`, and is no run if a contract names it.
+fn named_outright(workspace: &Workspace) -> BTreeSet<PathBuf> {
+    let promises = workspace
+        .stages()
+        .iter()
+        .flat_map(|stage| workspace.outputs.promises(stage).to_vec());
+    promises
+        .flat_map(|promise| promise.places)
+        .filter(|place| !pattern::is_pattern(path::name(place)))
+        .collect()
+}
+
+/// The blank that most of a pipeline's paths have, and its other names. One that only a single path has is no run's.
+fn blanks_of_runs(workspace: &Workspace, uses: &[&Use]) -> BTreeSet<String> {
+    let places = |name: Option<&String>| {
+        let having = uses
+            .iter()
+            .filter(|one| name.is_none_or(|name| blanks_in(&one.path).contains(name)));
+        having
+            .map(|one| (&one.stage.folder, one.is_written))
+            .collect::<BTreeSet<_>>()
+    };
+    let written: Vec<String> = uses
+        .iter()
+        .filter(|one| one.is_written)
+        .flat_map(|one| blanks_in(&one.path))
+        .collect();
+    let candidates: BTreeSet<&String> = written.iter().collect();
+    let rank = |name: &&String| {
+        (
+            places(Some(name)).len(),
+            std::cmp::Reverse(written.iter().position(|other| other == *name)),
+        )
+    };
+    let Some(main) = candidates.into_iter().max_by_key(rank) else {
+        return BTreeSet::new();
+    };
+    if places(Some(main)).len() < 2
+        && places(None)
+            .iter()
+            .filter(|(_, is_written)| *is_written)
+            .count()
+            < 2
+    {
+        return BTreeSet::new();
+    }
+    // One contract writes `[topic]-notes.md`, and the next reads `[slug]-notes.md`.
+    let mut blanks = BTreeSet::from([main.clone()]);
+    for input in uses.iter().filter(|one| !one.is_written) {
+        let promised = workspace
+            .outputs
+            .promise_for(&input.path)
+            .map(|promise| blanks_in(promise.place()))
+            .unwrap_or_default();
+        if let ([read], [written]) = (&blanks_in(&input.path)[..], &promised[..])
+            && (blanks.contains(read) || blanks.contains(written))
+        {
+            blanks.extend([read.clone(), written.clone()]);
+        }
+    }
+    blanks
+}
+
+impl Workspace {
+    pub fn runs(&self) -> &Runs {
+        self.runs.get_or_init(|| Runs::read(self))
+    }
+
+    /// From now on, what a unit loads is what it loads in this run.
+    pub fn choose_run(&mut self, typed: &str) -> Result<()> {
+        self.run = Some(self.runs().named(typed)?.to_owned());
+        Ok(())
+    }
+
+    /// A path with the chosen run in its blank.
+    pub fn in_its_run(&self, written: &str) -> String {
+        self.run
+            .as_ref()
+            .map_or_else(|| written.to_owned(), |run| self.runs().fill(written, run))
+    }
+
+    /// A second look at the workspace, for one run.
+    pub fn in_run(&self, run: Option<&str>) -> Result<Self> {
+        let mut workspace = Self::new(&self.index, self.layout.clone(), Some(&self.project));
+        run.map_or(Ok(()), |run| workspace.choose_run(run))?;
+        Ok(workspace)
+    }
+}
