@@ -3,8 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::limits;
 use crate::model::pattern;
+use crate::model::section::{self, Match};
+use crate::model::{Citation, Words};
 use crate::path;
+use crate::workspace::{Expansion, State};
 use crate::workspace::{Resolution, Workspace};
 
 /// Each blank as it is written, with its value.
@@ -75,4 +79,54 @@ fn filling_of(to: &Resolution, file: &Path) -> Filling {
         filling.push((blank.to_owned(), value.to_owned()));
     }
     filling
+}
+
+/// The files that a path stands for, without those of other runs than the chosen one.
+pub fn expand_in_run(workspace: &Workspace, to: &Resolution) -> Expansion {
+    let Some(run) = workspace.run.as_deref().filter(|_| to.state != State::File) else {
+        return workspace.files.expand(to);
+    };
+    let mut expansion = workspace.files.expand_all(to);
+    expansion
+        .files
+        .retain(|file| workspace.runs().of(file).is_none_or(|own| own == run));
+    if let Some(first_unread) = expansion.files.iter().nth(limits::MATCHES).cloned() {
+        expansion.files.split_off(&first_unread);
+        expansion.is_cut = true;
+    }
+    expansion
+}
+
+/// A scope with the run's name in its blank. `None` if the file has no such section, since all of it would mix the runs.
+pub fn citations_in_run(
+    workspace: &Workspace,
+    file: &Path,
+    citations: &[Citation],
+    run: Option<&str>,
+) -> Option<Vec<Citation>> {
+    let mut citations = citations.to_vec();
+    let Some(run) = run else {
+        return Some(citations);
+    };
+    for citation in citations
+        .iter_mut()
+        .filter(|citation| workspace.runs().has_blank(&citation.name))
+    {
+        citation.name = workspace.runs().fill(&citation.name, run);
+        let document = workspace.files.document(file)?;
+        let Match::Heading(heading) = section::find(&document, citation)? else {
+            continue;
+        };
+        // "North East" is not `north`'s, if it is another run's.
+        let title = Words::new(&document.text[heading.title]);
+        if title != Words::new(run)
+            && workspace
+                .runs()
+                .names()
+                .any(|other| other.len() > run.len() && Words::new(other) == title)
+        {
+            return None;
+        }
+    }
+    Some(citations)
 }

@@ -126,7 +126,7 @@ impl OnDemand {
 }
 
 /// Some of these can pass for text, as a PDF does.
-pub(super) fn is_binary(name: &str) -> bool {
+pub fn is_binary(name: &str) -> bool {
     const BINARY: [&str; 14] = [
         "pdf", "png", "jpg", "jpeg", "gif", "webp", "docx", "pptx", "xlsx", "zip", "mp3", "mp4",
         "db", "ttf",

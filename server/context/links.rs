@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Load;
+use super::blanks::{citations_in_run, expand_in_run};
 use super::item::{Item, OnDemand};
 use crate::model::pattern;
 use crate::path::{self, Within};
@@ -86,8 +87,10 @@ impl Load {
             .iter()
             .all(|known| known.path != link.to.path)
         {
-            let mut files: Vec<PathBuf> =
-                workspace.files.expand(link.to).files.into_iter().collect();
+            let mut files: Vec<PathBuf> = expand_in_run(workspace, link.to)
+                .files
+                .into_iter()
+                .collect();
             files.retain(|file| !is_private(workspace, link, file));
             self.on_demand.push(OnDemand {
                 path: link.to.path.clone(),
@@ -120,7 +123,7 @@ impl Load {
                 &format!("{namesakes} files have this name; give its path"),
             );
         }
-        let expansion = workspace.files.expand(to);
+        let expansion = expand_in_run(workspace, to);
         let (private, files): (Vec<_>, Vec<_>) = expansion
             .files
             .iter()
@@ -135,12 +138,20 @@ impl Load {
         let (files, fillings) = self.blanks.fill(workspace, to, files);
         let first_new = self.items.len();
         for file in &files {
-            self.add(
+            match citations_in_run(
                 workspace,
                 file,
-                workspace.layer(file).max(Layer::Reference),
                 &reference.citations,
-            );
+                workspace.run.as_deref(),
+            ) {
+                Some(citations) => self.add(
+                    workspace,
+                    file,
+                    workspace.layer(file).max(Layer::Reference),
+                    &citations,
+                ),
+                None => self.leave_out(&workspace.show(file), "it has no section for this run"),
+            }
         }
         if fillings > 1 {
             for item in &mut self.items[first_new..] {
@@ -164,7 +175,7 @@ impl Load {
             State::Pattern => "no file matches yet",
             _ => "not found",
         };
-        self.leave_out(written, reason);
+        self.leave_out(&workspace.in_its_run(written), reason);
     }
 }
 

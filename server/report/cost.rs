@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{BOLD, DIM, RED, heading, pad, paint, stage_label};
+use super::{BOLD, DIM, RED, heading, pad, paint};
 use crate::context::{Cost, disclaimer, whole_workspace};
 
 use crate::words::{self, thousands};
@@ -62,7 +62,7 @@ fn bar(cost: &Cost, budget: usize) -> String {
 /// The label of a bar. A task stands under the room that it belongs to.
 fn label(workspace: &Workspace, unit: &Unit) -> String {
     match unit {
-        Unit::Stage(stage) => stage_label(workspace, stage),
+        Unit::Stage(stage) => workspace.stage_label(stage),
         Unit::Room(room) if room.folder == workspace.root() => format!("{}/", room.name()),
         Unit::Room(room) => format!("{}/", workspace.show(&room.folder)),
         Unit::Task(task) if task.name.chars().count() > NAME_WIDTH => format!(
