@@ -9,9 +9,10 @@ use super::{Index, Listing};
 use crate::config::{self, Config};
 use crate::{limits, path};
 
-const NEVER: [&str; 8] = [
+const NEVER: [&str; 9] = [
     ".git",
     ".icm",
+    ".icm-records",
     ".hg",
     ".svn",
     ".jj",
