@@ -29,6 +29,9 @@ pub mod workspace;
 
 pub mod context;
 
+pub mod runs;
+
+
 pub mod edit;
 
 pub mod rules;

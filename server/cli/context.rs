@@ -1,10 +1,12 @@
 //! `icm-lsp context`.
 
 use super::locate::Here;
+use super::run::Choice;
 use super::{Outcome, output};
 use crate::context::Bundle;
 use crate::error::Result;
 use crate::index::Overrides;
+use crate::runs;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,15 +16,25 @@ pub struct Arguments {
     /// A row of a routing or load table, by any clear part of its first cell
     #[arg(long, value_name = "NAME")]
     task: Option<String>,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let here = Here::new(Overrides::default())?;
     let place = arguments.stage.as_deref().unwrap_or(".");
-    let (workspace, unit) = match &arguments.task {
+    let (mut workspace, unit) = match &arguments.task {
         Some(task) => here.task(place.as_ref(), task)?,
         None => here.unit(place)?,
     };
+    match &arguments.choice.run {
+        Some(run) => workspace.choose_run(run)?,
+        None => {
+            if let Some(why) = runs::choose_for(&mut workspace, &unit) {
+                output::note(&format!("{why}; choose another with --run"));
+            }
+        }
+    }
     let bundle = Bundle::of_unit(&workspace, &unit);
     output::data(&bundle.text)?;
     bundle

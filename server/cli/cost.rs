@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::locate::Here;
 use super::output::{self, Format};
+use super::run::Choice;
 use crate::context::Cost;
 use crate::error::Result;
 use crate::index::Overrides;
@@ -30,6 +31,8 @@ pub struct Arguments {
     tokenizer: Option<Tokenizer>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
@@ -38,6 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         tokenizer: arguments.tokenizer,
     })?;
     let (workspaces, only) = choose(&here, arguments)?;
+    let workspaces = arguments.choice.narrow(workspaces)?;
     let mut units = Vec::new();
     for workspace in &workspaces {
         let own = only

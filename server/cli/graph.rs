@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::locate::Here;
+use super::run::Choice;
 use super::{Outcome, output};
 use crate::error::Result;
 use crate::index::Overrides;
@@ -24,11 +25,13 @@ pub struct Arguments {
     path: PathBuf,
     #[arg(long, value_enum, default_value = "mermaid")]
     format: Format,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let here = Here::new(Overrides::default())?;
-    let workspaces = here.workspaces(&arguments.path)?;
+    let workspaces = arguments.choice.narrow(here.workspaces(&arguments.path)?)?;
     output::data(&match arguments.format {
         Format::Mermaid => Graph::new(&workspaces, &here.folder).mermaid(),
         Format::Json => report::json(&Graph::new(&workspaces, &here.folder)),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::locate::Here;
 use super::output::{self, Format};
+use super::run::Choice;
 use crate::error::Result;
 use crate::index::Overrides;
 use crate::report::status;
@@ -16,11 +17,13 @@ pub struct Arguments {
     path: PathBuf,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    choice: Choice,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let here = Here::new(Overrides::default())?;
-    let workspaces = here.workspaces(&arguments.path)?;
+    let workspaces = arguments.choice.narrow(here.workspaces(&arguments.path)?)?;
     match arguments.format {
         Format::Json => output::data(&status::json(&workspaces, &here.folder)),
         Format::Text => output::styled(

@@ -1,4 +1,4 @@
-//! What a stage loads: the parts, their cost, their text, and whether the stage's output is up to date.
+//! What a stage loads: the parts, their cost and their text.
 
 mod blanks;
 mod bundle;
@@ -6,14 +6,14 @@ mod cost;
 mod item;
 mod links;
 mod load;
-mod status;
+
 mod units;
 
+pub use blanks::{citations_in_run, expand_in_run};
 pub use bundle::Bundle;
 pub use cost::{Cost, Saving, disclaimer, row_tokens, whole_workspace};
-pub use item::{Item, OnDemand, Uncounted};
+pub use item::{Item, OnDemand, Uncounted, is_binary};
 pub use load::Load;
-pub use status::{Run, StageState, Standing, Status};
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,3 @@
-use std::time::{Duration, SystemTime};
-
-use super::StageState::*;
 use super::*;
 use crate::testing::Fixture;
 
@@ -100,93 +97,6 @@ fn nothing_outside_the_project_is_read() {
     );
     assert!(!bundle.text.contains("hush"));
     assert_eq!(bundle.left_out.len(), 4, "{:?}", bundle.left_out);
-}
-
-const PIPELINE: &str = "
-//- .gitignore
-output/
-//- voice.md
-//- 01-a/CONTEXT.md
-## Inputs
-- `../voice.md`
-## Outputs
-- `output/[topic]-script.md`
-- `output/[topic]-sources.md`
-//- 02-b/CONTEXT.md
-## Inputs
-- `../01-a/output/[topic]-script.md`
-## Outputs
-- `output/[topic]-spec.md`
-//- 02-b/output/README.md
-//- 03-c/CONTEXT.md
-## Inputs
-- `../02-b/output/`
-## Outputs
-- `output/[topic]-page.md`";
-
-fn write_later(fixture: &Fixture, name: &str, seconds: u64) {
-    let file = fixture.root.join(name);
-    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
-    std::fs::File::create(file)
-        .unwrap()
-        .set_modified(SystemTime::now() + Duration::from_secs(seconds))
-        .unwrap();
-}
-
-fn states(stages: &[Standing]) -> Vec<StageState> {
-    stages.iter().map(|standing| standing.state).collect()
-}
-
-#[test]
-fn a_run_goes_from_ready_to_complete_to_stale() {
-    let fixture = Fixture::new(PIPELINE);
-    let status = || Status::of(&fixture.workspace()).stages;
-    assert_eq!(states(&status()), [Ready, Waiting, Waiting]);
-    write_later(&fixture, "01-a/output/x-script.md", 100);
-    assert_eq!(states(&status()), [Complete, Ready, Waiting]);
-    assert_eq!(status()[0].lacking, ["output/[topic]-sources.md"]);
-    write_later(&fixture, "02-b/output/x-spec.md", 200);
-    write_later(&fixture, "03-c/output/x-page.md", 300);
-    write_later(&fixture, "01-a/output/x-script.md", 201);
-    assert_eq!(
-        states(&status()),
-        [Complete; 3],
-        "a second apart is within the tolerance"
-    );
-    write_later(&fixture, "01-a/output/x-script.md", 400);
-    assert_eq!(states(&status()), [Complete, Stale, Stale]);
-    assert_eq!(
-        status()[1].reason.as_deref(),
-        Some("`01-a/output/x-script.md` changed after its newest output")
-    );
-    assert_eq!(
-        status()[2].reason.as_deref(),
-        Some("it reads from `02-b`, which is stale")
-    );
-}
-
-#[test]
-fn each_topic_is_judged_on_its_own() {
-    let fixture = Fixture::new(PIPELINE);
-    for (name, seconds) in [
-        ("01-a/output/old-script.md", 100),
-        ("02-b/output/old-spec.md", 200),
-        ("01-a/output/new-script.md", 300),
-    ] {
-        write_later(&fixture, name, seconds);
-    }
-    let runs = Status::of(&fixture.workspace()).runs;
-    let runs: Vec<_> = runs
-        .iter()
-        .map(|run| (run.topic.as_deref().unwrap(), states(&run.stages)))
-        .collect();
-    assert_eq!(
-        runs,
-        [
-            ("new", vec![Complete, Ready, Waiting]),
-            ("old", vec![Complete, Complete, Ready])
-        ]
-    );
 }
 
 const BAKERY: &str = "

@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 
 use super::cost_data::UnitCost;
 use super::record::Record;
-use crate::context::{Status, whole_workspace};
+use crate::context::{expand_in_run, whole_workspace};
 use crate::model::section;
 use crate::rules::{self, Options};
+use crate::runs::Status;
 use crate::workspace::{State, Unit, Workspace};
 use crate::{path, words};
 
@@ -89,7 +90,7 @@ impl Graph {
             let parts = [
                 own,
                 json!(UnitCost::new(workspace, &Unit::Stage(stage.clone()), base)),
-                super::status::standing(stage, standing, base),
+                super::status::standing(workspace, stage, standing, base),
             ];
             self.stages.push(
                 parts
@@ -111,10 +112,10 @@ impl Graph {
                         from: show(&writer.folder),
                         to,
                         kind: "handoff",
-                        label: input.reference.name().to_owned(),
+                        label: workspace.in_its_run(input.reference.name()),
                     }]),
                     None => {
-                        let mut files = workspace.files.expand(input.to).files;
+                        let mut files = expand_in_run(workspace, input.to).files;
                         files.extend(
                             (files.is_empty() && input.to.state != State::Pattern)
                                 .then(|| input.to.path.clone()),

@@ -7,9 +7,9 @@ use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::{BOLD, DIM, heading, pad, paint, stage_label};
-use crate::context::{Run, StageState, Standing, Status};
-use crate::workspace::{Stage, Workspace, Zone, draft_state};
+use super::{BOLD, DIM, RED, heading, pad, paint};
+use crate::runs::{Run, StageState, Standing, Status};
+use crate::workspace::{Stage, Workspace};
 use crate::{path, words};
 
 /// The most files that are named under one stage.
@@ -43,7 +43,7 @@ pub(super) fn drafts(workspace: &Workspace) -> Vec<(PathBuf, &'static str)> {
         .into_iter()
         .filter(|file| workspace.layout.stage_of(file).is_none());
     unstaged
-        .filter_map(|file| draft_state(&file).map(|state| (file, state)))
+        .filter_map(|file| workspace.draft_state(&file).map(|state| (file, state)))
         .collect()
 }
 
@@ -58,26 +58,8 @@ pub fn draw(workspace: &Workspace, base: &Path) -> String {
             words::one_line(&names)
         );
     }
-    for run in Status::of(workspace)
-        .runs
-        .iter()
-        .filter(|_| !workspace.stages().is_empty())
-    {
-        text += &run.topic.as_ref().map_or("\n".to_owned(), |topic| {
-            format!("\n  Topic {}\n", paint(BOLD, topic))
-        });
-        let stages: Vec<(&Stage, &Standing)> = workspace.stages().iter().zip(&run.stages).collect();
-        for group in stages.chunk_by(|(a, _), (b, _)| {
-            a.group() == b.group() && a.numbered().is_some() == b.numbered().is_some()
-        }) {
-            text += &if group[0].0.numbered().is_some() {
-                pipeline(workspace, group)
-            } else {
-                hub(workspace, group)
-            };
-            text += "\n";
-        }
-        text += &next(workspace, run);
+    if !workspace.stages().is_empty() {
+        text += &runs(workspace, &Status::of(workspace));
     }
     let drafts = drafts(workspace);
     for state in ["draft", "review", "final"]
@@ -98,6 +80,96 @@ pub fn draw(workspace: &Workspace, base: &Path) -> String {
     text
 }
 
+fn runs(workspace: &Workspace, status: &Status) -> String {
+    let mut text = match &status.runs[..] {
+        [only] => one_run(workspace, only),
+        several => line_for_each(workspace, several),
+    };
+    for problem in &status.problems {
+        let _ = writeln!(text, "  {}", paint(RED, problem));
+    }
+    let mut standings = status.runs.iter().flat_map(|run| &run.stages);
+    if standings.any(|standing| standing.state >= StageState::Complete && !standing.is_recorded) {
+        let _ = writeln!(
+            text,
+            "  {}",
+            paint(
+                DIM,
+                "File times decide what is stale, until a stage is marked done."
+            )
+        );
+    }
+    text
+}
+
+fn stages_of<'a>(workspace: &'a Workspace, run: &'a Run) -> Vec<(&'a Stage, &'a Standing)> {
+    workspace
+        .stages()
+        .iter()
+        .zip(&run.stages)
+        .filter(|(stage, _)| run.goes_through(workspace, stage))
+        .collect()
+}
+
+fn one_run(workspace: &Workspace, run: &Run) -> String {
+    let mut text = run.name.as_ref().map_or("\n".to_owned(), |name| {
+        format!("\n  Run {}\n", paint(BOLD, name))
+    });
+    for group in stages_of(workspace, run).chunk_by(|(a, _), (b, _)| {
+        a.group() == b.group() && a.numbered().is_some() == b.numbered().is_some()
+    }) {
+        text += &if group[0].0.numbered().is_some() {
+            pipeline(workspace, group)
+        } else {
+            hub(workspace, group)
+        };
+        text += "\n";
+    }
+    text + &format!("  {}\n", next(workspace, run))
+}
+
+/// A mark for each stage, in order, then the next step and its reason.
+fn line_for_each(workspace: &Workspace, runs: &[Run]) -> String {
+    let width = runs
+        .iter()
+        .flat_map(|run| &run.name)
+        .map(|name| name.width())
+        .max()
+        .unwrap_or(0);
+    let mut text = "\n".to_owned();
+    for run in runs {
+        let stages = stages_of(workspace, run);
+        let marks: Vec<String> = stages
+            .iter()
+            .map(|(_, standing)| look(standing.state))
+            .map(|(glyph, style)| paint(style, glyph))
+            .collect();
+        let troubled = stages
+            .iter()
+            .find(|(_, standing)| standing.is_due() && standing.reason.is_some());
+        let why = troubled
+            .map(|(stage, standing)| format!(" ({} is {})", stage.name(), standing.summary()))
+            .unwrap_or_default();
+        let name = pad(run.name.as_deref().unwrap_or_default(), width);
+        let _ = writeln!(
+            text,
+            "  {}  {}  {}{}",
+            paint(BOLD, name),
+            marks.join(" "),
+            next(workspace, run),
+            words::one_line(&why)
+        );
+    }
+    let key = [
+        StageState::Complete,
+        StageState::Stale,
+        StageState::Ready,
+        StageState::Waiting,
+    ]
+    .map(|state| format!("{} {}", look(state).0, state.name()));
+    text + &format!("\n  {}\n", paint(DIM, key.join("  ")))
+}
+
 fn details(stage: &Stage, standing: &Standing) -> Vec<String> {
     let files = standing
         .outputs
@@ -106,12 +178,15 @@ fn details(stage: &Stage, standing: &Standing) -> Vec<String> {
         .map(|file| path::relative(&stage.folder, file));
     let more = (standing.outputs.len() > FILES)
         .then(|| format!("and {} more", standing.outputs.len() - FILES));
+    // The reason of a complete stage names the first.
+    let told = usize::from(standing.state == StageState::Complete);
     files
         .chain(more)
         .chain(
             standing
                 .lacking
                 .iter()
+                .skip(told)
                 .take(FILES)
                 .map(|name| format!("still lacks {name}")),
         )
@@ -121,22 +196,18 @@ fn details(stage: &Stage, standing: &Standing) -> Vec<String> {
 fn pipeline(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
     let width = stages
         .iter()
-        .map(|(stage, _)| stage_label(workspace, stage).width())
+        .map(|(stage, _)| workspace.stage_label(stage).width())
         .max()
         .unwrap_or(0);
     let mut text = String::new();
     for (at, (stage, standing)) in stages.iter().enumerate() {
         let (glyph, style) = look(standing.state);
-        let reason = standing
-            .reason
-            .as_ref()
-            .map(|reason| format!(": {}", words::one_line(reason)))
-            .unwrap_or_default();
+        let reason = words::one_line(&standing.summary()[standing.state.name().len()..]);
         let _ = writeln!(
             text,
             "  {} {}  {}{reason}",
             paint(style, glyph),
-            pad(&stage_label(workspace, stage), width),
+            pad(&workspace.stage_label(stage), width),
             paint(style, standing.state.name())
         );
         let rail = if at + 1 < stages.len() { '│' } else { ' ' };
@@ -161,7 +232,7 @@ fn hub(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
             let head = [
                 (
                     Style::new(),
-                    format!("{glyph} {}", stage_label(workspace, stage)),
+                    format!("{glyph} {}", workspace.stage_label(stage)),
                 ),
                 (style, format!("  {}", standing.state.name())),
             ];
@@ -195,49 +266,28 @@ fn hub(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
             );
         }
     }
-    let reasons = stages.iter().filter_map(|(stage, standing)| {
-        Some(format!(
-            "{} is {}: {}",
-            stage.name(),
-            standing.state.name(),
-            standing.reason.as_ref()?
-        ))
-    });
-    text + &reasons
-        .map(|reason| format!("  {}\n", words::one_line(&reason)))
-        .collect::<String>()
+    for (stage, standing) in stages {
+        if standing.reason.is_some() || standing.review.is_some() {
+            let line = format!("{} is {}", stage.name(), standing.summary());
+            let _ = writeln!(text, "  {}", words::one_line(&line));
+        }
+    }
+    text
 }
 
 fn next(workspace: &Workspace, run: &Run) -> String {
-    let names: Vec<String> = run
-        .next(workspace)
-        .into_iter()
-        .map(|stage| stage_label(workspace, stage))
-        .collect();
-    if !names.is_empty() {
-        return format!("  Next: run {}\n", paint(BOLD, names.join(" or ")));
+    match run.advice(workspace) {
+        Ok(step) => format!("Next: {}", paint(BOLD, step)),
+        Err(why_none) => words::one_line(&why_none),
     }
-    let zone = |stage: &Stage| workspace.folders.zone(&stage.contract);
-    let stages = workspace.stages().iter().zip(&run.stages);
-    let live: Vec<_> = stages
-        .filter(|(stage, _)| zone(stage) == Zone::Live)
-        .collect();
-    let line = match workspace.stages().first().map(zone) {
-        Some(Zone::Template) if live.is_empty() => "This is a template: copy it to run it.",
-        Some(Zone::Archive) if live.is_empty() => "This is an archive, so nothing is due.",
-        Some(Zone::Submodule) if live.is_empty() => "This is a submodule: open it to run it.",
-        _ if live
-            .iter()
-            .all(|(_, standing)| standing.state == StageState::Complete) =>
-        {
-            "Every stage is complete."
-        }
-        _ => "Nothing can run until what the waiting stages need is there.",
-    };
-    format!("  {line}\n")
 }
 
-pub(super) fn standing(stage: &Stage, standing: &Standing, base: &Path) -> Value {
+pub(super) fn standing(
+    workspace: &Workspace,
+    stage: &Stage,
+    standing: &Standing,
+    base: &Path,
+) -> Value {
     let outputs: Vec<String> = standing
         .outputs
         .iter()
@@ -249,6 +299,9 @@ pub(super) fn standing(stage: &Stage, standing: &Standing, base: &Path) -> Value
         "reason": standing.reason,
         "outputs": outputs,
         "lacking": standing.lacking,
+    "review": standing.review,
+    "recorded": standing.is_recorded,
+    "step": standing.step(workspace),
     })
 }
 
@@ -262,26 +315,26 @@ pub(super) fn drafts_json(workspace: &Workspace, base: &Path) -> Vec<Value> {
 pub fn json(workspaces: &[Workspace], base: &Path) -> String {
     let (mut stages, mut runs, mut drafts, mut unanswered) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut problems = Vec::new();
     for workspace in workspaces {
         let status = Status::of(workspace);
+        problems.extend(status.problems.iter().cloned());
         let list = |standings: &[Standing]| -> Vec<Value> {
             workspace
                 .stages()
                 .iter()
                 .zip(standings)
-                .map(|(stage, one)| standing(stage, one, base))
+                .map(|(stage, one)| standing(workspace, stage, one, base))
                 .collect()
         };
         stages.extend(list(&status.stages));
         runs.extend(status.runs.iter().map(|run| {
-            let next: Vec<String> = run
-                .next(workspace)
-                .iter()
-                .map(|stage| path::relative(base, &stage.folder))
-                .collect();
+            let next: Vec<String> =
+                run.next(workspace).iter().map(|stage| path::relative(base, &stage.folder)).collect();
             json!({
                 "workspace": path::relative(base, workspace.root()),
-                "topic": run.topic,
+                "topic": run.name,
+"review": run.to_review(workspace).iter().map(|stage| path::relative(base, &stage.folder)).collect::<Vec<_>>(),
                 "stages": list(&run.stages),
                 "next": next,
             })
@@ -296,6 +349,6 @@ pub fn json(workspaces: &[Workspace], base: &Path) -> String {
         );
     }
     super::json(
-        &json!({ "version": super::VERSION, "stages": stages, "runs": runs, "drafts": drafts, "unanswered": unanswered }),
+        &json!({ "version": super::VERSION, "stages": stages, "runs": runs, "drafts": drafts, "unanswered": unanswered, "problems": problems }),
     )
 }

@@ -1,0 +1,187 @@
+//! What to do next in a run, and which run is meant when none is named.
+
+use super::status::{Review, Run, StageState, Standing, Status};
+use crate::words;
+use crate::workspace::{Stage, Unit, Workspace, Zone};
+
+impl Standing {
+    /// Whether its stage has work to do now.
+    pub fn is_due(&self) -> bool {
+        matches!(self.state, StageState::Ready | StageState::Stale) || !self.lacking.is_empty()
+    }
+
+    /// Its state, then the reason and the review, if it has those.
+    pub fn summary(&self) -> String {
+        let review = match self.review {
+            Some(Review::Approved) => ", approved",
+            Some(Review::Due) if !self.is_due() => ", to review",
+            _ => "",
+        };
+        let joint = if self.state == StageState::Complete {
+            ", but"
+        } else {
+            ":"
+        };
+        let reason = self
+            .reason
+            .as_ref()
+            .map(|reason| format!("{joint} {reason}"))
+            .unwrap_or_default();
+        format!("{}{review}{reason}", self.state.name())
+    }
+
+    /// What to do about its stage, as a sentence without its full stop.
+    pub fn step(&self, workspace: &Workspace) -> Option<String> {
+        let step = match (self.state, self.waits_for) {
+            (StageState::Waiting, Some(at)) if self.is_held => {
+                format!("Review and approve {}", workspace.stages()[at].name())
+            }
+            (StageState::Waiting, Some(at)) => {
+                format!("Run {} first", workspace.stages()[at].name())
+            }
+            (StageState::Waiting, None) => "Supply what it needs".to_owned(),
+            (StageState::Ready, _) => "Run it".to_owned(),
+            (StageState::Stale, _) => {
+                "Run it again, or mark it done if it is still fine".to_owned()
+            }
+            _ if !self.lacking.is_empty() => "Have the agent write the rest".to_owned(),
+            _ if self.review == Some(Review::Due) => "Review it, then approve it".to_owned(),
+            _ => return None,
+        };
+        Some(step)
+    }
+}
+
+impl Run {
+    /// Its stages with their standings. A template, an archive and a submodule have no turn.
+    fn live<'a>(
+        &'a self,
+        workspace: &'a Workspace,
+    ) -> impl Iterator<Item = (&'a Stage, &'a Standing)> {
+        let pairs = workspace.stages().iter().zip(&self.stages);
+        pairs.filter(|(stage, _)| {
+            self.goes_through(workspace, stage)
+                && workspace.folders.zone(&stage.contract) == Zone::Live
+        })
+    }
+
+    /// The stages that can run now: in each numbered group the first that is due, otherwise all such.
+    pub fn next<'a>(&'a self, workspace: &'a Workspace) -> Vec<&'a Stage> {
+        let mut next: Vec<&Stage> = Vec::new();
+        for (stage, _) in self
+            .live(workspace)
+            .filter(|(_, standing)| standing.is_due())
+        {
+            if !next.iter().any(|earlier| earlier.precedes(stage)) {
+                next.push(stage);
+            }
+        }
+        next
+    }
+
+    /// The stages for a person to review before anything else. One that has to run again anyway is not among them.
+    pub fn to_review<'a>(&'a self, workspace: &'a Workspace) -> Vec<&'a Stage> {
+        let next = self.next(workspace);
+        let unreviewed = self
+            .live(workspace)
+            .filter(|(_, standing)| standing.review == Some(Review::Due) && !standing.is_due());
+        unreviewed
+            .map(|(stage, _)| stage)
+            .filter(|stage| !next.iter().any(|due| due.precedes(stage)))
+            .collect()
+    }
+
+    /// The next step as an order in lower case, or else why there is none.
+    pub fn advice(&self, workspace: &Workspace) -> Result<String, String> {
+        let names = |stages: Vec<&Stage>, joint: &str| {
+            stages
+                .iter()
+                .map(|stage| workspace.stage_label(stage))
+                .collect::<Vec<_>>()
+                .join(joint)
+        };
+        let next = self.next(workspace);
+        let lacks = |stage: &&Stage| {
+            self.live(workspace)
+                .any(|(other, standing)| other == *stage && standing.state == StageState::Complete)
+        };
+        let verb = if next.iter().all(lacks) {
+            "finish"
+        } else {
+            "run"
+        };
+        let (review, run) = (
+            names(self.to_review(workspace), " and "),
+            names(next, " or "),
+        );
+        let is_held = self.stages.iter().any(|standing| standing.is_held);
+        match (review.is_empty(), run.is_empty()) {
+            (true, true) => Err(self.why_idle(workspace)),
+            (true, false) => Ok(format!("{verb} {run}")),
+            (false, true) if is_held => Ok(format!("review and approve {review}")),
+            (false, true) => Ok(format!("review {review}")),
+            (false, false) => Ok(format!("review {review}, then {verb} {run}")),
+        }
+    }
+
+    fn why_idle(&self, workspace: &Workspace) -> String {
+        let waiting = self
+            .live(workspace)
+            .find(|(_, standing)| standing.state == StageState::Waiting);
+        let zone = workspace
+            .stages()
+            .first()
+            .map(|stage| workspace.folders.zone(&stage.contract));
+        match (
+            waiting,
+            zone.filter(|_| self.live(workspace).next().is_none()),
+        ) {
+            (Some((stage, standing)), _) => format!(
+                "Nothing can run yet: {} {}.",
+                workspace.stage_label(stage),
+                standing.reason.as_deref().unwrap_or("waits")
+            ),
+            (_, Some(Zone::Template)) => "This is a template: copy it to run it.".to_owned(),
+            (_, Some(Zone::Archive)) => "This is an archive, so nothing is due.".to_owned(),
+            (_, Some(Zone::Submodule)) => "This is a submodule: open it to run it.".to_owned(),
+            _ => "Every stage is complete.".to_owned(),
+        }
+    }
+}
+
+/// Chooses the run in which a stage is due, or else the one that was last worked on. If there was a choice, says which.
+pub fn choose_for(workspace: &mut Workspace, unit: &Unit) -> Option<String> {
+    let count = workspace.runs().names().len();
+    if count == 0 {
+        return None;
+    }
+    let at = workspace
+        .stages()
+        .iter()
+        .position(|stage| matches!(unit, Unit::Stage(own) if own == stage));
+    let (status, times) = (
+        Status::of(workspace),
+        workspace.runs().last_worked_on(workspace),
+    );
+    let runs = status
+        .runs
+        .iter()
+        .filter(|run| at.is_none_or(|at| run.goes_through(workspace, &workspace.stages()[at])));
+    let ranked = runs.filter_map(|run| {
+        let name = run.name.clone()?;
+        Some((
+            at.is_some_and(|at| run.stages[at].is_due()),
+            times.get(name.as_str()).copied(),
+            name,
+        ))
+    });
+    let (is_due, _, name) = ranked.max()?;
+    let why = if is_due {
+        "in which this stage is due"
+    } else {
+        "the newest"
+    };
+    let told = format!("run: {name}, {why}, of {}", words::count(count, "run"));
+    workspace.run = Some(name);
+    (count > 1).then_some(told)
+}

@@ -1,0 +1,377 @@
+//! Judging each stage in each run: by its records where it has them, and otherwise by file times, as make does.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::Serialize;
+
+use super::facts::{Facts, Need};
+use super::reads::Hasher;
+use super::record::{Kind, Read, Record};
+use crate::index::modified;
+use crate::workspace::{Stage, Workspace};
+
+/// A clone or a copy writes its files within moments of each other, in any order.
+const TOLERANCE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StageState {
+    Waiting,
+    #[default]
+    Ready,
+    Complete,
+    Stale,
+}
+
+impl StageState {
+    pub fn name(self) -> &'static str {
+        ["waiting", "ready", "complete", "stale"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Review {
+    Due,
+    Approved,
+}
+
+/// Where one stage stands.
+#[derive(Clone, Debug, Default)]
+pub struct Standing {
+    pub state: StageState,
+    /// Why it is waiting or stale, or what it lacks.
+    pub reason: Option<String>,
+    pub outputs: Vec<PathBuf>,
+    /// What it promised and has not written, once it has written something.
+    pub lacking: Vec<String>,
+    pub review: Option<Review>,
+    /// Whether a record decided if it is stale.
+    pub is_recorded: bool,
+    /// The stage that it waits for, by its place in the workspace.
+    pub waits_for: Option<usize>,
+    /// Whether all that it waits for is that stage's approval.
+    pub is_held: bool,
+}
+
+/// One pass through the stages.
+pub struct Run {
+    /// The value of its blank, where there is one.
+    pub name: Option<String>,
+    /// One for each of the workspace's stages.
+    pub stages: Vec<Standing>,
+}
+
+pub struct Status {
+    /// One for each run, or a single one without a name. If the workspace has a run chosen, only that.
+    pub runs: Vec<Run>,
+    /// One for each stage, over all runs: stale if it is in any, otherwise as far as any has come.
+    pub stages: Vec<Standing>,
+    /// The records and approvals that were passed over, each as a sentence.
+    pub problems: Vec<String>,
+    /// Whether anything has been approved, so that gates hold.
+    pub holds_gates: bool,
+}
+
+impl Status {
+    pub fn of(workspace: &Workspace) -> Self {
+        let facts: Vec<Facts> = workspace
+            .stages()
+            .iter()
+            .map(|stage| Facts::of(workspace, stage))
+            .collect();
+        let has_approval = |facts: &Facts| {
+            facts
+                .outputs
+                .of(None)
+                .iter()
+                .any(|output| Kind::Approval.exists(workspace, output))
+        };
+        let holds_gates = facts.iter().any(has_approval);
+        let mut judge = Judge {
+            workspace,
+            hasher: Hasher::new(workspace),
+            holds_gates,
+            problems: BTreeSet::new(),
+        };
+
+        let mut names: Vec<Option<&str>> = workspace.runs().names().map(Some).collect();
+        if names.is_empty() || workspace.run.is_some() {
+            names = vec![workspace.run.as_deref()];
+        }
+        let for_all_runs: Vec<Option<Standing>> = facts
+            .iter()
+            .map(|facts| {
+                if facts.is_per_run() {
+                    None
+                } else {
+                    judge.written(facts, None)
+                }
+            })
+            .collect();
+        let runs: Vec<Run> = names
+            .into_iter()
+            .map(|name| judge.run(&facts, &for_all_runs, name))
+            .collect();
+        let stages = facts
+            .iter()
+            .enumerate()
+            .map(|(at, facts)| overall(workspace, &runs, at, facts))
+            .collect();
+        Self {
+            runs,
+            stages,
+            problems: judge.problems.into_iter().collect(),
+            holds_gates,
+        }
+    }
+}
+
+fn overall(workspace: &Workspace, runs: &[Run], at: usize, facts: &Facts) -> Standing {
+    let concerned = runs
+        .iter()
+        .filter(|run| run.goes_through(workspace, facts.stage));
+    let standings = concerned.rev().map(|run| &run.stages[at]);
+    let furthest = standings.max_by_key(|standing| {
+        (
+            standing.state,
+            !standing.lacking.is_empty(),
+            standing.review == Some(Review::Due),
+        )
+    });
+    let outputs = facts
+        .outputs
+        .of(workspace.run.as_deref())
+        .into_iter()
+        .cloned()
+        .collect();
+    Standing {
+        outputs,
+        ..furthest.unwrap_or(&runs[0].stages[at]).clone()
+    }
+}
+
+impl Run {
+    pub fn goes_through(&self, workspace: &Workspace, stage: &Stage) -> bool {
+        self.name
+            .as_ref()
+            .is_none_or(|name| workspace.runs().goes_through(name, stage))
+    }
+}
+
+struct Judge<'a> {
+    workspace: &'a Workspace,
+    hasher: Hasher<'a>,
+    holds_gates: bool,
+    problems: BTreeSet<String>,
+}
+
+impl Judge<'_> {
+    fn run(
+        &mut self,
+        facts: &[Facts],
+        for_all_runs: &[Option<Standing>],
+        name: Option<&str>,
+    ) -> Run {
+        let mut stages = Vec::new();
+        for (facts, shared) in facts.iter().zip(for_all_runs) {
+            let written = if facts.is_per_run() {
+                self.written(facts, name)
+            } else {
+                shared.clone()
+            };
+            stages.push(written.unwrap_or_else(|| self.unwritten(facts, name)));
+        }
+        self.pass_on_staleness(facts, &mut stages);
+        self.apply_gates(facts, &mut stages);
+        Run {
+            name: name.map(str::to_owned),
+            stages,
+        }
+    }
+
+    fn unwritten(&self, facts: &Facts, run: Option<&str>) -> Standing {
+        let is_there = |need: &Need| need.files.serves(run);
+        let has_stand_in = |need: &Need| {
+            need.choice.is_some()
+                && facts
+                    .needs
+                    .iter()
+                    .any(|other| other.choice == need.choice && is_there(other))
+        };
+        let Some(absent) = facts
+            .needs
+            .iter()
+            .find(|need| need.is_required && !is_there(need) && !has_stand_in(need))
+        else {
+            return Standing::default();
+        };
+        let reason = match (&absent.written, absent.producer) {
+            (Some(written), _) => Some(format!("needs `{}`", facts.filled(written, run))),
+            (None, producer) => producer.map(|at| {
+                format!(
+                    "needs the output of `{}`",
+                    self.workspace.stages()[at].name()
+                )
+            }),
+        };
+        Standing {
+            state: StageState::Waiting,
+            reason,
+            waits_for: absent.producer,
+            ..Standing::default()
+        }
+    }
+
+    /// `None` when it has written nothing for the run.
+    fn written(&mut self, facts: &Facts, run: Option<&str>) -> Option<Standing> {
+        let outputs = Some(facts.outputs(run)).filter(|outputs| !outputs.is_empty())?;
+        let own = facts.own_outputs(run);
+        let records: Vec<Record> = own
+            .iter()
+            .filter_map(|output| self.stored(output, Kind::Record))
+            .collect();
+        let changed = match records.is_empty() {
+            true => self.changed_by_time(facts, &own, run),
+            false => {
+                let reads = facts.reads(&self.hasher, run);
+                records
+                    .iter()
+                    .find_map(|record| changed_since(record, &reads))
+            }
+        };
+        let lacking = facts.lacking(&outputs, run);
+        let approvals: Vec<Option<Record>> = own
+            .iter()
+            .map(|output| self.stored(output, Kind::Approval))
+            .collect();
+        let is_approved = own.iter().zip(approvals).all(|(output, approval)| {
+            approval.is_some_and(|approval| Some(approval.output) == self.hasher.file(output))
+        });
+        let review = match is_approved {
+            true => Some(Review::Approved),
+            false => {
+                (facts.is_gated && (lacking.is_empty() || self.holds_gates)).then_some(Review::Due)
+            }
+        };
+        Some(Standing {
+            state: if changed.is_some() {
+                StageState::Stale
+            } else {
+                StageState::Complete
+            },
+            reason: changed.or_else(|| lacking.first().map(|name| format!("still lacks `{name}`"))),
+            is_recorded: !records.is_empty(),
+            waits_for: None,
+            is_held: false,
+            outputs,
+            lacking,
+            review,
+        })
+    }
+
+    fn stored(&mut self, output: &Path, kind: Kind) -> Option<Record> {
+        let note = |fault: &_| {
+            _ = self.problems.insert(format!(
+                "The record `{}` {fault}, and was passed over.",
+                self.workspace.show(&kind.file_of(output))
+            ))
+        };
+        Record::of(self.workspace, output, kind)?
+            .inspect_err(note)
+            .ok()
+    }
+
+    fn changed_by_time(
+        &self,
+        facts: &Facts,
+        outputs: &[PathBuf],
+        run: Option<&str>,
+    ) -> Option<String> {
+        let newest: SystemTime = outputs.iter().filter_map(|file| modified(file)).max()?;
+        let (changed, file) = facts
+            .files_read(run)
+            .into_iter()
+            .filter_map(|(file, _)| Some((modified(file)?, file)))
+            .max()?;
+        let is_later = changed
+            .duration_since(newest)
+            .is_ok_and(|later| later > TOLERANCE);
+        is_later.then(|| {
+            format!(
+                "`{}` changed after its newest output",
+                self.workspace.show(file)
+            )
+        })
+    }
+
+    /// Without a record, a stage that reads from a stale one is taken for stale too.
+    fn pass_on_staleness(&self, facts: &[Facts], stages: &mut [Standing]) {
+        let mut stale: Vec<usize> = (0..stages.len())
+            .filter(|&at| stages[at].state == StageState::Stale)
+            .collect();
+        while let Some(from) = stale.pop() {
+            for (at, standing) in stages.iter_mut().enumerate() {
+                if standing.state == StageState::Complete
+                    && !standing.is_recorded
+                    && facts[at]
+                        .needs
+                        .iter()
+                        .any(|need| need.producer == Some(from))
+                {
+                    standing.state = StageState::Stale;
+                    standing.reason = Some(format!(
+                        "it reads from `{}`, which is stale",
+                        facts[from].stage.name()
+                    ));
+                    stale.push(at);
+                }
+            }
+        }
+    }
+
+    /// Once gates hold, a stage waits for the review of what it reads. Until then, a review is advice, and is over once a
+    /// later stage has run.
+    fn apply_gates(&self, facts: &[Facts], stages: &mut [Standing]) {
+        for at in 0..stages.len() {
+            for from in facts[at].needs.iter().filter_map(|need| need.producer) {
+                match (stages[from].review, stages[at].state) {
+                    (Some(Review::Due), StageState::Ready) if self.holds_gates => {
+                        let reason = format!("needs `{}` to be approved", facts[from].stage.name());
+                        stages[at] = Standing {
+                            state: StageState::Waiting,
+                            reason: Some(reason),
+                            waits_for: Some(from),
+                            is_held: true,
+                            ..Standing::default()
+                        };
+                    }
+                    (Some(Review::Due), StageState::Complete) if !self.holds_gates => {
+                        stages[from].review = None
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+/// The first difference between what a stage read and what it would read now. Where the text stands does not matter.
+pub fn changed_since(record: &Record, reads: &[Read]) -> Option<String> {
+    let [then, now] = [&record.reads[..], reads]
+        .map(|reads| reads.iter().map(|read| &read.hash).collect::<BTreeSet<_>>());
+    let gone: Vec<&Read> = record
+        .reads
+        .iter()
+        .filter(|read| !now.contains(&read.hash))
+        .collect();
+    match reads.iter().find(|read| !then.contains(&read.hash)) {
+        Some(read) if gone.iter().any(|old| old.section == read.section) => {
+            Some(format!("{read} has changed"))
+        }
+        Some(read) => Some(format!("{read} is new")),
+        None => gone.first().map(|read| format!("{read} is gone")),
+    }
+}

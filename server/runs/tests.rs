@@ -1,0 +1,168 @@
+use std::time::{Duration, SystemTime};
+
+use super::StageState::*;
+use super::*;
+use crate::testing::Fixture;
+
+const PIPELINE: &str = "
+//- .gitignore
+output/
+//- voice.md
+//- 01-a/CONTEXT.md
+## Inputs
+- `../voice.md`
+## Outputs
+- `output/[topic]-script.md`
+- `output/[topic]-sources.md`
+//- 02-b/CONTEXT.md
+## Inputs
+- `../01-a/output/[topic]-script.md`
+## Outputs
+- `output/[topic]-spec.md`
+//- 02-b/output/README.md
+//- 03-c/CONTEXT.md
+## Inputs
+- `../02-b/output/`
+## Outputs
+- `output/[topic]-page.md`";
+
+fn write_later(fixture: &Fixture, name: &str, seconds: u64) {
+    let file = fixture.root.join(name);
+    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    std::fs::File::create(file)
+        .unwrap()
+        .set_modified(SystemTime::now() + Duration::from_secs(seconds))
+        .unwrap();
+}
+
+fn states(stages: &[Standing]) -> Vec<StageState> {
+    stages.iter().map(|standing| standing.state).collect()
+}
+
+#[test]
+fn a_run_goes_from_ready_to_complete_to_stale() {
+    let fixture = Fixture::new(PIPELINE);
+    let status = || Status::of(&fixture.workspace()).stages;
+    assert_eq!(states(&status()), [Ready, Waiting, Waiting]);
+    write_later(&fixture, "01-a/output/x-script.md", 100);
+    assert_eq!(states(&status()), [Complete, Ready, Waiting]);
+    assert_eq!(status()[0].lacking, ["output/[topic]-sources.md"]);
+    write_later(&fixture, "02-b/output/x-spec.md", 200);
+    write_later(&fixture, "03-c/output/x-page.md", 300);
+    write_later(&fixture, "01-a/output/x-script.md", 201);
+    assert_eq!(
+        states(&status()),
+        [Complete; 3],
+        "a second apart is within the tolerance"
+    );
+    write_later(&fixture, "01-a/output/x-script.md", 400);
+    assert_eq!(states(&status()), [Complete, Stale, Stale]);
+    assert_eq!(
+        status()[1].reason.as_deref(),
+        Some("`01-a/output/x-script.md` changed after its newest output")
+    );
+    assert_eq!(
+        status()[2].reason.as_deref(),
+        Some("it reads from `02-b`, which is stale")
+    );
+}
+
+#[test]
+fn each_topic_is_judged_on_its_own() {
+    let fixture = Fixture::new(PIPELINE);
+    for (name, seconds) in [
+        ("01-a/output/old-script.md", 100),
+        ("02-b/output/old-spec.md", 200),
+        ("01-a/output/new-script.md", 300),
+    ] {
+        write_later(&fixture, name, seconds);
+    }
+    let runs = Status::of(&fixture.workspace()).runs;
+    let runs: Vec<_> = runs
+        .iter()
+        .map(|run| (run.name.as_deref().unwrap(), states(&run.stages)))
+        .collect();
+    assert_eq!(
+        runs,
+        [
+            ("new", vec![Complete, Ready, Waiting]),
+            ("old", vec![Complete, Complete, Ready])
+        ]
+    );
+}
+
+/// The state of each stage, for each run by its name.
+fn runs(text: &str) -> Vec<(String, Vec<StageState>)> {
+    let runs = Status::of(&Fixture::new(text).workspace()).runs;
+    runs.into_iter()
+        .map(|run| (run.name.unwrap_or_default(), states(&run.stages)))
+        .collect()
+}
+
+#[test]
+fn a_run_may_be_a_folder_in_a_stage_or_outside_them() {
+    for (first, second, files) in [
+        (
+            "stages/01-a/output/[shop]",
+            "stages/02-b/output/[shop]",
+            ["stages/01-a/output", "stages/02-b/output"],
+        ),
+        ("runs/<shop>", "runs/<shop>", ["runs", "runs"]),
+    ] {
+        let [a, b] = files;
+        let text = format!(
+            "//- stages/01-a/CONTEXT.md\n## Outputs\n- `../../{first}/a.md`
+//- stages/02-b/CONTEXT.md\n## Inputs\n- `../../{first}/a.md`\n## Outputs\n- `../../{second}/b.md`
+//- {a}/mill/a.md\n//- {a}/dairy/a.md\n//- {b}/mill/b.md"
+        );
+        assert_eq!(
+            runs(&text),
+            [
+                ("dairy".to_owned(), vec![Complete, Ready]),
+                ("mill".to_owned(), vec![Complete, Complete])
+            ]
+        );
+    }
+}
+
+#[test]
+fn a_handoff_in_words_holds_a_stage_up_unless_it_is_optional() {
+    for (input, state) in [
+        ("The menu from stage 01", Waiting),
+        ("The output of the previous stage", Waiting),
+        ("The menu from stage 01 (optional)", Ready),
+        ("A word from the cook", Ready),
+    ] {
+        let text = format!(
+            "//- 01-a/CONTEXT.md\n## Outputs\n- `output/menu.md`\n//- 02-b/CONTEXT.md\n## Inputs\n- {input}"
+        );
+        assert_eq!(runs(&text)[0].1, [Ready, state], "{input}");
+    }
+}
+
+#[test]
+fn a_shared_folder_completes_a_stage_and_an_updated_file_does_not() {
+    let text = "//- book/index.md\n//- stages/01-a/CONTEXT.md\n## Outputs\n- `../../book/menu.md`\n- `../../book/index.md` (updated)";
+    assert_eq!(runs(text)[0].1, [Ready]);
+    assert_eq!(runs(&format!("{text}\n//- book/menu.md"))[0].1, [Complete]);
+}
+
+#[test]
+fn a_gate_is_a_review_by_a_person() {
+    for (words, is_gated) in [
+        ("## Checkpoints\nShow the menu.", true),
+        ("## Human review\nRead the menu.", true),
+        ("## Checkpoints\nNone.", false),
+        ("## Audit\nEvery dish has a price.", false),
+    ] {
+        let fixture = Fixture::new(&format!(
+            "//- stages/01-a/CONTEXT.md\n# Menu\n## Outputs\n- `output/menu.md`\n{words}"
+        ));
+        let workspace = fixture.workspace();
+        assert_eq!(
+            Facts::of(&workspace, &workspace.stages()[0]).is_gated,
+            is_gated,
+            "{words}"
+        );
+    }
+}
