@@ -181,6 +181,7 @@ pub fn move_section(
 
 /// Takes the sections out of their file and into the new ones, with their paths written for there.
 pub(super) fn cut_out(workspace: &Workspace, source: &Source, cuts: &[Cut], plan: &mut Plan) {
+    plan.cut_from = Some(source.path.clone());
     for cut in cuts {
         let mut moved = Plan {
             moves: vec![(source.path.clone(), cut.to.clone())],

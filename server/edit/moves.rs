@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::relocate::{finish, fix_paths, refuse_backward_references};
 use super::respell::Respelling;
-use super::{Plan, mentions, regenerate_adapters};
+use super::{Plan, carry, mentions, regenerate_adapters};
 use crate::error::Result;
 use crate::path::{self, Within};
 use crate::refuse;
@@ -17,7 +17,8 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, force: bool) -> 
         refuse!("there is no `{old}`; check its spelling and letter case");
     }
     check_destination(workspace, from, to)?;
-    let plan = plan_moves(workspace, vec![(from.to_owned(), to.to_owned())]);
+    let mut plan = plan_moves(workspace, vec![(from.to_owned(), to.to_owned())]);
+    carry::move_records(workspace, &mut plan);
     if !force {
         refuse_backward_references(workspace, &plan)?;
     }
@@ -72,6 +73,7 @@ pub fn follow_moves(workspace: &Workspace, moves: Vec<(PathBuf, PathBuf)>) -> Pl
     };
     let mut plan = plan_moves(workspace, moves).titled(title);
     regenerate_adapters(workspace, &mut plan);
+    carry::update_records(workspace, &mut plan);
     mentions::describe(workspace, &mut plan);
     plan
 }

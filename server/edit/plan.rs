@@ -52,6 +52,8 @@ pub struct Plan {
     pub(super) mentions: Vec<(Arc<Document>, usize)>,
     /// Where two changes would rewrite the same text in different ways. Such a plan is never made.
     pub(super) clash: Option<(Arc<Document>, usize)>,
+    /// The file whose sections the new files hold.
+    pub(super) cut_from: Option<PathBuf>,
     /// The file to show once it is made.
     pub open: Option<PathBuf>,
     /// Files that it does not change, and that an editor must save first all the same.

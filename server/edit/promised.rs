@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::moves::check_destination;
 use super::relocate::{finish, fix_paths};
-use super::{Plan, names};
+use super::{Plan, carry, names};
 use crate::error::Result;
 use crate::model::pattern;
 use crate::workspace::Workspace;
@@ -101,6 +101,7 @@ pub fn rename_output(workspace: &Workspace, from: &Path, to: &Path) -> Result<Pl
     );
     let mut plan = fix_paths(workspace, all.into_iter().collect(), &|_| None);
     plan.moves = real.into_iter().filter(|(old, new)| old != new).collect();
+    carry::move_records(workspace, &mut plan);
     finish(
         workspace,
         plan.titled(format!(

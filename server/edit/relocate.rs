@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::carry;
 use super::exposure;
 use super::mentions::{self, Mentions};
 use super::respell::{Respelling, respell};
@@ -20,6 +21,7 @@ use crate::{path, refuse};
 pub(super) fn finish(workspace: &Workspace, mut plan: Plan) -> Result<Plan> {
     regenerate_adapters(workspace, &mut plan);
     plan.edits.retain(|edit| !edit.changes.is_empty());
+    carry::update_records(workspace, &mut plan);
     mentions::describe(workspace, &mut plan);
     plan.check(workspace.root())?;
     Ok(plan)

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Plan, regenerate_adapters};
+use super::Plan;
+use super::relocate::finish;
 use crate::error::Result;
 use crate::model::placeholder::{self, QUESTIONNAIRE};
 use crate::model::section;
@@ -81,8 +82,7 @@ pub fn rename_heading(
             }
         },
     );
-    regenerate_adapters(workspace, &mut plan);
-    Ok(plan)
+    finish(workspace, plan)
 }
 
 pub fn rename_placeholder(workspace: &Workspace, old: &str, new: &str) -> Result<Plan> {
@@ -116,6 +116,5 @@ pub fn rename_placeholder(workspace: &Workspace, old: &str, new: &str) -> Result
             .into_iter()
             .for_each(|span| plan.replace(&document, span, new));
     }
-    regenerate_adapters(workspace, &mut plan);
-    Ok(plan)
+    finish(workspace, plan)
 }

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Plan;
-use super::relocate::finish;
+use super::{Plan, regenerate_adapters};
 use crate::error::Result;
 use crate::model::Document;
 use crate::model::placeholder::{self, Kind, Placeholder, QUESTIONNAIRE};
@@ -44,7 +43,9 @@ pub fn set_up(workspace: &Workspace, answers: &Answers) -> Result<Plan> {
             .into_iter()
             .for_each(|span| plan.replace(&form, span, ""));
     }
-    finish(workspace, plan)
+    // An answer changes what the stages read, so their records are rightly left to turn stale.
+    regenerate_adapters(workspace, &mut plan);
+    Ok(plan)
 }
 
 fn check(workspace: &Workspace, answers: &Answers) -> Result<()> {
@@ -57,9 +58,11 @@ fn check(workspace: &Workspace, answers: &Answers) -> Result<()> {
     let names = || questions.iter().map(|question| question.name.as_str());
     for (name, answer) in answers {
         match questions.iter().find(|question| question.name == *name) {
-            None if questions.is_empty() => refuse!(
-                "`{name}` is not left to fill in, and nor is anything else; edit the files to change an answer"
-            ),
+            None if questions.is_empty() => {
+                refuse!(
+                    "`{name}` is not left to fill in, and nor is anything else; edit the files to change an answer"
+                )
+            }
             None => refuse!(
                 "`{name}` is not left to fill in; {}",
                 words::suggest(
