@@ -1,16 +1,20 @@
-//! `icm-lsp hook`: after an agent writes a file, tells it what is broken in that file's workspace.
+//! `icm-lsp hook`: after an agent writes a file, records it if it is an output, and tells the agent what is broken
+//! in that file's workspace.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::locate::Here;
 use super::{Outcome, output};
+use crate::edit::{self, Entry, Journal, Transaction};
 use crate::error::Result;
 use crate::index::Overrides;
 use crate::path;
 use crate::report::record::Record;
 use crate::rules::{self, Options};
+use crate::runs::{self, record::Kind};
+use crate::workspace::Stage;
 use crate::workspace::Workspace;
 
 /// An agent's context is precious, so it is shown no more than this.
@@ -54,6 +58,10 @@ pub fn run() -> Result<Outcome> {
     let Some(workspace) = Workspace::around(&here.index, &file, Some(&here.folder)) else {
         return Ok(Outcome::Fine);
     };
+    if let Err(error) = record(&workspace, &file) {
+        output::note(&format!("icm-lsp could not record this output: {error}"));
+        return Ok(Outcome::Problem);
+    }
     // Writing an output or a program's source breaks no contract, and old findings would only distract.
     let is_relevant =
         path::is_markdown(path::name(&file)) || workspace.config.file.as_ref() == Some(&file);
@@ -80,4 +88,26 @@ pub fn run() -> Result<Outcome> {
         lines.trim_end()
     ));
     Ok(Outcome::Blocking)
+}
+
+/// Records an output, once a person has started the workspace's records.
+fn record(workspace: &Workspace, file: &Path) -> Result<()> {
+    let is_output = |stage: &Stage| runs::written_by(workspace, stage).1.contains(file);
+    let Some(stage) = runs::writer_of(workspace, file)
+        .filter(|stage| is_output(stage) && runs::has_any(workspace, Kind::Record))
+    else {
+        return Ok(());
+    };
+    // A file that all runs write is no one run's to record.
+    if workspace.runs().of(file).is_none() && runs::Facts::of(workspace, &stage).is_per_run() {
+        return Ok(());
+    }
+    let mut journal = Journal::lock(&workspace.project)?;
+    let plan = edit::record_output(workspace, &stage, file)?;
+    if plan.is_empty() {
+        return Ok(());
+    }
+    journal.make(&Transaction::of(&plan, &workspace.project)?)?;
+    // These would soon crowd a person's own changes out of the journal.
+    journal.forget(&Entry::latest(&workspace.project)?.file)
 }

@@ -57,7 +57,7 @@ pub fn make(overrides: Overrides, planner: impl Fn(&Here) -> Result<Planned>) ->
     Ok(plan)
 }
 
-fn notes(plan: &Plan) -> String {
+pub fn notes(plan: &Plan) -> String {
     plan.notes
         .iter()
         .map(|note| format!("note: {}\n", words::printable(note)))

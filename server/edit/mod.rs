@@ -2,6 +2,7 @@
 //! shows or applies, so the two cannot differ.
 
 mod adopt;
+mod carry;
 mod citers;
 mod dialect;
 mod disk;
@@ -13,6 +14,7 @@ mod moves;
 mod names;
 mod plan;
 mod promised;
+mod records;
 mod relocate;
 mod remove;
 mod rename;
@@ -34,6 +36,7 @@ pub use init::{Blueprint, EXAMPLES, init};
 pub use moves::{follow_moves, move_path};
 pub use plan::{FileEdit, Plan};
 pub use promised::{is_promised, rename_output};
+pub use records::{approve, mark_done, record_output};
 pub use remove::remove_stage;
 pub use rename::{rename_heading, rename_placeholder};
 pub use rewire::{can_rewire, repoint, rewire};

@@ -1,0 +1,249 @@
+//! Noting that a stage is done, or that a person has approved its outputs.
+
+use std::path::{Path, PathBuf};
+
+use super::Plan;
+use crate::context::is_binary;
+use crate::error::{Error, Result};
+use crate::index::{Unreadable, modified};
+use crate::runs::record::{FOLDER, Fault, Kind, Record};
+use crate::runs::{Facts, Hasher, changed_since};
+use crate::text::Span;
+use crate::workspace::{Stage, Workspace};
+use crate::{path, refuse, words};
+
+/// One stage's outputs in one run.
+struct Work<'a> {
+    workspace: &'a Workspace,
+    facts: Facts<'a>,
+    run: Option<&'a str>,
+    outputs: Vec<PathBuf>,
+    hasher: Hasher<'a>,
+}
+
+impl<'a> Work<'a> {
+    fn of(workspace: &'a Workspace, stage: &'a Stage, run: Option<&str>) -> Result<Self> {
+        let (facts, runs) = (Facts::of(workspace, stage), workspace.runs());
+        let with_outputs: Vec<&str> = runs
+            .names()
+            .filter(|run| !facts.outputs(Some(run)).is_empty())
+            .collect();
+        let run = match (
+            run.map(|run| runs.named(run)).transpose()?,
+            &with_outputs[..],
+        ) {
+            _ if !facts.is_per_run() => None,
+            (Some(run), _) | (None, &[run]) => Some(run),
+            (None, all) => refuse!(
+                "`{}` has outputs in several runs, so name one: {}",
+                stage.name(),
+                words::list(all)
+            ),
+        };
+        let outputs = facts.own_outputs(run);
+        if outputs.is_empty() {
+            refuse!(
+                "`{}` has written nothing{} yet; run it first",
+                stage.name(),
+                for_run(run)
+            );
+        }
+        Ok(Self {
+            workspace,
+            facts,
+            run,
+            outputs,
+            hasher: Hasher::new(workspace),
+        })
+    }
+
+    fn plan(&self, verb: &str, tail: &str) -> Plan {
+        let mut plan = Plan::default().titled(format!(
+            "{verb} `{}`{tail}{}",
+            self.facts.stage.name(),
+            for_run(self.run)
+        ));
+        plan.rests_on.extend(self.outputs.iter().cloned());
+        plan.rests_on.extend(
+            self.facts
+                .files_read(self.run)
+                .into_iter()
+                .map(|(file, _)| file.to_owned()),
+        );
+        plan
+    }
+
+    fn hash(&self, output: &Path) -> Result<String> {
+        self.hasher.file(output).ok_or_else(|| {
+            Error(format!(
+                "`{}` cannot be read; check its permissions",
+                self.workspace.show(output)
+            ))
+        })
+    }
+
+    /// What is stored for an output and is about to be replaced. The plan says so if that is damaged.
+    fn replaced(&self, output: &Path, kind: Kind, plan: &mut Plan) -> Result<Option<Record>> {
+        let name = self.workspace.show(&kind.file_of(output));
+        match Record::of(self.workspace, output, kind).transpose() {
+            Ok(record) => Ok(record),
+            Err(fault @ Fault::Newer(_)) => refuse!(
+                "the record `{name}` {fault}, and is not overwritten; update icm-lsp, or delete that file"
+            ),
+            Err(fault) => {
+                plan.notes.push(format!(
+                    "the record `{name}` {fault}, and was replaced; undo brings it back"
+                ));
+                Ok(None)
+            }
+        }
+    }
+
+    fn store(&self, output: &Path, kind: Kind, text: &str, plan: &mut Plan) -> Result<()> {
+        let file = kind.file_of(output);
+        match self.workspace.files.load(&file) {
+            Ok(old) if old.path != file => refuse!(
+                "`{}` is a link, and is not written through; delete it",
+                self.workspace.show(&file)
+            ),
+            Ok(old) if old.text.lines().eq(text.lines()) => {}
+            Ok(old) => plan.replace(&old, Span::new(0, old.text.len()), text),
+            Err(Unreadable::Missing) => plan.creates.push((file.clone(), text.to_owned())),
+            Err(_) => refuse!(
+                "the record `{}` cannot be read, and is not overwritten; delete it",
+                self.workspace.show(&file)
+            ),
+        }
+        keep_ignored(self.workspace, output, plan);
+        Ok(())
+    }
+
+    /// Whether an output was written after all that it was made from, as it is when its stage has just run again.
+    fn is_rewritten(&self, output: &Path) -> bool {
+        let times = self
+            .facts
+            .files_read(self.run)
+            .into_iter()
+            .filter_map(|(file, _)| modified(file));
+        modified(output) >= times.max()
+    }
+
+    /// Says whether the output had a record.
+    fn record(&self, output: &Path, is_agents: bool, plan: &mut Plan) -> Result<bool> {
+        let reads = self.facts.reads(&self.hasher, self.run);
+        let old = self.replaced(output, Kind::Record, plan)?;
+        // What a person has changed since must stay apart from what the agent wrote, or `edits` has nothing to compare.
+        let kept = old.as_ref().filter(|old| {
+            !is_agents && (changed_since(old, &reads).is_none() || !self.is_rewritten(output))
+        });
+        let hash = kept.map_or_else(|| self.hash(output), |old| Ok(old.output.clone()))?;
+        if kept.is_none()
+            && let Some(document) = self
+                .workspace
+                .files
+                .document(output)
+                .filter(|_| !is_binary(path::name(output)))
+        {
+            self.store(output, Kind::Copy, &document.text, plan)?;
+        }
+        self.store(
+            output,
+            Kind::Record,
+            &Record {
+                output: hash,
+                reads,
+            }
+            .to_text(Kind::Record),
+            plan,
+        )?;
+        Ok(kept.is_some())
+    }
+}
+
+fn for_run(run: Option<&str>) -> String {
+    run.map(|run| format!(" for {run}")).unwrap_or_default()
+}
+
+/// A rule such as `output/*.md` ignores an output and not its copy, which would then be published.
+pub(super) fn keep_ignored(workspace: &Workspace, output: &Path, plan: &mut Plan) {
+    let is_ignored = |file: &Path| {
+        workspace
+            .index
+            .is_git_ignored(&workspace.project, file, false)
+    };
+    let rules = path::parent(output).join(FOLDER).join(".gitignore");
+    let is_planned = plan.creates.iter().any(|(file, _)| *file == rules);
+    if is_ignored(output)
+        && !is_ignored(&Kind::Copy.file_of(output))
+        && !is_planned
+        && !rules.exists()
+    {
+        plan.creates.push((rules, "*\n".to_owned()));
+    }
+}
+
+/// Records what a stage has read, for each of its outputs. `is_rerun` says that the outputs are the agent's own again.
+pub fn mark_done(
+    workspace: &Workspace,
+    stage: &Stage,
+    run: Option<&str>,
+    is_rerun: bool,
+) -> Result<Plan> {
+    let work = Work::of(workspace, stage, run)?;
+    let mut plan = work.plan("Mark", " done");
+    let mut is_again = true;
+    for output in &work.outputs {
+        is_again &= work.record(output, is_rerun, &mut plan)?;
+    }
+    if is_again {
+        plan.title = work.plan("Mark", " still fine").title;
+    }
+    let lacking = work.facts.lacking(&work.facts.outputs(work.run), work.run);
+    if !lacking.is_empty() {
+        plan.notes
+            .push(format!("it still lacks {}", words::list(lacking)));
+    }
+    Ok(plan)
+}
+
+/// The record of one output that an agent has just written. A record that cannot be read is left for a person to see.
+pub fn record_output(workspace: &Workspace, stage: &Stage, output: &Path) -> Result<Plan> {
+    let work = Work::of(workspace, stage, workspace.runs().of(output))?;
+    let mut plan = work.plan("Mark", " done");
+    if let Some(Err(fault)) = Record::of(workspace, output, Kind::Record) {
+        refuse!(
+            "the record `{}` {fault}, and was left as it is",
+            workspace.show(&Kind::Record.file_of(output))
+        );
+    }
+    work.record(output, true, &mut plan)?;
+    Ok(plan)
+}
+
+pub fn approve(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Result<Plan> {
+    let work = Work::of(workspace, stage, run)?;
+    let mut plan = work.plan("Approve", "");
+    for output in &work.outputs {
+        work.replaced(output, Kind::Approval, &mut plan)?;
+        let approval = Record {
+            output: work.hash(output)?,
+            reads: Vec::new(),
+        };
+        work.store(
+            output,
+            Kind::Approval,
+            &approval.to_text(Kind::Approval),
+            &mut plan,
+        )?;
+    }
+    if !crate::runs::has_any(workspace, Kind::Approval) {
+        plan.notes.push("this is the workspace's first approval: from now on, a stage that reads from one with a gate waits for its approval".to_owned());
+    }
+    if !work.facts.is_gated {
+        plan.notes.push(format!(
+            "the contract of `{}` asks for no review, so no stage waits for this",
+            stage.name()
+        ));
+    }
+    Ok(plan)
+}
