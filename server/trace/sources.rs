@@ -1,0 +1,254 @@
+//! What one stage read in one run, cut into passages and indexed, and the passage that some words most likely came from.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::words::{self, FULL, Word, weight};
+use crate::context::{Load, is_binary};
+use crate::model::{Document, slice};
+use crate::runs::Facts;
+use crate::text::{Span, line_spans};
+use crate::workspace::{Layer, Stage, Workspace};
+use crate::{limits, path};
+
+/// A longer paragraph is cut, or its words would add up to a match by chance.
+const PASSAGE_WORDS: usize = 80;
+/// How many passages are compared closely with one line.
+const CANDIDATES: usize = 8;
+/// Two words that stand together in more passages than this are the workspace's jargon, and point to none.
+const COMMON: usize = 200;
+
+pub struct Text {
+    pub path: PathBuf,
+    pub document: Arc<Document>,
+    pub layer: Layer,
+    /// Those of the parts that were read.
+    pub words: Vec<Word>,
+}
+
+/// A paragraph, a bullet, a row or a heading.
+struct Passage {
+    text: usize,
+    words: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Sources {
+    pub texts: Vec<Text>,
+    /// What the stage is told to read and could not be searched, each with the reason.
+    pub left_out: Vec<String>,
+    passages: Vec<Passage>,
+    /// The passages that have each pair of words, and each figure.
+    index: FxHashMap<(u64, u64), Vec<usize>>,
+}
+
+/// What a line has in common with a passage.
+pub struct Likeness<'a> {
+    pub text: &'a Text,
+    /// The longest stretch that both have.
+    pub shared: Span,
+    /// The passage from its first shared word to its last.
+    pub words: &'a [Word],
+    score: usize,
+}
+
+fn keys(words: &[Word]) -> impl Iterator<Item = (u64, u64)> {
+    let pairs = words
+        .windows(2)
+        .filter(|pair| weight(pair) > 0)
+        .map(|pair| (pair[0].key, pair[1].key));
+    pairs.chain(
+        words
+            .iter()
+            .filter(|word| word.is_figure)
+            .map(|word| (word.key, 0)),
+    )
+}
+
+impl Sources {
+    /// In the workspace's chosen run.
+    pub fn of(workspace: &Workspace, stage: &Stage) -> Self {
+        let (mut sources, load) = (Self::default(), Load::of_stage(workspace, stage));
+        sources.left_out.extend(
+            load.uncounted
+                .iter()
+                .map(|left| format!("{} ({})", left.text, left.reason)),
+        );
+        for item in load.items {
+            let spans = item
+                .sections
+                .unwrap_or_else(|| vec![Span::new(0, item.document.text.len())]);
+            sources.add(item.path, item.document, item.layer, spans);
+        }
+        // The agent may have read what is on demand, and has read a handoff that is named in words.
+        let facts = Facts::of(workspace, stage);
+        let mut others: Vec<&Path> = facts
+            .files_read(workspace.run.as_deref())
+            .into_iter()
+            .map(|(file, _)| file)
+            .filter(|file| workspace.folders.is_product(file))
+            .collect();
+        for entry in &load.on_demand {
+            match entry.files.len() > limits::SIZED_FILES {
+                true => sources
+                    .left_out
+                    .push(format!("{} (too many files)", workspace.show(&entry.path))),
+                false => others.extend(entry.files.iter().map(PathBuf::as_path)),
+            }
+        }
+        for file in others
+            .into_iter()
+            .filter(|file| !is_binary(path::name(file)))
+        {
+            if let Some(document) = workspace
+                .files
+                .document(file)
+                .filter(|_| sources.texts.iter().all(|known| known.path != file))
+            {
+                let whole = vec![Span::new(0, document.text.len())];
+                sources.add(file.to_owned(), document, workspace.layer(file), whole);
+            }
+        }
+        sources
+    }
+
+    fn add(&mut self, path: PathBuf, document: Arc<Document>, layer: Layer, spans: Vec<Span>) {
+        let (text, mut all, first) = (&document.text, Vec::new(), self.passages.len());
+        for span in &spans {
+            let mut goes_on = false;
+            for line in line_spans(&text[*span])
+                .map(|line| Span::new(span.start + line.start, span.start + line.end))
+            {
+                let opening = text[line].trim_start().chars().next();
+                let start = all.len();
+                all.extend(words::words(text, line));
+                match self.passages.last_mut() {
+                    Some(last)
+                        if goes_on
+                            && opening.is_some_and(char::is_alphabetic)
+                            && last.words.len() < PASSAGE_WORDS =>
+                    {
+                        last.words.end = all.len()
+                    }
+                    _ => self.passages.push(Passage {
+                        text: self.texts.len(),
+                        words: start..all.len(),
+                    }),
+                }
+                goes_on = opening.is_some_and(|c| !"#|".contains(c));
+            }
+        }
+        // The halves of a long passage overlap, so that no phrase is cut in both.
+        for passage in self.passages.split_off(first) {
+            for start in passage.words.clone().step_by(PASSAGE_WORDS) {
+                let words = start..passage.words.end.min(start + 2 * PASSAGE_WORDS);
+                for key in keys(&all[words.clone()]) {
+                    let found = self.index.entry(key).or_default();
+                    if found.last() != Some(&self.passages.len()) {
+                        found.push(self.passages.len());
+                    }
+                }
+                self.passages.push(Passage {
+                    text: passage.text,
+                    words,
+                });
+            }
+        }
+        self.texts.push(Text {
+            path,
+            document,
+            layer,
+            words: all,
+        });
+    }
+
+    /// The passage most like some words, if any is like enough. Of equals, the one that no stage wrote comes first.
+    pub fn most_like(
+        &self,
+        wanted: &[Word],
+        is_open: impl Fn(&Path) -> bool,
+    ) -> Option<Likeness<'_>> {
+        let mut votes: FxHashMap<usize, usize> = FxHashMap::default();
+        for found in keys(wanted).filter_map(|key| self.index.get(&key)) {
+            for &passage in found.iter().take(COMMON) {
+                *votes.entry(passage).or_default() += 1;
+            }
+        }
+        let mut candidates: Vec<(usize, usize)> = votes
+            .into_iter()
+            .filter(|(at, _)| is_open(&self.texts[self.passages[*at].text].path))
+            .collect();
+        candidates.sort_by_key(|&(at, votes)| (std::cmp::Reverse(votes), at));
+        let likenesses = candidates
+            .iter()
+            .take(CANDIDATES)
+            .filter_map(|(at, _)| self.compare(wanted, &self.passages[*at]));
+        likenesses.min_by_key(|likeness| {
+            (
+                std::cmp::Reverse(likeness.score),
+                likeness.text.layer == Layer::Working,
+            )
+        })
+    }
+
+    fn compare(&self, wanted: &[Word], passage: &Passage) -> Option<Likeness<'_>> {
+        let text = &self.texts[passage.text];
+        let own = &text.words[passage.words.clone()];
+        let shared = &own[words::longest_shared(wanted, own)];
+        let (in_wanted, in_own) = (in_shared_pairs(wanted, own), in_shared_pairs(own, wanted));
+        let covered: usize = in_wanted.iter().map(|&at| wanted[at].weight).sum();
+        let has = |word: &&Word| own.iter().any(|other| other.key == word.key);
+        let figures = wanted
+            .iter()
+            .filter(has)
+            .filter(|word| word.is_figure)
+            .count();
+        let in_any_order: usize = wanted.iter().filter(has).map(|word| word.weight).sum();
+
+        let whole = weight(wanted);
+        let shares_a_phrase =
+            shared.len() >= 5 && weight(shared) >= 3 * FULL || weight(shared) >= 4 * FULL;
+        let shares_most = covered >= 3 * FULL && 2 * covered >= whole && shared.len() >= 3;
+        let shares_a_fact =
+            figures > 0 && in_any_order >= 3 * FULL && 3 * in_any_order >= whole.min(12 * FULL);
+        let (first, last) = in_own.first().zip(in_own.last())?;
+        (shares_a_phrase || shares_most || shares_a_fact).then(|| Likeness {
+            text,
+            shared: words::span_of(shared),
+            words: &own[*first..=*last],
+            score: covered + weight(shared) + in_any_order + figures * FULL,
+        })
+    }
+}
+
+/// The places of the words that stand in a pair, or are a figure, which the other text has too.
+fn in_shared_pairs(words: &[Word], other: &[Word]) -> Vec<usize> {
+    let others: FxHashSet<(u64, u64)> = keys(other).collect();
+    let is_shared = |first: usize| {
+        words
+            .get(first + 1)
+            .is_some_and(|next| others.contains(&(words[first].key, next.key)))
+    };
+    (0..words.len())
+        .filter(|&at| {
+            is_shared(at) || (at > 0 && is_shared(at - 1)) || others.contains(&(words[at].key, 0))
+        })
+        .collect()
+}
+
+impl Text {
+    /// The heading above a place.
+    pub fn section_at(&self, offset: usize) -> Option<String> {
+        let text = &self.document.text;
+        let slices = slice::slices(text, Span::new(0, text.len()));
+        let title = slices
+            .iter()
+            .rfind(|slice| slice.span.start <= offset)?
+            .title
+            .filter(|_| path::is_markdown(path::name(&self.path)))?;
+        Some(crate::model::section::plain(&text[title]))
+    }
+}

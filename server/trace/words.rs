@@ -1,0 +1,142 @@
+//! Text as a row of words that compare equal whatever their letter case, markup, plural or thousands separator.
+
+use std::hash::Hasher;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashSet, FxHasher};
+
+use crate::text::Span;
+
+/// What a word of substance weighs. One character of Chinese or Japanese says less.
+pub const FULL: usize = 5;
+const IDEOGRAPH: usize = 2;
+
+/// Any two texts share these. In other languages, only words of one or two letters are known to be empty.
+const EMPTY: &str = "the and for are but not you your our its his her their they them this that these those with from \
+    into onto have has had was were will would can could should may might must shall been being than then there here \
+    what which who whom when where why how all any each every some such also only very more most other about over \
+    under after before per via does did done one both use used";
+
+static EMPTY_KEYS: LazyLock<FxHashSet<u64>> =
+    LazyLock::new(|| EMPTY.split_whitespace().map(key_of).collect());
+
+#[derive(Clone, Copy, Debug)]
+pub struct Word {
+    pub key: u64,
+    pub span: Span,
+    pub weight: usize,
+    /// Whether it is a number that is unlikely to turn up twice by chance.
+    pub is_figure: bool,
+}
+
+fn key_of(word: &str) -> u64 {
+    let stem = word
+        .strip_suffix(['s', 'S'])
+        .filter(|stem| stem.len() > 3)
+        .unwrap_or(word);
+    let mut hasher = FxHasher::default();
+    for c in stem
+        .chars()
+        .filter(|c| !",'’".contains(*c))
+        .flat_map(char::to_lowercase)
+    {
+        hasher.write_u32(c.into());
+    }
+    hasher.finish()
+}
+
+fn is_ideograph(c: char) -> bool {
+    matches!(c, '\u{3041}'..='\u{30fa}' | '\u{3400}'..='\u{9fff}')
+}
+
+/// The length of the word that a text opens with: `don't` and `9,000.50` are one each.
+fn length_of_word(text: &str) -> usize {
+    let mut chars = text.char_indices().peekable();
+    let mut previous = ' ';
+    while let Some((at, c)) = chars.next() {
+        let next = chars.peek().map_or(' ', |(_, next)| *next);
+        let joins = (matches!(c, ',' | '.') && previous.is_ascii_digit() && next.is_ascii_digit())
+            || (matches!(c, '\'' | '’') && next.is_alphabetic());
+        if is_ideograph(previous) || (at > 0 && is_ideograph(c)) || !(c.is_alphanumeric() || joins)
+        {
+            return at;
+        }
+        previous = c;
+    }
+    text.len()
+}
+
+pub fn words(text: &str, within: Span) -> Vec<Word> {
+    let (mut words, mut rest) = (Vec::new(), &text[within]);
+    while let Some(start) = rest.find(char::is_alphanumeric) {
+        let (word, after) = rest[start..].split_at(length_of_word(&rest[start..]));
+        let (key, digits) = (
+            key_of(word),
+            word.bytes().filter(u8::is_ascii_digit).count(),
+        );
+        let is_a_year = word.len() == 4 && (word.starts_with("19") || word.starts_with("20"));
+        let is_a_number = word.starts_with(|c: char| c.is_ascii_digit());
+        let is_figure = is_a_number
+            && !word.starts_with('0')
+            && ((digits >= 3 && !is_a_year) || (digits == 2 && after.starts_with('%')));
+        let weight = match word.chars().count() {
+            _ if word.starts_with(is_ideograph) => IDEOGRAPH,
+            _ if is_figure => FULL,
+            0..=2 => 0,
+            _ if is_a_number || EMPTY_KEYS.contains(&key) => 0,
+            _ => FULL,
+        };
+        words.push(Word {
+            key,
+            span: Span::of(word, text),
+            weight,
+            is_figure,
+        });
+        rest = after;
+    }
+    words
+}
+
+pub fn weight(words: &[Word]) -> usize {
+    words.iter().map(|word| word.weight).sum()
+}
+
+/// From the first of some words to the last.
+pub fn span_of(words: &[Word]) -> Span {
+    words
+        .first()
+        .zip(words.last())
+        .map_or(Span::default(), |(first, last)| {
+            Span::new(first.span.start, last.span.end)
+        })
+}
+
+/// The weightiest stretch of `b` that `a` has word for word.
+pub fn longest_shared(a: &[Word], b: &[Word]) -> Range<usize> {
+    let mut best = 0..0;
+    for (i, j) in (0..a.len()).flat_map(|i| (0..b.len()).map(move |j| (i, j))) {
+        if a[i].key != b[j].key || (i > 0 && j > 0 && a[i - 1].key == b[j - 1].key) {
+            continue;
+        }
+        let shared = j..j + a[i..]
+            .iter()
+            .zip(&b[j..])
+            .take_while(|(a, b)| a.key == b.key)
+            .count();
+        if (weight(&b[shared.clone()]), shared.len()) > (weight(&b[best.clone()]), best.len()) {
+            best = shared;
+        }
+    }
+    best
+}
+
+/// Where some words first stand in a row among others.
+pub fn find(wanted: &[Word], among: &[Word]) -> Option<usize> {
+    among.windows(wanted.len().max(1)).position(|window| {
+        window
+            .iter()
+            .map(|word| word.key)
+            .eq(wanted.iter().map(|word| word.key))
+    })
+}
