@@ -1,0 +1,97 @@
+use super::*;
+use crate::testing::Fixture;
+use crate::text::Span;
+
+fn tracer(source: &str, output: &str) -> (Fixture, Tracer) {
+    let fixture = Fixture::new(&format!(
+        "//- source.md\n{source}\n//- stages/01-a/CONTEXT.md\n## Inputs\n- `../../source.md`\n//- stages/01-a/output/a.md\n{output}"
+    ));
+    let file = crate::path::join(&fixture.root, "stages/01-a/output/a.md");
+    let tracer = Tracer::new(&fixture.workspace(), &file).unwrap();
+    (fixture, tracer)
+}
+
+fn shared(source: &str, line: &str) -> Option<String> {
+    let (_fixture, tracer) = tracer(source, line);
+    let step = tracer.trace(Span::new(0, line.len())).pop()?;
+    Some(step.document.text[step.shared].to_owned())
+}
+
+fn unsourced(source: &str, output: &str) -> Vec<String> {
+    let (_fixture, tracer) = tracer(source, output);
+    let claims = tracer.unsourced(Span::new(0, tracer.output.text.len()));
+    claims
+        .iter()
+        .map(|claim| tracer.output.text[claim.span].to_owned())
+        .collect()
+}
+
+#[test]
+fn wording_is_shared_through_markup_case_and_wrapping() {
+    assert_eq!(
+        shared(
+            "Our bread is **slowly proved\nover cold nights**.",
+            "Try it: Slowly proved over cold nights!"
+        )
+        .as_deref(),
+        Some("slowly proved\nover cold nights")
+    );
+    assert!(
+        shared(
+            "店の食パンは低温で一晩かけて発酵させます。",
+            "低温で一晩かけて発酵したパンです。"
+        )
+        .is_some()
+    );
+}
+
+#[test]
+fn small_words_or_a_bare_number_are_no_evidence() {
+    assert_eq!(
+        shared(
+            "This is one of the most that we have.",
+            "It is one of the most dear."
+        ),
+        None
+    );
+    assert_eq!(
+        shared(
+            "The oven runs at 240 degrees.",
+            "We sold 240 loaves on market day."
+        ),
+        None
+    );
+}
+
+#[test]
+fn a_figure_or_a_date_is_held_however_it_is_written() {
+    let source = "Rent is 9k. Twelve ovens. Opened 2024-03-05. Flour at 1.50.";
+    assert_eq!(
+        unsourced(
+            source,
+            "Rent of $9,000 for 12 ovens since 5 March 2024, flour 1.5."
+        ),
+        [""; 0]
+    );
+    assert_eq!(
+        unsourced(source, "Rent of $9,500 since March 6, 2024."),
+        ["9,500", "March 6, 2024"]
+    );
+}
+
+#[test]
+fn numbering_names_and_code_assert_nothing() {
+    let output =
+        "## 12. Plan\n14. See step 15, US-120, `size 400` and notes-300.md.\n```\n500\n```";
+    assert_eq!(unsourced("Nothing.", output), [""; 0]);
+}
+
+#[test]
+fn a_quotation_may_leave_words_out_and_may_not_change_them() {
+    let source = "She said: we never, in all our years, sold a stale loaf.";
+    assert_eq!(unsourced(source, "“We never … sold a stale loaf”"), [""; 0]);
+    assert_eq!(
+        unsourced(source, "\"We never sold an old loaf\""),
+        ["We never sold an old loaf"]
+    );
+}
