@@ -31,6 +31,7 @@ pub mod context;
 
 pub mod runs;
 
+pub mod trace;
 
 pub mod edit;
 

@@ -4,6 +4,8 @@ mod adopt;
 mod check;
 mod context;
 mod cost;
+mod done;
+mod edits;
 mod explain;
 mod graph;
 mod hook;
@@ -12,10 +14,12 @@ mod locate;
 mod mv;
 mod output;
 mod quoting;
+mod run;
 mod setup;
 mod stage;
 mod status;
 mod sync;
+mod trace;
 mod undo;
 mod units;
 mod why;
@@ -58,6 +62,14 @@ enum Command {
     Context(context::Arguments),
     /// Show which stages are waiting, ready, complete or stale
     Status(status::Arguments),
+    /// Record what a stage has read, so that it is stale only when that changes
+    Done(done::Done),
+    /// Record that a person has reviewed a stage's outputs
+    Approve(done::Arguments),
+    /// Show where an output's words and figures come from
+    Trace(trace::Arguments),
+    /// Show what a person changes by hand in run after run
+    Edits(edits::Arguments),
     /// Draw the stages, handoffs and references
     Graph(graph::Arguments),
     /// Create a workspace
@@ -124,6 +136,10 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Cost(arguments) => cost::run(&arguments),
         Command::Context(arguments) => context::run(&arguments),
         Command::Status(arguments) => status::run(&arguments),
+        Command::Done(arguments) => done::done(&arguments),
+        Command::Approve(arguments) => done::approve(&arguments),
+        Command::Trace(arguments) => trace::run(&arguments),
+        Command::Edits(arguments) => edits::run(&arguments),
         Command::Graph(arguments) => graph::run(&arguments),
         Command::Init(arguments) => init::run(arguments),
         Command::Adopt(arguments) => adopt::run(&arguments),

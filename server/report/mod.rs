@@ -5,6 +5,7 @@
 
 pub mod cost;
 pub mod cost_data;
+pub mod edits;
 pub mod findings;
 pub mod graph;
 pub mod record;
@@ -12,6 +13,7 @@ pub mod rules;
 mod sarif;
 pub mod status;
 pub mod summary;
+pub mod trace;
 pub mod why;
 
 use std::fmt::Display;
@@ -44,15 +46,6 @@ fn heading(workspace: &Workspace, base: &std::path::Path) -> String {
         path::name(workspace.root()).to_owned()
     } else {
         path::relative(base, workspace.root())
-    }
-}
-
-/// The name of a stage among all of its workspace's.
-fn stage_label(workspace: &Workspace, stage: &crate::workspace::Stage) -> String {
-    if workspace.layout.groups().count() > 1 {
-        workspace.show(&stage.folder)
-    } else {
-        stage.name().to_owned()
     }
 }
 

@@ -1,0 +1,323 @@
+//! What a person changes in the outputs of run after run, and the reference in which one change would do.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use similar::{DiffTag, TextDiff};
+
+use super::sources::Sources;
+use super::words::{self, Word, weight};
+use crate::error::Result;
+use crate::index::Index;
+use crate::path;
+use crate::reading::{Term, Vocabulary};
+use crate::runs::record::{Kind, Record};
+use crate::runs::{hash_of_text, written_by};
+use crate::text::Span;
+use crate::workspace::{Layer, Stage, Workspace};
+
+/// This many words in a row are a phrase, whatever stands around them or takes their place.
+const PHRASE: usize = 3;
+/// Past this, the comparison of two texts settles for larger pieces.
+const LONGEST_DIFF: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub struct Edits {
+    pub habits: Vec<Habit>,
+    /// How many outputs have a copy, and how many of those differ from it.
+    pub compared: usize,
+    pub edited: usize,
+    /// The copies that were passed over, each as a sentence.
+    pub problems: Vec<String>,
+}
+
+/// One change that was made in several runs.
+pub struct Habit {
+    pub stage: Stage,
+    /// Either may be empty. `added` is too, if it differs from run to run.
+    pub removed: String,
+    pub added: String,
+    /// Each run, with the output and its line from 1.
+    pub places: Vec<(String, PathBuf, usize)>,
+    pub advice: Advice,
+}
+
+pub enum Advice {
+    /// The line, from 1, that has the words which are taken out.
+    Source {
+        path: PathBuf,
+        line: usize,
+        section: Option<String>,
+    },
+    /// Where a rule would go.
+    Rule(PathBuf),
+}
+
+/// One stretch of one output that was rewritten.
+struct Hunk {
+    run: String,
+    output: PathBuf,
+    line: usize,
+    removed: String,
+    added: String,
+}
+
+fn words_of(text: &str) -> Vec<Word> {
+    words::words(text, Span::new(0, text.len()))
+}
+
+impl Edits {
+    pub fn of(workspace: &Workspace) -> Result<Self> {
+        let mut edits = Self::default();
+        for stage in workspace.stages() {
+            let mut hunks = Vec::new();
+            for output in written_by(workspace, stage).1 {
+                edits.compare(workspace, &output, &mut hunks);
+            }
+            let groups = groups(&hunks);
+            let Some(first) = groups.first() else {
+                continue;
+            };
+            let in_run = workspace.in_run(Some(&hunks[first[0]].run))?;
+            let sources = Sources::of(&in_run, stage);
+            edits.habits.extend(groups.iter().map(|group| {
+                habit(
+                    stage,
+                    &sources,
+                    group.iter().map(|&at| &hunks[at]).collect(),
+                )
+            }));
+        }
+        Ok(edits)
+    }
+
+    fn compare(&mut self, workspace: &Workspace, output: &Path, hunks: &mut Vec<Hunk>) {
+        let (true, Some(now)) = (
+            Kind::Copy.exists(workspace, output),
+            workspace.files.document(output),
+        ) else {
+            return;
+        };
+        let recorded = Record::of(workspace, output, Kind::Record).and_then(|record| record.ok());
+        let copy = Index::read_afresh(&Kind::Copy.file_of(output)).ok();
+        let Some(copy) = copy.filter(|copy| {
+            recorded.is_some_and(|record| record.output == hash_of_text(&copy.text))
+        }) else {
+            let name = workspace.show(&Kind::Copy.file_of(output));
+            return self.problems.push(format!(
+                "The copy `{name}` does not agree with its record, and was passed over."
+            ));
+        };
+        self.compared += 1;
+        if hash_of_text(&now.text) != hash_of_text(&copy.text) {
+            self.edited += 1;
+            let Some(run) = workspace.runs().of(output) else {
+                return;
+            };
+            for (old, new) in differences(&copy.text, &now.text) {
+                let (removed, added) = (copy.text[old].to_owned(), now.text[new].to_owned());
+                hunks.push(Hunk {
+                    run: run.to_owned(),
+                    output: output.to_owned(),
+                    line: now.lines().number_at(new.start) + 1,
+                    removed,
+                    added,
+                });
+            }
+        }
+    }
+}
+
+/// Words and marks. White space is neither, so wrapping a paragraph anew changes nothing.
+fn tokens(text: &str) -> Vec<&str> {
+    let mut tokens = Vec::new();
+    let mut at = 0;
+    for span in words_of(text)
+        .iter()
+        .map(|word| word.span)
+        .chain([Span::at(text.len())])
+    {
+        tokens.extend(text[at..span.start].matches(|c: char| !c.is_whitespace()));
+        tokens.extend((!span.is_empty()).then(|| &text[span]));
+        at = span.end;
+    }
+    tokens
+}
+
+/// Each stretch that differs, in the old text and in the new. One small word in common does not part two.
+fn differences(old: &str, new: &str) -> Vec<(Span, Span)> {
+    let (old_tokens, new_tokens) = (tokens(old), tokens(new));
+    let span = |text: &str, tokens: &[&str], range: Range<usize>| match tokens[range.clone()] {
+        [] => Span::at(
+            tokens
+                .get(range.start)
+                .map_or(text.len(), |next| Span::of(next, text).start),
+        ),
+        [first, ..] => Span::new(
+            Span::of(first, text).start,
+            Span::of(tokens[range.end - 1], text).end,
+        ),
+    };
+    let mut ranges: Vec<(Range<usize>, Range<usize>)> = Vec::new();
+    for op in TextDiff::configure()
+        .timeout(LONGEST_DIFF)
+        .diff_slices(&old_tokens, &new_tokens)
+        .ops()
+        .iter()
+        .filter(|op| op.tag() != DiffTag::Equal)
+    {
+        let is_close = |end: usize| match old_tokens[end..op.old_range().start] {
+            [word] => word.len() <= 3 && word.chars().all(char::is_alphabetic),
+            ref between => between.is_empty(),
+        };
+        match ranges.last_mut() {
+            Some((old, new)) if is_close(old.end) => {
+                (old.end, new.end) = (op.old_range().end, op.new_range().end)
+            }
+            _ => ranges.push((op.old_range(), op.new_range())),
+        }
+    }
+    ranges
+        .into_iter()
+        .map(|(removed, added)| {
+            (
+                span(old, &old_tokens, removed),
+                span(new, &new_tokens, added),
+            )
+        })
+        .collect()
+}
+
+/// The sets of hunks, from two runs or more, that make the same change or take out or put in the same phrase.
+fn groups(hunks: &[Hunk]) -> Vec<Vec<usize>> {
+    let plain = |text: &str| tokens(&text.to_lowercase()).join(" ");
+    let mut by_key: BTreeMap<(&str, String), BTreeSet<usize>> = BTreeMap::new();
+    for (at, hunk) in hunks.iter().enumerate() {
+        by_key
+            .entry((
+                "same",
+                format!("{}\n{}", plain(&hunk.removed), plain(&hunk.added)),
+            ))
+            .or_default()
+            .insert(at);
+        for (kind, text, other) in [
+            ("removed", &hunk.removed, &hunk.added),
+            ("added", &hunk.added, &hunk.removed),
+        ] {
+            let (words, others) = (words_of(text), words_of(other));
+            for phrase in words.windows(PHRASE).filter(|phrase| {
+                weight(phrase) >= 2 * words::FULL && words::find(phrase, &others).is_none()
+            }) {
+                by_key
+                    .entry((kind, plain(&text[words::span_of(phrase)])))
+                    .or_default()
+                    .insert(at);
+            }
+        }
+    }
+    let is_repeated = |group: &BTreeSet<usize>| {
+        group
+            .iter()
+            .map(|&at| &hunks[at].run)
+            .collect::<BTreeSet<_>>()
+            .len()
+            > 1
+    };
+    let mut repeated: Vec<BTreeSet<usize>> = by_key.into_values().filter(is_repeated).collect();
+    repeated.sort_by_key(|group| (std::cmp::Reverse(group.len()), group.first().copied()));
+    let mut told = BTreeSet::new();
+    repeated.retain(|group| {
+        let is_new = !group.is_subset(&told);
+        told.extend(group.iter().copied());
+        is_new
+    });
+    repeated.into_iter().map(Vec::from_iter).collect()
+}
+
+/// What all of some texts have in common: the text itself if they are alike, or else a phrase, or else nothing.
+fn common<'a>(texts: &[&'a str]) -> &'a str {
+    if texts.iter().all(|text| text.eq_ignore_ascii_case(texts[0])) {
+        return texts[0];
+    }
+    let mut shared = words_of(texts[0]);
+    for other in &texts[1..] {
+        shared = shared[words::longest_shared(&words_of(other), &shared)].to_vec();
+    }
+    if shared.len() >= PHRASE {
+        &texts[0][words::span_of(&shared)]
+    } else {
+        ""
+    }
+}
+
+fn habit(stage: &Stage, sources: &Sources, hunks: Vec<&Hunk>) -> Habit {
+    let removed = common(
+        &hunks
+            .iter()
+            .map(|hunk| hunk.removed.as_str())
+            .collect::<Vec<_>>(),
+    );
+    let added = common(
+        &hunks
+            .iter()
+            .map(|hunk| hunk.added.as_str())
+            .collect::<Vec<_>>(),
+    );
+    Habit {
+        stage: stage.clone(),
+        removed: removed.to_owned(),
+        added: added.to_owned(),
+        places: hunks
+            .iter()
+            .map(|hunk| (hunk.run.clone(), hunk.output.clone(), hunk.line))
+            .collect(),
+        advice: source_of(sources, &words_of(removed))
+            .unwrap_or_else(|| Advice::Rule(place_for_a_rule(stage, sources))),
+    }
+}
+
+/// The standing text that has some words, a reference before any other.
+fn source_of(sources: &Sources, wanted: &[Word]) -> Option<Advice> {
+    let standing = sources
+        .texts
+        .iter()
+        .filter(|text| text.layer != Layer::Working && weight(wanted) > 0);
+    let exact = standing
+        .filter_map(|text| Some((text, text.words[words::find(wanted, &text.words)?].span)))
+        .max_by_key(|(text, _)| text.layer);
+    let is_standing = |file: &Path| {
+        sources
+            .texts
+            .iter()
+            .any(|text| text.path == file && text.layer != Layer::Working)
+    };
+    let (text, span) = exact.or_else(|| {
+        sources
+            .most_like(wanted, is_standing)
+            .map(|likeness| (likeness.text, likeness.shared))
+    })?;
+    Some(Advice::Source {
+        path: text.path.clone(),
+        line: text.document.lines().number_at(span.start) + 1,
+        section: text.section_at(span.start),
+    })
+}
+
+/// The stage's reference on voice or style, or else its first reference, or else its contract.
+fn place_for_a_rule(stage: &Stage, sources: &Sources) -> PathBuf {
+    let references = || {
+        sources.texts.iter().filter(|text| {
+            text.layer == Layer::Reference && path::is_markdown(path::name(&text.path))
+        })
+    };
+    let on_style = references().find(|text| {
+        Vocabulary::default()
+            .look_up(path::name(&text.path))
+            .has(Term::Material)
+    });
+    on_style
+        .or_else(|| references().next())
+        .map_or_else(|| stage.contract.clone(), |text| text.path.clone())
+}
