@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::edit::FileEdit;
 use crate::edit::{Entry, Journal, Plan, Side, Transaction};
+use crate::index::Index;
 use crate::lsp::session::Session;
 
 /// An edit that the client has, and may or may not apply.
@@ -12,6 +14,13 @@ pub(super) struct Offer {
     /// Once any of these exists, or this file has this text, it has been applied.
     new_paths: Vec<PathBuf>,
     new_text: Option<(PathBuf, String)>,
+}
+
+/// A buffer may be behind its file. A text that the disk has already would prove nothing once the buffer is reloaded.
+fn text_to_come(edit: &FileEdit) -> Option<(PathBuf, String)> {
+    let (file, text) = (edit.document.path.clone(), edit.new_text());
+    let is_saved = Index::read_afresh(&file).is_ok_and(|saved| saved.text.lines().eq(text.lines()));
+    (!is_saved).then_some((file, text))
 }
 
 impl Session {
@@ -28,10 +37,7 @@ impl Session {
                 project: project.to_owned(),
                 change: Transaction::of(plan, project).ok()?,
                 new_paths: new_paths.filter(|path| !path.exists()).cloned().collect(),
-                new_text: plan
-                    .edits
-                    .first()
-                    .map(|edit| (edit.document.path.clone(), edit.new_text())),
+                new_text: plan.edits.iter().find_map(text_to_come),
             })
         };
         self.changes.offered = plans.into_iter().filter_map(offer).collect();
