@@ -12,6 +12,15 @@ use crate::workspace::{Link, Source, State, Workspace};
 const CHOICES: usize = 50;
 
 pub fn definition(cursor: Cursor) -> Vec<Location> {
+    let named = what_is_named(cursor);
+    if named.is_empty() {
+        return Vec::from_iter(super::origin::definition(cursor));
+    }
+    named
+}
+
+/// Where the path, the section or the placeholder under the cursor leads.
+fn what_is_named(cursor: Cursor) -> Vec<Location> {
     let workspace = cursor.workspace;
     let own_disk = workspace
         .own_disk_paths(cursor.source)

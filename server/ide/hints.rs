@@ -1,9 +1,14 @@
 //! Token counts shown in place: at the end of each input and task, and above a contract or a room.
 
-use crate::context::{Cost, Status, row_tokens};
+use super::state::StageStatus;
+use crate::context::{Cost, row_tokens};
 use crate::text::Span;
+use crate::workspace::Layer;
 use crate::workspace::{Source, Unit, Workspace};
 use crate::{limits, words};
+
+/// The most runs whose approval is offered above one contract.
+const APPROVALS: usize = 5;
 
 pub struct RowHint {
     pub offset: usize,
@@ -41,30 +46,51 @@ pub fn row_hints(workspace: &Workspace, source: &Source) -> Vec<RowHint> {
 pub struct Lens {
     pub span: Span,
     pub title: String,
-    /// The line of its task, if it is one's.
-    pub line: Option<usize>,
+    pub action: LensAction,
 }
 
-/// The total above a contract, with its state, above a room, and above each task.
+pub enum LensAction {
+    /// With the line of its task, if it is one's.
+    ShowCost(Option<usize>),
+    /// With its run, if that has a name.
+    Approve(Option<String>),
+}
+
+/// The total above a contract, with its state, above a room, and above each task. An output has its stage's state.
 pub fn lenses(workspace: &Workspace, source: &Source) -> Vec<Lens> {
     let mut lenses = Vec::new();
+    let on_top = |title: String, action: LensAction| Lens {
+        span: source.headline(),
+        title,
+        action,
+    };
+    let mut to_review = Vec::new();
     if let Some(unit) = super::unit_of(workspace, source) {
         let mut title = against_budget(workspace, &unit);
         if let Unit::Stage(stage) = &unit
-            && let Some(standing) = Status::of_stage(workspace, stage)
+            && let Some(status) = StageStatus::of(workspace, stage)
         {
-            title = format!("{title} · {}", standing.state.name());
+            title = format!("{title} · {}", status.words);
+            to_review = status.to_review;
         }
-        lenses.push(Lens {
-            span: source.headline(),
-            title,
-            line: None,
-        });
+        lenses.push(on_top(title, LensAction::ShowCost(None)));
+    } else if workspace.layer(&source.path) == Layer::Working
+        && let Some(status) = StageStatus::of_output(workspace, &source.path)
+    {
+        to_review = status.to_review;
+    }
+    for run in to_review.into_iter().take(APPROVALS) {
+        lenses.push(on_top(
+            run.as_ref()
+                .map_or("Approve".to_owned(), |run| format!("Approve {run}")),
+            LensAction::Approve(run),
+        ));
     }
     for task in source.tasks().into_iter().take(limits::SIZED_TASKS) {
+        let action = LensAction::ShowCost(Some(task.line));
         lenses.push(Lens {
             span: task.row,
-            line: Some(task.line),
+            action,
             title: against_budget(workspace, &Unit::Task(task)),
         });
     }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::references::leads_to;
-use super::{Cursor, Subject};
-use crate::context::{Cost, Load, Status};
+use super::state::StageStatus;
+use super::{Cursor, Subject, origin};
+use crate::context::{Cost, Load};
 use crate::model::{Document, PartKind};
 use crate::text::Span;
 use crate::words::{self, thousands};
@@ -23,6 +24,9 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
         source,
         offset,
     } = cursor;
+    if let Some(origin) = origin::hover(cursor) {
+        return Some(origin);
+    }
     if let Some(unit) = super::unit_of(workspace, source) {
         let headings = source
             .outline()
@@ -243,17 +247,15 @@ fn unit_hover(workspace: &Workspace, unit: &Unit) -> String {
         words::count(cost.total, "token")
     );
     if let Unit::Stage(stage) = unit
-        && let Some(standing) = Status::of_stage(workspace, stage)
+        && let Some(status) = StageStatus::of(workspace, stage)
     {
-        let _ = write!(
-            text,
-            "State: **{}**{}\n\n",
-            standing.state.name(),
-            standing
-                .reason
-                .map(|reason| format!(": {reason}"))
-                .unwrap_or_default()
+        let (state, rest) = status.words.split_at(
+            status
+                .words
+                .find([' ', ':', ','])
+                .unwrap_or(status.words.len()),
         );
+        let _ = write!(text, "State: **{state}**{rest}\n\n");
     }
     for layer in Layer::ALL {
         let items: Vec<_> = cost

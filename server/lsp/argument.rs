@@ -23,6 +23,7 @@ pub struct Argument {
     pub range: Option<Range>,
     pub name: Option<String>,
     pub title: Option<String>,
+    pub run: Option<String>,
     pub after: Option<Url>,
     pub before: bool,
     pub rewire: bool,

@@ -19,8 +19,16 @@ pub const ADOPT: &str = "icm.adopt";
 pub const SET_UP: &str = "icm.setup";
 pub const APPLY_ACTION: &str = "icm.applyAction";
 pub const UNDO: &str = "icm.undo";
+pub const TRACE: &str = "icm.trace";
+pub const EDITS: &str = "icm.edits";
+pub const DONE: &str = "icm.done";
+pub const APPROVE: &str = "icm.approve";
 
 pub const NAMES: &[&str] = &[
+    TRACE,
+    EDITS,
+    DONE,
+    APPROVE,
     STAGES,
     COST,
     STATUS,

@@ -8,79 +8,124 @@ use super::changes::Reply;
 use super::command_names::*;
 use super::outbox::Message;
 use super::session::Session;
-use crate::context::{Bundle, Cost, Status};
+use crate::context::{Bundle, Cost};
 use crate::error::Result;
 use crate::path::Within;
+use crate::report::trace::Traced;
 use crate::report::{self, graph::Graph};
-use crate::workspace::{Layer, Unit, Workspace};
-use crate::{path, refuse, words};
+use crate::trace::{Edits, Tracer};
+use crate::workspace::Layer;
+use crate::{refuse, runs, words};
 
 impl Session {
     pub fn execute(&mut self, command: &str, argument: &Argument) -> Result<Reply> {
+        let run = argument.run.as_deref();
         let value = match command {
             STAGES => {
                 let workspaces = self.chosen_workspaces(argument)?;
-                json!({ "workspaces": workspaces.iter().map(|one| self.stages(one)).collect::<Vec<_>>() })
+                json!({ "workspaces": workspaces.iter().map(|one| self.overview(one)).collect::<Vec<_>>() })
             }
-            GRAPH => {
-                let workspaces = self.chosen_workspaces(argument)?;
-                let Some(first) = workspaces.first() else {
-                    refuse!("there is no ICM workspace here; create one first")
-                };
-                let base = first.root().ancestors().find(|folder| {
-                    workspaces
-                        .iter()
-                        .all(|other| other.root().is_within(folder))
-                });
-                Graph::new(&workspaces, base.unwrap_or(first.root()))
-                    .html()
-                    .into()
-            }
+            GRAPH => self.graph(argument)?.into(),
             COST => match self.locate_unit(argument)? {
                 (workspace, Some(unit)) => {
-                    report::plain(&report::cost::detail(&workspace, &unit)).into()
+                    report::plain(&report::cost::detail(&workspace.in_run(run)?, &unit)).into()
                 }
-                (workspace, None) => {
-                    report::plain(&report::cost::overview(&workspace, workspace.root())).into()
-                }
-            },
-            STATUS => self
-                .locate(argument.uri.as_ref())
-                .map(|(workspace, _)| {
-                    report::plain(&report::status::draw(&workspace, workspace.root()))
-                })?
+                (workspace, None) => report::plain(&report::cost::overview(
+                    &workspace.in_run(run)?,
+                    workspace.root(),
+                ))
                 .into(),
-            CONTEXT => {
-                let (workspace, unit) = self.unit(argument)?;
-                let bundle = Bundle::of_unit(&workspace, &unit);
-                json!({ "text": bundle.text, "leftOut": bundle.left_out, "onDemand": bundle.on_demand })
+            },
+            STATUS => {
+                let (workspace, _) = self.locate(argument.uri.as_ref())?;
+                report::plain(&report::status::draw(
+                    &workspace.in_run(run)?,
+                    workspace.root(),
+                ))
+                .into()
             }
-            SHOW_COST => {
-                let (workspace, unit) = self.unit(argument)?;
-                let cost = Cost::of_unit(&workspace, &unit);
-                let layers = Layer::ALL.map(|layer| {
-                    format!(
-                        "{} {}",
-                        layer.name(),
-                        words::thousands(cost.in_layer(layer))
-                    )
-                });
-                self.outbox.send(Message::Show(
-                    MessageType::INFO,
-                    format!(
-                        "{} loads {}: {}.",
-                        unit.name(),
-                        words::count(cost.total, "token"),
-                        layers.join(", ")
-                    ),
-                ));
-                Value::Null
+            CONTEXT => self.context(argument)?,
+            SHOW_COST => self.show_cost(argument).map(|()| Value::Null)?,
+            TRACE => {
+                let (workspace, _) = self.locate(argument.uri.as_ref())?;
+                let file = argument
+                    .uri
+                    .as_ref()
+                    .and_then(|uri| self.documents.path(&self.index, uri));
+                let tracer = Tracer::new(&workspace, file.as_deref().unwrap_or(workspace.root()))?;
+                report::plain(
+                    &Traced::new(&tracer, argument.line.map(|line| line.saturating_add(1)))?
+                        .draw(workspace.root()),
+                )
+                .into()
+            }
+            EDITS => {
+                let (workspace, _) = self.locate(argument.uri.as_ref())?;
+                report::plain(&report::edits::draw(
+                    &workspace,
+                    &Edits::of(&workspace)?,
+                    workspace.root(),
+                ))
+                .into()
             }
             SECTIONS => self.sections(argument.uri.as_ref())?,
             QUESTIONS => self.questions(argument)?,
             _ => return self.change(command, argument.clone()),
         };
         Ok(Reply::Value(value))
+    }
+
+    fn graph(&mut self, argument: &Argument) -> Result<String> {
+        let mut workspaces = self.chosen_workspaces(argument)?;
+        if let (Some(run), [only]) = (&argument.run, &mut workspaces[..]) {
+            only.choose_run(run)?;
+        }
+        let Some(first) = workspaces.first() else {
+            refuse!("there is no ICM workspace here; create one first")
+        };
+        let base = first.root().ancestors().find(|folder| {
+            workspaces
+                .iter()
+                .all(|other| other.root().is_within(folder))
+        });
+        Ok(Graph::new(&workspaces, base.unwrap_or(first.root())).html())
+    }
+
+    fn context(&mut self, argument: &Argument) -> Result<Value> {
+        let (workspace, unit) = self.unit(argument)?;
+        let file = argument
+            .uri
+            .as_ref()
+            .and_then(|uri| self.documents.path(&self.index, uri));
+        let implied = file.and_then(|file| workspace.runs().of(&file));
+        let mut workspace = workspace.in_run(argument.run.as_deref().or(implied))?;
+        if workspace.run.is_none() {
+            runs::choose_for(&mut workspace, &unit);
+        }
+        let bundle = Bundle::of_unit(&workspace, &unit);
+        Ok(
+            json!({ "text": bundle.text, "leftOut": bundle.left_out, "onDemand": bundle.on_demand, "run": workspace.run }),
+        )
+    }
+
+    fn show_cost(&mut self, argument: &Argument) -> Result<()> {
+        let (workspace, unit) = self.unit(argument)?;
+        let cost = Cost::of_unit(&workspace, &unit);
+        let layers = Layer::ALL.map(|layer| {
+            format!(
+                "{} {}",
+                layer.name(),
+                words::thousands(cost.in_layer(layer))
+            )
+        });
+        let message = format!(
+            "{} loads {}: {}.",
+            unit.name(),
+            words::count(cost.total, "token"),
+            layers.join(", ")
+        );
+        self.outbox.send(Message::Show(MessageType::INFO, message));
+        Ok(())
     }
 
     fn questions(&mut self, argument: &Argument) -> Result<Value> {
@@ -95,51 +140,5 @@ impl Session {
             all.push(json!({ "name": question.name, "question": question.text, "isYesOrNo": question.is_yes_or_no, "files": files }));
         }
         Ok(all.into())
-    }
-
-    fn stages(&self, workspace: &Workspace) -> Value {
-        let stages = workspace.stages().iter().zip(Status::of(workspace).stages).map(|(stage, standing)| {
-            json!({
-                "uri": self.documents.uri(&stage.folder),
-                "contract": self.documents.uri(&stage.contract),
-                "name": stage.name(),
-                "ordered": stage.numbered().is_some(),
-                "state": standing.state,
-                "reason": standing.reason,
-                "tokens": Cost::of_stage(workspace, stage).total,
-                "budget": workspace.config.settings.budgets.stage,
-                "outputs": standing.outputs.iter().filter_map(|file| self.documents.uri(file)).collect::<Vec<_>>(),
-            })
-        });
-        let budget = workspace.config.settings.budgets.stage;
-        let (mut rooms, mut tasks) = (Vec::new(), Vec::new());
-        let all_rooms = workspace.rooms();
-        for unit in workspace.units().into_iter().skip(workspace.stages().len()) {
-            let mut entry = json!({ "name": unit.name(), "budget": budget });
-            entry["tokens"] = Cost::of_unit(workspace, &unit).total.into();
-            match unit {
-                Unit::Room(room) => {
-                    entry["uri"] = json!(self.documents.uri(&room.folder));
-                    entry["contract"] = json!(self.documents.uri(&room.file));
-                    rooms.push(entry);
-                }
-                Unit::Task(task) => {
-                    let room = all_rooms.iter().find(|room| room.file == task.file);
-                    entry["uri"] = json!(self.documents.uri(&task.file));
-                    entry["line"] = task.line.into();
-                    entry["room"] = json!(room.and_then(|room| self.documents.uri(&room.folder)));
-                    tasks.push(entry);
-                }
-                Unit::Stage(_) => {}
-            }
-        }
-        json!({
-            "unanswered": workspace.open_questions().len(),
-        "rooms": rooms,
-            "tasks": tasks,
-            "uri": self.documents.uri(workspace.root()),
-            "name": path::name(workspace.root()),
-            "stages": stages.collect::<Vec<_>>(),
-        })
     }
 }

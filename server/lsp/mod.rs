@@ -17,6 +17,7 @@ mod diagnosis;
 mod documents;
 mod ledger;
 mod outbox;
+mod overview;
 mod requests;
 mod session;
 mod settings;

@@ -207,15 +207,23 @@ impl Session {
     pub fn code_lenses(&mut self, uri: &Url) -> Option<Vec<CodeLens>> {
         let (workspace, source) = self.source(uri).filter(|_| self.settings.code_lens)?;
         let convert = |lens: ide::Lens| {
-            let mut argument = json!({ "uri": uri });
-            if let Some(line) = lens.line {
-                argument["line"] = line.into();
-            }
+            let (command, argument) = match lens.action {
+                ide::LensAction::ShowCost(None) => {
+                    (command_names::SHOW_COST, json!({ "uri": uri }))
+                }
+                ide::LensAction::ShowCost(Some(line)) => (
+                    command_names::SHOW_COST,
+                    json!({ "uri": uri, "line": line }),
+                ),
+                ide::LensAction::Approve(run) => {
+                    (command_names::APPROVE, json!({ "uri": uri, "run": run }))
+                }
+            };
             CodeLens {
                 range: convert::range(&source, lens.span, self.client.unit),
                 command: Some(Command::new(
                     lens.title,
-                    command_names::SHOW_COST.to_owned(),
+                    command.to_owned(),
                     Some(vec![argument]),
                 )),
                 data: None,

@@ -15,6 +15,7 @@ use crate::lsp::argument::Argument;
 use crate::lsp::command_names::*;
 use crate::lsp::convert;
 use crate::lsp::session::Session;
+use crate::runs::writer_of;
 use crate::workspace::{Source, Workspace};
 use crate::{path, refuse, words};
 
@@ -33,6 +34,7 @@ impl Session {
         let uri = argument.uri.clone();
         let wish = match command {
             UNDO => return self.undo(uri.as_ref(), argument.title.as_deref(), argument.forget),
+            DONE | APPROVE => return self.record(command == DONE, argument),
             ADD_STAGE => self.add_stage(argument)?,
             ADD_ROOM => self.add_room(argument)?,
             RENAME_STAGE => {
@@ -94,6 +96,27 @@ impl Session {
             ),
         };
         self.deliver(wish)
+    }
+
+    /// The server writes a record for any client: no editor should have to open and save its files.
+    fn record(&mut self, is_done: bool, argument: Argument) -> Result<Reply> {
+        let (workspace, holder) = self.locate(argument.uri.as_ref())?;
+        let file = argument
+            .uri
+            .and_then(|uri| self.documents.path(&self.index, &uri))
+            .unwrap_or_default();
+        let Some(stage) = writer_of(&workspace, &file).or(holder) else {
+            refuse!("this is not in a stage; open a stage's CONTEXT.md or one of its outputs first")
+        };
+        let run = argument
+            .run
+            .or_else(|| workspace.runs().of(&file).map(str::to_owned));
+        let wish = Wish::new(workspace, move |workspace| match is_done {
+            true => edit::mark_done(workspace, &stage, run.as_deref(), false),
+            false => edit::approve(workspace, &stage, run.as_deref()),
+        });
+        let plan = wish.plan()?;
+        Ok(Reply::Write(self.writing(wish, &plan)))
     }
 
     fn add_stage(&mut self, argument: Argument) -> Result<Wish> {

@@ -19,11 +19,13 @@ pub enum Reply {
     Write(Writing),
 }
 
+type Write = dyn FnOnce(&mut Session) -> Result<Value> + Send;
+
 /// A write that waits until the editor's files agree with the disk's.
 pub struct Writing {
     /// The parameters of `icm/willWrite`, for a client that takes it.
     pub notice: Option<Value>,
-    pub write: Box<dyn FnOnce(&mut Session) -> Result<Value> + Send>,
+    pub write: Box<Write>,
 }
 
 impl Session {
@@ -100,6 +102,7 @@ impl Session {
             self.changes.watched = Some((wish.project.clone(), true));
             self.announce(&plan.title, &route, &plan.notes, true);
         } else {
+            self.show_notes(&[format!("{}: nothing had to change.", plan.title)]);
             self.show_notes(&plan.notes);
         }
         let workspace = wish.workspace();
@@ -140,7 +143,14 @@ impl Session {
                 .chain(moves.iter().map(|(_, to)| to.clone())),
         );
         if !self.client.lets_server_write {
-            return self.show_notes(&[format!("{title}. Reload any of its files that are open.")]);
+            let is_open = |file: &PathBuf| self.documents.version(file).is_some();
+            let advice = if !moves.is_empty() || files.iter().any(is_open) {
+                " Reload any of its files that are open."
+            } else {
+                ""
+            };
+            self.show_notes(&[format!("{title}: done.{advice}")]);
+            return self.show_notes(notes);
         }
         let uri = |path: &PathBuf| self.documents.uri(path);
         self.outbox.send(Message::Written(json!({
