@@ -15,6 +15,8 @@ from results import Row, at_least, at_most, duration
 
 OURS = "icm-lsp check"
 LINTERS = ("rumdl", "agnix")
+LEADS = {ONE: 2, MANY: 3}
+"""How many times as fast as the fastest peer it should be, by the number of workspaces."""
 
 
 def findings(binary: str, root: Path, *flags: str) -> list[Json]:
@@ -41,10 +43,10 @@ def measure(plan: Plan) -> Iterator[Row]:
         for tool in commands:
             yield Row(f"`{tool}`, {name}", f"{duration(seconds[tool])} (median of {runs}), {memory[tool]:.0f} MB")
         ours[size] = seconds.pop(OURS), memory[OURS]
-        if size in (ONE, MANY):
+        if size in LEADS:
             fastest = min(seconds, key=seconds.__getitem__, default=None)
             ratio = seconds[fastest] / ours[size][0] if fastest else None
-            yield at_least(f"`check` faster than {fastest or 'the fastest peer'}, {name}", ratio, 2)
+            yield at_least(f"`check` faster than {fastest or 'the fastest peer'}, {name}", ratio, LEADS[size])
     if {MANY, MOST} <= ours.keys():
         for what, most, many in zip(("time", "memory"), ours[MOST], ours[MANY], strict=True):
             yield at_most(f"`check`, {what} at {MOST:,} against {MANY}", most / many, 11)

@@ -108,11 +108,15 @@ class Client:
     def notify(self, method: str, params: Json) -> None:
         self._send({"method": method, "params": params})
 
+    def ask(self, method: str, params: Json) -> int:
+        """Sends a request without waiting, and returns its id."""
+        self._counter += 1
+        self._send({"id": self._counter, "method": method, "params": params})
+        return self._counter
+
     def request(self, method: str, params: Json, *, cancel: bool = False) -> Json:
         """The whole response, with its `result` or its `error`."""
-        self._counter += 1
-        number = self._counter
-        self._send({"id": number, "method": method, "params": params})
+        number = self.ask(method, params)
         if cancel:
             self.notify("$/cancelRequest", {"id": number})
         self._wait(lambda: number in self._answers, f"an answer to {method}")

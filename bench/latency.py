@@ -49,23 +49,24 @@ def measure(plan: Plan) -> Iterator[Row]:
             yield at_most(f"keystroke, p99, {MOST:,} against {ONE}", p99[name, MOST] / p99[name, ONE], 1.5)
 
 
+def type_once(client: Client, file: Path, *, breaks: bool) -> float:
+    """Breaks a path with one letter or fixes it again, so that the keystroke must change the diagnostics."""
+    at = tree.cited_file(client.texts[file]).end("name")
+    start = time.perf_counter()
+    version = client.edit(file, at, at, "x") if breaks else client.edit(file, at - 1, at, "")
+    diagnostics = client.await_diagnostics(file, version)
+    seconds = time.perf_counter() - start
+    if any(found["code"] == "broken-path" for found in diagnostics) != breaks:
+        raise BenchError(f"the diagnostics of version {version} are stale: {diagnostics}")
+    return seconds
+
+
 def _type(client: Client, file: Path) -> list[float]:
-    """Breaks a path with one letter and mends it again, so that every keystroke must change the diagnostics."""
-    at = client.texts[file].index(tree.VOICE) + len(tree.VOICE) - len(".md")
-    times = []
-    for count in range(SAMPLES):
-        breaks = count % 2 == 0
-        start = time.perf_counter()
-        version = client.edit(file, at, at, "x") if breaks else client.edit(file, at, at + 1, "")
-        diagnostics = client.await_diagnostics(file, version)
-        times.append(time.perf_counter() - start)
-        if any(found["code"] == "broken-path" for found in diagnostics) != breaks:
-            raise BenchError(f"the diagnostics of version {version} are stale: {diagnostics}")
-    return times
+    return [type_once(client, file, breaks=count % 2 == 0) for count in range(SAMPLES)]
 
 
 def _ask(client: Client, file: Path, question: str) -> list[float]:
-    place = client.at(file, client.texts[file].index(tree.VOICE) + tree.VOICE.rindex("/") + 1)
+    place = client.at(file, tree.cited_file(client.texts[file]).start("name"))
     times = []
     for _ in range(SAMPLES):
         start = time.perf_counter()

@@ -1,4 +1,4 @@
-"""Measures icm-lsp on generated trees, beside the peers that are on PATH, and prints a markdown table.
+"""Measures icm-lsp on trees of workspaces, beside the peers that are on PATH, and prints a markdown table.
 
 Needs Linux and Python 3.11. Exits with 1 when a target is missed, and with 2 when something could not be measured.
 """
@@ -13,7 +13,9 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+import busy
 import check
+import growth
 import latency
 import soak
 import startup
@@ -22,7 +24,8 @@ from client import BenchError
 from plan import MANY, MOST, ONE, PEERS, Plan, say, workspaces
 from results import Row, render
 
-PARTS = {"startup": startup.measure, "latency": latency.measure, "check": check.measure, "soak": soak.measure}
+ON_TREES = {"startup": startup.measure, "latency": latency.measure, "check": check.measure}
+PARTS = ON_TREES | {"growth": growth.measure, "busy": busy.measure, "soak": soak.measure}
 REPOSITORY = Path(__file__).resolve().parent.parent
 
 
@@ -30,6 +33,7 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--binary", type=Path, help="the icm-lsp to measure (default: build the release binary)")
+    add("--workspace", type=Path, help="a real workspace to copy into the trees (default: generated ones)")
     add("--sizes", type=int, nargs="+", default=[ONE, MANY, MOST], metavar="N", help="workspaces in each tree")
     add("--parts", nargs="+", choices=PARTS, default=list(PARTS), help="what to measure (default: all)")
     add("--peers", nargs="*", choices=PEERS, default=list(PEERS), help="whom to run beside it (default: all)")
@@ -65,11 +69,11 @@ def setting(plan: Plan) -> str:
     return f"{tools}; {len(os.sched_getaffinity(0))} cores of {cpu}; seed {plan.seed}."
 
 
-def plant(plan: Plan, size: int) -> Row:
+def plant(plan: Plan, size: int, original: Path | None) -> Row:
     say(f"generating {workspaces(size)}")
     root = plan.trees[size]
-    tree.generate(root, size, plan.seed)
-    if found := check.findings(plan.binary, root):
+    tree.generate(root, size, plan.seed, original)
+    if not original and (found := check.findings(plan.binary, root)):
         raise BenchError(f"the generated tree is not clean: {found[0]}")
     lengths = [file.stat().st_size for file in root.rglob("*.md")]
     return Row(f"tree of {workspaces(size)}", f"{len(lengths):,} markdown files, {sum(lengths) / 2**20:.1f} MB")
@@ -77,7 +81,7 @@ def plant(plan: Plan, size: int) -> Row:
 
 def run(chosen: argparse.Namespace, folder: Path) -> int:
     binary = str((chosen.binary or build()).resolve())
-    sizes = sorted(set(chosen.sizes)) if set(chosen.parts) != {"soak"} else []
+    sizes = sorted(set(chosen.sizes)) if ON_TREES.keys() & set(chosen.parts) else []
     peers = [peer for peer in chosen.peers if shutil.which(peer)]
     plan = Plan(
         binary, {size: folder / f"tree-{size}" for size in sizes}, peers, folder, chosen.seed, chosen.soak_steps
@@ -86,7 +90,7 @@ def run(chosen: argparse.Namespace, folder: Path) -> int:
         setting(plan),
         *(f"{peer} is not on PATH, and was left out." for peer in chosen.peers if peer not in peers),
     ]
-    rows = [plant(plan, size) for size in sizes]
+    rows = [plant(plan, size, chosen.workspace) for size in sizes]
     # Writing the trees back to the disk must not fall into a measurement.
     os.sync()
     try:

@@ -49,7 +49,7 @@ def _first_diagnostics(plan: Plan, root: Path, file: Path) -> float:
 def _hover(client: Client, file: Path) -> object:
     client.initialize()
     client.open(file)
-    answer = client.request("textDocument/hover", client.at(file, client.texts[file].index(tree.VOICE) + 8))
+    answer = client.request("textDocument/hover", client.at(file, tree.cited_file(client.texts[file]).start("name")))
     if "error" in answer:
         raise BenchError(f"a hover failed: {answer['error']}")
     return answer.get("result")

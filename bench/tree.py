@@ -1,12 +1,14 @@
-"""Seeded trees of three-stage workspaces, each with 55 markdown files and no fault."""
+"""Trees of workspaces: copies of a real one, or seeded ones with three stages, 55 markdown files and no fault."""
 
+import re
+import shutil
 from pathlib import Path
 
+from client import BenchError
 from prose import NOUNS, Prose, table
 
 STAGES = ("01-script", "02-design", "03-build")
 VOICE = "../../shared/voice.md"
-"""A path that every contract has among its inputs."""
 
 
 def workspace_name(number: int) -> str:
@@ -15,14 +17,29 @@ def workspace_name(number: int) -> str:
 
 def open_file(root: Path, size: int) -> Path:
     """The contract that the benchmark opens. It lies in the last workspace, which a plain walk would reach last."""
-    return root / workspace_name(size - 1) / "stages" / STAGES[1] / "CONTEXT.md"
+    contracts = sorted((root / workspace_name(size - 1)).glob("stages/*/CONTEXT.md"))
+    if len(contracts) < 2:
+        raise BenchError("the workspace needs two stages or more in `stages/`")
+    return contracts[1]
 
 
-def generate(root: Path, size: int, seed: int) -> None:
+def cited_file(contract: str) -> re.Match[str]:
+    """The path that the benchmark types in and asks about: the first to a shared file. Its group `name` is the stem."""
+    found = re.search(r"`\.\./\.\./[\w-]+/(?P<name>[\w-]+)\.md`", contract)
+    if not found:
+        raise BenchError("the second stage has no input of the form `../../folder/file.md`")
+    return found
+
+
+def generate(root: Path, size: int, seed: int, original: Path | None = None) -> None:
+    """With `original`, each workspace is a copy of that one."""
     (root / ".git").mkdir(parents=True)
     (root / ".marksman.toml").touch()
     for number in range(size):
-        write(root / workspace_name(number), workspace(f"{seed}/{number}"))
+        if original:
+            shutil.copytree(original, root / workspace_name(number), ignore=shutil.ignore_patterns(".git"))
+        else:
+            write(root / workspace_name(number), workspace(f"{seed}/{number}"))
 
 
 def write(folder: Path, files: dict[str, str]) -> None:
