@@ -35,14 +35,14 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
             && link.to.unreached().next().is_some_and(|name| {
                 link.to.reached == stage.group() && pattern::matches(name, stage.name())
             });
+        // In a file that is checked, a path that was left as it is would be an error.
+        let is_meant = link.reading.is_followed()
+            || link.reference.is_link()
+            || link.reading.role == Role::Output
+            || (link.source.kind != FileKind::Other && !link.reference.is_bare_name());
         if link.source.path.is_within(&stage.folder) || (is_a_handoff && !hands_on) {
             Some(Respelling::Same)
-        } else if fits_it
-            || (leads_in
-                && !link.reading.is_followed()
-                && !link.reference.is_link()
-                && link.reading.role != Role::Output)
-        {
+        } else if fits_it || (leads_in && !is_meant) {
             Some(Respelling::ByHand)
         } else {
             // What still leads into the stage goes on working, and `removed-stage` keeps it in sight.

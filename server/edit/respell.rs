@@ -8,6 +8,7 @@ use crate::model::{Form, StageName, is_commonplace};
 use crate::path::{self, Within};
 use crate::reading::Role;
 use crate::workspace::FileKind;
+use crate::workspace::Verdict;
 use crate::workspace::{Link, State, Workspace};
 
 pub enum Respelling {
@@ -37,16 +38,34 @@ pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
     }
 }
 
-fn leads_somewhere(
-    workspace: &Workspace,
-    Link {
+/// A file that a run is to supply or write has its place already, and so has a stage's empty folder, which git drops.
+fn is_to_come(workspace: &Workspace, link: Link) -> bool {
+    let Link {
+        reference,
+        reading,
+        to,
+        ..
+    } = link;
+    if to.depth(&reference.path) == 0 {
+        return false;
+    }
+    let is_in_a_stage = workspace.layout.stage_of(&to.reached).is_some();
+    let is_excused = reading.excuse.is_some() && (reading.is_followed() || is_in_a_stage);
+    if (reading.role == Role::Output || is_excused) && to.unreached().count() == 1 {
+        return true;
+    }
+    let is_a_place = reference.path.ends_with('/') || to.unreached().any(pattern::is_pattern);
+    is_in_a_stage && is_a_place && !matches!(link.verdict, Verdict::Error(_))
+}
+
+fn leads_somewhere(workspace: &Workspace, link: Link) -> bool {
+    let Link {
         source,
         reference,
         reading,
         to,
         ..
-    }: Link,
-) -> bool {
+    } = link;
     let is_meant = reading.is_followed() || reading.role == Role::Output || reference.is_link();
     if to.state == State::Pattern && to.depth(&reference.path) == 0 {
         // `*.md` or `...` in passing fits something in any folder, and means nothing in this one.
@@ -59,11 +78,8 @@ fn leads_somewhere(
         let is_telling = !pattern::is_all_pattern(first) && !reference.is_bare_name();
         return (is_meant && reference.is_dotted()) || (has_match && (is_meant || is_telling));
     }
-    // A file that a run is to supply or write has its place already.
-    let is_to_come =
-        reading.role == Role::Output || (reading.is_followed() && reading.excuse.is_some());
-    if to.state == State::Missing && is_to_come && source.kind != FileKind::Other {
-        return to.unreached().count() == 1 && to.depth(&reference.path) > 0;
+    if to.state == State::Missing && source.kind != FileKind::Other {
+        return is_to_come(workspace, link);
     }
     // The `..` of `cd ..` means no folder in particular.
     let has_a_name = path::segments(&reference.path).any(|name| name != "..");

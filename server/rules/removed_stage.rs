@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     name: "removed-stage",
     level: Level::Warning,
     checks: "A route, an input or an output leads into `removed-stages/`, where `icm-lsp stage remove` puts a stage. \
-             A path to one of its references is a hint.",
+             A mention, or a path to one of its references, is a hint.",
     why: "The stage no longer runs, so the agent follows an old contract, or waits for an output that never comes.",
     wrong: "
 //- CONTEXT.md
@@ -26,15 +26,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for link in workspace
-        .links()
-        .filter(|link| link.reading.is_followed() || link.reading.role == Role::Output)
-    {
-        let Some(stage) = workspace
-            .folders
-            .removed_stage_of(&link.to.path)
-            .filter(|_| link.to.is_sound())
-        else {
+    for link in workspace.links().filter(|link| link.to.is_sound()) {
+        let Some(stage) = workspace.folders.removed_stage_of(&link.to.path) else {
             continue;
         };
         let is_a_reference = link.to.exists() && workspace.folders.is_in_references(&link.to.path);
@@ -47,7 +40,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
             link,
             format!("`{}` was removed; {advice}", path::name(stage)),
         );
-        if is_a_reference {
+        let is_used = link.reading.is_followed() || link.reading.role == Role::Output;
+        if is_a_reference || !is_used {
             finding.at_most(Level::Hint);
         }
     }

@@ -373,3 +373,17 @@ fn set_up_fills_values_settles_blocks_and_says_what_is_left() {
             .starts_with("{{SHOP}}\n\n## Films\n{{WHO}}\n\n|")
     );
 }
+
+#[test]
+fn a_mention_of_a_stage_does_not_become_an_error() {
+    for line in ["stage add brief --before 1", "stage remove 1 --rewire"] {
+        let project = Project::new(SMALL);
+        let notes = "\n## Notes\nThe method is that of `../01-research/CONTEXT.md`.\n\n\
+            If `../01-research/extra.md` is missing, go on.\n\nOld clippings go to `../01-research/done/`.\n";
+        project.write(DRAFT, project.read(DRAFT) + notes);
+        assert_eq!(project.run("check").code, 0);
+        change(&project, line);
+        let ran = project.run("check");
+        assert_eq!(ran.code, 0, "{line}: {}", ran.stdout);
+    }
+}
