@@ -74,3 +74,28 @@ fn check(workspace: &Workspace, report: &mut Report) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::fix;
+
+    #[test]
+    fn the_fix_moves_the_section_and_leaves_a_pointer() {
+        let fixture = fix(
+            "//- icm.toml\npedantic = true\n//- CONTEXT.md\n# Router\n## «Style guide»\n- One more rule about how we write. //* 12",
+            "Move this section",
+        );
+        assert_eq!(
+            fixture
+                .read("references/style-guide.md")
+                .matches("One more rule")
+                .count(),
+            12
+        );
+        assert!(
+            fixture
+                .read("CONTEXT.md")
+                .ends_with("Always read `references/style-guide.md`.\n")
+        );
+    }
+}

@@ -31,6 +31,8 @@ pub struct Client {
     pub settings: Value,
     /// Whether `workspace/applyEdit` is carried out on the disk.
     pub writes_edits: bool,
+    /// The answers to any other request of the server's, by its method.
+    pub answers: BTreeMap<&'static str, Value>,
 }
 
 pub fn uri(path: &Path) -> Url {
@@ -126,6 +128,7 @@ impl Client {
             offered: Value::Null,
             settings: Value::Null,
             writes_edits: false,
+            answers: BTreeMap::new(),
         };
         client.offered = client.request("initialize", params)["capabilities"].take();
         client.notify("initialized", json!({}));
@@ -249,7 +252,8 @@ impl Client {
                     }
                     json!({ "applied": true })
                 } else {
-                    Value::Null
+                    let method = message["method"].as_str().unwrap();
+                    self.answers.get(method).cloned().unwrap_or_default()
                 };
                 self.send_raw(
                     &json!({ "jsonrpc": "2.0", "id": message["id"], "result": result }).to_string(),

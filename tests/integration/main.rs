@@ -6,6 +6,7 @@ mod check;
 mod client;
 mod commands;
 mod diagnostics;
+mod editor_changes;
 mod features;
 mod git;
 mod project;
