@@ -23,7 +23,8 @@ def pipeline(root: Path, stages: int, runs: int = 1) -> Path:
     prose = Prose(root.name)
     numbers = range(1, stages + 1)
     routes = table(["Task", "Go To"], [[f"Make part {number}", f"`{stage(number)}/CONTEXT.md`"] for number in numbers])
-    files = {"CLAUDE.md": f"# Studio\n\n{prose.paragraph()}\n", "CONTEXT.md": f"# Router\n\n{routes}\n"}
+    drawn = "".join(f"    ├── {Path(stage(number)).name}/\n" for number in numbers)
+    files = {"CLAUDE.md": f"# Studio\n\n```\n./\n└── stages/\n{drawn}```\n", "CONTEXT.md": f"# Router\n\n{routes}\n"}
     files["shared/voice.md"] = prose.reference("Voice")
     for number in numbers:
         files[f"{stage(number)}/CONTEXT.md"] = _contract(prose, number)

@@ -166,9 +166,15 @@ pub fn same_ignoring_case(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() {
         return a.eq_ignore_ascii_case(b);
     }
-    a.nfc()
-        .flat_map(char::to_lowercase)
-        .eq(b.nfc().flat_map(char::to_lowercase))
+    folded(a) == folded(b)
+}
+
+/// The one spelling of all the names that are the same on such a disk.
+pub fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
+    name.nfc().flat_map(char::to_lowercase).collect()
 }
 
 pub fn is_readme(name: &str) -> bool {

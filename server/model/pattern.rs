@@ -50,7 +50,9 @@ fn wildcards(name: &str) -> impl Iterator<Item = Range<usize>> {
 
 fn stands_for_number(word: &str, name: &str) -> bool {
     let is_date = || name.contains("YYYY") || (name.contains("MM") && name.contains("DD"));
-    NUMBERS.contains(&word) || (DATE_PARTS.contains(&word) && is_date())
+    // Most words are ruled out by their first letter, and this runs for each word of each path.
+    word.starts_with(['N', '0', 'X', 'v', 'Y', 'M', 'D'])
+        && (NUMBERS.contains(&word) || (DATE_PARTS.contains(&word) && is_date()))
 }
 
 /// Whether the `{a,b}` of a name stand for more names than are tried.

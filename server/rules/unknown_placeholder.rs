@@ -88,7 +88,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .collect();
     let (known, unknown): (Vec<&str>, Vec<&str>) =
         used.iter().partition(|name| asked.asks_for(name));
-    if known.iter().all(|name| name.contains("PLACEHOLDER")) {
+    if unknown.is_empty() || known.iter().all(|name| name.contains("PLACEHOLDER")) {
         return;
     }
     let filled_freely = filled_freely(workspace, &questionnaire, &documents, &unknown);

@@ -43,9 +43,8 @@ pub(super) fn usual_bases(files: &Files, written: &str, origin: Origin) -> Vec<P
         .filter(|group| files.listing(group).get(first).is_some());
     let names_own_stage = own_group.is_some()
         || layout
-            .siblings(origin.folder())
-            .iter()
-            .any(|stage| stage.name() == first);
+            .position_of(&path::join(origin.folder(), first))
+            .is_some_and(|_| first != "..");
     if first != ".." {
         bases.add(&layout.root);
         // Two pipelines may have stages of one name, and a path means the nearer.
@@ -70,11 +69,13 @@ pub(super) fn usual_bases(files: &Files, written: &str, origin: Origin) -> Vec<P
         bases.add(&stage.folder);
     }
     if matches!(origin.kind, FileKind::Map | FileKind::Router) {
+        let mut holders = files.stages_holding(first).peekable();
         for stages in layout.groups() {
+            while let Some(stage) = holders.next_if(|stage| stage.group() == stages[0].group()) {
+                bases.add(&stage.folder);
+            }
             // From any one of some siblings, `../` leads to the same place.
-            let holds_it = |stage: &&Stage| files.listing(&stage.folder).get(first).is_some();
-            let likely = stages.iter().filter(holds_it).chain(&stages[..1]);
-            likely.for_each(|stage| bases.add(&stage.folder));
+            bases.add(&stages[0].folder);
         }
     }
     bases.0

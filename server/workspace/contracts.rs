@@ -54,7 +54,7 @@ impl Contracts {
             return known.clone();
         }
         let siblings = self.files.layout.siblings(stage.group());
-        self.read_together(if siblings.contains(stage) {
+        self.read_together(if self.files.layout.position_of(&stage.folder).is_some() {
             siblings
         } else {
             std::slice::from_ref(stage)

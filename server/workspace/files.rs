@@ -5,9 +5,10 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::Layout;
+use super::stage::Stage;
 use crate::config::Config;
 use crate::index::{Index, Listing, Loaded, Unreadable};
 use crate::model::Document;
@@ -24,6 +25,8 @@ pub struct Files {
     read: RefCell<FxHashSet<PathBuf>>,
     /// The folders listed and the files read that lie outside the workspace.
     outside: RefCell<FxHashSet<PathBuf>>,
+    /// For each name that was asked about, the stages whose folder has it.
+    holders: RefCell<FxHashMap<String, Vec<usize>>>,
 }
 
 impl Files {
@@ -40,6 +43,7 @@ impl Files {
             project: project.to_owned(),
             read: RefCell::default(),
             outside: RefCell::default(),
+            holders: RefCell::default(),
         }
     }
 
@@ -49,6 +53,17 @@ impl Files {
             self.note_outside(&listing.folder);
         }
         listing
+    }
+
+    /// The stages, in order, that have a file or folder of this name directly in theirs.
+    pub(super) fn stages_holding(&self, name: &str) -> impl Iterator<Item = &Stage> {
+        let stages = &self.layout.stages;
+        let holds_it = |at: &usize| self.listing(&stages[*at].folder).get(name).is_some();
+        let mut holders = self.holders.borrow_mut();
+        let places = holders
+            .entry(name.to_owned())
+            .or_insert_with(|| (0..stages.len()).filter(holds_it).collect());
+        places.clone().into_iter().map(|at| &stages[at])
     }
 
     /// Whether a path is a folder; `None` when nothing has exactly that name.

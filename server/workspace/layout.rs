@@ -1,9 +1,11 @@
 //! What a workspace consists of: its maps, router, stages, rooms and other files.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::discover::{
@@ -42,7 +44,12 @@ pub struct Layout {
     /// The folders of the workspaces inside it.
     pub nested: BTreeSet<PathBuf>,
     /// Where each name stands in `files`.
-    by_name: HashMap<Box<str>, Vec<usize>>,
+    by_name: FxHashMap<Box<str>, Vec<usize>>,
+    /// The same for each name in lower case. Only wikilinks ask for it.
+    by_folded_name: OnceLock<FxHashMap<String, Vec<usize>>>,
+    /// Where each stage stands in `stages`, by its folder, and the first of each name.
+    by_stage_folder: FxHashMap<PathBuf, usize>,
+    by_stage_name: FxHashMap<Box<str>, usize>,
     /// Where each group stands in `stages`.
     groups: Vec<Range<usize>>,
 }
@@ -153,6 +160,10 @@ impl Layout {
             self.groups.push(start..start + group.len());
             start += group.len();
         }
+        for (at, stage) in self.stages.iter().enumerate() {
+            self.by_stage_folder.insert(stage.folder.clone(), at);
+            self.by_stage_name.entry(stage.name().into()).or_insert(at);
+        }
         for (at, file) in self.files.iter().enumerate() {
             self.by_name
                 .entry(path::name(file).into())
@@ -189,9 +200,21 @@ impl Layout {
     }
 
     pub fn files_named_ignoring_case(&self, name: &str) -> Vec<&PathBuf> {
-        self.files
-            .iter()
-            .filter(|file| path::same_ignoring_case(path::name(file), name))
+        let by_folded_name = self.by_folded_name.get_or_init(|| {
+            let mut places: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+            for (at, file) in self.files.iter().enumerate() {
+                places
+                    .entry(path::folded(path::name(file)))
+                    .or_default()
+                    .push(at);
+            }
+            places
+        });
+        let places = by_folded_name.get(&path::folded(name));
+        places
+            .into_iter()
+            .flatten()
+            .map(|&at| &self.files[at])
             .collect()
     }
 
@@ -201,14 +224,20 @@ impl Layout {
     }
 
     pub fn stage_named(&self, name: &str) -> Option<&Stage> {
-        self.stages.iter().find(|stage| stage.name() == name)
+        Some(&self.stages[*self.by_stage_name.get(name)?])
+    }
+
+    /// Where the stage with this folder stands in `stages`.
+    pub fn position_of(&self, folder: &Path) -> Option<usize> {
+        self.by_stage_folder.get(folder).copied()
     }
 
     /// The innermost stage that is or holds a path.
     pub fn stage_of(&self, path: &Path) -> Option<&Stage> {
-        self.stages
-            .iter()
-            .rfind(|stage| path.is_within(&stage.folder))
+        let mut folders = path
+            .ancestors()
+            .take_while(|folder| folder.is_within(&self.root));
+        Some(&self.stages[folders.find_map(|folder| self.position_of(folder))?])
     }
 
     /// The stages, a slice for each folder that holds some.
@@ -220,6 +249,11 @@ impl Layout {
         self.groups()
             .find(|stages| stages[0].group() == group)
             .unwrap_or_default()
+    }
+
+    /// Whether a check with all the rules would be felt between two keystrokes.
+    pub fn is_large(&self) -> bool {
+        self.files.len() > 300 || self.stages.len() > 20
     }
 
     pub fn topology(&self) -> Topology {

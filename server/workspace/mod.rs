@@ -16,6 +16,7 @@ mod memory;
 mod near_miss;
 mod outputs;
 mod own_disk;
+mod places;
 mod project;
 mod promise;
 mod reach;

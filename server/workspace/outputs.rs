@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::contracts::Contracts;
 use super::files::Files;
 use super::folders::Folders;
+use super::places::Places;
 use super::promise::{Promise, PromiseReader, StageOutputs};
 use super::stage::Stage;
 use crate::model::pattern::{self, Relation};
@@ -22,6 +23,8 @@ pub struct Outputs {
     by_stage: RefCell<FxHashMap<PathBuf, Rc<StageOutputs>>>,
     /// Those of the stages that run in this workspace, without the templates and archives inside it.
     live: OnceCell<Vec<Rc<StageOutputs>>>,
+    /// Where each of `live` stands, by the places of its promises.
+    places: OnceCell<Places>,
 }
 
 impl Outputs {
@@ -32,6 +35,7 @@ impl Outputs {
             contracts: contracts.clone(),
             by_stage: RefCell::default(),
             live: OnceCell::new(),
+            places: OnceCell::new(),
         }
     }
 
@@ -63,23 +67,44 @@ impl Outputs {
         })
     }
 
-    /// The first answer that the stage which holds `path`, or else any live stage, has to a question.
-    fn find<T>(&self, path: &Path, ask: impl Fn(&StageOutputs) -> Option<T>) -> Option<T> {
-        let holder = self.contracts.stage_at(path).map(|stage| self.of(&stage));
-        holder
-            .iter()
-            .chain(self.live())
-            .find_map(|outputs| ask(outputs))
+    /// The outputs of the stage that holds a path.
+    fn holder(&self, path: &Path) -> Option<Rc<StageOutputs>> {
+        self.contracts.stage_at(path).map(|stage| self.of(&stage))
     }
 
+    /// Those of the live stages that promise something at, above or below a path.
+    fn live_around(&self, path: &Path) -> impl Iterator<Item = &Rc<StageOutputs>> {
+        let (live, root) = (self.live(), &self.files.layout.root);
+        let places = self.places.get_or_init(|| {
+            let mut places = Places::default();
+            for (at, outputs) in live.iter().enumerate() {
+                for place in outputs.promises.iter().flat_map(|promise| &promise.places) {
+                    places.add(place, root, at);
+                }
+            }
+            places
+        });
+        places.around(path, root).into_iter().map(|at| &live[at])
+    }
+
+    /// Every promise that may concern a path, and some that do not.
+    pub fn promises_around(&self, path: &Path) -> Vec<Promise> {
+        self.live_around(path)
+            .flat_map(|outputs| outputs.promises.iter().cloned())
+            .collect()
+    }
+
+    /// The first promise that passes a test, of the stage that holds `path` or else of any live stage.
     fn find_promise(&self, path: &Path, test: impl Fn(&Promise) -> bool) -> Option<Promise> {
-        self.find(path, |outputs| {
+        let find = |outputs: &Rc<StageOutputs>| {
             outputs
                 .promises
                 .iter()
                 .find(|promise| test(promise))
                 .cloned()
-        })
+        };
+        let own = self.holder(path).as_ref().and_then(find);
+        own.or_else(|| self.live_around(path).find_map(find))
     }
 
     pub fn promises(&self, stage: &Stage) -> Rc<[Promise]> {
@@ -164,14 +189,9 @@ impl Outputs {
             !pattern::is_all_pattern(promise.name())
                 && (promise.covers(path) || (by_name && promise.name() == path::name(path)))
         };
-        self.find(path, |outputs| {
-            outputs
-                .in_passing
-                .iter()
-                .find(|promise| writes(promise))
-                .map(|_| ())
-        })
-        .is_some()
+        let holder = self.holder(path);
+        let mut all = holder.iter().chain(self.live());
+        all.any(|outputs| outputs.in_passing.iter().any(writes))
     }
 
     /// The stage that writes a path: the one whose output folder holds it, or that promises it.

@@ -71,6 +71,16 @@ pub struct Link<'a> {
 }
 
 impl Source {
+    /// The stage whose Inputs and Outputs it holds.
+    pub(super) fn contract_for(&self) -> Option<&Stage> {
+        let holds_them = self.kind == FileKind::Contract && !self.hands_over;
+        if holds_them {
+            self.stage.as_ref()
+        } else {
+            None
+        }
+    }
+
     pub fn links(&self) -> impl Iterator<Item = Link<'_>> {
         self.links_in(Span::new(0, self.text.len() + 1))
     }

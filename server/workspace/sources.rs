@@ -22,7 +22,10 @@ use crate::path;
 #[derive(Default)]
 pub(super) struct Cache {
     checked_files: OnceCell<Vec<(PathBuf, FileKind)>>,
+    kinds: OnceCell<FxHashMap<PathBuf, FileKind>>,
     checked: OnceCell<Vec<Rc<Source>>>,
+    /// By their stage's folder.
+    contracts: OnceCell<FxHashMap<PathBuf, Rc<Source>>>,
     reachable: OnceCell<Vec<Arc<Document>>>,
     written: OnceCell<Vec<PathBuf>>,
     by_file: RefCell<FxHashMap<PathBuf, Option<Rc<Source>>>>,
@@ -85,18 +88,24 @@ impl Workspace {
     }
 
     /// Each stage, with the file that holds its Inputs and Outputs.
-    pub fn stage_sources(&self) -> impl Iterator<Item = (&Stage, &Source)> {
+    pub fn stage_sources(&self) -> impl Iterator<Item = (&Stage, &Source)> + Clone {
         let sources = self.sources().iter();
-        let contracts =
-            sources.filter(|source| source.kind == FileKind::Contract && !source.hands_over);
-        contracts.filter_map(|source| Some((source.stage.as_ref()?, &**source)))
+        sources.filter_map(|source| Some((source.contract_for()?, &**source)))
     }
 
     pub fn contract_of(&self, stage: &Stage) -> Option<&Source> {
-        let (_, source) = self
-            .stage_sources()
-            .find(|(other, _)| other.folder == stage.folder)?;
-        Some(source)
+        let contracts = self.read.contracts.get_or_init(|| {
+            let mut contracts = FxHashMap::default();
+            for source in self.sources() {
+                if let Some(stage) = source.contract_for() {
+                    contracts
+                        .entry(stage.folder.clone())
+                        .or_insert_with(|| source.clone());
+                }
+            }
+            contracts
+        });
+        contracts.get(&stage.folder).map(|source| &**source)
     }
 
     /// Every file that an agent can come to from the map.
@@ -141,11 +150,10 @@ impl Workspace {
     }
 
     fn kind_of(&self, file: &Path) -> FileKind {
-        let found = self
-            .source_files()
-            .iter()
-            .find(|(other, _)| other.as_os_str() == file.as_os_str());
-        found.map_or(FileKind::Other, |(_, kind)| *kind)
+        // Of a file that is listed twice, the first kind holds.
+        let list = || self.source_files().iter().rev().cloned().collect();
+        let kinds = self.read.kinds.get_or_init(list);
+        kinds.get(file).copied().unwrap_or(FileKind::Other)
     }
 
     fn source_as(&self, file: &Path, kind: impl FnOnce() -> FileKind) -> Option<Rc<Source>> {
