@@ -314,19 +314,19 @@ fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
         .producer_of(&to.path)
         .filter(|_| to.is_sound());
     // What a stage reads from itself or from a later stage is a loop back, and never holds it up.
-    let is_written_later = |other: &Stage| {
-        stage.precedes(other)
-            && workspace
-                .outputs
-                .promises(other)
-                .iter()
-                .any(|promise| promise.is_firm && promise.place() == to.path)
+    let is_written_later = |promise: &Promise| {
+        stage.precedes(&promise.stage) && promise.is_firm && promise.place() == to.path
     };
-    if producer
-        .as_ref()
-        .is_some_and(|producer| producer.folder == stage.folder || stage.precedes(producer))
-        || workspace.stages().iter().any(is_written_later)
-    {
+    let is_a_loop = match &producer {
+        Some(producer) if producer.precedes(stage) => false,
+        Some(producer) if producer == stage || stage.precedes(producer) => true,
+        _ => workspace
+            .outputs
+            .promises_around(&to.path)
+            .iter()
+            .any(is_written_later),
+    };
+    if is_a_loop {
         return None;
     }
     let written = workspace.show(&to.path);
@@ -336,19 +336,19 @@ fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
     let is_broken = to.state == State::Missing && matches!(verdict, Verdict::Error(_));
     let is_choice = reading.need == reading::Need::OneOf;
     let is_needed = (is_supplied && is_declared && to.is_sound()) || is_broken;
+    let mut files = workspace.files.expand_all(to).files;
+    if is_supplied && to.state != State::File {
+        // A README says what to put in its folder.
+        files.retain(|file| !path::is_readme(path::name(file)));
+    }
     Some(Need {
         written: Some(written),
-        files: ByRun::new(workspace, workspace.files.expand_all(to).files),
+        files: ByRun::new(workspace, files),
         citations: reference.citations.clone(),
         is_required: (producer.is_some() && is_choice)
             || ((producer.is_some() || is_needed) && !reading.is_conditional()),
         choice: is_choice.then_some(reference.entry),
-        producer: producer.and_then(|producer| {
-            workspace
-                .stages()
-                .iter()
-                .position(|other| *other == producer)
-        }),
+        producer: producer.and_then(|producer| workspace.layout.position_of(&producer.folder)),
     })
 }
 

@@ -46,7 +46,7 @@ fn a_run_goes_from_ready_to_complete_to_stale() {
     assert_eq!(states(&status()), [Ready, Waiting, Waiting]);
     write_later(&fixture, "01-a/output/x-script.md", 100);
     assert_eq!(states(&status()), [Complete, Ready, Waiting]);
-    assert_eq!(status()[0].lacking, ["output/[topic]-sources.md"]);
+    assert_eq!(status()[0].lacking, ["output/x-sources.md"]);
     write_later(&fixture, "02-b/output/x-spec.md", 200);
     write_later(&fixture, "03-c/output/x-page.md", 300);
     write_later(&fixture, "01-a/output/x-script.md", 201);
@@ -165,4 +165,23 @@ fn a_gate_is_a_review_by_a_person() {
             "{words}"
         );
     }
+}
+
+#[test]
+fn a_readme_is_not_the_material_that_a_stage_waits_for() {
+    let text = "//- stages/01-a/CONTEXT.md\n## Inputs\n- `input/`\n//- stages/01-a/input/README.md";
+    assert_eq!(runs(text)[0].1, [Waiting]);
+    assert_eq!(
+        runs(&format!("{text}\n//- stages/01-a/input/order.md"))[0].1,
+        [Ready]
+    );
+}
+
+#[test]
+fn a_file_that_each_stage_rewrites_is_needed_from_the_first() {
+    let reworks = "## Inputs\n- `../work/menu.md`\n## Outputs\n- `../work/menu.md`";
+    let text = format!(
+        "//- 01-a/CONTEXT.md\n## Outputs\n- `../work/menu.md`\n//- 02-b/CONTEXT.md\n{reworks}\n//- 03-c/CONTEXT.md\n{reworks}"
+    );
+    assert_eq!(runs(&text)[0].1, [Ready, Waiting, Waiting]);
 }
