@@ -211,7 +211,7 @@ impl Sources {
         let whole = weight(wanted);
         let shares_a_phrase =
             shared.len() >= 5 && weight(shared) >= 3 * FULL || weight(shared) >= 4 * FULL;
-        let shares_most = covered >= 3 * FULL && 2 * covered >= whole && shared.len() >= 3;
+        let shares_most = covered >= 3 * FULL && 5 * covered >= 3 * whole && shared.len() >= 3;
         let shares_a_fact =
             figures > 0 && in_any_order >= 3 * FULL && 3 * in_any_order >= whole.min(12 * FULL);
         let (first, last) = in_own.first().zip(in_own.last())?;

@@ -46,7 +46,14 @@ fn wording_is_shared_through_markup_case_and_wrapping() {
 }
 
 #[test]
-fn small_words_or_a_bare_number_are_no_evidence() {
+fn small_words_a_path_or_a_bare_number_are_no_evidence() {
+    assert_eq!(
+        shared(
+            "Never touch `kitchen/ovens/stone/manual.md`.",
+            "I revised kitchen/ovens/stone/manual.md today."
+        ),
+        None
+    );
     assert_eq!(
         shared(
             "This is one of the most that we have.",

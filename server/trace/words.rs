@@ -16,7 +16,7 @@ const IDEOGRAPH: usize = 2;
 const EMPTY: &str = "the and for are but not you your our its his her their they them this that these those with from \
     into onto have has had was were will would can could should may might must shall been being than then there here \
     what which who whom when where why how all any each every some such also only very more most other about over \
-    under after before per via does did done one both use used";
+    under after before per via does did done one both use used rather";
 
 static EMPTY_KEYS: LazyLock<FxHashSet<u64>> =
     LazyLock::new(|| EMPTY.split_whitespace().map(key_of).collect());
@@ -68,7 +68,8 @@ fn length_of_word(text: &str) -> usize {
 }
 
 pub fn words(text: &str, within: Span) -> Vec<Word> {
-    let (mut words, mut rest) = (Vec::new(), &text[within]);
+    let (mut words, mut rest) = (Vec::<Word>::new(), &text[within]);
+    let mut path_end = 0;
     while let Some(start) = rest.find(char::is_alphanumeric) {
         let (word, after) = rest[start..].split_at(length_of_word(&rest[start..]));
         let (key, digits) = (
@@ -80,7 +81,26 @@ pub fn words(text: &str, within: Span) -> Vec<Word> {
         let is_figure = is_a_number
             && !word.starts_with('0')
             && ((digits >= 3 && !is_a_year) || (digits == 2 && after.starts_with('%')));
+        let span = Span::of(word, text);
+        if words
+            .last()
+            .is_none_or(|last| text[last.span.end..span.start].contains(char::is_whitespace))
+        {
+            let unbroken = rest[start..]
+                .split(char::is_whitespace)
+                .next()
+                .unwrap_or_default();
+            path_end = if unbroken.matches('/').count() > 1 {
+                span.start + unbroken.len()
+            } else {
+                0
+            };
+        }
+        // A path is one name, and a text that has it need not be the source of what is said of it.
+        let goes_on_a_path =
+            span.end < path_end && text[span.end..path_end].contains(char::is_alphanumeric);
         let weight = match word.chars().count() {
+            _ if goes_on_a_path => 0,
             _ if word.starts_with(is_ideograph) => IDEOGRAPH,
             _ if is_figure => FULL,
             0..=2 => 0,
@@ -89,7 +109,7 @@ pub fn words(text: &str, within: Span) -> Vec<Word> {
         };
         words.push(Word {
             key,
-            span: Span::of(word, text),
+            span,
             weight,
             is_figure,
         });
