@@ -83,7 +83,9 @@ fn hover_hints_lens_cost_and_context_agree() {
     );
     assert_eq!(
         client.ask("codeLens", DRAFT, 0, 0)[0]["command"]["title"],
-        format!("{total} tokens of 8,000 · waiting")
+        format!(
+            "{total} tokens of 8,000 · waiting: needs `stages/01-research/output/notes.md` · Run 01-research first"
+        )
     );
 
     let context = project.run("context 2").stdout;

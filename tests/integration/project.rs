@@ -44,6 +44,57 @@ No jargon.
 ## Outputs
 - `output/draft.md`"#;
 
+/// Two parties of a caterer's. `ames` has been through both stages, and `bell` through the first, which has a gate.
+pub const PARTIES: &str = r#"
+//- CLAUDE.md
+# Catering
+//- house.md
+# House
+## Prices
+A waiter costs 32 an hour.
+## Voice
+Call each buffet a groaning board of plenty.
+//- guests.md
+# Guests
+## Ames
+No nuts.
+## Bell
+No fish.
+//- stages/01-notes/CONTEXT.md
+## Inputs
+| File | Section |
+|---|---|
+| `input/[party]-call.md` | Full file |
+| `../../guests.md` | "[party]" |
+| `../../house.md` | "Prices" |
+## Process
+1. Write up the call.
+## Checkpoints
+The cook reads the notes before the offer is written.
+## Outputs
+- `output/[party]-notes.md`
+//- stages/01-notes/input/ames-call.md
+They expect 140 guests in the old barn on 9 May 2027.
+//- stages/01-notes/input/bell-call.md
+They expect 260 guests aboard the river boat.
+//- stages/01-notes/output/ames-notes.md
+They expect 140 guests in the old barn on 9 May 2027.
+//- stages/01-notes/output/bell-notes.md
+They expect 260 guests aboard the river boat.
+//- stages/02-offer/CONTEXT.md
+## Inputs
+- `../01-notes/output/[party]-notes.md`
+- `../../house.md` § Voice
+## Process
+1. Write the offer.
+## Outputs
+- `output/[party]-offer.md`
+//- stages/02-offer/output/ames-offer.md
+# Offer
+We will feed your 140 guests in the old barn.
+Expect a groaning board of plenty.
+That comes to 5,200 in all, due on May 9, 2027."#;
+
 pub struct Project {
     _folder: tempfile::TempDir,
     pub root: PathBuf,

@@ -1,0 +1,229 @@
+//! Runs, records and gates on the command line.
+
+use std::fs;
+use std::time::{Duration, SystemTime};
+
+use serde_json::json;
+
+use crate::project::{CHECKOUT, PARTIES, Project, run_in};
+
+const NOTES: &str = "stages/01-notes/output/ames-notes.md";
+const OFFER: &str = "stages/02-offer/output/ames-offer.md";
+const OFFER_RECORD: &str = "stages/02-offer/output/.icm-records/ames-offer.md.record";
+
+fn states(project: &Project, run: &str) -> Vec<String> {
+    let status = project.json(&format!("status --run {run}"));
+    let stages = status["stages"].as_array().unwrap();
+    stages
+        .iter()
+        .map(|stage| stage["state"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+fn recorded() -> Project {
+    let project = Project::new(PARTIES);
+    for line in ["done 1 --run ames", "done 2"] {
+        let ran = project.run(line);
+        assert_eq!(ran.code, 0, "{}", ran.stderr);
+    }
+    project
+}
+
+fn touch_later(project: &Project, name: &str) {
+    let file = fs::File::options()
+        .write(true)
+        .open(project.path(name))
+        .unwrap();
+    file.set_modified(SystemTime::now() + Duration::from_secs(3600))
+        .unwrap();
+}
+
+#[test]
+fn a_context_holds_one_run_and_says_which() {
+    let project = Project::new(PARTIES);
+    let named = project.run("context 1 --run Ames").stdout;
+    assert!(named.contains("140 guests") && named.contains("No nuts"));
+    assert!(!named.contains("260 guests") && !named.contains("No fish"));
+
+    let due = project.run("context 2");
+    assert!(due.stdout.contains("260 guests") && !due.stdout.contains("140 guests"));
+    assert!(
+        due.stderr.contains("run: bell, in which this stage is due"),
+        "{}",
+        due.stderr
+    );
+}
+
+#[test]
+fn an_unknown_run_gets_the_list_of_runs() {
+    let project = Project::new(PARTIES);
+    for command in [
+        "status",
+        "cost",
+        "graph",
+        "context 1",
+        "done 1",
+        "approve 1",
+    ] {
+        let ran = project.run(&format!("{command} --run cole"));
+        assert_eq!(ran.code, 2, "{command}");
+        assert!(
+            ran.stderr.contains("`ames`") && ran.stderr.contains("`bell`"),
+            "{}",
+            ran.stderr
+        );
+    }
+    assert_eq!(project.run("done 1").code, 2);
+    assert!(!project.path("stages/01-notes/output/.icm-records").exists());
+}
+
+#[test]
+fn a_run_starts_with_its_input_and_leaves_the_others_alone() {
+    let project = Project::new(PARTIES);
+    project.write("stages/01-notes/input/cole-call.md", "A picnic.");
+    touch_later(&project, "stages/01-notes/input/cole-call.md");
+    assert_eq!(states(&project, "cole"), ["ready", "waiting"]);
+    assert_eq!(states(&project, "ames"), ["complete", "complete"]);
+    insta::assert_snapshot!(
+        project.run("status").stdout + &project.run("status --run bell").stdout
+    );
+}
+
+#[test]
+fn with_a_record_only_a_change_to_what_was_read_counts() {
+    let project = recorded();
+    project.write("house.md", project.read("house.md").replace('\n', "\r\n"));
+    touch_later(&project, "house.md");
+    project.edit("guests.md", "No fish", "No pork");
+    assert_eq!(states(&project, "ames"), ["complete", "complete"]);
+
+    project.edit("house.md", "groaning", "laden");
+    assert_eq!(states(&project, "ames"), ["complete", "stale"]);
+    assert!(
+        project
+            .run("status --run ames")
+            .stdout
+            .contains("\"Voice\" in `house.md` has changed")
+    );
+    assert!(project.run("done 2").stdout.contains("still fine"));
+    assert_eq!(states(&project, "ames"), ["complete", "complete"]);
+}
+
+#[test]
+fn refactorings_keep_a_record_true_and_do_not_freshen_it() {
+    for (is_stale, expected) in [(false, "complete"), (true, "stale")] {
+        let project = recorded();
+        if is_stale {
+            project.edit(NOTES, "140", "150");
+        }
+        for line in [
+            "stage rename 1 call",
+            "mv house.md#Voice shared/voice.md",
+            "mv house.md shared/house.md",
+            "stage add sample --before 1",
+        ] {
+            let ran = project.run(line);
+            assert_eq!(ran.code, 0, "{}", ran.stderr);
+            assert!(
+                states(&project, "ames").ends_with(&["complete".to_owned(), expected.to_owned()]),
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_record_that_cannot_be_read_is_named_and_never_replaced_in_silence() {
+    for (text, why, code) in [
+        ("<<<<<<< HEAD\n", "has a merge conflict", 0),
+        ("icm-record 1\noutput 12\n", "is damaged", 0),
+        ("icm-record 2\n", "is of version 2", 2),
+    ] {
+        let project = recorded();
+        project.write(OFFER_RECORD, text);
+        let status = project.run("status");
+        assert!(
+            status.code == 0 && status.stdout.contains(&format!("`{OFFER_RECORD}` {why}")),
+            "{}",
+            status.stdout
+        );
+        let done = project.run("done 2");
+        assert!(done.code == code && (done.stdout + &done.stderr).contains(why));
+        assert_eq!(project.read(OFFER_RECORD) == text, code == 2);
+    }
+}
+
+#[test]
+fn a_gate_is_advice_until_the_first_approval_and_then_holds() {
+    let project = Project::new(PARTIES);
+    assert!(
+        project
+            .run("status --run bell")
+            .stdout
+            .contains("Next: review 01-notes, then run 02-offer")
+    );
+    project.run("approve 1 --run ames");
+    assert_eq!(states(&project, "bell"), ["complete", "waiting"]);
+    project.run("approve stages/01-notes/output/bell-notes.md");
+    assert_eq!(states(&project, "bell"), ["complete", "ready"]);
+    project.edit("stages/01-notes/output/bell-notes.md", "260", "270");
+    assert_eq!(states(&project, "bell"), ["complete", "waiting"]);
+}
+
+#[test]
+fn the_hook_records_only_once_a_person_has() {
+    let project = Project::new(PARTIES);
+    let event = json!({ "tool_input": { "file_path": project.path(OFFER) } }).to_string();
+    assert_eq!(run_in(&project.root, "hook", &event).code, 0);
+    assert!(!project.path(OFFER_RECORD).exists());
+    project.run("done 1 --run ames");
+    assert_eq!(run_in(&project.root, "hook", &event).code, 0);
+    assert!(project.read(OFFER_RECORD).contains("house.md # Voice"));
+    assert_eq!(project.run("undo --list").stdout.lines().count(), 1);
+}
+
+#[test]
+fn a_binary_output_is_hashed_and_not_copied() {
+    let project = Project::new(PARTIES);
+    project.write("stages/02-offer/output/ames-offer.pdf", b"%PDF\0\xff");
+    project.run("done 2");
+    let kept = |kind: &str| {
+        project
+            .path(&format!(
+                "stages/02-offer/output/.icm-records/ames-offer.pdf.{kind}"
+            ))
+            .exists()
+    };
+    assert!(kept("record") && !kept("copy"));
+}
+
+#[test]
+fn a_copy_is_ignored_with_its_output() {
+    let project = Project::new(PARTIES);
+    project.write(".gitignore", "**/output/*.md\n");
+    project.run("done 2");
+    assert_eq!(
+        project.read("stages/02-offer/output/.icm-records/.gitignore"),
+        "*\n"
+    );
+}
+
+/// The fixture's records are as people have stored them. Never write them again.
+#[test]
+fn records_of_version_1_are_read() {
+    let folder = std::path::Path::new(CHECKOUT).join("fixtures/records-1");
+    let status: serde_json::Value =
+        serde_json::from_str(&run_in(&folder, "status --format json", "").stdout).unwrap();
+    assert_eq!(status["problems"], json!([]));
+    let [plan, shop] = [0, 1].map(|at| &status["stages"][at]);
+    assert_eq!(
+        json!([plan["state"], plan["recorded"], plan["review"]]),
+        json!(["complete", true, "approved"])
+    );
+    assert_eq!(shop["reason"], "\"Suppliers\" in `kitchen.md` has changed");
+    assert!(
+        run_in(&folder, "edits", "")
+            .stdout
+            .contains("Of 2 recorded outputs, 1 changed")
+    );
+}
