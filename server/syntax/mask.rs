@@ -1,7 +1,8 @@
-//! The text as tree-sitter gets it: the same length, with nothing but the marks that shape blocks.
+//! The text as tree-sitter gets it: nothing but the marks that shape blocks.
 //!
 //! The grammar loses the headings after a half-typed table, aborts on deep nesting, and spends most of its time on
-//! punctuation. So rows and front matter become blank lines, and prose becomes one long word.
+//! prose. So a table's rows and front matter become blank lines, the words of a line become one letter, and a run of
+//! blank or of plain lines becomes one row.
 
 use crate::limits;
 use crate::text::{Span, line_spans};
@@ -14,25 +15,35 @@ const FILLER: u8 = b'a';
 /// Indentation nests lists too, so it is bounded like their markers.
 const INDENT: usize = 4 * limits::NESTING;
 
-pub fn mask(text: &str) -> Vec<u8> {
-    let mut masked = text.as_bytes().to_vec();
+#[derive(Debug, Default)]
+pub struct Mask {
+    /// Each row ends in a line feed.
+    pub bytes: Vec<u8>,
+    /// For each row, the lines of the text that it stands for.
+    pub rows: Vec<Span>,
+}
+
+pub fn mask(text: &str) -> Mask {
     let body = front_matter(text).end;
-    if text.starts_with(BOM) {
-        masked[..BOM.len_utf8()].fill(b' ');
-    }
+    let (mut mask, mut row, mut last_row) = (Mask::default(), Vec::new(), Vec::new());
     for line in line_spans(text) {
-        let bytes = &mut masked[line.start..line.end];
-        if line.end <= body {
-            bytes.fill(b' ');
-        } else {
-            mask_line(bytes);
+        row.clear();
+        if line.end > body {
+            row.extend(text[line].trim_start_matches(BOM).as_bytes());
+            mask_line(&mut row);
         }
-        if masked.get(line.end) == Some(&b'\r') && masked.get(line.end + 1) != Some(&b'\n') {
-            masked[line.end] = b'\n';
+        let is_repeated = row == last_row && matches!(row[..], [] | [FILLER]);
+        match mask.rows.last_mut() {
+            Some(lines) if is_repeated => lines.end = line.end,
+            _ => {
+                mask.bytes.extend(&row);
+                mask.bytes.push(b'\n');
+                mask.rows.push(line);
+                std::mem::swap(&mut row, &mut last_row);
+            }
         }
     }
-    masked.push(b'\n');
-    masked
+    mask
 }
 
 /// The YAML block that opens the text; empty when there is none.
@@ -54,7 +65,7 @@ pub fn front_matter(text: &str) -> Span {
     Span::new(0, last.map_or(0, |line| line.end))
 }
 
-fn mask_line(line: &mut [u8]) {
+fn mask_line(line: &mut Vec<u8>) {
     let head = line.len().min(INDENT);
     for at in 1..head {
         if line[at - 1..=at] == *"\u{a0}".as_bytes() {
@@ -66,7 +77,7 @@ fn mask_line(line: &mut [u8]) {
         line[indent..indent + TYPED_BULLET.len()].copy_from_slice(b"-   ");
     }
     let marks = container_marks(line);
-    let rest = &mut line[marks..];
+    let rest = &line[marks..];
     let run = |mark: u8| rest.iter().take_while(|&&byte| byte == mark).count();
     let only = |mark: u8| {
         rest.len() <= INDENT
@@ -75,7 +86,7 @@ fn mask_line(line: &mut [u8]) {
                 .all(|&byte| byte == mark || byte.is_ascii_whitespace())
     };
     let kept = match rest.first() {
-        Some(b'|') => return rest.fill(b' '),
+        Some(b'|') => return line.truncate(line[..marks].trim_ascii_end().len()),
         Some(b'#') => {
             run(b'#') + usize::from(rest.get(run(b'#')).is_some_and(u8::is_ascii_whitespace))
         }
@@ -84,9 +95,12 @@ fn mask_line(line: &mut [u8]) {
         Some(&mark @ (b'-' | b'=' | b'*' | b'_')) if only(mark) => rest.len(),
         _ => 0,
     };
-    let end = rest.trim_ascii_end().len().max(kept);
-    rest[kept..end].fill(FILLER);
-    rest[end..].fill(b' ');
+    let has_words = rest.trim_ascii_end().len() > kept;
+    line.truncate(marks + kept);
+    if has_words {
+        line.push(FILLER);
+    }
+    line.truncate(line.trim_ascii_end().len());
 }
 
 /// The length of the indentation, quote marks and list markers that open a line.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use tree_sitter::{InputEdit, Node, Parser, Point};
 
-use super::mask::mask;
+use super::mask::{Mask, mask};
 use crate::text::Span;
 
 const LIST_ITEM: &str = "list_item";
@@ -20,7 +20,7 @@ thread_local! {
 /// A parse, kept by an open file so that the next edit reuses it.
 #[derive(Debug)]
 pub struct Tree {
-    masked: Vec<u8>,
+    mask: Mask,
     tree: Option<tree_sitter::Tree>,
 }
 
@@ -42,8 +42,9 @@ impl Tree {
 
     /// The parse of a changed text, reusing what lies before and after the change.
     pub fn reparse(self, text: &str) -> Self {
-        let (old, new) = (&self.masked, mask(text));
-        let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+        let mask = mask(text);
+        let (old, new) = (&self.mask.bytes, &mask.bytes);
+        let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
         let same_end = old[start..]
             .iter()
             .rev()
@@ -64,18 +65,18 @@ impl Tree {
         }
         // Recovery from an error depends on the old tree, and an edit must give what a fresh start gives.
         let reparsed = Self::parse_masked(
-            new,
+            mask,
             tree.as_ref().filter(|tree| !tree.root_node().has_error()),
         );
         match &reparsed.tree {
-            Some(tree) if tree.root_node().has_error() => Self::parse_masked(reparsed.masked, None),
+            Some(tree) if tree.root_node().has_error() => Self::parse_masked(reparsed.mask, None),
             _ => reparsed,
         }
     }
 
-    fn parse_masked(masked: Vec<u8>, old: Option<&tree_sitter::Tree>) -> Self {
-        let tree = PARSER.with_borrow_mut(|parser| parser.parse(&masked, old));
-        Self { masked, tree }
+    fn parse_masked(mask: Mask, old: Option<&tree_sitter::Tree>) -> Self {
+        let tree = PARSER.with_borrow_mut(|parser| parser.parse(&mask.bytes, old));
+        Self { mask, tree }
     }
 
     /// The headings, code blocks and list items, in order.
@@ -107,14 +108,18 @@ impl Tree {
         }
     }
 
-    /// A node runs on into the indentation and quote marks of the next line; its span here does not.
+    /// The lines of a node. The node itself runs on into the indentation and quote marks of the next one.
     fn span_of(&self, node: Node) -> Span {
-        let bytes = &self.masked[node.start_byte()..node.end_byte().min(self.masked.len())];
-        let length = bytes
+        let Mask { bytes, rows } = &self.mask;
+        let own = &bytes[node.start_byte()..node.end_byte().min(bytes.len())];
+        let end = own
             .iter()
-            .rposition(|byte| !b" \t\r\n>".contains(byte))
-            .map_or(0, |last| last + 1);
-        Span::new(node.start_byte(), node.start_byte() + length)
+            .rposition(|byte| !b" \t\n>".contains(byte))
+            .unwrap_or(0);
+        let first = node.start_position().row;
+        let last = first + memchr::memchr_iter(b'\n', &own[..end]).count();
+        let row = |at: usize| rows[at.min(rows.len() - 1)];
+        Span::new(row(first).start, row(last).end)
     }
 }
 
