@@ -29,6 +29,16 @@ fn parse(file: &Path, text: String, old: Option<Tree>) -> (Arc<Document>, Option
     (Arc::new(Document::parsed(file, text, &tree)), Some(tree))
 }
 
+pub(super) fn within_limits(document: Arc<Document>) -> Loaded {
+    if document.text.len() as u64 > limits::FILE_BYTES {
+        Err(Unreadable::TooLarge)
+    } else if document.text.contains('\0') {
+        Err(Unreadable::Binary)
+    } else {
+        Ok(document)
+    }
+}
+
 impl Index {
     pub fn open(&self, file: &Path, text: &str) -> Vec<Change> {
         let (document, tree) = parse(file, text.to_owned(), None);
@@ -38,7 +48,7 @@ impl Index {
             document,
             is_unsaved: !file.exists(),
         };
-        self.buffers.insert(file.to_owned(), buffer);
+        self.shared.buffers.insert(file.to_owned(), buffer);
         self.refresh_with_folders(file)
     }
 
@@ -49,7 +59,7 @@ impl Index {
         changes: impl Iterator<Item = (Option<(Position, Position)>, &'a str)>,
         unit: Unit,
     ) -> Vec<Change> {
-        let Some(mut buffer) = self.buffers.get_mut(file) else {
+        let Some(mut buffer) = self.shared.buffers.get_mut(file) else {
             return Vec::new();
         };
         changes.for_each(|(range, text)| buffer.rope.replace(range, text, unit));
@@ -60,48 +70,37 @@ impl Index {
     }
 
     pub fn close(&self, file: &Path) -> Vec<Change> {
-        self.buffers.remove(file);
+        self.shared.buffers.remove(file);
         self.refresh_with_folders(file)
     }
 
     /// The text of an open file, whatever its size.
     pub fn buffer(&self, file: &Path) -> Option<Arc<Document>> {
-        self.buffers.get(file).map(|buffer| buffer.document.clone())
+        self.shared
+            .buffers
+            .get(file)
+            .map(|buffer| buffer.document.clone())
     }
 
-    /// An index with nothing cached, in which the open files stay as they are now.
+    /// An index in which the open files stay as they are now. It shares all that is cached.
     pub fn snapshot(&self) -> Arc<Self> {
-        let snapshot = Self::new(self.overrides());
-        for buffer in &self.buffers {
-            let frozen = Buffer {
-                rope: EditableText::new(""),
-                tree: None,
-                document: buffer.document.clone(),
-                is_unsaved: buffer.is_unsaved,
-            };
-            snapshot.buffers.insert(buffer.key().clone(), frozen);
-        }
-        snapshot
-    }
-
-    /// Whether each file that is open in a snapshot is still open here, and has not been edited.
-    pub fn still_matches(&self, snapshot: &Self) -> bool {
-        snapshot.buffers.iter().all(|then| {
-            self.buffer(then.key())
-                .is_some_and(|now| Arc::ptr_eq(&now, &then.document))
+        let buffers = self.shared.buffers.iter();
+        Arc::new(Self {
+            shared: self.shared.clone(),
+            frozen: buffers
+                .map(|buffer| (buffer.key().clone(), buffer.document.clone()))
+                .collect(),
         })
     }
 
     pub(super) fn open_document(&self, file: &Path) -> Option<Loaded> {
-        self.buffer(file).map(|document| match () {
-            () if document.text.len() as u64 > limits::FILE_BYTES => Err(Unreadable::TooLarge),
-            () if document.text.contains('\0') => Err(Unreadable::Binary),
-            () => Ok(document),
-        })
+        let frozen = self.frozen.get(file).cloned();
+        frozen.or_else(|| self.buffer(file)).map(within_limits)
     }
 
     pub(super) fn unsaved_files(&self) -> Vec<PathBuf> {
-        self.buffers
+        self.shared
+            .buffers
             .iter()
             .filter(|buffer| buffer.is_unsaved)
             .map(|buffer| buffer.key().clone())
@@ -109,7 +108,8 @@ impl Index {
     }
 
     pub(super) fn note_saved_files(&self) {
-        self.buffers
+        self.shared
+            .buffers
             .iter_mut()
             .for_each(|mut buffer| buffer.is_unsaved = buffer.is_unsaved && !buffer.key().exists());
     }

@@ -36,7 +36,7 @@ impl Index {
             return None;
         }
         let file = listing.folder.join(GITIGNORE);
-        let known = self.gitignores.entry(file.clone());
+        let known = self.shared.gitignores.entry(file.clone());
         let rules = known.or_insert_with(|| read_rules(&file, &listing.folder));
         Some(rules.clone())
     }
@@ -57,14 +57,14 @@ impl Index {
             let rules = read_rules(&file, &listing.folder);
             Exclude { file, rules }
         };
-        let known = self.excludes.entry(listing.folder.clone());
+        let known = self.shared.excludes.entry(listing.folder.clone());
         Some(known.or_insert_with(read).rules.clone())
     }
 
     /// Forgets the `exclude` files that may have changed, and returns the repositories that used them.
     pub(super) fn forget_excludes(&self, changes: &BTreeSet<Change>) -> Vec<PathBuf> {
         let mut repositories = Vec::new();
-        self.excludes.retain(|top, exclude| {
+        self.shared.excludes.retain(|top, exclude| {
             let git = top.join(".git");
             let is_changed = changes.iter().any(|change| match change {
                 Change::Text(file) => *file == exclude.file,

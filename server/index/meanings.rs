@@ -16,7 +16,7 @@ pub(super) struct Cached {
 impl Index {
     pub fn meaning(&self, document: &Arc<Document>, conventions: &Conventions) -> Arc<Meaning> {
         let is_current = |cached: &Cached| Arc::ptr_eq(&cached.document, document);
-        let known = self.meanings.get(&document.path).and_then(|all| {
+        let known = self.shared.meanings.get(&document.path).and_then(|all| {
             let cached = all
                 .iter()
                 .find(|cached| is_current(cached) && cached.conventions == *conventions);
@@ -26,7 +26,11 @@ impl Index {
             return meaning;
         }
         let meaning = Arc::new(reading::read(document, conventions));
-        let mut all = self.meanings.entry(document.path.clone()).or_default();
+        let mut all = self
+            .shared
+            .meanings
+            .entry(document.path.clone())
+            .or_default();
         // A contract is read by its words, and then with the headings that were learned. One of each is kept.
         all.retain(|cached| {
             is_current(cached)

@@ -1,4 +1,4 @@
-//! All reading of the disk: folder listings, documents, settings and ignore files, with open buffers on top.
+//! The cached view of the disk: folder listings, documents, settings and ignore files, with open buffers on top.
 //!
 //! Everything is cached until [`Index::refresh`] says that it changed. A value is read while its slot is locked, so
 //! a refresh on another thread can never be overtaken by an older read.
@@ -18,6 +18,7 @@ use std::sync::{Arc, OnceLock, RwLock};
 
 use dashmap::DashMap;
 use ignore::gitignore::Gitignore;
+use rustc_hash::FxHashMap;
 
 pub use file::{Unreadable, modified};
 pub use listing::{Entry, Listing};
@@ -40,9 +41,18 @@ pub struct Overrides {
     pub tokenizer: Option<Tokenizer>,
 }
 
-/// Every key is a real path, with links resolved, so that a file reached two ways is one document.
+/// The files as they are now, or with the open ones as they were at some moment.
 #[derive(Default)]
 pub struct Index {
+    shared: Arc<Shared>,
+    /// In a snapshot, the texts that were open. They win over any later ones.
+    frozen: FxHashMap<PathBuf, Arc<Document>>,
+}
+
+/// What an index has in common with its snapshots. Every key is a real path, with links resolved, so that a file
+/// reached two ways is one document.
+#[derive(Default)]
+struct Shared {
     listings: ByPath<Arc<Listing>>,
     documents: ByPath<Loaded>,
     meanings: ByPath<Vec<meanings::Cached>>,
@@ -57,23 +67,23 @@ pub struct Index {
 
 impl Index {
     pub fn new(overrides: Overrides) -> Arc<Self> {
-        Arc::new(Self {
-            overrides: overrides.into(),
-            ..Self::default()
-        })
+        let index = Self::default();
+        index.set_overrides(overrides);
+        Arc::new(index)
     }
 
     /// From now on, watches each folder just before it is first listed, so that no change falls in between.
     pub fn watch_with(&self, watcher: Watcher) -> &Watcher {
-        self.watcher.get_or_init(|| watcher)
+        self.shared.watcher.get_or_init(|| watcher)
     }
 
     pub fn watcher(&self) -> Option<&Watcher> {
-        self.watcher.get()
+        self.shared.watcher.get()
     }
 
     pub fn overrides(&self) -> Overrides {
-        self.overrides
+        self.shared
+            .overrides
             .read()
             .map(|overrides| *overrides)
             .unwrap_or_default()
@@ -87,7 +97,7 @@ impl Index {
     }
 
     pub fn set_overrides(&self, new: Overrides) {
-        if let Ok(mut overrides) = self.overrides.write() {
+        if let Ok(mut overrides) = self.shared.overrides.write() {
             *overrides = new;
         }
     }
@@ -103,14 +113,15 @@ impl Index {
             self.watcher().inspect(|watcher| watcher.watch(&real));
             Arc::new(Listing::read(&real, &unsaved))
         };
-        self.listings
+        self.shared
+            .listings
             .entry(real.clone())
             .or_insert_with(read)
             .clone()
     }
 
     fn known_listing(&self, folder: &Path) -> Option<Arc<Listing>> {
-        self.listings.get(folder).map(|known| known.clone())
+        self.shared.listings.get(folder).map(|known| known.clone())
     }
 
     /// The path with its links resolved, as far as it exists.
@@ -141,7 +152,7 @@ impl Index {
     pub fn document(&self, file: &Path) -> Loaded {
         if let Some(known) = self
             .open_document(file)
-            .or_else(|| self.documents.get(file).map(|known| known.clone()))
+            .or_else(|| self.shared.documents.get(file).map(|known| known.clone()))
         {
             return known;
         }
@@ -151,6 +162,7 @@ impl Index {
         match self.open_document(&real) {
             Some(open) => open,
             None => self
+                .shared
                 .documents
                 .entry(real.clone())
                 .or_insert_with(|| file::read(&real).map(Arc::new))
@@ -165,8 +177,8 @@ impl Index {
 
     /// Forgets a file's text to save memory. It is read again when it is next wanted.
     pub fn release(&self, file: &Path) {
-        self.documents.remove(file);
-        self.meanings.remove(file);
+        self.shared.documents.remove(file);
+        self.shared.meanings.remove(file);
     }
 
     /// The settings of the nearest `icm.toml` at or above a folder, within its repository.
@@ -185,8 +197,10 @@ impl Index {
         let file = listing
             .has_file(config::FILE_NAME)
             .then(|| listing.folder.join(config::FILE_NAME))?;
+        // The result is shared, so it never comes from a snapshot's older text.
         let read = || match self
-            .open_document(&file)
+            .buffer(&file)
+            .map(buffer::within_limits)
             .unwrap_or_else(|| file::read(&file).map(Arc::new))
         {
             Ok(document) => Config::parse(&file, &document.text),
@@ -200,7 +214,8 @@ impl Index {
             }
         };
         Some(
-            self.configs
+            self.shared
+                .configs
                 .entry(file.clone())
                 .or_insert_with(|| Arc::new(read()))
                 .clone(),

@@ -37,7 +37,7 @@ impl Index {
             .map(|path| path::parent(path))
             .collect::<BTreeSet<_>>()
         {
-            let Some((_, old)) = self.listings.remove(folder) else {
+            let Some((_, old)) = self.shared.listings.remove(folder) else {
                 continue;
             };
             let new = self.listing(folder);
@@ -57,7 +57,7 @@ impl Index {
             }
         }
         for path in paths {
-            if self.listings.contains_key(&path) {
+            if self.shared.listings.contains_key(&path) {
                 trees.insert(path);
             } else {
                 changes.insert(self.forget_text(&path));
@@ -69,11 +69,11 @@ impl Index {
                 watcher.forget(&trees);
             }
             let is_kept = |path: &PathBuf| !path.ancestors().any(|folder| trees.contains(folder));
-            self.listings.retain(|path, _| is_kept(path));
-            self.documents.retain(|path, _| is_kept(path));
-            self.meanings.retain(|path, _| is_kept(path));
-            self.configs.retain(|path, _| is_kept(path));
-            self.gitignores.retain(|path, _| is_kept(path));
+            self.shared.listings.retain(|path, _| is_kept(path));
+            self.shared.documents.retain(|path, _| is_kept(path));
+            self.shared.meanings.retain(|path, _| is_kept(path));
+            self.shared.configs.retain(|path, _| is_kept(path));
+            self.shared.gitignores.retain(|path, _| is_kept(path));
         }
         changes.extend(trees.into_iter().map(Change::Tree));
         let repositories = self.forget_excludes(&changes);
@@ -88,7 +88,7 @@ impl Index {
             _ if above.parent().is_none() => false,
             Some(_) if *above == path => true,
             Some(listing) => listing.get(path::name(above)).is_some() != above.exists(),
-            None => *above == path && self.listings.contains_key(path),
+            None => *above == path && self.shared.listings.contains_key(path),
         };
         path.ancestors()
             .filter(is_outdated)
@@ -98,8 +98,8 @@ impl Index {
 
     pub(super) fn forget_text(&self, file: &Path) -> Change {
         self.release(file);
-        self.configs.remove(file);
-        self.gitignores.remove(file);
+        self.shared.configs.remove(file);
+        self.shared.gitignores.remove(file);
         match path::name(file) {
             config::FILE_NAME | GITIGNORE => Change::Tree(path::parent(file).to_owned()),
             _ => Change::Text(file.to_owned()),
