@@ -171,7 +171,14 @@ fn search_from(cursor: Cursor) {
     ide::rename(cursor, ["NEW_NAME", "é b.md"][cursor.offset % 2])
         .iter()
         .for_each(assert_plan);
-    for action in ide::actions(cursor.workspace, cursor.source, Span::at(cursor.offset)).0 {
+    for action in ide::actions(
+        cursor.workspace,
+        cursor.source,
+        Span::at(cursor.offset),
+        false,
+    )
+    .0
+    {
         if let Effect::Edit(plan) = &action.effect {
             assert_plan(plan);
         }

@@ -57,7 +57,12 @@ impl Action {
     }
 }
 
-pub fn actions(workspace: &Workspace, source: &Source, span: Span) -> (Vec<Action>, Vec<Finding>) {
+pub fn actions(
+    workspace: &Workspace,
+    source: &Source,
+    span: Span,
+    skips_slow_rules: bool,
+) -> (Vec<Action>, Vec<Finding>) {
     // With a bare cursor, any finding on its line is meant.
     let span = if span.is_empty() {
         source.lines().around(span.start)
@@ -68,6 +73,7 @@ pub fn actions(workspace: &Workspace, source: &Source, span: Span) -> (Vec<Actio
         hints: true,
         fixes: Fixes::At(source.path.clone(), span),
         counting: Counting::IfLoaded,
+        skips_slow_rules,
     };
     let mut findings = rules::check(workspace, &options).findings;
     findings.retain(|finding| finding.document.path == source.path);

@@ -312,7 +312,7 @@ fn the_comment_that_an_action_writes_silences_the_finding() {
         "Ignore broken-path in this file",
     ] {
         let (fixture, (actions, _)) = at("| A | `./go$0ne.md` | x | y |", |at| {
-            actions(at.workspace, at.source, Span::at(at.offset))
+            actions(at.workspace, at.source, Span::at(at.offset), false)
         });
         assert_eq!(fixture.alarms().len(), 1);
         let Some(Effect::Edit(plan)) = actions
@@ -366,7 +366,7 @@ fn every_prefix_of_a_contract_can_be_asked_every_question() {
             let _ = (
                 definition(cursor),
                 references(cursor, &[]),
-                actions(&workspace, &source, Span::at(offset)),
+                actions(&workspace, &source, Span::at(offset), false),
                 row_hints(&workspace, &source),
             );
             let spans = completions(cursor)
@@ -406,7 +406,7 @@ fn a_whole_file_becomes_chosen_sections() {
         ),
     ] {
         let (fixture, (actions, _)) = at(row, |at| {
-            actions(at.workspace, at.source, Span::at(at.offset))
+            actions(at.workspace, at.source, Span::at(at.offset), false)
         });
         let action = actions
             .iter()

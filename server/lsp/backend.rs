@@ -1,5 +1,6 @@
 //! tower-lsp's handlers. Each forwards to the worker before its first await, which keeps the client's order.
 
+use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
 use serde_json::Value;
@@ -10,20 +11,17 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::argument::Argument;
 use super::changes::Reply;
-use super::command_names::{CONTEXT, COST, GRAPH, SECTIONS, SHOW_COST, STAGES};
+use super::command_names::READING;
 use super::outbox::Outbox;
 use super::session::Session;
 use super::settings::Settings;
-use super::worker::{self, Event, Job};
+use super::worker::{self, Event, Job, Lane};
 use super::{capabilities, uri};
 use crate::error::Error;
-use crate::{path, refuse};
+use crate::refuse;
 
 /// LSP's code for a request that was understood and could not be done.
 const REQUEST_FAILED: i64 = -32803;
-/// The commands that wait for the tokenizer. They only read.
-const COUNTING: [&str; 6] = [STAGES, COST, CONTEXT, GRAPH, SHOW_COST, SECTIONS];
-
 #[derive(Clone)]
 pub struct Backend {
     pub(super) client: Client,
@@ -80,13 +78,13 @@ impl Backend {
         self.request(Event::Run, question).await
     }
 
-    /// Asks something that needs the tokenizer of the workspace at `uri`.
-    async fn count<T: Send + 'static>(
+    /// Asks something that changes nothing and may take a while.
+    async fn read<T: Send + 'static>(
         &self,
-        uri: Option<Url>,
+        lane: Lane,
         question: impl FnOnce(&mut Session) -> T + Send + 'static,
     ) -> Result<T> {
-        self.request(|job| Event::Count(uri, job), question).await
+        self.request(|job| Event::Read(lane, job), question).await
     }
 }
 
@@ -137,26 +135,13 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        self.tell(move |session| {
-            let mut paths = Vec::new();
-            for event in params.changes {
-                let Some(path) = uri::to_path(&event.uri) else {
-                    continue;
-                };
-                // Windows says this of a folder whenever a file in it changes, and names the file too.
-                if event.typ != FileChangeType::CHANGED || !path.is_dir() {
-                    // A link may itself be what changed, or lead to it.
-                    paths.push(
-                        session
-                            .index
-                            .real(path::parent(&path))
-                            .join(path::name(&path)),
-                    );
-                    paths.push(session.index.real(&path));
-                }
-            }
-            session.hear_of(paths);
-        });
+        let mut paths = Vec::new();
+        for event in params.changes {
+            // Windows says this of a folder whenever a file in it changes, and names the file too.
+            let is_news = |path: &PathBuf| event.typ != FileChangeType::CHANGED || !path.is_dir();
+            paths.extend(uri::to_path(&event.uri).filter(is_news));
+        }
+        let _ = self.worker.send(Event::Heard(paths));
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
@@ -175,21 +160,23 @@ impl LanguageServer for Backend {
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        self.ask(move |session| session.definition(&params.text_document_position_params))
-            .await
+        self.read(Lane::Cursor, move |session| {
+            session.definition(&params.text_document_position_params)
+        })
+        .await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.ask(move |session| session.references(&params.text_document_position))
-            .await
+        self.read(Lane::Overview, move |session| {
+            session.references(&params.text_document_position)
+        })
+        .await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let place = params.text_document_position_params;
-        self.count(Some(place.text_document.uri.clone()), move |session| {
-            session.hover(&place)
-        })
-        .await
+        self.read(Lane::Cursor, move |session| session.hover(&place))
+            .await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
@@ -209,8 +196,10 @@ impl LanguageServer for Backend {
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        self.ask(move |session| Some(session.workspace_symbols(&params.query)))
-            .await
+        self.read(Lane::Overview, move |session| {
+            Some(session.workspace_symbols(&params.query))
+        })
+        .await
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
@@ -227,14 +216,12 @@ impl LanguageServer for Backend {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.count(Some(params.text_document.uri.clone()), move |session| {
-            session.inlay_hints(&params)
-        })
-        .await
+        self.read(Lane::Overview, move |session| session.inlay_hints(&params))
+            .await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.count(Some(params.text_document.uri.clone()), move |session| {
+        self.read(Lane::Overview, move |session| {
             session.code_lenses(&params.text_document.uri)
         })
         .await
@@ -293,8 +280,7 @@ impl LanguageServer for Backend {
                 "the argument must be an object as docs/protocol.md describes: {error}"
             ))
         })?;
-        let counts = COUNTING.contains(&params.command.as_str());
-        let uri = argument.uri.clone();
+        let only_reads = READING.contains(&params.command.as_str());
         let execute = move |session: &mut Session| {
             let reply = session.execute(&params.command, &argument)?;
             if matches!(reply, Reply::Edit(..)) && !session.client.takes_changes_from_commands() {
@@ -304,8 +290,8 @@ impl LanguageServer for Backend {
             }
             Ok(reply)
         };
-        let reply = if counts {
-            self.count(uri, execute).await?
+        let reply = if only_reads {
+            self.read(Lane::Overview, execute).await?
         } else {
             self.ask(execute).await?
         };

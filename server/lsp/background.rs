@@ -1,4 +1,5 @@
-//! Work that must not delay a keystroke: searching the roots, and checking the workspaces that nobody has open.
+//! Work that must not delay a keystroke: searching the roots, checking the workspaces that nobody has open, and the
+//! slow rules of a large one.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -17,6 +18,8 @@ pub enum Task {
     Search(Vec<(PathBuf, PathBuf)>),
     /// Workspaces, each with the client's root that holds it, if one does.
     Check(Vec<(PathBuf, Option<PathBuf>)>),
+    /// An open workspace, whose last check left out the slow rules.
+    Finish(PathBuf, Option<PathBuf>),
 }
 
 /// What a [`Task`] found.
@@ -24,6 +27,7 @@ pub enum Done {
     Searched(Vec<(PathBuf, Search)>),
     /// `None` for a folder that is no workspace, or is ignored.
     Checked(Vec<(PathBuf, Option<Diagnosis>)>),
+    Finished(PathBuf, Option<Diagnosis>),
 }
 
 /// Whether the client's root ignores a folder.
@@ -33,7 +37,17 @@ pub fn is_ignored(index: &Index, folder: &Path, opened: Option<&Path>) -> bool {
 
 impl Task {
     pub fn run(self, index: &Arc<Index>, hints: bool, unit: Unit) -> Done {
+        let options = Options {
+            hints,
+            counting: Counting::IfLoaded,
+            ..Options::default()
+        };
         match self {
+            Self::Finish(root, opened) => {
+                let open = || Workspace::at(index, &root, opened.as_deref()).map(Rc::new);
+                let diagnosis = Diagnosis::of(&root, open, &options, unit);
+                Done::Finished(root, diagnosis)
+            }
             Self::Search(folders) => {
                 let mut searches = Vec::new();
                 for (folder, opened) in folders {
@@ -43,11 +57,6 @@ impl Task {
                 Done::Searched(searches)
             }
             Self::Check(roots) => {
-                let options = Options {
-                    hints,
-                    counting: Counting::IfLoaded,
-                    ..Options::default()
-                };
                 let mut results = Vec::new();
                 for (root, opened) in roots {
                     let diagnosis = check_closed(index, &root, opened.as_deref(), &options, unit);

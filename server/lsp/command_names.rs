@@ -24,6 +24,11 @@ pub const EDITS: &str = "icm.edits";
 pub const DONE: &str = "icm.done";
 pub const APPROVE: &str = "icm.approve";
 
+/// Those that change nothing.
+pub const READING: &[&str] = &[
+    STAGES, COST, STATUS, CONTEXT, GRAPH, SHOW_COST, SECTIONS, QUESTIONS, TRACE, EDITS,
+];
+
 pub const NAMES: &[&str] = &[
     TRACE,
     EDITS,

@@ -23,7 +23,8 @@ pub struct Diagnosis {
     /// What it read outside its workspace. A change there makes it out of date.
     pub outside: Vec<PathBuf>,
     pub wants_tokenizer: bool,
-    failed_rules: Vec<&'static str>,
+    /// The rules that failed or were left for later.
+    unanswered: Vec<&'static str>,
     /// Whether it broke off before any rule could finish.
     has_failed_wholly: bool,
 }
@@ -43,8 +44,7 @@ impl Diagnosis {
 
     /// Whether a rule's earlier findings must stand, because it gave no answer this time.
     pub fn lacks(&self, rule: &str) -> bool {
-        rule != rules::INTERNAL_ERROR
-            && (self.has_failed_wholly || self.failed_rules.contains(&rule))
+        rule != rules::INTERNAL_ERROR && (self.has_failed_wholly || self.unanswered.contains(&rule))
     }
 
     fn of_workspace(workspace: &Workspace, options: &Options, unit: Unit) -> Self {
@@ -70,7 +70,7 @@ impl Diagnosis {
             diagnostics: by_file(&checked.findings, unit),
             outside: workspace.files.looked_at_outside(),
             wants_tokenizer: checked.wants_tokenizer,
-            failed_rules: checked.failed_rules,
+            unanswered: [checked.failed_rules, checked.skipped_rules].concat(),
             has_failed_wholly: false,
         }
     }

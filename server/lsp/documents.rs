@@ -10,6 +10,7 @@ use crate::index::{Change, Index};
 use crate::text::{EditableText, Unit};
 use crate::{config, path};
 
+#[derive(Clone)]
 struct Open {
     uri: Url,
     /// The URI's own path, which may pass through links.
@@ -17,7 +18,7 @@ struct Open {
     version: i32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Documents {
     /// By real path.
     open: BTreeMap<PathBuf, Open>,

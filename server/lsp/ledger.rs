@@ -1,6 +1,7 @@
 //! What has been published, so that only what changed is sent again.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use tower_lsp::lsp_types::{Diagnostic, NumberOrString};
@@ -63,6 +64,14 @@ impl Ledger {
 
     pub fn has(&self, file: &Path) -> bool {
         self.files.contains_key(file)
+    }
+
+    /// Whether a diagnostic of a file starts on one of some lines.
+    pub fn has_on(&self, file: &Path, lines: &RangeInclusive<u32>) -> bool {
+        let lists = self.files.get(file).into_iter().flat_map(BTreeMap::values);
+        lists
+            .flatten()
+            .any(|found| lines.contains(&found.range.start.line))
     }
 
     pub fn take_changed(&mut self) -> Vec<(PathBuf, Vec<Diagnostic>)> {

@@ -32,6 +32,7 @@ impl Notification for DidWrite {
     const METHOD: &'static str = "icm/didWrite";
 }
 
+#[derive(Clone)]
 pub struct Outbox {
     messages: mpsc::UnboundedSender<Message>,
     progress: mpsc::UnboundedSender<WorkDoneProgress>,

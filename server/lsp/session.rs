@@ -1,7 +1,6 @@
 //! The server's state, and how the client's notifications and the disk change it.
 
 use std::collections::BTreeSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -51,6 +50,19 @@ pub struct Session {
     pub sent_renames: Vec<(Instant, PathBuf, PathBuf)>,
     /// The workspace that was last asked about. It answers again until anything changes.
     latest: Option<Rc<Workspace>>,
+    /// How often anything has changed.
+    revision: usize,
+}
+
+/// What another thread needs to answer a request as the session would have when it came.
+pub struct Moment {
+    index: Arc<Index>,
+    client: Client,
+    settings: Settings,
+    documents: Documents,
+    tracker: Tracker,
+    outbox: Outbox,
+    revision: usize,
 }
 
 impl Session {
@@ -75,6 +87,7 @@ impl Session {
             changes: Changes::default(),
             touched: Touched::default(),
             latest: None,
+            revision: 0,
         }
     }
 
@@ -132,7 +145,7 @@ impl Session {
     pub fn recheck_all(&mut self) {
         let roots: Vec<PathBuf> = self.tracker.roots().cloned().collect();
         self.tracker.dirty.extend(roots);
-        self.latest = None;
+        self.forget_answers();
         self.is_disturbed = true;
     }
 
@@ -170,7 +183,7 @@ impl Session {
     }
 
     fn take_in(&mut self, changes: Vec<Change>, reshapes: bool) {
-        self.latest = None;
+        self.forget_answers();
         for change in changes {
             self.tracker.apply(&change, reshapes);
             self.missed.insert(change);
@@ -272,21 +285,35 @@ impl Session {
         self.latest.clone()
     }
 
-    /// Puts a question about a workspace to its open files as they were in a snapshot.
-    pub fn as_it_was(
-        &mut self,
-        snapshot: &Arc<Index>,
-        root: &Path,
-        question: impl FnOnce(&mut Self),
-    ) {
-        if self.index.still_matches(snapshot) {
-            return question(self);
+    pub fn moment(&self) -> Moment {
+        Moment {
+            index: self.index.snapshot(),
+            client: self.client,
+            settings: self.settings,
+            documents: self.documents.clone(),
+            tracker: self.tracker.without_work(),
+            outbox: self.outbox.clone(),
+            revision: self.revision,
         }
-        let opened = self.documents.root_of(root);
-        self.latest = Workspace::at(snapshot, root, opened).map(Rc::new);
-        // The old text must not outlive even a question that panics.
-        let _ = catch_unwind(AssertUnwindSafe(|| question(self)));
+    }
+
+    /// A session that only answers questions. If nothing has changed since `last`, it reuses what that worked out.
+    pub fn at_moment(moment: Moment, last: Option<Self>) -> Self {
+        let unchanged = last.filter(|last| last.revision == moment.revision);
+        Self {
+            client: moment.client,
+            settings: moment.settings,
+            documents: moment.documents,
+            tracker: moment.tracker,
+            revision: moment.revision,
+            latest: unchanged.and_then(|last| last.latest),
+            ..Self::new(moment.index, moment.outbox)
+        }
+    }
+
+    fn forget_answers(&mut self) {
         self.latest = None;
+        self.revision += 1;
     }
 
     /// The workspace that holds a path. A path that workspaces read from outside gets a bare one.

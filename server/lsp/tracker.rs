@@ -13,9 +13,9 @@ use crate::workspace::{Layout, home_of};
 #[derive(Default)]
 pub struct Tracker {
     /// Each workspace's folder, and what it looked at outside that.
-    known: BTreeMap<PathBuf, Vec<PathBuf>>,
+    known: Arc<BTreeMap<PathBuf, BTreeSet<PathBuf>>>,
     /// The reverse: who looked at each outside file or folder.
-    lookers: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    lookers: Arc<BTreeMap<PathBuf, BTreeSet<PathBuf>>>,
     /// Kept for the workspaces that are being worked in, so that a keystroke walks no folder.
     layouts: HashMap<PathBuf, Arc<Layout>>,
     homes: HashMap<PathBuf, Option<PathBuf>>,
@@ -48,31 +48,49 @@ impl Tracker {
     /// Adds a workspace that may be new.
     pub fn notice(&mut self, root: &Path) {
         if !self.known.contains_key(root) {
-            self.known.insert(root.to_owned(), Vec::new());
+            Arc::make_mut(&mut self.known).insert(root.to_owned(), BTreeSet::new());
             self.dirty.insert(root.to_owned());
         }
     }
 
     /// Records what a workspace looked at, or with `None` that it is gone.
     pub fn checked(&mut self, root: &Path, outside: Option<Vec<PathBuf>>) {
-        for path in self.known.remove(root).unwrap_or_default() {
-            if self
-                .lookers
-                .get_mut(&path)
-                .is_some_and(|lookers| lookers.remove(root) && lookers.is_empty())
-            {
-                self.lookers.remove(&path);
+        let outside = outside.map(BTreeSet::from_iter);
+        // A reader may share the two maps, and changing them would then copy them.
+        if self.known.get(root) == outside.as_ref() {
+            return;
+        }
+        let (known, lookers) = (
+            Arc::make_mut(&mut self.known),
+            Arc::make_mut(&mut self.lookers),
+        );
+        for path in known.remove(root).unwrap_or_default() {
+            let of_path = lookers.entry(path.clone()).or_default();
+            of_path.remove(root);
+            if of_path.is_empty() {
+                lookers.remove(&path);
             }
         }
         if let Some(outside) = outside {
-            outside.iter().for_each(|path| {
-                _ = self
-                    .lookers
+            for path in &outside {
+                lookers
                     .entry(path.clone())
                     .or_default()
-                    .insert(root.to_owned())
-            });
-            self.known.insert(root.to_owned(), outside);
+                    .insert(root.to_owned());
+            }
+            known.insert(root.to_owned(), outside);
+        }
+    }
+
+    /// A copy that knows the same workspaces, and has none to check or search.
+    pub fn without_work(&self) -> Self {
+        Self {
+            known: self.known.clone(),
+            lookers: self.lookers.clone(),
+            layouts: self.layouts.clone(),
+            homes: self.homes.clone(),
+            has_searched: self.has_searched,
+            ..Self::default()
         }
     }
 

@@ -30,7 +30,7 @@ pub fn to_path(uri: &Url) -> Option<PathBuf> {
 
 /// How the client writes its roots, its drives and the files that it has opened. Some clients compare URIs
 /// as text, and would take `C:` from us and their own `c%3A` for two files.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Spellings(HashMap<PathBuf, Url>);
 
 impl Spellings {

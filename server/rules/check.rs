@@ -33,6 +33,10 @@ fn run(rules: &[&'static Rule], workspace: &Workspace, options: &Options) -> Che
         if level == Level::Off || (level == Level::Hint && !options.hints) {
             continue;
         }
+        if options.skips_slow_rules && super::SLOW_RULES.iter().any(|slow| slow.name == rule.name) {
+            checked.skipped_rules.push(rule.name);
+            continue;
+        }
         let mut report = Report {
             rule: rule.name,
             level,

@@ -96,6 +96,21 @@ pub static RULES: &[&Rule] = &[
     &naming::RULE,
 ];
 
+/// Those that look at every file or count tokens. In a large workspace, an editor runs them once typing pauses.
+static SLOW_RULES: &[&Rule] = &[
+    &unknown_placeholder::RULE,
+    &unbalanced_conditional::RULE,
+    &unreadable_file::RULE,
+    &stage_budget::RULE,
+    &broken_link::RULE,
+    &unused_reference::RULE,
+    &token_budget::RULE,
+    &file_length::RULE,
+    &duplicate_content::RULE,
+    &reference_needs_stage::RULE,
+    &naming::RULE,
+];
+
 pub struct Rule {
     /// Public and permanent.
     pub name: &'static str,

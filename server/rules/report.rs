@@ -18,6 +18,8 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     /// Whether a rule was left out because the tokenizer had not loaded.
     pub wants_tokenizer: bool,
+    /// The slow rules, if they were left out.
+    pub skipped_rules: Vec<&'static str>,
     /// The rules that panicked. One of the findings says so.
     pub failed_rules: Vec<&'static str>,
 }
@@ -55,6 +57,8 @@ pub struct Options {
     pub hints: bool,
     pub fixes: Fixes,
     pub counting: Counting,
+    /// Whether to leave out the rules that look at every file or count tokens.
+    pub skips_slow_rules: bool,
 }
 
 /// When to count tokens. The server leaves out what needs a count rather than keep a diagnostic waiting.

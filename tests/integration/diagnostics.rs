@@ -199,3 +199,19 @@ fn a_linked_file_is_one_document_under_the_clients_own_name() {
     client.expect("CLAUDE.md", &["broken-path"]);
     client.expect("AGENTS.md", &[]);
 }
+
+#[test]
+fn the_slow_rules_of_a_large_workspace_follow_and_offer_their_fixes() {
+    let project = Project::new(SMALL);
+    for number in 0..300 {
+        project.write(&format!("notes/{number}.md"), "");
+    }
+    let mut client = Client::start(&project);
+    client.open(DRAFT);
+    client.replace(DRAFT, (0, 0), (0, 0), "{{?VIDEO}}\n");
+    client.expect(DRAFT, &["unbalanced-conditional"]);
+    let actions = client.ask("codeAction", DRAFT, 0, 2);
+    assert_eq!(actions[0]["title"], "Close it after its section");
+    client.replace(DRAFT, (0, 0), (1, 0), "");
+    client.expect(DRAFT, &[]);
+}

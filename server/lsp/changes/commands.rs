@@ -239,8 +239,12 @@ impl Session {
         );
         Ok(Wish::new(workspace, move |workspace| {
             let source = source_at(workspace, &file)?;
-            let (actions, _) =
-                ide::actions(workspace, &source, convert::span(&source, range, unit));
+            let (actions, _) = ide::actions(
+                workspace,
+                &source,
+                convert::span(&source, range, unit),
+                false,
+            );
             match actions
                 .into_iter()
                 .find(|action| Some(&action.title) == argument.title.as_ref())

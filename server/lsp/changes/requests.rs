@@ -58,10 +58,15 @@ impl Session {
 
     pub fn code_actions(&mut self, params: &CodeActionParams) -> Option<CodeActionResponse> {
         let (workspace, source) = self.source(&params.text_document.uri)?;
+        // An editor asks at each move of the cursor. A slow rule has a fix only where it has a finding.
+        let lines = params.range.start.line..=params.range.end.line;
+        let skips_slow_rules =
+            workspace.layout.is_large() && !self.ledger.has_on(&source.path, &lines);
         let (actions, findings) = ide::actions(
             &workspace,
             &source,
             convert::span(&source, params.range, self.client.unit),
+            skips_slow_rules,
         );
         let (mut response, mut plans) = (Vec::new(), Vec::new());
         for action in &actions {

@@ -1,26 +1,31 @@
 //! The one thread that changes the session. It takes events in order, and rechecks whenever none is waiting.
 
 mod progress;
+mod reader;
 mod recheck;
 mod schedule;
+mod throttle;
 mod tokenizers;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use tower_lsp::lsp_types::Url;
-
 use super::background::Done;
 use super::outbox::Outbox;
 use super::session::Session;
 use crate::index::{Index, Overrides, Sighting, Watcher};
+use crate::path;
 use crate::tokens::Tokenizer;
 use progress::Progress;
 use tokenizers::Tokenizers;
+
+pub use reader::Lane;
+use reader::Reader;
+use throttle::Throttle;
 
 /// The longest that a flood of events may put off a check.
 const LONGEST_DELAY: Duration = Duration::from_millis(100);
@@ -31,9 +36,10 @@ pub type Job = Box<dyn FnOnce(&mut Session) + Send>;
 /// Everything that can happen to the server. One channel carries them all, which gives them one order.
 pub enum Event {
     Run(Job),
-    /// A job that counts tokens for the workspace at a URI. It is put aside until the tokenizer has loaded, and then
-    /// sees the open files as they were when it came, so it must change nothing.
-    Count(Option<Url>, Job),
+    /// A job for another thread, which sees the open files as they are now. What it changes is lost.
+    Read(Lane, Job),
+    /// Paths that the client says have changed.
+    Heard(Vec<PathBuf>),
     Initialized,
     Disk(Sighting),
     Done(Done),
@@ -51,6 +57,11 @@ struct Worker {
     is_task_running: bool,
     progress: Option<Progress>,
     changed_on_disk: BTreeSet<PathBuf>,
+    throttle: Throttle,
+    /// One for each lane.
+    readers: [Reader; 2],
+    /// The open workspaces whose slow rules are still to run, each with the time from which they may.
+    unfinished: BTreeMap<PathBuf, Instant>,
     /// Why the disk cannot be watched, until the person has been told.
     watch_failure: Option<String>,
     tokenizers: Tokenizers,
@@ -88,6 +99,9 @@ impl Worker {
             is_task_running: false,
             progress: None,
             changed_on_disk: BTreeSet::new(),
+            throttle: Throttle::default(),
+            readers: [Lane::Cursor, Lane::Overview].map(Reader::new),
+            unfinished: BTreeMap::new(),
             watch_failure: None,
             tokenizers: Tokenizers::default(),
             left_out: BTreeSet::new(),
@@ -96,11 +110,9 @@ impl Worker {
 
     fn run(mut self, queue: &Receiver<Event>) {
         loop {
-            let has_hidden_progress = self.progress.as_ref().is_some_and(|work| !work.is_shown);
-            let mut next = if has_hidden_progress {
-                queue.recv_timeout(progress::NOTICEABLE).ok()
-            } else {
-                queue.recv().ok()
+            let mut next = match self.longest_sleep() {
+                Some(longest) => queue.recv_timeout(longest).ok(),
+                None => queue.recv().ok(),
             };
             let started = Instant::now();
             while let Some(event) = next {
@@ -117,23 +129,43 @@ impl Worker {
         }
     }
 
+    /// How long until something is due that no event will tell of.
+    fn longest_sleep(&self) -> Option<Duration> {
+        let mut times = Vec::from_iter(self.throttle.next_due().filter(|_| self.is_initialized));
+        if !self.is_task_running && self.background.is_some() {
+            times.extend(self.unfinished.values());
+        }
+        if self.progress.as_ref().is_some_and(|work| !work.is_shown) {
+            times.push(Instant::now() + progress::NOTICEABLE);
+        }
+        Some(
+            times
+                .iter()
+                .min()?
+                .saturating_duration_since(Instant::now()),
+        )
+    }
+
     fn handle(&mut self, event: Event) {
         match event {
             Event::Run(job) => {
                 self.read_disk();
                 job(&mut self.session);
             }
-            Event::Count(uri, job) => match self.tokenizer_for(uri.as_ref()) {
-                Some((root, tokenizer)) if !tokenizer.is_loaded() => {
-                    let snapshot = self.session.index.snapshot();
-                    let later =
-                        move |session: &mut Session| session.as_it_was(&snapshot, &root, job);
-                    self.tokenizers
-                        .waiting_jobs
-                        .push((tokenizer, Box::new(later)));
+            Event::Read(lane, job) => {
+                self.read_disk();
+                self.readers[lane as usize].run(&self.session, job);
+            }
+            Event::Heard(paths) => {
+                let index = &self.session.index;
+                for path in paths {
+                    // A link may itself be what changed, or lead to it.
+                    let link = index.real(path::parent(&path)).join(path::name(&path));
+                    self.changed_on_disk.extend(index.outdated_by(&link));
+                    self.changed_on_disk
+                        .extend(index.outdated_by(&index.real(&path)));
                 }
-                _ => self.handle(Event::Run(job)),
-            },
+            }
             Event::Initialized => self.is_initialized = true,
             Event::Disk(Sighting::Changed(paths)) => self.changed_on_disk.extend(paths),
             Event::Disk(Sighting::Failed(message)) => self.watch_failure = Some(message),
@@ -149,9 +181,7 @@ impl Worker {
                     .tracker
                     .dirty
                     .append(&mut self.tokenizers.waiting_workspaces);
-                for job in self.tokenizers.finish(tokenizer) {
-                    let _ = self.events.send(Event::Run(job));
-                }
+                self.tokenizers.finish(tokenizer);
             }
         }
     }
@@ -159,21 +189,13 @@ impl Worker {
     fn read_disk(&mut self) {
         let touched = self.session.touched.changed();
         self.session.hear_of(touched);
-        if !self.changed_on_disk.is_empty() {
-            self.session
-                .disk_changed(std::mem::take(&mut self.changed_on_disk));
+        let now = Instant::now();
+        let mut changed = std::mem::take(&mut self.changed_on_disk);
+        changed.extend(self.throttle.take_due(now));
+        changed.retain(|path| self.throttle.admits(path, now));
+        if !changed.is_empty() {
+            self.session.disk_changed(changed);
         }
-    }
-
-    /// The workspace and the tokenizer that a request would use. Outside every workspace, none is ever loaded.
-    fn tokenizer_for(&mut self, uri: Option<&Url>) -> Option<(PathBuf, Tokenizer)> {
-        let session = &mut self.session;
-        let root = match uri.and_then(|uri| session.documents.path(&session.index, uri)) {
-            Some(path) => session.tracker.home(&session.index, &path),
-            None => session.tracker.roots().next().cloned(),
-        }?;
-        let tokenizer = session.index.tokenizer(&session.index.config(&root));
-        Some((root, tokenizer))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use tower_lsp::lsp_types::MessageType;
 
@@ -13,6 +14,9 @@ use crate::lsp::outbox::Message;
 use crate::lsp::session::Session;
 use crate::rules::{Counting, Options};
 use crate::tokens::Tokenizer;
+
+/// How long a large workspace must be left alone before its slow rules run.
+const PAUSE_IN_TYPING: Duration = Duration::from_millis(200);
 
 impl Worker {
     /// Brings the diagnostics up to date, and keeps the background busy.
@@ -37,15 +41,6 @@ impl Worker {
         if has_checked && (is_disturbed || !is_typing_alone) {
             self.ask_for_refresh();
         }
-        let wanted: Vec<Tokenizer> = self
-            .tokenizers
-            .waiting_jobs
-            .iter()
-            .map(|(tokenizer, _)| *tokenizer)
-            .collect();
-        for tokenizer in wanted {
-            self.load_tokenizer(tokenizer);
-        }
         self.start_task(&open);
         self.show_progress();
         self.report_watch_failure();
@@ -67,11 +62,24 @@ impl Worker {
         } else {
             Counting::IfLoaded
         };
+        let Session {
+            tracker,
+            index,
+            settings,
+            ..
+        } = &mut self.session;
         let options = Options {
-            hints: self.session.settings.hints,
+            hints: settings.hints,
             counting,
+            skips_slow_rules: tracker
+                .layout(index, root)
+                .is_some_and(|layout| layout.is_large()),
             ..Options::default()
         };
+        if options.skips_slow_rules {
+            self.unfinished
+                .insert(root.to_owned(), Instant::now() + PAUSE_IN_TYPING);
+        }
         let unit = self.session.client.unit;
         let diagnosis = Diagnosis::of(root, || self.session.workspace_at(root), &options, unit);
         self.record(root, diagnosis);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use super::progress::Progress;
 use super::{Event, Worker};
@@ -22,17 +23,33 @@ impl Worker {
             return;
         }
         self.session.missed.clear();
-        let Some(task) = self.next_search().or_else(|| self.next_check(open)) else {
+        let Some(task) = self
+            .next_to_finish()
+            .or_else(|| self.next_search())
+            .or_else(|| self.next_check(open))
+        else {
             return;
         };
         let Some(pool) = &self.background else { return };
+        if !matches!(task, Task::Finish(..)) {
+            self.progress.get_or_insert_with(Progress::start);
+        }
         let (index, events) = (self.session.index.clone(), self.events.clone());
         let (hints, unit) = (self.session.settings.hints, self.session.client.unit);
         pool.spawn(move || {
             let _ = events.send(Event::Done(task.run(&index, hints, unit)));
         });
         self.is_task_running = true;
-        self.progress.get_or_insert_with(Progress::start);
+    }
+
+    fn next_to_finish(&mut self) -> Option<Task> {
+        let now = Instant::now();
+        let (root, _) = self
+            .unfinished
+            .extract_if(.., |_, from| *from <= now)
+            .next()?;
+        let opened = self.session.documents.root_of(&root).map(Path::to_owned);
+        Some(Task::Finish(root, opened))
     }
 
     fn next_search(&mut self) -> Option<Task> {
@@ -106,7 +123,28 @@ impl Worker {
                 }
             }
             Done::Checked(results) => self.take_checks(results),
+            Done::Finished(root, diagnosis) => {
+                self.read_disk();
+                // What changed meanwhile may have been read too early.
+                if !self.session.tracker.dirty.contains(&root)
+                    && !self.unfinished.contains_key(&root)
+                    && !self.has_missed_a_change(&root)
+                {
+                    self.record(&root, diagnosis);
+                } else {
+                    self.unfinished.entry(root).or_insert_with(Instant::now);
+                }
+            }
         }
+    }
+
+    fn has_missed_a_change(&self, root: &PathBuf) -> bool {
+        let Session {
+            tracker, missed, ..
+        } = &self.session;
+        missed
+            .iter()
+            .any(|change| tracker.concerned(change).contains(root))
     }
 
     fn take_checks(&mut self, results: Vec<(PathBuf, Option<Diagnosis>)>) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread;
 
-use super::{Event, Job};
+use super::Event;
 use crate::context::Cost;
 use crate::index::Index;
 use crate::tokens::Tokenizer;
@@ -20,7 +20,6 @@ pub struct Tokenizers {
     started: Vec<Tokenizer>,
     /// Those that are still loading, or making their first counts.
     warming: Vec<Tokenizer>,
-    pub waiting_jobs: Vec<(Tokenizer, Job)>,
     /// The workspaces whose last check left out what needs a count.
     pub waiting_workspaces: BTreeSet<PathBuf>,
 }
@@ -52,13 +51,8 @@ impl Tokenizers {
         });
     }
 
-    /// Notes that a tokenizer is ready, and gives back the jobs that waited for it.
-    pub fn finish(&mut self, loaded: Tokenizer) -> Vec<Job> {
+    pub fn finish(&mut self, loaded: Tokenizer) {
         self.warming.retain(|tokenizer| *tokenizer != loaded);
-        let ready = self
-            .waiting_jobs
-            .extract_if(.., |(tokenizer, _)| *tokenizer == loaded);
-        ready.map(|(_, job)| job).collect()
     }
 }
 
