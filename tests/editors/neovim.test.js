@@ -3,8 +3,8 @@ import { afterEach, beforeEach, describe, test } from "node:test";
 import { Neovim } from "./support/neovim.js";
 import { eventually, Scratch } from "./support/project.js";
 import {
-  adoptedOnDisk, AGENTS_TEXT, assertClean, diskIs, DRAFT, insertedOnDisk, longMap, missingStageOnDisk, NOTES, PUBLISH, RESEARCH, ROOM,
-  roomsWorkspace, routeToMissingStage, UNSAVED,
+  adoptedOnDisk, AGENTS_TEXT, assertClean, clientsWorkspace, diskIs, DRAFT, insertedOnDisk, longMap, missingStageOnDisk, NORTH_LOG, NOTES, PUBLISH, RESEARCH, ROOM,
+  roomsWorkspace, routeToMissingStage, UNSAVED, writeNorthLog,
 } from "./support/scenario.js";
 
 const FILE = "vim.fn.expand('%:.')";
@@ -192,6 +192,24 @@ describe("Neovim", () => {
     await nvim.until("vim.fn.getcmdprompt()", /Type number/);
     nvim.keys("2<CR>1<CR>");
     await adoptedOnDisk(workspace);
+  });
+
+  test("a run is approved, recorded, traced and copied", async () => {
+    workspace = clientsWorkspace(scratch);
+    writeNorthLog(workspace);
+    await open(NORTH_LOG);
+    assert.deepEqual(nvim.lua("vim.fn.getcompletion('IcmApprove s', 'cmdline')"), ["south"]);
+    nvim.keys(":IcmDone<CR>");
+    await nvim.until(MESSAGES, /done/i);
+    nvim.keys(":IcmApprove<CR>");
+    await nvim.until(MESSAGES, /Approve/);
+    nvim.keys(":IcmStatus north<CR>");
+    await nvim.until(TEXT, /01-log.*approved/);
+    nvim.keys("q/measures<CR>:IcmTrace<CR>");
+    await nvim.until(TEXT, /north-visit\.md/);
+    nvim.keys("q:IcmRunContext south<CR>");
+    await nvim.until(`vim.fn.getreg('"')`, /300 square/);
+    assert.doesNotMatch(nvim.lua(`vim.fn.getreg('"')`), /240 square/);
   });
 
   test(":IcmCost and :IcmStatus show reports", async () => {

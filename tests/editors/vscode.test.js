@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, readdirSync, renameSync } from "node:fs";
 import { describe, test } from "node:test";
 import { eventually, Folder } from "./support/project.js";
-import { assertClean, clientsWorkspace, DRAFT, roomsWorkspace } from "./support/scenario.js";
+import { assertClean, clientsWorkspace, DRAFT, NORTH_LOG, roomsWorkspace, writeNorthLog } from "./support/scenario.js";
 import { ATTEMPT, useCodeServer } from "./support/vscode.js";
 
 describe("VS Code", () => {
@@ -76,6 +76,38 @@ describe("VS Code", () => {
     await window.answer("Add a room to studio", "community");
     await window.sees(".statusbar-item", /community: [\d,]+ tokens/);
     await eventually(() => assert.match(workspace.read("CONTEXT.md"), /community\//));
+  });
+
+  test("a run goes from ready to reviewed to stale, and a line leads to its source", async () => {
+    const workspace = clientsWorkspace(editor.scratch);
+    const window = await editor.open(workspace);
+    await window.stage(/^south/).waitFor();
+    const north = (text) => eventually(async () => assert.match(await window.rowsUnder(/^north/), text));
+    await north(/01-log\s*ready/);
+
+    writeNorthLog(workspace);
+    await north(/01-log\s*complete, to review[^]*north-log\.md/);
+    await window.stage(/^Approve$/).click();
+    await north(/01-log\s*complete, approved[^]*02-doc\s*ready/);
+
+    await window.openFile(workspace, NORTH_LOG);
+    await window.command("ICM: Mark Done");
+    await window.sees(".notification-toast", /done/i);
+    workspace.write("docs/standards.md", workspace.read("docs/standards.md").replace("85", "95"));
+    await north(/01-log\s*stale[^]*Rates/);
+
+    await window.goTo(workspace, NORTH_LOG, "measures");
+    await window.command("ICM: Trace This Line");
+    await window.sees(".panel .view-line", /north-visit\.md/);
+    await window.command("Go to Definition");
+    await window.sees(".tab.active", "north-visit.md");
+
+    await window.command("ICM: Copy Context");
+    await window.pick("south");
+    await window.sees(".notification-toast", "Copied the context of 01-log for south");
+    const copied = await window.page.evaluate(() => navigator.clipboard.readText());
+    assert.match(copied, /300 square/);
+    assert.doesNotMatch(copied, /240 square/);
   });
 
   test("from an empty folder to a first fixed finding", async () => {
