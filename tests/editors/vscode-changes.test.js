@@ -23,6 +23,18 @@ async function addOutline(window) {
   await window.answer("Add a stage after 01-research", "outline");
 }
 
+async function renameInExplorer(window, name, newName) {
+  await window.sideBar("Explorer");
+  // The Explorer drops its name box when it redraws, which it may still be doing after the last change.
+  await eventually(async () => {
+    const box = window.page.locator(".explorer-folders-view input");
+    await window.file(name).click(ATTEMPT);
+    await window.keyboard.press("F2");
+    await box.fill(newName, ATTEMPT);
+    await box.press("Enter", ATTEMPT);
+  });
+}
+
 describe("changes in VS Code", () => {
   const editor = useCodeServer();
 
@@ -55,9 +67,15 @@ describe("changes in VS Code", () => {
     assert.equal(workspace.read("stages/01-gather/output/tides-notes.md"), `${AGENTS_TEXT}\n`);
     assertClean(workspace);
 
-    // A contract, and Add Stage.
+    // A contract: a rename in the Explorer is stopped, and Add Stage goes ahead.
     await typeUnsaved(window, workspace, PUBLISH, "Work through");
     workspace.write(PUBLISH, `${workspace.read(PUBLISH)}\n${AGENTS_TEXT}\n`);
+    const rewritten = workspace.snapshot();
+    await renameInExplorer(window, "stages", "steps");
+    await window.decide(CONFLICT, "Cancel");
+    await window.sees(".notification-toast", "The move was stopped");
+    assert.deepEqual(workspace.snapshot(), rewritten);
+    await window.sideBar("ICM");
     await window.openStage("01-gather");
     await window.command("ICM: Add Stage");
     await window.answer("Add a stage after 01-gather", "outline");
@@ -127,6 +145,11 @@ describe("changes in VS Code", () => {
     await eventually(() => assert.match(workspace.read(PUBLISH), /01-research\/output/));
     await window.command("ICM: Undo Last Change");
     await diskIs(workspace, added);
+    await window.sees(".notification-toast", /Undone: Remove/);
+    workspace.write("stages/02-outline/CONTEXT.md", AGENTS_TEXT);
+    await window.command("ICM: Undo Last Change");
+    await window.decide(/Nothing was undone[^]*02-outline\/CONTEXT\.md/, "Cancel");
+    workspace.write("stages/02-outline/CONTEXT.md", added["stages/02-outline/CONTEXT.md"]);
     await window.command("ICM: Undo Last Change");
     await diskIs(workspace, before);
     await window.seesNoProblem();
@@ -153,16 +176,9 @@ describe("changes in VS Code", () => {
     await window.keyboard.press("Control+z");
     await window.decide("part of a larger change", "Undo in All Files");
     await diskIs(workspace, before);
-    await window.sees(".notification-toast", /Undo: .*02-write/);
+    await window.sees(".notification-toast", /Undone: .*02-write/);
 
-    // The Explorer drops its name box when it redraws, which it may still be doing after the last change.
-    await window.sideBar("Explorer");
-    await eventually(async () => {
-      await window.file("shared").click(ATTEMPT);
-      await window.keyboard.press("F2");
-      await window.page.locator(".explorer-folders-view input").fill("common", ATTEMPT);
-      await window.page.locator(".explorer-folders-view input").press("Enter", ATTEMPT);
-    });
+    await renameInExplorer(window, "shared", "common");
     await window.sees(".notification-toast", "common");
     assert.match(workspace.read(PUBLISH), /\.\.\/common\/voice\.md/);
     assertClean(workspace);

@@ -92,7 +92,7 @@ describe("VS Code", () => {
 
     await window.openFile(workspace, NORTH_LOG);
     await window.command("ICM: Mark Done");
-    await window.sees(".notification-toast", /done/i);
+    await window.sees(".notification-toast", /Done: /);
     workspace.write("docs/standards.md", workspace.read("docs/standards.md").replace("85", "95"));
     await north(/01-log\s*stale[^]*Rates/);
 

@@ -37,7 +37,7 @@ export class Changes implements vscode.Disposable, WriteHandlers {
     try {
       await this.server.run("icm.undo", argument);
     } catch (error) {
-      if (!messageOf(error).includes("has changed since")) {
+      if (!messageOf(error).includes("cannot be undone")) {
         throw error;
       }
       const detail = `${sentence(messageOf(error))}. If you keep this change for good, the next undo takes back the one before it.`;
@@ -79,13 +79,14 @@ export class Changes implements vscode.Disposable, WriteHandlers {
   }
 
   private async announce(change: DidWrite): Promise<void> {
-    const notes = change.notes.join("\n");
+    const notes = change.notes.map((note) => `${sentence(note).replace(/\.$/, "")}.`).join(" ");
     this.log.appendLine([change.title, ...change.notes, ""].join("\n"));
     // A notice has no line breaks, so long notes go behind a button.
-    const isLong = notes.includes("\n") || notes.length > 300;
+    const isLong = notes.length > 300 || change.notes.some((note) => note.includes("\n"));
     const summary = isLong ? "There are notes on what was changed and what was left." : notes;
+    const outcome = change.title.startsWith("Undo: ") ? change.title.replace("Undo", "Undone") : `Done: ${change.title}`;
     const buttons = [...(change.canUndo ? ["Undo"] : []), ...(isLong ? ["Show Notes"] : [])];
-    const button = await vscode.window.showInformationMessage(plain(`${change.title}. ${summary}`), ...buttons);
+    const button = await vscode.window.showInformationMessage(plain(`${outcome}. ${summary}`), ...buttons);
     if (button === "Undo") {
       await this.undo(change);
     } else if (button === "Show Notes") {

@@ -26,9 +26,9 @@ export function standing({ state, review }: Standing): string {
   return review ? `${state}, ${review === "due" ? "to review" : "approved"}` : state;
 }
 
-/** The server puts names in backticks, which notices and views would show as they are. */
+/** The server puts names in backticks, which notices and views would show as they are. A notice would also turn a workspace's `[text](command:…)` into a link. */
 export function plain(text: string): string {
-  return text.replaceAll("`", "");
+  return text.replaceAll("`", "").replaceAll("](", "] (");
 }
 
 /** Starts with a capital, unless it starts with a name. */

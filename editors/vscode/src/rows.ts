@@ -11,7 +11,7 @@ export type Row =
   | { kind: "note"; text: string; icon: string }
   | { kind: "approve"; uri: string; run?: string }
   | ({ kind: "room"; tasks: Task[] } & Room)
-  | { kind: "tasks"; uri: string; tasks: Task[] }
+  | { kind: "routes"; uri: string; tasks: Task[] }
   | ({ kind: "task" } & Task)
   | { kind: "output"; uri: string };
 
@@ -40,7 +40,7 @@ export function rowsUnder(row: Row): Row[] {
     case "stage":
       return details(row);
     case "room":
-    case "tasks":
+    case "routes":
       return row.tasks.map((task) => ({ kind: "task", ...task }));
     default:
       return [];
@@ -49,7 +49,7 @@ export function rowsUnder(row: Row): Row[] {
 
 /** Beside stages, a router's tasks mostly repeat them, so they are folded away. */
 function ownTasks({ uri, stages, tasks }: Workspace): Row[] {
-  const folder: Row = { kind: "tasks", uri, tasks: tasks.filter((task) => task.room === null) };
+  const folder: Row = { kind: "routes", uri, tasks: tasks.filter((task) => task.room === null) };
   return stages.length > 0 && folder.tasks.length > 0 ? [folder] : rowsUnder(folder);
 }
 

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, type Middleware } from "vscode-languageclient/node";
 import { findBinary, MissingBinary } from "./binary";
+import { ExplorerMoves } from "./explorer";
 import { showError } from "./messages";
 import type { Commands, DidWrite, WillWrite } from "./protocol";
 
@@ -115,6 +116,7 @@ export class Server {
   private async start(): Promise<void> {
     const command = await this.binary();
     this.log.info(`Starting ${command}`);
+    const explorer = new ExplorerMoves();
     this.client = new LanguageClient(
       "icm",
       "ICM",
@@ -124,7 +126,7 @@ export class Server {
         documentSelector: DOCUMENTS,
         initializationOptions: () => ({ ...settings(), notifyChanges: true, serverWrites: true }),
         outputChannel: this.log,
-        middleware,
+        middleware: { ...middleware, workspace: explorer.middleware },
       },
     );
     const fire = (): void => {
@@ -133,8 +135,8 @@ export class Server {
     this.client.onNotification("icm/didChange", fire);
     this.client.onDidChangeState(fire);
     this.client.onRequest("icm/willWrite", async (params: WillWrite) => {
-      await this.caughtUp;
-      return { proceed: (await this.writeHandlers?.willWrite(params).catch(showError)) ?? false };
+      const consent = this.caughtUp.then(() => this.writeHandlers?.willWrite(params)).catch(showError);
+      return { proceed: await explorer.holdFor(consent.then((answer) => answer === true)) };
     });
     this.client.onNotification("icm/didWrite", (params: DidWrite) => {
       this.caughtUp = this.caughtUp.then(() => this.writeHandlers?.didWrite(params)).catch(showError);

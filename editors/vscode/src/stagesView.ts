@@ -86,7 +86,7 @@ function looks(row: Row): Looks {
       };
     case "room":
       return { ...costedLooks(row), id: `room ${row.uri}`, iconPath: new vscode.ThemeIcon("home"), command: open(row.contract) };
-    case "tasks":
+    case "routes":
       return { id: `tasks ${row.uri}`, label: "Tasks", description: String(row.tasks.length), iconPath: new vscode.ThemeIcon("checklist") };
     case "task":
       // A task has no id: its line changes with every edit above it, and its name may repeat.

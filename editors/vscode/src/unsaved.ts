@@ -2,6 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import * as vscode from "vscode";
+import { plain } from "./messages";
 import { afterMoves, isWithin, type Move } from "./uris";
 
 /** How long VS Code gets to notice by itself that a file has changed. */
@@ -94,7 +95,7 @@ type Choice = typeof KEEP_MINE | typeof TAKE_DISK;
 
 async function ask(title: string, document: vscode.TextDocument): Promise<Choice | undefined> {
   const name = vscode.workspace.asRelativePath(document.uri);
-  const detail = `Only one of the two texts can be kept. Compare shows both, and stops this change: ${title.replaceAll("`", "")}.`;
+  const detail = `Only one of the two texts can be kept. Compare shows both, and stops this change: ${plain(title)}.`;
   // The first button is the one that Enter presses, so it is the one that loses nothing.
   const choice = await vscode.window.showWarningMessage(
     `${name} has changed on disk, and you have unsaved text in it.`,
