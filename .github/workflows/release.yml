@@ -1,10 +1,18 @@
-# A tag such as v0.1.0 builds the binary and the .vsix for each platform, and drafts a release with them.
+# A tag such as v0.1.0 builds an archive, a .vsix, a wheel and an npm package for each platform, and drafts a
+# release with them. Run by hand on a tag, it can publish the packages instead. See docs/ci.md.
 name: Release
 
 on:
   push:
     tags: ["v*"]
   workflow_dispatch:
+    inputs:
+      pypi:
+        description: Publish the wheels to PyPI
+        type: boolean
+      npm:
+        description: Publish the packages to npm
+        type: boolean
 
 permissions:
   contents: read
@@ -26,6 +34,7 @@ jobs:
           - { platform: darwin-x64, runner: macos-15-intel, target: x86_64-apple-darwin }
           - { platform: darwin-arm64, runner: macos-15, target: aarch64-apple-darwin }
           - { platform: win32-x64, runner: windows-2025, target: x86_64-pc-windows-msvc, suffix: .exe }
+          - { platform: win32-arm64, runner: windows-11-arm, target: aarch64-pc-windows-msvc, suffix: .exe }
     env:
       TARGET: ${{ matrix.target }}
       PLATFORM: ${{ matrix.platform }}
@@ -33,30 +42,52 @@ jobs:
       CC_aarch64_unknown_linux_musl: musl-gcc
       # So that the program starts without the Visual C++ runtime installed.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+      CARGO_TARGET_AARCH64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - name: Keep the line ends of the embedded templates
-        run: git config --global core.autocrlf false
-      - uses: actions/checkout@v5
+      - name: Refuse to publish from a branch
+        if: (inputs.pypi || inputs.npm) && github.ref_type != 'tag'
+        run: |
+          echo "::error::Only a tag is published. Choose one under 'Use workflow from'."
+          exit 1
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
       - name: Install the musl compiler
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y musl-tools
 
-      - name: Build
+      - name: Build the program and its wheel
         run: |
           rustup target add "$TARGET"
-          cargo build --locked --release --target "$TARGET"
+          python -m pip install 'maturin>=1.17,<2'
+          options=(--release --target "$TARGET" --out dist)
+          if [[ $RUNNER_OS == Linux ]]; then
+            # The program is static, so one wheel serves both C libraries.
+            options+=(--compatibility manylinux2014 musllinux_1_1)
+          fi
+          maturin build "${options[@]}"
 
-      - name: Try the binary
+      - name: Pack it for npm
+        run: node packages/npm/pack.mjs --target "$PLATFORM" --out dist
+
+      - name: Install and try both packages
+        run: python packages/trial.py dist
+
+      - name: Make one copy of what is the same for all platforms
         run: |
-          "$ICM_LSP_BINARY" init "$RUNNER_TEMP/trial" --template blog-post
-          "$ICM_LSP_BINARY" check --strict "$RUNNER_TEMP/trial"
+          if [[ $PLATFORM == linux-x64 ]]; then
+            maturin sdist --out dist
+          else
+            rm dist/icm-lsp-[0-9]*.tgz
+          fi
 
-      - name: Package
+      - name: Make the archive and the .vsix
         run: |
           version=$("$ICM_LSP_BINARY" --version | cut -d' ' -f2)
           if [[ $GITHUB_REF_TYPE == tag && $GITHUB_REF_NAME != "v$version" ]]; then
@@ -77,20 +108,20 @@ jobs:
           (cd editors/vscode && npm ci --ignore-scripts)
           node editors/vscode/package.mjs --target "$PLATFORM" --out "dist/$name.vsix"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: dist/
           if-no-files-found: error
 
   draft:
-    if: github.ref_type == 'tag'
+    if: github.ref_type == 'tag' && !inputs.pypi && !inputs.npm
     needs: build
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Draft the release
@@ -98,5 +129,44 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum icm-lsp-* > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes icm-lsp-* SHA256SUMS
+          sha256sum icm[-_]lsp-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes icm[-_]lsp-* SHA256SUMS
+
+  pypi:
+    if: inputs.pypi
+    needs: build
+    runs-on: ubuntu-24.04
+    environment: pypi
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          merge-multiple: true
+      - run: pipx run uv publish --trusted-publishing always icm_lsp-*
+
+  npm:
+    if: inputs.npm
+    needs: build
+    runs-on: ubuntu-24.04
+    environment: npm
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          merge-multiple: true
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
+      - name: Publish the programs, and then the launcher that needs them
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          for file in ./icm-lsp-[a-z]*.tgz ./icm-lsp-[0-9]*.tgz; do
+            package=$(tar -xOf "$file" package/package.json | jq -r '"\(.name)@\(.version)"')
+            # A second run finishes what a failed one began.
+            if [[ -z $(npm view "$package" version 2> /dev/null) ]]; then
+              npm publish "$file"
+            fi
+          done
