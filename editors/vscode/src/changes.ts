@@ -61,7 +61,9 @@ export class Changes implements vscode.Disposable, WriteHandlers {
   }
 
   async didWrite(change: DidWrite): Promise<void> {
-    const written = documentsUnder(change.files.map(parse));
+    // The editor's own undo is whole for a change to one file's text.
+    const isLarger = change.files.length + change.moves.length + change.deleted.length > 1;
+    const written = isLarger ? documentsUnder(change.files.map(parse)) : [];
     const moves = change.moves.map(({ from, to }) => ({ from: parse(from), to: parse(to) }));
     try {
       await this.tabs.follow(moves, change.deleted.map(parse));

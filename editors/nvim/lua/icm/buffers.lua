@@ -253,7 +253,7 @@ function M.follow(change)
     -- Text that was typed during the change is nowhere else, so it stays.
     if is_concerned and vim.api.nvim_buf_is_loaded(bufnr) and not vim.bo[bufnr].modified then
       reload(bufnr)
-      if is_written then
+      if is_written and #change.files + #change.moves + #change.deleted > 1 then
         watch_for_half_undo(bufnr, change)
       end
     end
