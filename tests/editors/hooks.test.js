@@ -70,6 +70,14 @@ describe("hooks", () => {
     assert.equal(afterEditing(workspace.path(DRAFT), env).status, 2);
   });
 
+  test("the skill names only commands and flags that exist", () => {
+    const commands = [...plugin.read("skills/icm/SKILL.md").matchAll(/`(icm-lsp [^`]+)`/g)].map((match) => match[1]);
+    const withRun = ["status", "context 1", "done 1", "approve 1"].map((command) => `icm-lsp ${command} --run NAME`);
+    assert.ok(commands.includes("icm-lsp check"));
+    // The arguments before --help are parsed, and nothing is run.
+    assert.deepEqual([...commands, ...withRun].filter((command) => run(`${command} --help`).status !== 0), []);
+  });
+
   test("each pre-commit hook fails once a cited file is deleted", () => {
     const entries = [...project.read(".pre-commit-hooks.yaml").matchAll(/^ +entry: (.+)$/gm)].map((match) => match[1]);
     assert.deepEqual(entries.map((entry) => run(entry).status), [0, 0]);
