@@ -1,6 +1,6 @@
 //! The one error: why something asked for cannot be done, in words for the person who asked.
 
-/// Names the cause, then the mend.
+/// Names the cause, then the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(pub String);

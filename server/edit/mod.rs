@@ -21,10 +21,10 @@ mod rename;
 mod respell;
 mod rewire;
 mod room;
-mod roster;
 mod rows;
 mod scaffold;
 mod setup;
+mod stage_lists;
 mod stages;
 mod sync;
 
@@ -41,10 +41,10 @@ pub use remove::remove_stage;
 pub use rename::{rename_heading, rename_placeholder};
 pub use rewire::{can_rewire, repoint, rewire};
 pub use room::add_room;
-pub use roster::list_stage;
 pub use rows::point_at;
 pub use scaffold::{Place, add_stage, create_stage};
 pub use setup::{Answers, set_up};
+pub use stage_lists::list_stage;
 pub use stages::{UNNAMED, move_stage, numbered_folders, rename_stage, renumber};
 pub use sync::{adapters, regenerate_adapters, sync};
 

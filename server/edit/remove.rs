@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::relocate::{finish, fix_paths};
 use super::respell::Respelling;
 use super::stages::{name_of, numbered_folders};
-use super::{Plan, rewire, roster, rows};
+use super::{Plan, rewire, rows, stage_lists};
 use crate::error::Result;
 use crate::model::StageName;
 use crate::model::pattern;
@@ -57,7 +57,7 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
         "its files are kept in `{}`",
         workspace.show(&archived)
     ));
-    roster::strike(workspace, stage, &mut plan);
+    stage_lists::strike(workspace, stage, &mut plan);
     let inputs = material_of(workspace, stage);
     for (reader, contract) in workspace
         .stage_sources()

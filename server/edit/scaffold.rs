@@ -7,7 +7,7 @@ use super::dialect::{Dialect, Entry, conversation, output_entry, usual_steps};
 use super::dialect::{label_of, title_of};
 use super::relocate::{finish, relocate};
 use super::rewire;
-use super::roster::enter_stage;
+use super::stage_lists::enter_stage;
 use super::stages::{name_of, numbered_folders, slug};
 use crate::error::Result;
 use crate::model::{CONTEXT, StageName, pattern};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::relocate::{finish, relocate};
-use super::{Plan, roster, title_of};
+use super::{Plan, stage_lists, title_of};
 use crate::error::Result;
 use crate::model::StageName;
 use crate::text::Span;
@@ -231,7 +231,7 @@ pub fn move_stage(
         assign(&order, heads.iter().map(|head| head.number), None),
         force,
     )?;
-    roster::reorder(workspace, stage.group(), &mut plan);
+    stage_lists::reorder(workspace, stage.group(), &mut plan);
     let place = after.map_or_else(
         || "to the front".to_owned(),
         |after| format!("after `{}`", after.name()),

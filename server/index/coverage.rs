@@ -123,7 +123,7 @@ fn is_busy(folder: &Path) -> bool {
 
 /// Whether a folder is listed only on the way up to a project, and so busy that watching it would keep the server
 /// awake.
-pub(super) fn is_a_thoroughfare(folder: &Path) -> bool {
+pub(super) fn is_too_busy_to_watch(folder: &Path) -> bool {
     is_busy(folder)
         && ![config::FILE_NAME, CONTEXT]
             .iter()

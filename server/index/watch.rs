@@ -10,7 +10,7 @@ use dashmap::DashSet;
 use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 use notify::{ErrorKind, RecommendedWatcher, Watcher as _};
 
-use super::coverage::{Coverage, is_a_thoroughfare};
+use super::coverage::{Coverage, is_too_busy_to_watch};
 use crate::path;
 
 /// inotify watches folder by folder whatever it is asked, so asking for just the listed ones skips `node_modules`.
@@ -86,7 +86,7 @@ impl Watcher {
         };
         // A folder that is gone may come back, which the nearest one that is there will see.
         let existing = folder.ancestors().find(|folder| folder.is_dir());
-        let Some(folder) = existing.filter(|_| !is_a_thoroughfare(folder)) else {
+        let Some(folder) = existing.filter(|_| !is_too_busy_to_watch(folder)) else {
             return;
         };
         if let Some(wanted) = &self.listener.wanted {

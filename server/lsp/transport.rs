@@ -189,9 +189,9 @@ fn without_lone_surrogates(json: &str) -> String {
         text.strip_prefix("\\u")
             .and_then(|rest| u16::from_str_radix(rest.get(..4)?, 16).ok())
     };
-    let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
+    let (mut repaired, mut rest) = (String::with_capacity(json.len()), json);
     while let Some(at) = rest.find('\\') {
-        mended += &rest[..at];
+        repaired += &rest[..at];
         rest = &rest[at..];
         let (kept, taken) = match unit(rest) {
             Some(0xd800..0xdc00) if matches!(unit(&rest[6..]), Some(0xdc00..0xe000)) => {
@@ -201,10 +201,10 @@ fn without_lone_surrogates(json: &str) -> String {
             _ if rest.starts_with("\\\\") => ("\\\\", 2),
             _ => ("\\", 1),
         };
-        mended += kept;
+        repaired += kept;
         rest = &rest[taken..];
     }
-    mended + rest
+    repaired + rest
 }
 
 /// Ends the process when the editor's does. Its death usually closes stdin, but not if a child of it holds that open.

@@ -120,7 +120,7 @@ pub struct Rule {
     pub why: &'static str,
     /// Files on which it fires, written as an [`Example`].
     pub wrong: &'static str,
-    /// The changes to those files that mend them.
+    /// The changes to those files that fix them.
     pub right: &'static str,
     check: fn(&Workspace, &mut Report),
 }

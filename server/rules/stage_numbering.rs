@@ -1,4 +1,4 @@
-//! Gaps and slips in the stages' numbers.
+//! Gaps and mistakes in the stages' numbers.
 
 use super::{Report, Rule};
 use crate::config::Level;

@@ -20,16 +20,16 @@ struct Line<'a> {
     span: Span,
 }
 
-struct Roster<'a> {
+struct StageList<'a> {
     source: &'a Source,
     table: Option<&'a Table>,
     lines: Vec<Line<'a>>,
 }
 
-fn rosters<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> Vec<Roster<'a>> {
+fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> Vec<StageList<'a>> {
     let siblings = workspace.layout.siblings(group);
     let links: Vec<Link> = source.links().collect();
-    let mut rosters: Vec<(usize, Roster)> = Vec::new();
+    let mut lists: Vec<(usize, StageList)> = Vec::new();
     for entry in links.chunk_by(|a, b| a.reference.entry == b.reference.entry) {
         let span = entry[0].reference.entry;
         let pairs = || {
@@ -82,18 +82,18 @@ fn rosters<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> Ve
             },
             |table| table.rows[0].span.start + outline.headings.len(),
         );
-        match rosters.last_mut().filter(|(last, roster)| {
-            *last == list && (roster.lines[0].link.reference.form == Form::Drawn) == is_drawn
+        match lists.last_mut().filter(|(last, stage_list)| {
+            *last == list && (stage_list.lines[0].link.reference.form == Form::Drawn) == is_drawn
         }) {
-            Some((_, roster))
-                if roster
+            Some((_, stage_list))
+                if stage_list
                     .lines
                     .last()
                     .is_some_and(|last| last.span.overlaps(line.span)) => {}
-            Some((_, roster)) => roster.lines.push(line),
-            None => rosters.push((
+            Some((_, stage_list)) => stage_list.lines.push(line),
+            None => lists.push((
                 list,
-                Roster {
+                StageList {
                     source,
                     table,
                     lines: vec![line],
@@ -101,16 +101,16 @@ fn rosters<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> Ve
             )),
         }
     }
-    let lists_most = |roster: &Roster| {
+    let lists_most = |stage_list: &StageList| {
         2 * siblings
             .iter()
-            .filter(|stage| roster.lines.iter().any(|line| line.stage == *stage))
+            .filter(|stage| stage_list.lines.iter().any(|line| line.stage == *stage))
             .count()
             >= siblings.len().max(if siblings.len() > 2 { 3 } else { 1 })
     };
-    rosters
+    lists
         .into_iter()
-        .map(|(_, roster)| roster)
+        .map(|(_, stage_list)| stage_list)
         .filter(lists_most)
         .collect()
 }
@@ -157,9 +157,12 @@ pub(super) fn enter_stage(workspace: &Workspace, folder: &Path, plan: &mut Plan)
     let mut additions = Plan::default();
     let mut is_routed = false;
     for source in workspace.routers() {
-        for roster in rosters(workspace, source, new.group()) {
-            let (first, last) = (&roster.lines[0], &roster.lines[roster.lines.len() - 1]);
-            let around = roster.table.map_or(
+        for stage_list in lists_in(workspace, source, new.group()) {
+            let (first, last) = (
+                &stage_list.lines[0],
+                &stage_list.lines[stage_list.lines.len() - 1],
+            );
+            let around = stage_list.table.map_or(
                 Span::new(
                     first.span.start,
                     source
@@ -184,7 +187,11 @@ pub(super) fn enter_stage(workspace: &Workspace, folder: &Path, plan: &mut Plan)
                         }
                         .precedes(&new)
                 };
-                roster.add(roster.lines.iter().rfind(is_earlier), &new, &mut additions);
+                stage_list.add(
+                    stage_list.lines.iter().rfind(is_earlier),
+                    &new,
+                    &mut additions,
+                );
             }
         }
     }
@@ -207,22 +214,22 @@ pub(super) fn enter_stage(workspace: &Workspace, folder: &Path, plan: &mut Plan)
 /// Takes a stage out of every list of its siblings. A line that routes to others too is left, and listed.
 pub(super) fn strike(workspace: &Workspace, stage: &Stage, plan: &mut Plan) {
     for source in workspace.routers() {
-        for roster in rosters(workspace, source, stage.group()) {
-            for (at, line) in roster
+        for stage_list in lists_in(workspace, source, stage.group()) {
+            for (at, line) in stage_list
                 .lines
                 .iter()
                 .enumerate()
                 .filter(|(_, line)| line.stage == stage)
             {
-                if !roster.routes_to_others(line) {
-                    roster.remove(at, plan);
+                if !stage_list.routes_to_others(line) {
+                    stage_list.remove(at, plan);
                 }
             }
         }
     }
 }
 
-impl Roster<'_> {
+impl StageList<'_> {
     /// Whether the cell or bullet that names a stage sends the agent to another stage as well.
     fn routes_to_others(&self, line: &Line) -> bool {
         let reference = line.link.reference;
@@ -433,29 +440,29 @@ fn branch_glyphs(block: &str, is_last: bool) -> Vec<(Span, &'static str)> {
 /// Sorts each list of a group's stages by their new numbers, if it was sorted by the old ones.
 pub(super) fn reorder(workspace: &Workspace, group: &Path, plan: &mut Plan) {
     for source in workspace.routers() {
-        for roster in rosters(workspace, source, group) {
+        for stage_list in lists_in(workspace, source, group) {
             let order = |folder: PathBuf| {
                 StageName::parse(path::name(&folder))
                     .map(|name| (name.number, name.letter.to_owned()))
             };
-            let is_numbered_list = source.text[roster.lines[0].span]
+            let is_numbered_list = source.text[stage_list.lines[0].span]
                 .trim_start()
                 .starts_with(|c: char| c.is_ascii_digit());
             if is_numbered_list
-                || !roster
+                || !stage_list
                     .lines
                     .is_sorted_by_key(|line| order(line.stage.folder.clone()))
             {
                 continue;
             }
             let new_text = |line: &Line| plan.text_of(source, line.span);
-            let mut sorted: Vec<_> = roster
+            let mut sorted: Vec<_> = stage_list
                 .lines
                 .iter()
                 .map(|line| (order(plan.moved(&line.stage.folder)), new_text(line)))
                 .collect();
             sorted.sort_by(|a, b| a.0.cmp(&b.0));
-            for (slot, (_, mut block)) in roster.lines.iter().zip(sorted) {
+            for (slot, (_, mut block)) in stage_list.lines.iter().zip(sorted) {
                 let is_last =
                     tree_prefix(source.text[slot.span].lines().next().unwrap_or_default())
                         .contains('└');
