@@ -9,6 +9,7 @@ mod diagnostics;
 mod editor_changes;
 mod features;
 mod git;
+mod manual;
 mod project;
 mod repository;
 mod restructure;
