@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::model::StageName;
 use crate::model::pattern;
 use crate::path::{self, Within};
-use crate::reading::Role;
+use crate::reading::{Place, Role};
 use crate::refuse;
 use crate::workspace::{FileKind, Layer, Link, REMOVED_STAGES, Stage, Workspace, Zone};
 
@@ -36,10 +36,14 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
                 link.to.reached == stage.group() && pattern::matches(name, stage.name())
             });
         // In a file that is checked, a path that was left as it is would be an error.
-        let is_meant = link.reading.is_followed()
-            || link.reference.is_link()
-            || link.reading.role == Role::Output
-            || (link.source.kind != FileKind::Other && !link.reference.is_bare_name());
+        let is_checked = link.source.kind != FileKind::Other;
+        let is_used = link.reading.is_followed() || link.reading.role == Role::Output;
+        let is_meant = link.reference.is_link()
+            || if link.reference.is_bare_name() {
+                is_checked && is_used
+            } else {
+                is_checked || is_used
+            };
         if link.source.path.is_within(&stage.folder) || (is_a_handoff && !hands_on) {
             Some(Respelling::Same)
         } else if fits_it || (leads_in && !is_meant) {
@@ -208,7 +212,15 @@ fn hand_on(plan: &mut Plan, handoffs: &[Link], inputs: &[Link]) -> String {
         let name = rows::name(handoff);
         if let Some(target) = unread.get(at) {
             for link in rewire::same_path(contract, handoff) {
-                rows::point(plan, link, target);
+                // What a step says of the old file by name is seldom true of the new one.
+                let is_read = link.reading.is_input()
+                    && (link.reading.place == Place::Inputs || !link.reference.is_bare_name());
+                if is_read || link.reference.span == handoff.reference.span {
+                    rows::point(plan, link, target);
+                } else {
+                    plan.mentions
+                        .push((contract.document.clone(), link.reference.span.start));
+                }
             }
             lines += &format!(
                 "\n  changed {name} to `{}`; see that its label and scope still fit",

@@ -180,6 +180,10 @@ fn new_target(
             .get_mut(at)
             .filter(|name| is_singled_out && !pattern::matches(name, new))
         {
+            // `02…09` is a range, and no name to follow.
+            if name.contains('…') || name.contains("...") {
+                return None;
+            }
             let stem = |name: &'_ str| {
                 name.rsplit_once('.')
                     .map_or(name, |(stem, _)| stem)
@@ -273,7 +277,7 @@ fn placed(
         spell(&base)
     };
     // `../` is followed from the file's own folder, and a nearer namesake would be found first.
-    let turns_upward = spelling.starts_with("..") && !reference.is_dotted();
+    let turns_upward = path::segments(&spelling).next() == Some("..") && !reference.is_dotted();
     let is_shadowed = || {
         // A namesake that was there all along, as every stage has an `output/`, shadows nothing new.
         let had_none = |other: &PathBuf| {
@@ -290,7 +294,9 @@ fn placed(
             .map(|base| plan.moved(&base));
         let earlier = [folder.to_owned()]
             .into_iter()
-            .filter(|_| !spelling.starts_with('/'))
+            .filter(|_| {
+                !spelling.starts_with('/') && (moves_alone || had_none(&source.folder().to_owned()))
+            })
             .chain(bases.filter(|_| !moves_alone))
             .take_while(|earlier| *earlier != base);
         let mut others = earlier

@@ -387,3 +387,32 @@ fn a_mention_of_a_stage_does_not_become_an_error() {
         assert_eq!(ran.code, 0, "{line}: {}", ran.stdout);
     }
 }
+
+#[test]
+fn what_a_change_does_not_affect_stays_as_written() {
+    let project = Project::new(SMALL);
+    project.edit(DRAFT, "\n## Process", "\n| Routes | `CONTEXT.md` | Full file |\n## Process\n1. Quote from notes.md word for word.");
+    project.write(
+        "shared/tips.md",
+        "Rename `stages/02…0N`, then run `load \"...research/.../list.json\"`.",
+    );
+    let tips = project.read("shared/tips.md");
+    change(&project, "stage add brief --before 1 --rewire");
+    project.edit(
+        "stages/02-research/CONTEXT.md",
+        "## Process",
+        "## Inputs\n- `../01-brief/output/brief.md`\n## Process",
+    );
+    let told = change(&project, "stage remove research --rewire");
+    let draft = project.read(DRAFT);
+    assert!(
+        draft.contains("| Notes | `../01-brief/output/brief.md` |"),
+        "{draft}"
+    );
+    assert!(
+        draft.contains("| `CONTEXT.md` |") && draft.contains("Quote from notes.md"),
+        "{draft}"
+    );
+    assert!(told.contains("Quote from notes.md"), "{told}");
+    assert_eq!(project.read("shared/tips.md"), tips);
+}
