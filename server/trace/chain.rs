@@ -101,7 +101,7 @@ impl Tracer {
             reader = (text.layer == Layer::Working)
                 .then(|| writer_of(&self.workspace, &text.path))
                 .flatten();
-            wanted = likeness.words.to_vec();
+            wanted = likeness.words;
             let section = text.section_at(likeness.shared.start);
             steps.push(Step {
                 path: text.path.clone(),

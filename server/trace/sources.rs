@@ -21,6 +21,9 @@ const CANDIDATES: usize = 8;
 /// Two words that stand together in more passages than this are the workspace's jargon, and point to none.
 const COMMON: usize = 200;
 
+/// A phrase that earlier outputs have in more passages than this is a stock one, and says nothing of the rest of a line.
+const STOCK: usize = 8;
+
 pub struct Text {
     pub path: PathBuf,
     pub document: Arc<Document>,
@@ -50,8 +53,8 @@ pub struct Likeness<'a> {
     pub text: &'a Text,
     /// The longest stretch that both have.
     pub shared: Span,
-    /// The passage from its first shared word to its last.
-    pub words: &'a [Word],
+    /// The words of the passage that are shared.
+    pub words: Vec<Word>,
     score: usize,
 }
 
@@ -214,11 +217,16 @@ impl Sources {
         let shares_most = covered >= 3 * FULL && 5 * covered >= 3 * whole && shared.len() >= 3;
         let shares_a_fact =
             figures > 0 && in_any_order >= 3 * FULL && 3 * in_any_order >= whole.min(12 * FULL);
-        let (first, last) = in_own.first().zip(in_own.last())?;
-        (shares_a_phrase || shares_most || shares_a_fact).then(|| Likeness {
+        let is_common = |key| {
+            self.index
+                .get(&key)
+                .is_some_and(|passages| passages.len() > STOCK)
+        };
+        let is_stock = text.layer == Layer::Working && keys(shared).all(is_common);
+        (shares_most || shares_a_fact || (shares_a_phrase && !is_stock)).then(|| Likeness {
             text,
             shared: words::span_of(shared),
-            words: &own[*first..=*last],
+            words: in_own.iter().map(|&at| own[at]).collect(),
             score: covered + weight(shared) + in_any_order + figures * FULL,
         })
     }

@@ -67,6 +67,13 @@ fn length_of_word(text: &str) -> usize {
     text.len()
 }
 
+/// `docs/menu.md` is one, and `and/or` is not.
+fn is_a_path(unbroken: &str) -> bool {
+    let name = unbroken.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let slashes = name.matches('/').count();
+    slashes > 1 || (slashes == 1 && crate::path::extension(name).is_some())
+}
+
 pub fn words(text: &str, within: Span) -> Vec<Word> {
     let (mut words, mut rest) = (Vec::<Word>::new(), &text[within]);
     let mut path_end = 0;
@@ -90,7 +97,7 @@ pub fn words(text: &str, within: Span) -> Vec<Word> {
                 .split(char::is_whitespace)
                 .next()
                 .unwrap_or_default();
-            path_end = if unbroken.matches('/').count() > 1 {
+            path_end = if is_a_path(unbroken) {
                 span.start + unbroken.len()
             } else {
                 0
