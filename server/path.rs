@@ -114,20 +114,44 @@ pub fn relative(base: &Path, target: &Path) -> String {
     }
 }
 
+/// Where the last name of a path starts, unless the path is one that only the standard library should take apart.
+/// That parses a path anew for each question, which was a quarter of a keystroke.
+fn last_name_at(bytes: &[u8]) -> Option<usize> {
+    let is_separator = |byte: &u8| *byte == b'/' || (cfg!(windows) && *byte == b'\\');
+    let slash = bytes.iter().rposition(is_separator)?;
+    let (before, name) = (&bytes[..slash], &bytes[slash + 1..]);
+    let is_a_share = bytes.get(1).is_some_and(is_separator);
+    let follows_a_name = before
+        .last()
+        .is_some_and(|byte| !is_separator(byte) && !b":.".contains(byte));
+    (follows_a_name && !is_a_share && !matches!(name, b"" | b"." | b"..")).then_some(slash + 1)
+}
+
 /// The last name of a path; empty for a root.
 pub fn name(path: &Path) -> &str {
-    match path.to_str() {
-        Some(text) if cfg!(unix) => text.rsplit_terminator('/').next().unwrap_or_default(),
-        _ => path
-            .file_name()
-            .and_then(|name| name.to_str())
-            .unwrap_or_default(),
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let name = match last_name_at(bytes) {
+        Some(at) => str::from_utf8(&bytes[at..]).ok(),
+        None => path.file_name().and_then(OsStr::to_str),
+    };
+    name.unwrap_or_default()
+}
+
+fn above(path: &Path) -> Option<&Path> {
+    match last_name_at(path.as_os_str().as_encoded_bytes()).zip(path.to_str()) {
+        Some((at, text)) => Some(Path::new(&text[..at - 1])),
+        None => path.parent(),
     }
+}
+
+/// [`Path::ancestors`], but quicker.
+pub fn ancestors(path: &Path) -> impl Iterator<Item = &Path> + Clone {
+    std::iter::successors(Some(path), |path| above(path))
 }
 
 /// The folder that holds a path; a root holds itself.
 pub fn parent(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
+    above(path).unwrap_or(path)
 }
 
 /// `path` after `from` has become `to`, if it is `from` or lies under it.
@@ -185,6 +209,29 @@ pub fn is_readme(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_and_parents_are_those_of_the_standard_library() {
+        for text in [
+            "",
+            "/",
+            "/a",
+            "/a/b",
+            "/a/b/",
+            "/a//b",
+            "/a/./b",
+            "a/..",
+            "a./b",
+            "é/ü",
+            r"C:\a",
+            r"C:\a/b",
+            r"\\host\share\a",
+        ] {
+            let path = Path::new(text);
+            assert!(ancestors(path).eq(path.ancestors()), "{text}");
+            assert_eq!(name(path), path.file_name().unwrap_or_default(), "{text}");
+        }
+    }
 
     #[test]
     fn spells_one_path_from_another() {

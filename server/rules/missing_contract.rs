@@ -64,7 +64,10 @@ pub(super) fn lacking(workspace: &Workspace) -> Vec<PathBuf> {
         };
         let numbered = group.folders().filter(|entry| {
             StageName::parse(&entry.name).is_some()
-                && stages.iter().all(|stage| *stage.name() != *entry.name)
+                && workspace
+                    .layout
+                    .position_of(&group.folder.join(&*entry.name))
+                    .is_none()
         });
         let lacking: Vec<PathBuf> = numbered
             .map(|entry| group.folder.join(&*entry.name))

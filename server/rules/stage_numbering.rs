@@ -49,10 +49,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 .any(|name| name.number == number)
         };
         for (at, name) in names.iter().enumerate() {
-            let Some(contract) = stages
-                .iter()
-                .find(|stage| stage.folder == folders[at])
-                .and_then(|stage| workspace.contract_of(stage))
+            let Some(contract) = workspace
+                .layout
+                .position_of(&folders[at])
+                .and_then(|at| workspace.contract_of(&workspace.stages()[at]))
             else {
                 continue;
             };

@@ -1,10 +1,14 @@
 //! A folder map that no longer shows the stages as they are.
 
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::list_stage;
 use crate::model::{Form, StageName};
-use crate::path::Within;
+use crate::path;
 use crate::workspace::{Link, Stage, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -38,6 +42,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .links()
             .filter(|link| link.reference.form == Form::Drawn)
             .collect();
+        let shown: FxHashSet<&Path> = drawn
+            .iter()
+            .flat_map(|link| path::ancestors(&link.to.path))
+            .collect();
         for stages in workspace.layout.groups() {
             let beside = || {
                 drawn
@@ -46,11 +54,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             };
             let mut undrawn: Vec<&Stage> = stages
                 .iter()
-                .filter(|stage| {
-                    !drawn
-                        .iter()
-                        .any(|link| link.to.path.is_within(&stage.folder))
-                })
+                .filter(|stage| !shown.contains(&*stage.folder))
                 .collect();
             let Some(last) =
                 beside().rfind(|link| stages.iter().any(|stage| stage.folder == link.to.path))

@@ -1,10 +1,15 @@
 //! A stage that the router leaves out.
 
+use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
+
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::list_stage;
 use crate::model::CONTEXT;
 use crate::reading::Role;
+use crate::workspace::Source;
 use crate::workspace::{FileKind, Stage, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -40,6 +45,16 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .filter(|link| link.reading.role != Role::Example)
         .collect();
     let lost = super::lost_stages(workspace);
+    let targets = |source: &Source| -> Vec<PathBuf> {
+        source
+            .links()
+            .filter(|link| link.to.is_known())
+            .map(|link| link.to.path.clone())
+            .collect()
+    };
+    let named: FxHashSet<PathBuf> = workspace.routers().flat_map(targets).collect();
+    let has_route =
+        |stage: &Stage| named.contains(&stage.folder) || named.contains(&stage.contract);
     let is_named = |stage: &Stage| {
         // A renamed stage is named by its broken route.
         let is_lost = stage.numbered().is_some_and(|name| {
@@ -61,12 +76,17 @@ fn check(workspace: &Workspace, report: &mut Report) {
             || stage.numbered().map_or(stage.name(), |name| name.slug) == "template";
         is_lost
             || is_a_blank
-            || workspace.routers().any(|source| {
-                by_name(&source.text) || source.links().any(|link| link.routes_to(stage))
-            })
+            || workspace.routers().any(|source| by_name(&source.text))
             || by_pattern()
     };
     for stages in workspace.layout.groups() {
+        let unnamed: Vec<&Stage> = stages
+            .iter()
+            .filter(|stage| !has_route(stage) && !is_named(stage))
+            .collect();
+        if unnamed.is_empty() {
+            continue;
+        }
         let listed = stages
             .iter()
             .filter(|stage| routes.iter().any(|route| route.routes_to(stage)))
@@ -83,7 +103,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .headings
             .iter()
             .rfind(|heading| heading.span.start < last.reference.span.start);
-        for stage in stages.iter().filter(|stage| !is_named(stage)) {
+        for stage in unnamed {
             let message = format!(
                 "no route leads to `{}`, so an agent will not find it; add one beside its siblings'",
                 workspace.show(&stage.folder)

@@ -41,11 +41,12 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .stage_sources()
         .filter(|(stage, _)| stage.numbered().is_some_and(|name| name.number > 0))
     {
-        let later: Vec<&Source> = workspace
-            .stage_sources()
-            .filter(|(other, _)| stage.precedes(other))
-            .map(|(_, contract)| contract)
-            .collect();
+        let siblings = workspace.layout.siblings(stage.group());
+        let later = &siblings[siblings.partition_point(|other| other.precedes(stage))..];
+        let later = later.iter().filter(|other| stage.precedes(other));
+        let mut later = later
+            .filter_map(|other| workspace.contract_of(other))
+            .peekable();
         let (promises, output) = (
             workspace.outputs.promises(stage),
             workspace.outputs.output_folder(stage),
@@ -68,7 +69,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 && is_its
         };
         // Inputs in words, such as "the draft from the last stage", may well be this output.
-        let may_read_it = |reader: &&Source| {
+        let may_read_it = |reader: &Source| {
             let in_words = reader.meaning.pathless_inputs.iter().any(|&words| {
                 let line = &reader.text[reader.lines().around(words.start)];
                 reader
@@ -79,7 +80,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             });
             in_words || reader.inputs().next().is_none() || reader.links().any(reads_it)
         };
-        if !later.is_empty() && !later.iter().any(may_read_it) {
+        if later.peek().is_some() && !later.any(may_read_it) {
             report.add(
                 &contract.document,
                 part.title,

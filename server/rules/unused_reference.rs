@@ -42,6 +42,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .filter_map(|link| suggest(workspace, *link))
         .collect();
     check_shared(workspace, &suggested, report);
+    // Most are named outright, and need not be held against every path.
+    let named: FxHashSet<&Path> = links.iter().map(|link| link.to.path.as_path()).collect();
     for stage in workspace.stages() {
         let files = &workspace.layout.files;
         let own = files[files.partition_point(|file| *file < stage.folder)..]
@@ -69,6 +71,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     .any(|other| other.text.contains(name))
             };
             if !is_clutter
+                && !named.contains(file.as_path())
                 && !is_covered()
                 && !suggested.iter().any(|path| path.ends_with(name))
                 && !is_named()

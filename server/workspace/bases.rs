@@ -55,11 +55,7 @@ pub(super) fn usual_bases(files: &Files, written: &str, origin: Origin) -> Vec<P
                 .groups()
                 .for_each(|stages| bases.add(stages[0].group())),
         }
-        for above in origin
-            .folder()
-            .ancestors()
-            .take_while(|above| above.is_within(project))
-        {
+        for above in path::ancestors(origin.folder()).take_while(|above| above.is_within(project)) {
             bases.add(above);
         }
     }

@@ -87,7 +87,7 @@ impl Folders {
         let below_project =
             |folder: &&Path| folder.is_within(&self.project) && **folder != self.project;
         let mut zone = Zone::Live;
-        for folder in path::parent(file).ancestors().take_while(below_project) {
+        for folder in path::ancestors(path::parent(file)).take_while(below_project) {
             let name = path::name(folder);
             let is_stage =
                 !name.starts_with(['_', '.']) && self.stages.iter().any(|stage| stage == folder);
@@ -110,8 +110,7 @@ impl Folders {
 
     /// The path and the folders above it, as far as they are not above the workspace too.
     pub(super) fn above<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
-        path.ancestors()
-            .take_while(|folder| !self.root.is_within(folder))
+        path::ancestors(path).take_while(|folder| !self.root.is_within(folder))
     }
 
     /// The output folder that is or holds a path.

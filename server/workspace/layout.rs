@@ -188,7 +188,7 @@ impl Layout {
     pub fn owns(&self, path: &Path) -> bool {
         path.is_within(&self.root)
             && (self.nested.is_empty()
-                || !path.ancestors().any(|above| self.nested.contains(above)))
+                || !path::ancestors(path).any(|above| self.nested.contains(above)))
     }
 
     pub fn files_named(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
@@ -234,9 +234,7 @@ impl Layout {
 
     /// The innermost stage that is or holds a path.
     pub fn stage_of(&self, path: &Path) -> Option<&Stage> {
-        let mut folders = path
-            .ancestors()
-            .take_while(|folder| folder.is_within(&self.root));
+        let mut folders = path::ancestors(path).take_while(|folder| folder.is_within(&self.root));
         Some(&self.stages[folders.find_map(|folder| self.position_of(folder))?])
     }
 

@@ -118,18 +118,25 @@ impl Outputs {
 
     /// The promise of a path. Outside an output folder, a name that is all pattern promises nothing.
     pub fn promise_for(&self, path: &Path) -> Option<Promise> {
-        let in_output = self.folders.output_folder_of(path).is_some();
+        let candidates: Vec<Rc<StageOutputs>> = self
+            .holder(path)
+            .into_iter()
+            .chain(self.live_around(path).cloned())
+            .collect();
+        let covering = || {
+            candidates
+                .iter()
+                .flat_map(|outputs| outputs.promises.iter())
+                .filter(|promise| promise.covers(path))
+        };
+        let in_output = || self.folders.output_folder_of(path).is_some();
         let is_specific = |promise: &Promise| {
             promise.name() == path::name(path) || !pattern::is_all_pattern(promise.name())
         };
-        let by_name = self.find_promise(path, |promise| {
-            !promise.is_folder && promise.covers(path) && is_specific(promise)
-        });
-        by_name.or_else(|| {
-            self.find_promise(path, |promise| {
-                promise.covers(path) && (in_output || is_specific(promise))
-            })
-        })
+        let by_name = covering().find(|promise| !promise.is_folder && is_specific(promise));
+        by_name
+            .or_else(|| covering().find(|promise| is_specific(promise) || in_output()))
+            .cloned()
     }
 
     /// Whether some stage will make a folder, in writing something below it.

@@ -24,14 +24,14 @@ fn fixed_part<'a>(path: &'a Path, top: &Path) -> &'a Path {
 
 /// A path and the folders above it, up to those that hold `top`.
 fn below<'a>(path: &'a Path, top: &Path) -> impl Iterator<Item = &'a Path> {
-    path.ancestors().take_while(|above| !top.is_within(above))
+    path::ancestors(path).take_while(|above| !top.is_within(above))
 }
 
 impl Places {
     pub fn add(&mut self, place: &Path, top: &Path, number: usize) {
         let fixed = fixed_part(place, top);
         self.at.entry(fixed.to_owned()).or_default().push(number);
-        for above in fixed.ancestors().skip(1) {
+        for above in path::ancestors(fixed).skip(1) {
             match self.under.get_mut(above) {
                 Some(numbers) => numbers.push(number),
                 None => _ = self.under.insert(above.to_owned(), vec![number]),
@@ -42,7 +42,7 @@ impl Places {
     /// In order, those whose place may be this path, hold it or lie in it.
     pub fn around(&self, path: &Path, top: &Path) -> Vec<usize> {
         let fixed = fixed_part(path, top);
-        let above = fixed.ancestors().filter_map(|folder| self.at.get(folder));
+        let above = path::ancestors(fixed).filter_map(|folder| self.at.get(folder));
         let mut numbers: Vec<usize> = above
             .chain(self.under.get(fixed))
             .flatten()

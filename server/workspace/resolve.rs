@@ -1,6 +1,7 @@
 //! The one resolver: where a written path leads, and from which base.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -368,14 +369,9 @@ impl Resolver {
 
     /// Of the walks that did not arrive, the one that is sound all the same.
     fn best_sound(&self, walks: &[Resolution], query: Query) -> Option<Resolution> {
-        let sound = walks.iter().filter_map(|walk| {
-            Some(Resolution {
-                state: self.soundness(walk, query)?,
-                ..walk.clone()
-            })
-        });
-        let rank = |walk: &Resolution| {
-            let is_unwritten = walk.state == State::Unwritten;
+        // Of equals, the first base is wanted.
+        let rank = |at: usize, is_unwritten: bool| {
+            let walk = &walks[at];
             let in_own_stage = query
                 .origin
                 .stage
@@ -385,10 +381,30 @@ impl Resolver {
                 is_unwritten,
                 is_unwritten && in_own_stage,
                 walk.depth(&query.reference.path),
+                Reverse(at),
             )
         };
-        // Of equals, `max_by_key` takes the last, and the first base is wanted.
-        sound.rev().max_by_key(rank)
+        // Soundness is slow to judge, so the walks that could rank highest go first.
+        let mut highest: Vec<_> = (0..walks.len()).map(|at| (rank(at, true), at)).collect();
+        highest.sort();
+        let mut best = None;
+        for (bound, at) in highest.into_iter().rev() {
+            if best.as_ref().is_some_and(|(known, _, _)| *known > bound) {
+                break;
+            }
+            let Some(state) = self.soundness(&walks[at], query) else {
+                continue;
+            };
+            let own = rank(at, state == State::Unwritten);
+            if best.as_ref().is_none_or(|(known, _, _)| own > *known) {
+                best = Some((own, at, state));
+            }
+        }
+        let (_, at, state) = best?;
+        Some(Resolution {
+            state,
+            ..walks[at].clone()
+        })
     }
 
     fn has_matches(&self, walk: &Resolution) -> bool {

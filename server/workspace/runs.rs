@@ -54,7 +54,7 @@ impl Runs {
         if self.by_path.is_empty() {
             return None;
         }
-        file.ancestors()
+        path::ancestors(file)
             .find_map(|path| self.by_path.get(path))
             .map(String::as_str)
     }
