@@ -11,6 +11,7 @@ mod features;
 mod git;
 mod manual;
 mod project;
+mod released;
 mod repository;
 mod restructure;
 mod rooms;
