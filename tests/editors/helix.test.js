@@ -19,18 +19,17 @@ describe("Helix", () => {
     scratch.remove();
   });
 
-  /** Helix asks for hints in the pause after a key, so press a harmless one until they show that the server is up. */
-  function served() {
-    return eventually(() => {
-      helix.type("gg");
-      assert.match(helix.screen(), TOKEN_HINT);
-    });
+  /** Helix asks for hints in the pause after a key, so press one harmless key once the server has the file. */
+  async function served(file) {
+    await helix.hasDiagnosticsFor(file);
+    helix.type("gg");
+    await helix.shows(TOKEN_HINT);
   }
 
   async function open(file) {
     helix = new Helix(scratch, workspace.root, file);
     await helix.shows(/^ NOR /m);
-    await served();
+    await served(file);
   }
 
   test("a diagnostic comes and goes with typing", async () => {
@@ -72,7 +71,7 @@ describe("Helix", () => {
     await helix.escape();
     helix.enter(`:open ${RESEARCH}`);
     await helix.shows(/^ NOR +stages\/01-research/m);
-    await served();
+    await served(RESEARCH);
     assert.ok(!workspace.read(PUBLISH).includes(UNSAVED));
 
     helix.type(" a");

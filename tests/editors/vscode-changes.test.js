@@ -92,6 +92,7 @@ describe("changes in VS Code", () => {
     const { workspace, window } = await open("changing");
     await typeUnsaved(window, workspace, PUBLISH, "Work through");
     await window.openFile(workspace, RESEARCH);
+    await window.sees(".codelens-decoration", /tokens/);
     await window.goTo(workspace, RESEARCH, "Research");
     await window.codeAction("Refactor...", "stage after");
     await window.answer("Add a stage after 01-research", "outline");

@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, renameSync } from "node:fs";
 import { describe, test } from "node:test";
 import { eventually, Folder } from "./support/project.js";
 import { assertClean, clientsWorkspace, DRAFT, NORTH_LOG, roomsWorkspace, writeNorthLog } from "./support/scenario.js";
-import { ATTEMPT, useCodeServer } from "./support/vscode.js";
+import { useCodeServer } from "./support/vscode.js";
 
 describe("VS Code", () => {
   const editor = useCodeServer();
@@ -22,10 +22,8 @@ describe("VS Code", () => {
     await window.seesNo(".squiggly-error");
 
     // The hover has tokens.
-    await eventually(async () => {
-      await window.command("Show or Focus Hover");
-      await window.sees(".monaco-hover", /Layer 3[^]*Read as an input[^]*\d tokens/, ATTEMPT);
-    });
+    await window.command("Show or Focus Hover");
+    await window.sees(".monaco-hover", /Layer 3[^]*Read as an input[^]*\d tokens/);
     await window.keyboard.press("Escape");
 
     // A letter, which is no trigger character, brings up the sections.

@@ -11,10 +11,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
 
-use crate::project::{BINARY, Project};
-
-/// Only a server that is stuck takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+use crate::project::{BINARY, PATIENCE, Project};
 
 pub struct Client {
     pub server: Child,

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use icm_lsp::path;
@@ -11,6 +12,9 @@ use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_icm-lsp");
 pub const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Only a program that is stuck takes this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub const DRAFT: &str = "stages/02-draft/CONTEXT.md";
 pub const VOICE: &str = "shared/voice.md";
@@ -197,7 +201,11 @@ pub fn run_in(folder: &Path, line: &str, stdin: &str) -> Ran {
         .unwrap();
     // A command that reads nothing may be gone already.
     let _ = std::io::Write::write_all(&mut child.stdin.take().unwrap(), stdin.as_bytes());
-    let output = child.wait_with_output().unwrap();
+    let (sender, finished) = mpsc::channel();
+    std::thread::spawn(move || sender.send(child.wait_with_output().unwrap()));
+    let output = finished
+        .recv_timeout(PATIENCE)
+        .unwrap_or_else(|_| panic!("`icm-lsp {line}` hangs"));
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Ran {
         code: output.status.code().expect("no signal ended it"),

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkout, eventually, findProgram } from "./project.js";
 
@@ -13,8 +13,9 @@ export class Helix {
     cpSync(join(checkout, "grammars/helix/queries"), join(config, "runtime/queries"), { recursive: true });
     scratch.home.write(".config/helix/config.toml", "[editor]\ntrue-color = true\nidle-timeout = 20\n[editor.lsp]\ndisplay-inlay-hints = true\n");
     this.socket = scratch.path("tmux.sock");
+    this.log = scratch.path("helix.log");
     this.env = scratch.env();
-    this.#tmux("new-session", "-d", "-x", "180", "-y", "60", "-c", cwd, findProgram("hx"), file);
+    this.#tmux("new-session", "-d", "-x", "180", "-y", "60", "-c", cwd, findProgram("hx"), "-v", "--log", this.log, file);
   }
 
   #tmux(...args) {
@@ -43,6 +44,12 @@ export class Helix {
 
   screen({ colours = false } = {}) {
     return this.#tmux("capture-pane", colours ? "-pe" : "-p");
+  }
+
+  /** Waits until Helix has logged the server's diagnostics for a file. */
+  hasDiagnosticsFor(file) {
+    const isFor = (line) => line.includes("icm <- ") && line.includes("publishDiagnostics") && line.includes(`/${file}"`);
+    return eventually(() => assert.ok(readFileSync(this.log, "utf8").split("\n").some(isFor)));
   }
 
   shows(pattern, options) {

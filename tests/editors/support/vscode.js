@@ -163,12 +163,10 @@ class Window {
     await this.pick(label, ATTEMPT);
   }
 
-  /** Opens a menu of code actions and takes the first, which must have the title. */
+  /** Opens a menu of code actions, once, and takes the first, which must have the title. */
   async codeAction(menu, title) {
-    await eventually(async () => {
-      await this.command(menu);
-      await this.sees(".action-widget .monaco-list-row.focused", title, ATTEMPT);
-    });
+    await this.command(menu);
+    await this.sees(".action-widget .monaco-list-row.focused", title);
     await this.keyboard.press("Enter");
   }
 
