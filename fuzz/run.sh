@@ -3,13 +3,15 @@
 # A find does not end the run, unless -fork=0 is given, which is faster. Each is left in fuzz/artifacts/TARGET/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-target=${1:?name a target: paths, scopes, contracts, workspace or edits}
+target=${1:?name a target: paths, scopes, contracts, workspace, edits or records}
 seconds=${2:-240}
 shift $(($# < 2 ? $# : 2))
 
 corpus=fuzz/corpus/$target
 mkdir -p "$corpus"
-find fixtures -name '*.md' | while read -r file; do
+seeds='*.md'
+[[ $target != records ]] || seeds='*.md.[ra]*'
+find fixtures -name "$seeds" | while read -r file; do
   seed=$corpus/${file//\//-}
   case $target in
     paths) { grep -o "\`[^\`]*\`" "$file" || true; } | tr -d '`' | sed -n 1,2p ;;
