@@ -193,6 +193,11 @@ pub fn same_ignoring_case(a: &str, b: &str) -> bool {
     folded(a) == folded(b)
 }
 
+/// The one spelling of all the names that are [the same](same_name).
+pub fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
 /// The one spelling of all the names that are the same on such a disk.
 pub fn folded(name: &str) -> String {
     if name.is_ascii() {

@@ -8,6 +8,7 @@ use crate::model::pattern;
 use crate::model::section::{self, Match};
 use crate::model::{Citation, Words};
 use crate::path;
+use crate::syntax::Heading;
 use crate::workspace::{Expansion, State};
 use crate::workspace::{Resolution, Workspace};
 
@@ -31,7 +32,7 @@ impl Blanks {
         }
         let mut fillings: BTreeMap<Filling, Vec<PathBuf>> = BTreeMap::new();
         for file in files {
-            let filling = filling_of(to, &file);
+            let filling = filling_of(workspace, to, &file);
             // A README explains its folder, and fills no blank.
             if !(pattern::has_blank(path::name(&to.path))
                 && to.path.parent() == file.parent()
@@ -62,7 +63,7 @@ impl Blanks {
     }
 }
 
-fn filling_of(to: &Resolution, file: &Path) -> Filling {
+fn filling_of(workspace: &Workspace, to: &Resolution, file: &Path) -> Filling {
     let names = file
         .iter()
         .skip(to.reached.iter().count())
@@ -73,6 +74,18 @@ fn filling_of(to: &Resolution, file: &Path) -> Filling {
         .zip(names)
         .filter(|(written, _)| pattern::has_blank(written))
     {
+        let mut blanks = pattern::blanks(written).filter(|blank| pattern::has_blank(blank));
+        // Beside a `*`, the run's blank stands for all of one run's files.
+        if written.contains('*')
+            && let (Some(blank), None) = (blanks.next(), blanks.next())
+            && let Some(run) = workspace
+                .runs()
+                .of(file)
+                .filter(|_| workspace.runs().has_blank(blank))
+        {
+            filling.push((blank.to_owned(), run.to_owned()));
+            continue;
+        }
         let named = pattern::blank(written).zip(pattern::slug(written, name));
         let (blank, value) =
             named.map_or((written, name), |(blank, value)| (&written[blank], value));
@@ -117,14 +130,22 @@ pub fn citations_in_run(
         let Match::Heading(heading) = section::find(&document, citation)? else {
             continue;
         };
-        // "North East" is not `north`'s, if it is another run's.
-        let title = Words::new(&document.text[heading.title]);
-        if title != Words::new(run)
-            && workspace
-                .runs()
-                .names()
-                .any(|other| other.len() > run.len() && Words::new(other) == title)
-        {
+        let title = |heading: &Heading| Words::new(&document.text[heading.title]);
+        if section::names_wholly(citation, &document.text[heading.title]) {
+            continue;
+        }
+        // "North East" is not `north`'s if it is another run's, or if there is a "North West" too.
+        let is_anothers = workspace
+            .runs()
+            .names()
+            .any(|other| other.len() > run.len() && Words::new(other) == title(&heading));
+        let name = format!(" {} ", Words::new(&citation.name).as_str());
+        let is_a_rival = |other: &Heading| {
+            other.level == heading.level
+                && other.span != heading.span
+                && format!(" {} ", title(other).as_str()).contains(&name)
+        };
+        if is_anothers || document.outline().headings.iter().any(is_a_rival) {
             return None;
         }
     }

@@ -241,11 +241,19 @@ pub fn fillings<'p, 'n>(pattern: &'p str, name: &'n str) -> Option<Vec<(&'p str,
     while let Some(blank) = blanks.next() {
         let after = &pattern[blank.end..blanks.peek().map_or(pattern.len(), |next| next.start)];
         // A date has the hyphens that also part it from the next blank.
-        let least =
-            date_length(rest).filter(|_| pattern[blank.clone()].to_lowercase().contains("date"));
+        let least = date_length(rest).filter(|_| {
+            is_for_a_date(&pattern[blank.clone()]) && &pattern[blank.clone()] != "YYYY"
+        });
         let least = least.or(rest.chars().next().map(char::len_utf8))?;
         let end = match blanks.peek() {
-            Some(_) => least + rest[least..].find(after)?,
+            Some(next) => {
+                let ends = || rest[least..].match_indices(after).map(|(at, _)| least + at);
+                let is_a_date_next = is_for_a_date(&pattern[next.clone()]);
+                let before_a_date = ends().find(|end| {
+                    is_a_date_next && date_length(&rest[end + after.len()..]).is_some()
+                });
+                before_a_date.or_else(|| ends().next())?
+            }
             None => rest
                 .strip_suffix(after)
                 .filter(|value| !value.is_empty())?
@@ -255,6 +263,10 @@ pub fn fillings<'p, 'n>(pattern: &'p str, name: &'n str) -> Option<Vec<(&'p str,
         rest = &rest[end + after.len()..];
     }
     rest.is_empty().then_some(found)
+}
+
+fn is_for_a_date(blank: &str) -> bool {
+    blank.to_lowercase().contains("date") || blank.contains("YYYY")
 }
 
 fn date_length(text: &str) -> Option<usize> {

@@ -129,9 +129,10 @@ impl Files {
                 .filter_map(|name| name.to_str())
                 .any(|name| self.config.is_output_folder(name))
         };
-        // Word and Excel keep a `~$` file beside each one that is open.
+        // Word and Excel keep a `~$` file beside each one that is open, and Vim a backup that ends in `~`.
         name.starts_with('.')
             || name.starts_with("~$")
+            || name.ends_with('~')
             || ["Thumbs.db", "desktop.ini"].contains(&name)
             || Filter::never_enters(name)
             || (path::is_readme(name) && is_in_output())

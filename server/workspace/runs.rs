@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Layer, Stage, State, Workspace};
 use crate::error::Result;
@@ -13,6 +13,10 @@ use crate::model::{Words, pattern};
 use crate::path::{self, Within};
 use crate::{refuse, words};
 
+/// What parts the words of a file's name.
+const JOINTS: [char; 4] = ['-', '_', ' ', '.'];
+
+/// The runs of one workspace.
 #[derive(Default)]
 pub struct Runs {
     /// Each run's name, with the folders of the pipelines that it goes through.
@@ -43,6 +47,11 @@ fn blanks_in(path: &Path) -> Vec<String> {
         .flat_map(pattern::blanks)
         .filter_map(name_of_blank)
         .collect()
+}
+
+fn has_several_blanks(path: &Path) -> bool {
+    let mut names = path.iter().filter_map(|name| name.to_str());
+    names.any(|name| pattern::blanks(name).count() > 1)
 }
 
 impl Runs {
@@ -146,9 +155,19 @@ impl Runs {
             std::cmp::Reverse(pattern::fill(path::name(&one.path), |_| Some(String::new())).len())
         });
         let named_outright = named_outright(workspace);
+        let mut certain = FxHashSet::default();
+        if slots.iter().any(|slot| has_several_blanks(&slot.path)) {
+            for slot in slots.iter().filter(|slot| !has_several_blanks(&slot.path)) {
+                certain.extend(
+                    runs.fillers(workspace, &slot.path, &FxHashSet::default())
+                        .into_iter()
+                        .map(|(_, name)| name),
+                );
+            }
+        }
         for slot in slots {
             for (path, name) in runs
-                .fillers(workspace, &slot.path)
+                .fillers(workspace, &slot.path, &certain)
                 .into_iter()
                 .filter(|(path, _)| !named_outright.contains(path))
             {
@@ -168,7 +187,12 @@ impl Runs {
     }
 
     /// The files or folders that fill the run's blank in a path, each with the value.
-    fn fillers(&self, workspace: &Workspace, pattern: &Path) -> Vec<(PathBuf, String)> {
+    fn fillers(
+        &self,
+        workspace: &Workspace,
+        pattern: &Path,
+        certain: &FxHashSet<String>,
+    ) -> Vec<(PathBuf, String)> {
         let slots = pattern
             .ancestors()
             .filter(|slot| slot.is_within(&workspace.project) && self.has_blank(path::name(slot)));
@@ -190,7 +214,9 @@ impl Runs {
             // All of `[date]-[client]/` tells its run from the next.
             let value = match values.iter().find(|(blank, _)| self.is_blank(blank)) {
                 Some(_) if is_a_folder && values.len() > 1 => name,
-                Some((blank, value)) if *blank != "YYYY" => value,
+                Some((blank, value)) if *blank != "YYYY" => self
+                    .longest_fitting(written, name, certain)
+                    .unwrap_or(value),
                 _ => continue,
             };
             if !value.starts_with('_')
@@ -198,10 +224,35 @@ impl Runs {
                 && !path::is_readme(name)
                 && name != crate::model::CONTEXT
             {
-                found.push((filler.clone(), value.to_owned()));
+                found.push((filler.clone(), path::composed(value)));
             }
         }
         found
+    }
+
+    /// `a-co-call.md` fits `[client]-*.md` in two ways. It is `a-co`'s, if some other path leaves no doubt of that run.
+    fn longest_fitting<'a>(
+        &self,
+        written: &str,
+        name: &'a str,
+        certain: &FxHashSet<String>,
+    ) -> Option<&'a str> {
+        if certain.is_empty() {
+            return None;
+        }
+        let joints = || name.match_indices(JOINTS).map(|(at, _)| at);
+        let mut fitting = Vec::new();
+        for start in joints().map(|at| at + 1).chain([0]) {
+            for end in joints().chain([name.len()]).filter(|end| *end > start) {
+                let run = &name[start..end];
+                if certain.contains(&path::composed(run))
+                    && pattern::matches(&self.fill(written, run), name)
+                {
+                    fitting.push(run);
+                }
+            }
+        }
+        fitting.into_iter().max_by_key(|run| run.len())
     }
 
     /// In a folder that is read or written whole, a file with a run's name in its own is that run's. Among the inputs,
@@ -262,7 +313,7 @@ impl Runs {
         let stem = path::extension(name)
             .map_or(name, |extension| &name[..name.len() - extension.len() - 1]);
         let parts = stem
-            .match_indices(['-', '_', ' ', '.'])
+            .match_indices(JOINTS)
             .flat_map(|(at, _)| [&stem[..at], &stem[at + 1..]]);
         parts
             .chain([stem])
