@@ -72,6 +72,7 @@ pub fn follow_moves(workspace: &Workspace, moves: Vec<(PathBuf, PathBuf)>) -> Pl
         _ => format!("Move {} files or folders", moves.len()),
     };
     let mut plan = plan_moves(workspace, moves).titled(title);
+    carry::move_records(workspace, &mut plan);
     regenerate_adapters(workspace, &mut plan);
     carry::update_records(workspace, &mut plan);
     mentions::describe(workspace, &mut plan);

@@ -11,6 +11,21 @@ pub const FOLDER: &str = ".icm-records";
 const VERSION: u32 = 1;
 pub(super) const HASH_DIGITS: usize = 32;
 
+/// Whether a file is a record, a copy or an approval.
+pub fn is_stored(file: &Path) -> bool {
+    path::name(path::parent(file)) == FOLDER
+}
+
+/// A rule such as `output/*.md` ignores an output and not its copy, which would then be published.
+pub fn is_exposed(workspace: &Workspace, output: &Path) -> bool {
+    let is_ignored = |file: &Path| {
+        workspace
+            .index
+            .is_git_ignored(&workspace.project, file, false)
+    };
+    is_ignored(output) && !is_ignored(&Kind::Copy.file_of(output))
+}
+
 /// What is kept for one output, each in a file of its own so that two people rarely change the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -30,6 +45,16 @@ impl Kind {
         path::parent(output)
             .join(FOLDER)
             .join(format!("{}.{}", path::name(output), self.name()))
+    }
+
+    /// Whether any output of a folder has had one.
+    pub(super) fn exists_in(self, workspace: &Workspace, folder: &Path) -> bool {
+        workspace.files.listing(folder).get(FOLDER).is_some()
+            && workspace
+                .files
+                .listing(&folder.join(FOLDER))
+                .names()
+                .any(|name| path::extension(name) == Some(self.name()))
     }
 
     pub fn exists(self, workspace: &Workspace, output: &Path) -> bool {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::{Client, uri, write_edit};
-use crate::project::{DRAFT, Project, SMALL};
+use crate::project::{DRAFT, PARTIES, Project, SMALL};
 
 fn plugin(project: &Project, proceed: bool) -> Client {
     let params =
@@ -117,4 +117,30 @@ fn a_change_that_is_half_undone_is_told_of_and_repaired() {
     });
     assert!(project.path("stages/01-research").exists());
     assert_eq!(project.rules("check"), [""; 0]);
+}
+
+#[test]
+fn an_output_that_is_renamed_in_the_file_tree_takes_its_records_there_and_back() {
+    let project = Project::new(PARTIES);
+    project.run("done 2");
+    let mut client = plugin(&project, true);
+    let [old, new] = ["ames", "amis"].map(|run| format!("stages/02-offer/output/{run}-offer.md"));
+    for (from, to, run) in [(&old, &new, "amis"), (&new, &old, "ames")] {
+        let files = json!({ "files": [{ "oldUri": client.uri(from), "newUri": client.uri(to) }] });
+        // An editor does not ask before its own undo.
+        if *from == old {
+            client.request("workspace/willRenameFiles", files.clone());
+        }
+        project.rename(from, to);
+        client.heard.clear();
+        client.notify("workspace/didRenameFiles", files);
+        client.wait("the notice", |client| client.has_heard("icm/didWrite"));
+        assert!(
+            project
+                .path(&format!(
+                    "stages/02-offer/output/.icm-records/{run}-offer.md.record"
+                ))
+                .exists()
+        );
+    }
 }

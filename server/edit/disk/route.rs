@@ -9,6 +9,7 @@ use crate::edit::names::{differ_in_case_alone, is_listed, is_taken};
 use crate::error::Result;
 use crate::path::{self, Within};
 use crate::refuse;
+use crate::runs::record;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -174,6 +175,15 @@ impl Finder<'_> {
     fn make_moves(&mut self, moves: Vec<(PathBuf, PathBuf)>) -> Result<()> {
         for (from, to) in moves {
             if self.origin(&from).is_none() {
+                // An editor takes back the move of an output, and leaves those of its records.
+                let has_records = self
+                    .change
+                    .moves
+                    .iter()
+                    .any(|(moved, _)| record::is_stored(moved));
+                if has_records && self.origin(&to).is_some() {
+                    continue;
+                }
                 refuse!("`{}` has been moved or deleted since", self.show(&from));
             }
             if self.origin(&to).is_some() && (!differ_in_case_alone(&from, &to) || is_listed(&to)) {

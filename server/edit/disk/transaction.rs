@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::index::{self, Index};
 use crate::path;
 use crate::refuse;
+use crate::runs::record;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Transaction {
@@ -117,10 +118,14 @@ impl Transaction {
         paths
     }
 
-    /// Whether these are its moves, and all of them.
+    /// Whether these are its moves, and all of them but those of records.
     pub fn has_moves(&self, moves: &[(PathBuf, PathBuf)]) -> bool {
+        let own = self
+            .moves
+            .iter()
+            .filter(|(from, _)| !record::is_stored(from));
         !moves.is_empty()
-            && moves.len() == self.moves.len()
+            && moves.len() == own.count()
             && moves.iter().all(|one| self.moves.contains(one))
     }
 }

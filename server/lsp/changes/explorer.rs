@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::lsp::session::Session;
 use crate::lsp::uri;
 use crate::path::{self, Within};
+use crate::runs::record;
 use crate::workspace::Workspace;
 
 impl Session {
@@ -36,7 +37,7 @@ impl Session {
             return Ok(Reply::Value(Value::Null));
         };
         let (mut plan, project) = (wish.plan()?, wish.workspace.project.clone());
-        if plan.edits.is_empty() {
+        if plan.edits.is_empty() && !plan.moves.iter().any(|(from, _)| record::is_stored(from)) {
             self.show_notes(&plan.notes);
             return Ok(Reply::Value(Value::Null));
         }
@@ -58,7 +59,9 @@ impl Session {
         }
         self.offer(&project, can_be_undone.then_some(&plan));
         self.show_notes(&plan.notes);
-        plan.moves.clear();
+        // The editor makes its own moves, and knows nothing of the records that go with them.
+        plan.moves
+            .retain(|(from, _)| record::is_stored(from) && self.client.renames_files);
         Ok(Reply::Edit(self.workspace_edit(&plan)?, Value::Null))
     }
 
