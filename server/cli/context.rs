@@ -47,5 +47,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     for note in &bundle.notes {
         output::note(&format!("included: {note}"));
     }
+    if let Some(why) = runs::shut_gate(&workspace, &unit) {
+        output::note(&format!("warning: {why}"));
+    }
     Ok(Outcome::Fine)
 }

@@ -104,7 +104,7 @@ impl Session {
         }
         let bundle = Bundle::of_unit(&workspace, &unit);
         Ok(
-            json!({ "text": bundle.text, "leftOut": bundle.left_out, "onDemand": bundle.on_demand, "run": workspace.run }),
+            json!({ "text": bundle.text, "leftOut": bundle.left_out, "onDemand": bundle.on_demand, "run": workspace.run, "warning": runs::shut_gate(&workspace, &unit) }),
         )
     }
 

@@ -1,5 +1,6 @@
 //! What to do next in a run, and which run is meant when none is named.
 
+use super::facts::Facts;
 use super::status::{Review, Run, StageState, Standing, Status};
 use crate::words;
 use crate::workspace::{Stage, Unit, Workspace, Zone};
@@ -7,7 +8,9 @@ use crate::workspace::{Stage, Unit, Workspace, Zone};
 impl Standing {
     /// Whether its stage has work to do now.
     pub fn is_due(&self) -> bool {
-        matches!(self.state, StageState::Ready | StageState::Stale) || !self.lacking.is_empty()
+        let has_work =
+            matches!(self.state, StageState::Ready | StageState::Stale) || !self.lacking.is_empty();
+        has_work && !self.is_stuck
     }
 
     /// Its state, then the reason and the review, if it has those.
@@ -32,7 +35,12 @@ impl Standing {
 
     /// What to do about its stage, as a sentence without its full stop.
     pub fn step(&self, workspace: &Workspace) -> Option<String> {
-        let step = match (self.state, self.waits_for) {
+        let state = if self.is_stuck {
+            StageState::Waiting
+        } else {
+            self.state
+        };
+        let step = match (state, self.waits_for) {
             (StageState::Waiting, Some(at)) if self.is_held => {
                 format!("Review and approve {}", workspace.stages()[at].name())
             }
@@ -127,7 +135,7 @@ impl Run {
     fn why_idle(&self, workspace: &Workspace) -> String {
         let waiting = self
             .live(workspace)
-            .find(|(_, standing)| standing.state == StageState::Waiting);
+            .find(|(_, standing)| standing.state == StageState::Waiting || standing.is_stuck);
         let zone = workspace
             .stages()
             .first()
@@ -184,4 +192,20 @@ pub fn choose_for(workspace: &mut Workspace, unit: &Unit) -> Option<String> {
     let told = format!("run: {name}, {why}, of {}", words::count(count, "run"));
     workspace.run = Some(name);
     (count > 1).then_some(told)
+}
+
+/// Why a stage should not run yet in the chosen run, if a gate before it is shut.
+pub fn shut_gate(workspace: &Workspace, unit: &Unit) -> Option<String> {
+    let Unit::Stage(stage) = unit else {
+        return None;
+    };
+    let status = Status::of(workspace);
+    let facts = Facts::of(workspace, stage);
+    let mut writers = facts.needs.iter().filter_map(|need| need.producer);
+    let at =
+        writers.find(|&at| status.holds_gates && status.stages[at].review == Some(Review::Due))?;
+    Some(format!(
+        "it reads from `{}`, which has not been approved as it stands",
+        workspace.stages()[at].name()
+    ))
 }

@@ -45,6 +45,11 @@ impl ByRun {
         files
     }
 
+    /// In no order.
+    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.own.values().flatten().chain(&self.shared)
+    }
+
     /// Whether a run has something here. Where others have files of their own, the shared ones are not enough.
     pub fn serves(&self, run: Option<&str>) -> bool {
         match run {
@@ -352,13 +357,35 @@ fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
     })
 }
 
-/// Whether any output of a workspace has a record, or an approval.
+/// Whether a workspace has a record, or an approval. One that has gone to an archive with its output counts.
 pub fn has_any(workspace: &Workspace, kind: Kind) -> bool {
-    let mut outputs = workspace
+    let outputs: Vec<PathBuf> = workspace
         .stages()
         .iter()
-        .flat_map(|stage| written_by(workspace, stage).1);
-    outputs.any(|output| kind.exists(workspace, &output))
+        .flat_map(|stage| written_by(workspace, stage).1)
+        .collect();
+    has_any_beside(workspace, kind, outputs.iter())
+}
+
+/// [`has_any`], given the outputs. The layout has none of those that git ignores.
+pub(super) fn has_any_beside<'a>(
+    workspace: &'a Workspace,
+    kind: Kind,
+    outputs: impl Iterator<Item = &'a PathBuf>,
+) -> bool {
+    let mut folders: Vec<&Path> = outputs
+        .chain(&workspace.layout.files)
+        .map(|file| path::parent(file))
+        .collect();
+    folders.dedup_by_key(|folder| folder.as_os_str());
+    let mut output_folders = workspace
+        .stages()
+        .iter()
+        .map(|stage| workspace.outputs.output_folder(stage));
+    folders
+        .iter()
+        .any(|folder| kind.exists_in(workspace, folder))
+        || output_folders.any(|folder| kind.exists_in(workspace, &folder))
 }
 
 /// The stage whose output a file is.

@@ -1,19 +1,20 @@
 //! Judging each stage in each run: by its records where it has them, and otherwise by file times, as make does.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 
+use super::facts::has_any_beside;
 use super::facts::{Facts, Need};
 use super::reads::Hasher;
-use super::record::{Kind, Read, Record};
+use super::record::{self, Kind, Read, Record};
 use crate::index::modified;
 use crate::workspace::{Stage, Workspace};
 
 /// A clone or a copy writes its files within moments of each other, in any order.
-const TOLERANCE: Duration = Duration::from_secs(2);
+pub const TOLERANCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,6 +55,8 @@ pub struct Standing {
     pub waits_for: Option<usize>,
     /// Whether all that it waits for is that stage's approval.
     pub is_held: bool,
+    /// Whether it is stale, and lacks something that it needs to run again.
+    pub is_stuck: bool,
 }
 
 /// One pass through the stages.
@@ -82,14 +85,8 @@ impl Status {
             .iter()
             .map(|stage| Facts::of(workspace, stage))
             .collect();
-        let has_approval = |facts: &Facts| {
-            facts
-                .outputs
-                .of(None)
-                .iter()
-                .any(|output| Kind::Approval.exists(workspace, output))
-        };
-        let holds_gates = facts.iter().any(has_approval);
+        let outputs = facts.iter().flat_map(|facts| facts.outputs.all());
+        let holds_gates = has_any_beside(workspace, Kind::Approval, outputs);
         let mut judge = Judge {
             workspace,
             hasher: Hasher::new(workspace),
@@ -185,6 +182,13 @@ impl Judge<'_> {
             stages.push(written.unwrap_or_else(|| self.unwritten(facts, name)));
         }
         self.pass_on_staleness(facts, &mut stages);
+        for (facts, standing) in facts.iter().zip(&mut stages) {
+            if standing.state == StageState::Stale {
+                let again = self.unwritten(facts, name);
+                standing.is_stuck = again.state == StageState::Waiting;
+                standing.waits_for = again.waits_for;
+            }
+        }
         self.apply_gates(facts, &mut stages);
         Run {
             name: name.map(str::to_owned),
@@ -242,6 +246,9 @@ impl Judge<'_> {
                     .find_map(|record| changed_since(record, &reads))
             }
         };
+        if !records.is_empty() {
+            self.note_exposed_copies(&own);
+        }
         let lacking = facts.lacking(&outputs, run);
         let approvals: Vec<Option<Record>> = own
             .iter()
@@ -266,6 +273,7 @@ impl Judge<'_> {
             is_recorded: !records.is_empty(),
             waits_for: None,
             is_held: false,
+            is_stuck: false,
             outputs,
             lacking,
             review,
@@ -282,6 +290,17 @@ impl Judge<'_> {
         Record::of(self.workspace, output, kind)?
             .inspect_err(note)
             .ok()
+    }
+
+    fn note_exposed_copies(&mut self, outputs: &[PathBuf]) {
+        for output in outputs {
+            if record::is_exposed(self.workspace, output)
+                && Kind::Copy.exists(self.workspace, output)
+            {
+                let name = self.workspace.show(output);
+                self.problems.insert(format!("git ignores `{name}` and not its copy; mark its stage done again before you commit."));
+            }
+        }
     }
 
     fn changed_by_time(
@@ -358,7 +377,7 @@ impl Judge<'_> {
     }
 }
 
-/// The first difference between what a stage read and what it would read now. Where the text stands does not matter.
+/// The first difference between what a stage read and what it would read now. Text may move, but not change places.
 pub fn changed_since(record: &Record, reads: &[Read]) -> Option<String> {
     let [then, now] = [&record.reads[..], reads]
         .map(|reads| reads.iter().map(|read| &read.hash).collect::<BTreeSet<_>>());
@@ -367,11 +386,30 @@ pub fn changed_since(record: &Record, reads: &[Read]) -> Option<String> {
         .iter()
         .filter(|read| !now.contains(&read.hash))
         .collect();
-    match reads.iter().find(|read| !then.contains(&read.hash)) {
-        Some(read) if gone.iter().any(|old| old.section == read.section) => {
-            Some(format!("{read} has changed"))
-        }
-        Some(read) => Some(format!("{read} is new")),
-        None => gone.first().map(|read| format!("{read} is gone")),
+    if let Some(read) = reads.iter().find(|read| !then.contains(&read.hash)) {
+        let was_there = gone.iter().any(|old| old.section == read.section);
+        return Some(format!(
+            "{read} {}",
+            if was_there { "has changed" } else { "is new" }
+        ));
     }
+    if let Some(read) = gone.first() {
+        return Some(format!("{read} is no longer among its inputs"));
+    }
+    let mut by_place: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
+    for old in &record.reads {
+        by_place
+            .entry((&old.path, &old.section))
+            .or_default()
+            .push(&old.hash);
+    }
+    let has_other_text = |read: &&Read| {
+        by_place
+            .get(&(&*read.path, &*read.section))
+            .is_some_and(|hashes| !hashes.contains(&&*read.hash))
+    };
+    reads
+        .iter()
+        .find(has_other_text)
+        .map(|read| format!("{read} has changed"))
 }

@@ -110,7 +110,7 @@ export interface DidWrite {
 export interface Commands {
   "icm.stages": { argument: { uri?: string }; result: { workspaces: ReportedWorkspace[] } };
   "icm.cost": { argument: Place; result: string };
-  "icm.context": { argument: Place; result: { text: string; leftOut: string[]; onDemand?: string[]; run?: string | null } };
+  "icm.context": { argument: Place; result: { text: string; leftOut: string[]; onDemand?: string[]; run?: string | null; warning?: string | null } };
   "icm.graph": { argument: { uri?: string }; result: string };
   "icm.addStage": { argument: AddStage; result: Change & { canRewire?: boolean } };
   "icm.rewire": { argument: { uri: string }; result: Change };

@@ -9,6 +9,7 @@ local M = { add_stage = changes.add_stage, add_room = changes.add_room }
 ---@field uri string
 ---@field line? integer a task's row, counted from 0
 ---@field run? string
+---@field warning? string
 
 ---@class icm.Context
 ---@field text string
@@ -97,6 +98,9 @@ end
 ---@param context icm.Context
 local function announce_copy(context)
   local lines = { 'icm: copied the context' .. (server.text(context.run) and ' for ' .. context.run or '') }
+  if server.text(context.warning) then
+    table.insert(lines, 'Take care: ' .. context.warning)
+  end
   for _, name in ipairs(context.leftOut) do
     table.insert(lines, 'Left out: ' .. name)
   end
