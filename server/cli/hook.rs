@@ -24,12 +24,20 @@ const SHOWN: usize = 20;
 struct Event {
     cwd: Option<PathBuf>,
     #[serde(default)]
+    tool_name: String,
+    #[serde(default)]
     tool_input: ToolInput,
 }
 
 #[derive(Default, Deserialize)]
 struct ToolInput {
     file_path: Option<PathBuf>,
+    /// That of an Edit.
+    #[serde(flatten)]
+    replacement: edit::Replacement,
+    /// Those of a MultiEdit.
+    #[serde(default)]
+    edits: Vec<edit::Replacement>,
 }
 
 pub fn run() -> Result<Outcome> {
@@ -42,6 +50,11 @@ pub fn run() -> Result<Outcome> {
             ));
             return Ok(Outcome::Problem);
         }
+    };
+    let replacements = match event.tool_name.as_str() {
+        "Edit" => Some(vec![event.tool_input.replacement]),
+        "MultiEdit" => Some(event.tool_input.edits),
+        _ => None,
     };
     let mut here = Here::new(Overrides::default())?;
     here.folder = event
@@ -58,7 +71,7 @@ pub fn run() -> Result<Outcome> {
     let Some(workspace) = Workspace::around(&here.index, &file, Some(&here.folder)) else {
         return Ok(Outcome::Fine);
     };
-    if let Err(error) = record(&workspace, &file) {
+    if let Err(error) = record(&workspace, &file, replacements) {
         output::note(&format!("icm-lsp could not record this output: {error}"));
         return Ok(Outcome::Problem);
     }
@@ -91,7 +104,11 @@ pub fn run() -> Result<Outcome> {
 }
 
 /// Records an output, once a person has started the workspace's records.
-fn record(workspace: &Workspace, file: &Path) -> Result<()> {
+fn record(
+    workspace: &Workspace,
+    file: &Path,
+    replacements: Option<Vec<edit::Replacement>>,
+) -> Result<()> {
     let is_output = |stage: &Stage| runs::written_by(workspace, stage).1.contains(file);
     let Some(stage) = runs::writer_of(workspace, file)
         .filter(|stage| is_output(stage) && runs::has_any(workspace, Kind::Record))
@@ -103,7 +120,10 @@ fn record(workspace: &Workspace, file: &Path) -> Result<()> {
         return Ok(());
     }
     let mut journal = Journal::lock(&workspace.project)?;
-    let plan = edit::record_output(workspace, &stage, file)?;
+    let plan = match replacements {
+        Some(replacements) => edit::record_replacements(workspace, &stage, file, &replacements)?,
+        None => edit::record_output(workspace, &stage, file)?,
+    };
     if plan.is_empty() {
         return Ok(());
     }

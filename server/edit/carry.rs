@@ -133,12 +133,15 @@ fn update_workspace(
 /// An output that moves alone takes its record, its copy and its approval along.
 pub(super) fn move_records(workspace: &Workspace, plan: &mut Plan) {
     for (from, to) in plan.moves.clone() {
-        for kind in Kind::ALL
+        let stored = Kind::ALL
             .into_iter()
-            .filter(|kind| kind.exists(workspace, &from) && !kind.file_of(&to).exists())
-        {
-            plan.moves.push((kind.file_of(&from), kind.file_of(&to)));
+            .filter(|kind| kind.exists(workspace, &from) && !kind.file_of(&to).exists());
+        let moves: Vec<_> = stored
+            .map(|kind| (kind.file_of(&from), kind.file_of(&to)))
+            .collect();
+        if !moves.is_empty() {
             keep_ignored(workspace, &to, plan);
         }
+        plan.moves.extend(moves);
     }
 }

@@ -36,7 +36,7 @@ pub use init::{Blueprint, EXAMPLES, init};
 pub use moves::{follow_moves, move_path};
 pub use plan::{FileEdit, Plan};
 pub use promised::{is_promised, rename_output};
-pub use records::{approve, mark_done, record_output};
+pub use records::{Replacement, approve, mark_done, record_output, record_replacements};
 pub use remove::remove_stage;
 pub use rename::{rename_heading, rename_placeholder};
 pub use rewire::{can_rewire, repoint, rewire};

@@ -6,11 +6,22 @@ use super::Plan;
 use crate::context::is_binary;
 use crate::error::{Error, Result};
 use crate::index::{Unreadable, modified};
-use crate::runs::record::{FOLDER, Fault, Kind, Record};
+use crate::runs::TOLERANCE;
+use crate::runs::hash_of_text;
+use crate::runs::record::{self, FOLDER, Fault, Kind, Record};
 use crate::runs::{Facts, Hasher, changed_since};
 use crate::text::Span;
 use crate::workspace::{Stage, Workspace};
 use crate::{path, refuse, words};
+
+/// One edit by an agent, as Claude Code tells of it.
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(default)]
+pub struct Replacement {
+    old_string: String,
+    new_string: String,
+    replace_all: bool,
+}
 
 /// One stage's outputs in one run.
 struct Work<'a> {
@@ -114,7 +125,6 @@ impl<'a> Work<'a> {
                 self.workspace.show(&file)
             ),
         }
-        keep_ignored(self.workspace, output, plan);
         Ok(())
     }
 
@@ -125,7 +135,7 @@ impl<'a> Work<'a> {
             .files_read(self.run)
             .into_iter()
             .filter_map(|(file, _)| modified(file));
-        modified(output) >= times.max()
+        modified(output) > times.max().map(|latest| latest + TOLERANCE)
     }
 
     /// Says whether the output had a record.
@@ -137,6 +147,12 @@ impl<'a> Work<'a> {
             !is_agents && (changed_since(old, &reads).is_none() || !self.is_rewritten(output))
         });
         let hash = kept.map_or_else(|| self.hash(output), |old| Ok(old.output.clone()))?;
+        if !is_agents && old.as_ref().is_some_and(|old| old.output != hash) {
+            plan.notes.push(format!(
+                "`{}` was saved after what it is made from, so it is taken for the agent's text, in place of the earlier copy",
+                self.workspace.show(output)
+            ));
+        }
         if kept.is_none()
             && let Some(document) = self
                 .workspace
@@ -156,6 +172,7 @@ impl<'a> Work<'a> {
             .to_text(Kind::Record),
             plan,
         )?;
+        keep_ignored(self.workspace, output, plan);
         Ok(kept.is_some())
     }
 }
@@ -164,21 +181,27 @@ fn for_run(run: Option<&str>) -> String {
     run.map(|run| format!(" for {run}")).unwrap_or_default()
 }
 
-/// A rule such as `output/*.md` ignores an output and not its copy, which would then be published.
+/// Has git ignore the records of an output that it ignores. The rules ignore themselves, since they name the outputs.
 pub(super) fn keep_ignored(workspace: &Workspace, output: &Path, plan: &mut Plan) {
-    let is_ignored = |file: &Path| {
-        workspace
-            .index
-            .is_git_ignored(&workspace.project, file, false)
-    };
-    let rules = path::parent(output).join(FOLDER).join(".gitignore");
-    let is_planned = plan.creates.iter().any(|(file, _)| *file == rules);
-    if is_ignored(output)
-        && !is_ignored(&Kind::Copy.file_of(output))
-        && !is_planned
-        && !rules.exists()
+    if !record::is_exposed(workspace, output) {
+        return;
+    }
+    let file = path::parent(output).join(FOLDER).join(".gitignore");
+    let name = path::name(output)
+        .replace('[', "\\[")
+        .replace('*', "\\*")
+        .replace('?', "\\?");
+    let rule = format!("/{name}.*\n");
+    if let Some((_, planned)) = plan
+        .creates
+        .iter_mut()
+        .find(|(planned, _)| *planned == file)
     {
-        plan.creates.push((rules, "*\n".to_owned()));
+        planned.push_str(&rule);
+    } else if let Some(rules) = workspace.files.document(&file) {
+        plan.replace(&rules, Span::at(0), rule);
+    } else {
+        plan.creates.push((file, format!("/.gitignore\n{rule}")));
     }
 }
 
@@ -220,6 +243,51 @@ pub fn record_output(workspace: &Workspace, stage: &Stage, output: &Path) -> Res
     Ok(plan)
 }
 
+/// An agent has replaced some words of a recorded output. That is no new run, so only the copy follows.
+pub fn record_replacements(
+    workspace: &Workspace,
+    stage: &Stage,
+    output: &Path,
+    replacements: &[Replacement],
+) -> Result<Plan> {
+    let Some(Ok(record)) = Record::of(workspace, output, Kind::Record) else {
+        return record_output(workspace, stage, output);
+    };
+    let work = Work::of(workspace, stage, workspace.runs().of(output))?;
+    let mut plan = work.plan("Mark", " done");
+    let copy = workspace.files.document(&Kind::Copy.file_of(output));
+    let Some(copy) = copy.filter(|copy| hash_of_text(&copy.text) == record.output) else {
+        return Ok(plan);
+    };
+    let mut text = copy.text.replace("\r\n", "\n");
+    for Replacement {
+        old_string,
+        new_string,
+        replace_all,
+    } in replacements
+    {
+        if !old_string.is_empty() {
+            text = text.replacen(
+                old_string,
+                new_string,
+                if *replace_all { usize::MAX } else { 1 },
+            );
+        }
+    }
+    let record = Record {
+        output: hash_of_text(&text),
+        ..record
+    };
+    work.store(output, Kind::Copy, &text, &mut plan)?;
+    work.store(
+        output,
+        Kind::Record,
+        &record.to_text(Kind::Record),
+        &mut plan,
+    )?;
+    Ok(plan)
+}
+
 pub fn approve(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Result<Plan> {
     let work = Work::of(workspace, stage, run)?;
     let mut plan = work.plan("Approve", "");
@@ -235,6 +303,7 @@ pub fn approve(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Resul
             &approval.to_text(Kind::Approval),
             &mut plan,
         )?;
+        keep_ignored(workspace, output, &mut plan);
     }
     if !crate::runs::has_any(workspace, Kind::Approval) {
         plan.notes.push("this is the workspace's first approval: from now on, a stage that reads from one with a gate waits for its approval".to_owned());

@@ -10,6 +10,7 @@ use crate::project::{CHECKOUT, PARTIES, Project, run_in};
 const NOTES: &str = "stages/01-notes/output/ames-notes.md";
 const OFFER: &str = "stages/02-offer/output/ames-offer.md";
 const OFFER_RECORD: &str = "stages/02-offer/output/.icm-records/ames-offer.md.record";
+const OFFER_COPY: &str = "stages/02-offer/output/.icm-records/ames-offer.md.copy";
 
 fn states(project: &Project, run: &str) -> Vec<String> {
     let status = project.json(&format!("status --run {run}"));
@@ -29,13 +30,13 @@ fn recorded() -> Project {
     project
 }
 
+fn set_time(project: &Project, name: &str, time: SystemTime) {
+    let file = fs::File::options().write(true).open(project.path(name));
+    file.unwrap().set_modified(time).unwrap();
+}
+
 fn touch_later(project: &Project, name: &str) {
-    let file = fs::File::options()
-        .write(true)
-        .open(project.path(name))
-        .unwrap();
-    file.set_modified(SystemTime::now() + Duration::from_secs(3600))
-        .unwrap();
+    set_time(project, name, SystemTime::now() + Duration::from_secs(3600));
 }
 
 #[test]
@@ -198,14 +199,149 @@ fn a_binary_output_is_hashed_and_not_copied() {
 }
 
 #[test]
-fn a_copy_is_ignored_with_its_output() {
+fn a_copy_is_ignored_with_its_output_and_no_other_is() {
     let project = Project::new(PARTIES);
-    project.write(".gitignore", "**/output/*.md\n");
-    project.run("done 2");
+    project.run("done 1 --run ames");
+    project.write(".gitignore", "**/output/ames*\n");
+    assert!(project.run("status").stdout.contains("and not its copy"));
+    project.run("done 1 --run ames");
+    project.run("done 1 --run bell");
     assert_eq!(
-        project.read("stages/02-offer/output/.icm-records/.gitignore"),
-        "*\n"
+        project.read("stages/01-notes/output/.icm-records/.gitignore"),
+        "/.gitignore\n/ames-notes.md.*\n"
     );
+    assert_eq!(project.json("status")["problems"], json!([]));
+}
+
+#[test]
+fn a_name_with_a_second_blank_goes_to_the_longest_run_that_fits() {
+    for (pattern, tails) in [
+        ("[party]-*.md", ["call", "email"].as_slice()),
+        ("[party]-[date].md", &["2027-01-03"]),
+    ] {
+        let project = Project::new(PARTIES);
+        project.remove("stages/01-notes/input");
+        project.edit("stages/01-notes/CONTEXT.md", "[party]-call.md", pattern);
+        project.write("stages/01-notes/output/ames-co-notes.md", "");
+        for tail in tails {
+            project.write(&format!("stages/01-notes/input/ames-{tail}.md"), "Ours.");
+            project.write(
+                &format!("stages/01-notes/input/ames-co-{tail}.md"),
+                "A rival's.",
+            );
+        }
+        for (run, own, other) in [
+            ("ames", "Ours.", "A rival's."),
+            ("ames-co", "A rival's.", "Ours."),
+        ] {
+            let context = project.run(&format!("context 1 --run {run}")).stdout;
+            assert!(
+                context.matches(own).count() == tails.len() && !context.contains(other),
+                "{context}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_section_that_may_be_anothers_is_left_out() {
+    let project = Project::new(PARTIES);
+    project.write(
+        "guests.md",
+        "## Ames Co\nNo nuts.\n## Ames Holding\nNo fish.",
+    );
+    let ran = project.run("context 1 --run ames");
+    assert!(!ran.stdout.contains("No nuts") && ran.stderr.contains("no section for this run"));
+}
+
+#[test]
+fn an_agents_small_edit_is_no_new_run() {
+    let project = recorded();
+    project.edit("house.md", "groaning", "laden");
+    project.edit(OFFER, "We will feed", "We feed");
+    project.edit(OFFER, "# Offer", "# Our offer");
+    let input = json!({ "file_path": project.path(OFFER), "old_string": "# Offer", "new_string": "# Our offer" });
+    run_in(
+        &project.root,
+        "hook",
+        &json!({ "tool_name": "Edit", "tool_input": input }).to_string(),
+    );
+    assert_eq!(states(&project, "ames"), ["complete", "stale"]);
+    assert!(
+        project
+            .read(OFFER_COPY)
+            .starts_with("# Our offer\nWe will feed")
+    );
+    assert_eq!(project.json("edits")["problems"], json!([]));
+}
+
+#[test]
+fn a_new_copy_is_taken_only_of_an_output_that_is_clearly_later() {
+    let project = recorded();
+    project.edit("house.md", "groaning", "laden");
+    project.edit(OFFER, "groaning", "laden");
+    // As in a clone, which writes both within moments.
+    let now = SystemTime::now();
+    set_time(&project, "house.md", now);
+    set_time(&project, OFFER, now + Duration::from_secs(1));
+    project.run("done 2");
+    assert!(project.read(OFFER_COPY).contains("groaning"));
+
+    project.edit("house.md", "laden", "full");
+    touch_later(&project, OFFER);
+    assert!(
+        project
+            .run("done 2")
+            .stdout
+            .contains("in place of the earlier copy")
+    );
+    assert!(project.read(OFFER_COPY).contains("laden"));
+}
+
+#[test]
+fn gates_hold_after_the_approved_output_is_archived() {
+    let project = Project::new(PARTIES);
+    project.run("approve 1 --run ames");
+    assert_eq!(
+        project
+            .run(&format!("mv {NOTES} _archive/ames-notes.md"))
+            .code,
+        0
+    );
+    assert_eq!(states(&project, "bell"), ["complete", "waiting"]);
+    assert!(
+        project
+            .run("context 2 --run bell")
+            .stderr
+            .contains("has not been approved")
+    );
+}
+
+#[test]
+fn a_stale_stage_that_cannot_run_is_not_next() {
+    let project = recorded();
+    project.remove(NOTES);
+    project.remove("stages/01-notes/input/ames-call.md");
+    assert_eq!(states(&project, "ames"), ["waiting", "stale"]);
+    assert_eq!(
+        project.json("status --run ames")["runs"][0]["next"],
+        json!([])
+    );
+}
+
+#[test]
+fn two_inputs_that_change_places_have_changed() {
+    let project = Project::new(
+        "//- CLAUDE.md\n//- stages/01-a/CONTEXT.md\n## Inputs\n- `input/`\n//- stages/01-a/output/a.md",
+    );
+    let write = |yes: &str, no: &str| {
+        project.write("stages/01-a/input/yes.md", yes);
+        project.write("stages/01-a/input/no.md", no);
+    };
+    write("Rye.", "Spelt.");
+    project.run("done 1");
+    write("Spelt.", "Rye.");
+    assert_eq!(project.json("status")["stages"][0]["state"], "stale");
 }
 
 /// The fixture's records are as people have stored them. Never write them again.
