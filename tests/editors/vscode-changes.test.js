@@ -88,6 +88,19 @@ describe("changes in VS Code", () => {
     await window.seesNo(".tab.dirty");
   });
 
+  test("saving after a move that was stopped keeps the agent's text", async () => {
+    const { workspace, window } = await open("stopped");
+    await typeUnsaved(window, workspace, PUBLISH, "Work through");
+    workspace.write(PUBLISH, `${workspace.read(PUBLISH)}\n${AGENTS_TEXT}\n`);
+    await renameInExplorer(window, "stages", "steps");
+    await window.decide(CONFLICT, "Cancel");
+    await window.sees(".notification-toast", "The move was stopped");
+    await window.command("File: Save All Files");
+    await window.sees(".notification-toast", "That text is kept in");
+    const [, kept] = Object.entries(workspace.snapshot()).find(([name]) => name.endsWith("~"));
+    assert.ok(kept.includes(AGENTS_TEXT));
+  });
+
   test("tabs follow a stage that is added, renamed and moved, and Ctrl+Z empties nothing", async () => {
     const { workspace, window } = await open("changing");
     await typeUnsaved(window, workspace, PUBLISH, "Work through");

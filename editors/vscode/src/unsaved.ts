@@ -1,8 +1,8 @@
 // Makes the open files agree with the disk before the server changes them there.
 
-import { readFile } from "node:fs/promises";
+import { copyFile, readFile } from "node:fs/promises";
 import * as vscode from "vscode";
-import { plain } from "./messages";
+import { plain, showError } from "./messages";
 import { afterMoves, isWithin, type Move } from "./uris";
 
 /** How long VS Code gets to notice by itself that a file has changed. */
@@ -11,6 +11,8 @@ const WATCHER_PATIENCE_MS = 1500;
 export class Unsaved implements vscode.Disposable {
   /** Each document's text when it last matched the disk. VS Code forgets this when a folder moves. */
   private readonly bases = new Map<string, string>();
+  /** The documents that were moved with unsaved text. VS Code would save one over a newer file without asking. */
+  private readonly unguarded = new Set<string>();
   private readonly subscriptions: vscode.Disposable;
 
   constructor() {
@@ -41,6 +43,12 @@ export class Unsaved implements vscode.Disposable {
       vscode.workspace.onDidRenameFiles(() => {
         for (const [uri, base] of moving.splice(0)) {
           this.bases.set(uri.toString(), base ?? "");
+          this.unguarded.add(uri.toString());
+        }
+      }),
+      vscode.workspace.onWillSaveTextDocument((event) => {
+        if (this.unguarded.delete(event.document.uri.toString())) {
+          event.waitUntil(this.rescueNewerFile(event.document).catch(showError));
         }
       }),
     );
@@ -64,6 +72,7 @@ export class Unsaved implements vscode.Disposable {
       const choice = conflicts.get(document);
       if (choice !== undefined) {
         const mine = document.getText();
+        this.unguarded.delete(document.uri.toString());
         // VS Code will not save over a newer file that it has not read.
         await revert(document);
         if (choice === KEEP_MINE) {
@@ -78,6 +87,19 @@ export class Unsaved implements vscode.Disposable {
 
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  /** An extension cannot stop a save, so the text that it would destroy is copied first. */
+  private async rescueNewerFile(document: vscode.TextDocument): Promise<void> {
+    if (!(await this.isInConflict(document))) {
+      return;
+    }
+    const copy = vscode.Uri.file(`${document.uri.fsPath}.${String(Date.now())}~`);
+    await copyFile(document.uri.fsPath, copy.fsPath);
+    const [name, kept] = [vscode.workspace.asRelativePath(document.uri), vscode.workspace.asRelativePath(copy)];
+    void vscode.window.showWarningMessage(`${name} had changed on disk before you saved it. That text is kept in ${kept}.`, COMPARE).then((choice) => {
+      return choice && vscode.commands.executeCommand("vscode.diff", copy, document.uri);
+    });
   }
 
   private async isInConflict(document: vscode.TextDocument): Promise<boolean> {

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
-use tower_lsp::lsp_types::{RenameFilesParams, Url};
+use tower_lsp::lsp_types::{MessageType, RenameFilesParams, Url};
 
 use super::delivery::{Reply, Writing};
 use super::wish::Wish;
 use crate::edit::{self, Entry, Journal, Side, Transaction};
 use crate::error::Result;
+use crate::lsp::outbox::Message;
 use crate::lsp::session::Session;
 use crate::lsp::uri;
 use crate::path::{self, Within};
@@ -58,6 +59,12 @@ impl Session {
             }));
         }
         self.offer(&project, can_be_undone.then_some(&plan));
+        if self.client.lets_server_write {
+            let warning = "This move replaces a file or leaves the project, so only the editor can undo it. \
+                The paths that it fixes are left unsaved: save all files.";
+            self.outbox
+                .send(Message::Show(MessageType::WARNING, warning.to_owned()));
+        }
         self.show_notes(&plan.notes);
         // The editor makes its own moves, and knows nothing of the records that go with them.
         plan.moves
