@@ -12,6 +12,7 @@ use crate::model::pattern;
 use crate::path::{self, Within};
 use crate::reading::{Place, Role};
 use crate::refuse;
+use crate::words;
 use crate::workspace::{FileKind, Layer, Link, REMOVED_STAGES, Stage, Workspace, Zone};
 
 pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Result<Plan> {
@@ -80,6 +81,7 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
             ));
         }
     }
+    keep_removed_lines(workspace, &archived, &mut plan);
     let places = leading_to_archive(workspace, &plan);
     if !places.is_empty() {
         plan.notes.push(format!(
@@ -88,6 +90,31 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
         ));
     }
     finish(workspace, plan)
+}
+
+/// A row may say more than where a stage is, so what is taken out goes to the archive too.
+fn keep_removed_lines(workspace: &Workspace, archived: &Path, plan: &mut Plan) {
+    let (mut kept, mut places) = (String::new(), Vec::new());
+    for edit in &plan.edits {
+        let name = workspace.show(&edit.document.path);
+        for (span, _) in edit.changes.iter().filter(|(_, new)| new.is_empty()) {
+            let text = edit.document.text[*span].trim_end();
+            kept += &format!("From {name}:\n{text}\n\n");
+            places.extend(
+                text.lines()
+                    .map(|line| format!("\n  {name}: {}", words::excerpt(line))),
+            );
+        }
+    }
+    let file = archived.join("removed-lines.txt");
+    if !places.is_empty() && plan.origin(&file).is_none_or(|now| !now.exists()) {
+        plan.notes.push(format!(
+            "took out these lines, and kept them in `{}`:{}",
+            workspace.show(&file),
+            places.concat()
+        ));
+        plan.creates.push((file, kept));
+    }
 }
 
 fn leading_to_archive(workspace: &Workspace, plan: &Plan) -> Vec<String> {

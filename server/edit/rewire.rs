@@ -62,7 +62,7 @@ pub(super) fn insert(plan: &mut Plan, reader: &str, handoffs: &[Link], output: &
     let mut note = format!(
         "in the inputs of `{reader}`:\n  changed {} to `{}`; see that its label and scope still fit",
         rows::name(*first),
-        path::name(output)
+        rows::spelling(plan, *first, output)
     );
     for left in rest {
         note += &format!("\n  left {} as it was", rows::name(*left));

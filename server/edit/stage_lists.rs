@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Plan;
 use super::dialect::{table_row, title_of};
+use crate::model::Reference;
 use crate::model::folder_map::tree_prefix;
 use crate::model::{CONTEXT, Form, StageName};
 use crate::path::{self, Within};
@@ -69,6 +70,11 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
         {
             continue;
         }
+        // A rule that speaks of a stage is no entry in a list of stages.
+        let is_in_passing = !link.reading.is_leading() && !link.reading.is_followed();
+        if !is_drawn && table.is_none() && is_in_passing && !is_labelled(source, link) {
+            continue;
+        }
         let line = Line {
             stage,
             link,
@@ -113,6 +119,13 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
         .map(|(_, stage_list)| stage_list)
         .filter(lists_most)
         .collect()
+}
+
+/// Whether only a label stands before a path: `Draft: `, `**Draft** (` or `Draft → `.
+fn is_labelled(source: &Source, link: Link) -> bool {
+    let Reference { entry, outer, .. } = link.reference;
+    let before = source.text[entry.start..outer.start.max(entry.start)].trim_end();
+    !before.ends_with(char::is_alphanumeric)
 }
 
 fn with_children(source: &Source, entry: Span, may_nest: bool) -> Span {
