@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::relocate::is_left_as_written;
 use super::{Plan, rows};
 use crate::error::Result;
+use crate::model::Citation;
 use crate::model::section::{self, Match};
 use crate::model::{Form, adapter};
 use crate::reading::Role;
@@ -80,7 +81,19 @@ pub(super) fn follow(
             && cuts
                 .iter()
                 .any(|cut| cut.heading.section.covers(reference.span));
-        if moves_too || reference.citations.is_empty() || to.state != State::File {
+        if moves_too || to.state != State::File {
+            return;
+        }
+        if !reference.citations.iter().any(|cited| cited.narrows) {
+            // The words beside the path may name the section in a way that is no citation.
+            let beside = source.text[reference.entry].replace(&source.text[reference.span], "");
+            if cuts
+                .iter()
+                .any(|cut| beside.contains(&section::plain(&file.text[cut.heading.title])))
+            {
+                plan.mentions
+                    .push((source.document.clone(), reference.span.start));
+            }
             return;
         }
         match new_home(file, link, cuts) {
@@ -187,9 +200,10 @@ fn split(
 pub(super) fn serve_whole_readers(
     workspace: &Workspace,
     file: &Source,
-    new: &Path,
+    cut: &Cut,
     plan: &mut Plan,
 ) {
+    let new = &cut.to;
     let mut served: Vec<PathBuf> = Vec::new();
     visit_links(workspace, file, |link| {
         let Link {
@@ -205,7 +219,10 @@ pub(super) fn serve_whole_readers(
         let is_whole = section::select(file, &reference.citations).is_none();
         // A step that reads what Inputs list needs no second mention.
         let is_repeated = !reading.is_leading() && served.contains(&source.path);
+        let is_left_out =
+            |cited: &Citation| !cited.narrows && section::cites(file, cited, cut.heading);
         if is_read
+            && !reference.citations.iter().any(is_left_out)
             && is_whole
             && !is_repeated
             && !to.covers(new)

@@ -67,3 +67,19 @@ fn find(
         }
     }
 }
+
+/// The same for a section that leaves its file.
+pub(super) fn warn_of_cut(workspace: &Workspace, from: &Path, to: &Path, plan: &mut Plan) {
+    let is_ignored = |file| {
+        workspace
+            .index
+            .is_git_ignored(&workspace.project, file, false)
+    };
+    if is_ignored(from) && !is_ignored(to) {
+        let (from, to) = (workspace.show(from), workspace.show(to));
+        plan.notes.insert(
+            0,
+            format!("git ignores `{from}` and not `{to}`; change `.gitignore` before you commit"),
+        );
+    }
+}

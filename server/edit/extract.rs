@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::citers::Cut;
+use super::exposure;
 use super::moves::check_destination;
 use super::relocate::finish;
 use super::respell::{Respelling, respell};
 use super::{Plan, add_input, citers};
 use crate::error::Result;
 use crate::model::placeholder::{self, Kind};
+use crate::model::slice;
 use crate::model::{Words, adapter, section};
 use crate::syntax::Heading;
 use crate::text::Span;
@@ -173,7 +175,7 @@ pub fn move_section(
     if source.kind != FileKind::Other || is_a_map(source) {
         leave_pointer(workspace, source, &cuts[0], &mut plan);
     } else {
-        citers::serve_whole_readers(workspace, source, to, &mut plan);
+        citers::serve_whole_readers(workspace, source, &cuts[0], &mut plan);
     }
     plan.open = Some(to.to_owned());
     finish(workspace, plan)
@@ -209,6 +211,8 @@ pub(super) fn cut_out(workspace: &Workspace, source: &Source, cuts: &[Cut], plan
                 );
             }
         }
+        exposure::warn_of_cut(workspace, &source.path, &cut.to, plan);
+        note_parted_definitions(workspace, source, cut, plan);
         let text = moved.text_of(source, cut.heading.section);
         plan.creates.push((
             cut.to.clone(),
@@ -219,6 +223,33 @@ pub(super) fn cut_out(workspace: &Workspace, source: &Source, cuts: &[Cut], plan
             ),
         ));
         plan.supersede(&source.document, cut.heading.section, "");
+    }
+}
+
+/// `[1]: https://…` and `[^1]: …` hold only in their own file.
+fn note_parted_definitions(workspace: &Workspace, source: &Source, cut: &Cut, plan: &mut Plan) {
+    let (text, section) = (&source.text, cut.heading.section);
+    let mut parted = Vec::new();
+    for line in slice::lines_outside_code(text, Span::new(0, text.len())) {
+        let Some((opening, _)) = text[line]
+            .split_once("]:")
+            .filter(|(opening, _)| opening.starts_with('['))
+        else {
+            continue;
+        };
+        let label = format!("{opening}]");
+        let mut uses = text
+            .match_indices(&label)
+            .map(|(at, _)| Span::new(at, at + label.len()));
+        if uses.any(|used| section.covers(used) != section.covers(line)) {
+            parted.push(label);
+        }
+    }
+    if !parted.is_empty() {
+        plan.notes.push(format!(
+            "`{}` and `{}` now have the uses and the definitions of {} apart; copy each definition to the other file",
+            workspace.show(&source.path), workspace.show(&cut.to), words::list(parted)
+        ));
     }
 }
 

@@ -6,6 +6,7 @@ use super::Plan;
 use crate::model::pattern::{self, Relation};
 use crate::model::{Form, StageName, is_commonplace};
 use crate::path::{self, Within};
+use crate::reading::Place;
 use crate::reading::Role;
 use crate::workspace::FileKind;
 use crate::workspace::Verdict;
@@ -136,11 +137,18 @@ fn new_spelling(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
             _ => reference.is_bare_name() && is_commonplace(reference.name()),
         };
     let is_unspellable = reference.form == Form::Import && spelling.contains(' ');
-    match () {
-        () if spelling != reference.path && (is_doubtful || is_unspellable) => Respelling::ByHand,
-        () if spelling != reference.path => Respelling::To(spelling),
-        () if link.reading.is_followed() && loses_a_file(plan, link, &target) => Respelling::ByHand,
-        () => Respelling::Same,
+    if spelling == reference.path {
+        let is_cut_off = link.reading.is_followed() && loses_a_file(plan, link, &target);
+        return if is_cut_off {
+            Respelling::ByHand
+        } else {
+            Respelling::Same
+        };
+    }
+    if is_doubtful || is_unspellable {
+        Respelling::ByHand
+    } else {
+        Respelling::To(spelling)
     }
 }
 
@@ -248,7 +256,14 @@ fn placed(
     let file = plan.moved(&source.path);
     let folder = path::parent(&file);
     let moves_alone = folder != plan.moved(source.folder());
+    // An agent works in the workspace's folder, so a path or a command from there holds in any file below it.
+    let is_from_the_top = to.base == workspace.root()
+        && folder.is_within(plan.moved(&to.base))
+        && !matches!(reference.form, Form::Link | Form::Import)
+        && !reference.path.starts_with("..")
+        && (reference.path.contains('/') || link.reading.place == Place::Code);
     let base = match plan.moved(&to.base) {
+        base if is_from_the_top => base,
         _ if to.base == source.folder() => folder.to_owned(),
         base if moves_alone && (reference.path.starts_with("..") || !folder.is_within(&base)) => {
             folder.to_owned()
