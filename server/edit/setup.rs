@@ -7,6 +7,7 @@ use super::{Plan, regenerate_adapters};
 use crate::error::Result;
 use crate::model::Document;
 use crate::model::placeholder::{self, Kind, Placeholder, QUESTIONNAIRE};
+use crate::syntax::front_matter;
 use crate::text::{self, Span};
 use crate::workspace::Workspace;
 use crate::{path, refuse, words};
@@ -157,9 +158,33 @@ fn fitted(form: &Document, place: Span, answer: &str) -> String {
             let quoted = serde_json::Value::String(answer).to_string();
             quoted[1..quoted.len() - 1].to_owned()
         }
+        name if path::is_markdown(name) && front_matter(&form.text).covers(place) => {
+            as_yaml(form, place, &answer)
+        }
         name if path::is_markdown(name) && is_in_a_row() => {
             answer.replace('|', "\\|").replace('\n', "<br>")
         }
         _ => answer.replace('\n', form.line_end()),
+    }
+}
+
+/// A value that is all of its field gets quotes if it needs them, and one within quotes gets escapes.
+fn as_yaml(form: &Document, place: Span, answer: &str) -> String {
+    let line = form.lines().around(place.start);
+    let (before, after) = (
+        &form.text[line.start..place.start],
+        &form.text[place.end..line.end],
+    );
+    let quoted = serde_json::Value::from(answer).to_string();
+    if before.matches('"').count() % 2 == 1 {
+        return quoted[1..quoted.len() - 1].to_owned();
+    }
+    let is_whole = before.trim_end().ends_with([':', '-']) && after.trim().is_empty();
+    let is_plain = answer.starts_with(char::is_alphanumeric)
+        && ![": ", " #", "\n"].iter().any(|mark| answer.contains(mark));
+    if is_whole && !is_plain {
+        quoted
+    } else {
+        answer.replace('\n', " ")
     }
 }

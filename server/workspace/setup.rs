@@ -115,7 +115,11 @@ impl Workspace {
                 !path::is_markdown(path::name(file)) && !self.folders.is_product(file)
             });
         let files = self.written_files().chain(others).filter(|file| {
-            !file.starts_with(&own_folder) && self.folders.zone(file) != Zone::Archive
+            let mut folders = self.folders.above(path::parent(file));
+            let is_anothers = folders.any(|folder| self.files.listing(folder).is_repository());
+            !file.starts_with(&own_folder)
+                && self.folders.zone(file) != Zone::Archive
+                && !is_anothers
         });
         let mut forms: Vec<_> = files.filter_map(|file| self.files.document(file)).collect();
         forms.retain(|form| form.text.contains("{{") && !adapter::is_generated(&form.text));

@@ -416,3 +416,75 @@ fn what_a_change_does_not_affect_stays_as_written() {
     assert!(told.contains("Quote from notes.md"), "{told}");
     assert_eq!(project.read("shared/tips.md"), tips);
 }
+
+#[test]
+fn a_removal_keeps_a_rule_that_speaks_of_the_stage_and_every_line_that_it_takes_out() {
+    let project = Project::new(SMALL);
+    project.write("CLAUDE.md", "# Blog\n- Name no client in what `stages/01-research/` writes.\n- Legal sees what `stages/02-draft/` writes.\n");
+    let told = change(&project, "stage remove 1 --rewire");
+    assert!(project.read("CLAUDE.md").contains("Name no client"));
+    assert!(told.contains("CONTEXT.md: | Research |"), "{told}");
+    assert!(
+        project
+            .read("_archive/removed-stages/01-research/removed-lines.txt")
+            .contains("| Research |")
+    );
+}
+
+#[test]
+fn a_section_move_names_what_it_exposes_parts_or_cannot_follow() {
+    let project = Project::new(SMALL);
+    project.write(".gitignore", "shared/voice*\n");
+    project.write(
+        VOICE,
+        "## Tone\nBe plain.\n## Rules\nSee [the list][1].\n## Links\n[1]: https://example.org\n",
+    );
+    project.write(
+        "CLAUDE.md",
+        "# Blog\nThe part called Rules in `shared/voice.md` is strict.\n",
+    );
+    project.edit(DRAFT, "\"Tone\"", "Everything except \"Rules\"");
+    let told = change(&project, "mv shared/voice.md#Rules shared/rules.md");
+    for part in [
+        "git ignores `shared/voice.md`",
+        "definitions of `[1]`",
+        "CLAUDE.md:2",
+    ] {
+        assert!(told.contains(part), "{told}");
+    }
+    assert!(!project.read(DRAFT).contains("rules.md"));
+}
+
+#[test]
+fn a_command_that_leaves_the_map_still_runs_from_the_top() {
+    let project = Project::new(SMALL);
+    project.write("scripts/build.sh", "");
+    let section = "## Build\nRun `./scripts/build.sh`.\n```sh\nwc -w shared/*.md\n```\n";
+    project.write(
+        "CLAUDE.md",
+        format!("# Blog\n{section}[Voice](shared/voice.md)\n"),
+    );
+    change(&project, "mv CLAUDE.md#Build shared/build.md");
+    assert_eq!(
+        project.read("shared/build.md"),
+        format!("{section}[Voice](voice.md)\n")
+    );
+}
+
+#[test]
+fn set_up_keeps_front_matter_valid_and_leaves_another_repository_alone() {
+    let project = Project::new(SMALL);
+    project.write("setup/questionnaire.md", "## Name?\n`{{NAME}}`");
+    project.write(
+        "shared/a.md",
+        "---\nby: {{NAME}}\nto: \"For {{NAME}}\"\n---\n{{NAME}}",
+    );
+    project.write("vendor/.git/HEAD", "");
+    project.write("vendor/b.md", "{{NAME}}");
+    change(&project, "setup --set NAME=\"Rye\"");
+    assert_eq!(
+        project.read("shared/a.md"),
+        "---\nby: \"\\\"Rye\\\"\"\nto: \"For \\\"Rye\\\"\"\n---\n\"Rye\""
+    );
+    assert_eq!(project.read("vendor/b.md"), "{{NAME}}");
+}
