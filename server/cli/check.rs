@@ -66,7 +66,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             count(plan.edits.len(), "file")
         ));
     }
-    let tally = tally(&Here::new(overrides)?, arguments)?;
+    let here = Here::new(overrides)?;
+    let tally = tally(&here, arguments)?;
+    super::undo::warn_of_half_made(&here);
     let text = render(&tally.records, &tally.summary, arguments.format);
     match arguments.format {
         Format::Pretty => output::styled(&(text + &tally.summary.text(&tally.records))),

@@ -23,6 +23,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let here = Here::new(Overrides::default())?;
+    super::undo::warn_of_half_made(&here);
     let workspaces = arguments.choice.narrow(here.workspaces(&arguments.path)?)?;
     match arguments.format {
         Format::Json => output::data(&status::json(&workspaces, &here.folder)),

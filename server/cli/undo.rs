@@ -70,7 +70,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         return output::data(&format!("Kept for good: {title}\n"));
     }
     entry.route(side).map_err(with_way_out)?;
+    let later_uses = entry.later_uses().filter(|_| side == Side::Before);
     let route = journal.go_to(&mut entry, side)?;
+    if let Some(note) = later_uses {
+        output::note(&format!("note: {note}"));
+    }
     let outcome = match (side, route.has_work()) {
         (Side::Before, true) => "Undid",
         (Side::Before, false) => "Was undone already",
@@ -148,4 +152,14 @@ fn diff(route: &Route, base: &Path) -> String {
         }
     }
     text
+}
+
+/// A half-made change explains findings that are better undone than fixed by hand.
+pub fn warn_of_half_made(here: &Here) {
+    let homes = here.index.up_to_repository(&here.folder);
+    if homes.iter().any(|home| Entry::is_latest_interrupted(home)) {
+        output::note(
+            "warning: a change is under way or was cut off; `icm-lsp undo` takes it back, and `icm-lsp undo --finish` completes it",
+        );
+    }
 }

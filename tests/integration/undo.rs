@@ -1,6 +1,7 @@
 //! The journal: undoing, refusing to, and keeping two changes apart.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 use crate::project::{DRAFT, Project, SMALL, VOICE, run_in};
 
@@ -129,4 +130,39 @@ fn a_hard_link_stays_one_file_and_bad_input_creates_nothing() {
     project.run("stage rename 1 a");
     assert!(project.read("ROUTES.txt").contains("stages/01-a/"));
     assert_eq!(project.read("ROUTES.txt"), project.read("CONTEXT.md"));
+}
+
+#[test]
+fn an_undo_names_a_later_file_that_uses_the_new_name() {
+    let project = Project::new(SMALL);
+    project.run("stage rename 1 facts");
+    project.write("shared/tips.md", "[Facts](../stages/01-facts/CONTEXT.md)");
+    let tips = fs::File::options()
+        .write(true)
+        .open(project.path("shared/tips.md"));
+    tips.unwrap()
+        .set_modified(SystemTime::now() + Duration::from_secs(60))
+        .unwrap();
+    let ran = project.run("undo");
+    assert!(
+        ran.code == 0 && ran.stderr.contains("`shared/tips.md`"),
+        "{}",
+        ran.stderr
+    );
+}
+
+#[test]
+fn check_and_status_tell_of_a_change_that_was_cut_off() {
+    let project = Project::new(SMALL);
+    project.run("stage rename 1 facts");
+    assert_eq!(project.run("status").stderr, "");
+    let entry = fs::read_dir(project.path(".icm/undo"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap();
+    fs::write(entry.path().with_extension("progress"), "1").unwrap();
+    for command in ["check", "status"] {
+        assert!(project.run(command).stderr.contains("undo --finish"));
+    }
 }

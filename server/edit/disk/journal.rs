@@ -26,7 +26,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(20);
 pub struct Entry {
     pub change: Transaction,
     pub file: PathBuf,
-    home: PathBuf,
+    pub(super) home: PathBuf,
     /// How many moves were in effect when it was interrupted, if it was.
     interrupted_at: Option<usize>,
 }
@@ -98,6 +98,13 @@ impl Entry {
             home: home.to_owned(),
             interrupted_at,
         })
+    }
+
+    /// Whether the latest change of a project is half made.
+    pub fn is_latest_interrupted(home: &Path) -> bool {
+        Self::files(home)
+            .last()
+            .is_some_and(|latest| progress_file(latest).exists())
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -251,10 +258,7 @@ impl Journal {
 
     fn add(&self, change: &Transaction, interrupted_at: Option<usize>) -> Result<Entry> {
         let earlier = Entry::files(&self.home);
-        if earlier
-            .last()
-            .is_some_and(|latest| progress_file(latest).exists())
-        {
+        if Entry::is_latest_interrupted(&self.home) {
             refuse!(
                 "the last change was interrupted and is half made, so nothing was changed; undo it first"
             );

@@ -5,6 +5,7 @@
 
 mod journal;
 mod route;
+mod since;
 mod step;
 mod transaction;
 

@@ -126,6 +126,8 @@ impl Session {
         notes: &[String],
         can_undo: bool,
     ) {
+        // What was just written may match an edit that was offered and never taken.
+        self.changes.offered.clear();
         let (mut files, mut deleted) = (Vec::new(), Vec::new());
         for step in &route.steps {
             match step {

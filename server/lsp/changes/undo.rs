@@ -83,10 +83,14 @@ impl Session {
             if !file.exists() {
                 refuse!("that change has been undone already");
             }
-            let route = journal.go_to(&mut Entry::read(&home, &file)?, side)?;
-            let notes = (!route.has_work()).then(|| "the files were that way already".to_owned());
+            let mut entry = Entry::read(&home, &file)?;
+            let mut notes = Vec::from_iter(entry.later_uses().filter(|_| side == Side::Before));
+            let route = journal.go_to(&mut entry, side)?;
+            if !route.has_work() {
+                notes.push("the files were that way already".to_owned());
+            }
             session.changes.watched = None;
-            session.announce(&title, &route, notes.as_slice(), side == Side::After);
+            session.announce(&title, &route, &notes, side == Side::After);
             Ok(applied())
         };
         Ok(Writing {

@@ -1,0 +1,36 @@
+//! What was written after a change, and relies on it.
+
+use super::journal::Entry;
+use crate::index::{Index, Overrides, modified};
+use crate::{path, words};
+
+impl Entry {
+    /// A note on the files that have come to use a name which undoing this change takes away.
+    pub fn later_uses(&self) -> Option<String> {
+        let (change, made) = (&self.change, modified(&self.file)?);
+        let names: Vec<&str> = change.moves.iter().map(|(_, to)| path::name(to)).collect();
+        if names.is_empty() {
+            return None;
+        }
+        let touched = change.touched();
+        let mut users = Vec::new();
+        for file in Index::new(Overrides::default()).files_under(&self.home, |_, _| true) {
+            let is_later = path::is_markdown(path::name(&file))
+                && modified(&file) > Some(made)
+                && !touched.contains(&file);
+            if is_later
+                && Index::read_afresh(&file)
+                    .is_ok_and(|document| names.iter().any(|name| document.text.contains(name)))
+            {
+                users.push(path::relative(&self.home, &file));
+            }
+        }
+        if users.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "written since that change, and naming what has now moved back: {}; check the paths there",
+            words::list(users)
+        ))
+    }
+}
