@@ -22,16 +22,16 @@ export async function addStage(server: Server, stages: Stages, target: Partial<A
   if (neighbour === undefined && !hasOneEnd) {
     return;
   }
-  const { before = false, rewire = false } = target ?? {};
+  const before = target?.before ?? false;
   const place = neighbour ? `${before ? "before" : "after"} ${neighbour.name}` : `to ${workspace.name}`;
   const name = await askText({ title: `Add a stage ${place}`, prompt: "Its name, without a number.", placeHolder: "fact-check" });
   if (name === undefined) {
     return;
   }
-  const change = await server.run("icm.addStage", { uri: (neighbour ?? workspace).uri, name, before, rewire });
+  const change = await server.run("icm.addStage", { uri: (neighbour ?? workspace).uri, name, before, rewire: target?.rewire ?? false });
   await finish(server, change);
   if (change.applied && change.canRewire === true && change.open !== null) {
-    offerRewire(server, change.open, name).catch(showError);
+    offerRewire(server, stages, change.open, name).catch(showError);
   }
 }
 
@@ -40,10 +40,24 @@ async function askNeighbour(workspace: Workspace): Promise<Stage | undefined> {
   return (await vscode.window.showQuickPick(choices, { title: "After which stage?", matchOnDescription: true }))?.stage;
 }
 
-async function offerRewire(server: Server, uri: string, name: string): Promise<void> {
+async function offerRewire(server: Server, stages: Stages, contract: string, name: string): Promise<void> {
   const offer = `The stage after ${name} still reads what it read before. Should it read the output of ${name} instead?`;
   if (await vscode.window.showInformationMessage(offer, "Rewire")) {
-    await server.run("icm.rewire", { uri });
+    // The stage may have another number by now.
+    const unnumbered = (file: string): string => parentOf(file).replace(/[^/]*$/, (folder) => folder.replace(STAGE_NUMBER, ""));
+    await stages.refresh();
+    const stage = stages.all.find((other) => unnumbered(other.contract) === unnumbered(contract));
+    if (stage === undefined) {
+      throw new Error(`The stage ${name} has been renamed or removed. To rewire a stage, right-click it in the Stages view.`);
+    }
+    await server.run("icm.rewire", { uri: stage.uri });
+  }
+}
+
+export async function rewire(server: Server, stages: Stages, target: Target): Promise<void> {
+  const stage = await chooseStage(stages, target);
+  if (stage !== undefined) {
+    await server.run("icm.rewire", { uri: stage.uri });
   }
 }
 

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { Changes } from "./changes";
-import { addRoom, addStage, moveStage, removeStage, renameStage } from "./changeStages";
+import { addRoom, addStage, moveStage, removeStage, renameStage, rewire } from "./changeStages";
 import { introduce, openWalkthrough } from "./introduction";
 import { showError } from "./messages";
 import { newWorkspace } from "./newWorkspace";
@@ -36,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "icmLsp.renameStage": (target) => renameStage(server, stages, target),
     "icmLsp.moveStage": (target) => moveStage(server, stages, target),
     "icmLsp.removeStage": (target) => removeStage(server, stages, target),
+    "icmLsp.rewire": (target) => rewire(server, stages, target),
     "icmLsp.moveSection": (target) => moveSection(server, target),
     "icmLsp.adopt": (target) => adopt(server, target),
     "icmLsp.setUp": (target) => setUp(server, stages, target),

@@ -2,13 +2,14 @@
 
 import { execFile } from "node:child_process";
 import * as vscode from "vscode";
+import { messageOf, sentence } from "./messages";
 import { askText } from "./prompts";
 import type { Server } from "./server";
 import { openFile } from "./tabs";
 
 const STARTS = [
   { label: "Pipeline", detail: "Your own stages, run in order", flag: "--topology=pipeline", named: "stages" },
-  { label: "Hub", detail: "One input, and rooms that work on it independently", flag: "--topology=hub", named: "rooms" },
+  { label: "Hub", detail: "One input, and stages that work on it independently", flag: "--topology=hub", named: "stages" },
   { label: "Loose", detail: "Rooms with no order; files go from draft to review to final", flag: "--topology=loose", named: "rooms" },
   { label: "Example: blog post", detail: "From a video transcript to a blog post", flag: "--template=blog-post" },
   { label: "Example: job application", detail: "From a job description to a résumé and cover letter", flag: "--template=job-application" },
@@ -24,7 +25,7 @@ const MAPS = [
 export async function newWorkspace(server: Server): Promise<void> {
   const binary = await server.binary();
   const folder = await chooseFolder();
-  const start = folder && (await askStart());
+  const start = folder && (await askStart(binary, folder));
   const map = start && (await vscode.window.showQuickPick(MAPS, { title: "Which file does your agent read first?", ignoreFocusOut: true }));
   if (!folder || !start || !map) {
     return;
@@ -54,18 +55,25 @@ async function chooseFolder(): Promise<vscode.Uri | undefined> {
 }
 
 /** Returns the flags that say what to make. */
-async function askStart(): Promise<string[] | undefined> {
+async function askStart(binary: string, folder: vscode.Uri): Promise<string[] | undefined> {
   const start = await vscode.window.showQuickPick(STARTS, { title: "What kind of workspace?", ignoreFocusOut: true });
   if (start?.named === undefined) {
     return start && [start.flag];
   }
+  const flagsFor = (names: string): string[] => [start.flag, `--stages=${listOf(names).join(",")}`];
   const names = await askText({
     title: `Name the ${start.named}`,
     prompt: "Separate them with commas.",
     value: "research, draft, review",
-    validateInput: (value) => (listOf(value).length === 0 || listOf(value).length > 98 ? "Give from 1 to 98 names." : undefined),
+    // The program knows which names will do, and a dry run asks it.
+    validateInput: (value) => {
+      if (listOf(value).length === 0) {
+        return "Give at least one name.";
+      }
+      return execute(binary, ["init", folder.fsPath, ...flagsFor(value), "--dry-run"]).then(() => undefined, (error: unknown) => sentence(messageOf(error)));
+    },
   });
-  return names === undefined ? undefined : [start.flag, `--stages=${listOf(names).join(",")}`];
+  return names === undefined ? undefined : flagsFor(names);
 }
 
 function listOf(names: string): string[] {
@@ -74,7 +82,7 @@ function listOf(names: string): string[] {
 
 function execute(binary: string, args: string[]): Promise<void> {
   return new Promise((resolve, reject) => {
-    execFile(binary, args, (error, _stdout, stderr) => {
+    execFile(binary, args, { maxBuffer: Infinity }, (error, _stdout, stderr) => {
       if (error === null) {
         resolve();
       } else {

@@ -9,6 +9,7 @@ export type Row =
   | { kind: "run"; uri: string; run: string; next: string; stages: StageRow[]; isOpen: boolean }
   | StageRow
   | { kind: "note"; text: string; icon: string }
+  | { kind: "start"; uri: string; run?: string }
   | { kind: "approve"; uri: string; run?: string }
   | ({ kind: "room"; tasks: Task[] } & Room)
   | { kind: "routes"; uri: string; tasks: Task[] }
@@ -71,11 +72,11 @@ function stageRows(workspace: Workspace, run?: Run): StageRow[] {
   return stages.map((stage) => ({ kind: "stage", ...stage, run: run?.name ?? undefined, isNext: stage === next }));
 }
 
-function details({ uri, run, reason, step, review, lacking = [], outputs }: StageRow): Row[] {
+function details({ uri, run, state, reason, step, review, lacking = [], outputs }: StageRow): Row[] {
   const note = (text: string | null | undefined, icon: string): Row[] => (text ? [{ kind: "note", text, icon }] : []);
   return [
     ...note(reason, "info"),
-    ...note(step, "arrow-right"),
+    ...(state === "ready" ? [{ kind: "start", uri, run } as const] : note(step, "arrow-right")),
     ...outputs.map((output): Row => ({ kind: "output", uri: output })),
     ...lacking.flatMap((name) => note(`Lacks ${name}`, "circle-slash")),
     ...(review === "due" ? [{ kind: "approve", uri, run } as const] : []),

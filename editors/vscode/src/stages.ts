@@ -69,7 +69,11 @@ export class Stages implements vscode.Disposable {
   async refresh(): Promise<void> {
     const { workspaces } = await this.server.run("icm.stages", {});
     if (workspaces.length > 0) {
-      this.update(workspaces.map((workspace) => ({ rooms: [], tasks: [], runs: [], unanswered: 0, ...workspace })), "workspace");
+      const nameOf = ({ name, uri }: { name: string; uri: string }): string => {
+        const hasNamesake = workspaces.some((other) => other.name === name && other.uri !== uri);
+        return hasNamesake ? vscode.workspace.asRelativePath(vscode.Uri.parse(uri)) : name;
+      };
+      this.update(workspaces.map((workspace) => ({ rooms: [], tasks: [], runs: [], unanswered: 0, ...workspace, name: nameOf(workspace) })), "workspace");
       return;
     }
     this.update([], this.found === "map" ? "map" : "nothing");

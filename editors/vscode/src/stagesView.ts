@@ -77,6 +77,14 @@ function looks(row: Row): Looks {
       return stageLooks(row);
     case "note":
       return { label: sentence(row.text), tooltip: sentence(row.text), iconPath: icon(row.icon, "descriptionForeground") };
+    case "start":
+      return {
+        label: "Ask your agent to run it",
+        description: "or click to copy",
+        tooltip: "Click to copy all that this stage reads, to paste into any chat",
+        iconPath: icon("arrow-right", "textLink.foreground"),
+        command: { title: "Copy Context", command: "icmLsp.copyContext", arguments: [row] },
+      };
     case "approve":
       return {
         label: "Approve",
