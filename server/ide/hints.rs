@@ -100,14 +100,14 @@ pub fn lenses(workspace: &Workspace, source: &Source) -> Vec<Lens> {
 fn against_budget(workspace: &Workspace, unit: &Unit) -> String {
     let total = Cost::of_unit(workspace, unit).total;
     let budget = workspace.config.settings.budgets.stage;
-    let over = if total > budget {
-        "over the budget "
+    let tokens = words::count(total, "token");
+    if total > budget {
+        format!(
+            "{tokens}, {} over the budget of {}",
+            words::thousands(total - budget),
+            words::thousands(budget)
+        )
     } else {
-        ""
-    };
-    format!(
-        "{} {over}of {}",
-        words::count(total, "token"),
-        words::thousands(budget)
-    )
+        format!("{tokens} of {}", words::thousands(budget))
+    }
 }

@@ -23,6 +23,7 @@
  * @property {string | null} reason
  * @property {string[]} outputs
  * @property {string[]} lacking
+ * @property {"due" | "approved" | null} review
  * @typedef {Costed & Progress} Stage
  * @typedef {Costed} Room
  * @typedef {Costed & {file: string, line: number}} Task
@@ -117,6 +118,8 @@
   const note = (...children) => el("span", "note", ...children);
   /** @param {string} tone @param {string} text */
   const pill = (tone, text = tone) => set(el("span", "pill", text), { "data-tone": tone });
+  /** @param {Stage} stage */
+  const statePill = ({ state, review }) => (review === "due" && state === "complete" ? pill("review", "complete, to review") : pill(state));
   /** @param {string} tone @param {Child[]} children */
   const toned = (tone, ...children) => set(el("span", "toned", ...children), { "data-tone": tone });
   /** @param {number} layer */
@@ -372,7 +375,7 @@
 
     highlight(stage, new Set([...before.keys(), ...after.keys()].map((path) => stages.get(path))));
     openPanel(source, "Stage", titleOf(stage), [
-      el("p", "inline", pill(stage.state), el("span", "path", stage.path)),
+      el("p", "inline", statePill(stage), el("span", "path", stage.path)),
       stage.reason ? note(...prose(stage.reason)) : null,
       costBar(stage, Math.max(stage.total, stage.budget)),
       costText(stage),
@@ -452,7 +455,7 @@
     const reads = sources.length > 2 ? [`output from ${sources.length} stages`] : sources;
     const row = button("row", (node) => show(stage, node),
       el("span", "",
-        el("span", "inline", el("strong", "", titleOf(stage)), pill(stage.state), ...tally(folderFindings.get(stage))),
+        el("span", "inline", el("strong", "", titleOf(stage)), statePill(stage), ...tally(folderFindings.get(stage))),
         reads.length ? null : note(within(stage.path, stage.workspace)),
         ...reads.map((source, i) => note(`${i ? "and" : "Reads"} ${source}`)),
         stage.state === "stale" && stage.reason ? note(toned("stale", ...prose(stage.reason))) : null),
