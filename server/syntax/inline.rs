@@ -3,6 +3,10 @@
 use crate::limits;
 use crate::text::Span;
 
+/// How far from its opening backticks the closing ones are looked for, in bytes.
+const CODE_SPAN_BYTES: usize = 4 * limits::PATH_BYTES;
+
+/// The marks that change how a path inside them is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InlineKind {
     Plain,
@@ -15,6 +19,7 @@ pub enum InlineKind {
     Comment,
 }
 
+/// One part of a cell or a paragraph.
 #[derive(Clone, Copy, Debug)]
 pub struct Inline {
     pub kind: InlineKind,
@@ -27,85 +32,99 @@ pub struct Inline {
 /// Splits a stretch of text into its inline parts, in order.
 pub fn inlines(text: &str, within: Span) -> Vec<Inline> {
     let bytes = text.as_bytes();
-    let (mut found, mut brackets) = (Vec::new(), Vec::new());
-    let mut comments_close = true;
+    let mut marks = Marks {
+        text,
+        within,
+        found: Vec::new(),
+        open_brackets: Vec::new(),
+        comments_close: true,
+    };
     let mut at = within.start;
     while at < within.end {
-        let mut mark = |kind, span, outer: Span| {
-            found.push(Inline { kind, span, outer });
-            outer.end
-        };
         at = match bytes[at] {
             b'\\' if matches!(bytes.get(at + 1), Some(b'[' | b']')) => at + 2,
-            b'`' => match code_span_end(text, at, within.end) {
-                Ok(end) => mark(
-                    InlineKind::Code,
-                    Span::of(text[at..end].trim_matches('`').trim(), text),
-                    Span::new(at, end),
-                ),
-                Err(after_run) => after_run,
-            },
-            b'<' if comments_close && text[at..within.end].starts_with("<!--") => {
-                let end = text[at + 4..within.end]
-                    .find("-->")
-                    .map(|length| at + 4 + length);
-                comments_close = end.is_some();
-                end.map_or(at + 4, |end| {
-                    mark(
-                        InlineKind::Comment,
-                        Span::new(at + 4, end),
-                        Span::new(at, end + 3),
-                    )
-                })
-            }
-            b'[' => match wikilink_end(text, at, within.end) {
-                Some(end) => {
-                    let target = text[at + 2..end - 2]
-                        .split('|')
-                        .next()
-                        .unwrap_or_default()
-                        .trim_end_matches('\\');
-                    mark(
-                        InlineKind::Wikilink,
-                        Span::of(target.trim(), text),
-                        Span::new(at, end),
-                    )
-                }
-                None => {
-                    brackets.push(at);
-                    at + 1
-                }
-            },
-            b']' => match brackets
-                .pop()
-                .and_then(|open| Some((open, destination(text, open, at, within)?)))
-            {
-                Some((open, (span, end))) => {
-                    let outer = Span::new(open, end);
-                    let inner = found.split_off(
-                        found.partition_point(|inline: &Inline| inline.outer.start < open),
-                    );
-                    match inner.iter().find(|inline| inline.kind == InlineKind::Link) {
-                        Some(image) => found.push(Inline { outer, ..*image }),
-                        None => found.push(Inline {
-                            kind: InlineKind::Label,
-                            span: Span::new(open + 1, at),
-                            outer,
-                        }),
-                    }
-                    found.push(Inline {
-                        kind: InlineKind::Link,
-                        span,
-                        outer,
-                    });
-                    end
-                }
-                None => at + 1,
-            },
+            b'`' => marks.backtick(at),
+            b'<' => marks.angle_bracket(at),
+            b'[' => marks.opening_bracket(at),
+            b']' => marks.closing_bracket(at),
             _ => at + 1,
         };
     }
-    with_plain_between(found, within)
+    with_plain_between(marks.found, within)
+}
+
+/// Collects the marks of one stretch. Each method reads the character at an offset, and returns where to go on.
+struct Marks<'a> {
+    text: &'a str,
+    within: Span,
+    found: Vec<Inline>,
+    open_brackets: Vec<usize>,
+    /// Once one comment is left open, so are all after it, and searching for each one's end would be quadratic.
+    comments_close: bool,
+}
+
+impl Marks<'_> {
+    fn add(&mut self, kind: InlineKind, span: Span, outer: Span) {
+        self.found.push(Inline { kind, span, outer });
+    }
+
+    fn backtick(&mut self, at: usize) -> usize {
+        let text = self.text;
+        match code_span_end(text, at, self.within.end) {
+            Ok(end) => {
+                let code = text[at..end].trim_matches('`').trim();
+                self.add(InlineKind::Code, Span::of(code, text), Span::new(at, end));
+                end
+            }
+            Err(after_run) => after_run,
+        }
+    }
+
+    fn angle_bracket(&mut self, at: usize) -> usize {
+        if !self.comments_close || !self.text[at..self.within.end].starts_with("<!--") {
+            return at + 1;
+        }
+        let start = at + "<!--".len();
+        let Some(length) = self.text[start..self.within.end].find("-->") else {
+            self.comments_close = false;
+            return start;
+        };
+        let words = Span::new(start, start + length);
+        let end = words.end + "-->".len();
+        self.add(InlineKind::Comment, words, Span::new(at, end));
+        end
+    }
+
+    fn opening_bracket(&mut self, at: usize) -> usize {
+        let Some(end) = wikilink_end(self.text, at, self.within.end) else {
+            self.open_brackets.push(at);
+            return at + 1;
+        };
+        let inside = &self.text[at + "[[".len()..end - "]]".len()];
+        let target = inside.split('|').next().unwrap_or_default();
+        let target = Span::of(target.trim_end_matches('\\').trim(), self.text);
+        self.add(InlineKind::Wikilink, target, Span::new(at, end));
+        end
+    }
+
+    fn closing_bracket(&mut self, at: usize) -> usize {
+        let Some(open) = self.open_brackets.pop() else {
+            return at + 1;
+        };
+        let Some((target, end)) = destination(self.text, open, at, self.within) else {
+            return at + 1;
+        };
+        let outer = Span::new(open, end);
+        // The marks inside a label give way to it, unless one is an image.
+        let first_inside = self.found.partition_point(|mark| mark.outer.start < open);
+        let inside = self.found.split_off(first_inside);
+        match inside.iter().find(|mark| mark.kind == InlineKind::Link) {
+            Some(image) => self.add(InlineKind::Link, image.span, outer),
+            None => self.add(InlineKind::Label, Span::new(open + 1, at), outer),
+        }
+        self.add(InlineKind::Link, target, outer);
+        end
+    }
 }
 
 fn with_plain_between(marks: Vec<Inline>, within: Span) -> Vec<Inline> {
@@ -116,7 +135,8 @@ fn with_plain_between(marks: Vec<Inline>, within: Span) -> Vec<Inline> {
             outer: span,
         })
     };
-    let (mut all, mut at) = (Vec::with_capacity(2 * marks.len() + 1), within.start);
+    let mut all = Vec::with_capacity(2 * marks.len() + 1);
+    let mut at = within.start;
     for mark in marks {
         all.extend(plain(Span::new(at, mark.outer.start)));
         all.push(mark);
@@ -137,8 +157,8 @@ pub(super) fn code_span_end(text: &str, start: usize, limit: usize) -> Result<us
     };
     let opening = run(start);
     let mut at = start + opening;
-    while let Some(gap) =
-        memchr::memchr(b'`', &bytes[at..]).filter(|gap| at + gap - start <= 4 * limits::PATH_BYTES)
+    while let Some(gap) = memchr::memchr(b'`', &bytes[at..])
+        && at + gap - start <= CODE_SPAN_BYTES
     {
         let closing = run(at + gap);
         at += gap + closing;
@@ -170,30 +190,35 @@ fn destination(text: &str, open: usize, close: usize, within: Span) -> Option<(S
         return (alone && is_one_path).then(|| (Span::of(target, text), Span::of(rest, text).end));
     }
     let inside = rest.strip_prefix('(')?;
+    let length = closing_parenthesis(inside)?;
+    let target = without_title(&inside[..length]);
+    Some((Span::of(target, text), close + "]()".len() + length))
+}
+
+/// Where the first `)` is that closes no `(` of the text.
+fn closing_parenthesis(text: &str) -> Option<usize> {
     let mut depth = 0usize;
-    let (length, _) = inside.char_indices().find(|&(_, c)| {
-        depth += usize::from(c == '(');
-        c == ')' && depth.checked_sub(1).map(|outer| depth = outer).is_none()
-    })?;
-    Some((
-        Span::of(without_title(&inside[..length]), text),
-        close + length + 3,
-    ))
+    for (at, c) in text.char_indices() {
+        match c {
+            '(' => depth += 1,
+            ')' if depth == 0 => return Some(at),
+            ')' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 fn without_title(target: &str) -> &str {
     let target = target.trim();
-    match target
-        .strip_prefix('<')
-        .and_then(|rest| rest.split_once('>'))
+    if let Some(rest) = target.strip_prefix('<')
+        && let Some((angled, after)) = rest.split_once('>')
+        && (after.is_empty() || after.starts_with(' '))
     {
-        Some((angled, after)) if after.is_empty() || after.starts_with(' ') => angled,
-        _ => target[..target
-            .find(" \"")
-            .or_else(|| target.find(" '"))
-            .unwrap_or(target.len())]
-            .trim_end(),
+        return angled;
     }
+    let title = target.find(" \"").or_else(|| target.find(" '"));
+    target[..title.unwrap_or(target.len())].trim_end()
 }
 
 #[cfg(test)]
