@@ -1,12 +1,13 @@
 //! A text's blocks, in order: headings, tables, bullets, paragraphs and fences.
 
 use super::inline::{InlineKind, inlines};
-use super::mask::{BOM, TYPED_BULLET, front_matter, marker};
-use super::table::{Row, Table};
+use super::mask::{BOM, INDENT, TYPED_BULLET, front_matter, marker};
+use super::table::{Row, Table, is_rule};
 use super::tree::{Shape, Tree};
 use crate::limits;
 use crate::text::{Span, line_spans};
 
+/// A heading, with the stretch of text that it heads.
 #[derive(Clone, Copy, Debug)]
 pub struct Heading {
     pub level: usize,
@@ -27,6 +28,7 @@ pub struct Text {
     pub depth: usize,
 }
 
+/// One thing in a text, at the grain at which an agent reads it.
 #[derive(Debug)]
 pub enum Block {
     /// An index into [`Outline::headings`].
@@ -39,6 +41,7 @@ pub enum Block {
     Hidden(Span),
 }
 
+/// All that the rest of icm-lsp knows of a text's structure, so that it never sees the tree.
 #[derive(Debug, Default)]
 pub struct Outline {
     pub headings: Vec<Heading>,
@@ -52,8 +55,9 @@ pub struct Outline {
 impl Outline {
     pub fn new(text: &str, tree: &Tree) -> Self {
         let front = front_matter(text);
-        let mut reader = Reader {
+        let mut reader = BlockReader {
             text,
+            last_comment_end: text.rfind("-->").unwrap_or(0),
             outline: Self::default(),
             table: None,
             continues: false,
@@ -65,7 +69,6 @@ impl Outline {
         }
         let lines: Vec<Span> = line_spans(text).collect();
         let mut shapes = tree.shapes().into_iter().peekable();
-        let last_comment_end = text.rfind("-->").unwrap_or(0);
         for (number, &line) in lines.iter().enumerate() {
             let mut shape = None;
             while let Some(here) = shapes.next_if(|(_, span)| span.start <= line.end) {
@@ -77,12 +80,7 @@ impl Outline {
             }
             reader.items.retain(|&end| end > line.start);
             if reader.skip_to == 0 || line.start > reader.skip_to {
-                reader.line(
-                    line,
-                    shape,
-                    lines.get(number + 1).copied(),
-                    last_comment_end,
-                );
+                reader.line(line, shape, lines.get(number + 1).copied());
             }
         }
         let mut outline = reader.outline;
@@ -100,6 +98,11 @@ impl Outline {
     /// The heading that names the whole file.
     pub fn title(&self) -> Option<&Heading> {
         self.headings.first().filter(|heading| heading.level == 1)
+    }
+
+    /// Every heading but the one that names the whole file.
+    pub fn headings_below_title(&self) -> &[Heading] {
+        &self.headings[usize::from(self.title().is_some())..]
     }
 
     pub fn is_in_fence(&self, offset: usize) -> bool {
@@ -154,53 +157,45 @@ fn any_holds(sorted: &[Span], offset: usize) -> bool {
         .is_some_and(|span| span.start <= offset)
 }
 
-struct Reader<'a> {
+/// The state of one pass over the lines of a text.
+struct BlockReader<'a> {
     text: &'a str,
+    /// Where the text's last `-->` is. No comment that opens after it is closed.
+    last_comment_end: usize,
     outline: Outline,
     /// The block of the table that a row would join. Blank lines, comments and markers do not end a table.
     table: Option<usize>,
     /// Whether a line of words would continue the last block.
     continues: bool,
+    /// The end of the last block that was taken whole. The lines up to there are not read again.
     skip_to: usize,
     /// The list items that are open, the outermost first, each by its end.
     items: Vec<usize>,
 }
 
-impl Reader<'_> {
-    fn line(
-        &mut self,
-        line: Span,
-        shape: Option<(Shape, Span)>,
-        next: Option<Span>,
-        last_comment_end: usize,
-    ) {
+impl BlockReader<'_> {
+    fn line(&mut self, line: Span, shape: Option<(Shape, Span)>, next: Option<Span>) {
         let text = self.text;
         let (marker, content) = strip_marks(text, line);
         let words = &text[content];
         let has_markers_left = super::mask::marker(words.as_bytes()).is_some();
-        if has_markers_left
-            || marker.is_some_and(|marker| marker.start - line.start > 4 * limits::NESTING)
-        {
+        if has_markers_left || marker.is_some_and(|marker| marker.start - line.start > INDENT) {
             self.outline.too_deep.get_or_insert(Span::at(line.start));
         }
-        let until =
-            |span: Span| Span::new(line.start, text.ceil_char_boundary(span.end).max(line.end));
         match shape {
-            Some((Shape::Fence, span)) => {
-                return self.push(Block::Fence(until(span)), until(span).end);
-            }
+            Some((Shape::Fence, span)) => return self.code_block(line, span),
             // People indent lists and tables too far, and the agent reads them all the same.
             Some((Shape::IndentedCode, span))
                 if marker.is_none() && !words.starts_with(['#', '<']) && self.table.is_none() =>
             {
-                return self.push(Block::Fence(until(span)), until(span).end);
+                return self.code_block(line, span);
             }
             Some((Shape::Atx, _)) => return self.atx(line, words),
             // Under a row or several lines of prose, `---` is meant as a rule.
-            Some((Shape::Setext, span))
-                if !words.contains('|') && !words.ends_with('.') && words.len() <= 100 =>
-            {
-                if let Some(underline) = next.filter(|next| span.end <= next.end) {
+            Some((Shape::Setext, span)) if may_be_a_title(words) => {
+                if let Some(underline) = next
+                    && span.end <= underline.end
+                {
                     let level = if text[underline].contains('=') { 1 } else { 2 };
                     return self.heading(level, Span::new(line.start, underline.end), content);
                 }
@@ -208,21 +203,23 @@ impl Reader<'_> {
             _ => {}
         }
         let is_item = matches!(shape, Some((Shape::Item(_), _)));
-        if let Some(comment) = self.long_comment(content, last_comment_end) {
-            self.content(
-                is_item,
-                marker,
-                Span::new(content.start, comment.start).trim(text),
-                next,
-            );
+        if let Some(comment) = self.long_comment(content) {
+            let before = Span::new(content.start, comment.start).trim(text);
+            self.content(is_item, marker, before, next);
             self.outline.blocks.push(Block::Hidden(comment));
-            (self.skip_to, self.continues) = (comment.end, false);
+            self.skip_to = comment.end;
+            self.continues = false;
         } else if is_one_comment(words) {
             self.outline.blocks.push(Block::Hidden(content));
             self.continues = false;
         } else {
             self.content(is_item, marker, content, next);
         }
+    }
+
+    fn code_block(&mut self, first_line: Span, block: Span) {
+        let end = self.text.ceil_char_boundary(block.end).max(first_line.end);
+        self.push(Block::Fence(Span::new(first_line.start, end)), end);
     }
 
     /// `is_item` says that the tree opens a list item on this line.
@@ -234,7 +231,8 @@ impl Reader<'_> {
         } else if marker.is_none() && self.is_row(content, next) {
             self.row(Row::new(text, content), next);
         } else if words.len() >= 3 && words.chars().all(|c| "-=_* ".contains(c)) {
-            (self.table, self.continues) = (None, false);
+            self.table = None;
+            self.continues = false;
         } else if let Some(Block::Text(last)) = self.outline.blocks.last_mut()
             && self.continues
             && marker.is_none()
@@ -250,46 +248,49 @@ impl Reader<'_> {
                 marker,
                 depth,
             }));
-            (self.table, self.continues) = (self.table.filter(|_| is_conditional), !is_conditional);
+            self.continues = !is_conditional;
+            if !is_conditional {
+                self.table = None;
+            }
         }
     }
 
     fn is_row(&self, content: Span, next: Option<Span>) -> bool {
         let words = &self.text[content];
+        if !words.contains('|') {
+            return false;
+        }
         words.starts_with('|')
-            || (words.contains('|')
-                && (self.is_header(next)
-                    || (self.table.is_some() && Row::new(self.text, content).cells.len() > 1)))
+            || self.is_header(next)
+            || (self.table.is_some() && Row::new(self.text, content).cells.len() > 1)
     }
 
     /// Whether the line above `next` is a header. Single dashes, as in `| - | - |`, may be a row of blanks.
     fn is_header(&self, next: Option<Span>) -> bool {
-        next.map(|next| strip_marks(self.text, next).1)
-            .is_some_and(|next| {
-                let line = &self.text[next];
-                let is_surely_a_rule =
-                    self.table.is_none() || line.contains("--") || !line.contains(' ');
-                line.contains('|')
-                    && is_surely_a_rule
-                    && Row {
-                        span: next,
-                        cells: Vec::new(),
-                    }
-                    .is_rule(self.text)
-            })
+        let Some(next) = next else {
+            return false;
+        };
+        let (_, content) = strip_marks(self.text, next);
+        let line = &self.text[content];
+        let is_no_row_of_blanks =
+            self.table.is_none() || line.contains("--") || !line.contains(' ');
+        line.contains('|') && is_no_row_of_blanks && is_rule(line)
     }
 
     fn row(&mut self, row: Row, next: Option<Span>) {
         self.continues = false;
-        if row.is_rule(self.text) {
+        if is_rule(&self.text[row.span]) {
             return;
         }
         let is_header = self.is_header(next);
         let blocks = &mut self.outline.blocks;
-        let index = self.table.filter(|_| !is_header).unwrap_or_else(|| {
-            blocks.push(Block::Table(Table::default()));
-            blocks.len() - 1
-        });
+        let index = match self.table {
+            Some(open) if !is_header => open,
+            _ => {
+                blocks.push(Block::Table(Table::default()));
+                blocks.len() - 1
+            }
+        };
         self.table = Some(index);
         match &mut blocks[index] {
             Block::Table(table) if is_header => table.header = Some(row),
@@ -299,20 +300,16 @@ impl Reader<'_> {
     }
 
     /// A comment that opens on this line and closes on a later one.
-    fn long_comment(&self, content: Span, last_comment_end: usize) -> Option<Span> {
-        if content.end > last_comment_end || !self.text[content].contains("<!--") {
+    fn long_comment(&self, content: Span) -> Option<Span> {
+        if content.end > self.last_comment_end || !self.text[content].contains("<!--") {
             return None;
         }
-        let plain = inlines(self.text, content)
+        let start = inlines(self.text, content)
             .into_iter()
-            .filter(|inline| inline.kind == InlineKind::Plain);
-        let start = plain
-            .into_iter()
+            .filter(|inline| inline.kind == InlineKind::Plain)
             .find_map(|part| Some(part.span.start + self.text[part.span].find("<!--")?))?;
-        Some(Span::new(
-            start,
-            start + self.text[start..].find("-->")? + 3,
-        ))
+        let length = self.text[start..].find("-->")? + "-->".len();
+        Some(Span::new(start, start + length))
     }
 
     fn atx(&mut self, line: Span, words: &str) {
@@ -348,7 +345,9 @@ impl Reader<'_> {
 
     fn push(&mut self, block: Block, end: usize) {
         self.outline.blocks.push(block);
-        (self.table, self.continues, self.skip_to) = (None, false, end);
+        self.table = None;
+        self.continues = false;
+        self.skip_to = end;
     }
 }
 
@@ -368,16 +367,24 @@ fn strip_marks(text: &str, line: Span) -> (Option<Span>, Span) {
     (list_marker, Span::of(rest, text))
 }
 
+/// Whether underlined words are a heading, rather than a row or a sentence over a rule.
+fn may_be_a_title(words: &str) -> bool {
+    const TITLE_BYTES: usize = 100;
+    !words.contains('|') && !words.ends_with('.') && words.len() <= TITLE_BYTES
+}
+
 fn is_one_comment(words: &str) -> bool {
-    words.starts_with("<!--") && words.find("-->") == Some(words.len() - 3)
+    words.starts_with("<!--") && words.find("-->") == Some(words.len() - "-->".len())
 }
 
 /// Whether a line under a paragraph stands for itself, as `**Reads**: …` and `@import` do.
 fn starts_anew(words: &str) -> bool {
+    const LABEL_BYTES: usize = 24;
     let label = words.split_once(':').map(|(label, _)| label);
     words.starts_with(['@', '{'])
         || label.is_some_and(|label| {
-            label.starts_with("**") || (label.len() <= 24 && label.starts_with(char::is_uppercase))
+            label.starts_with("**")
+                || (label.len() <= LABEL_BYTES && label.starts_with(char::is_uppercase))
         })
 }
 

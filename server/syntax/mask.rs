@@ -13,8 +13,9 @@ pub const BOM: char = '\u{feff}';
 pub const TYPED_BULLET: &str = "• ";
 const FILLER: u8 = b'a';
 /// Indentation nests lists too, so it is bounded like their markers.
-const INDENT: usize = 4 * limits::NESTING;
+pub const INDENT: usize = 4 * limits::NESTING;
 
+/// The masked text, with the way back from its rows to the lines of the real one.
 #[derive(Debug, Default)]
 pub struct Mask {
     /// Each row ends in a line feed.
@@ -25,7 +26,8 @@ pub struct Mask {
 
 pub fn mask(text: &str) -> Mask {
     let body = front_matter(text).end;
-    let (mut mask, mut row, mut last_row) = (Mask::default(), Vec::new(), Vec::new());
+    let mut mask = Mask::default();
+    let (mut row, mut last_row) = (Vec::new(), Vec::new());
     for line in line_spans(text) {
         row.clear();
         if line.end > body {
@@ -59,9 +61,10 @@ pub fn front_matter(text: &str) -> Span {
     let opens_with_key = lines
         .peek()
         .is_some_and(|&line| text[line].contains(':') || text[line].trim_end() == "---");
-    let last = lines
-        .find(|&line| matches!(text[line].trim_end(), "---" | "..."))
-        .filter(|_| opens_with_key);
+    if !opens_with_key {
+        return Span::default();
+    }
+    let last = lines.find(|&line| matches!(text[line].trim_end(), "---" | "..."));
     Span::new(0, last.map_or(0, |line| line.end))
 }
 
@@ -112,28 +115,30 @@ fn container_marks(line: &[u8]) -> usize {
             .take(INDENT.saturating_sub(at))
             .take_while(|byte| matches!(byte, b' ' | b'\t'))
             .count();
-        match marker(&line[at..]) {
-            Some(length)
-                if at + 3 * line[..at].iter().filter(|&&byte| byte == b'\t').count() < INDENT =>
-            {
-                at += length
-            }
-            _ => break,
+        let Some(length) = marker(&line[at..]) else {
+            break;
+        };
+        // A tab is one byte, and up to four columns.
+        let tabs = line[..at].iter().filter(|&&byte| byte == b'\t').count();
+        if at + 3 * tabs >= INDENT {
+            break;
         }
+        at += length;
     }
     at
 }
 
 /// The length of the quote mark or list marker that `rest` starts with.
 pub fn marker(rest: &[u8]) -> Option<usize> {
+    const MOST_DIGITS: usize = 9;
     let digits = rest
         .iter()
-        .take(10)
+        .take(MOST_DIGITS + 1)
         .take_while(|byte| byte.is_ascii_digit())
         .count();
     let length = match (digits, rest.get(digits)?) {
         (0, b'>') => return Some(1),
-        (0, b'-' | b'*' | b'+') | (1..=9, b'.' | b')') => digits + 1,
+        (0, b'-' | b'*' | b'+') | (1..=MOST_DIGITS, b'.' | b')') => digits + 1,
         _ => return None,
     };
     let after = &rest[length..];

@@ -3,6 +3,7 @@
 use super::inline::code_span_end;
 use crate::text::Span;
 
+/// Rows that belong together as an agent sees it, even where a markdown parser would see no table.
 #[derive(Debug, Default)]
 pub struct Table {
     /// Absent while a table is half typed, or when its author left out the line of dashes.
@@ -10,6 +11,7 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
+/// One line of a table.
 #[derive(Debug)]
 pub struct Row {
     pub span: Span,
@@ -24,21 +26,19 @@ impl Row {
             cells: cells(text, span),
         }
     }
+}
 
-    /// Whether this is the line of dashes under a header.
-    pub(super) fn is_rule(&self, text: &str) -> bool {
-        let line = &text[self.span];
-        line.contains(['-', '–', '—'])
-            && line
-                .chars()
-                .all(|c| c.is_whitespace() || "|:-–—".contains(c))
-    }
+/// Whether a line is the one of dashes under a header.
+pub(super) fn is_rule(line: &str) -> bool {
+    let is_part_of_rule = |c: char| c.is_whitespace() || "|:-–—".contains(c);
+    line.contains(['-', '–', '—']) && line.chars().all(is_part_of_rule)
 }
 
 /// The cells of a line. An escaped pipe, or one in a code span or a wikilink, splits nothing.
 pub fn cells(text: &str, line: Span) -> Vec<Span> {
     let bytes = text.as_bytes();
-    let (mut cells, mut start, mut at) = (Vec::new(), line.start, line.start);
+    let mut cells = Vec::new();
+    let (mut start, mut at) = (line.start, line.start);
     while at < line.end {
         at = match bytes[at] {
             // A closing backslash is a Windows folder more often than an escape, so only `\|` is one.

@@ -48,11 +48,8 @@ pub fn line_spans(text: &str) -> impl Iterator<Item = Span> {
         let start = next?;
         let end = memchr::memchr2(b'\n', b'\r', &bytes[start..]).map(|length| start + length);
         next = end.map(|end| {
-            end + if bytes[end..].starts_with(b"\r\n") {
-                2
-            } else {
-                1
-            }
+            let is_crlf = bytes[end..].starts_with(b"\r\n");
+            if is_crlf { end + 2 } else { end + 1 }
         });
         Some(Span::new(start, end.unwrap_or(bytes.len())))
     })

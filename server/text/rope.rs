@@ -4,6 +4,7 @@ use ropey::Rope;
 
 use super::{Position, Unit};
 
+/// The text of an open file. It is a rope, so that a keystroke does not copy all of it.
 #[derive(Debug)]
 pub struct EditableText(Rope);
 
@@ -15,7 +16,8 @@ impl EditableText {
     /// Replaces a range, or everything. A range that is reversed or out of bounds is made to fit.
     pub fn replace(&mut self, range: Option<(Position, Position)>, text: &str, unit: Unit) {
         let Some((from, to)) = range else {
-            return *self = Self::new(text);
+            *self = Self::new(text);
+            return;
         };
         let (from, to) = (self.char_at(from, unit), self.char_at(to, unit));
         let start = from.min(to);
