@@ -28,11 +28,8 @@ pub fn read(text: &str, fence: Span) -> Option<Vec<Reference>> {
     let mut references = Vec::new();
     for (line, name) in entries {
         let indent = tree_prefix(line).chars().count();
-        above.truncate(
-            above
-                .partition_point(|&(outer, _)| outer < indent)
-                .min(limits::DEPTH),
-        );
+        let depth = above.partition_point(|&(outer, _)| outer < indent);
+        above.truncate(depth.min(limits::DEPTH));
         let folders: Vec<&str> = above
             .iter()
             .map(|(_, folder)| folder.trim_matches('/'))
@@ -60,7 +57,8 @@ fn is_tree(entries: &[(&str, &str)]) -> bool {
     let names = entries
         .iter()
         .filter(|(_, name)| name.ends_with('/') || path::extension(name).is_some());
-    has_folder && entries.len() >= 2 && (has_branches || 4 * names.count() >= 3 * entries.len())
+    let is_mostly_names = 4 * names.count() >= 3 * entries.len();
+    has_folder && entries.len() >= 2 && (has_branches || is_mostly_names)
 }
 
 fn name_on(line: &str) -> Option<&str> {

@@ -137,10 +137,14 @@ pub fn matches(pattern: &str, name: &str) -> bool {
     let (mut rest, mut at) = (name, 0);
     for blank in wildcards(pattern) {
         let piece = &pattern[at..blank.start];
-        match rest.find(piece).filter(|&found| at > 0 || found == 0) {
-            Some(found) => rest = &rest[found + piece.len()..],
-            None => return false,
+        let Some(found) = rest.find(piece) else {
+            return false;
+        };
+        // No blank comes before the first piece, so it must open the name.
+        if at == 0 && found > 0 {
+            return false;
         }
+        rest = &rest[found + piece.len()..];
         at = blank.end;
     }
     if at == 0 {
@@ -189,6 +193,7 @@ pub fn relate(a: &Path, b: &Path) -> Option<Relation> {
     }
 }
 
+/// Whether two spellings can stand for the same text.
 fn meet(a: &[Token], b: &[Token]) -> bool {
     // `row[j]` is whether the tokens of `a` so far and the first `j` of `b` can spell the same text.
     let mut row = vec![false; b.len() + 1];
@@ -241,13 +246,17 @@ pub fn fillings<'p, 'n>(pattern: &'p str, name: &'n str) -> Option<Vec<(&'p str,
     while let Some(blank) = blanks.next() {
         let after = &pattern[blank.end..blanks.peek().map_or(pattern.len(), |next| next.start)];
         // A date has the hyphens that also part it from the next blank.
-        let least = date_length(rest).filter(|_| {
-            is_for_a_date(&pattern[blank.clone()]) && &pattern[blank.clone()] != "YYYY"
-        });
-        let least = least.or(rest.chars().next().map(char::len_utf8))?;
+        let shortest = match date_length(rest) {
+            Some(length) if pattern[blank.clone()].to_lowercase().contains("date") => length,
+            _ => rest.chars().next()?.len_utf8(),
+        };
         let end = match blanks.peek() {
             Some(next) => {
-                let ends = || rest[least..].match_indices(after).map(|(at, _)| least + at);
+                let ends = || {
+                    rest[shortest..]
+                        .match_indices(after)
+                        .map(|(at, _)| shortest + at)
+                };
                 let is_a_date_next = is_for_a_date(&pattern[next.clone()]);
                 let before_a_date = ends().find(|end| {
                     is_a_date_next && date_length(&rest[end + after.len()..]).is_some()
@@ -283,12 +292,13 @@ pub fn blanks(pattern: &str) -> impl Iterator<Item = &str> {
 
 /// The pattern with each blank filled. One that gets no value stays.
 pub fn fill(pattern: &str, mut value: impl FnMut(&str) -> Option<String>) -> String {
-    let (mut filled, mut at) = (String::new(), 0);
+    let mut filled = String::new();
+    let mut at = 0;
     for blank in wildcards(pattern) {
         filled += &pattern[at..blank.start];
-        filled +=
-            &value(&pattern[blank.clone()]).unwrap_or_else(|| pattern[blank.clone()].to_owned());
         at = blank.end;
+        let written = &pattern[blank];
+        filled += value(written).as_deref().unwrap_or(written);
     }
     filled + &pattern[at..]
 }

@@ -7,6 +7,8 @@ use crate::text::Span;
 
 /// Where a workspace asks for its placeholders.
 pub const QUESTIONNAIRE: &str = "setup/questionnaire.md";
+/// The longest text that is taken for a placeholder, with its braces.
+const PLACEHOLDER_BYTES: usize = 100;
 
 /// `{{NAME}}`, `{{?NAME}}` or `{{/NAME}}`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,23 +77,29 @@ pub fn is_name(name: &str) -> bool {
 }
 
 pub fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
-    let found = memchr::memmem::find_iter(text.as_bytes(), "{{").filter_map(|start| {
-        let rest = &text[start + 2..text.floor_char_boundary(start + 100)];
-        let inside = &rest[..rest.find("}}")?];
-        let (kind, name) = match inside.split_at_checked(1) {
-            Some(("?", name)) => (Kind::Opens, name),
-            Some(("/", name)) => (Kind::Closes, name),
-            _ => (Kind::Value, inside),
-        };
-        let span = Span::new(start, start + inside.len() + 4);
-        (is_name(name) && !text[..start].ends_with('$')).then(|| Placeholder {
-            kind,
-            name,
-            name_span: Span::of(name, text),
-            span,
-        })
-    });
-    found.take(crate::limits::REFERENCES)
+    memchr::memmem::find_iter(text.as_bytes(), "{{")
+        .filter_map(|start| opening_at(text, start))
+        .take(limits::REFERENCES)
+}
+
+/// The placeholder whose `{{` is at `start`. `${{NAME}}` is a variable of some other tool.
+fn opening_at(text: &str, start: usize) -> Option<Placeholder<'_>> {
+    let rest = &text[start + "{{".len()..text.floor_char_boundary(start + PLACEHOLDER_BYTES)];
+    let inside = &rest[..rest.find("}}")?];
+    let (kind, name) = match inside.split_at_checked(1) {
+        Some(("?", name)) => (Kind::Opens, name),
+        Some(("/", name)) => (Kind::Closes, name),
+        _ => (Kind::Value, inside),
+    };
+    if !is_name(name) || text[..start].ends_with('$') {
+        return None;
+    }
+    Some(Placeholder {
+        kind,
+        name,
+        name_span: Span::of(name, text),
+        span: Span::new(start, start + inside.len() + "{{}}".len()),
+    })
 }
 
 /// A word without the `{{?NAME}}` before it and the `{{/NAME}}` after it.

@@ -70,6 +70,11 @@ impl Reference {
             || (path::extension(self.name()).is_none() && !self.name().contains('*'))
     }
 
+    /// Whether an extension or a closing slash marks it as a path.
+    pub fn has_extension_or_slash(&self) -> bool {
+        path::extension(self.name()).is_some() || self.path.ends_with('/')
+    }
+
     /// Whether it is a name with no folder before it.
     pub fn is_bare_name(&self) -> bool {
         !self.path.trim_end_matches('/').contains('/') && !self.is_dotted()
@@ -95,24 +100,13 @@ impl Reference {
         let old: Vec<(&str, &str)> = self.path.split('/').zip(written.split(separator)).collect();
         let is_aligned = self.path.split('/').count() == written.split(separator).count();
         let takes_spaces = written.contains(' ') || text[..self.span.start].ends_with('<');
-        let spell = |name: &str| match old
-            .iter()
-            .find(|(decoded, _)| is_aligned && *decoded == name)
-        {
-            Some((_, as_written)) => (*as_written).to_owned(),
-            None if self.form == Form::Link => {
-                let escaped = name
-                    .replace('%', "%25")
-                    .replace('#', "%23")
-                    .replace('(', "%28")
-                    .replace(')', "%29");
-                if takes_spaces {
-                    escaped
-                } else {
-                    escaped.replace(' ', "%20")
-                }
+        let spell = |name: &str| {
+            let kept = old.iter().find(|(decoded, _)| *decoded == name);
+            match kept {
+                Some((_, as_written)) if is_aligned => (*as_written).to_owned(),
+                _ if self.form == Form::Link => escape_for_link(name, takes_spaces),
+                _ => name.to_owned(),
             }
-            None => name.to_owned(),
         };
         let spelled = new_path
             .split('/')
@@ -139,6 +133,19 @@ impl Reference {
             "{opening}{new_path}{}",
             if self.path.ends_with('/') { "/" } else { "" }
         )
+    }
+}
+
+fn escape_for_link(name: &str, takes_spaces: bool) -> String {
+    let escaped = name
+        .replace('%', "%25")
+        .replace('#', "%23")
+        .replace('(', "%28")
+        .replace(')', "%29");
+    if takes_spaces {
+        escaped
+    } else {
+        escaped.replace(' ', "%20")
     }
 }
 

@@ -25,11 +25,7 @@ pub enum Expect {
 
 /// The possible paths in a cell, a bullet or a paragraph, in order.
 pub fn scan(text: &str, within: Span, expect: Expect) -> Vec<Reference> {
-    let mut scanner = Scanner {
-        text,
-        expect,
-        found: Vec::new(),
-    };
+    let mut scanner = Scanner::new(text, expect);
     let whole = text[within].trim().trim_matches('*');
     let parts = inlines(text, within);
     for (at, inline) in parts.iter().enumerate() {
@@ -61,11 +57,7 @@ pub fn scan(text: &str, within: Span, expect: Expect) -> Vec<Reference> {
 
 /// The possible paths in front matter, where a value may be quoted, a wikilink, or one of a list in brackets.
 pub fn scan_front_matter(text: &str, within: Span) -> Vec<Reference> {
-    let mut scanner = Scanner {
-        text,
-        expect: Expect::Anything,
-        found: Vec::new(),
-    };
+    let mut scanner = Scanner::new(text, Expect::Anything);
     for line in text[within].split(['\n', '\r']) {
         let value = line
             .split_once(": ")
@@ -73,13 +65,15 @@ pub fn scan_front_matter(text: &str, within: Span) -> Vec<Reference> {
             .trim()
             .trim_start_matches("- ");
         let is_one_wikilink = value.starts_with("[[") && value.find("]]") == Some(value.len() - 2);
-        match value
-            .strip_prefix('[')
-            .and_then(|list| list.strip_suffix(']'))
-            .filter(|_| !is_one_wikilink)
+        if !is_one_wikilink
+            && let Some(rest) = value.strip_prefix('[')
+            && let Some(list) = rest.strip_suffix(']')
         {
-            Some(list) => list.split(',').for_each(|item| scanner.value(item)),
-            None => scanner.value(value),
+            for item in list.split(',') {
+                scanner.value(item);
+            }
+        } else {
+            scanner.value(value);
         }
     }
     scanner.found
@@ -87,11 +81,7 @@ pub fn scan_front_matter(text: &str, within: Span) -> Vec<Reference> {
 
 /// The possible paths in a code block or a comment, where markup means nothing.
 pub fn scan_code(text: &str, within: Span) -> Vec<Reference> {
-    let mut scanner = Scanner {
-        text,
-        expect: Expect::Anything,
-        found: Vec::new(),
-    };
+    let mut scanner = Scanner::new(text, Expect::Anything);
     scanner.words(&text[within], Form::Quoted);
     scanner.found
 }
@@ -103,7 +93,15 @@ struct Scanner<'a> {
     found: Vec<Reference>,
 }
 
-impl Scanner<'_> {
+impl<'a> Scanner<'a> {
+    fn new(text: &'a str, expect: Expect) -> Self {
+        Self {
+            text,
+            expect,
+            found: Vec::new(),
+        }
+    }
+
     fn plain(&mut self, stretch: &str, fills_cell: bool) {
         self.words(stretch, Form::Bare);
         let word = stretch.trim();
@@ -141,11 +139,10 @@ impl Scanner<'_> {
             .next()
             .is_some_and(|first| first.contains('/') && path::extension(first).is_none());
         if value.contains("[[") {
-            for inline in inlines(self.text, Span::of(value, self.text))
-                .iter()
-                .filter(|inline| inline.kind == InlineKind::Wikilink)
-            {
-                self.add(&self.text[inline.span], Form::Wikilink);
+            for inline in inlines(self.text, Span::of(value, self.text)) {
+                if inline.kind == InlineKind::Wikilink {
+                    self.add(&self.text[inline.span], Form::Wikilink);
+                }
             }
         } else if has_spaced_name
             && path::is_markdown(value)
@@ -335,19 +332,17 @@ fn looks_like_path(word: &str) -> bool {
 
 /// Whether it is a URL, a drive, a home folder, a variable, a package or a tag: nothing that a workspace holds.
 fn is_elsewhere(target: &str) -> bool {
+    const DOMAINS: [&str; 5] = [".com", ".org", ".io", ".net", ".dev"];
+    const OPENINGS: [&str; 7] = ["~", "@", "//", "\\\\", "www.", "</", "{{/"];
     let first = target.split(['/', '\\']).next().unwrap_or_default();
-    (first.contains(':') && !pattern::is_pattern(first))
-        || target.starts_with(['~', '@'])
-        || (first.starts_with('%') && first.ends_with('%'))
-        || target.contains('$')
+    let has_scheme_or_drive = first.contains(':') && !pattern::is_pattern(first);
+    let has_variable = (first.starts_with('%') && first.ends_with('%')) || target.contains('$');
+    let has_host = first.len() < target.len() && DOMAINS.iter().any(|end| first.ends_with(end));
+    has_scheme_or_drive
+        || has_variable
+        || has_host
         || target.contains("path/to/")
-        || (first.len() < target.len()
-            && [".com", ".org", ".io", ".net", ".dev"]
-                .iter()
-                .any(|end| first.ends_with(end)))
-        || ["//", "\\\\", "www.", "</", "{{/"]
-            .iter()
-            .any(|start| target.starts_with(start))
+        || OPENINGS.iter().any(|start| target.starts_with(start))
 }
 
 /// `10`, `10-20` or `L10-L20`.
@@ -379,9 +374,9 @@ fn decode(written: &str, form: Form) -> String {
         if form != Form::Code
             && (path.contains('/') || path.matches('\\').count() == path.matches("\\_").count())
         {
-            path = ["_", "*", "[", "]", "<", ">"]
-                .iter()
-                .fold(path, |path, mark| path.replace(&format!("\\{mark}"), mark));
+            for mark in ["_", "*", "[", "]", "<", ">"] {
+                path = path.replace(&format!("\\{mark}"), mark);
+            }
         }
         path = path.replace('\\', "/");
     }

@@ -7,6 +7,11 @@ pub const STAGE_WORDS: [&str; 10] = [
     "stage", "stages", "step", "phase", "etapa", "estágio", "estagio", "fase", "étape", "stufe",
 ];
 
+/// What may stand before the number in a folder's name.
+const PREFIXES: [&str; 3] = ["stage", "step", "phase"];
+/// A longer number is a year or a date.
+const MOST_DIGITS: usize = 3;
+
 /// A numbered folder's name in its pieces, so that a new number keeps the rest as it was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StageName<'a> {
@@ -28,24 +33,22 @@ impl<'a> StageName<'a> {
     pub fn parse(name: &'a str) -> Option<Self> {
         let (prefix, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
         let word = prefix.trim_end_matches(['-', '_', ' ']);
-        if !(prefix.is_empty()
-            || ["stage", "step", "phase"]
-                .iter()
-                .any(|known| word.eq_ignore_ascii_case(known)))
-        {
+        let is_known = PREFIXES
+            .iter()
+            .any(|known| word.eq_ignore_ascii_case(known));
+        if !prefix.is_empty() && !is_known {
             return None;
         }
         let width = rest.bytes().take_while(u8::is_ascii_digit).count();
         let (digits, rest) = rest.split_at(width);
-        let (letter, rest) = rest.split_at(usize::from(
-            rest.starts_with(|c: char| c.is_ascii_lowercase()),
-        ));
+        let has_letter = rest.starts_with(|c: char| c.is_ascii_lowercase());
+        let (letter, rest) = rest.split_at(usize::from(has_letter));
         let slug = rest.trim_start_matches(['-', '_', ' ', '.']);
         let separator = &rest[..rest.len() - slug.len()];
         let is_named = !separator.is_empty() && slug.contains(char::is_alphabetic);
         let is_file = crate::path::extension(name).is_some() && separator != ".";
         let is_only_numbered = rest.is_empty() && !prefix.is_empty();
-        if width > 3 || is_file || !(is_named || is_only_numbered) {
+        if width > MOST_DIGITS || is_file || !(is_named || is_only_numbered) {
             return None;
         }
         Some(Self {
@@ -98,7 +101,7 @@ impl<'a> StageName<'a> {
             }
             word => STAGE_WORDS.contains(&word),
         };
-        (is_number && width <= 3).then(|| &rest[..width])
+        (is_number && width <= MOST_DIGITS).then(|| &rest[..width])
     }
 }
 
