@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decide::Role;
-use super::meaning::{Meaning, Section};
+use super::meaning::{Meaning, UnknownSection};
 use crate::config::{Config, TaughtWords};
 use crate::model::{CONTEXT, PartKind, Reference, Words};
 use crate::path;
@@ -43,6 +43,32 @@ struct Tally {
 }
 
 impl Tally {
+    /// Counts one row or bullet of `stage`. `handoffs` are the files that any sibling names, each with its writer.
+    fn count<'a>(
+        &mut self,
+        mut paths: impl Iterator<Item = &'a Reference> + Clone,
+        stage: &str,
+        handoffs: &FxHashSet<(&str, &str)>,
+        config: &Config,
+    ) {
+        let is_own_output = |path: &Reference| match writer(path, config) {
+            Some(writer) => writer.is_empty() || writer == stage,
+            None => path.is_bare_name() && handoffs.contains(&(stage, path.name())),
+        };
+        let is_reference = |path: &Reference| {
+            !path.is_bare_name()
+                && path.name() != CONTEXT
+                && (path.is_dotted() || path::is_markdown(path.name()))
+        };
+        if paths.clone().any(is_own_output) {
+            self.own_outputs += 1;
+        } else if paths.clone().any(|path| writer(path, config).is_some()) {
+            self.handoffs += 1;
+        } else if paths.any(is_reference) {
+            self.references += 1;
+        }
+    }
+
     fn is_outputs(&self) -> bool {
         self.own_outputs > self.handoffs + self.references
     }
@@ -92,23 +118,9 @@ fn tally(siblings: &[Sample], config: &Config) -> FxHashMap<Words, Tally> {
                 let is_listed = entry.iter().any(|(_, reading)| {
                     reading.is_leading() && !matches!(reading.role, Role::Example | Role::Excluded)
                 });
-                let any = |test: &dyn Fn(&Reference) -> bool| {
-                    is_listed && entry.iter().any(|(path, _)| test(path))
-                };
-                let is_own = |path: &Reference| match writer(path, config) {
-                    Some(writer) => writer.is_empty() || writer == sample.stage,
-                    None => path.is_bare_name() && handoffs.contains(&(sample.stage, path.name())),
-                };
-                if any(&is_own) {
-                    tally.own_outputs += 1;
-                } else if any(&|path| writer(path, config).is_some()) {
-                    tally.handoffs += 1;
-                } else if any(&|path| {
-                    !path.is_bare_name()
-                        && path.name() != CONTEXT
-                        && (path.is_dotted() || path::is_markdown(path.name()))
-                }) {
-                    tally.references += 1;
+                if is_listed {
+                    let paths = entry.iter().map(|(path, _)| path);
+                    tally.count(paths, sample.stage, &handoffs, config);
                 }
             }
         }
@@ -116,7 +128,7 @@ fn tally(siblings: &[Sample], config: &Config) -> FxHashMap<Words, Tally> {
     tallies
 }
 
-fn title(sample: &Sample, section: &Section) -> Words {
+fn title(sample: &Sample, section: &UnknownSection) -> Words {
     Words::new(Words::new(&sample.text[section.title]).unnumbered())
 }
 

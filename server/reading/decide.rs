@@ -174,14 +174,12 @@ fn role(
     let of_place =
         strongest(signals, Cue::LearnedHeading).map_or(Declared, |heading| heading.confidence);
     // A link says that it is a path, and so must lead somewhere.
-    let mention = (
-        Role::Mention,
-        if reference.form == Form::Link {
-            Declared
-        } else {
-            Guessed
-        },
-    );
+    let of_form = if reference.form == Form::Link {
+        Declared
+    } else {
+        Guessed
+    };
+    let mention = (Role::Mention, of_form);
     match (place, position) {
         (Place::Outputs, Position::Leading) => (Role::Output, of_place),
         (Place::Outputs, _) if has(Cue::Cite) => mention,
@@ -198,8 +196,8 @@ fn role(
             (Role::Input, Guessed)
         }
         (Place::Inputs | Place::Loads, Position::InSentence) => (Role::Input, of_place),
-        (Place::Routes, Position::InSentence) => (Role::Route, mention.1),
-        _ if has(Cue::Read) => (Role::Input, mention.1),
+        (Place::Routes, Position::InSentence) => (Role::Route, of_form),
+        _ if has(Cue::Read) => (Role::Input, of_form),
         _ if has(Cue::Write) => (Role::Output, Guessed),
         _ => mention,
     }

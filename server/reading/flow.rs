@@ -1,7 +1,8 @@
 //! What a contract says in words about the flow of a run: a gate, a handoff with no path, a file that is only updated.
 
 use super::{Meaning, Term};
-use crate::model::{Document, PartKind, STAGE_WORDS, Words};
+use crate::model::{Document, Part, PartKind, STAGE_WORDS, Words};
+use crate::syntax::Heading;
 use crate::text::Span;
 
 /// Whether it asks a person to review what the stage has made. An audit that names no person is the agent's own.
@@ -15,10 +16,6 @@ pub fn asks_for_review(contract: &Document, meaning: &Meaning) -> bool {
         kind == PartKind::Checkpoints
             || (kind == PartKind::Audit && look_up(span).has(Term::Person))
     };
-    let mut headings = outline
-        .headings
-        .iter()
-        .skip(usize::from(outline.title().is_some()));
     let asks = |span: Span| {
         let terms = look_up(span);
         let is_labelled = text[span].starts_with("**") && terms.opens_with(Term::Gate);
@@ -27,22 +24,17 @@ pub fn asks_for_review(contract: &Document, meaning: &Meaning) -> bool {
                 && !terms.has(Term::Negation)
                 && !terms.has(Term::Nothing))
     };
-    let is_an_input = |span: &Span| {
-        meaning
-            .part_at(span.start)
-            .is_some_and(|part| part.kind == PartKind::Inputs)
+    let is_an_input = |span: Span| meaning.is_in(PartKind::Inputs, span.start);
+    let is_gate_part =
+        |part: &Part| is_a_gate(part.kind, part.span) && has_content(part.title, part.span);
+    let is_gate_heading = |heading: &Heading| {
+        look_up(heading.title).has(Term::Gate) && has_content(heading.title, heading.section)
     };
-    meaning
-        .parts
-        .iter()
-        .any(|part| is_a_gate(part.kind, part.span) && has_content(part.title, part.span))
-        || headings.any(|heading| {
-            look_up(heading.title).has(Term::Gate) && has_content(heading.title, heading.section)
-        })
+    meaning.parts.iter().any(is_gate_part)
+        || outline.headings_below_title().iter().any(is_gate_heading)
         || outline
             .stretches()
-            .filter(|span| !is_an_input(span))
-            .any(asks)
+            .any(|span| !is_an_input(span) && asks(span))
 }
 
 /// The stage that an input names in words.
@@ -52,40 +44,37 @@ pub enum Handoff {
     FromPrevious,
 }
 
+/// With any of these beside it, an input is not surely required.
+const DOUBTS: [Term; 7] = [
+    Term::Optional,
+    Term::Condition,
+    Term::AsNeeded,
+    Term::Skip,
+    Term::Negation,
+    Term::Revision,
+    Term::Or,
+];
+
 /// Those of the inputs that name no file, come from a stage, and are required.
 pub fn handoffs_in_words(contract: &Document, meaning: &Meaning) -> Vec<Handoff> {
     let Some(inputs) = meaning.part(PartKind::Inputs) else {
         return Vec::new();
     };
     let outline = contract.outline();
-    let entries = outline.texts().map(|text| text.span).chain(
-        outline
-            .tables()
-            .flat_map(|table| &table.rows)
-            .map(|row| row.span),
-    );
+    let texts = outline.texts().map(|text| text.span);
+    let rows = outline.tables().flat_map(|table| &table.rows);
     let mut handoffs = Vec::new();
-    for entry in entries.filter(|entry| inputs.span.covers(*entry) && !entry.overlaps(inputs.title))
-    {
+    for entry in texts.chain(rows.map(|row| row.span)) {
+        if !inputs.span.covers(entry) || entry.overlaps(inputs.title) {
+            continue;
+        }
         let terms = meaning.vocabulary.look_up(&contract.text[entry]);
-        let is_doubtful = [
-            Term::Optional,
-            Term::Condition,
-            Term::AsNeeded,
-            Term::Skip,
-            Term::Negation,
-            Term::Revision,
-            Term::Or,
-        ]
-        .into_iter()
-        .any(|term| terms.has(term));
-        if is_doubtful
-            || terms.opens_with(Term::Nothing)
-            || meaning
-                .paths_in(entry)
-                .iter()
-                .any(|(path, _)| !path.is_plain_word() && !path.names_a_folder())
-        {
+        let is_doubtful = DOUBTS.iter().any(|&term| terms.has(term));
+        let names_a_file = meaning
+            .paths_in(entry)
+            .iter()
+            .any(|(path, _)| !path.is_plain_word() && !path.names_a_folder());
+        if is_doubtful || names_a_file || terms.opens_with(Term::Nothing) {
             continue;
         }
         let words = Words::new(&contract.text[entry]);

@@ -268,7 +268,8 @@ impl Lexicon {
                 if !is_telling {
                     continue;
                 }
-                if *first_seen[phrase.language as usize].get_or_insert(word) != word {
+                let first = *first_seen[phrase.language as usize].get_or_insert(word);
+                if first != word {
                     languages.0 |= 1 << phrase.language;
                 }
             }

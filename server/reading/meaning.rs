@@ -15,7 +15,7 @@ pub struct Meaning {
     /// The rows and bullets of Inputs that name no path, each as the words that stand for one.
     pub pathless_inputs: Vec<Span>,
     /// The headings that stand in no part and open none. The paths under them may show what they are.
-    pub unknown_sections: Vec<Section>,
+    pub unknown_sections: Vec<UnknownSection>,
     /// Each place where reading stopped short, with the limit that it met.
     pub cuts: Vec<(Span, Limit)>,
     pub vocabulary: Vocabulary,
@@ -23,7 +23,7 @@ pub struct Meaning {
 
 /// A heading whose words say nothing to icm-lsp.
 #[derive(Clone, Copy, Debug)]
-pub struct Section {
+pub struct UnknownSection {
     pub title: Span,
     pub span: Span,
 }
@@ -48,6 +48,11 @@ impl Meaning {
 
     pub fn part_at(&self, offset: usize) -> Option<&Part> {
         self.parts.iter().rfind(|part| part.span.touches(offset))
+    }
+
+    /// Whether an offset lies in a part of this kind.
+    pub fn is_in(&self, kind: PartKind, offset: usize) -> bool {
+        self.part_at(offset).is_some_and(|part| part.kind == kind)
     }
 
     /// Whether it has Inputs and Outputs by name, which makes even an unnumbered folder a stage.

@@ -6,18 +6,16 @@ use super::conventions::Conventions;
 use super::decide::{Reading, Role};
 use super::evidence::{Confidence, Cue, Place, Position, Signal, strongest};
 use super::lexicon::Term;
-use super::meaning::{Meaning, Section};
+use super::meaning::{Meaning, UnknownSection};
 use super::signals::{entry, label, remark, scope};
 use super::vocabulary::Vocabulary;
 use crate::limits::{self, Limit};
-use crate::model::scan_front_matter;
 use crate::model::{
     Citation, Document, Expect, Form, Part, PartKind, Reference, Words, folder_map, pattern, scan,
-    scan_code,
+    scan_code, scan_front_matter,
 };
 use crate::path;
-use crate::syntax::front_matter;
-use crate::syntax::{Block, Heading, Text};
+use crate::syntax::{Block, Heading, Text, front_matter};
 use crate::text::Span;
 
 pub fn read(document: &Document, conventions: &Conventions) -> Meaning {
@@ -84,13 +82,9 @@ impl Context {
             ..self.clone()
         };
         // The nearer label says which layer it is.
-        if signals
-            .iter()
-            .any(|signal| matches!(signal.cue, Cue::Reference | Cue::Working))
-        {
-            inner
-                .signals
-                .retain(|signal| !matches!(signal.cue, Cue::Reference | Cue::Working));
+        let names_layer = |signal: &Signal| matches!(signal.cue, Cue::Reference | Cue::Working);
+        if signals.iter().any(names_layer) {
+            inner.signals.retain(|signal| !names_layer(signal));
         }
         for signal in signals {
             inner
@@ -156,7 +150,7 @@ impl Reader<'_> {
             _ if is_title => outer,
             _ => {
                 if !outer.is_in_part {
-                    self.meaning.unknown_sections.push(Section {
+                    self.meaning.unknown_sections.push(UnknownSection {
                         title: heading.title,
                         span: heading.section,
                     });
@@ -257,10 +251,7 @@ impl Reader<'_> {
         };
         self.lead_ins.retain(|(outer, _)| *outer < level);
         let mut context = self.context();
-        let labelled = self
-            .label_of(block)
-            .and_then(|title| self.part_titled(title, block.span, &context));
-        let labelled = labelled.filter(|_| !context.is_in_part);
+        let labelled = self.labelled_part(block, &context);
         if let Some((part, signal)) = labelled {
             self.meaning.parts.push(part);
             context = Context::of_part(part.kind, signal);
@@ -268,31 +259,8 @@ impl Reader<'_> {
             self.extend_labelled_part(&context, block.span);
         }
         let is_item = block.marker.is_some() || labelled.is_some();
-        let is_numbered = block
-            .marker
-            .is_some_and(|marker| self.text[marker].starts_with(|c: char| c.is_ascii_digit()));
         let first_new = self.meaning.paths.len();
-        let own = if is_numbered && context.place == Place::Prose {
-            context.with(Place::Step, &[])
-        } else {
-            context.clone()
-        };
-        let own = own.with(own.place, self.tag_below(block, next).as_slice());
-        // Under Inputs or Outputs, a paragraph that opens with words is a remark on the list, as is a
-        // sentence in brackets.
-        let is_aside =
-            self.text[block.span].starts_with('(') && self.text[block.span].ends_with(".)");
-        let is_remark =
-            (!is_item || is_aside) && matches!(own.place, Place::Inputs | Place::Outputs);
-        self.add_entry(block.span, block.span, &own, |said| match said.position {
-            Position::InSentence if is_remark && !said.gives_an_order() => {
-                (own.place, Position::InRemark)
-            }
-            Position::Leading if is_item && own.place == Place::Prose => {
-                (Place::FileList, Position::Leading)
-            }
-            position => (own.place, position),
-        });
+        self.add_text(block, next, &context, is_item);
         let has_path = self.meaning.paths[first_new..]
             .iter()
             .any(|(path, _)| !path.is_quoted());
@@ -308,6 +276,41 @@ impl Reader<'_> {
         } else if is_item && !has_path && context.place == Place::Inputs {
             self.add_pathless_input(block.span, &context);
         }
+    }
+
+    /// The part that a label such as `**Reads**:` opens. Inside a part, it opens none.
+    fn labelled_part(&self, block: &Text, context: &Context) -> Option<(Part, Signal)> {
+        if context.is_in_part {
+            return None;
+        }
+        self.part_titled(self.label_of(block)?, block.span, context)
+    }
+
+    /// Reads the paths of a bullet or a paragraph. `is_item` says that it has a marker or a part's label.
+    fn add_text(&mut self, block: &Text, next: Option<&Block>, context: &Context, is_item: bool) {
+        let is_numbered = block
+            .marker
+            .is_some_and(|marker| self.text[marker].starts_with(|c: char| c.is_ascii_digit()));
+        let place = if is_numbered && context.place == Place::Prose {
+            Place::Step
+        } else {
+            context.place
+        };
+        let own = context.with(place, self.tag_below(block, next).as_slice());
+        // Under Inputs or Outputs, a paragraph that opens with words is a remark on the list, as is a
+        // sentence in brackets.
+        let words = &self.text[block.span];
+        let is_aside = words.starts_with('(') && words.ends_with(".)");
+        let is_remark = (!is_item || is_aside) && matches!(place, Place::Inputs | Place::Outputs);
+        self.add_entry(block.span, block.span, &own, |said| match said.position {
+            Position::InSentence if is_remark && !said.gives_an_order() => {
+                (place, Position::InRemark)
+            }
+            Position::Leading if is_item && place == Place::Prose => {
+                (Place::FileList, Position::Leading)
+            }
+            position => (place, position),
+        });
     }
 
     /// An item under an item may be no more than a tag on it: "optional".

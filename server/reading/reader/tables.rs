@@ -39,19 +39,13 @@ impl Reader<'_> {
                     .as_ref()
                     .and_then(|header| header.cells.get(at));
                 let header = header.map(|header| header.trim(self.text));
-                let column = self.column_in_context(
-                    Cell {
-                        span,
-                        column,
-                        header,
-                    },
-                    &context,
-                );
-                cells.push(Cell {
+                let mut cell = Cell {
                     span,
                     column,
                     header,
-                });
+                };
+                cell.column = self.column_in_context(cell, &context);
+                cells.push(cell);
             }
             self.row(row, &cells, &context);
         }

@@ -179,12 +179,12 @@ fn input_columns(candidates: &[Candidate]) -> Vec<Column> {
 }
 
 fn routing_columns(candidates: &[Candidate], rows: usize) -> Vec<Column> {
-    let sends = candidates
+    let opens_with_task = candidates
         .first()
-        .is_some_and(|first| first.header.has(Term::TaskColumn))
-        || candidates
-            .iter()
-            .any(|candidate| candidate.header.has(Term::ScopeColumn));
+        .is_some_and(|first| first.header.has(Term::TaskColumn));
+    let has_scope = candidates
+        .iter()
+        .any(|candidate| candidate.header.has(Term::ScopeColumn));
     let mut columns = Vec::new();
     for (at, candidate) in candidates.iter().enumerate() {
         let mostly = |wanted: fn(&str) -> bool| {
@@ -196,7 +196,7 @@ fn routing_columns(candidates: &[Candidate], rows: usize) -> Vec<Column> {
             Some(column) => column,
             None if candidate.header.has(Term::ExampleColumn) => Column::Paths(Place::Code),
             None if mostly(is_stage) => Column::Paths(Place::Routes),
-            None if holds_paths && sends => Column::Paths(Place::Routes),
+            None if holds_paths && (opens_with_task || has_scope) => Column::Paths(Place::Routes),
             None if holds_paths => Column::Paths(Place::FileList),
             None if at == 0 => Column::Task,
             None => Column::Remark,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{label, remark};
 use crate::model::Reference;
-use crate::model::clause::{Clause, Stop, clauses};
+use crate::model::clause::{self, Clause, Stop};
 use crate::reading::evidence::{Cue, Position, Signal};
 use crate::reading::lexicon::Term;
 use crate::reading::vocabulary::{Terms, Vocabulary};
@@ -32,13 +32,13 @@ impl Said {
 }
 
 /// A clause with its words looked up.
-struct Piece {
+struct KnownClause {
     span: Span,
     stop: Stop,
     terms: Terms,
 }
 
-impl Piece {
+impl KnownClause {
     /// "And optionally", or the "and" of "and, if present,".
     fn joins_the_next_path(&self) -> bool {
         self.terms.opens_with(Term::Joining)
@@ -50,41 +50,64 @@ impl Piece {
 /// The words between two paths. Those in a path, as in `skip-list.md`, say nothing.
 struct Gap {
     span: Span,
-    pieces: Vec<Piece>,
+    clauses: Vec<KnownClause>,
 }
 
 impl Gap {
     fn new(text: &str, span: Span, vocabulary: &Vocabulary) -> Self {
-        let piece = |Clause { span, stop }| Piece {
+        let look_up = |Clause { span, stop }| KnownClause {
             span,
             stop,
             terms: vocabulary.look_up(&text[span]),
         };
         Self {
             span,
-            pieces: clauses(text, span).into_iter().map(piece).collect(),
+            clauses: clause::clauses(text, span)
+                .into_iter()
+                .map(look_up)
+                .collect(),
         }
     }
 
     /// Whether it only joins two paths of one list.
     fn only_joins(&self) -> bool {
-        self.pieces.iter().all(|piece| {
-            matches!(piece.stop, Stop::Comma | Stop::End)
-                && piece.terms.consists_of(&[Term::Joining])
+        self.clauses.iter().all(|clause| {
+            matches!(clause.stop, Stop::Comma | Stop::End)
+                && clause.terms.consists_of(&[Term::Joining])
         })
     }
 
-    /// The first piece that leads up to the next path, and is no remark on the one before.
+    /// The clauses of the label before the next path. With no label it is empty, and starts where the lead-in does.
+    fn label(&self, is_first: bool) -> Range<usize> {
+        let ends_label = |clause: &KnownClause| {
+            clause.stop == Stop::Colon || (is_first && clause.stop == Stop::Dash)
+        };
+        let lead_in = if is_first { 0 } else { self.lead_in_start() };
+        let last_sentence = self.after_last(|clause| clause.stop == Stop::Sentence);
+        lead_in.max(last_sentence)..self.after_last(ends_label)
+    }
+
+    /// The number of the clause after the last that passes a test, or else 0.
+    fn after_last(&self, test: impl Fn(&KnownClause) -> bool) -> usize {
+        self.clauses.iter().rposition(test).map_or(0, |at| at + 1)
+    }
+
+    /// The first clause that leads up to the next path, and is no remark on the one before.
     fn lead_in_start(&self) -> usize {
-        let last = self.pieces.len() - 1;
-        let is_break = |piece: &Piece| matches!(piece.stop, Stop::Sentence | Stop::Semicolon);
-        if let Some(at) = self.pieces.iter().rposition(is_break) {
+        let last = self.clauses.len() - 1;
+        let is_break =
+            |clause: &KnownClause| matches!(clause.stop, Stop::Sentence | Stop::Semicolon);
+        if let Some(at) = self.clauses.iter().rposition(is_break) {
             return at + 1;
         }
-        if let Some(at) = self.pieces.iter().position(Piece::joins_the_next_path) {
+        if let Some(at) = self
+            .clauses
+            .iter()
+            .position(KnownClause::joins_the_next_path)
+        {
             return at;
         }
-        match self.pieces.as_slice() {
+        match self.clauses.as_slice() {
             // "`a.md`, Voice: `b.md`"
             [.., before, label, end]
                 if before.stop == Stop::Comma
@@ -148,10 +171,16 @@ pub fn read(
 /// The orders in a line that introduces a list: "Before you start, read:".
 pub fn orders(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Signal> {
     let gap = Gap::new(text, lead_in, vocabulary);
-    let mut found: Vec<Signal> = gap.pieces.iter().rev().find_map(verb).into_iter().collect();
-    for piece in &gap.pieces {
-        if piece.terms.opens_with(Term::Occasion) {
-            found.push(Signal::guessed(Cue::Occasion, piece.span));
+    let mut found: Vec<Signal> = gap
+        .clauses
+        .iter()
+        .rev()
+        .find_map(verb)
+        .into_iter()
+        .collect();
+    for clause in &gap.clauses {
+        if clause.terms.opens_with(Term::Occasion) {
+            found.push(Signal::guessed(Cue::Occasion, clause.span));
         }
     }
     found
@@ -164,9 +193,9 @@ fn add_remarks(all: &mut [Said], gaps_after: &[Gap]) {
         let is_last = at + 1 == gaps_after.len();
         if !is_last
             && let Some(or) = gap
-                .pieces
+                .clauses
                 .iter()
-                .find(|piece| piece.terms.says_only(Term::Or))
+                .find(|clause| clause.terms.says_only(Term::Or))
         {
             said.signals
                 .push(Signal::guessed(Cue::Alternative, or.span));
@@ -177,44 +206,44 @@ fn add_remarks(all: &mut [Said], gaps_after: &[Gap]) {
         }
         closing.clear();
         let remarks = if is_last {
-            &gap.pieces[..]
+            &gap.clauses[..]
         } else {
-            &gap.pieces[..gap.lead_in_start().max(1)]
+            &gap.clauses[..gap.lead_in_start().max(1)]
         };
         let mut holds_for_list = true;
-        for (number, piece) in remarks.iter().enumerate() {
-            if !is_last && piece.joins_the_next_path() {
+        for (number, clause) in remarks.iter().enumerate() {
+            if !is_last && clause.joins_the_next_path() {
                 break;
             }
             let mut found = match remarks.get(number + 1) {
-                Some(next) if remark::halts(&piece.terms, &next.terms) => {
-                    vec![Signal::guessed(Cue::MadeLater, piece.span)]
+                Some(next) if remark::halts(&clause.terms, &next.terms) => {
+                    vec![Signal::guessed(Cue::MadeLater, clause.span)]
                 }
-                _ => remark_signals(piece, number == 0),
+                _ => remark_signals(clause, number == 0),
             };
             // In "`a`, but never `b`" the words are about the next path.
-            found.retain(|signal| signal.cue != Cue::Skip || is_last || piece.stop != Stop::End);
+            found.retain(|signal| signal.cue != Cue::Skip || is_last || clause.stop != Stop::End);
             if holds_for_list {
                 closing.extend(&found);
             }
             said.signals.extend(found);
-            holds_for_list &= piece.stop == Stop::Comma;
+            holds_for_list &= clause.stop == Stop::Comma;
         }
     }
 }
 
-fn remark_signals(piece: &Piece, follows_path: bool) -> Vec<Signal> {
+fn remark_signals(clause: &KnownClause, follows_path: bool) -> Vec<Signal> {
     let mut found = Vec::new();
-    remark::signals(&piece.terms, piece.span, true, &mut found);
-    if piece.terms.has(Term::Planned) {
-        found.push(Signal::guessed(Cue::Planned, piece.span));
+    remark::signals(&clause.terms, clause.span, true, &mut found);
+    if clause.terms.has(Term::Planned) {
+        found.push(Signal::guessed(Cue::Planned, clause.span));
     }
-    let after_verb = piece.terms.words_covered_by(&[Term::Read, Term::Use]);
-    if found.is_empty() && piece.terms.end_of(Term::When, after_verb).is_some() {
-        found.push(Signal::guessed(Cue::AsNeeded, piece.span));
+    let after_verb = clause.terms.words_covered_by(&[Term::Read, Term::Use]);
+    if found.is_empty() && clause.terms.end_of(Term::When, after_verb).is_some() {
+        found.push(Signal::guessed(Cue::AsNeeded, clause.span));
     }
-    if follows_path && piece.terms.has(Term::Former) {
-        found.push(Signal::guessed(Cue::Former, piece.span));
+    if follows_path && clause.terms.has(Term::Former) {
+        found.push(Signal::guessed(Cue::Former, clause.span));
     }
     found
 }
@@ -255,49 +284,35 @@ impl Walk<'_> {
     fn pass(&mut self, gap: &Gap, is_first: bool) -> Vec<Signal> {
         let words = &self.text[gap.span];
         for mark in STRIKE_MARKS.iter().flat_map(|mark| words.matches(mark)) {
-            let mark = Span::of(mark, self.text);
-            self.struck_out = self
-                .struck_out
-                .xor(Some(Signal::declared(Cue::StruckOut, mark)));
+            self.struck_out = match self.struck_out {
+                Some(_) => None,
+                None => Some(Signal::declared(Cue::StruckOut, Span::of(mark, self.text))),
+            };
         }
-        let lead_in = if is_first { 0 } else { gap.lead_in_start() };
-        let is_label_end =
-            |piece: &Piece| piece.stop == Stop::Colon || (is_first && piece.stop == Stop::Dash);
-        let sentence = gap
-            .pieces
-            .iter()
-            .rposition(|piece| piece.stop == Stop::Sentence)
-            .map_or(0, |at| at + 1);
-        let label_start = lead_in.max(sentence);
-        let label_end = gap
-            .pieces
-            .iter()
-            .rposition(is_label_end)
-            .map_or(0, |at| at + 1);
-        let label = label_start..label_end;
+        let label = gap.label(is_first);
         let has_label = gap
-            .pieces
+            .clauses
             .get(label.clone())
-            .is_some_and(|pieces| pieces.iter().any(|piece| !piece.terms.is_empty()));
+            .is_some_and(|clauses| clauses.iter().any(|clause| !clause.terms.is_empty()));
 
         let mut own = Vec::new();
-        for (at, piece) in gap.pieces.iter().enumerate() {
+        for (at, clause) in gap.clauses.iter().enumerate() {
             if has_label && at == label.start {
                 self.carried.retain(|carried| carried.depth < self.depth);
             }
             if has_label && label.contains(&at) {
-                self.read_label(piece);
-            } else if at >= label_start {
-                self.read_lead_in(piece, &mut own);
+                self.read_label(clause);
+            } else if at >= label.start {
+                self.read_lead_in(clause, &mut own);
             } else if is_first {
                 // "Optional. Read `a.md`."
                 own.extend(
-                    remark_signals(piece, false)
+                    remark_signals(clause, false)
                         .into_iter()
                         .filter(|signal| signal.cue != Cue::Skip),
                 );
             }
-            self.step_over(piece, is_first);
+            self.step_over(clause, is_first);
             if has_label && at + 1 == label.end && (is_first || self.depth == 0) {
                 self.position = Position::Leading;
             }
@@ -310,35 +325,35 @@ impl Walk<'_> {
 
     /// Whether a remark has ended and the list goes on: "`a.md`: heat, `b.md`: grain".
     fn opens_next_item(&self, gap: &Gap) -> bool {
-        let [.., before, last] = gap.pieces.as_slice() else {
+        let [.., before, last] = gap.clauses.as_slice() else {
             return false;
         };
         let has_remark = gap
-            .pieces
+            .clauses
             .iter()
-            .any(|piece| matches!(piece.stop, Stop::Colon | Stop::Dash));
+            .any(|clause| matches!(clause.stop, Stop::Colon | Stop::Dash));
         let is_parted =
             before.stop == Stop::Semicolon || (before.stop == Stop::Comma && has_remark);
         self.depth == 0 && is_parted && last.terms.consists_of(&[Term::Joining])
     }
 
-    fn read_label(&mut self, piece: &Piece) {
+    fn read_label(&mut self, clause: &KnownClause) {
         let mut found = Vec::new();
-        label::clause_signals(&piece.terms, piece.span, &mut found);
-        if label::has_stop_sign(&self.text[piece.span]) {
-            found.push(Signal::declared(Cue::Skip, piece.span));
+        label::clause_signals(&clause.terms, clause.span, &mut found);
+        if label::has_stop_sign(&self.text[clause.span]) {
+            found.push(Signal::declared(Cue::Skip, clause.span));
         }
-        if piece.terms.opens_with(Term::Occasion) {
-            found.push(Signal::guessed(Cue::Occasion, piece.span));
+        if clause.terms.opens_with(Term::Occasion) {
+            found.push(Signal::guessed(Cue::Occasion, clause.span));
         }
-        if piece.terms.ends_with(Term::Example) && !piece.terms.says_only(Term::Example) {
-            found.push(Signal::guessed(Cue::Example, piece.span));
+        if clause.terms.ends_with(Term::Example) && !clause.terms.says_only(Term::Example) {
+            found.push(Signal::guessed(Cue::Example, clause.span));
         }
-        found.extend(verb(piece));
+        found.extend(verb(clause));
         // A label's own brackets, as in "Layer 3 (optional):", do not end what it says.
         let depth = self
             .depth
-            .saturating_sub(usize::from(piece.stop == Stop::CloseBracket));
+            .saturating_sub(usize::from(clause.stop == Stop::CloseBracket));
         self.carried.extend(found.into_iter().map(|signal| Carried {
             signal,
             depth,
@@ -346,14 +361,14 @@ impl Walk<'_> {
         }));
     }
 
-    fn read_lead_in(&mut self, piece: &Piece, own: &mut Vec<Signal>) {
-        let Piece { terms, span, .. } = piece;
-        let runs_into_path = piece.stop == Stop::End;
+    fn read_lead_in(&mut self, clause: &KnownClause, own: &mut Vec<Signal>) {
+        let KnownClause { terms, span, .. } = clause;
+        let runs_into_path = clause.stop == Stop::End;
         let mut found = Vec::new();
         let order = self
-            .end_of_skip(piece)
-            .or_else(|| skip_order(piece, self.text));
-        if let Some(order) = order.or_else(|| verb(piece)) {
+            .end_of_skip(clause)
+            .or_else(|| skip_order(clause, self.text));
+        if let Some(order) = order.or_else(|| verb(clause)) {
             let is_verb = |cue| matches!(cue, Cue::Skip | Cue::Read | Cue::Write);
             if order.cue == Cue::Read && self.is_in_later_sentence && self.depth == 0 {
                 self.position = Position::InSentence;
@@ -376,29 +391,7 @@ impl Walk<'_> {
         if terms.leads_with(Term::Optional) && terms.has(Term::Read) {
             found.push(Signal::declared(Cue::Optional, *span));
         }
-        for (holds, cue) in [
-            (
-                terms.opens_with(Term::Condition) && runs_into_path,
-                Cue::Condition,
-            ),
-            (terms.opens_with(Term::Occasion), Cue::Occasion),
-            (terms.ends_with(Term::Example), Cue::Example),
-            (terms.has(Term::Planned), Cue::Planned),
-            (terms.has(Term::Former) && runs_into_path, Cue::Former),
-            (terms.has(Term::Cite) && runs_into_path, Cue::Cite),
-            (
-                terms.has(Term::Imitate) && !terms.has(Term::Negation),
-                Cue::Imitate,
-            ),
-            (
-                terms.leads_with(Term::Location) && remark::names_another_repository(terms),
-                Cue::Elsewhere,
-            ),
-        ] {
-            if holds {
-                found.push(Signal::guessed(cue, *span));
-            }
-        }
+        found.extend(guesses_in_lead_in(clause));
         if runs_into_path && terms.opens_with(Term::Or) {
             own.push(Signal::guessed(Cue::Alternative, *span));
         }
@@ -411,7 +404,7 @@ impl Walk<'_> {
     }
 
     /// An order to read that sets aside one not to: "do not load anything except".
-    fn end_of_skip(&self, Piece { terms, span, .. }: &Piece) -> Option<Signal> {
+    fn end_of_skip(&self, KnownClause { terms, span, .. }: &KnownClause) -> Option<Signal> {
         let is_forbidden = self
             .carried
             .iter()
@@ -422,14 +415,14 @@ impl Walk<'_> {
         (is_exception || is_replacement).then(|| Signal::guessed(Cue::Read, *span))
     }
 
-    fn step_over(&mut self, piece: &Piece, is_first: bool) {
+    fn step_over(&mut self, clause: &KnownClause, is_first: bool) {
         if self.depth == 0
             && self.position == Position::Leading
-            && !piece.terms.consists_of(&[Term::Joining])
+            && !clause.terms.consists_of(&[Term::Joining])
         {
             self.position = Position::InSentence;
         }
-        match piece.stop {
+        match clause.stop {
             Stop::OpenBracket => self.depth += 1,
             Stop::CloseBracket => {
                 self.depth = self.depth.saturating_sub(1);
@@ -455,14 +448,40 @@ impl Walk<'_> {
     }
 }
 
+/// What a clause before a path seems to say of it, orders aside.
+fn guesses_in_lead_in(clause: &KnownClause) -> impl Iterator<Item = Signal> {
+    let terms = &clause.terms;
+    let runs_into_path = clause.stop == Stop::End;
+    let is_elsewhere = terms.leads_with(Term::Location) && remark::names_another_repository(terms);
+    let cues = [
+        (
+            Cue::Condition,
+            runs_into_path && terms.opens_with(Term::Condition),
+        ),
+        (Cue::Occasion, terms.opens_with(Term::Occasion)),
+        (Cue::Example, terms.ends_with(Term::Example)),
+        (Cue::Planned, terms.has(Term::Planned)),
+        (Cue::Former, runs_into_path && terms.has(Term::Former)),
+        (Cue::Cite, runs_into_path && terms.has(Term::Cite)),
+        (
+            Cue::Imitate,
+            terms.has(Term::Imitate) && !terms.has(Term::Negation),
+        ),
+        (Cue::Elsewhere, is_elsewhere),
+    ];
+    cues.into_iter()
+        .filter(|(_, holds)| *holds)
+        .map(|(cue, _)| Signal::guessed(cue, clause.span))
+}
+
 /// An order not to load the path that a clause leads up to.
-fn skip_order(piece: &Piece, text: &str) -> Option<Signal> {
-    let terms = &piece.terms;
-    if label::has_stop_sign(&text[piece.span]) {
-        return Some(Signal::declared(Cue::Skip, piece.span));
+fn skip_order(clause: &KnownClause, text: &str) -> Option<Signal> {
+    let terms = &clause.terms;
+    if label::has_stop_sign(&text[clause.span]) {
+        return Some(Signal::declared(Cue::Skip, clause.span));
     }
     // In "Skip the intro and read `a.md`" the last verb counts.
-    if piece.stop != Stop::End
+    if clause.stop != Stop::End
         || terms.has_apart_from(Term::Read, Term::Skip)
         || terms.has(Term::TheRest)
     {
@@ -473,17 +492,17 @@ fn skip_order(piece: &Piece, text: &str) -> Option<Signal> {
     let ends_in_contrast =
         contrast.is_some_and(|place| (place.end..terms.word_count()).all(is_filler));
     if terms.has(Term::Skip) || remark::is_bare_skip_order(terms) {
-        Some(Signal::declared(Cue::Skip, piece.span))
+        Some(Signal::declared(Cue::Skip, clause.span))
     } else if ends_in_contrast || (terms.opens_with(Term::SkipVerb) && !terms.has(Term::Negation)) {
-        Some(Signal::guessed(Cue::Skip, piece.span))
+        Some(Signal::guessed(Cue::Skip, clause.span))
     } else {
         None
     }
 }
 
 /// The last order to read or to write in a clause. "The log of each read" has neither.
-fn verb(piece: &Piece) -> Option<Signal> {
-    let terms = &piece.terms;
+fn verb(clause: &KnownClause) -> Option<Signal> {
+    let terms = &clause.terms;
     let lead_up = terms.words_covered_by(&[Term::Modal, Term::Joining, Term::Filler]);
     let is_order = |verb: &Range<usize>| {
         verb.start <= lead_up
@@ -502,5 +521,5 @@ fn verb(piece: &Piece) -> Option<Signal> {
         _ if terms.has(Term::Negation) || terms.has(Term::Skip) => return None,
         _ => Cue::Read,
     };
-    Some(Signal::guessed(cue, piece.span))
+    Some(Signal::guessed(cue, clause.span))
 }

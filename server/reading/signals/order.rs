@@ -53,18 +53,11 @@ fn says_every_time(terms: &Terms) -> bool {
 }
 
 fn heading_over(document: &Document, entry: Span) -> Option<Span> {
-    let outline = document.outline();
-    let is_titled = outline
-        .headings
-        .first()
-        .is_some_and(|first| first.level == 1);
-    let headings = &outline.headings[usize::from(is_titled)..];
-    Some(
-        headings
-            .iter()
-            .rfind(|heading| heading.span.start < entry.start)?
-            .title,
-    )
+    let headings = document.outline().headings_below_title();
+    let over = headings
+        .iter()
+        .rfind(|heading| heading.span.start < entry.start)?;
+    Some(over.title)
 }
 
 /// The heading over an entry, and the line that introduces its list.

@@ -43,16 +43,18 @@ pub fn after_path(text: &str, remark: Span, vocabulary: &Vocabulary) -> Vec<Cita
         .next()
         .unwrap_or(head)
         .trim_end_matches(['.', ' ']);
-    let terms = vocabulary.look_up(head);
-    // "Tone section only" still ends in the word.
-    let ends_in_section = terms
-        .places(Term::Section)
-        .any(|place| place.end + 1 >= terms.word_count());
-    if head.starts_with('§') || ends_in_section {
+    if head.starts_with('§') || ends_in_section(&vocabulary.look_up(head)) {
         unquoted(text, head, vocabulary)
     } else {
         Vec::new()
     }
+}
+
+/// Whether "section" is the last word or, as in "Tone section only", the one before it.
+fn ends_in_section(terms: &Terms) -> bool {
+    terms
+        .places(Term::Section)
+        .any(|place| place.end + 1 >= terms.word_count())
 }
 
 /// The sections that the words before a path name: `the "Tone" section of`.
@@ -71,7 +73,8 @@ pub fn before_path(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Ci
 }
 
 fn quoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
-    let (mut names, mut between, mut rest) = (Vec::new(), Vec::new(), scope);
+    let (mut names, mut between) = (Vec::new(), Vec::new());
+    let mut rest = scope;
     while let Some((gap, name, after)) = next_quote(rest) {
         between.push(gap);
         names.push(name.trim());
@@ -161,10 +164,7 @@ fn unquoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
     let is_one = scope.matches("section").count() == 1 && !scope.contains("sections");
     let mut citations = Vec::new();
     for listed in scope.split([',', '+', ';', '§']) {
-        let terms = vocabulary.look_up(listed);
-        let is_called_section = terms
-            .places(Term::Section)
-            .any(|place| place.end + 1 >= terms.word_count());
+        let is_called_section = ends_in_section(&vocabulary.look_up(listed));
         for item in listed.split(if is_one { "\n" } else { " and " }) {
             for (at, end) in item.split(" through ").enumerate() {
                 let Some(span) = name_in(text, end, vocabulary) else {
