@@ -14,6 +14,7 @@ use crate::{path, words};
 
 pub const FILE_NAME: &str = "icm.toml";
 
+// How much a finding matters. A doc comment here would become part of the schema.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -196,10 +197,8 @@ impl Config {
             ));
             Settings::default()
         });
-        if let Some(scale) = settings
-            .token_scale
-            .take_if(|scale| !(0.1..=10.0).contains(scale.get_ref()))
-        {
+        let is_out_of_range = |scale: &mut Spanned<f64>| !(0.1..=10.0).contains(scale.get_ref());
+        if let Some(scale) = settings.token_scale.take_if(is_out_of_range) {
             problems.push(Problem::new(
                 scale.span(),
                 "`token-scale` must be from 0.1 to 10, such as 1.2".into(),
@@ -280,16 +279,16 @@ fn reword(message: &str) -> String {
         Some("unknown field") => "setting",
         Some("unknown variant") => "value",
         _ => {
-            let plain = message
+            return message
                 .trim()
                 .replace("usize", "a whole number")
-                .replace("f64", "a number");
-            return plain
+                .replace("f64", "a number")
                 .replace("a sequence", "a list in [brackets]")
                 .replace("a boolean", "true or false");
         }
     };
-    let (wrong, valid): (_, Vec<_>) = (names.next().unwrap_or_default(), names.collect());
+    let wrong = names.next().unwrap_or_default();
+    let valid: Vec<&str> = names.collect();
     let advice = words::suggest(
         words::nearest(wrong, valid.clone()),
         &format!("use one of {}", words::list(&valid)),

@@ -14,6 +14,7 @@ static ENCODERS: [OnceLock<Option<CoreBPE>>; 2] = [OnceLock::new(), OnceLock::ne
 static COUNTS: LazyLock<DashMap<u64, usize>> = LazyLock::new(DashMap::new);
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
 
+// The tokenizers that are built in. A doc comment here would become part of the schema.
 #[derive(
     Clone,
     Copy,
@@ -63,13 +64,13 @@ impl Tokenizer {
     /// No token spans a line feed and a following `#`, so the sections are counted apart, and a keystroke
     /// recounts only one.
     pub fn count(self, text: &str) -> Option<usize> {
-        let cuts = text
-            .match_indices("\n#")
-            .map(|(at, _)| at + 1)
-            .chain([text.len()]);
+        let mut total = 0;
         let mut start = 0;
-        cuts.map(|end| self.count_piece(&text[std::mem::replace(&mut start, end)..end]))
-            .sum()
+        for (line_feed, _) in text.match_indices("\n#") {
+            total += self.count_piece(&text[start..=line_feed])?;
+            start = line_feed + 1;
+        }
+        Some(total + self.count_piece(&text[start..])?)
     }
 
     fn count_piece(self, piece: &str) -> Option<usize> {

@@ -1,16 +1,23 @@
 //! Small helpers for messages: the nearest name, counts, and lists.
 
+/// How alike two names must be, from 0 to 1, for one to be suggested for the other.
+const CLOSE_ENOUGH: f64 = 0.6;
+/// Between names of fewer bytes, a likeness may well be chance.
+const SHORTEST_NAME: usize = 4;
+/// How many characters of two names are compared. Comparing them is quadratic.
+const COMPARED_CHARS: usize = 80;
+
 /// The candidate that `wanted` most likely meant, if any is close enough to suggest.
 pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = stem(wanted);
     let closeness = |candidate: &str| {
         let candidate = stem(candidate);
         let shorter = wanted.len().min(candidate.len());
-        let contained =
-            shorter >= 4 && (candidate.contains(&wanted) || wanted.contains(&candidate));
+        let contained = shorter >= SHORTEST_NAME
+            && (candidate.contains(&wanted) || wanted.contains(&candidate));
         let likeness = strsim::normalized_damerau_levenshtein(&wanted, &candidate);
         if contained {
-            likeness.max(0.6)
+            likeness.max(CLOSE_ENOUGH)
         } else {
             likeness
         }
@@ -18,7 +25,7 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
     candidates
         .into_iter()
         .map(|candidate| (closeness(candidate), candidate))
-        .filter(|(closeness, _)| *closeness >= 0.6)
+        .filter(|(closeness, _)| *closeness >= CLOSE_ENOUGH)
         .min_by(|a, b| b.0.total_cmp(&a.0))
         .map(|(_, candidate)| candidate)
 }
@@ -28,14 +35,16 @@ fn stem(name: &str) -> String {
     name.strip_suffix(".md")
         .unwrap_or(name)
         .chars()
-        .take(80)
+        .take(COMPARED_CHARS)
         .flat_map(char::to_lowercase)
         .collect()
 }
 
 /// Whether one keystroke turns one name into the other. `v1` and `v2`, or `plan-a` and `plan-b`, are two names.
 pub fn is_typo(a: &str, b: &str) -> bool {
-    if a.len().min(b.len()) < 4 || a.len().abs_diff(b.len()) > 2 || strsim::osa_distance(a, b) != 1
+    if a.len().min(b.len()) < SHORTEST_NAME
+        || a.len().abs_diff(b.len()) > 2
+        || strsim::osa_distance(a, b) != 1
     {
         return false;
     }
