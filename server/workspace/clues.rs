@@ -1,6 +1,6 @@
 //! What the disk says of a path that did not arrive, gathered for the verdict.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::bases::usual_bases;
 use super::folders::Zone;
@@ -73,6 +73,11 @@ impl Miss<'_> {
         self.query.reference
     }
 
+    /// Whether it opens a row or a bullet that the agent is to follow.
+    fn is_entry(&self) -> bool {
+        self.query.reading.is_leading() && self.query.reading.is_followed()
+    }
+
     fn siblings(&self) -> impl Iterator<Item = StageName<'_>> {
         let stages = self.resolver.files.layout.siblings(&self.to.reached);
         stages.iter().filter_map(|stage| stage.numbered())
@@ -117,9 +122,7 @@ impl Miss<'_> {
             return Shape::Words;
         };
         let is_padded = lost.label().starts_with('0');
-        let is_entry = reading.is_leading()
-            && reading.is_followed()
-            && (is_padded || reading.place == Place::Routes);
+        let is_entry = self.is_entry() && (is_padded || reading.place == Place::Routes);
         if is_entry || !reference.is_bare_name() || self.has_sibling_named_like(lost) {
             Shape::Path
         } else if is_padded && (reference.form == Form::Code || reference.path.ends_with('/')) {
@@ -131,10 +134,9 @@ impl Miss<'_> {
 
     /// `Input/Output` and `Readme` are words, whatever files there are.
     fn shape_in_other_case(&self) -> Shape {
-        let (reference, reading) = (self.reference(), self.query.reading);
-        let is_entry = reading.is_leading() && reading.is_followed();
-        let is_marked =
-            path::extension(reference.name()).is_some() || reference.path.ends_with('/');
+        let reference = self.reference();
+        let is_entry = self.is_entry();
+        let is_marked = reference.has_extension_or_slash();
         // A sentence may be about the spelling.
         let right = path::name(&self.to.path);
         let is_contrasted = reference.name() != right
@@ -167,60 +169,80 @@ impl Miss<'_> {
     }
 
     fn shape(&self, has_typo: bool) -> Shape {
-        let (reference, reading) = (self.reference(), self.query.reading);
-        let name = reference.name();
-        let is_markdown = path::is_markdown(name) && !name.starts_with('.');
-        let is_marked = path::extension(name).is_some() || reference.path.ends_with('/');
-        // In `memory.recall`, what follows the dot is too long for a kind of file.
-        let is_member = path::extension(name).is_some_and(|end| end.len() > "docx".len());
-        let is_anchored = has_typo || self.to.depth(&reference.path) > 0;
-        let is_entry = reading.is_leading() && reading.is_followed();
-        let first = path::segments(&reference.path)
-            .find(|name| *name != "..")
-            .unwrap_or_default();
+        let reference = self.reference();
+        if reference.path.starts_with('/') {
+            return self.shape_from_root(has_typo);
+        }
+        let is_marked = reference.has_extension_or_slash();
+        let is_dotted = reference.is_dotted();
         match reference.form {
-            // `/deploy` is a command, and `/docs/api` a page of a site.
-            _ if reference.path.starts_with('/')
-                && is_anchored
-                && (is_marked || (is_entry && has_typo)) =>
-            {
-                Shape::Path
-            }
-            _ if reference.path.starts_with('/')
-                && is_entry
-                && (is_markdown || self.is_destination()) =>
-            {
-                Shape::Loose
-            }
-            _ if reference.path.starts_with('/') => Shape::Words,
-            Form::Link
-                if is_marked || (reference.is_dotted() && !GITHUB_PAGES.contains(&first)) =>
-            {
-                Shape::Path
-            }
-            Form::Import if is_markdown || reference.is_dotted() => Shape::Path,
+            Form::Link if is_marked => Shape::Path,
+            Form::Link if is_dotted && !GITHUB_PAGES.contains(&self.first_name()) => Shape::Path,
+            Form::Import if is_dotted || self.names_markdown() => Shape::Path,
             Form::Link | Form::Import => Shape::Words,
             Form::Wikilink => Shape::Name,
-            _ if reference.is_bare_name() && is_markdown => Shape::Name,
-            _ if reference.is_bare_name() && is_marked && is_entry && has_typo => Shape::Name,
-            _ if reference.is_bare_name()
-                && is_marked
-                && is_entry
-                && !is_member
-                && reading.confidence == Confidence::Declared =>
-            {
-                Shape::Loose
-            }
-            _ if reference.is_bare_name() => Shape::Words,
-            _ if reference.is_dotted() || (is_anchored && (is_marked || is_entry)) => Shape::Path,
-            _ if is_markdown
-                && (reading.place == Place::Routes || self.is_of_the_workspace(first)) =>
-            {
-                Shape::Path
-            }
-            _ if is_marked => Shape::Loose,
-            _ => Shape::Words,
+            _ if reference.is_bare_name() => self.shape_of_bare_name(has_typo),
+            _ => self.shape_with_folders(has_typo),
         }
+    }
+
+    /// `/deploy` is a command, and `/docs/api` a page of a site.
+    fn shape_from_root(&self, has_typo: bool) -> Shape {
+        let is_marked = self.reference().has_extension_or_slash();
+        if self.is_anchored(has_typo) && (is_marked || (self.is_entry() && has_typo)) {
+            Shape::Path
+        } else if self.is_entry() && (self.names_markdown() || self.is_destination()) {
+            Shape::Loose
+        } else {
+            Shape::Words
+        }
+    }
+
+    fn shape_of_bare_name(&self, has_typo: bool) -> Shape {
+        let reference = self.reference();
+        let is_listed_file = reference.has_extension_or_slash() && self.is_entry();
+        let is_declared = self.query.reading.confidence == Confidence::Declared;
+        // In `memory.recall`, what follows the dot is too long for a kind of file.
+        let is_member =
+            path::extension(reference.name()).is_some_and(|end| end.len() > "docx".len());
+        if self.names_markdown() || (is_listed_file && has_typo) {
+            Shape::Name
+        } else if is_listed_file && is_declared && !is_member {
+            Shape::Loose
+        } else {
+            Shape::Words
+        }
+    }
+
+    fn shape_with_folders(&self, has_typo: bool) -> Shape {
+        let is_marked = self.reference().has_extension_or_slash();
+        let starts_here = self.reference().is_dotted()
+            || (self.is_anchored(has_typo) && (is_marked || self.is_entry()));
+        let is_route = self.query.reading.place == Place::Routes;
+        if starts_here || (self.names_markdown() && (is_route || self.is_of_the_workspace())) {
+            Shape::Path
+        } else if is_marked {
+            Shape::Loose
+        } else {
+            Shape::Words
+        }
+    }
+
+    fn names_markdown(&self) -> bool {
+        let name = self.reference().name();
+        path::is_markdown(name) && !name.starts_with('.')
+    }
+
+    /// Whether some of the path exists, or one keystroke would make all of it.
+    fn is_anchored(&self, has_typo: bool) -> bool {
+        has_typo || self.to.depth(&self.reference().path) > 0
+    }
+
+    /// The first name of the path, after any `../`.
+    fn first_name(&self) -> &str {
+        path::segments(&self.reference().path)
+            .find(|name| *name != "..")
+            .unwrap_or_default()
     }
 
     /// Whether its row sends the agent there, and names a file to read once it has arrived.
@@ -233,16 +255,10 @@ impl Miss<'_> {
     }
 
     /// Whether a path whose first folder is nowhere must mean this workspace all the same.
-    fn is_of_the_workspace(&self, first: &str) -> bool {
-        let name = self.reference().name();
-        let has_moved = !is_commonplace(name)
-            && self
-                .resolver
-                .files
-                .layout
-                .files_named(name)
-                .next()
-                .is_some();
+    fn is_of_the_workspace(&self) -> bool {
+        let (first, name) = (self.first_name(), self.reference().name());
+        let layout = &self.resolver.files.layout;
+        let has_moved = !is_commonplace(name) && layout.files_named(name).next().is_some();
         let is_the_methods =
             first == "stages" || (first != "docs" && self.resolver.folders.holds_references(first));
         has_moved || is_the_methods
@@ -398,7 +414,7 @@ impl Miss<'_> {
         if reference.is_dotted() || reference.is_bare_name() || reference.is_link() {
             return false;
         }
-        let is_candidate = |file: &&std::path::PathBuf| {
+        let is_candidate = |file: &&PathBuf| {
             layout.stage_of(file).is_none() && self.resolver.folders.zone(file) == self.zone
         };
         layout

@@ -217,8 +217,10 @@ fn doubt_despite_proof(reading: &Reading, clues: Clues, is_markdown: bool) -> Op
     // Among a program's files, or names in running text, one letter may well make another.
     let is_slight = !is_markdown
         || (clues.shape == Shape::Name && !reading.is_leading() && !reading.is_followed());
-    (clues.fault == Fault::Missing && is_slight && reading.confidence == Confidence::Guessed)
-        .then_some(Doubt::NotDeclared)
+    if clues.fault == Fault::Missing && is_slight && reading.confidence == Confidence::Guessed {
+        return Some(Doubt::NotDeclared);
+    }
+    None
 }
 
 fn doubt(reading: &Reading, clues: Clues) -> Option<Doubt> {
@@ -229,12 +231,15 @@ fn doubt(reading: &Reading, clues: Clues) -> Option<Doubt> {
         // Whoever makes the file, the way to it must be right.
         _ => clues.fault == Fault::Missing,
     });
-    let set_aside = reading.signal(Cue::Skip).or(reading
-        .signal(Cue::Example)
-        .filter(|_| reading.role == Role::Example));
-    let planned = reading
-        .signal(Cue::Planned)
-        .filter(|_| clues.fault == Fault::NoSuchStage && reading.place != Place::Inputs);
+    let set_aside = match reading.signal(Cue::Skip) {
+        None if reading.role == Role::Example => reading.signal(Cue::Example),
+        skip => skip,
+    };
+    let planned = if clues.fault == Fault::NoSuchStage && reading.place != Place::Inputs {
+        reading.signal(Cue::Planned)
+    } else {
+        None
+    };
     if let Some(words) = set_aside.or(excuse).or(planned) {
         Some(Doubt::Words(words))
     } else if clues.doubt.is_some() {
