@@ -159,15 +159,17 @@ pub fn namesakes<'a>(workspace: &'a Workspace, Link { to, source, .. }: Link) ->
 
 /// The folder that it was followed from.
 pub fn base(workspace: &Workspace, link: Link) -> String {
-    let (to, namesakes) = (link.to, namesakes(workspace, link));
+    let namesakes = namesakes(workspace, link);
     if namesakes.len() > 1 {
         return format!(
             "by its name alone, which could be {}",
             words::list(namesakes.iter().map(|file| workspace.show(file)))
         );
     }
-    match workspace.show(&to.base).as_str() {
-        _ if to.by_name => "by its name alone".to_owned(),
+    if link.to.by_name {
+        return "by its name alone".to_owned();
+    }
+    match workspace.show(&link.to.base).as_str() {
         "." => "from the workspace's folder".to_owned(),
         folder => format!("from `{folder}/`"),
     }

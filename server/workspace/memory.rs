@@ -11,7 +11,8 @@ use crate::model::{Document, MAPS};
 use crate::path::{self, Within};
 use crate::syntax::front_matter;
 
-const CLAUDE_MAPS: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
+const CLAUDE_MAP: &str = "CLAUDE.md";
+const MAP_IN_SETTINGS: &str = ".claude/CLAUDE.md";
 pub const LOCAL_NOTES: &str = "CLAUDE.local.md";
 const RULES: &str = ".claude/rules";
 
@@ -48,18 +49,15 @@ impl Workspace {
         let listing = self.files.listing(folder);
         let mut files = Vec::new();
         let has_settings = listing.get(".claude").is_some();
-        for name in CLAUDE_MAPS.iter().take(if has_settings { 2 } else { 1 }) {
-            files.extend(
-                Some(path::join(folder, name))
-                    .filter(|map| self.files.is_folder(map) == Some(false)),
-            );
+        files.push(path::join(folder, CLAUDE_MAP));
+        if has_settings {
+            files.push(path::join(folder, MAP_IN_SETTINGS));
         }
-        if files.is_empty() {
-            files.extend(
-                MAPS.iter()
-                    .find(|map| listing.has_file(map))
-                    .map(|map| folder.join(map)),
-            );
+        files.retain(|map| self.files.is_folder(map) == Some(false));
+        if files.is_empty()
+            && let Some(map) = MAPS.iter().find(|map| listing.has_file(map))
+        {
+            files.push(folder.join(map));
         }
         if listing.has_file(LOCAL_NOTES) {
             files.push(folder.join(LOCAL_NOTES));
@@ -116,9 +114,8 @@ impl Workspace {
                 };
                 if imported.is_loaded() {
                     seen.push(imported.path.clone());
-                    if path::extension(path::name(&imported.path)).is_none()
-                        || path::is_markdown(path::name(&imported.path))
-                    {
+                    let name = path::name(&imported.path);
+                    if path::extension(name).is_none() || path::is_markdown(name) {
                         waiting.push_back((imported.path.clone(), hop + 1));
                     }
                 }

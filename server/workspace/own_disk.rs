@@ -9,6 +9,8 @@ use crate::syntax::{InlineKind, inlines};
 use crate::text::Span;
 
 const OPENINGS: [&str; 5] = ["file:", "/Users/", "/home/", "/mnt/", "~/"];
+/// How many names of a path lead up to and into a home's own entries: `/home/me/.config`.
+const HOME_DEPTH: usize = 3;
 
 /// An absolute path or a `file:` link, and the file or folder of the project that it ends in.
 pub struct OwnDiskPath {
@@ -44,10 +46,10 @@ impl Workspace {
                     .collect(),
                 _ => continue,
             };
-            for written in candidates.into_iter().filter(|written| {
-                is_absolute(written) || Path::new(written).starts_with(&self.project)
-            }) {
-                if let Some(target) = self.fit_tail(written) {
+            for written in candidates {
+                if (is_absolute(written) || Path::new(written).starts_with(&self.project))
+                    && let Some(target) = self.fit_tail(written)
+                {
                     found.push(OwnDiskPath {
                         span: Span::of(written, text),
                         target,
@@ -66,7 +68,12 @@ impl Workspace {
             .replace('\\', "/");
         let names: Vec<&str> = path::segments(&decoded).collect();
         // What lies in a hidden folder of a home is a tool's own.
-        if names.contains(&"..") || names.iter().take(3).any(|name| name.starts_with('.')) {
+        if names.contains(&"..")
+            || names
+                .iter()
+                .take(HOME_DEPTH)
+                .any(|name| name.starts_with('.'))
+        {
             return None;
         }
         for start in 1..names.len() {

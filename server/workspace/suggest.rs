@@ -1,65 +1,50 @@
 //! What a path that leads nowhere was most likely meant to be.
 
+use std::path::Path;
+
 use super::Workspace;
 use super::source::Link;
+use super::stage::Stage;
 use crate::model::{Form, StageName, is_commonplace};
 use crate::path::{self, Within};
 use crate::words;
 
 /// The whole path as it might be written instead: with the nearest name, or to where that file is now.
 pub fn suggest(workspace: &Workspace, link: Link) -> Option<String> {
-    let Link {
-        reference,
-        to,
-        source,
-        ..
-    } = link;
-    let missing = to
-        .unreached()
-        .next()
-        .filter(|_| workspace.files.is_inside(&to.reached))?;
+    let Link { reference, to, .. } = link;
+    let missing = to.unreached().next()?;
+    if !workspace.files.is_inside(&to.reached) {
+        return None;
+    }
     let is_last = to.unreached().count() == 1;
     let listing = workspace.files.listing(&to.reached);
     // No stage reads its own output.
-    let own = source.stage.as_ref().filter(|_| link.reading.is_input());
-    let own_output = own.map(|stage| workspace.outputs.output_folder(stage));
-    let is_own_output = |path: &std::path::Path| {
+    let own_output = reading_stage(link).map(|stage| workspace.outputs.output_folder(stage));
+    let is_own_output = |path: &Path| {
         own_output
             .as_ref()
             .is_some_and(|own| path.is_within(own) || path == path::parent(own))
     };
-    let entries = listing
+    let names: Vec<&str> = listing
         .entries
         .iter()
-        .filter(|entry| is_last || entry.is_folder);
-    let names: Vec<&str> = entries
+        .filter(|entry| is_last || entry.is_folder)
         .map(|entry| &*entry.name)
         .filter(|name| !name.starts_with('.') && !is_own_output(&to.reached.join(name)))
         .collect();
-    let with_name = |name: &str| {
-        let drops_extension = reference.form == Form::Wikilink && !path::is_markdown(missing);
-        to.with_missing_name(
-            &reference.path,
-            if drops_extension {
-                name.trim_end_matches(".md")
-            } else {
-                name
-            },
-        )
+    let with_name = |mut name: &str| {
+        if reference.form == Form::Wikilink && !path::is_markdown(missing) {
+            name = name.trim_end_matches(".md");
+        }
+        to.with_missing_name(&reference.path, name)
     };
-    let typo = names
-        .iter()
-        .copied()
-        .find(|name| words::is_typo(name, missing));
+    let is_typo = |name: &&str| words::is_typo(name, missing);
+    let typo = names.iter().copied().find(is_typo);
     if let Some(name) = renamed_stage(missing, &names).or(typo) {
         return with_name(name);
     }
     if reference.is_bare_name()
-        && let Some(name) = workspace
-            .layout
-            .file_names()
-            .filter(|name| words::is_typo(name, missing))
-            .min()
+        && let Some(name) = workspace.layout.file_names().filter(is_typo).min()
     {
         return with_name(name);
     }
@@ -69,39 +54,51 @@ pub fn suggest(workspace: &Workspace, link: Link) -> Option<String> {
         .filter(|file| !is_own_output(file))
         .collect();
     // A name in capitals, such as `README.md`, is one that many folders have.
-    let is_usual_name = !reference
-        .name()
-        .trim_end_matches(".md")
-        .contains(char::is_lowercase);
+    let stem = reference.name().trim_end_matches(".md");
     if let [moved] = namesakes[..]
-        && (is_last || !is_usual_name)
+        && (is_last || stem.contains(char::is_lowercase))
         && !is_commonplace(reference.name())
     {
-        return Some(reference.in_style(&path::relative(&to.base, moved)));
+        return Some(path_to(link, moved));
     }
-    let holder = workspace
-        .contracts
-        .stage_at(&to.reached)
-        .filter(|stage| Some(stage) != own);
-    let promises = holder
-        .map(|stage| workspace.outputs.promises(&stage))
-        .unwrap_or_default();
-    if let Some(promise) = promises
-        .iter()
-        .find(|promise| promise.name() == reference.name())
+    promised_path(workspace, link).or_else(|| with_name(words::nearest(missing, names)?))
+}
+
+/// The stage that has the path as an input.
+fn reading_stage(link: Link<'_>) -> Option<&Stage> {
+    if link.reading.is_input() {
+        link.source.stage.as_ref()
+    } else {
+        None
+    }
+}
+
+/// The path to a file, from the link's base and in its style.
+fn path_to(link: Link, file: &Path) -> String {
+    link.reference
+        .in_style(&path::relative(&link.to.base, file))
+}
+
+/// The path to where a stage promises a file of that name.
+fn promised_path(workspace: &Workspace, link: Link) -> Option<String> {
+    let name = link.reference.name();
+    let reader = reading_stage(link);
+    if let Some(stage) = workspace.contracts.stage_at(&link.to.reached)
+        && Some(&stage) != reader
     {
-        return Some(reference.in_style(&path::relative(&to.base, promise.place())));
+        let promises = workspace.outputs.promises(&stage);
+        if let Some(promise) = promises.iter().find(|promise| promise.name() == name) {
+            return Some(path_to(link, promise.place()));
+        }
     }
     // The stage that makes the file may have been left out of its path.
-    let promised = own.and_then(|stage| {
-        workspace
-            .outputs
-            .promise_named(reference.name(), Some(stage), false)
-    });
-    if let Some(promise) = promised.filter(|promise| promise.is_firm && !reference.is_bare_name()) {
-        return Some(reference.in_style(&path::relative(&to.base, promise.place())));
+    let promise = workspace
+        .outputs
+        .promise_named(name, Some(reader?), false)?;
+    if !promise.is_firm || link.reference.is_bare_name() {
+        return None;
     }
-    with_name(words::nearest(missing, names)?)
+    Some(path_to(link, promise.place()))
 }
 
 /// The stage that has the missing one's name, or one like it, or else its number.

@@ -31,6 +31,7 @@ pub struct Task {
     pub line: usize,
 }
 
+/// Whatever an agent can be set to, so that `cost` and `context` treat all three alike.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unit {
     Stage(Stage),
@@ -116,10 +117,12 @@ impl Workspace {
     /// A workspace inside another, with a `CONTEXT.md` and no stages, is itself a room of that one.
     pub fn rooms(&self) -> Vec<Room> {
         let is_a_room = self.stages().is_empty() && self.root() != self.project;
-        let own = self.layout.router.iter().filter(|_| is_a_room);
-        own.chain(&self.layout.rooms)
-            .map(|file| Room::of(file))
-            .collect()
+        let mut rooms = Vec::new();
+        if is_a_room && let Some(router) = &self.layout.router {
+            rooms.push(Room::of(router));
+        }
+        rooms.extend(self.layout.rooms.iter().map(|file| Room::of(file)));
+        rooms
     }
 
     /// Every task. One that two maps of a folder both have is here once.
