@@ -3,13 +3,11 @@
 use std::rc::Rc;
 
 use super::Plan;
-use crate::model::{Document, PartKind, StageName};
+use crate::model::{Document, Part, PartKind, StageName};
 use crate::reading::{Column, Place, Role, Vocabulary, columns};
-use crate::syntax::Row;
-use crate::syntax::Table;
-use crate::text::Span;
-use crate::workspace::Contract;
-use crate::workspace::Link;
+use crate::syntax::{Row, Table};
+use crate::text::{Encoding, Span};
+use crate::workspace::{Contract, Link};
 
 const REFERENCE: &str = "Reference";
 const WHOLE: &str = "Full file";
@@ -50,13 +48,11 @@ impl Dialect {
         self.0.first().map_or("\n", |model| model.line_end())
     }
 
-    fn model(&self, kind: PartKind) -> Option<(&Document, Span, Span)> {
-        self.0.iter().find_map(|model| {
-            model
-                .meaning
-                .part(kind)
-                .map(|part| (&*model.document, part.title, part.span))
-        })
+    /// The nearest contract that has a part, and that part.
+    fn model(&self, kind: PartKind) -> Option<(&Document, &Part)> {
+        self.0
+            .iter()
+            .find_map(|model| Some((&*model.document, model.meaning.part(kind)?)))
     }
 
     /// A whole contract, with `\n` for its line ends.
@@ -67,71 +63,67 @@ impl Dialect {
         outputs: &[Entry],
         steps: &[String],
     ) -> String {
-        let title = title_of(folder_name);
-        let heading = StageName::parse(folder_name).map_or_else(
-            || title.clone(),
-            |name| {
-                let models = self
-                    .0
-                    .iter()
-                    .filter_map(|model| Some(&model.text[model.outline().title()?.title]));
-                let like = |model: &str| {
-                    let digits = StageName::number_in_title(model)?;
-                    let (before, after) = (
-                        &model[..Span::of(digits, model).start],
-                        &model[Span::of(digits, model).end..],
-                    );
-                    let between =
-                        &after[..after.find(char::is_alphanumeric).filter(|&at| at > 0)?];
-                    let label = StageName {
-                        width: digits.len().min(name.width),
-                        ..name
-                    }
-                    .label();
-                    Some(if between.contains(' ') {
-                        format!("{before}{label}{between}{title}")
-                    } else {
-                        format!("{before}{folder_name}")
-                    })
-                };
-                models
-                    .into_iter()
-                    .find_map(like)
-                    .unwrap_or_else(|| format!("Stage {}: {title}", name.label()))
-            },
-        );
-        let mut parts = vec![
-            (PartKind::Inputs, self.part(PartKind::Inputs, inputs)),
-            (PartKind::Process, self.process(steps)),
-        ];
-        parts.extend(
-            [PartKind::Checkpoints, PartKind::Audit]
-                .into_iter()
-                .filter_map(|kind| Some((kind, self.gate(kind, steps.len())?))),
-        );
-        parts.push((PartKind::Outputs, self.part(PartKind::Outputs, outputs)));
-        // A gate stands where the neighbour has it, which may be after Outputs.
-        let follows_outputs = |kind| {
-            let model = self.0.iter().find_map(|model| {
-                model
-                    .meaning
-                    .part(kind)
-                    .zip(model.meaning.part(PartKind::Outputs))
-            });
-            matches!(kind, PartKind::Checkpoints | PartKind::Audit)
-                && model.is_some_and(|(gate, outputs)| gate.span.start > outputs.span.start)
-        };
-        parts.sort_by_key(|(kind, _)| follows_outputs(*kind));
-        let parts: Vec<String> = parts.into_iter().map(|(_, text)| text).collect();
+        let mut parts = vec![self.part(PartKind::Inputs, inputs), self.process(steps)];
+        let mut after_outputs = Vec::new();
+        for kind in [PartKind::Checkpoints, PartKind::Audit] {
+            let gate = self.gate(kind, steps.len());
+            if self.follows_outputs(kind) {
+                after_outputs.extend(gate);
+            } else {
+                parts.extend(gate);
+            }
+        }
+        parts.push(self.part(PartKind::Outputs, outputs));
+        parts.extend(after_outputs);
         format!(
-            "# {heading}\n\nSay in one sentence what this stage does.\n\n{}\n",
+            "# {}\n\nSay in one sentence what this stage does.\n\n{}\n",
+            self.title(folder_name),
             parts.join("\n\n")
         )
     }
 
+    /// A contract's title, numbered as the neighbours number theirs.
+    fn title(&self, folder_name: &str) -> String {
+        let words = title_of(folder_name);
+        let Some(name) = StageName::parse(folder_name) else {
+            return words;
+        };
+        let like = |model: &str| {
+            let digits = StageName::number_in_title(model)?;
+            let number = Span::of(digits, model);
+            let (before, after) = (&model[..number.start], &model[number.end..]);
+            let between = &after[..after.find(char::is_alphanumeric)?];
+            if between.is_empty() {
+                return None;
+            }
+            if !between.contains(' ') {
+                return Some(format!("{before}{folder_name}"));
+            }
+            let width = digits.len().min(name.width);
+            let label = StageName { width, ..name }.label();
+            Some(format!("{before}{label}{between}{words}"))
+        };
+        self.0
+            .iter()
+            .find_map(|model| like(&model.text[model.outline().title()?.title]))
+            .unwrap_or_else(|| format!("Stage {}: {words}", name.label()))
+    }
+
+    /// Whether a part comes after Outputs in the nearest neighbour that has both.
+    fn follows_outputs(&self, kind: PartKind) -> bool {
+        for model in &self.0 {
+            if let Some(part) = model.meaning.part(kind)
+                && let Some(outputs) = model.meaning.part(PartKind::Outputs)
+            {
+                return part.span.start > outputs.span.start;
+            }
+        }
+        false
+    }
+
     /// A part's heading, or its bold label. A number or a tail belongs to the neighbour, and is left behind.
     fn opening(&self, kind: PartKind) -> String {
-        let Some((model, title, _)) = self.model(kind) else {
+        let Some((model, &Part { title, .. })) = self.model(kind) else {
             return format!("## {}", kind.name());
         };
         let words = model.text[title]
@@ -159,8 +151,12 @@ impl Dialect {
             .iter()
             .filter(|model| model.meaning.part(kind).is_some())
             .count();
-        let (model, _, span) = self.model(kind).filter(|_| 2 * with_one >= self.0.len())?;
-        let Some(header) = table_in(model, span).and_then(|table| table.header.as_ref()) else {
+        if 2 * with_one < self.0.len() {
+            return None;
+        }
+        let (model, part) = self.model(kind)?;
+        let Some(header) = table_in(model, part.span).and_then(|table| table.header.as_ref())
+        else {
             return Some(format!("{}\n\n{CHECK}", self.opening(kind)));
         };
         let mut cells = vec![String::new(); header.cells.len()];
@@ -200,10 +196,11 @@ impl Dialect {
             }
             _ => "## Outputs\n| Artifact | Location | Format |\n|---|---|---|\n",
         };
-        let usual = Document::new("".as_ref(), usual.to_owned(), crate::text::Encoding::PLAIN);
-        let (model, _, span) =
-            self.model(kind)
-                .unwrap_or((&usual, Span::default(), Span::new(0, usual.text.len())));
+        let usual = Document::new("".as_ref(), usual.to_owned(), Encoding::PLAIN);
+        let (model, span) = match self.model(kind) {
+            Some((model, part)) => (model, part.span),
+            None => (&usual, Span::new(0, usual.text.len())),
+        };
         let header = table_in(model, span)
             .and_then(|table| table.header.as_ref())
             .map(|header| header_like(model, header));
@@ -233,17 +230,16 @@ fn header_like(model: &Document, header: &Row) -> String {
 }
 
 /// The words that open a path's row or bullet: its first cell, or what stands before a colon.
-pub(super) fn label_of(
-    Link {
-        source, reference, ..
-    }: Link<'_>,
-) -> Option<&str> {
-    let before = source.text
-        [reference.entry.start..reference.outer.start.max(reference.entry.start)]
-        .trim_start_matches('|');
+pub(super) fn label_of(link: Link<'_>) -> Option<&str> {
+    let start = link.reference.entry.start;
+    let end = link.reference.outer.start.max(start);
+    let before = link.source.text[start..end].trim_start_matches('|');
     let (label, _) = before.split_once('|').or_else(|| before.split_once(':'))?;
-    Some(label.trim().trim_matches('*'))
-        .filter(|label| !label.is_empty() && !label.contains(['`', '/']))
+    let label = label.trim().trim_matches('*');
+    if label.is_empty() || label.contains(['`', '/']) {
+        return None;
+    }
+    Some(label)
 }
 
 fn table_in(model: &Document, part: Span) -> Option<&Table> {
@@ -258,68 +254,80 @@ fn table_in(model: &Document, part: Span) -> Option<&Table> {
 /// An entry as a row of the part's table, or else as a bullet like its others.
 fn line(model: &Document, part: Span, kind: PartKind, entry: &Entry) -> String {
     let text = &model.text;
-    let says_layer = text[part].contains("Layer 4") || text[part].contains("Layer 3");
+    let is_input = kind == PartKind::Inputs;
+    let says_layer = is_input && (text[part].contains("Layer 4") || text[part].contains("Layer 3"));
     let label = match entry.label.as_str() {
-        REFERENCE if says_layer && kind == PartKind::Inputs => "Layer 3 (reference)",
-        label if says_layer && kind == PartKind::Inputs && !label.contains("Layer") => {
-            "Layer 4 (working)"
-        }
+        REFERENCE if says_layer => "Layer 3 (reference)",
+        label if says_layer && !label.contains("Layer") => "Layer 4 (working)",
         label => label,
     };
-    let Some(table) = table_in(model, part) else {
-        let marker = model.outline().texts().find_map(|block| {
-            block
-                .marker
-                .filter(|marker| part.covers(*marker) && text[*marker].len() == 1)
-        });
-        let mut bullets = model
-            .outline()
-            .texts()
-            .filter(|block| block.marker.is_some() && part.covers(block.span));
-        let opening = bullets
-            .next()
-            .and_then(|first| text[first.span].split_once('`'))
-            .map_or("", |(opening, _)| opening.trim_end());
-        let label = match opening {
-            _ if kind != PartKind::Inputs => String::new(),
-            _ if opening.ends_with(":**") => format!("**{label}:** "),
-            _ if opening.ends_with("**:") => format!("**{label}**: "),
-            _ if opening.ends_with(':') || says_layer => format!("{label}: "),
-            _ => String::new(),
-        };
-        return format!(
-            "{} {label}{}",
-            marker.map_or("-", |marker| &text[marker]),
-            entry.place
-        );
+    if let Some(table) = table_in(model, part) {
+        return row_like(text, table, label, entry);
+    }
+    let opening = first_bullets_opening(model, part);
+    let label = if !is_input {
+        String::new()
+    } else if opening.ends_with(":**") {
+        format!("**{label}:** ")
+    } else if opening.ends_with("**:") {
+        format!("**{label}**: ")
+    } else if opening.ends_with(':') || says_layer {
+        format!("{label}: ")
+    } else {
+        String::new()
     };
+    format!("{} {label}{}", bullet_marker(model, part), entry.place)
+}
+
+/// What stands before the path in a part's first bullet.
+fn first_bullets_opening(model: &Document, part: Span) -> &str {
+    model
+        .outline()
+        .texts()
+        .find(|block| block.marker.is_some() && part.covers(block.span))
+        .and_then(|first| model.text[first.span].split_once('`'))
+        .map_or("", |(opening, _)| opening.trim_end())
+}
+
+/// The `-`, `*` or `+` that a part's bullets open with.
+fn bullet_marker(model: &Document, part: Span) -> &str {
+    model
+        .outline()
+        .texts()
+        .filter_map(|block| block.marker)
+        .find(|&marker| part.covers(marker) && model.text[marker].len() == 1)
+        .map_or("-", |marker| &model.text[marker])
+}
+
+/// An entry as a row with the columns of a table.
+fn row_like(text: &str, table: &Table, label: &str, entry: &Entry) -> String {
+    const PATHS: Column = Column::Paths(Place::Inputs);
     let columns = columns(text, table, Place::Inputs, &Vocabulary::default());
-    let places: Vec<usize> = (0..columns.len())
-        .filter(|&at| columns[at] == Column::Paths(Place::Inputs))
+    let path_columns: Vec<usize> = (0..columns.len())
+        .filter(|&at| columns[at] == PATHS)
         .collect();
-    let mut words = [label, &entry.remark].into_iter();
-    let cell = |(at, column): (usize, &Column)| match (
-        column,
-        entry.place.trim_matches('`').rsplit_once('/'),
-    ) {
-        // `File | Location` takes the name and the folder apart.
-        (Column::Paths(Place::Inputs), Some((folder, name)))
-            if places.len() > 1 && !name.is_empty() =>
-        {
-            if at == places[0] {
-                format!("`{name}`")
-            } else {
-                format!("`{folder}/`")
-            }
+    // `File | Location` takes the name and the folder apart.
+    let (first_place, other_place) = match entry.place.trim_matches('`').rsplit_once('/') {
+        Some((folder, name)) if path_columns.len() > 1 && !name.is_empty() => {
+            (format!("`{name}`"), format!("`{folder}/`"))
         }
-        (Column::Paths(Place::Inputs), _) if at == places[0] => entry.place.clone(),
-        (Column::Scope, _) => WHOLE.to_owned(),
-        (Column::Required, _) => "Yes".to_owned(),
-        (Column::Label | Column::Task, _) => words.next().unwrap_or_default().to_owned(),
-        (Column::Remark, _) => words.by_ref().last().unwrap_or_default().to_owned(),
-        (Column::Paths(_) | Column::Skipped, _) => String::new(),
+        _ => (entry.place.clone(), String::new()),
     };
-    table_row(columns.iter().enumerate().map(cell))
+    let mut words = [label, &entry.remark].into_iter();
+    let mut cells = Vec::new();
+    for (at, &column) in columns.iter().enumerate() {
+        let cell = match column {
+            PATHS if at == path_columns[0] => &first_place,
+            PATHS => &other_place,
+            Column::Scope => WHOLE,
+            Column::Required => "Yes",
+            Column::Label | Column::Task => words.next().unwrap_or_default(),
+            Column::Remark => words.by_ref().last().unwrap_or_default(),
+            Column::Paths(_) | Column::Skipped => "",
+        };
+        cells.push(cell.to_owned());
+    }
+    table_row(cells.into_iter())
 }
 
 pub(super) fn output_entry(path: &str) -> Entry {

@@ -24,7 +24,10 @@ pub const EXAMPLES: [(&str, &str); 3] = [
 ];
 const VOICE: &str = "shared/voice.md";
 const CONVENTIONS: &str = "shared/conventions.md";
+const USUAL_VOICE: &str = "Plain, direct and friendly. Short sentences, and no jargon.";
+const USUAL_CONVENTIONS: &str = "Write markdown. Name files in lower case, with hyphens.";
 
+/// The answers that a new workspace is made from, whether they come from flags or from questions.
 pub struct Blueprint {
     pub name: String,
     /// An example to copy. It brings its own stages.
@@ -43,13 +46,12 @@ pub fn init(folder: &Path, blueprint: &Blueprint) -> Result<Plan> {
         None => skeleton(blueprint)?,
     };
     if let Some((name, text)) = files.iter_mut().find(|(name, _)| name == MAPS[0]) {
-        (*name, *text) = (blueprint.map.clone(), text.replace(MAPS[0], &blueprint.map));
-        let copy = adapter::generate(text);
-        files.extend(
-            adapter::names(false)
-                .filter(|_| blueprint.map == adapter::SOURCE)
-                .map(|name| (name.to_owned(), copy.clone())),
-        );
+        name.clone_from(&blueprint.map);
+        *text = text.replace(MAPS[0], &blueprint.map);
+        if blueprint.map == adapter::SOURCE {
+            let copy = adapter::generate(text);
+            files.extend(adapter::names(false).map(|name| (name.to_owned(), copy.clone())));
+        }
     }
     let creates = files
         .into_iter()
@@ -63,16 +65,16 @@ pub fn init(folder: &Path, blueprint: &Blueprint) -> Result<Plan> {
 
 fn example(name: &str) -> Result<Vec<(String, String)>> {
     let names = EXAMPLES.map(|(name, _)| name);
-    let Some(top) = EMBEDDED.get_dir(name).filter(|_| names.contains(&name)) else {
-        refuse!(
-            "there is no template `{name}`; {}",
-            words::suggest(
-                words::nearest(name, names),
-                &format!("choose one of {}", words::list(names))
-            )
-        );
+    let top = match EMBEDDED.get_dir(name) {
+        Some(top) if names.contains(&name) => top,
+        _ => {
+            let choices = format!("choose one of {}", words::list(names));
+            let advice = words::suggest(words::nearest(name, names), &choices);
+            refuse!("there is no template `{name}`; {advice}");
+        }
     };
-    let (mut files, mut folders) = (Vec::new(), vec![top]);
+    let mut files = Vec::new();
+    let mut folders = vec![top];
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         let read = |file: &include_dir::File| {
@@ -88,12 +90,20 @@ fn example(name: &str) -> Result<Vec<(String, String)>> {
 }
 
 /// A stage or a room of the skeleton.
-struct Room {
+struct NewRoom {
     name: String,
     folder: String,
 }
 
-fn rooms(blueprint: &Blueprint) -> Result<Vec<Room>> {
+impl NewRoom {
+    /// The file that it writes, from its own folder.
+    fn output(&self) -> String {
+        let slug = StageName::parse(&self.name).map_or(&*self.name, |name| name.slug);
+        format!("output/{slug}.md")
+    }
+}
+
+fn rooms(blueprint: &Blueprint) -> Result<Vec<NewRoom>> {
     if blueprint.stages.is_empty() || blueprint.stages.len() >= StageName::LAST as usize {
         refuse!(
             "a workspace takes from 1 to 98 stages; list them with commas, as in `research,draft,review`"
@@ -121,7 +131,7 @@ fn rooms(blueprint: &Blueprint) -> Result<Vec<Room>> {
         } else {
             "stages"
         };
-        Room {
+        NewRoom {
             folder: format!("{parent}/{name}"),
             name,
         }
@@ -135,109 +145,88 @@ fn skeleton(blueprint: &Blueprint) -> Result<Vec<(String, String)>> {
     if name.is_empty() {
         refuse!("the workspace needs a name; give one");
     }
-    let or = |given: &Option<String>, usual: &str| {
-        given
-            .as_deref()
-            .map(str::trim)
-            .filter(|given| !given.is_empty())
-            .unwrap_or(usual)
-            .to_owned()
-    };
-    let routes: String = rooms
-        .iter()
-        .map(|room| {
-            format!(
-                "| {} | `{}/{CONTEXT}` |\n",
-                title_of(&room.name),
-                room.folder
-            )
-        })
-        .collect();
+    let voice = answer_or(blueprint.voice.as_deref(), USUAL_VOICE);
+    let conventions = answer_or(blueprint.conventions.as_deref(), USUAL_CONVENTIONS);
     let mut files = vec![
         (MAPS[0].to_owned(), map(&name, blueprint.topology, &rooms)),
-        (
-            CONTEXT.to_owned(),
-            format!(
-                "# {name}: routing\n\nFind the task, then open only that file.\n\n\
-                | Task | Go To |\n| --- | --- |\n{routes}"
-            ),
-        ),
-        (
-            VOICE.to_owned(),
-            format!(
-                "# Voice\n\n{}\n",
-                or(
-                    &blueprint.voice,
-                    "Plain, direct and friendly. Short sentences, and no jargon."
-                )
-            ),
-        ),
+        (CONTEXT.to_owned(), router(&name, &rooms)),
+        (VOICE.to_owned(), format!("# Voice\n\n{voice}\n")),
         (
             CONVENTIONS.to_owned(),
-            format!(
-                "# Conventions\n\n{}\n",
-                or(
-                    &blueprint.conventions,
-                    "Write markdown. Name files in lower case, with hyphens."
-                )
-            ),
+            format!("# Conventions\n\n{conventions}\n"),
         ),
     ];
-    let keep = |folder: String| (format!("{folder}/.gitkeep"), String::new());
-    files.extend((blueprint.topology == Topology::Hub).then(|| keep("input".to_owned())));
-    let output = |room: &Room| {
-        format!(
-            "output/{}.md",
-            StageName::parse(&room.name).map_or(&*room.name, |name| name.slug)
-        )
-    };
+    let empty_folder = |folder: &str| (format!("{folder}/.gitkeep"), String::new());
+    if blueprint.topology == Topology::Hub {
+        files.push(empty_folder("input"));
+    }
     for (at, room) in rooms.iter().enumerate() {
-        let entry = |label: &str, path: String, remark: &str| Entry {
-            label: label.to_owned(),
-            place: format!("`{path}`"),
-            remark: remark.to_owned(),
-        };
-        let work = match (
-            blueprint.topology,
-            at.checked_sub(1).map(|before| &rooms[before]),
-        ) {
+        let file = format!("{}/{CONTEXT}", room.folder);
+        let material = match (blueprint.topology, rooms[..at].last()) {
             (Topology::Loose, _) => {
-                files.push((format!("{}/{CONTEXT}", room.folder), loose_room(&room.name)));
+                files.push((file, loose_room(&room.name)));
                 continue;
             }
-            (Topology::Hub, _) => entry(
-                "Input",
-                "../../input/".to_owned(),
-                "What every room works from",
-            ),
-            (Topology::Pipeline, Some(before)) => entry(
+            (Topology::Hub, _) => input("Input", "../../input/", "What every room works from"),
+            (Topology::Pipeline, Some(before)) => input(
                 "Previous stage",
-                format!("../{}/{}", before.name, output(before)),
+                &format!("../{}/{}", before.name, before.output()),
                 "What this stage works from",
             ),
             (Topology::Pipeline, None) => conversation(),
         };
-        let inputs = [
-            work,
-            entry("Reference", format!("../../{VOICE}"), "How we sound"),
-            entry("Reference", format!("../../{CONVENTIONS}"), "How we work"),
-        ];
-        let contract = Dialect(Vec::new()).contract(
-            &room.name,
-            &inputs,
-            &[output_entry(&output(room))],
-            &usual_steps(&output(room)),
-        );
         files.extend([
-            (format!("{}/{CONTEXT}", room.folder), contract),
-            keep(format!("{}/references", room.folder)),
-            keep(format!("{}/output", room.folder)),
+            (file, contract(room, material)),
+            empty_folder(&format!("{}/references", room.folder)),
+            empty_folder(&format!("{}/output", room.folder)),
         ]);
     }
     Ok(files)
 }
 
-fn map(name: &str, topology: Topology, rooms: &[Room]) -> String {
+fn answer_or<'a>(answer: Option<&'a str>, usual: &'a str) -> &'a str {
+    match answer.map(str::trim) {
+        None | Some("") => usual,
+        Some(answer) => answer,
+    }
+}
+
+fn router(name: &str, rooms: &[NewRoom]) -> String {
+    let mut text = format!(
+        "# {name}: routing\n\nFind the task, then open only that file.\n\n\
+        | Task | Go To |\n| --- | --- |\n"
+    );
+    for room in rooms {
+        text += &format!(
+            "| {} | `{}/{CONTEXT}` |\n",
+            title_of(&room.name),
+            room.folder
+        );
+    }
+    text
+}
+
+fn input(label: &str, path: &str, remark: &str) -> Entry {
+    Entry {
+        label: label.to_owned(),
+        place: format!("`{path}`"),
+        remark: remark.to_owned(),
+    }
+}
+
+/// The contract of a stage that works from `material`.
+fn contract(room: &NewRoom, material: Entry) -> String {
+    let inputs = [
+        material,
+        input("Reference", &format!("../../{VOICE}"), "How we sound"),
+        input("Reference", &format!("../../{CONVENTIONS}"), "How we work"),
+    ];
+    let output = room.output();
+    let outputs = [output_entry(&output)];
+    Dialect(Vec::new()).contract(&room.name, &inputs, &outputs, &usual_steps(&output))
+}
+
+fn map(name: &str, topology: Topology, rooms: &[NewRoom]) -> String {
     let (order, parent, input) = match topology {
         Topology::Pipeline => (
             "The stages run in the order of their numbers. Each reads what the one before it wrote.",
@@ -255,7 +244,7 @@ fn map(name: &str, topology: Topology, rooms: &[Room]) -> String {
             "",
         ),
     };
-    let branch = |(at, room): (usize, &Room)| {
+    let branch = |(at, room): (usize, &NewRoom)| {
         format!(
             "    {}── {}/\n",
             if at + 1 == rooms.len() { '└' } else { '├' },

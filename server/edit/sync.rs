@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Plan;
 use crate::config::AgentFile;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::index::Unreadable;
 use crate::model::Document;
 use crate::model::adapter::{self, SOURCE, State};
@@ -14,6 +14,7 @@ use crate::text::{Encoding, Span};
 use crate::workspace::Workspace;
 use crate::{path, refuse, words};
 
+/// The place of one agent's copy of the source, with what is there now.
 pub struct Adapter {
     pub file: PathBuf,
     kind: AgentFile,
@@ -53,11 +54,10 @@ impl Adapter {
 /// The adapters that the settings ask for, written or not, and any other that was generated.
 pub fn adapters(workspace: &Workspace) -> Vec<Adapter> {
     let source = workspace.root().join(SOURCE);
-    let Some(source) = workspace
-        .files
-        .is_folder(&source)
-        .and_then(|_| workspace.files.document(&source))
-    else {
+    if workspace.files.is_folder(&source).is_none() {
+        return Vec::new();
+    }
+    let Some(source) = workspace.files.document(&source) else {
         return Vec::new();
     };
     let settings = &workspace.config.settings.sync;
@@ -113,13 +113,15 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
 }
 
 pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {
-    let source = workspace.files.load(&workspace.root().join(SOURCE)).map_err(|unreadable| match unreadable {
-        Unreadable::Missing => Error(format!(
+    let root = workspace.root();
+    let source = match workspace.files.load(&root.join(SOURCE)) {
+        Ok(source) => source,
+        Err(Unreadable::Missing) => refuse!(
             "there is no `{SOURCE}` in `{}` to write the adapters from; rename your map to that first",
-            workspace.root().display()
-        )),
-        other => Error(format!("`{SOURCE}` {other}")),
-    })?;
+            root.display()
+        ),
+        Err(unreadable) => refuse!("`{SOURCE}` {unreadable}"),
+    };
     let mut adapters = adapters(workspace);
     adapters.retain(|adapter| adapter.is_wanted);
     if let Some(blocked) = adapters.iter().find(|adapter| adapter.is_blocked) {
