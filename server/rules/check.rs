@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::report::{Checked, Finding, Fixes, Options, Report};
-use super::{RULES, Rule, blank};
+use super::{RULES, Rule, document_or_blank};
 use crate::config::Level;
 use crate::edit::{Plan, regenerate_adapters};
 use crate::model::{Document, suppression};
@@ -59,11 +59,7 @@ fn run(rules: &[&'static Rule], workspace: &Workspace, options: &Options) -> Che
     });
     drop_suppressed(findings);
     if !checked.failed_rules.is_empty() {
-        let first = workspace.layout.first_file();
-        let document = workspace
-            .files
-            .document(first)
-            .unwrap_or_else(|| blank(first));
+        let document = document_or_blank(workspace, workspace.layout.first_file());
         let what = format!("checking {}", words::list(&checked.failed_rules));
         checked.findings.insert(0, internal_error(document, &what));
     }

@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+/// The files of a workspace, or the changes to those of another example.
 #[derive(Clone, Debug, Default)]
 pub struct Example {
     pub files: Vec<(String, String)>,
@@ -30,9 +31,9 @@ impl Example {
 
     pub fn changed_by(mut self, change: &Self) -> Self {
         for (old, new) in &change.renames {
-            self.files
-                .iter_mut()
-                .for_each(|(name, _)| *name = name.replacen(old, new, 1));
+            for (name, _) in &mut self.files {
+                *name = name.replacen(old, new, 1);
+            }
         }
         self.files
             .retain(|(name, _)| change.files.iter().all(|(changed, _)| changed != name));
@@ -65,10 +66,12 @@ impl Example {
                 None => line.replace('\0', "␀"),
             });
             let fence = if text.contains("```") { "````" } else { "```" };
-            let _ = match shown.collect::<Vec<_>>().join("\n").as_str() {
-                "" => writeln!(markdown, "`{name}` exists.\n"),
-                shown => writeln!(markdown, "`{name}`:\n\n{fence}markdown\n{shown}\n{fence}\n"),
-            };
+            let shown = shown.collect::<Vec<_>>().join("\n");
+            if shown.is_empty() {
+                let _ = writeln!(markdown, "`{name}` exists.\n");
+            } else {
+                let _ = writeln!(markdown, "`{name}`:\n\n{fence}markdown\n{shown}\n{fence}\n");
+            }
         }
         markdown
     }

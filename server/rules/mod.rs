@@ -12,7 +12,6 @@ pub use example::Example;
 pub use report::{Checked, Counting, Finding, Fix, Fixes, Options, Report};
 
 use crate::config::{Config, Level, Problem};
-
 use crate::model::{Document, StageName};
 use crate::text::{Encoding, Span};
 use crate::workspace::{Fault, Layer, Verdict, Workspace};
@@ -111,6 +110,7 @@ static SLOW_RULES: &[&Rule] = &[
     &naming::RULE,
 ];
 
+/// A check with all that explains it, so that `explain`, the docs and the tests have one source.
 pub struct Rule {
     /// Public and permanent.
     pub name: &'static str,
@@ -127,17 +127,18 @@ pub struct Rule {
 
 impl Rule {
     pub fn named(name: &str) -> Result<&'static Self, String> {
-        RULES
-            .iter()
-            .copied()
-            .find(|rule| rule.name == name)
-            .ok_or_else(|| {
-                let nearest = words::nearest(name, RULES.iter().map(|rule| rule.name));
-                format!(
-                    "there is no rule `{name}`; {}",
-                    words::suggest(nearest, "`icm-lsp explain` lists them")
-                )
-            })
+        if let Some(rule) = RULES.iter().find(|rule| rule.name == name) {
+            return Ok(rule);
+        }
+        let nearest = words::nearest(name, RULES.iter().map(|rule| rule.name));
+        let advice = words::suggest(nearest, "`icm-lsp explain` lists them");
+        Err(format!("there is no rule `{name}`; {advice}"))
+    }
+
+    /// The first sentence of what it checks.
+    pub fn summary(&self) -> &'static str {
+        let checks = self.checks;
+        checks.find(". ").map_or(checks, |stop| &checks[..=stop])
     }
 
     pub fn level_name(&self) -> &'static str {
@@ -151,13 +152,13 @@ impl Rule {
 
 /// The mistakes in a settings file, with those that only the list of rules can show.
 pub fn settings_problems(config: &Config) -> Vec<Problem> {
-    let unknown = config.settings.rules.keys().filter_map(|name| {
-        Some(Problem::new(
-            name.span(),
-            Rule::named(name.get_ref()).err()?,
-        ))
-    });
-    config.problems.iter().cloned().chain(unknown).collect()
+    let mut problems = config.problems.clone();
+    for name in config.settings.rules.keys() {
+        if let Err(message) = Rule::named(name.get_ref()) {
+            problems.push(Problem::new(name.span(), message));
+        }
+    }
+    problems
 }
 
 /// The finding for a folder that a search had to leave out.
@@ -193,6 +194,13 @@ fn is_reference(workspace: &Workspace, file: &Path) -> bool {
     workspace.layer(file) == Layer::Reference
         && !path::is_readme(path::name(file))
         && (workspace.folders.is_reference(file) || is_read())
+}
+
+fn document_or_blank(workspace: &Workspace, file: &Path) -> Arc<Document> {
+    workspace
+        .files
+        .document(file)
+        .unwrap_or_else(|| blank(file))
 }
 
 /// What a finding is attached to when its file has no text.

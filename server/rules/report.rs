@@ -35,6 +35,7 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
 }
 
+/// One way to put a finding right.
 pub struct Fix {
     pub title: String,
     /// Whether it can be applied unseen.
@@ -52,6 +53,7 @@ pub enum Fixes {
     At(PathBuf, Span),
 }
 
+/// What the caller wants of a check, so that the rules do no work that would be thrown away.
 #[derive(Clone, Default)]
 pub struct Options {
     pub hints: bool,
@@ -72,6 +74,7 @@ pub enum Counting {
     Never,
 }
 
+/// What one rule writes its findings to. It gives them the rule's name and level.
 pub struct Report<'a> {
     pub(super) rule: &'static str,
     pub(super) level: Level,
@@ -229,15 +232,16 @@ impl Added<'_> {
                 *file == document.path && span.start <= asked.end && asked.start <= span.end
             }
         };
-        let plan = is_wanted
-            .then(plan)
-            .and_then(Result::ok)
-            .filter(|plan| !plan.is_empty());
-        self.finding.fixes.extend(plan.map(|plan| Fix {
-            title,
-            is_certain,
-            plan,
-        }));
+        if is_wanted
+            && let Ok(plan) = plan()
+            && !plan.is_empty()
+        {
+            self.finding.fixes.push(Fix {
+                title,
+                is_certain,
+                plan,
+            });
+        }
         self
     }
 }
