@@ -5,7 +5,7 @@ use crate::config::Level;
 use crate::model::{CONTEXT, StageName};
 use crate::path;
 use crate::reading::{Confidence, Cue};
-use crate::workspace::{Stage, Workspace, explain};
+use crate::workspace::{Link, Promise, Stage, Workspace, explain};
 
 pub static RULE: Rule = Rule {
     name: "backward-reference",
@@ -28,73 +28,74 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    let is_side_step = |stage: &Stage| stage.numbered().is_some_and(StageName::is_side_step);
-    for (reader, contract) in workspace
-        .stage_sources()
-        .filter(|(reader, _)| !is_side_step(reader))
-    {
-        for input in contract.inputs().filter(|input| input.to.is_sound()) {
-            let may_be_a_loop = input
-                .reading
-                .signal(Cue::Revision)
-                .filter(|words| words.confidence == Confidence::Guessed);
-            if input.reading.is_conditional() && may_be_a_loop.is_none() {
-                continue;
-            }
-            let path = &input.to.path;
-            let producer = workspace
-                .folders
-                .output_folder_of(path)
-                .and_then(|_| workspace.outputs.producer_of(path));
-            let owner = producer
-                .as_ref()
-                .or_else(|| workspace.layout.stage_of(path));
-            let Some(later) = owner.filter(|owner| reader.precedes(owner) && !is_side_step(owner))
-            else {
-                continue;
-            };
-            // A file that stages pass on and add to is promised by an earlier one too.
-            let is_made_earlier = |stage: &Stage| {
-                !reader.precedes(stage)
-                    && workspace
-                        .outputs
-                        .promises(stage)
-                        .iter()
-                        .any(|promise| promise.covers(path))
-            };
-            if (input.to.by_name && !input.reading.is_leading())
-                || workspace.stages().iter().any(is_made_earlier)
-            {
-                continue;
-            }
-            let (reader, later) = (reader.name(), later.name());
-            if let Some(words) = may_be_a_loop {
-                let message = format!(
-                    "`{later}` runs after `{reader}`, which is fine if {} means an earlier run; \
-    if so, mark this row as a revision loop",
-                    explain::quote(input, words)
-                );
-                report.at_link(input, message).at_most(Level::Hint);
-            } else if workspace.outputs.producer_of(path).is_some() {
-                let message = format!(
-                    "`{later}` runs after `{reader}`, so its output does not exist yet; read from an earlier stage, \
-                    reorder the two, or mark this row as a revision loop"
-                );
-                report.at_input(input, message);
-            } else {
-                let message = format!(
-                    "this belongs to `{later}`, which runs after `{reader}`; move it to a shared folder, so that \
-                    references point one way"
-                );
-                // To know what the next stage expects, a stage may well read its contract.
-                let level = if path::name(path) == CONTEXT {
-                    Level::Hint
-                } else {
-                    Level::Warning
-                };
-                report.at_input(input, message).at_most(level);
-            }
+    for (reader, contract) in workspace.stage_sources() {
+        if is_side_step(reader) {
+            continue;
         }
+        for input in contract.inputs().filter(|input| input.to.is_sound()) {
+            check_input(workspace, reader, input, report);
+        }
+    }
+}
+
+fn is_side_step(stage: &Stage) -> bool {
+    stage.numbered().is_some_and(StageName::is_side_step)
+}
+
+fn check_input(workspace: &Workspace, reader: &Stage, input: Link, report: &mut Report) {
+    let may_be_a_loop = input
+        .reading
+        .signal(Cue::Revision)
+        .filter(|words| words.confidence == Confidence::Guessed);
+    if input.reading.is_conditional() && may_be_a_loop.is_none() {
+        return;
+    }
+    let path = &input.to.path;
+    let producer = match workspace.folders.output_folder_of(path) {
+        Some(_) => workspace.outputs.producer_of(path),
+        None => None,
+    };
+    let owner = producer
+        .as_ref()
+        .or_else(|| workspace.layout.stage_of(path));
+    let Some(later) = owner.filter(|owner| reader.precedes(owner) && !is_side_step(owner)) else {
+        return;
+    };
+    // A file that stages pass on and add to is promised by an earlier one too.
+    let is_made_earlier = |stage: &Stage| {
+        let covers_it = |promise: &Promise| promise.covers(path);
+        !reader.precedes(stage) && workspace.outputs.promises(stage).iter().any(covers_it)
+    };
+    let is_name_in_passing = input.to.by_name && !input.reading.is_leading();
+    if is_name_in_passing || workspace.stages().iter().any(is_made_earlier) {
+        return;
+    }
+    let (reader, later) = (reader.name(), later.name());
+    if let Some(words) = may_be_a_loop {
+        let message = format!(
+            "`{later}` runs after `{reader}`, which is fine if {} means an earlier run; \
+            if so, mark this row as a revision loop",
+            explain::quote(input, words)
+        );
+        report.at_link(input, message).at_most(Level::Hint);
+    } else if workspace.outputs.producer_of(path).is_some() {
+        let message = format!(
+            "`{later}` runs after `{reader}`, so its output does not exist yet; read from an earlier stage, \
+            reorder the two, or mark this row as a revision loop"
+        );
+        report.at_input(input, message);
+    } else {
+        let message = format!(
+            "this belongs to `{later}`, which runs after `{reader}`; move it to a shared folder, so that \
+            references point one way"
+        );
+        // To know what the next stage expects, a stage may well read its contract.
+        let level = if path::name(path) == CONTEXT {
+            Level::Hint
+        } else {
+            Level::Warning
+        };
+        report.at_input(input, message).at_most(level);
     }
 }
 

@@ -36,6 +36,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         let is_dead = |reference: &Reference| {
             is_meant(reference) && !is_found(workspace, document, reference)
         };
+        // The maps, routers and contracts come first, and their bodies are for `broken-path`.
         let is_checked = at < workspace.sources().len();
         if !is_checked
             && workspace.files.meaning(document).references().any(is_dead)
@@ -76,9 +77,8 @@ fn check_body(workspace: &Workspace, source: &Source, report: &mut Report) {
 
 /// `[a](url)` shows how a link is written, and `/about` is a page of a site.
 fn is_meant(reference: &Reference) -> bool {
-    let is_marked = path::extension(reference.name()).is_some() || reference.path.ends_with('/');
     let is_a_path = match reference.form {
-        Form::Link => is_marked && !reference.path.starts_with('/'),
+        Form::Link => reference.has_extension_or_slash() && !reference.path.starts_with('/'),
         Form::Wikilink => reference.path.contains(char::is_alphabetic),
         _ => false,
     };

@@ -48,9 +48,9 @@ fn check(workspace: &Workspace, report: &mut Report) {
             (Some(Fault::WrongDepth), State::WrongDepth(spellings)) => {
                 wrong_depth(link, spellings, report)
             }
-            (Some(Fault::NoSuchStage), _) => missing(workspace, link, true, report),
+            (Some(Fault::NoSuchStage), _) => missing(workspace, link, report),
             (Some(Fault::Missing), _) if !is_for_want_of_a_contract(workspace, link) => {
-                missing(workspace, link, false, report)
+                missing(workspace, link, report)
             }
             _ => {}
         }
@@ -125,24 +125,20 @@ fn is_for_want_of_a_contract(workspace: &Workspace, link: Link) -> bool {
         && super::missing_contract::lacking(workspace).contains(&link.to.reached)
 }
 
-fn missing(workspace: &Workspace, link: Link, is_stage: bool, report: &mut Report) {
+fn missing(workspace: &Workspace, link: Link, report: &mut Report) {
     let Link { reference, to, .. } = link;
+    let is_stage = link.verdict.fault() == Some(Fault::NoSuchStage);
     let name = to.unreached().next().unwrap_or_else(|| reference.name());
     let is_file = to.unreached().count() == 1
         && (path::extension(name).is_some() || reference.form == Form::Wikilink);
-    let kind = match (is_stage, is_file) {
-        (true, _) => "stage",
-        (false, true) => "file",
-        (false, false) => "folder",
+    let kind = if is_stage {
+        "stage"
+    } else if is_file {
+        "file"
+    } else {
+        "folder"
     };
-    let place = match workspace.show(&to.reached) {
-        _ if reference.is_bare_name() && !is_stage => "this workspace".to_owned(),
-        _ if !is_stage && !reference.is_dotted() && to.depth(&reference.path) == 0 => {
-            "this folder or any above it".to_owned()
-        }
-        root if root == "." => "the workspace's folder".to_owned(),
-        folder => format!("`{folder}/`"),
-    };
+    let place = where_sought(workspace, link, is_stage);
     if to.state == State::Outside {
         report.at_verdict(
             link,
@@ -193,18 +189,26 @@ fn missing(workspace: &Workspace, link: Link, is_stage: bool, report: &mut Repor
     }
 }
 
+/// Where the missing name was looked for, in words.
+fn where_sought(workspace: &Workspace, Link { reference, to, .. }: Link, is_stage: bool) -> String {
+    if !is_stage && reference.is_bare_name() {
+        return "this workspace".to_owned();
+    }
+    if !is_stage && !reference.is_dotted() && to.depth(&reference.path) == 0 {
+        return "this folder or any above it".to_owned();
+    }
+    match workspace.show(&to.reached).as_str() {
+        "." => "the workspace's folder".to_owned(),
+        folder => format!("`{folder}/`"),
+    }
+}
+
 /// A new markdown file starts with a title and the sections that the row cites.
-fn starter_text(
-    Link {
-        source, reference, ..
-    }: Link,
-) -> String {
-    let Some((stem, _)) = reference
-        .name()
-        .rsplit_once('.')
-        .filter(|_| path::is_markdown(reference.name()))
-    else {
-        return String::new();
+fn starter_text(link: Link) -> String {
+    let reference = link.reference;
+    let stem = match reference.name().rsplit_once('.') {
+        Some((stem, _)) if path::is_markdown(reference.name()) => stem,
+        _ => return String::new(),
     };
     let sections: String = reference
         .citations
@@ -212,7 +216,7 @@ fn starter_text(
         .filter(|cited| cited.is_firm())
         .map(|cited| format!("\n## {}\n", cited.name))
         .collect();
-    format!("# {}\n{sections}", crate::edit::title_of(stem)).replace('\n', source.line_end())
+    format!("# {}\n{sections}", crate::edit::title_of(stem)).replace('\n', link.source.line_end())
 }
 
 #[cfg(test)]
@@ -376,7 +380,7 @@ This stage also reads `«../../shared/last.md»`.
     }
 
     #[test]
-    fn no_excuse_hides_a_renamed_stage_a_wrong_depth_or_a_slip() {
+    fn no_excuse_hides_a_renamed_stage_a_wrong_depth_or_a_typo() {
         expect(
             &RULE,
             "
@@ -483,7 +487,7 @@ private.md
     }
 
     #[test]
-    fn a_forgotten_stage_is_not_mended_with_the_stages_own_output() {
+    fn a_forgotten_stage_is_not_fixed_with_the_stages_own_output() {
         let found = expect(
             &RULE,
             "

@@ -29,30 +29,41 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// Each input that a stage cannot run without, with the reader and the writer. Backward ones have their own rule.
-fn handoffs(workspace: &Workspace) -> Vec<(&Stage, Stage, Link<'_>)> {
-    let inputs = workspace
-        .stage_sources()
-        .flat_map(|(reader, contract)| contract.inputs().map(move |input| (reader, input)));
-    let is_made = |input: &Link| {
+/// An input of one stage that another makes.
+struct Dependency<'a> {
+    reader: &'a Stage,
+    writer: Stage,
+    input: Link<'a>,
+}
+
+/// Each input that a stage cannot run without. Backward ones have their own rule.
+fn dependencies(workspace: &Workspace) -> Vec<Dependency<'_>> {
+    let is_made = |input: Link| {
         input.to.state == State::Unwritten
             || (input.to.is_sound() && workspace.folders.output_folder_of(&input.to.path).is_some())
     };
-    let needed = inputs.filter(|(_, input)| input.reading.is_surely_needed() && is_made(input));
-    let handoffs = needed.filter_map(|(reader, input)| {
-        Some((
-            reader,
-            workspace.outputs.producer_of(&input.to.path)?,
-            input,
-        ))
-    });
-    handoffs
-        .filter(|(reader, writer, _)| *reader != writer && !reader.precedes(writer))
-        .collect()
+    let mut all = Vec::new();
+    for (reader, contract) in workspace.stage_sources() {
+        for input in contract.inputs() {
+            if input.reading.is_surely_needed()
+                && is_made(input)
+                && let Some(writer) = workspace.outputs.producer_of(&input.to.path)
+                && *reader != writer
+                && !reader.precedes(&writer)
+            {
+                all.push(Dependency {
+                    reader,
+                    writer,
+                    input,
+                });
+            }
+        }
+    }
+    all
 }
 
 /// The shortest way from one place to another, with both ends.
-fn way(
+fn shortest_way(
     from: &Path,
     to: &Path,
     mut next: impl FnMut(&Path) -> Vec<PathBuf>,
@@ -75,40 +86,39 @@ fn way(
 }
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    let handoffs = handoffs(workspace);
+    let dependencies = dependencies(workspace);
     let writers_for = |folder: &Path| {
-        handoffs
+        dependencies
             .iter()
-            .filter(|(reader, ..)| reader.folder == folder)
-            .map(|(_, writer, _)| writer.folder.clone())
+            .filter(|dependency| dependency.reader.folder == folder)
+            .map(|dependency| dependency.writer.folder.clone())
             .collect()
     };
     let mut reported: Vec<PathBuf> = Vec::new();
-    // A handoff from an earlier sibling can be part of a cycle, but is never its cause.
-    for (reader, writer, input) in handoffs
-        .iter()
-        .filter(|(reader, writer, _)| !writer.precedes(reader))
-    {
-        let cycle = match workspace.layout.owns(&writer.folder) {
-            true => way(&writer.folder, &reader.folder, writers_for),
-            false => home(workspace, writer)
-                .and_then(|other| way(&other, workspace.root(), |root| suppliers(workspace, root))),
+    for dependency in &dependencies {
+        let (reader, writer) = (dependency.reader, &dependency.writer);
+        // A handoff from an earlier sibling can be part of a cycle, but is never its cause.
+        if writer.precedes(reader) {
+            continue;
+        }
+        let cycle = if workspace.layout.owns(&writer.folder) {
+            shortest_way(&writer.folder, &reader.folder, writers_for)
+        } else if let Some(other) = home(workspace, writer) {
+            shortest_way(&other, workspace.root(), |root| suppliers(workspace, root))
+        } else {
+            None
         };
-        if let Some(cycle) =
-            cycle.filter(|cycle| !cycle.iter().all(|member| reported.contains(member)))
+        if let Some(cycle) = cycle
+            && !cycle.iter().all(|member| reported.contains(member))
         {
-            let names: Vec<&str> = cycle
-                .last()
-                .into_iter()
-                .chain(&cycle)
-                .map(|member| path::name(member))
-                .collect();
+            let round = cycle.last().into_iter().chain(&cycle);
+            let names: Vec<&str> = round.map(|member| path::name(member)).collect();
             let message = format!(
                 "each of these needs the next one's output, so none can run first: `{}`; drop one of the inputs, or \
                 mark it optional",
                 names.join("` → `")
             );
-            report.at_link(*input, message);
+            report.at_link(dependency.input, message);
             reported.extend(cycle);
         }
     }
@@ -123,8 +133,9 @@ fn suppliers(workspace: &Workspace, root: &Path) -> Vec<PathBuf> {
     let Some(other) = Workspace::at(&workspace.index, root, Some(&workspace.project)) else {
         return Vec::new();
     };
-    let writers = handoffs(&other).into_iter().map(|(_, writer, _)| writer);
-    let suppliers = writers
+    let suppliers = dependencies(&other)
+        .into_iter()
+        .map(|dependency| dependency.writer)
         .filter(|writer| !other.layout.owns(&writer.folder))
         .filter_map(|writer| home(&other, &writer))
         .collect();

@@ -5,7 +5,7 @@ use crate::config::Level;
 use crate::edit::add_output;
 use crate::model::pattern;
 use crate::reading::Need;
-use crate::workspace::{State, Workspace};
+use crate::workspace::{Contract, Link, Promise, Stage, State, Workspace};
 use crate::{path, words};
 
 pub static RULE: Rule = Rule {
@@ -31,94 +31,90 @@ pub static RULE: Rule = Rule {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for (reader, contract) in workspace.stage_sources() {
-        for input in contract.inputs().filter(|input| {
-            input.to.state == State::Unwritten
+        for input in contract.inputs() {
+            let is_awaited = input.to.state == State::Unwritten
                 && !input.to.by_name
-                && input.reading.need != Need::Optional
-        }) {
-            let (file, name) = (&input.to.path, input.reference.name());
-            let writer = workspace
-                .folders
-                .output_folder_of(file)
-                .and_then(|folder| workspace.contracts.stage_at(folder));
-            let Some(writer) = writer.filter(|writer| writer != reader && !reader.precedes(writer))
-            else {
-                continue;
-            };
-            let promises = workspace.outputs.promises(&writer);
-            let named: Vec<_> = promises
-                .iter()
-                .filter(|promise| promise.is_firm && !promise.is_folder)
-                .collect();
-            if path::extension(name).is_none()
-                || named.is_empty()
-                || promises
-                    .iter()
-                    .any(|promise| promise.covers(file) && (!promise.is_folder || promise.is_firm))
+                && input.reading.need != Need::Optional;
+            if is_awaited
+                && let Some(folder) = workspace.folders.output_folder_of(&input.to.path)
+                && let Some(writer) = workspace.contracts.stage_at(folder)
+                && writer != *reader
+                && !reader.precedes(&writer)
             {
-                continue;
+                check_handoff(workspace, input, &writer, report);
             }
-            let Some(theirs) = workspace.contracts.of(&writer) else {
-                continue;
-            };
-            let misplaced = named.iter().find(|promise| {
-                promise.name() == name
-                    && workspace.folders.output_folder_of(promise.place())
-                        == workspace.folders.output_folder_of(file)
-            });
-            let is_mentioned = theirs.meaning.references().any(|mention| {
-                mention.name() == name
-                    || (!pattern::is_all_pattern(mention.name())
-                        && mention.path.contains("output")
-                        && pattern::fits(mention.name(), name))
-            });
-            if (is_mentioned && misplaced.is_none())
-                || !workspace.files.expand(input.to).files.is_empty()
-            {
-                continue;
-            }
-            if let Some(promise) = misplaced {
-                let right = input
-                    .reference
-                    .in_style(&path::relative(&input.to.base, promise.place()));
-                let message = format!(
-                    "`{}` writes `{name}` to another folder; did you mean `{right}`?",
-                    writer.name()
-                );
-                report
-                    .at_input(input, message)
-                    .respell(input, &right, false);
-                continue;
-            }
-            let names = || named.iter().map(|promise| promise.name());
-            let nearest = words::nearest(name, names())
-                .or_else(|| names().next().filter(|_| named.len() == 1));
-            let advice = words::suggest(
-                nearest,
-                &format!(
-                    "it writes {}, so use one of those, or add this to its Outputs",
-                    words::list(names())
-                ),
-            );
-            let mut finding = report.at_input(
-                input,
-                format!("`{}` does not promise `{name}`; {advice}", writer.name()),
-            );
-            if let Some(promise) = named.iter().find(|promise| Some(promise.name()) == nearest) {
-                finding.respell(
-                    input,
-                    &input
-                        .reference
-                        .in_style(&path::relative(&input.to.base, promise.place())),
-                    false,
-                );
-            }
-            finding.fix(
-                format!("Add `{name}` to the Outputs of `{}`", writer.name()),
-                || add_output(&theirs, &path::relative(&writer.folder, file)),
-            );
         }
     }
+}
+
+fn check_handoff(workspace: &Workspace, input: Link, writer: &Stage, report: &mut Report) {
+    let (file, name) = (&input.to.path, input.reference.name());
+    let promises = workspace.outputs.promises(writer);
+    let named: Vec<&Promise> = promises
+        .iter()
+        .filter(|promise| promise.is_firm && !promise.is_folder)
+        .collect();
+    let fits = |promise: &Promise| promise.covers(file) && (!promise.is_folder || promise.is_firm);
+    if path::extension(name).is_none() || named.is_empty() || promises.iter().any(fits) {
+        return;
+    }
+    let Some(writers_contract) = workspace.contracts.of(writer) else {
+        return;
+    };
+    let folders = &workspace.folders;
+    let misplaced = named.iter().find(|promise| {
+        promise.name() == name
+            && folders.output_folder_of(promise.place()) == folders.output_folder_of(file)
+    });
+    if (misplaced.is_none() && mentions(&writers_contract, name))
+        || !workspace.files.expand(input.to).files.is_empty()
+    {
+        return;
+    }
+    let path_to = |promise: &Promise| {
+        let relative = path::relative(&input.to.base, promise.place());
+        input.reference.in_style(&relative)
+    };
+    let stage = writer.name();
+    if let Some(promise) = misplaced {
+        let right = path_to(promise);
+        let message =
+            format!("`{stage}` writes `{name}` to another folder; did you mean `{right}`?");
+        report
+            .at_input(input, message)
+            .respell(input, &right, false);
+        return;
+    }
+    let names: Vec<&str> = named.iter().map(|promise| promise.name()).collect();
+    let nearest = match names[..] {
+        [only] => Some(only),
+        _ => words::nearest(name, names.iter().copied()),
+    };
+    let otherwise = format!(
+        "it writes {}, so use one of those, or add this to its Outputs",
+        words::list(&names)
+    );
+    let advice = words::suggest(nearest, &otherwise);
+    let mut finding = report.at_input(
+        input,
+        format!("`{stage}` does not promise `{name}`; {advice}"),
+    );
+    if let Some(promise) = named.iter().find(|promise| Some(promise.name()) == nearest) {
+        finding.respell(input, &path_to(promise), false);
+    }
+    finding.fix(format!("Add `{name}` to the Outputs of `{stage}`"), || {
+        add_output(&writers_contract, &path::relative(&writer.folder, file))
+    });
+}
+
+/// Whether a contract names a file anywhere, outright or by a pattern in an output folder.
+fn mentions(contract: &Contract, name: &str) -> bool {
+    contract.meaning.references().any(|mention| {
+        mention.name() == name
+            || (!pattern::is_all_pattern(mention.name())
+                && mention.path.contains("output")
+                && pattern::fits(mention.name(), name))
+    })
 }
 
 #[cfg(test)]
@@ -148,7 +144,7 @@ Keep a log in `log.md`.
     }
 
     #[test]
-    fn either_side_can_be_mended() {
+    fn either_side_can_be_fixed() {
         assert!(
             fix(TEXT, "Change")
                 .read("stages/02-b/CONTEXT.md")

@@ -1,6 +1,6 @@
 //! A numbered folder without a contract.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Report, Rule};
 use crate::config::Level;
@@ -8,7 +8,7 @@ use crate::edit::create_stage;
 use crate::model::{CONTEXT, MAPS, StageName};
 use crate::path::{self, Within};
 use crate::reading::Role;
-use crate::workspace::Workspace;
+use crate::workspace::{Stage, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "missing-contract",
@@ -39,68 +39,68 @@ const CONTENT: [&str; 12] = [
     "docs",
 ];
 
+/// The numbered folders that stand among stages and have no contract.
 pub(super) fn lacking(workspace: &Workspace) -> Vec<PathBuf> {
     let mut all = Vec::new();
     for stages in workspace.layout.groups() {
         let group = workspace.files.listing(stages[0].group());
-        let is_lacking = |folder: &PathBuf| {
-            let listing = workspace.files.listing(folder);
-            let is_asked_for = || {
-                workspace
-                    .links()
-                    .any(|link| link.to.path == folder.join(CONTEXT))
-            };
-            StageName::parse(path::name(folder)).is_some_and(|name| {
-                !CONTENT.contains(&name.slug.to_lowercase().as_str()) || is_asked_for()
-            }) && listing.failure.is_none()
-                && listing.ignoring_case(CONTEXT).next().is_none()
-                && !MAPS.iter().any(|map| listing.has_file(map))
-                && workspace.layout.owns(folder)
-                && workspace
-                    .stages()
-                    .iter()
-                    .all(|stage| !stage.folder.is_within(folder))
-                && !workspace.index.is_skipped(workspace.root(), folder, true)
-        };
-        let numbered = group.folders().filter(|entry| {
-            StageName::parse(&entry.name).is_some()
-                && workspace
-                    .layout
-                    .position_of(&group.folder.join(&*entry.name))
-                    .is_none()
-        });
-        let lacking: Vec<PathBuf> = numbered
+        let lacking: Vec<PathBuf> = group
+            .folders()
             .map(|entry| group.folder.join(&*entry.name))
-            .filter(is_lacking)
+            .filter(|folder| lacks_contract(workspace, folder))
             .collect();
-        // Numbered folders of notes may have a `CONTEXT.md` that only describes them.
-        let is_a_pipeline = || {
-            let has_parts = |stage| {
-                workspace
-                    .contract_of(stage)
-                    .is_some_and(|contract| !contract.meaning.parts.is_empty())
-            };
-            path::name(&group.folder) == "stages"
-                || stages.iter().any(has_parts)
-                || workspace.links().any(|link| {
-                    link.reading.is_followed()
-                        && lacking
-                            .iter()
-                            .any(|folder| link.to.path == folder.join(CONTEXT))
-                })
-        };
+        let numbered = stages.iter().filter_map(Stage::numbered);
         if !lacking.is_empty()
-            && is_a_pipeline()
-            && lacking.len()
-                <= stages
-                    .iter()
-                    .filter(|stage| stage.numbered().is_some())
-                    .count()
+            && is_a_pipeline(workspace, &group.folder, stages, &lacking)
+            && lacking.len() <= numbered.count()
         {
             all.extend(lacking);
         }
     }
     all
+}
+
+fn lacks_contract(workspace: &Workspace, folder: &Path) -> bool {
+    let Some(name) = StageName::parse(path::name(folder)) else {
+        return false;
+    };
+    if workspace.layout.position_of(folder).is_some() {
+        return false;
+    }
+    let listing = workspace.files.listing(folder);
+    let contract = folder.join(CONTEXT);
+    let holds_content = CONTENT.contains(&name.slug.to_lowercase().as_str());
+    if holds_content && !workspace.links().any(|link| link.to.path == contract) {
+        return false;
+    }
+    let has_instructions = listing.ignoring_case(CONTEXT).next().is_some()
+        || MAPS.iter().any(|map| listing.has_file(map));
+    let is_inside = |stage: &Stage| stage.folder.is_within(folder);
+    listing.failure.is_none()
+        && !has_instructions
+        && workspace.layout.owns(folder)
+        && !workspace.stages().iter().any(is_inside)
+        && !workspace.index.is_skipped(workspace.root(), folder, true)
+}
+
+/// Numbered folders of notes may have a `CONTEXT.md` that only describes them.
+fn is_a_pipeline(
+    workspace: &Workspace,
+    group: &Path,
+    stages: &[Stage],
+    lacking: &[PathBuf],
+) -> bool {
+    let has_parts = |stage| {
+        workspace
+            .contract_of(stage)
+            .is_some_and(|contract| !contract.meaning.parts.is_empty())
+    };
+    let is_lacking = |file: &Path| lacking.iter().any(|folder| file == folder.join(CONTEXT));
+    path::name(group) == "stages"
+        || stages.iter().any(has_parts)
+        || workspace
+            .links()
+            .any(|link| link.reading.is_followed() && is_lacking(&link.to.path))
 }
 
 fn check(workspace: &Workspace, report: &mut Report) {

@@ -67,7 +67,10 @@ fn cited_file(workspace: &Workspace, link: &Link) -> Option<Arc<Document>> {
     let is_stable = link.to.state == State::File
         && path::is_markdown(path::name(file))
         && workspace.layer(file) != Layer::Working;
-    is_stable.then(|| workspace.files.document(file)).flatten()
+    if !is_stable {
+        return None;
+    }
+    workspace.files.document(file)
 }
 
 fn check_row(workspace: &Workspace, row: &[Link], files: &[Arc<Document>], report: &mut Report) {

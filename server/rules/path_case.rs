@@ -61,7 +61,7 @@ Update `«CHANGELOG.md»` and «Shared/Voice.md», from `«../01-A/output/x.md»
     }
 
     #[test]
-    fn mends_every_name() {
+    fn fixes_every_name() {
         let text = "//- CONTEXT.md\n[v](«./Shared/Voice.md»)\n//- shared/voice.md";
         assert_eq!(
             fix(text, "Change").read("CONTEXT.md"),

@@ -31,13 +31,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
             link.to.is_sound() && !link.to.by_name && link.reading.role != Role::Example
         };
         let pointed = source.links().filter(is_a_path).find_map(|link| {
-            Some((
-                link,
-                workspace
-                    .layout
-                    .stage_of(&link.to.path)
-                    .filter(|stage| Some(*stage) != source.stage.as_ref())?,
-            ))
+            let stage = workspace.layout.stage_of(&link.to.path)?;
+            (Some(stage) != source.stage.as_ref()).then_some((link, stage))
         });
         if let Some((link, stage)) = pointed {
             report.at_link(
