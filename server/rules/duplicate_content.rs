@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::model::Words;
-use crate::model::adapter;
+use crate::model::{Words, adapter};
 use crate::workspace::{Layer, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -51,18 +50,16 @@ fn check(workspace: &Workspace, report: &mut Report) {
         for block in document.outline().texts() {
             let words = Words::new(&document.text[block.span]);
             match homes.get(words.as_str()) {
-                Some(&home) if home != file && !std::mem::replace(&mut is_reported, true) => {
-                    report.add(
-                        &document,
-                        block.span,
-                        format!(
-                            "this paragraph is in `{}` too; keep it in one file, and point to that from the other",
-                            workspace.show(home)
-                        ),
+                Some(&home) if home != file && !is_reported => {
+                    let message = format!(
+                        "this paragraph is in `{}` too; keep it in one file, and point to that from the other",
+                        workspace.show(home)
                     );
+                    report.add(&document, block.span, message);
+                    is_reported = true;
                 }
                 None if is_reference && words.iter().count() >= FEWEST_WORDS => {
-                    _ = homes.insert(words.as_str().to_owned(), file)
+                    homes.insert(words.as_str().to_owned(), file);
                 }
                 _ => {}
             }

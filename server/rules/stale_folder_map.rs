@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::list_stage;
-use crate::model::{Form, StageName};
-use crate::path;
+use crate::model::{Form, StageName, pattern};
 use crate::workspace::{Link, Stage, Workspace};
+use crate::{path, words};
 
 pub static RULE: Rule = Rule {
     name: "stale-folder-map",
@@ -47,72 +47,69 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .flat_map(|link| path::ancestors(&link.to.path))
             .collect();
         for stages in workspace.layout.groups() {
-            let beside = || {
-                drawn
-                    .iter()
-                    .filter(|link| link.to.path.parent() == Some(stages[0].group()))
-            };
-            let mut undrawn: Vec<&Stage> = stages
-                .iter()
-                .filter(|stage| !shown.contains(&*stage.folder))
-                .collect();
-            let Some(last) =
-                beside().rfind(|link| stages.iter().any(|stage| stage.folder == link.to.path))
-            else {
-                continue;
-            };
-            for (link, gone) in beside()
-                .filter(|link| !link.to.exists())
-                .filter_map(|link| Some((*link, StageName::parse(link.reference.name())?)))
-            {
-                let is_its_heir = |stage: &&Stage| {
-                    stage
-                        .numbered()
-                        .is_some_and(|name| name.slug == gone.slug || name.order() == gone.order())
-                };
-                match undrawn
-                    .iter()
-                    .position(is_its_heir)
-                    .map(|at| undrawn.remove(at).name())
-                {
-                    Some(heir) => {
-                        let spelling = link.reference.path.replace(link.reference.name(), heir);
-                        report
-                            .at_link(
-                                link,
-                                format!("the folder map shows `{gone}`, which is gone; did you mean `{heir}`?"),
-                            )
-                            .respell(link, &spelling, false);
-                    }
-                    None => {
-                        _ = report.at_link(
-                            link,
-                            format!(
-                                "the folder map shows `{gone}`, which is gone; remove its branch"
-                            ),
-                        )
-                    }
-                }
-            }
-            let is_abridged =
-                beside().any(|link| crate::model::pattern::is_pattern(link.reference.name()));
-            for stage in undrawn
-                .iter()
-                .filter(|_| !is_abridged && 2 * undrawn.len() <= stages.len())
-            {
-                report
-                    .at_link(
-                        *last,
-                        format!(
-                            "the folder map lacks `{}`; draw it beside its siblings",
-                            stage.name()
-                        ),
-                    )
-                    .fix(format!("Draw `{}`", stage.name()), || {
-                        list_stage(workspace, stage)
-                    });
-            }
+            check_group(workspace, stages, &drawn, &shown, report);
         }
+    }
+}
+
+/// Holds sibling stages against the lines that are `drawn`. `shown` has their paths, and the folders above those.
+fn check_group(
+    workspace: &Workspace,
+    stages: &[Stage],
+    drawn: &[Link],
+    shown: &FxHashSet<&Path>,
+    report: &mut Report,
+) {
+    let mut beside = drawn.to_vec();
+    beside.retain(|link| link.to.path.parent() == Some(stages[0].group()));
+    let is_a_stage = |link: &&Link| stages.iter().any(|stage| stage.folder == link.to.path);
+    let Some(&last) = beside.iter().rfind(is_a_stage) else {
+        return;
+    };
+    let mut undrawn: Vec<&Stage> = stages
+        .iter()
+        .filter(|stage| !shown.contains(&*stage.folder))
+        .collect();
+    for &link in &beside {
+        if !link.to.exists()
+            && let Some(gone) = StageName::parse(link.reference.name())
+        {
+            let renamed = take_renamed(&mut undrawn, gone);
+            report_gone(link, gone, renamed, report);
+        }
+    }
+    let is_abridged = beside
+        .iter()
+        .any(|link| pattern::is_pattern(link.reference.name()));
+    if is_abridged || 2 * undrawn.len() > stages.len() {
+        return;
+    }
+    for stage in undrawn {
+        let name = stage.name();
+        let message = format!("the folder map lacks `{name}`; draw it beside its siblings");
+        report
+            .at_link(last, message)
+            .fix(format!("Draw `{name}`"), || list_stage(workspace, stage));
+    }
+}
+
+/// Takes out the stage that has the name or the number of one that is gone.
+fn take_renamed<'a>(undrawn: &mut Vec<&'a Stage>, gone: StageName) -> Option<&'a Stage> {
+    let is_alike = |name: StageName| name.slug == gone.slug || name.order() == gone.order();
+    let at = undrawn
+        .iter()
+        .position(|stage| stage.numbered().is_some_and(is_alike))?;
+    Some(undrawn.remove(at))
+}
+
+fn report_gone(link: Link, gone: StageName, renamed: Option<&Stage>, report: &mut Report) {
+    let new_name = renamed.map(Stage::name);
+    let advice = words::suggest(new_name, "remove its branch");
+    let message = format!("the folder map shows `{gone}`, which is gone; {advice}");
+    let mut finding = report.at_link(link, message);
+    if let Some(new_name) = new_name {
+        let spelling = link.reference.path.replace(link.reference.name(), new_name);
+        finding.respell(link, &spelling, false);
     }
 }
 

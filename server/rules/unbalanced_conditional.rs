@@ -40,46 +40,48 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .collect();
         let mut open: Vec<Placeholder> = Vec::new();
         for marker in markers {
-            match (
-                marker.kind,
-                open.iter().rposition(|opening| opening.name == marker.name),
-            ) {
-                (Kind::Opens, _) => open.push(marker),
-                (_, Some(at)) => check_extent(&document, open.remove(at), marker, report),
-                // A template engine closes `{{#if}}` the same way.
-                (_, None)
-                    if !marker.is_screaming()
-                        || ["#", "^"].iter().any(|mark| {
-                            document
-                                .text
-                                .contains(&format!("{{{{{mark}{}", marker.name))
-                        }) => {}
-                (_, None) => stray(&document, marker, open.pop(), report),
+            if marker.kind == Kind::Opens {
+                open.push(marker);
+            } else if let Some(at) = open.iter().rposition(|opening| opening.name == marker.name) {
+                check_extent(&document, open.remove(at), marker, report);
+            } else if !is_of_a_template_engine(&document, marker) {
+                stray(&document, marker, open.pop(), report);
             }
         }
         for opening in open {
-            let closing = format!("{{{{/{}}}}}", opening.name);
-            report
-                .add(
-                    &document,
-                    opening.span,
-                    format!(
-                        "`{}` is never closed; add `{closing}` where the part that may be dropped ends",
-                        &document.text[opening.span]
-                    ),
-                )
-                .fix("Close it after its section", || {
-                    let section =
-                        document.outline().headings.iter().find(|heading| heading.span.start > opening.span.start);
-                    let end = document.text[..section.map_or(document.text.len(), |heading| heading.section.end)]
-                        .trim_end()
-                        .len();
-                    let mut plan = Plan::default();
-                    plan.insert_below(&document, end, &format!("\n{closing}"));
-                    plan
-                });
+            unclosed(&document, opening, report);
         }
     }
+}
+
+/// A template engine closes `{{#if}}` the same way.
+fn is_of_a_template_engine(document: &Document, closing: Placeholder) -> bool {
+    let is_opened_by = |mark| {
+        document
+            .text
+            .contains(&format!("{{{{{mark}{}", closing.name))
+    };
+    !closing.is_screaming() || is_opened_by('#') || is_opened_by('^')
+}
+
+fn unclosed(document: &Arc<Document>, opening: Placeholder, report: &mut Report) {
+    let closing = format!("{{{{/{}}}}}", opening.name);
+    let message = format!(
+        "`{}` is never closed; add `{closing}` where the part that may be dropped ends",
+        &document.text[opening.span]
+    );
+    let mut finding = report.add(document, opening.span, message);
+    finding.fix("Close it after its section", || {
+        let headings = &document.outline().headings;
+        let next = headings
+            .iter()
+            .find(|heading| heading.span.start > opening.span.start);
+        let section_end = next.map_or(document.text.len(), |heading| heading.section.end);
+        let end = document.text[..section_end].trim_end().len();
+        let mut plan = Plan::default();
+        plan.insert_below(document, end, &format!("\n{closing}"));
+        plan
+    });
 }
 
 fn stray(
@@ -89,29 +91,20 @@ fn stray(
     report: &mut Report,
 ) {
     let written = &document.text[closing.span];
-    match opening.map(|opening| opening.name) {
-        Some(name) => _ = report
-            .add(
-                document,
-                closing.span,
-                format!(
-                    "`{written}` does not close `{{{{?{name}}}}}`; did you mean `{{{{/{name}}}}}`?"
-                ),
-            )
-            .fix(format!("Change to `{{{{/{name}}}}}`"), || {
-                Plan::replacing(document, closing.name_span, name)
-            }),
-        None => {
-            _ = report.add(
-                document,
-                closing.span,
-                format!(
-                    "`{written}` closes nothing; add `{{{{?{}}}}}` above it, or remove it",
-                    closing.name
-                ),
-            )
-        }
-    }
+    let Some(Placeholder { name, .. }) = opening else {
+        let message = format!(
+            "`{written}` closes nothing; add `{{{{?{}}}}}` above it, or remove it",
+            closing.name
+        );
+        report.add(document, closing.span, message);
+        return;
+    };
+    let right = format!("{{{{/{name}}}}}");
+    let message = format!("`{written}` does not close `{{{{?{name}}}}}`; did you mean `{right}`?");
+    let mut finding = report.add(document, closing.span, message);
+    finding.fix(format!("Change to `{right}`"), || {
+        Plan::replacing(document, closing.name_span, name)
+    });
 }
 
 fn check_extent(

@@ -9,7 +9,6 @@ use crate::config::Level;
 use crate::edit::Plan;
 use crate::model::placeholder::{self, Placeholder, QUESTIONNAIRE};
 use crate::model::{Document, adapter};
-
 use crate::workspace::{Layer, Workspace};
 use crate::{path, words};
 
@@ -30,6 +29,9 @@ What is your brand called? `{{BRAND_NAME}}`
 Who reads you? `{{AUDIENCE}}`",
     check,
 };
+
+/// A file with fewer different placeholders is no form.
+const FEWEST_IN_A_FORM: usize = 4;
 
 /// The placeholders of each form that the questionnaire says to fill in from the answers without naming most of them.
 fn filled_freely<'a>(
@@ -56,7 +58,7 @@ fn filled_freely<'a>(
     });
     forms
         .filter(|names| {
-            names.len() >= 4
+            names.len() >= FEWEST_IN_A_FORM
                 && 2 * names.iter().filter(|name| unknown.contains(name)).count() > names.len()
         })
         .flatten()
@@ -67,13 +69,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
     let Some(asked) = workspace.questionnaire() else {
         return;
     };
-    let (questionnaire, file) = (
-        asked.document.clone(),
-        path::join(workspace.root(), QUESTIONNAIRE),
-    );
-    let questions: Vec<Placeholder> = placeholder::find(&questionnaire.text)
-        .filter(Placeholder::is_real)
-        .collect();
+    let questionnaire = &asked.document;
+    let file = path::join(workspace.root(), QUESTIONNAIRE);
     let others = workspace
         .written_files()
         .filter(|other| **other != file)
@@ -91,72 +88,72 @@ fn check(workspace: &Workspace, report: &mut Report) {
     if unknown.is_empty() || known.iter().all(|name| name.contains("PLACEHOLDER")) {
         return;
     }
-    let filled_freely = filled_freely(workspace, &questionnaire, &documents, &unknown);
+    let filled_freely = filled_freely(workspace, questionnaire, &documents, &unknown);
     let unknown: Vec<&str> = unknown
         .into_iter()
         .filter(|name| !filled_freely.contains(name) && !workspace.is_filled_by_each_run(name))
         .collect();
 
-    // A template's placeholders are filled in each time that it is copied, not at set-up.
-    for document in documents.iter().filter(|document| {
-        !workspace
-            .show(&document.path)
-            .to_lowercase()
-            .contains("template")
-    }) {
-        let is_checked = workspace
-            .sources()
-            .iter()
-            .any(|source| source.path == document.path);
-        let mut seen = BTreeSet::new();
-        for found in placeholder::find(&document.text).filter(|found| {
-            found.is_real() && unknown.contains(&found.name) && seen.insert(found.name)
-        }) {
-            if !is_checked && !report.wants_hints() {
-                break;
-            }
-            let nearest =
-                words::nearest(found.name, questions.iter().map(|question| question.name));
-
-            let advice = words::suggest(
-                nearest.map(|name| format!("{{{{{name}}}}}")).as_deref(),
-                "add a question for it, or write its value here",
-            );
-            let mut finding = report.add(
-                document,
-                found.span,
-                format!(
-                    "`{QUESTIONNAIRE}` never asks for `{{{{{}}}}}`, so set-up leaves it unfilled; {advice}",
-                    found.name
-                ),
-            );
-            finding.at_most(
-                if is_checked && !document.outline().is_set_apart(found.span.start) {
-                    Level::Error
-                } else {
-                    Level::Hint
-                },
-            );
-            if let Some(name) = nearest {
-                finding.fix(format!("Change to `{{{{{name}}}}}`"), || {
-                    Plan::replacing(document, found.name_span, name)
-                });
-            }
-            finding.fix("Add a question for it", || {
-                let (title, file) = (
-                    crate::edit::title_of(&found.name.to_lowercase()),
-                    workspace.show(&document.path),
-                );
-                Plan::appending(
-                    &questionnaire,
-                    &format!(
-                        "### {title}?\n- Placeholder: `{{{{{}}}}}`\n- Files: `{file}`",
-                        found.name
-                    ),
-                )
-            });
+    for document in &documents {
+        // A template's placeholders are filled in each time that it is copied, not at set-up.
+        let shown = workspace.show(&document.path);
+        if !shown.to_lowercase().contains("template") {
+            check_file(workspace, document, questionnaire, &unknown, report);
         }
     }
+}
+
+/// Reports the first use in a file of each `unknown` name.
+fn check_file(
+    workspace: &Workspace,
+    document: &Arc<Document>,
+    questionnaire: &Arc<Document>,
+    unknown: &[&str],
+    report: &mut Report,
+) {
+    let is_checked = workspace
+        .sources()
+        .iter()
+        .any(|source| source.path == document.path);
+    if !is_checked && !report.wants_hints() {
+        return;
+    }
+    let mut seen = BTreeSet::new();
+    for found in placeholder::find(&document.text) {
+        if !found.is_real() || !unknown.contains(&found.name) || seen.contains(found.name) {
+            continue;
+        }
+        seen.insert(found.name);
+        let asked = placeholder::find(&questionnaire.text).filter(Placeholder::is_real);
+        let nearest = words::nearest(found.name, asked.map(|question| question.name));
+        let advice = words::suggest(
+            nearest.map(in_braces).as_deref(),
+            "add a question for it, or write its value here",
+        );
+        let written = in_braces(found.name);
+        let message = format!(
+            "`{QUESTIONNAIRE}` never asks for `{written}`, so set-up leaves it unfilled; {advice}"
+        );
+        let mut finding = report.add(document, found.span, message);
+        if !is_checked || document.outline().is_set_apart(found.span.start) {
+            finding.at_most(Level::Hint);
+        }
+        if let Some(name) = nearest {
+            finding.fix(format!("Change to `{}`", in_braces(name)), || {
+                Plan::replacing(document, found.name_span, name)
+            });
+        }
+        finding.fix("Add a question for it", || {
+            let title = crate::edit::title_of(&found.name.to_lowercase());
+            let file = workspace.show(&document.path);
+            let question = format!("### {title}?\n- Placeholder: `{written}`\n- Files: `{file}`");
+            Plan::appending(questionnaire, &question)
+        });
+    }
+}
+
+fn in_braces(name: &str) -> String {
+    format!("{{{{{name}}}}}")
 }
 
 #[cfg(test)]
