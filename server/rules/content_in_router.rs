@@ -5,7 +5,7 @@ use crate::config::Level;
 use crate::edit::{move_section, place_for_section};
 use crate::reading::Term;
 use crate::text::Span;
-use crate::workspace::Workspace;
+use crate::workspace::{Link, Source, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "content-in-router",
@@ -29,50 +29,39 @@ const WORDS_OTHERWISE: usize = 250;
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for source in workspace.sources() {
-        let (text, headings) = (&source.text, &source.outline().headings);
-        for (at, heading) in headings
-            .iter()
-            .enumerate()
-            .filter(|(_, heading)| source.meaning.part_at(heading.title.start).is_none())
-        {
-            let body = Span::new(
-                heading.span.end,
-                headings
-                    .get(at + 1)
-                    .map_or(text.len(), |next| next.span.start),
-            );
-            let most = if source
-                .meaning
-                .vocabulary
-                .look_up(&text[heading.title])
-                .has(Term::Material)
-            {
-                WORDS_WHEN_SO_HEADED
-            } else {
-                WORDS_OTHERWISE
-            };
-            if text[body].split_whitespace().count() > most
-                && !source
-                    .links()
-                    .any(|link| body.covers(link.reference.span) && link.to.is_sound())
-            {
-                let message = format!(
-                    "this section is reference material, and a {} should only point to that; move it to a Layer 3 file",
-                    source.kind.name()
-                );
-                report
-                    .add(&source.document, heading.title, message)
-                    .try_fix("Move this section to a reference", || {
-                        move_section(
-                            workspace,
-                            source,
-                            *heading,
-                            &place_for_section(workspace, source, *heading),
-                        )
-                    });
+        let headings = &source.outline().headings;
+        for (at, &heading) in headings.iter().enumerate() {
+            let next = headings.get(at + 1);
+            let end = next.map_or(source.text.len(), |next| next.span.start);
+            if !is_material(source, heading.title, Span::new(heading.span.end, end)) {
+                continue;
             }
+            let message = format!(
+                "this section is reference material, and a {} should only point to that; move it to a Layer 3 file",
+                source.kind.name()
+            );
+            let mut finding = report.add(&source.document, heading.title, message);
+            finding.try_fix("Move this section to a reference", || {
+                let file = place_for_section(workspace, source, heading);
+                move_section(workspace, source, heading, &file)
+            });
         }
     }
+}
+
+/// Whether a section is no part of a contract, is long for its title, and points to nothing.
+fn is_material(source: &Source, title: Span, body: Span) -> bool {
+    if source.meaning.part_at(title.start).is_some() {
+        return false;
+    }
+    let terms = source.meaning.vocabulary.look_up(&source.text[title]);
+    let most = if terms.has(Term::Material) {
+        WORDS_WHEN_SO_HEADED
+    } else {
+        WORDS_OTHERWISE
+    };
+    let points_on = |link: Link| body.covers(link.reference.span) && link.to.is_sound();
+    source.text[body].split_whitespace().count() > most && !source.links().any(points_on)
 }
 
 #[cfg(test)]

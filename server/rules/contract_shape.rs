@@ -3,11 +3,10 @@
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::add_part;
-use crate::model::PartKind;
-use crate::model::Words;
+use crate::model::{PartKind, Words};
 use crate::path;
 use crate::reading::Term;
-use crate::workspace::{Source, Workspace};
+use crate::workspace::{Source, Stage, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "contract-shape",
@@ -37,7 +36,7 @@ pub static RULE: Rule = Rule {
 const OWN_FORM: usize = 4;
 
 /// Whether a heading in other words does a part's job, as `6. Write the report` does for Outputs.
-fn covers(contract: &Source, kind: PartKind) -> bool {
+fn has_in_other_words(contract: &Source, kind: PartKind) -> bool {
     let term = match kind {
         PartKind::Inputs => Term::InputsInOtherWords,
         PartKind::Outputs => Term::OutputsInOtherWords,
@@ -66,34 +65,26 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .filter_map(|stage| Some((stage, workspace.contract_of(stage)?)))
             .collect();
         let is_usual = |kind| {
-            2 * contracts
-                .iter()
-                .filter(|(_, sibling)| has(sibling, kind))
-                .count()
-                >= contracts.len()
+            let with_it = contracts.iter().filter(|(_, sibling)| has(sibling, kind));
+            2 * with_it.count() >= contracts.len()
         };
         for (at, (stage, contract)) in contracts.iter().enumerate() {
             let is_first = stage
                 .numbered()
                 .is_some_and(|name| at == 0 || name.number <= 1);
-            let mut lacking: Vec<PartKind> =
-                [PartKind::Inputs, PartKind::Process, PartKind::Outputs].into();
+            let mut lacking = vec![PartKind::Inputs, PartKind::Process, PartKind::Outputs];
             lacking.retain(|&kind| {
                 !has(contract, kind)
-                    && !covers(contract, kind)
+                    && !has_in_other_words(contract, kind)
                     && (kind != PartKind::Inputs || !is_first)
             });
             let has_its_own_form = !contract.meaning.parts.iter().any(|part| part.is_named)
                 && contract.outline().headings.len() > OWN_FORM;
             let is_odd = !has_its_own_form && lacking.iter().any(|&kind| is_usual(kind));
-            lacking.retain(|&kind| {
-                if is_odd {
-                    is_usual(kind)
-                } else {
-                    report.pedantic
-                }
-            });
-            if lacking.is_empty() {
+            if is_odd {
+                lacking.retain(|&kind| is_usual(kind));
+            }
+            if lacking.is_empty() || (!is_odd && !report.pedantic) {
                 continue;
             }
             let names = lacking
@@ -107,14 +98,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 if is_odd { ", unlike its siblings" } else { "" }
             );
             let mut finding = report.at_headline(&contract.document, message);
-            // A section under a heading of the author's own may be doing the missing part's job.
-            let title = contract.outline().title().map(|heading| heading.title);
-            let has_other_sections = contract
-                .meaning
-                .unknown_sections
-                .iter()
-                .any(|section| Some(section.title) != title);
-            if !is_odd || has_other_sections {
+            if !is_odd || has_own_sections(contract) {
                 finding.at_most(Level::Hint);
             }
             let Some(own) = workspace.contracts.of(stage) else {
@@ -122,11 +106,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             };
             for kind in lacking {
                 finding.fix(format!("Add the {} section", kind.name()), || {
-                    let output = format!(
-                        "{}/{}.md",
-                        path::name(&workspace.outputs.output_folder(stage)),
-                        stage.numbered().map_or(stage.name(), |name| name.slug)
-                    );
+                    let output = usual_output(workspace, stage);
                     let siblings = stages
                         .iter()
                         .filter_map(|sibling| workspace.contracts.of(sibling));
@@ -135,6 +115,20 @@ fn check(workspace: &Workspace, report: &mut Report) {
             }
         }
     }
+}
+
+/// A section under a heading of the author's own may be doing a missing part's job.
+fn has_own_sections(contract: &Source) -> bool {
+    let title = contract.outline().title().map(|heading| heading.title);
+    let sections = &contract.meaning.unknown_sections;
+    sections.iter().any(|section| Some(section.title) != title)
+}
+
+/// `output/draft.md`, for `01-draft`.
+fn usual_output(workspace: &Workspace, stage: &Stage) -> String {
+    let folder = workspace.outputs.output_folder(stage);
+    let slug = stage.numbered().map_or(stage.name(), |name| name.slug);
+    format!("{}/{slug}.md", path::name(&folder))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::context::Load;
+use crate::context::{Item, Load};
 use crate::workspace::{Layer, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -33,43 +33,43 @@ Use a serif.",
     check,
 };
 
+const FEWEST_STAGES: usize = 2;
+const FEWEST_REFERENCES: usize = 3;
+
+fn references(load: &Load) -> impl Iterator<Item = &Item> {
+    load.items
+        .iter()
+        .filter(|item| item.layer == Layer::Reference)
+}
+
 fn check(workspace: &Workspace, report: &mut Report) {
     let loads: Vec<Load> = workspace
         .stages()
         .iter()
         .map(|stage| Load::of_stage(workspace, stage))
         .collect();
-    let references = |load: &Load| {
-        load.items
-            .iter()
-            .filter(|item| item.layer == Layer::Reference)
-            .map(|item| (item.document.clone(), item.bytes()))
-            .collect::<Vec<_>>()
-    };
-    let own = workspace
-        .written_files()
-        .filter(|file| super::is_reference(workspace, file))
-        .filter_map(|file| workspace.files.document(file));
-    let all = own.chain(
-        loads
-            .iter()
-            .flat_map(references)
-            .map(|(document, _)| document),
-    );
-    let sizes: BTreeMap<_, _> = all
-        .map(|document| (document.path.clone(), document.text.len()))
-        .collect();
+    let mut sizes = BTreeMap::new();
+    for file in workspace.written_files() {
+        if super::is_reference(workspace, file)
+            && let Some(document) = workspace.files.document(file)
+        {
+            sizes.insert(document.path.clone(), document.text.len());
+        }
+    }
+    for item in loads.iter().flat_map(references) {
+        sizes.insert(item.document.path.clone(), item.document.text.len());
+    }
     let whole: usize = sizes.values().sum();
     let loads_most = |load: &Load| {
-        10 * references(load)
-            .iter()
-            .map(|(_, bytes)| bytes)
-            .sum::<usize>()
-            >= 9 * whole
+        let loaded: usize = references(load).map(Item::bytes).sum();
+        10 * loaded >= 9 * whole
     };
-    if let Some(first) = workspace.sources().first().filter(|_| {
-        loads.len() >= 2 && sizes.len() >= 3 && whole > 0 && loads.iter().all(loads_most)
-    }) {
+    if loads.len() >= FEWEST_STAGES
+        && sizes.len() >= FEWEST_REFERENCES
+        && whole > 0
+        && loads.iter().all(loads_most)
+        && let Some(first) = workspace.sources().first()
+    {
         report.at_headline(
             &first.document,
             "every stage loads nearly all of Layer 3; give each only the files and sections that it needs".to_owned(),

@@ -1,6 +1,6 @@
 //! Names that break the method's conventions.
 
-use super::{Report, Rule, blank};
+use super::{Report, Rule, document_or_blank};
 use crate::config::Level;
 use crate::edit::{Plan, move_path, rename_placeholder};
 use crate::model::{CONTEXT, placeholder};
@@ -23,6 +23,12 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
+    check_names(workspace, report);
+    check_placeholders(workspace, report);
+    check_output_folders(workspace, report);
+}
+
+fn check_names(workspace: &Workspace, report: &mut Report) {
     let underscored = workspace
         .stages()
         .iter()
@@ -56,10 +62,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             body.to_lowercase().replace(wrong, separator)
         );
         if right != name {
-            let document = workspace
-                .files
-                .document(file)
-                .unwrap_or_else(|| blank(file));
+            let document = document_or_blank(workspace, file);
             let mut finding = report.at_headline(
                 &document,
                 format!("`{name}` is not in lower case with `{separator}`; rename it to `{right}`"),
@@ -69,6 +72,9 @@ fn check(workspace: &Workspace, report: &mut Report) {
             });
         }
     }
+}
+
+fn check_placeholders(workspace: &Workspace, report: &mut Report) {
     for source in workspace.sources() {
         for found in placeholder::find(&source.text)
             .filter(|found| !found.is_screaming() && !found.is_shown(source))
@@ -84,6 +90,9 @@ fn check(workspace: &Workspace, report: &mut Report) {
             });
         }
     }
+}
+
+fn check_output_folders(workspace: &Workspace, report: &mut Report) {
     for (stage, contract) in workspace.stage_sources() {
         let output = workspace.outputs.output_folder(stage);
         if workspace.files.is_folder(&output) == Some(true)

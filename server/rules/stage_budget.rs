@@ -35,34 +35,26 @@ fn check(workspace: &Workspace, report: &mut Report) {
     let budget = workspace.config.settings.budgets.stage;
     for (stage, contract) in workspace.stage_sources() {
         let load = Load::of_stage(workspace, stage);
-        if !report.may_be_over(
-            workspace,
-            load.items.iter().map(|item| item.bytes()).sum(),
-            budget,
-        ) {
+        let bytes = load.items.iter().map(|item| item.bytes()).sum();
+        if !report.may_be_over(workspace, bytes, budget) {
             continue;
         }
         let cost = Cost::of(workspace, load);
-        if let Some((largest, tokens)) = cost
-            .items
-            .iter()
-            .max_by_key(|(_, tokens)| tokens)
-            .filter(|_| cost.total > budget)
+        if cost.total > budget
+            && let Some((largest, tokens)) = cost.items.iter().max_by_key(|(_, tokens)| tokens)
         {
-            let (total, budget, file, tokens) = (
-                thousands(cost.total),
-                thousands(budget),
-                workspace.show(&largest.path),
-                thousands(*tokens),
-            );
             // Only an input can be cut to sections.
             let advice = match largest.layer {
                 Layer::Reference | Layer::Working => "cite only the sections that it needs",
                 _ => "move what is seldom needed from there to a reference",
             };
             let message = format!(
-                "this stage loads about {total} tokens, over its budget of {budget}; the largest part is `{file}` \
-                ({tokens}), so {advice}"
+                "this stage loads about {} tokens, over its budget of {}; the largest part is `{}` \
+                ({}), so {advice}",
+                thousands(cost.total),
+                thousands(budget),
+                workspace.show(&largest.path),
+                thousands(*tokens),
             );
             report.at_headline(&contract.document, message);
         }

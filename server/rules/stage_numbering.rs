@@ -23,6 +23,9 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+/// From this number on, a stage is numbered to come last, and no gap before it counts.
+const NUMBERED_TO_BE_LAST: u32 = 90;
+
 fn check(workspace: &Workspace, report: &mut Report) {
     let lost = super::lost_stages(workspace);
     for stages in workspace.layout.groups() {
@@ -31,12 +34,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .iter()
             .filter_map(|folder| StageName::parse(path::name(folder)))
             .collect();
-        let counts_in_tens = names
+        let tens = names
             .iter()
-            .filter(|name| name.number >= 10 && name.number % 10 == 0)
-            .count()
-            * 2
-            > names.len();
+            .filter(|name| name.number >= 10 && name.number % 10 == 0);
+        let counts_in_ones = names.len() > 1 && 2 * tens.count() <= names.len();
         // A number may go on from another folder's stages, and a path to a lost stage has been reported already.
         let is_accounted_for = |number: u32| {
             let elsewhere = workspace
@@ -59,36 +60,26 @@ fn check(workspace: &Workspace, report: &mut Report) {
             let before = at.checked_sub(1).map(|before| names[before]);
             let skipped = (before.map_or(1, |before| before.number + 1)..name.number)
                 .find(|&number| !is_accounted_for(number));
-            let (message, level) = match (
-                skipped.filter(|_| !counts_in_tens && names.len() > 1 && name.number < 90),
-                before,
-            ) {
-                (Some(number), _) => (
-                    format!(
-                        "there is no stage {} before `{name}`",
-                        StageName {
-                            number,
-                            letter: "",
-                            ..*name
-                        }
-                        .label()
-                    ),
-                    Level::Warning,
-                ),
-                (_, Some(before)) if before.order() == name.order() => (
-                    format!(
-                        "`{name}` has the same number as `{before}`, so their order is unclear"
-                    ),
-                    Level::Hint,
-                ),
-                _ if name.width == 1 => (
-                    format!("`{name}` has an unpadded number, so it would sort after 10"),
-                    Level::Hint,
-                ),
-                _ => {
-                    check_title(contract, *name, report);
-                    continue;
-                }
+            let (message, level) = if let Some(number) = skipped
+                && counts_in_ones
+                && name.number < NUMBERED_TO_BE_LAST
+            {
+                let number = format!("{number:0width$}", width = name.width);
+                let message = format!("there is no stage {number} before `{name}`");
+                (message, Level::Warning)
+            } else if let Some(before) = before
+                && before.order() == name.order()
+            {
+                let message = format!(
+                    "`{name}` has the same number as `{before}`, so their order is unclear"
+                );
+                (message, Level::Hint)
+            } else if name.width == 1 {
+                let message = format!("`{name}` has an unpadded number, so it would sort after 10");
+                (message, Level::Hint)
+            } else {
+                check_title(contract, *name, report);
+                continue;
             };
             let message = format!("{message}; renumber the stages, which fixes every path too");
             report
@@ -105,10 +96,8 @@ fn check_title(contract: &Source, name: StageName, report: &mut Report) {
         .title()
         .and_then(|title| StageName::number_in_title(&contract.text[title.title]));
     if let Some(digits) = title.filter(|digits| digits.parse() != Ok(name.number)) {
-        let (span, right) = (
-            Span::of(digits, &contract.text),
-            format!("{:0width$}", name.number, width = digits.len()),
-        );
+        let span = Span::of(digits, &contract.text);
+        let right = format!("{:0width$}", name.number, width = digits.len());
         let mut finding = report.add(
             &contract.document,
             span,

@@ -30,11 +30,10 @@ pub static RULE: Rule = Rule {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for adapter in adapters(workspace) {
-        let Some(((document, state), source)) = adapter
-            .existing
-            .as_ref()
-            .zip(workspace.files.document(&workspace.root().join(SOURCE)))
-        else {
+        let Some(source) = workspace.files.document(&workspace.root().join(SOURCE)) else {
+            return;
+        };
+        let Some((document, state)) = &adapter.existing else {
             continue;
         };
         let name = workspace.show(&adapter.file);

@@ -28,11 +28,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             FileKind::Contract => budgets.contract,
             _ => budgets.router,
         };
-        let tokens = report
-            .may_be_over(workspace, source.text.len(), budget)
-            .then(|| workspace.tokens(&source.text))
-            .flatten();
-        if let Some(tokens) = tokens.filter(|&tokens| tokens > budget) {
+        if report.may_be_over(workspace, source.text.len(), budget)
+            && let Some(tokens) = workspace.tokens(&source.text)
+            && tokens > budget
+        {
             let message = format!(
                 "this {} has about {} tokens, over its budget of {}; move detail to a reference",
                 source.kind.name(),

@@ -9,8 +9,7 @@ use crate::config::Level;
 use crate::edit::list_stage;
 use crate::model::CONTEXT;
 use crate::reading::Role;
-use crate::workspace::Source;
-use crate::workspace::{FileKind, Stage, Workspace};
+use crate::workspace::{FileKind, Source, Stage, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "unrouted-stage",
@@ -72,10 +71,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             text.contains(stage.name())
                 && (stage.numbered().is_some() || text.contains(&format!("{}/", stage.name())))
         };
-        let is_a_blank = stage.name().starts_with(['_', '.'])
+        let is_a_template = stage.name().starts_with(['_', '.'])
             || stage.numbered().map_or(stage.name(), |name| name.slug) == "template";
         is_lost
-            || is_a_blank
+            || is_a_template
             || workspace.routers().any(|source| by_name(&source.text))
             || by_pattern()
     };
@@ -91,10 +90,12 @@ fn check(workspace: &Workspace, report: &mut Report) {
             .iter()
             .filter(|stage| routes.iter().any(|route| route.routes_to(stage)))
             .count();
+        if 2 * listed < stages.len() {
+            continue;
+        }
         let Some(last) = routes
             .iter()
             .rfind(|route| stages.iter().any(|stage| route.routes_to(stage)))
-            .filter(|_| 2 * listed >= stages.len())
         else {
             continue;
         };

@@ -5,7 +5,7 @@ use crate::config::Level;
 use crate::model::PartKind;
 use crate::path::Within;
 use crate::reading::{Role, Term};
-use crate::workspace::{Link, Source, Workspace};
+use crate::workspace::{Link, Source, State, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "unused-output",
@@ -47,17 +47,14 @@ fn check(workspace: &Workspace, report: &mut Report) {
         let mut later = later
             .filter_map(|other| workspace.contract_of(other))
             .peekable();
-        let (promises, output) = (
-            workspace.outputs.promises(stage),
-            workspace.outputs.output_folder(stage),
-        );
-        let Some(part) = contract
-            .meaning
-            .part(PartKind::Outputs)
-            .filter(|_| promises.iter().any(|promise| promise.is_firm))
-        else {
+        let promises = workspace.outputs.promises(stage);
+        let output = workspace.outputs.output_folder(stage);
+        let Some(part) = contract.meaning.part(PartKind::Outputs) else {
             continue;
         };
+        if !promises.iter().any(|promise| promise.is_firm) {
+            continue;
+        }
         let reads_it = |link: Link| {
             let is_its = link.to.path.is_within(&output)
                 || link.to.path == stage.folder
@@ -65,7 +62,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     promise.covers(&link.to.path) || link.to.covers(promise.place())
                 });
             !matches!(link.reading.role, Role::Excluded | Role::Output)
-                && (link.reading.is_followed() || link.to.state != crate::workspace::State::Folder)
+                && (link.reading.is_followed() || link.to.state != State::Folder)
                 && is_its
         };
         // Inputs in words, such as "the draft from the last stage", may well be this output.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{Report, Rule, blank};
+use super::{Report, Rule, document_or_blank};
 use crate::config::Level;
 use crate::model::{CONTEXT, is_commonplace};
 use crate::path::{self, Within};
@@ -42,6 +42,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .filter_map(|link| suggest(workspace, *link))
         .collect();
     check_shared(workspace, &suggested, report);
+    check_stages(workspace, &links, &suggested, report);
+}
+
+fn check_stages(workspace: &Workspace, links: &[Link], suggested: &[String], report: &mut Report) {
     // Most are named outright, and need not be held against every path.
     let named: FxHashSet<&Path> = links.iter().map(|link| link.to.path.as_path()).collect();
     for stage in workspace.stages() {
@@ -76,10 +80,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 && !suggested.iter().any(|path| path.ends_with(name))
                 && !is_named()
             {
-                let document = workspace
-                    .files
-                    .document(file)
-                    .unwrap_or_else(|| blank(file));
+                let document = document_or_blank(workspace, file);
                 report.add(
                     &document,
                     document.lines().around(0),
