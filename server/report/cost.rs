@@ -4,12 +4,10 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-
 use unicode_width::UnicodeWidthStr;
 
 use super::{BOLD, DIM, RED, heading, pad, paint};
 use crate::context::{Cost, disclaimer, whole_workspace};
-
 use crate::words::{self, thousands};
 use crate::workspace::{Layer, Link, Unit, Workspace};
 
@@ -35,7 +33,8 @@ fn bar(cost: &Cost, budget: usize) -> String {
     let most = BUDGET_WIDTH * 3 / 2;
     let scale =
         (BUDGET_WIDTH as f64 / budget.max(1) as f64).min(most as f64 / cost.total.max(1) as f64);
-    let (mut bar, mut drawn, mut sum) = (String::new(), 0, 0);
+    let mut bar = String::new();
+    let (mut drawn, mut sum) = (0, 0);
     for layer in Layer::ALL
         .into_iter()
         .filter(|&layer| cost.in_layer(layer) > 0)
@@ -47,16 +46,14 @@ fn bar(cost: &Cost, budget: usize) -> String {
         bar += &glyphs(layer, width);
         drawn += width;
     }
-    match cost.total.checked_sub(budget).filter(|&over| over > 0) {
-        Some(over) => format!("{bar} {}", paint(RED, format!("{} over", thousands(over)))),
-        None => format!(
-            "{bar}{}",
-            paint(
-                DIM,
-                format!("{}│", "·".repeat(BUDGET_WIDTH.saturating_sub(drawn)))
-            )
-        ),
-    }
+    let end = if cost.total > budget {
+        bar.push(' ');
+        paint(RED, format!("{} over", thousands(cost.total - budget)))
+    } else {
+        let unused = "·".repeat(BUDGET_WIDTH.saturating_sub(drawn));
+        paint(DIM, format!("{unused}│"))
+    };
+    bar + &end
 }
 
 /// The label of a bar. A task stands under the room that it belongs to.
@@ -177,10 +174,8 @@ pub fn overview(workspace: &Workspace, base: &Path) -> String {
 
 /// Every item of one unit, and the largest saving to be had.
 pub fn detail(workspace: &Workspace, unit: &Unit) -> String {
-    let (cost, budget) = (
-        Cost::of_unit(workspace, unit),
-        workspace.config.settings.budgets.stage,
-    );
+    let cost = Cost::of_unit(workspace, unit);
+    let budget = workspace.config.settings.budgets.stage;
     let mut text = format!(
         "{}  {} of {}\n{}\n\n",
         paint(BOLD, unit.name()),
@@ -189,8 +184,11 @@ pub fn detail(workspace: &Workspace, unit: &Unit) -> String {
         bar(&cost, budget)
     );
     for (item, tokens) in &cost.items {
-        let (layer, mut label) = (item.layer, item.label(&workspace.show(&item.path)));
-        label.extend(item.note.iter().map(|note| format!(" ({note})")));
+        let layer = item.layer;
+        let mut label = item.label(&workspace.show(&item.path));
+        if let Some(note) = &item.note {
+            label += &format!(" ({note})");
+        }
         let _ = writeln!(
             text,
             "  {} {} {:9} {:>7}  {}",
@@ -226,10 +224,8 @@ pub fn detail(workspace: &Workspace, unit: &Unit) -> String {
         }));
     }
     if let Some(saving) = cost.largest_saving(workspace) {
-        let (file, tokens) = (
-            workspace.show(&saving.file),
-            words::count(saving.tokens, "token"),
-        );
+        let file = workspace.show(&saving.file);
+        let tokens = words::count(saving.tokens, "token");
         let advice = format!(
             "Largest saving: `{file}` is loaded whole. Citing one section, even its largest, \"{}\", \
             would save {tokens}.",

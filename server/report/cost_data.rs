@@ -9,6 +9,7 @@ use crate::context::{Cost, Uncounted, whole_workspace};
 use crate::path;
 use crate::workspace::{Unit, Workspace};
 
+/// The cost of one unit, as `cost` and the graph both write it in JSON.
 #[derive(Serialize)]
 pub struct UnitCost {
     pub path: String,

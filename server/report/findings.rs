@@ -8,6 +8,7 @@ use super::summary::Summary;
 use crate::config::Level;
 use crate::words;
 
+/// How `check` prints its findings. The comment on each is its line in `--help`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// Source snippets, for people
@@ -41,14 +42,9 @@ impl Record {
         let snippet = Snippet::source(self.excerpt.concat())
             .line_start(self.line)
             .path(words::one_line(&self.path));
-        let group =
-            level
-                .primary_title(&self.message)
-                .id(self.rule)
-                .element(snippet.annotation(
-                    AnnotationKind::Primary.span(before.len()..before.len() + marked.len()),
-                ));
-        Renderer::styled().render(&[group]) + "\n\n"
+        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+        let title = level.primary_title(&self.message).id(self.rule);
+        Renderer::styled().render(&[title.element(snippet.annotation(mark))]) + "\n\n"
     }
 
     fn github(&self) -> String {
@@ -84,7 +80,7 @@ impl Record {
 
 pub fn render(records: &[Record], summary: &Summary, format: Format) -> String {
     #[derive(Serialize)]
-    struct Report<'a> {
+    struct JsonReport<'a> {
         version: u32,
         findings: &'a [Record],
         summary: &'a Summary,
@@ -93,7 +89,7 @@ pub fn render(records: &[Record], summary: &Summary, format: Format) -> String {
         Format::Pretty => records.iter().map(Record::pretty).collect(),
         Format::Concise => records.iter().map(Record::concise).collect(),
         Format::Github => records.iter().map(Record::github).collect(),
-        Format::Json => super::json(&Report {
+        Format::Json => super::json(&JsonReport {
             version: super::VERSION,
             findings: records,
             summary,

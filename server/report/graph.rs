@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use super::cost_data::UnitCost;
 use super::record::Record;
 use crate::context::{expand_in_run, whole_workspace};
-use crate::model::section;
+use crate::model::{Document, section};
 use crate::rules::{self, Options};
 use crate::runs::Status;
-use crate::workspace::{State, Unit, Workspace};
+use crate::workspace::{Link, Stage, State, Unit, Workspace};
 use crate::{path, words};
 
 const PAGE: &str = include_str!("../../templates/page/page.html");
@@ -28,6 +28,7 @@ struct Edge {
     label: String,
 }
 
+/// All that is drawn of some workspaces. It is the JSON report, and the chart and the page are made from it.
 #[derive(Serialize)]
 pub struct Graph {
     version: u32,
@@ -47,20 +48,19 @@ impl Graph {
             .map(Workspace::tokenizer)
             .unwrap_or_default()
             .name();
-        let (stages, edges, findings) = Default::default();
         let mut graph = Self {
             version: super::VERSION,
             tokenizer,
             workspaces: Vec::new(),
-            stages,
+            stages: Vec::new(),
             rooms: Vec::new(),
             tasks: Vec::new(),
-            edges,
-            findings,
+            edges: BTreeSet::new(),
+            findings: Vec::new(),
         };
-        workspaces
-            .iter()
-            .for_each(|workspace| graph.add(workspace, base));
+        for workspace in workspaces {
+            graph.add(workspace, base);
+        }
         graph
     }
 
@@ -75,11 +75,7 @@ impl Graph {
         }));
         for (stage, standing) in workspace.stages().iter().zip(&Status::of(workspace).stages) {
             let contract = workspace.contract_of(stage);
-            let title = contract.and_then(|contract| {
-                Some(section::plain(
-                    &contract.text[contract.outline().title()?.title],
-                ))
-            });
+            let title = contract.and_then(|contract| title(contract));
             let own = json!({
                 "name": stage.name(),
                 "title": title.as_deref().unwrap_or(stage.name()),
@@ -100,47 +96,45 @@ impl Graph {
                     .map(|(key, value)| (key.clone(), value.clone()))
                     .collect(),
             );
-            for input in contract
-                .into_iter()
-                .flat_map(|contract| contract.inputs())
-                .filter(|input| input.to.is_sound())
-            {
-                let to = show(&stage.folder);
-                match workspace.outputs.producer_of(&input.to.path) {
-                    Some(writer) if writer == *stage => {}
-                    Some(writer) => self.edges.extend([Edge {
-                        from: show(&writer.folder),
-                        to,
-                        kind: "handoff",
-                        label: workspace.in_its_run(input.reference.name()),
-                    }]),
-                    None => {
-                        let mut files = expand_in_run(workspace, input.to).files;
-                        files.extend(
-                            (files.is_empty() && input.to.state != State::Pattern)
-                                .then(|| input.to.path.clone()),
-                        );
-                        self.edges.extend(files.iter().map(|file| Edge {
-                            from: show(file),
-                            to: to.clone(),
-                            kind: "reference",
-                            label: String::new(),
-                        }));
-                    }
+            for input in contract.into_iter().flat_map(|contract| contract.inputs()) {
+                if input.to.is_sound() {
+                    self.add_edges(workspace, stage, input, base);
                 }
             }
         }
         self.add_rooms_and_tasks(workspace, base);
-        let findings = rules::check(
-            workspace,
-            &Options {
-                hints: true,
-                ..Options::default()
-            },
-        )
-        .findings;
-        self.findings
-            .extend(findings.iter().map(|finding| Record::new(finding, base)));
+        let options = Options {
+            hints: true,
+            ..Options::default()
+        };
+        for finding in &rules::check(workspace, &options).findings {
+            self.findings.push(Record::new(finding, base));
+        }
+    }
+
+    /// An edge to `reader` from the stage that writes an input, or else from each of the input's files.
+    fn add_edges(&mut self, workspace: &Workspace, reader: &Stage, input: Link, base: &Path) {
+        let edge = |from: &Path, kind, label| Edge {
+            from: path::relative(base, from),
+            to: path::relative(base, &reader.folder),
+            kind,
+            label,
+        };
+        if let Some(writer) = workspace.outputs.producer_of(&input.to.path) {
+            if writer != *reader {
+                let label = workspace.in_its_run(input.reference.name());
+                self.edges.insert(edge(&writer.folder, "handoff", label));
+            }
+            return;
+        }
+        let files = expand_in_run(workspace, input.to).files;
+        if files.is_empty() && input.to.state != State::Pattern {
+            self.edges
+                .insert(edge(&input.to.path, "reference", String::new()));
+        }
+        for file in &files {
+            self.edges.insert(edge(file, "reference", String::new()));
+        }
     }
 
     fn add_rooms_and_tasks(&mut self, workspace: &Workspace, base: &Path) {
@@ -152,10 +146,8 @@ impl Graph {
                 self.tasks.push(entry);
                 continue;
             };
-            let title = workspace
-                .files
-                .document(&room.file)
-                .and_then(|file| Some(section::plain(&file.text[file.outline().title()?.title])));
+            let document = workspace.files.document(&room.file);
+            let title = document.and_then(|document| title(&document));
             entry["title"] = title.as_deref().unwrap_or(room.name()).into();
             self.rooms.push(entry);
         }
@@ -192,10 +184,8 @@ impl Graph {
                 .iter()
                 .filter(|stage| stage["workspace"] == workspace["path"])
             {
-                let (id, total) = (
-                    format!("s{}", nodes.len()),
-                    words::count(stage["total"].as_u64().unwrap_or(0) as usize, "token"),
-                );
+                let id = format!("s{}", nodes.len());
+                let total = words::count(stage["total"].as_u64().unwrap_or(0) as usize, "token");
                 let _ = writeln!(
                     chart,
                     "    {id}[\"{}<br/>{total} · {}\"]",
@@ -225,6 +215,11 @@ impl Graph {
         }
         chart
     }
+}
+
+fn title(document: &Document) -> Option<String> {
+    let heading = document.outline().title()?;
+    Some(section::plain(&document.text[heading.title]))
 }
 
 /// Anything that Mermaid could take for syntax or markup becomes its entity code.

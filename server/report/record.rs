@@ -31,10 +31,8 @@ pub struct Record {
 impl Record {
     pub fn new(finding: &Finding, base: &Path) -> Self {
         let Finding { document, span, .. } = finding;
-        let (start, end) = (
-            document.position(span.start, Unit::Char),
-            document.position(span.end, Unit::Char),
-        );
+        let start = document.position(span.start, Unit::Char);
+        let end = document.position(span.end, Unit::Char);
         let (text, line) = (&document.text, document.lines().around(span.start));
         let marked_end = text
             .floor_char_boundary(span.end.min(line.end).min(span.start + 2 * AROUND))

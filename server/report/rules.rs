@@ -6,10 +6,8 @@ use crate::config::Settings;
 use crate::rules::{Example, RULES, Rule};
 
 pub fn explain(rule: &Rule) -> String {
-    let (wrong, right) = (
-        Example::parse(rule.wrong).to_markdown(),
-        Example::parse(rule.right).to_markdown(),
-    );
+    let wrong = Example::parse(rule.wrong).to_markdown();
+    let right = Example::parse(rule.right).to_markdown();
     format!(
         "## {}\n\nLevel: {}.\n\n{}\n\n**Why.** {}\n\n**Wrong**\n\n{wrong}**Right**\n\n{right}",
         rule.name,
@@ -20,14 +18,6 @@ pub fn explain(rule: &Rule) -> String {
 }
 
 pub fn list() -> String {
-    let first_sentence = |rule: &Rule| {
-        rule.checks
-            .split_inclusive(". ")
-            .next()
-            .unwrap_or_default()
-            .trim()
-            .to_owned()
-    };
     let lines: String = RULES
         .iter()
         .map(|rule| {
@@ -35,7 +25,7 @@ pub fn list() -> String {
                 "{:24}{:10}{}\n",
                 rule.name,
                 rule.level_name(),
-                first_sentence(rule)
+                rule.summary()
             )
         })
         .collect();

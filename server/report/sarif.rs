@@ -24,19 +24,18 @@ fn level(level: Level) -> &'static str {
 
 /// In a SARIF message, braces mark an argument and brackets a link.
 fn message(text: &str) -> Value {
-    let escaped = text.replace('{', "{{").replace('}', "}}");
-    json!({ "text": if text.contains("](") { escaped.replace('[', "\\[").replace(']', "\\]") } else { escaped } })
-}
-
-fn first_sentence(text: &str) -> &str {
-    text.find(". ").map_or(text, |stop| &text[..=stop])
+    let mut escaped = text.replace('{', "{{").replace('}', "}}");
+    if text.contains("](") {
+        escaped = escaped.replace('[', "\\[").replace(']', "\\]");
+    }
+    json!({ "text": escaped })
 }
 
 pub(super) fn log(records: &[Record]) -> Value {
     let rules = RULES.iter().map(|rule| {
         json!({
             "id": rule.name,
-            "shortDescription": message(first_sentence(rule.checks)),
+            "shortDescription": message(rule.summary()),
             "fullDescription": message(rule.checks),
             "help": message(rule.why),
             "defaultConfiguration": { "level": level(rule.level), "enabled": rule.level != Level::Off },
