@@ -12,8 +12,7 @@ const MOST: usize = 12;
 
 /// The outermost sections below the title, if there are several.
 pub fn of(document: &Document) -> Vec<(String, Span)> {
-    let outline = document.outline();
-    let headings = &outline.headings[usize::from(outline.title().is_some())..];
+    let headings = document.outline().headings_below_title();
     let level = headings.iter().map(|heading| heading.level).min();
     let outermost = headings
         .iter()
@@ -47,26 +46,22 @@ pub fn choices(workspace: &Workspace, source: &Source, line: Span) -> Vec<(Strin
         return Vec::new();
     };
     let cited = &link.reference.citations;
-    let Some(document) = workspace
-        .files
-        .document(&link.to.path)
-        .filter(|_| link.to.state == State::File)
-    else {
+    let Some(document) = workspace.files.document(&link.to.path) else {
         return Vec::new();
     };
+    if link.to.state != State::File {
+        return Vec::new();
+    }
+
     let mut all = Vec::new();
     for (title, span) in of(&document) {
         if title.contains(['"', '|']) || cited.iter().any(|citation| citation.name == title) {
             continue;
         }
-        let size = workspace
-            .tokenizer()
-            .is_loaded()
-            .then(|| workspace.tokens(&document.text[span]))
-            .flatten();
-        let size = size
-            .map(|tokens| format!(" ({})", words::count(tokens, "token")))
-            .unwrap_or_default();
+        let size = match size_if_ready(workspace, &document.text[span]) {
+            Some(size) => format!(" ({size})"),
+            None => String::new(),
+        };
         let (verb, place, text) = match (cited.last(), scope_cell(source, link)) {
             (Some(last), _) if last.narrows && source.text[last.span.end..].starts_with('"') => (
                 "Also load",
@@ -89,6 +84,14 @@ pub fn choices(workspace: &Workspace, source: &Source, line: Span) -> Vec<(Strin
         ));
     }
     all
+}
+
+/// `12 tokens`, unless the count would have to wait for the tokenizer to load.
+pub fn size_if_ready(workspace: &Workspace, text: &str) -> Option<String> {
+    if !workspace.tokenizer().is_loaded() {
+        return None;
+    }
+    Some(words::count(workspace.tokens(text)?, "token"))
 }
 
 fn scope_cell(source: &Source, link: Link) -> Option<Span> {
