@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use crate::edit::{self, Plan, regenerate_adapters, repoint};
 use crate::model::placeholder::{self, Placeholder};
-use crate::model::suppression;
+use crate::model::{adapter, suppression};
 use crate::rules::{self, Counting, Finding, Fixes, Options};
 use crate::text::Span;
 use crate::workspace::{FileKind, Source, Stage, Workspace};
 
+/// The group in which an editor lists an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActionKind {
     QuickFix,
@@ -16,6 +17,7 @@ pub enum ActionKind {
     Refactor,
 }
 
+/// What choosing an action does. All but an edit are worked out only once they are chosen.
 pub enum Effect {
     Edit(Plan),
     /// Needs a name and a search of the project, so it is worked out only when chosen.
@@ -36,6 +38,7 @@ pub enum Effect {
     SetUp,
 }
 
+/// One entry of an editor's menu of fixes and refactorings.
 pub struct Action {
     pub title: String,
     pub kind: ActionKind,
@@ -77,52 +80,14 @@ pub fn actions(
     };
     let mut findings = rules::check(workspace, &options).findings;
     findings.retain(|finding| finding.document.path == source.path);
-    let has_errors = !findings.is_empty();
+    let has_findings = !findings.is_empty();
     findings.retain(|finding| finding.span.start <= span.end && span.start <= finding.span.end);
 
-    let mut all = Vec::new();
-    for (at, finding) in findings.iter_mut().enumerate() {
-        for mut fix in std::mem::take(&mut finding.fixes) {
-            regenerate_adapters(workspace, &mut fix.plan);
-            all.push(Action {
-                is_preferred: fix.is_certain,
-                answers: Some(at),
-                ..Action::new(fix.title, ActionKind::QuickFix, Effect::Edit(fix.plan))
-            });
-        }
+    let mut all = take_fixes(workspace, &mut findings);
+    if has_findings {
+        all.extend(fix_all(workspace, source));
     }
-    if let Some((plan, _)) = has_errors
-        .then(|| rules::certain_fixes(workspace, |file| file == source.path))
-        .filter(|(plan, _)| !plan.is_empty())
-    {
-        all.push(Action::new(
-            "Fix every wrong letter case and number of `../` in this file".to_owned(),
-            ActionKind::FixAll,
-            Effect::Edit(plan),
-        ));
-    }
-    for (at, finding) in findings
-        .iter()
-        .enumerate()
-        .filter(|(_, finding)| !crate::model::adapter::is_generated(&finding.document.text))
-    {
-        for (scope, plan) in [
-            ("line", silence_line(source, finding)),
-            ("file", Some(silence_file(source, finding))),
-        ] {
-            let title = format!(
-                "Ignore {} {} this {scope}",
-                finding.rule,
-                if scope == "line" { "on" } else { "in" }
-            );
-            if let Some(plan) = plan.filter(|_| all.iter().all(|known| known.title != title)) {
-                all.push(Action {
-                    answers: Some(at),
-                    ..Action::new(title, ActionKind::QuickFix, Effect::Edit(plan))
-                });
-            }
-        }
-    }
+    add_silencing(source, &findings, &mut all);
     all.extend(stage_actions(workspace, source, span));
     for (title, plan) in
         super::sections::choices(workspace, source, source.lines().around(span.start))
@@ -159,6 +124,54 @@ pub fn actions(
     (all, findings)
 }
 
+/// Makes an action of each fix, which leaves the findings without any.
+fn take_fixes(workspace: &Workspace, findings: &mut [Finding]) -> Vec<Action> {
+    let mut all = Vec::new();
+    for (at, finding) in findings.iter_mut().enumerate() {
+        for mut fix in std::mem::take(&mut finding.fixes) {
+            regenerate_adapters(workspace, &mut fix.plan);
+            all.push(Action {
+                is_preferred: fix.is_certain,
+                answers: Some(at),
+                ..Action::new(fix.title, ActionKind::QuickFix, Effect::Edit(fix.plan))
+            });
+        }
+    }
+    all
+}
+
+fn fix_all(workspace: &Workspace, source: &Source) -> Option<Action> {
+    let (plan, _) = rules::certain_fixes(workspace, |file| file == source.path);
+    if plan.is_empty() {
+        return None;
+    }
+    let title = "Fix every wrong letter case and number of `../` in this file".to_owned();
+    Some(Action::new(title, ActionKind::FixAll, Effect::Edit(plan)))
+}
+
+/// Adds the `icm-ignore` comments for a line and for the file, once for each rule.
+fn add_silencing(source: &Source, findings: &[Finding], all: &mut Vec<Action>) {
+    for (at, finding) in findings.iter().enumerate() {
+        if adapter::is_generated(&finding.document.text) {
+            continue;
+        }
+        for (scope, plan) in [
+            ("on this line", silence_line(source, finding)),
+            ("in this file", Some(silence_file(source, finding))),
+        ] {
+            let title = format!("Ignore {} {scope}", finding.rule);
+            if let Some(plan) = plan
+                && all.iter().all(|known| known.title != title)
+            {
+                all.push(Action {
+                    answers: Some(at),
+                    ..Action::new(title, ActionKind::QuickFix, Effect::Edit(plan))
+                });
+            }
+        }
+    }
+}
+
 fn section_action(workspace: &Workspace, source: &Source, span: Span) -> Option<Action> {
     let heading = *source
         .outline()
@@ -179,15 +192,14 @@ fn section_action(workspace: &Workspace, source: &Source, span: Span) -> Option<
 
 /// A comment on a line of its own would end a table or a list, so it goes at the end of the line, inside the last cell.
 fn silence_line(source: &Source, finding: &Finding) -> Option<Plan> {
+    if source.outline().is_in_fence(finding.span.start) {
+        return None;
+    }
     let line = source.text[source.lines().around(finding.span.start)].trim_end();
-    let end = Span::of(
-        line.strip_suffix('|').unwrap_or(line).trim_end(),
-        &source.text,
-    )
-    .end;
+    let words = line.strip_suffix('|').unwrap_or(line).trim_end();
+    let end = Span::of(words, &source.text).end;
     let comment = format!(" <!-- {} {} -->", suppression::LINE, finding.rule);
-    (!source.outline().is_in_fence(finding.span.start))
-        .then(|| Plan::replacing(&source.document, Span::at(end), comment))
+    Some(Plan::replacing(&source.document, Span::at(end), comment))
 }
 
 fn silence_file(source: &Source, finding: &Finding) -> Plan {
@@ -198,10 +210,10 @@ fn silence_file(source: &Source, finding: &Finding) -> Plan {
 }
 
 fn stage_actions(workspace: &Workspace, source: &Source, span: Span) -> Vec<Action> {
-    let own = source
-        .stage
-        .as_ref()
-        .filter(|_| source.kind == FileKind::Contract);
+    let own = match source.kind {
+        FileKind::Contract => source.stage.as_ref(),
+        _ => None,
+    };
     let routed = || {
         workspace.stages().iter().find(|stage| {
             source
@@ -267,12 +279,10 @@ fn rewire(workspace: &Workspace, source: &Source, stage: &Stage, span: Span) -> 
         .iter()
         .find(|promise| promise.is_firm && !promise.is_folder)
         .cloned()?;
+    if writers().any(|(_, writer)| writer == *previous) {
+        return None;
+    }
     let title = format!("Repoint this input at the output of `{}`", previous.name());
-    writers().all(|(_, writer)| writer != *previous).then(|| {
-        Action::new(
-            title,
-            ActionKind::QuickFix,
-            Effect::Edit(repoint(source, input, promise.place())),
-        )
-    })
+    let plan = repoint(source, input, promise.place());
+    Some(Action::new(title, ActionKind::QuickFix, Effect::Edit(plan)))
 }

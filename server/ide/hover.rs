@@ -6,11 +6,13 @@ use std::fmt::Write;
 use super::references::leads_to;
 use super::state::StageStatus;
 use super::{Cursor, Subject, origin};
-use crate::context::{Cost, Load};
+use crate::context::{Cost, Item, Load};
 use crate::model::{Document, PartKind};
 use crate::text::Span;
 use crate::words::{self, thousands};
-use crate::workspace::{Layer, Link, Silence, State, Unit, Verdict, Workspace, explain};
+use crate::workspace::{
+    Layer, Link, Silence, Source, Stage, State, Unit, Verdict, Workspace, explain,
+};
 
 /// The most files that one layer lists.
 const ROWS: usize = 12;
@@ -27,27 +29,10 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
     if let Some(origin) = origin::hover(cursor) {
         return Some(origin);
     }
-    if let Some(unit) = super::unit_of(workspace, source) {
-        let headings = source
-            .outline()
-            .headings
-            .first()
-            .map(|first| first.span)
-            .into_iter();
-        let inputs = source
-            .meaning
-            .parts
-            .iter()
-            .filter(|part| part.kind == PartKind::Inputs);
-        let mut spans = headings.chain(inputs.map(|part| {
-            Span::new(
-                source.lines().around(part.title.start).start,
-                part.title.end,
-            )
-        }));
-        if let Some(span) = spans.find(|span| span.touches(offset)) {
-            return Some((span, unit_hover(workspace, &unit)));
-        }
+    if let Some(unit) = super::unit_of(workspace, source)
+        && let Some(span) = title_or_inputs_at(source, offset)
+    {
+        return Some((span, unit_hover(workspace, &unit)));
     }
     if cursor.subject().is_none()
         && cursor.link().is_none()
@@ -71,25 +56,39 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
         let (reading, unit) = (reading_line(workspace, link), unit_hover(workspace, &unit));
         return Some((span, format!("{unit}\n\n{reading}")));
     }
-    let other = workspace.contracts.stage_at(&link.to.path).filter(|stage| {
-        link.routes_to(stage) && !link.reading.is_input() && !workspace.layout.owns(&stage.folder)
-    });
-    match other.and_then(|stage| {
-        Some((
-            Workspace::around(&workspace.index, &stage.folder, Some(&workspace.project))?,
-            stage,
-        ))
-    }) {
-        Some((home, stage)) => Some((span, unit_hover(&home, &Unit::Stage(stage)))),
-        None if link.to.is_sound() => Some((span, path_hover(workspace, link, &neighbours()))),
-        // Words that only look like a path get no hover, unless they stand where a path would.
-        None if link.verdict == Verdict::Silent(Silence::NotAPath)
-            && !link.reading.is_followed() =>
-        {
-            None
-        }
-        None => Some((span, reading_line(workspace, link))),
+    if let Some((home, stage)) = stage_elsewhere(workspace, link) {
+        return Some((span, unit_hover(&home, &Unit::Stage(stage))));
     }
+    if link.to.is_sound() {
+        return Some((span, path_hover(workspace, link, &neighbours())));
+    }
+    // Words that only look like a path get no hover, unless they stand where a path would.
+    if link.verdict == Verdict::Silent(Silence::NotAPath) && !link.reading.is_followed() {
+        return None;
+    }
+    Some((span, reading_line(workspace, link)))
+}
+
+/// The first heading or the title of Inputs, if the cursor is on it. Those stand for the whole unit.
+fn title_or_inputs_at(source: &Source, offset: usize) -> Option<Span> {
+    let mut spans = Vec::from_iter(source.outline().headings.first().map(|first| first.span));
+    for part in &source.meaning.parts {
+        if part.kind == PartKind::Inputs {
+            let line = source.lines().around(part.title.start);
+            spans.push(Span::new(line.start, part.title.end));
+        }
+    }
+    spans.into_iter().find(|span| span.touches(offset))
+}
+
+/// The stage of another workspace that a route leads to, with that workspace.
+fn stage_elsewhere(workspace: &Workspace, link: Link) -> Option<(Workspace, Stage)> {
+    let stage = workspace.contracts.stage_at(&link.to.path)?;
+    if !link.routes_to(&stage) || link.reading.is_input() || workspace.layout.owns(&stage.folder) {
+        return None;
+    }
+    let home = Workspace::around(&workspace.index, &stage.folder, Some(&workspace.project))?;
+    Some((home, stage))
 }
 
 /// A person's text as a code span, which no markup can leave.
@@ -136,7 +135,8 @@ fn reading_line(workspace: &Workspace, link: Link) -> String {
 }
 
 fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> String {
-    let (target, layer) = (&link.to.path, workspace.layer(&link.to.path));
+    let target = &link.to.path;
+    let layer = workspace.layer(target);
     let mut parts = vec![format!(
         "{} · Layer {} ({})",
         code(&workspace.show(target)),
@@ -145,73 +145,78 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
     )];
     parts.push(reading_line(workspace, link));
     let cost = Cost::of(workspace, Load::of_links(workspace, [link]));
-    let whole: usize = cost
-        .items
-        .iter()
-        .filter_map(|(item, _)| workspace.tokens(&item.document.text))
-        .sum();
-    let total = format!("**{}**", words::count(cost.total, "token"));
-    match &cost.items[..] {
-        [] => {}
-        [(item, _)] if item.sections.is_some() => {
-            let titles: Vec<String> = item.titles().iter().map(|title| code(title)).collect();
-            parts.push(format!(
-                "{total} in {}, of {} in the whole file",
-                titles.join(", "),
-                thousands(whole)
-            ));
-        }
-        [_] if link.to.state == State::File && link.reference.citations.is_empty() => {
-            parts.push(format!("{total}, the whole file"))
-        }
-        [_] if link.to.state == State::File => parts.push(format!(
-            "{total} at most: the scope fits no heading of the file, so this is the whole file"
-        )),
-        items => parts.push(format!("{total} in {}", words::count(items.len(), "file"))),
-    }
+    parts.extend(size_line(workspace, link, &cost));
     if let [(item, _)] = &cost.items[..] {
         parts.extend(section_sizes(workspace, &item.document));
-        parts.extend(item.note.iter().map(|note| code(note)));
+        parts.extend(item.note.as_deref().map(code));
     }
-    parts.extend(
-        cost.uncounted
-            .iter()
-            .take(ROWS)
-            .map(|left| format!("Not counted: {} ({})", code(&left.text), left.reason)),
-    );
-    parts.extend(
-        workspace
-            .outputs
-            .producer_of(target)
-            .map(|writer| format!("Written by {}", code(writer.name()))),
-    );
+    for left in cost.uncounted.iter().take(ROWS) {
+        parts.push(format!(
+            "Not counted: {} ({})",
+            code(&left.text),
+            left.reason
+        ));
+    }
+    if let Some(writer) = workspace.outputs.producer_of(target) {
+        parts.push(format!("Written by {}", code(writer.name())));
+    }
+    parts.push(readers_line(workspace, link, neighbours));
+    if !cost.items.is_empty() {
+        parts.push(estimate(workspace));
+    }
+    parts.join("\n\n")
+}
 
+/// How many tokens a path loads, and of what.
+fn size_line(workspace: &Workspace, link: Link, cost: &Cost) -> Option<String> {
+    let total = format!("**{}**", words::count(cost.total, "token"));
+    let is_file = link.to.state == State::File;
+    let line = match &cost.items[..] {
+        [] => return None,
+        [(item, _)] if item.sections.is_some() => {
+            let titles: Vec<String> = item.titles().iter().map(|title| code(title)).collect();
+            let whole = thousands(workspace.tokens(&item.document.text).unwrap_or(0));
+            format!(
+                "{total} in {}, of {whole} in the whole file",
+                titles.join(", ")
+            )
+        }
+        [_] if is_file && link.reference.citations.is_empty() => format!("{total}, the whole file"),
+        [_] if is_file => format!(
+            "{total} at most: the scope fits no heading of the file, so this is the whole file"
+        ),
+        items => format!("{total} in {}", words::count(items.len(), "file")),
+    };
+    Some(line)
+}
+
+/// Which other stages have the path's target among their inputs.
+fn readers_line(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> String {
     let mut readers = BTreeSet::new();
     for home in [workspace].into_iter().chain(neighbours) {
-        let others = home
-            .stage_sources()
-            .filter(|(_, contract)| contract.path != link.source.path);
-        let reading = others
-            .filter(|(_, contract)| contract.inputs().any(|input| leads_to(home, input, target)));
-        readers.extend(reading.map(|(stage, _)| {
-            if home.root() == workspace.root() {
-                stage.name().to_owned()
-            } else {
-                workspace.show(&stage.folder)
+        for (stage, contract) in home.stage_sources() {
+            let reads_it = |input| leads_to(home, input, &link.to.path);
+            if contract.path == link.source.path || !contract.inputs().any(reads_it) {
+                continue;
             }
-        }));
+            if home.root() == workspace.root() {
+                readers.insert(stage.name().to_owned());
+            } else {
+                readers.insert(workspace.show(&stage.folder));
+            }
+        }
     }
-    parts.push(match (readers.is_empty(), link.reading.is_input()) {
-        (true, true) => "No other stage reads it".to_owned(),
-        (true, false) => "No stage has it in its Inputs".to_owned(),
-        (false, is_input) => format!(
-            "{} by {}",
-            if is_input { "Also read" } else { "Read" },
-            words::list(readers.iter().map(|name| name.replace('`', "'")))
-        ),
-    });
-    parts.extend((!cost.items.is_empty()).then(|| estimate(workspace)));
-    parts.join("\n\n")
+    let names = words::list(readers.iter().map(|name| name.replace('`', "'")));
+    let is_input = link.reading.is_input();
+    if readers.is_empty() && is_input {
+        "No other stage reads it".to_owned()
+    } else if readers.is_empty() {
+        "No stage has it in its Inputs".to_owned()
+    } else if is_input {
+        format!("Also read by {names}")
+    } else {
+        format!("Read by {names}")
+    }
 }
 
 fn section_sizes(workspace: &Workspace, document: &Document) -> Option<String> {
@@ -227,10 +232,8 @@ fn section_sizes(workspace: &Workspace, document: &Document) -> Option<String> {
 }
 
 fn unit_hover(workspace: &Workspace, unit: &Unit) -> String {
-    let (cost, budget) = (
-        Cost::of_unit(workspace, unit),
-        workspace.config.settings.budgets.stage,
-    );
+    let cost = Cost::of_unit(workspace, unit);
+    let budget = workspace.config.settings.budgets.stage;
     let range = if budget > USUAL_LEAST {
         format!("{} to {}", thousands(USUAL_LEAST), thousands(budget))
     } else {
@@ -249,46 +252,12 @@ fn unit_hover(workspace: &Workspace, unit: &Unit) -> String {
     if let Unit::Stage(stage) = unit
         && let Some(status) = StageStatus::of(workspace, stage)
     {
-        let (state, rest) = status.words.split_at(
-            status
-                .words
-                .find([' ', ':', ','])
-                .unwrap_or(status.words.len()),
-        );
+        let words = &status.words;
+        let (state, rest) = words.split_at(words.find([' ', ':', ',']).unwrap_or(words.len()));
         let _ = write!(text, "State: **{state}**{rest}\n\n");
     }
     for layer in Layer::ALL {
-        let items: Vec<_> = cost
-            .items
-            .iter()
-            .filter(|(item, _)| item.layer == layer)
-            .collect();
-        let name = |item: &crate::context::Item| {
-            let note = item
-                .note
-                .as_ref()
-                .map(|note| format!(" ({})", code(note)))
-                .unwrap_or_default();
-            code(&item.label(&workspace.show(&item.path))) + &note
-        };
-        let heading = format!(
-            "- Layer {} ({}): {}",
-            layer as usize,
-            layer.name(),
-            thousands(cost.in_layer(layer))
-        );
-        let _ = match items[..] {
-            [] => continue,
-            [(only, _)] => writeln!(text, "{heading} · {}", name(only)),
-            _ => writeln!(text, "{heading}").and_then(|()| {
-                items.iter().take(ROWS).try_for_each(|(item, tokens)| {
-                    writeln!(text, "  - {} · {}", thousands(*tokens), name(item))
-                })
-            }),
-        };
-        if items.len() > ROWS {
-            let _ = writeln!(text, "  - and {} more", items.len() - ROWS);
-        }
+        text += &layer_lines(workspace, &cost, layer);
     }
     if !cost.on_demand.is_empty() {
         text += "\nOn demand:\n";
@@ -309,6 +278,40 @@ fn unit_hover(workspace: &Workspace, unit: &Unit) -> String {
         );
     }
     format!("{text}\n{}", estimate(workspace))
+}
+
+/// A bullet for one layer of a cost, with its files. A layer with none has no bullet.
+fn layer_lines(workspace: &Workspace, cost: &Cost, layer: Layer) -> String {
+    let items: Vec<_> = cost
+        .items
+        .iter()
+        .filter(|(item, _)| item.layer == layer)
+        .collect();
+    let name = |item: &Item| {
+        let label = code(&item.label(&workspace.show(&item.path)));
+        match &item.note {
+            Some(note) => format!("{label} ({})", code(note)),
+            None => label,
+        }
+    };
+    let heading = format!(
+        "- Layer {} ({}): {}",
+        layer as usize,
+        layer.name(),
+        thousands(cost.in_layer(layer))
+    );
+    let mut text = match items[..] {
+        [] => return String::new(),
+        [(only, _)] => return format!("{heading} · {}\n", name(only)),
+        _ => format!("{heading}\n"),
+    };
+    for (item, tokens) in items.iter().take(ROWS) {
+        let _ = writeln!(text, "  - {} · {}", thousands(*tokens), name(item));
+    }
+    if items.len() > ROWS {
+        let _ = writeln!(text, "  - and {} more", items.len() - ROWS);
+    }
+    text
 }
 
 fn placeholder_hover(workspace: &Workspace, name: &str) -> Option<String> {
