@@ -2,11 +2,11 @@
 
 use super::{Cursor, Location, Subject};
 use crate::model::placeholder::{self, QUESTIONNAIRE};
-use crate::model::{CONTEXT, Form, section};
+use crate::model::{CONTEXT, Form, PartKind, section};
 use crate::path;
 use crate::reading::Role;
 use crate::text::Span;
-use crate::workspace::{Link, Source, State, Workspace};
+use crate::workspace::{Link, Resolution, Source, State, Workspace};
 
 /// The most files that a folder or a glob offers.
 const CHOICES: usize = 50;
@@ -29,27 +29,14 @@ fn what_is_named(cursor: Cursor) -> Vec<Location> {
     if let Some(found) = own_disk
         && workspace.files.is_folder(&found.target) == Some(false)
     {
-        return vec![Location {
-            file: found.target,
-            within: None,
-        }];
+        return vec![Location::file(found.target)];
     }
     let direct = match cursor.subject() {
         Some(Subject::Citation(link, citation)) => match cursor.find_citation(link, citation) {
             Some((document, place)) => vec![Location::span(&document, place.span())],
             None => targets(workspace, link),
         },
-        Some(Subject::Placeholder(found)) => question(workspace, found.name)
-            .filter(|asked| asked.file != cursor.source.path)
-            .map_or_else(
-                || {
-                    super::references::uses_of_placeholder(workspace, found.name)
-                        .into_iter()
-                        .filter(|used| used.file != cursor.source.path)
-                        .collect()
-                },
-                |asked| vec![asked],
-            ),
+        Some(Subject::Placeholder(found)) => question_or_uses(cursor, found.name),
         // A broken path leads nowhere, rather than to its neighbour in the row.
         Some(Subject::Path(link)) if link.reading.is_followed() => return landing(workspace, link),
         Some(Subject::Path(link)) => landing(workspace, link),
@@ -63,6 +50,18 @@ fn what_is_named(cursor: Cursor) -> Vec<Location> {
     } else {
         direct
     }
+}
+
+/// A placeholder leads to its question, and from the questionnaire to its uses.
+fn question_or_uses(cursor: Cursor, name: &str) -> Vec<Location> {
+    if let Some(asked) = question(cursor.workspace, name)
+        && asked.file != cursor.source.path
+    {
+        return vec![asked];
+    }
+    let mut uses = super::references::uses_of_placeholder(cursor.workspace, name);
+    uses.retain(|used| used.file != cursor.source.path);
+    uses
 }
 
 /// Where the questionnaire asks for a placeholder.
@@ -97,60 +96,48 @@ fn targets(workspace: &Workspace, Link { to, .. }: Link) -> Vec<Location> {
     if !to.is_known() {
         return Vec::new();
     }
-    let stage = workspace.contracts.stage_at(&to.path);
-    match workspace.files.is_folder(&to.path) {
-        Some(false) => return vec![Location::file(to.path.clone())],
-        Some(true) if stage.as_ref().is_some_and(|stage| stage.folder == to.path) => {
-            return stage
-                .into_iter()
-                .map(|stage| Location::file(stage.contract))
-                .collect();
+    match (
+        workspace.files.is_folder(&to.path),
+        workspace.contracts.stage_at(&to.path),
+    ) {
+        (Some(false), _) => return vec![Location::file(to.path.clone())],
+        (Some(true), Some(stage)) if stage.folder == to.path => {
+            return vec![Location::file(stage.contract)];
         }
-        Some(true) if workspace.files.listing(&to.path).has_file(CONTEXT) => {
+        (Some(true), _) if workspace.files.listing(&to.path).has_file(CONTEXT) => {
             return vec![Location::file(to.path.join(CONTEXT))];
         }
         _ => {}
     }
     let files = workspace.files.expand(to).files;
-    if !files.is_empty() {
-        return files
-            .into_iter()
-            .take(CHOICES)
-            .map(Location::file)
-            .collect();
+    if files.is_empty() {
+        return Vec::from_iter(where_promised(workspace, to));
     }
-    let Some(writer) = workspace
-        .outputs
-        .promise_for(&to.path)
-        .map(|promise| promise.stage)
-        .or_else(|| workspace.outputs.producer_of(&to.path))
-    else {
-        return Vec::new();
+    files
+        .into_iter()
+        .take(CHOICES)
+        .map(Location::file)
+        .collect()
+}
+
+/// For an output that is not written yet, the place in its writer's contract that promises it.
+fn where_promised(workspace: &Workspace, to: &Resolution) -> Option<Location> {
+    let promise = workspace.outputs.promise_for(&to.path);
+    let writer = match &promise {
+        Some(promise) => promise.stage.clone(),
+        None => workspace.outputs.producer_of(&to.path)?,
     };
-    let Some(contract) = workspace.contracts.of(&writer) else {
-        return Vec::new();
-    };
+    let contract = workspace.contracts.of(&writer)?;
     let promises = workspace.outputs.promises(&writer);
-    let inside = || {
-        promises
-            .iter()
-            .find(|promise| promise.is_firm && to.covers(promise.place()))
-            .map(|promise| promise.span)
-    };
-    let outputs = || {
-        contract
+    let inside = promises.iter().filter(|promise| to.covers(promise.place()));
+    let span = match promise.iter().chain(inside).find(|promise| promise.is_firm) {
+        Some(promise) => Some(promise.span),
+        None => contract
             .meaning
-            .part(crate::model::PartKind::Outputs)
-            .map(|part| part.title)
+            .part(PartKind::Outputs)
+            .map(|part| part.title),
     };
-    let span = workspace
-        .outputs
-        .promise_for(&to.path)
-        .filter(|promise| promise.is_firm)
-        .map(|promise| promise.span)
-        .or_else(inside)
-        .or_else(outputs);
-    vec![Location::span(&contract.document, span.unwrap_or_default())]
+    Some(Location::span(&contract.document, span.unwrap_or_default()))
 }
 
 /// Each path that leads to one file or a section of it, or to a stage.

@@ -5,6 +5,7 @@ use crate::reading::Role;
 use crate::text::Span;
 use crate::workspace::{Layer, Source, Workspace};
 
+/// What a stretch of text is coloured as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Highlight {
     Path(Layer),

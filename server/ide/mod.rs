@@ -27,6 +27,7 @@ pub use rename::{prepare_rename, rename};
 pub use symbols::{Symbol, SymbolKind, document_symbols, workspace_symbols};
 
 use crate::model::placeholder::{self, Placeholder};
+use crate::model::section::{self, Match};
 use crate::model::{Citation, Document, Form};
 use crate::reading::{Position, Role};
 use crate::syntax::Heading;
@@ -41,6 +42,7 @@ pub struct Cursor<'a> {
     pub offset: usize,
 }
 
+/// Where a jump lands. It keeps its document, since a span means nothing in another version of the text.
 pub struct Location {
     pub file: PathBuf,
     /// The start of the file, when `None`.
@@ -72,43 +74,39 @@ enum Subject<'a> {
 impl<'a> Cursor<'a> {
     fn subject(self) -> Option<Subject<'a>> {
         let Self { source, offset, .. } = self;
-        let cited = || {
-            let citations = source.links().flat_map(|link| {
-                link.reference
-                    .citations
-                    .iter()
-                    .map(move |citation| (link, citation))
-            });
-            let here = citations.filter(|(_, citation)| {
-                citation.span.touches(offset)
-                    || (citation.is_firm()
-                        && !citation.is_fragment()
-                        && citation.span.start == offset + 1)
-            });
-            // One scope may serve several files, of which one has the section.
-            here.min_by_key(|(link, citation)| self.find_citation(*link, citation).is_none())
-        };
-        let placeholder = || {
-            placeholder::find(&source.text).find(|found| {
-                found.span.touches(offset) && (found.is_screaming() || self.link().is_none())
-            })
-        };
-        let heading = || {
-            source
-                .outline()
-                .headings
-                .iter()
-                .find(|heading| heading.span.touches(offset))
-                .copied()
-        };
-        (cited().map(|(link, citation)| Subject::Citation(link, citation)))
-            .or_else(|| placeholder().map(Subject::Placeholder))
-            .or_else(|| {
-                self.link()
-                    .filter(|link| link.to.is_known() || heading().is_none())
-                    .map(Subject::Path)
-            })
-            .or_else(|| heading().map(Subject::Heading))
+        if let Some((link, citation)) = self.citation() {
+            return Some(Subject::Citation(link, citation));
+        }
+        let link = self.link();
+        let placeholder = placeholder::find(&source.text)
+            .find(|found| found.span.touches(offset) && (found.is_screaming() || link.is_none()));
+        if let Some(found) = placeholder {
+            return Some(Subject::Placeholder(found));
+        }
+        let headings = &source.outline().headings;
+        let heading = headings.iter().find(|heading| heading.span.touches(offset));
+        match link {
+            Some(link) if link.to.is_known() || heading.is_none() => Some(Subject::Path(link)),
+            _ => heading.copied().map(Subject::Heading),
+        }
+    }
+
+    /// The cited section under the cursor, with the path that it is cited from.
+    fn citation(self) -> Option<(Link<'a>, &'a Citation)> {
+        let mut here = Vec::new();
+        for link in self.source.links() {
+            for citation in &link.reference.citations {
+                let is_on_its_quote = citation.is_firm()
+                    && !citation.is_fragment()
+                    && citation.span.start == self.offset + 1;
+                if citation.span.touches(self.offset) || is_on_its_quote {
+                    here.push((link, citation));
+                }
+            }
+        }
+        // One scope may serve several files, of which one has the section.
+        here.into_iter()
+            .min_by_key(|(link, citation)| self.find_citation(*link, citation).is_none())
     }
 
     /// Where the path under the cursor, or its row, leads; otherwise the file itself.
@@ -151,22 +149,15 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    fn find_citation(
-        self,
-        link: Link,
-        citation: &Citation,
-    ) -> Option<(Arc<Document>, crate::model::section::Match)> {
-        let document = link
-            .to
-            .is_known()
-            .then(|| self.workspace.files.document(&link.to.path))??;
-        let place = crate::model::section::find(&document, citation)?;
+    fn find_citation(self, link: Link, citation: &Citation) -> Option<(Arc<Document>, Match)> {
+        if !link.to.is_known() {
+            return None;
+        }
+        let document = self.workspace.files.document(&link.to.path)?;
+        let place = section::find(&document, citation)?;
         Some((document, place))
     }
 }
-
-#[cfg(test)]
-mod tests;
 
 /// The stage whose contract a file is, or the room whose `CONTEXT.md`.
 fn unit_of(workspace: &Workspace, source: &Source) -> Option<Unit> {
@@ -175,3 +166,6 @@ fn unit_of(workspace: &Workspace, source: &Source) -> Option<Unit> {
         _ => workspace.unit_at(&source.path),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -5,39 +5,18 @@ use std::sync::Arc;
 
 use super::{Cursor, Location, Subject};
 use crate::model::section::{self, Match};
-use crate::model::{Document, placeholder};
+use crate::model::{Citation, Document, placeholder};
 use crate::path::Within;
 use crate::reading::Place;
 use crate::syntax::Heading;
-use crate::workspace::{Link, State, Workspace};
+use crate::text::Span;
+use crate::workspace::{Link, Source, State, Workspace};
 
 /// `neighbours` are the other workspaces that look into this one.
 pub fn references(cursor: Cursor, neighbours: &[Workspace]) -> Vec<Location> {
     let Cursor {
         workspace, source, ..
     } = cursor;
-    let mut found = Vec::new();
-    let mut collect = |test: &dyn Fn(&Workspace, Link) -> Vec<crate::text::Span>| {
-        let own = workspace
-            .written_files()
-            .filter(|file| workspace.index.real(file) == **file)
-            .filter_map(|file| workspace.source(file))
-            .map(|source| (workspace, source));
-        let others = neighbours.iter().flat_map(|other| {
-            other
-                .sources()
-                .iter()
-                .map(move |source| (other, source.clone()))
-        });
-        for (home, source) in own.chain(others) {
-            found.extend(
-                source
-                    .links()
-                    .flat_map(|link| test(home, link))
-                    .map(|span| Location::span(&source.document, span)),
-            );
-        }
-    };
     let heading = match cursor.subject() {
         Some(Subject::Placeholder(found)) => return uses_of_placeholder(workspace, found.name),
         Some(Subject::Citation(link, citation)) => match cursor.find_citation(link, citation) {
@@ -55,8 +34,9 @@ pub fn references(cursor: Cursor, neighbours: &[Workspace]) -> Vec<Location> {
         _ => None,
     };
     if let Some((document, heading)) = heading {
-        collect(&|home, link| citing(home, link, &document, heading));
-        return found;
+        return search(workspace, neighbours, |home, link| {
+            citing(home, link, &document, heading)
+        });
     }
     let target = cursor.target();
     // A contract stands for its stage.
@@ -65,9 +45,35 @@ pub fn references(cursor: Cursor, neighbours: &[Workspace]) -> Vec<Location> {
         .iter()
         .find(|stage| stage.contract == target)
         .map_or(target, |stage| &stage.folder);
-    collect(&|home, link| {
+    search(workspace, neighbours, |home, link| {
         Vec::from_iter(leads_to(home, link, target).then_some(link.reference.span))
-    });
+    })
+}
+
+/// What `matches` finds in each link of the workspace's files, and of its neighbours' maps, routers and contracts.
+fn search(
+    workspace: &Workspace,
+    neighbours: &[Workspace],
+    matches: impl Fn(&Workspace, Link) -> Vec<Span>,
+) -> Vec<Location> {
+    let mut found = Vec::new();
+    let mut search_in = |home: &Workspace, source: &Source| {
+        for span in source.links().flat_map(|link| matches(home, link)) {
+            found.push(Location::span(&source.document, span));
+        }
+    };
+    for file in workspace.written_files() {
+        if workspace.index.real(file) == *file
+            && let Some(source) = workspace.source(file)
+        {
+            search_in(workspace, &source);
+        }
+    }
+    for neighbour in neighbours {
+        for source in neighbour.sources() {
+            search_in(neighbour, source);
+        }
+    }
     found
 }
 
@@ -88,12 +94,7 @@ pub(super) fn leads_to(home: &Workspace, link: Link, target: &Path) -> bool {
             || is_the_same())
 }
 
-fn citing(
-    home: &Workspace,
-    link: Link,
-    document: &Arc<Document>,
-    heading: Heading,
-) -> Vec<crate::text::Span> {
+fn citing(home: &Workspace, link: Link, document: &Arc<Document>, heading: Heading) -> Vec<Span> {
     let citations = &link.reference.citations;
     if citations.is_empty()
         || link.to.state != State::File
@@ -101,7 +102,7 @@ fn citing(
     {
         return Vec::new();
     }
-    let names_it = |citation: &&crate::model::Citation| section::cites(document, citation, heading);
+    let names_it = |citation: &&Citation| section::cites(document, citation, heading);
     let direct: Vec<_> = citations
         .iter()
         .filter(names_it)

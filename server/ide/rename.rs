@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use super::{Cursor, Subject};
 use crate::edit::{self, Plan};
-use crate::error::{Error, Result};
-use crate::model::section::Match;
-use crate::model::{Document, pattern};
+use crate::error::Result;
+use crate::model::section::{self, Match};
+use crate::model::{Citation, Document, pattern};
 use crate::path::Within;
 use crate::syntax::Heading;
 use crate::text::Span;
 use crate::workspace::{FileKind, Link, Stage, State};
 use crate::{path, refuse};
 
+/// What a rename changes.
 enum Target<'a> {
     Stage(&'a Stage),
     Path(Link<'a>),
@@ -52,95 +53,81 @@ pub fn rename(cursor: Cursor, name: &str) -> Result<Plan> {
 }
 
 fn target(cursor: Cursor<'_>) -> Result<(Span, Target<'_>)> {
-    let Cursor {
-        workspace,
-        source,
-        offset,
-    } = cursor;
+    let source = cursor.source;
     match cursor.subject() {
         Some(Subject::Placeholder(found)) => Ok((found.name_span, Target::Placeholder(found.name))),
-        Some(Subject::Citation(link, citation)) => match cursor.find_citation(link, citation) {
-            Some((document, Match::Heading(heading))) => {
-                // Citing `Tone` of `2. Tone` renames the word and leaves the number.
-                let title = &document.text[heading.title];
-                let part = title
-                    .find(&citation.name)
-                    .filter(|_| crate::model::section::names_wholly(citation, title));
-                let part = part.map_or(heading.title, |at| {
-                    Span::of(&title[at..at + citation.name.len()], &document.text)
-                });
-                Ok((citation.span, Target::Heading(document, heading, part)))
-            }
-            _ => refuse!(
-                "\"{}\" is not a heading of that file, so there is nothing to rename",
-                citation.name
-            ),
-        },
-        Some(Subject::Heading(heading)) => match source.stage.as_ref() {
-            Some(stage)
-                if source.kind == FileKind::Contract
-                    && source
-                        .outline()
-                        .title()
-                        .is_some_and(|title| title.span == heading.span) =>
-            {
-                Ok((heading.title, Target::Stage(stage)))
-            }
-            _ => Ok((
-                heading.title,
-                Target::Heading(source.document.clone(), heading, heading.title),
-            )),
-        },
+        Some(Subject::Citation(link, citation)) => {
+            Ok((citation.span, cited_heading(cursor, link, citation)?))
+        }
+        Some(Subject::Heading(heading)) => {
+            let title = source.outline().title();
+            let is_title = title.is_some_and(|title| title.span == heading.span);
+            let target = match &source.stage {
+                Some(stage) if is_title && source.kind == FileKind::Contract => {
+                    Target::Stage(stage)
+                }
+                _ => Target::Heading(source.document.clone(), heading, heading.title),
+            };
+            Ok((heading.title, target))
+        }
         Some(Subject::Path(link)) if link.to.is_sound() && !link.reference.path.is_empty() => {
-            let written = &source.text[link.reference.span];
-            let names = || {
-                written
-                    .split(['/', '\\'])
-                    .filter(|name| !name.is_empty())
-                    .map(|name| Span::of(name, &source.text))
-            };
-            let here = names().find(|name| name.touches(offset));
-            let last = names().next_back().unwrap_or(link.reference.span);
-            let is_named = |stage: &&Stage| {
-                link.to.path.is_within(&stage.folder)
-                    && here.is_some_and(|name| source.text[name] == *stage.name())
-            };
-            Ok(
-                match workspace
-                    .stages()
-                    .iter()
-                    .find(|stage| is_named(stage) || link.routes_to(stage))
-                {
-                    Some(stage) if is_named(&stage) => (here.unwrap_or(last), Target::Stage(stage)),
-                    Some(stage) => (link.reference.span, Target::Stage(stage)),
-                    None => (
-                        here.filter(|here| *here == last)
-                            .unwrap_or(link.reference.span),
-                        Target::Path(link),
-                    ),
-                },
-            )
+            Ok(target_in_path(cursor, link))
         }
-        Some(Subject::Path(link)) => {
-            refuse!(
-                "`{}` leads to no file, so there is nothing to rename; correct the path first",
-                link.reference.path
-            )
+        Some(Subject::Path(link)) => refuse!(
+            "`{}` leads to no file, so there is nothing to rename; correct the path first",
+            link.reference.path
+        ),
+        None => {
+            refuse!("put the cursor on a stage, a path, a heading or a placeholder to rename it")
         }
-        None => Err(Error(
-            "put the cursor on a stage, a path, a heading or a placeholder to rename it".to_owned(),
-        )),
+    }
+}
+
+fn cited_heading<'a>(cursor: Cursor, link: Link, citation: &Citation) -> Result<Target<'a>> {
+    let name = &citation.name;
+    let Some((document, Match::Heading(heading))) = cursor.find_citation(link, citation) else {
+        refuse!("\"{name}\" is not a heading of that file, so there is nothing to rename");
+    };
+    // Citing `Tone` of `2. Tone` renames the word and leaves the number.
+    let title = &document.text[heading.title];
+    let part = match title.find(name) {
+        Some(at) if section::names_wholly(citation, title) => {
+            Span::of(&title[at..at + name.len()], &document.text)
+        }
+        _ => heading.title,
+    };
+    Ok(Target::Heading(document, heading, part))
+}
+
+/// The stage whose name the cursor is on or that the path is a route to, or else the path's own target.
+fn target_in_path<'a>(cursor: Cursor<'a>, link: Link<'a>) -> (Span, Target<'a>) {
+    let (text, whole) = (&cursor.source.text, link.reference.span);
+    let names: Vec<Span> = text[whole]
+        .split(['/', '\\'])
+        .filter(|name| !name.is_empty())
+        .map(|name| Span::of(name, text))
+        .collect();
+    let here = names.iter().find(|name| name.touches(cursor.offset));
+    for stage in cursor.workspace.stages() {
+        if let Some(&name) = here
+            && text[name] == *stage.name()
+            && link.to.path.is_within(&stage.folder)
+        {
+            return (name, Target::Stage(stage));
+        }
+        if link.routes_to(stage) {
+            return (whole, Target::Stage(stage));
+        }
+    }
+    match here {
+        Some(&name) if here == names.last() => (name, Target::Path(link)),
+        _ => (whole, Target::Path(link)),
     }
 }
 
 /// A name renames the target where it is, and a path moves it.
-fn rename_path(
-    Cursor {
-        workspace, source, ..
-    }: Cursor,
-    Link { reference, to, .. }: Link,
-    name: &str,
-) -> Result<Plan> {
+fn rename_path(cursor: Cursor, Link { reference, to, .. }: Link, name: &str) -> Result<Plan> {
+    let workspace = cursor.workspace;
     let name = name.trim().replace('\\', "/").replace("%20", " ");
     let name = name.trim_end_matches('/');
     if path::segments(name)
@@ -156,14 +143,17 @@ fn rename_path(
     {
         refuse!("a pattern stands for many files; rename each of them, or its folder");
     }
-    let base = match () {
-        () if !name.contains('/') => path::parent(&to.path),
-        () if name.starts_with('.') || to.by_name => source.folder(),
-        () => &to.base,
+    let base = if !name.contains('/') {
+        path::parent(&to.path)
+    } else if name.starts_with('.') || to.by_name {
+        cursor.source.folder()
+    } else {
+        &to.base
     };
     let mut new = path::join(base, name);
-    if let Some(extension) = path::extension(path::name(&to.path))
-        .filter(|_| to.state != State::Folder && path::extension(path::name(&new)).is_none())
+    if to.state != State::Folder
+        && path::extension(path::name(&new)).is_none()
+        && let Some(extension) = path::extension(path::name(&to.path))
     {
         new.set_file_name(format!("{}.{extension}", path::name(&new)));
     }

@@ -6,8 +6,9 @@ use crate::model::section;
 use crate::path;
 use crate::reading::Role;
 use crate::text::Span;
-use crate::workspace::{Source, Workspace};
+use crate::workspace::{Layer, Source, Workspace};
 
+/// Chooses a symbol's icon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SymbolKind {
     Section,
@@ -16,6 +17,7 @@ pub enum SymbolKind {
     Placeholder,
 }
 
+/// One node of a file's outline in an editor.
 #[derive(Debug)]
 pub struct Symbol {
     pub name: String,
@@ -54,15 +56,19 @@ pub fn document_symbols(source: &Source) -> Vec<Symbol> {
     flat.sort_by_key(|symbol| symbol.span.start);
     let mut top: Vec<Symbol> = Vec::new();
     for symbol in flat {
-        let mut siblings = &mut top;
-        while let Some(at) = siblings.len().checked_sub(1).filter(|&at| {
-            siblings[at].kind == SymbolKind::Section && siblings[at].span.covers(symbol.span)
-        }) {
-            siblings = &mut siblings[at].children;
-        }
-        siblings.push(symbol);
+        nest(&mut top, symbol);
     }
     top
+}
+
+/// Puts a symbol last in the innermost section that covers it.
+fn nest(siblings: &mut Vec<Symbol>, symbol: Symbol) {
+    match siblings.last_mut() {
+        Some(last) if last.kind == SymbolKind::Section && last.span.covers(symbol.span) => {
+            nest(&mut last.children, symbol);
+        }
+        _ => siblings.push(symbol),
+    }
 }
 
 /// What has every word of the query in its name: stages, outputs, placeholders, references and their headings.
@@ -77,36 +83,22 @@ pub fn workspace_symbols(
             SymbolKind::Stage,
             Location::file(stage.contract.clone()),
         ));
-        let (Some(contract), promises) = (
-            workspace.contracts.of(stage),
-            workspace.outputs.promises(stage),
-        ) else {
+        let Some(contract) = workspace.contracts.of(stage) else {
             continue;
         };
-        all.extend(
-            promises
-                .iter()
-                .filter(|promise| promise.is_firm)
-                .map(|promise| {
-                    (
-                        promise.name().to_owned(),
-                        SymbolKind::File,
-                        Location::span(&contract.document, promise.span),
-                    )
-                }),
-        );
+        for promise in workspace.outputs.promises(stage).iter() {
+            if promise.is_firm {
+                let location = Location::span(&contract.document, promise.span);
+                all.push((promise.name().to_owned(), SymbolKind::File, location));
+            }
+        }
     }
-    if let Some(questionnaire) = workspace
-        .files
-        .document(&path::join(workspace.root(), QUESTIONNAIRE))
-    {
-        all.extend(placeholder::find(&questionnaire.text).map(|found| {
-            (
-                found.name.to_owned(),
-                SymbolKind::Placeholder,
-                Location::span(&questionnaire, found.name_span),
-            )
-        }));
+    let questionnaire = path::join(workspace.root(), QUESTIONNAIRE);
+    if let Some(questionnaire) = workspace.files.document(&questionnaire) {
+        for found in placeholder::find(&questionnaire.text) {
+            let location = Location::span(&questionnaire, found.name_span);
+            all.push((found.name.to_owned(), SymbolKind::Placeholder, location));
+        }
     }
     let query = query.to_lowercase();
     let fits = |name: &str| {
@@ -116,7 +108,7 @@ pub fn workspace_symbols(
     };
     for file in workspace
         .written_files()
-        .filter(|file| workspace.layer(file) == crate::workspace::Layer::Reference)
+        .filter(|file| workspace.layer(file) == Layer::Reference)
     {
         all.push((
             path::name(file).to_owned(),
