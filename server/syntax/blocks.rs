@@ -1,56 +1,12 @@
-//! A text's blocks, in order: headings, tables, bullets, paragraphs and fences.
+//! Making an outline, line by line, from the tree and the source.
 
 use super::inline::{InlineKind, inlines};
 use super::mask::{BOM, INDENT, TYPED_BULLET, front_matter, marker};
+use super::outline::{Block, Heading, Outline, Text};
 use super::table::{Row, Table, is_rule};
 use super::tree::{Shape, Tree};
 use crate::limits;
 use crate::text::{Span, line_spans};
-
-/// A heading, with the stretch of text that it heads.
-#[derive(Clone, Copy, Debug)]
-pub struct Heading {
-    pub level: usize,
-    /// The heading's line, and its underline if it has one.
-    pub span: Span,
-    pub title: Span,
-    /// From the heading to the next one of its level or above.
-    pub section: Span,
-}
-
-/// A list item or a paragraph.
-#[derive(Clone, Copy, Debug)]
-pub struct Text {
-    /// The words, without the list marker.
-    pub span: Span,
-    pub marker: Option<Span>,
-    /// How many list items lie around it.
-    pub depth: usize,
-}
-
-/// One thing in a text, at the grain at which an agent reads it.
-#[derive(Debug)]
-pub enum Block {
-    /// An index into [`Outline::headings`].
-    Heading(usize),
-    Table(Table),
-    Text(Text),
-    /// A code block, fenced or indented.
-    Fence(Span),
-    /// A comment with lines of its own, or front matter: text that no reader is meant to act on.
-    Hidden(Span),
-}
-
-/// All that the rest of icm-lsp knows of a text's structure, so that it never sees the tree.
-#[derive(Debug, Default)]
-pub struct Outline {
-    pub headings: Vec<Heading>,
-    pub blocks: Vec<Block>,
-    /// The start of the first line whose quotes and lists nest past the limit.
-    pub too_deep: Option<Span>,
-    fences: Vec<Span>,
-    hidden: Vec<Span>,
-}
 
 impl Outline {
     pub fn new(text: &str, tree: &Tree) -> Self {
@@ -95,53 +51,6 @@ impl Outline {
         outline
     }
 
-    /// The heading that names the whole file.
-    pub fn title(&self) -> Option<&Heading> {
-        self.headings.first().filter(|heading| heading.level == 1)
-    }
-
-    /// Every heading but the one that names the whole file.
-    pub fn headings_below_title(&self) -> &[Heading] {
-        &self.headings[usize::from(self.title().is_some())..]
-    }
-
-    pub fn is_in_fence(&self, offset: usize) -> bool {
-        any_holds(&self.fences, offset)
-    }
-
-    /// Whether an offset is in a code block, a comment of its own or front matter, where text is not meant as it
-    /// stands.
-    pub fn is_set_apart(&self, offset: usize) -> bool {
-        self.is_in_fence(offset) || any_holds(&self.hidden, offset)
-    }
-
-    pub fn tables(&self) -> impl Iterator<Item = &Table> {
-        self.blocks.iter().filter_map(|block| {
-            if let Block::Table(table) = block {
-                Some(table)
-            } else {
-                None
-            }
-        })
-    }
-
-    /// Each paragraph and bullet, then each cell below a header.
-    pub fn stretches(&self) -> impl Iterator<Item = Span> {
-        let rows = self.tables().flat_map(|table| &table.rows);
-        let cells = rows.flat_map(|row| row.cells.iter().copied());
-        self.texts().map(|block| block.span).chain(cells)
-    }
-
-    pub fn texts(&self) -> impl Iterator<Item = &Text> {
-        self.blocks.iter().filter_map(|block| {
-            if let Block::Text(text) = block {
-                Some(text)
-            } else {
-                None
-            }
-        })
-    }
-
     fn close_sections(&mut self, end: usize) {
         let mut next_at_level = [end; 7];
         for heading in self.headings.iter_mut().rev() {
@@ -149,12 +58,6 @@ impl Outline {
             next_at_level[heading.level..].fill(heading.section.start);
         }
     }
-}
-
-fn any_holds(sorted: &[Span], offset: usize) -> bool {
-    sorted
-        .get(sorted.partition_point(|span| span.end <= offset))
-        .is_some_and(|span| span.start <= offset)
 }
 
 /// The state of one pass over the lines of a text.

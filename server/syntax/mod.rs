@@ -6,11 +6,12 @@
 mod blocks;
 mod inline;
 mod mask;
+mod outline;
 mod table;
 mod tree;
 
-pub use blocks::{Block, Heading, Outline, Text};
 pub use inline::{Inline, InlineKind, inlines};
 pub use mask::front_matter;
+pub use outline::{Block, Heading, Outline, Text};
 pub use table::{Row, Table, cells};
 pub use tree::Tree;

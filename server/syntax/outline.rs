@@ -1,0 +1,104 @@
+//! A text's blocks, in order: headings, tables, bullets, paragraphs and fences.
+
+use super::table::Table;
+use crate::text::Span;
+
+/// A heading, with the stretch of text that it heads.
+#[derive(Clone, Copy, Debug)]
+pub struct Heading {
+    pub level: usize,
+    /// The heading's line, and its underline if it has one.
+    pub span: Span,
+    pub title: Span,
+    /// From the heading to the next one of its level or above.
+    pub section: Span,
+}
+
+/// A list item or a paragraph.
+#[derive(Clone, Copy, Debug)]
+pub struct Text {
+    /// The words, without the list marker.
+    pub span: Span,
+    pub marker: Option<Span>,
+    /// How many list items lie around it.
+    pub depth: usize,
+}
+
+/// One thing in a text, at the grain at which an agent reads it.
+#[derive(Debug)]
+pub enum Block {
+    /// An index into [`Outline::headings`].
+    Heading(usize),
+    Table(Table),
+    Text(Text),
+    /// A code block, fenced or indented.
+    Fence(Span),
+    /// A comment with lines of its own, or front matter: text that no reader is meant to act on.
+    Hidden(Span),
+}
+
+/// All that the rest of icm-lsp knows of a text's structure, so that it never sees the tree.
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub headings: Vec<Heading>,
+    pub blocks: Vec<Block>,
+    /// The start of the first line whose quotes and lists nest past the limit.
+    pub too_deep: Option<Span>,
+    pub(super) fences: Vec<Span>,
+    pub(super) hidden: Vec<Span>,
+}
+
+impl Outline {
+    /// The heading that names the whole file.
+    pub fn title(&self) -> Option<&Heading> {
+        self.headings.first().filter(|heading| heading.level == 1)
+    }
+
+    /// Every heading but the one that names the whole file.
+    pub fn headings_below_title(&self) -> &[Heading] {
+        &self.headings[usize::from(self.title().is_some())..]
+    }
+
+    pub fn is_in_fence(&self, offset: usize) -> bool {
+        any_holds(&self.fences, offset)
+    }
+
+    /// Whether an offset is in a code block, a comment of its own or front matter, where text is not meant as it
+    /// stands.
+    pub fn is_set_apart(&self, offset: usize) -> bool {
+        self.is_in_fence(offset) || any_holds(&self.hidden, offset)
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.blocks.iter().filter_map(|block| {
+            if let Block::Table(table) = block {
+                Some(table)
+            } else {
+                None
+            }
+        })
+    }
+
+    /// Each paragraph and bullet, then each cell below a header.
+    pub fn stretches(&self) -> impl Iterator<Item = Span> {
+        let rows = self.tables().flat_map(|table| &table.rows);
+        let cells = rows.flat_map(|row| row.cells.iter().copied());
+        self.texts().map(|block| block.span).chain(cells)
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.blocks.iter().filter_map(|block| {
+            if let Block::Text(text) = block {
+                Some(text)
+            } else {
+                None
+            }
+        })
+    }
+}
+
+fn any_holds(sorted: &[Span], offset: usize) -> bool {
+    sorted
+        .get(sorted.partition_point(|span| span.end <= offset))
+        .is_some_and(|span| span.start <= offset)
+}
