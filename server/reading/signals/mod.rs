@@ -2,6 +2,7 @@
 
 pub mod columns;
 pub mod entry;
+mod gap;
 pub mod label;
 pub mod order;
 pub mod remark;

@@ -1,0 +1,193 @@
+//! The words between two paths of an entry, clause by clause, and what each clause says on its own.
+
+use std::ops::Range;
+
+use super::{label, remark};
+use crate::model::clause::{self, Clause, Stop};
+use crate::reading::evidence::{Cue, Signal};
+use crate::reading::lexicon::Term;
+use crate::reading::vocabulary::{Terms, Vocabulary};
+use crate::text::Span;
+
+/// A clause with its words looked up.
+pub struct KnownClause {
+    pub span: Span,
+    pub stop: Stop,
+    pub terms: Terms,
+}
+
+impl KnownClause {
+    /// "And optionally", or the "and" of "and, if present,".
+    pub fn joins_the_next_path(&self) -> bool {
+        self.terms.opens_with(Term::Joining)
+            && (self.stop == Stop::End
+                || (self.stop == Stop::Comma && self.terms.consists_of(&[Term::Joining])))
+    }
+}
+
+/// The words between two paths. Those in a path, as in `skip-list.md`, say nothing.
+pub struct Gap {
+    pub span: Span,
+    pub clauses: Vec<KnownClause>,
+}
+
+impl Gap {
+    pub fn new(text: &str, span: Span, vocabulary: &Vocabulary) -> Self {
+        let look_up = |Clause { span, stop }| KnownClause {
+            span,
+            stop,
+            terms: vocabulary.look_up(&text[span]),
+        };
+        Self {
+            span,
+            clauses: clause::clauses(text, span)
+                .into_iter()
+                .map(look_up)
+                .collect(),
+        }
+    }
+
+    /// Whether it only joins two paths of one list.
+    pub fn only_joins(&self) -> bool {
+        self.clauses.iter().all(|clause| {
+            matches!(clause.stop, Stop::Comma | Stop::End)
+                && clause.terms.consists_of(&[Term::Joining])
+        })
+    }
+
+    /// The clauses of the label before the next path. With no label it is empty, and starts where the lead-in does.
+    pub fn label(&self, is_first: bool) -> Range<usize> {
+        let ends_label = |clause: &KnownClause| {
+            clause.stop == Stop::Colon || (is_first && clause.stop == Stop::Dash)
+        };
+        let lead_in = if is_first { 0 } else { self.lead_in_start() };
+        let last_sentence = self.after_last(|clause| clause.stop == Stop::Sentence);
+        lead_in.max(last_sentence)..self.after_last(ends_label)
+    }
+
+    /// The number of the clause after the last that passes a test, or else 0.
+    fn after_last(&self, test: impl Fn(&KnownClause) -> bool) -> usize {
+        self.clauses.iter().rposition(test).map_or(0, |at| at + 1)
+    }
+
+    /// The first clause that leads up to the next path, and is no remark on the one before.
+    pub fn lead_in_start(&self) -> usize {
+        let last = self.clauses.len() - 1;
+        let is_break =
+            |clause: &KnownClause| matches!(clause.stop, Stop::Sentence | Stop::Semicolon);
+        if let Some(at) = self.clauses.iter().rposition(is_break) {
+            return at + 1;
+        }
+        if let Some(at) = self
+            .clauses
+            .iter()
+            .position(KnownClause::joins_the_next_path)
+        {
+            return at;
+        }
+        match self.clauses.as_slice() {
+            // "`a.md`, Voice: `b.md`"
+            [.., before, label, end]
+                if before.stop == Stop::Comma
+                    && label.stop == Stop::Colon
+                    && end.terms.is_empty() =>
+            {
+                last - 1
+            }
+            _ => last,
+        }
+    }
+}
+
+/// What a clause says as a remark. `follows_path` says that no other stands between it and the path.
+pub fn remark_signals(clause: &KnownClause, follows_path: bool) -> Vec<Signal> {
+    let mut found = Vec::new();
+    remark::signals(&clause.terms, clause.span, true, &mut found);
+    if clause.terms.has(Term::Planned) {
+        found.push(Signal::guessed(Cue::Planned, clause.span));
+    }
+    let after_verb = clause.terms.words_covered_by(&[Term::Read, Term::Use]);
+    if found.is_empty() && clause.terms.end_of(Term::When, after_verb).is_some() {
+        found.push(Signal::guessed(Cue::AsNeeded, clause.span));
+    }
+    if follows_path && clause.terms.has(Term::Former) {
+        found.push(Signal::guessed(Cue::Former, clause.span));
+    }
+    found
+}
+
+/// What a clause before a path seems to say of it, orders aside.
+pub fn guesses_in_lead_in(clause: &KnownClause) -> impl Iterator<Item = Signal> {
+    let terms = &clause.terms;
+    let runs_into_path = clause.stop == Stop::End;
+    let is_elsewhere = terms.leads_with(Term::Location) && remark::names_another_repository(terms);
+    let cues = [
+        (
+            Cue::Condition,
+            runs_into_path && terms.opens_with(Term::Condition),
+        ),
+        (Cue::Occasion, terms.opens_with(Term::Occasion)),
+        (Cue::Example, terms.ends_with(Term::Example)),
+        (Cue::Planned, terms.has(Term::Planned)),
+        (Cue::Former, runs_into_path && terms.has(Term::Former)),
+        (Cue::Cite, runs_into_path && terms.has(Term::Cite)),
+        (
+            Cue::Imitate,
+            terms.has(Term::Imitate) && !terms.has(Term::Negation),
+        ),
+        (Cue::Elsewhere, is_elsewhere),
+    ];
+    cues.into_iter()
+        .filter(|(_, holds)| *holds)
+        .map(|(cue, _)| Signal::guessed(cue, clause.span))
+}
+
+/// An order not to load the path that a clause leads up to.
+pub fn skip_order(clause: &KnownClause, text: &str) -> Option<Signal> {
+    let terms = &clause.terms;
+    if label::has_stop_sign(&text[clause.span]) {
+        return Some(Signal::declared(Cue::Skip, clause.span));
+    }
+    // In "Skip the intro and read `a.md`" the last verb counts.
+    if clause.stop != Stop::End
+        || terms.has_apart_from(Term::Read, Term::Skip)
+        || terms.has(Term::TheRest)
+    {
+        return None;
+    }
+    let is_filler = |word| terms.is_at(Term::Filler, word);
+    let contrast = terms.places(Term::Contrast).next_back();
+    let ends_in_contrast =
+        contrast.is_some_and(|place| (place.end..terms.word_count()).all(is_filler));
+    if terms.has(Term::Skip) || remark::is_bare_skip_order(terms) {
+        Some(Signal::declared(Cue::Skip, clause.span))
+    } else if ends_in_contrast || (terms.opens_with(Term::SkipVerb) && !terms.has(Term::Negation)) {
+        Some(Signal::guessed(Cue::Skip, clause.span))
+    } else {
+        None
+    }
+}
+
+/// The last order to read or to write in a clause. "The log of each read" has neither.
+pub fn verb(clause: &KnownClause) -> Option<Signal> {
+    let terms = &clause.terms;
+    let lead_up = terms.words_covered_by(&[Term::Modal, Term::Joining, Term::Filler]);
+    let is_order = |verb: &Range<usize>| {
+        verb.start <= lead_up
+            || terms.is_at(Term::Joining, verb.start - 1)
+            || terms.is_at(Term::Modal, verb.start - 1)
+    };
+    let is_near_path =
+        |verb: &Range<usize>| verb.end == terms.word_count() || terms.ends_with(Term::Onto);
+    let read = terms.places(Term::Read).rfind(is_order);
+    let write = terms
+        .places(Term::Write)
+        .rfind(|verb| is_near_path(verb) || (is_order(verb) && !terms.has(Term::Cite)));
+    let cue = match (read.map(|verb| verb.start), write.map(|verb| verb.start)) {
+        (None, None) => return None,
+        (read, write) if write > read => Cue::Write,
+        _ if terms.has(Term::Negation) || terms.has(Term::Skip) => return None,
+        _ => Cue::Read,
+    };
+    Some(Signal::guessed(cue, clause.span))
+}
