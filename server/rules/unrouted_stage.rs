@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::list_stage;
-use crate::model::CONTEXT;
+use crate::model::{CONTEXT, StageName};
 use crate::reading::Role;
-use crate::workspace::{FileKind, Source, Stage, Workspace};
+use crate::workspace::{FileKind, Link, Source, Stage, Workspace};
 
 pub static RULE: Rule = Rule {
     name: "unrouted-stage",
@@ -54,34 +54,12 @@ fn check(workspace: &Workspace, report: &mut Report) {
     let named: FxHashSet<PathBuf> = workspace.routers().flat_map(targets).collect();
     let has_route =
         |stage: &Stage| named.contains(&stage.folder) || named.contains(&stage.contract);
-    let is_named = |stage: &Stage| {
-        // A renamed stage is named by its broken route.
-        let is_lost = stage.numbered().is_some_and(|name| {
-            lost.iter()
-                .any(|lost| lost.order() == name.order() || lost.slug == name.slug)
-        });
-        let by_pattern = || {
-            routes.iter().any(|route| {
-                route.reading.is_followed()
-                    && route.reference.name() == CONTEXT
-                    && route.to.covers(&stage.contract)
-            })
-        };
-        let by_name = |text: &str| {
-            text.contains(stage.name())
-                && (stage.numbered().is_some() || text.contains(&format!("{}/", stage.name())))
-        };
-        let is_a_template = stage.name().starts_with(['_', '.'])
-            || stage.numbered().map_or(stage.name(), |name| name.slug) == "template";
-        is_lost
-            || is_a_template
-            || workspace.routers().any(|source| by_name(&source.text))
-            || by_pattern()
-    };
     for stages in workspace.layout.groups() {
         let unnamed: Vec<&Stage> = stages
             .iter()
-            .filter(|stage| !has_route(stage) && !is_named(stage))
+            .filter(|stage| {
+                !has_route(stage) && !is_accounted_for(workspace, stage, &routes, &lost)
+            })
             .collect();
         if unnamed.is_empty() {
             continue;
@@ -120,6 +98,35 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 });
         }
     }
+}
+
+/// Whether a stage with no route of its own needs none, or is named in some other way.
+fn is_accounted_for(
+    workspace: &Workspace,
+    stage: &Stage,
+    routes: &[Link],
+    lost: &[StageName],
+) -> bool {
+    // A renamed stage is named by its broken route.
+    let is_lost = stage.numbered().is_some_and(|name| {
+        lost.iter()
+            .any(|lost| lost.order() == name.order() || lost.slug == name.slug)
+    });
+    let is_a_template = stage.name().starts_with(['_', '.'])
+        || stage.numbered().map_or(stage.name(), |name| name.slug) == "template";
+    let has_its_name = |text: &str| {
+        text.contains(stage.name())
+            && (stage.numbered().is_some() || text.contains(&format!("{}/", stage.name())))
+    };
+    let fits_it = |route: &Link| {
+        route.reading.is_followed()
+            && route.reference.name() == CONTEXT
+            && route.to.covers(&stage.contract)
+    };
+    is_lost
+        || is_a_template
+        || workspace.routers().any(|source| has_its_name(&source.text))
+        || routes.iter().any(fits_it)
 }
 
 #[cfg(test)]

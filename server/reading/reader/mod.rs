@@ -242,7 +242,7 @@ impl Reader<'_> {
     }
 
     fn text(&mut self, block: &Text, next: Option<&Block>) {
-        let depth = block.marker.map(|_| block.depth);
+        let depth = depth_as_item(block);
         // A paragraph inside an item belongs to that item, and one outside ends every list.
         let level = if block.depth > 0 {
             Some(block.depth)
@@ -266,7 +266,7 @@ impl Reader<'_> {
             .any(|(path, _)| !path.is_quoted());
 
         let has_list = match next {
-            Some(Block::Text(next)) => next.marker.map(|_| next.depth) > depth,
+            Some(Block::Text(next)) => depth_as_item(next) > depth,
             Some(Block::Table(_) | Block::Fence(_)) => depth.is_none(),
             _ => false,
         };
@@ -510,6 +510,12 @@ impl Reader<'_> {
             citations.truncate(limits::CITATIONS);
         }
     }
+}
+
+/// How deep in its list an item is. A paragraph has no depth, which sorts before any.
+fn depth_as_item(block: &Text) -> Option<usize> {
+    block.marker?;
+    Some(block.depth)
 }
 
 fn has_other_words(text: &str, entry: Span, path: Span) -> bool {
