@@ -130,21 +130,12 @@ pub fn overview(workspace: &Workspace, base: &Path) -> String {
             }
             _ => {}
         }
-        let left_out = if cost.uncounted.is_empty() {
-            String::new()
-        } else {
-            format!(
-                "  {}",
-                paint(DIM, format!("+ {} not counted", cost.uncounted.len()))
-            )
-        };
-        let _ = writeln!(
-            text,
-            "  {} {:>8}  {}{left_out}",
-            pad(name, width),
-            thousands(cost.total),
-            bar(cost, budget)
-        );
+        let mut picture = bar(cost, budget);
+        if !cost.uncounted.is_empty() {
+            picture += "  ";
+            picture += &paint(DIM, format!("+ {} not counted", cost.uncounted.len()));
+        }
+        text += &row(name, width, cost.total, &picture);
     }
     let whole = whole_workspace(workspace);
     let beside = match costs.iter().map(|(_, cost)| cost.total).max() {
@@ -154,22 +145,24 @@ pub fn overview(workspace: &Workspace, base: &Path) -> String {
         ),
         None => "it has no stages".to_owned(),
     };
-    let legend: Vec<String> = Layer::ALL
-        .into_iter()
-        .map(|layer| format!("{} {} {}", glyphs(layer, 1), layer as usize, layer.name()))
-        .collect();
-    let _ = writeln!(
-        text,
-        "  {} {:>8}  {}\n",
-        pad(everything, width),
-        thousands(whole),
-        paint(DIM, beside)
-    );
+    text += &row(everything, width, whole, &paint(DIM, beside));
+    let disclaimer = paint(DIM, disclaimer(workspace));
+    format!("{text}\n  {}\n  {disclaimer}\n", legend())
+}
+
+/// One line of the overview. `width` is that of the column of names.
+fn row(name: &str, width: usize, tokens: usize, beside: &str) -> String {
     format!(
-        "{text}  {}\n  {}\n",
-        legend.join("   "),
-        paint(DIM, disclaimer(workspace))
+        "  {} {:>8}  {beside}\n",
+        pad(name, width),
+        thousands(tokens)
     )
+}
+
+fn legend() -> String {
+    Layer::ALL
+        .map(|layer| format!("{} {} {}", glyphs(layer, 1), layer as usize, layer.name()))
+        .join("   ")
 }
 
 /// Every item of one unit, and the largest saving to be had.
