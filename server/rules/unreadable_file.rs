@@ -4,6 +4,7 @@ use super::{Report, Rule, blank};
 use crate::config::Level;
 use crate::index::Unreadable;
 use crate::text::Span;
+use crate::workspace::Link;
 use crate::workspace::{State, Workspace};
 use crate::{limits, path, words};
 
@@ -40,21 +41,17 @@ fn check(workspace: &Workspace, report: &mut Report) {
             report.add(&source.document, *span, limit.message());
         }
         for input in source.inputs() {
-            let is_cited = input.to.state == State::File
-                && !input.reference.citations.is_empty()
-                && path::is_markdown(input.reference.name());
-            if is_cited
-                && let Err(unreadable) = workspace.files.load(&input.to.path)
-                && !workspace.folders.is_product(&input.to.path)
-            {
-                report
-                    .at_link(
-                        input,
-                        format!(
-                            "the sections of `{}` were not checked: it {unreadable}",
-                            input.reference.name()
-                        ),
+            if let Some(unreadable) = why_unread(workspace, input) {
+                let name = input.reference.name();
+                let message = if input.reference.citations.is_empty() {
+                    format!(
+                        "`{name}` is left out of this stage's cost and context: it {unreadable}"
                     )
+                } else {
+                    format!("the sections of `{name}` were not checked: it {unreadable}")
+                };
+                report
+                    .at_link(input, message)
                     .at_most(level_of(&unreadable));
             } else if report.wants_hints() && workspace.files.expand(input.to).is_cut {
                 let message = format!(
@@ -65,6 +62,20 @@ fn check(workspace: &Workspace, report: &mut Report) {
             }
         }
     }
+}
+
+/// Why a markdown reference cannot be read, if its sections are cited or it is too large to count.
+fn why_unread(workspace: &Workspace, input: Link) -> Option<Unreadable> {
+    let file = &input.to.path;
+    if input.to.state != State::File
+        || !path::is_markdown(input.reference.name())
+        || workspace.folders.is_product(file)
+    {
+        return None;
+    }
+    let unreadable = workspace.files.load(file).err()?;
+    let matters = unreadable == Unreadable::TooLarge || !input.reference.citations.is_empty();
+    matters.then_some(unreadable)
 }
 
 /// A file outside the project may be just as its author wants it.

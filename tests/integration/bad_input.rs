@@ -205,3 +205,11 @@ fn folders_nested_past_the_limit_are_reported() {
     let rules = beside_a_fault(|project, _| project.write(&format!("{}x.md", "d/".repeat(70)), ""));
     assert_eq!(rules, ["unreadable-file"]);
 }
+
+#[test]
+fn a_reference_that_is_too_large_to_count_is_reported() {
+    let project = Project::new(SMALL);
+    project.edit(DRAFT, "\"Tone\"", "Full file");
+    project.write(VOICE, "word ".repeat(500_000));
+    assert_eq!(project.rules("check"), ["unreadable-file"]);
+}
