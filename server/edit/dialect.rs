@@ -430,8 +430,10 @@ fn add_entry(contract: &Contract, kind: PartKind, entry: Entry, scope: &str) -> 
             .take_while(|block| part.span.covers(block.span))
             .last()
             .map_or(end, |block| block.span.end);
-        let (number, mark) = contract.text[marker].split_at(contract.text[marker].len() - 1);
-        if let Ok(number) = number.parse::<u32>() {
+        let written = &contract.text[marker];
+        let digits = written.trim_end_matches(['.', ')']);
+        if let Ok(number) = digits.parse::<u32>() {
+            let mark = &written[digits.len()..];
             new.replace_range(..1, &format!("{}{mark}", number + 1));
         }
     }

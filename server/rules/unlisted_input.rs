@@ -88,6 +88,16 @@ mod tests {
     }
 
     #[test]
+    fn joins_a_list_that_a_word_processor_typed() {
+        let text = "//- stages/01-a/CONTEXT.md\n## Inputs\n• `../a.md`\n## Process\n1. Read `«../b.md»`.\n//- stages/a.md\n//- stages/b.md";
+        assert!(
+            fix(text, "Add it")
+                .read("stages/01-a/CONTEXT.md")
+                .contains("`../b.md`\n## Process")
+        );
+    }
+
+    #[test]
     fn keeps_the_section_the_numbering_and_a_nested_note() {
         let text = "//- stages/01-a/CONTEXT.md\n## Inputs\n1. `../a.md`\n   - a note\n## Process\n1. Read the \"Tone\" section of `«../b.md»`.\n//- stages/a.md\n//- stages/b.md\n## Tone";
         assert!(
