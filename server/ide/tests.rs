@@ -224,6 +224,7 @@ fn nothing_is_offered_after_ordinary_words() {
         "| A | whatever the client $0",
         "| A | whatever the client s$0 |",
         "| A | none$0",
+        "| A | Shared$0",
         "| A | first, $0",
         "| A | this and/or $0",
         "| A | `../../shared/voice.md` $0",

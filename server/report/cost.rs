@@ -220,8 +220,8 @@ pub fn detail(workspace: &Workspace, unit: &Unit) -> String {
         let file = workspace.show(&saving.file);
         let tokens = words::count(saving.tokens, "token");
         let advice = format!(
-            "Largest saving: `{file}` is loaded whole. Citing one section, even its largest, \"{}\", \
-            would save {tokens}.",
+            "Largest saving: `{file}` is loaded whole. Citing one section would save at least {tokens}, \
+            and more for any but \"{}\".",
             saving.section
         );
         let _ = writeln!(text, "\n{}", words::one_line(&advice));

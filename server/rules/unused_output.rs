@@ -83,9 +83,24 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 part.title,
                 format!(
                     "no later stage reads what `{}` makes; add it to the Inputs of the stage that needs it",
-                    stage.name()
-                ),
-            );
+stage.name())).try_fix("Have the next stage read it", || crate::edit::rewire(workspace, stage));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_fix_rewires_the_next_stage() {
+        let text = super::RULE.wrong.replace(
+            "## Outputs\n- `output/checked",
+            "## «Outputs»\n- `output/checked",
+        );
+        let fixture = crate::testing::fix(&text, "Have the next stage");
+        assert!(
+            fixture
+                .read("stages/03-publish/CONTEXT.md")
+                .contains("../02-check/output/checked.md")
+        );
     }
 }

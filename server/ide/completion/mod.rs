@@ -89,7 +89,10 @@ pub fn completions(cursor: Cursor) -> Vec<Completion> {
     }
     let lead = cell[..Span::of(word, cell).start].trim();
     if expects_a_path(cursor, column, lead) {
-        beginning_with(word, paths(cursor, word, cell.contains("](")))
+        // `Output` is a word, and `output` may be the start of a path.
+        let mut all = beginning_with(word, paths(cursor, word, cell.contains("](")));
+        all.retain(|completion| completion.label.contains(word));
+        all
     } else {
         Vec::new()
     }
