@@ -109,7 +109,7 @@ fn record(
     file: &Path,
     replacements: Option<Vec<edit::Replacement>>,
 ) -> Result<()> {
-    let is_output = |stage: &Stage| runs::written_by(workspace, stage).1.contains(file);
+    let is_output = |stage: &Stage| runs::outputs_of(workspace, stage).contains(file);
     let Some(stage) = runs::writer_of(workspace, file)
         .filter(|stage| is_output(stage) && runs::has_any(workspace, Kind::Record))
     else {

@@ -7,7 +7,7 @@ use super::records::keep_ignored;
 use super::{FileEdit, Plan};
 use crate::path;
 use crate::runs::record::{Kind, Read, Record};
-use crate::runs::{Hasher, written_by};
+use crate::runs::{Hasher, outputs_of};
 use crate::text::Span;
 use crate::workspace::{Workspace, search};
 
@@ -63,7 +63,7 @@ fn successors_in(plan: &Plan, edit: &FileEdit) -> Successors {
             .collect();
     }
     // A section that has left may have a pointer of the same title in its place.
-    let heirs = |section: &Read| {
+    let parts = |section: &Read| {
         let is_new = |other: &Read| old.iter().all(|known| known.hash != other.hash);
         new.iter()
             .filter(|other| {
@@ -73,7 +73,7 @@ fn successors_in(plan: &Plan, edit: &FileEdit) -> Successors {
             .collect()
     };
     old.iter()
-        .map(|section| (section.hash.clone(), heirs(section)))
+        .map(|section| (section.hash.clone(), parts(section)))
         .collect()
 }
 
@@ -86,7 +86,7 @@ fn update_workspace(
     for output in workspace
         .stages()
         .iter()
-        .flat_map(|stage| written_by(workspace, stage).1)
+        .flat_map(|stage| outputs_of(workspace, stage))
     {
         let Some(Ok(mut record)) = Record::of(workspace, &output, Kind::Record) else {
             continue;
@@ -94,21 +94,18 @@ fn update_workspace(
         let before = record.clone();
         for read in std::mem::take(&mut record.reads) {
             let file = path::join(workspace.root(), &read.path);
-            // The file may have been moved without icm-lsp, so the hash alone is enough.
             let by_file = successors.get(&workspace.index.real(&file));
-            let elsewhere = || {
-                successors
+            let mut known = by_file.and_then(|sections| sections.get(&read.hash));
+            if known.is_none() && !file.exists() {
+                // It was moved without icm-lsp, so the hash alone has to do.
+                known = successors
                     .values()
-                    .filter(|_| !file.exists())
-                    .find_map(|sections| sections.get(&read.hash))
-            };
-            match by_file
-                .and_then(|sections| sections.get(&read.hash))
-                .or_else(elsewhere)
-            {
-                Some(heirs) => record.reads.extend(heirs.iter().map(|heir| Read {
-                    path: path::relative(&root, heir.path.as_ref()),
-                    ..heir.clone()
+                    .find_map(|sections| sections.get(&read.hash));
+            }
+            match known {
+                Some(parts) => record.reads.extend(parts.iter().map(|part| Read {
+                    path: path::relative(&root, part.path.as_ref()),
+                    ..part.clone()
                 })),
                 None => record.reads.push(Read {
                     path: path::relative(&root, &plan.moved(&file)),

@@ -2,14 +2,17 @@
 
 mod advice;
 mod facts;
+mod needs;
 mod reads;
 pub mod record;
 mod status;
+mod written;
 
 pub use advice::{choose_for, shut_gate};
-pub use facts::{Facts, has_any, writer_of, written_by};
+pub use facts::Facts;
 pub use reads::{Hasher, hash_of_text};
 pub use status::{Review, Run, StageState, Standing, Status, TOLERANCE, changed_since};
+pub use written::{has_any, outputs_of, writer_of};
 
 #[cfg(test)]
 mod tests;

@@ -6,10 +6,11 @@ use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 
-use super::facts::has_any_beside;
-use super::facts::{Facts, Need};
+use super::facts::Facts;
+use super::needs::Need;
 use super::reads::Hasher;
 use super::record::{self, Kind, Read, Record};
+use super::written::has_any_beside;
 use crate::index::modified;
 use crate::workspace::{Stage, Workspace};
 
@@ -237,18 +238,15 @@ impl Judge<'_> {
             .iter()
             .filter_map(|output| self.stored(output, Kind::Record))
             .collect();
-        let changed = match records.is_empty() {
-            true => self.changed_by_time(facts, &own, run),
-            false => {
-                let reads = facts.reads(&self.hasher, run);
-                records
-                    .iter()
-                    .find_map(|record| changed_since(record, &reads))
-            }
-        };
-        if !records.is_empty() {
+        let changed = if records.is_empty() {
+            self.changed_by_time(facts, &own, run)
+        } else {
             self.note_exposed_copies(&own);
-        }
+            let reads = facts.reads(&self.hasher, run);
+            records
+                .iter()
+                .find_map(|record| changed_since(record, &reads))
+        };
         let lacking = facts.lacking(&outputs, run);
         let approvals: Vec<Option<Record>> = own
             .iter()
@@ -257,11 +255,12 @@ impl Judge<'_> {
         let is_approved = own.iter().zip(approvals).all(|(output, approval)| {
             approval.is_some_and(|approval| Some(approval.output) == self.hasher.file(output))
         });
-        let review = match is_approved {
-            true => Some(Review::Approved),
-            false => {
-                (facts.is_gated && (lacking.is_empty() || self.holds_gates)).then_some(Review::Due)
-            }
+        let review = if is_approved {
+            Some(Review::Approved)
+        } else if facts.is_gated && (lacking.is_empty() || self.holds_gates) {
+            Some(Review::Due)
+        } else {
+            None
         };
         Some(Standing {
             state: if changed.is_some() {

@@ -243,7 +243,10 @@ fn quotations(text: &str, line: Span) -> Vec<Claim> {
         .map(|piece| Span::of(piece, text));
     let quoted = closed.filter(|span| {
         words::words(text, *span).len() >= QUOTED_WORDS
-            && text[line.start..span.start].matches('`').count() % 2 == 0
+            && text[line.start..span.start]
+                .matches('`')
+                .count()
+                .is_multiple_of(2)
     });
     quoted
         .map(|span| Claim {

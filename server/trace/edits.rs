@@ -14,7 +14,7 @@ use crate::index::Index;
 use crate::path;
 use crate::reading::{Term, Vocabulary};
 use crate::runs::record::{Kind, Record};
-use crate::runs::{hash_of_text, written_by};
+use crate::runs::{hash_of_text, outputs_of};
 use crate::text::Span;
 use crate::workspace::{Layer, Stage, Workspace};
 
@@ -73,7 +73,7 @@ impl Edits {
         let mut edits = Self::default();
         for stage in workspace.stages() {
             let mut hunks = Vec::new();
-            for output in written_by(workspace, stage).1 {
+            for output in outputs_of(workspace, stage) {
                 edits.compare(workspace, &output, &mut hunks);
             }
             let groups = groups(&hunks);

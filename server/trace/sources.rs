@@ -95,11 +95,12 @@ impl Sources {
             .filter(|file| workspace.folders.is_product(file))
             .collect();
         for entry in &load.on_demand {
-            match entry.files.len() > limits::SIZED_FILES {
-                true => sources
+            if entry.files.len() > limits::SIZED_FILES {
+                sources
                     .left_out
-                    .push(format!("{} (too many files)", workspace.show(&entry.path))),
-                false => others.extend(entry.files.iter().map(PathBuf::as_path)),
+                    .push(format!("{} (too many files)", workspace.show(&entry.path)));
+            } else {
+                others.extend(entry.files.iter().map(PathBuf::as_path));
             }
         }
         for file in others

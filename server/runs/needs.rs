@@ -1,0 +1,178 @@
+//! What a stage needs before it can run, and which run each of its files is of.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{Citation, PartKind};
+use crate::path::{self};
+use crate::reading::flow::{self, Handoff};
+use crate::reading::{self, Confidence};
+use crate::text::Span;
+use crate::workspace::{Link, Promise, Source, Stage, State, Verdict, Workspace};
+
+use super::written::written_by;
+
+/// Files, by the run that each belongs to.
+#[derive(Default)]
+pub(super) struct ByRun {
+    shared: Vec<PathBuf>,
+    pub own: FxHashMap<String, Vec<PathBuf>>,
+}
+
+impl ByRun {
+    pub fn new(workspace: &Workspace, files: BTreeSet<PathBuf>) -> Self {
+        let mut sorted = Self::default();
+        for file in files {
+            match workspace.runs().of(&file) {
+                Some(run) => sorted.own.entry(run.to_owned()).or_default().push(file),
+                None => sorted.shared.push(file),
+            }
+        }
+        sorted
+    }
+
+    /// One run's files and the shared ones, or with no run, all.
+    pub fn of(&self, run: Option<&str>) -> Vec<&PathBuf> {
+        let mut files: Vec<&PathBuf> = match run {
+            Some(run) => self.own.get(run).into_iter().flatten().collect(),
+            None => self.own.values().flatten().collect(),
+        };
+        files.extend(&self.shared);
+        files.sort();
+        files
+    }
+
+    /// In no order.
+    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.own.values().flatten().chain(&self.shared)
+    }
+
+    /// Whether a run has something here. Where others have files of their own, the shared ones are not enough.
+    pub fn serves(&self, run: Option<&str>) -> bool {
+        match run {
+            Some(run) if !self.own.is_empty() => self.own.contains_key(run),
+            _ => !self.shared.is_empty() || !self.own.is_empty(),
+        }
+    }
+}
+
+/// One input of a stage.
+pub(super) struct Need {
+    /// Its path from the workspace's folder. `None` for all that a stage writes, which is named in words.
+    pub written: Option<String>,
+    pub files: ByRun,
+    pub citations: Vec<Citation>,
+    /// The stage that writes it, by its place in the workspace.
+    pub producer: Option<usize>,
+    pub is_required: bool,
+    /// The row, where that offers a choice of files and any one will do.
+    pub choice: Option<Span>,
+}
+
+pub(super) fn needs(workspace: &Workspace, stage: &Stage, contract: &Source) -> Vec<Need> {
+    let part = contract.meaning.part(PartKind::Inputs);
+    // `## Input (input/<id>/)` names the folder that all the rest lies in.
+    let in_heading = part
+        .into_iter()
+        .flat_map(|part| contract.links_in(part.title))
+        .filter(|link| workspace.folders.is_in_input_folder(&link.to.path));
+    let mut needs: Vec<Need> = contract
+        .inputs()
+        .chain(in_heading)
+        .filter_map(|input| need_of(workspace, stage, input))
+        .collect();
+
+    let mut handoffs = flow::handoffs_in_words(contract, &contract.meaning);
+    if part.is_none() && needs.iter().all(|need| need.producer.is_none()) {
+        // With no inputs to go by, a stage's number is all that says when it runs.
+        handoffs.push(Handoff::FromPrevious);
+    }
+    for handoff in handoffs {
+        let is_meant = |other: &Stage| match (handoff, other.numbered()) {
+            (Handoff::FromStage(number), Some(name)) => {
+                name.number == number && !name.is_side_step()
+            }
+            (_, name) => name.is_some_and(|name| !name.is_side_step()),
+        };
+        let producer = workspace
+            .stages()
+            .iter()
+            .rposition(|other| other.precedes(stage) && is_meant(other));
+        let is_covered = |need: &Need| {
+            need.producer == producer
+                || (handoff == Handoff::FromPrevious && need.producer.is_some())
+        };
+        if let Some(at) = producer.filter(|_| !needs.iter().any(is_covered)) {
+            let writer = &workspace.stages()[at];
+            let (promises, outputs) = written_by(workspace, writer);
+            // Of a stage that names no output, there is no telling whether it has run.
+            let is_required = !promises.is_empty()
+                || workspace
+                    .files
+                    .is_folder(&workspace.outputs.output_folder(writer))
+                    .is_some();
+            needs.push(Need {
+                written: None,
+                files: ByRun::new(workspace, outputs),
+                citations: Vec::new(),
+                producer,
+                is_required,
+                choice: None,
+            });
+        }
+    }
+    needs
+}
+
+fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
+    let Link {
+        reference,
+        reading,
+        to,
+        verdict,
+        ..
+    } = input;
+    let producer = workspace
+        .outputs
+        .producer_of(&to.path)
+        .filter(|_| to.is_sound());
+    // What a stage reads from itself or from a later stage is a loop back, and never holds it up.
+    let is_written_later = |promise: &Promise| {
+        stage.precedes(&promise.stage) && promise.is_firm && promise.place() == to.path
+    };
+    let is_a_loop = match &producer {
+        Some(producer) if producer.precedes(stage) => false,
+        Some(producer) if producer == stage || stage.precedes(producer) => true,
+        _ => workspace
+            .outputs
+            .promises_around(&to.path)
+            .iter()
+            .any(is_written_later),
+    };
+    if is_a_loop {
+        return None;
+    }
+    let written = workspace.show(&to.path);
+    let is_supplied =
+        workspace.folders.is_in_input_folder(&to.path) || workspace.runs().has_blank(&written);
+    let is_declared = reading.confidence == Confidence::Declared || !reading.is_input();
+    let is_broken = to.state == State::Missing && matches!(verdict, Verdict::Error(_));
+    let is_choice = reading.need == reading::Need::OneOf;
+    let is_needed = (is_supplied && is_declared && to.is_sound()) || is_broken;
+    let mut files = workspace.files.expand_all(to).files;
+    if is_supplied && to.state != State::File {
+        // A README says what to put in its folder.
+        files.retain(|file| !path::is_readme(path::name(file)));
+    }
+    Some(Need {
+        written: Some(written),
+        files: ByRun::new(workspace, files),
+        citations: reference.citations.clone(),
+        is_required: (producer.is_some() && is_choice)
+            || ((producer.is_some() || is_needed) && !reading.is_conditional()),
+        choice: is_choice.then_some(reference.entry),
+        producer: producer.and_then(|producer| workspace.layout.position_of(&producer.folder)),
+    })
+}
