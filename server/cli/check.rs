@@ -136,25 +136,25 @@ fn each_workspace<T: Send>(
         .flat_map(|target| target.found.roots.iter().map(move |root| (root, target)))
         .collect();
     let wanted = |file: &Path| targets.iter().any(|target| file.is_within(&target.path));
-    let answer = |(root, target): (&&PathBuf, &&Target)| {
-        let answer = |workspace: Workspace| {
-            let answer = ask(&workspace, &wanted);
-            workspace.files.release();
-            ((*root).clone(), answer)
+    let visit = |(root, target): (&&PathBuf, &&Target)| -> Result<Option<(PathBuf, T)>> {
+        let Some(workspace) = here.open(root, &target.path)? else {
+            return Ok(None);
         };
-        here.open(root, &target.path)
-            .map(|workspace| workspace.map(answer))
-            .transpose()
+        let answer = ask(&workspace, &wanted);
+        workspace.files.release();
+        Ok(Some(((*root).clone(), answer)))
     };
-    let answers: BTreeMap<PathBuf, T> = match roots.len() {
-        0 | 1 => roots.iter().filter_map(answer).collect::<Result<_>>(),
-        _ => roots
-            .par_iter()
-            .filter_map(answer)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .collect(),
-    }?;
+    // One workspace is not worth starting the other threads.
+    let visits: Vec<_> = if roots.len() > 1 {
+        roots.par_iter().map(visit).collect()
+    } else {
+        roots.iter().map(visit).collect()
+    };
+    let answers: BTreeMap<PathBuf, T> = visits
+        .into_iter()
+        .filter_map(Result::transpose)
+        .collect::<Result<_>>()?;
+
     let is_empty = |target: &Target| {
         !target
             .found
@@ -162,30 +162,23 @@ fn each_workspace<T: Send>(
             .iter()
             .any(|root| answers.contains_key(root))
     };
-    match targets.iter().all(is_empty) {
-        true => targets[0]
-            .found
-            .unsearched
-            .first()
-            .filter(|(folder, _)| *folder == targets[0].path)
-            .map_or_else(
-                || Err(no_workspace(&paths[0])),
-                |(_, reason)| crate::refuse!("`{}` {reason}", paths[0].display()),
-            ),
-        false => {
-            targets
-                .iter()
-                .zip(paths)
-                .filter(|(target, _)| is_empty(target))
-                .for_each(|(_, typed)| {
-                    output::note(&format!(
-                        "`{}` is in no workspace, and was not checked.",
-                        typed.display()
-                    ))
-                });
-            Ok((answers.into_values().collect(), targets))
+    if targets.iter().all(is_empty) {
+        if let Some((folder, reason)) = targets[0].found.unsearched.first()
+            && *folder == targets[0].path
+        {
+            crate::refuse!("`{}` {reason}", paths[0].display());
+        }
+        return Err(no_workspace(&paths[0]));
+    }
+    for (target, typed) in targets.iter().zip(paths) {
+        if is_empty(target) {
+            output::note(&format!(
+                "`{}` is in no workspace, and was not checked.",
+                typed.display()
+            ));
         }
     }
+    Ok((answers.into_values().collect(), targets))
 }
 
 /// What was checked, and what was found.

@@ -105,16 +105,15 @@ pub fn rename_placeholder(workspace: &Workspace, old: &str, new: &str) -> Result
                 workspace.show(&document.path)
             );
         }
-        let spans: Vec<Span> = match document.path == questionnaire && old.contains('_') {
-            true => placeholder::mentions(&document.text, old).collect(),
-            false => placeholder::find(&document.text)
-                .filter(|found| found.name == old)
-                .map(|found| found.name_span)
-                .collect(),
+        let spans: Vec<Span> = if document.path == questionnaire && old.contains('_') {
+            placeholder::mentions(&document.text, old).collect()
+        } else {
+            let uses = placeholder::find(&document.text).filter(|found| found.name == old);
+            uses.map(|found| found.name_span).collect()
         };
-        spans
-            .into_iter()
-            .for_each(|span| plan.replace(&document, span, new));
+        for span in spans {
+            plan.replace(&document, span, new);
+        }
     }
     finish(workspace, plan)
 }

@@ -293,41 +293,62 @@ fn placed(
     };
     // `../` is followed from the file's own folder, and a nearer namesake would be found first.
     let turns_upward = path::segments(&spelling).next() == Some("..") && !reference.is_dotted();
-    let is_shadowed = || {
-        // A namesake that was there all along, as every stage has an `output/`, shadows nothing new.
-        let had_none = |other: &PathBuf| {
-            *other == to.base
-                || workspace
-                    .files
-                    .is_folder(&path::join(other, &reference.path))
-                    .is_none()
-        };
-        let bases = workspace
-            .bases_from(&source.path, &spelling)
-            .into_iter()
-            .filter(had_none)
-            .map(|base| plan.moved(&base));
-        let earlier = [folder.to_owned()]
-            .into_iter()
-            .filter(|_| {
-                !spelling.starts_with('/') && (moves_alone || had_none(&source.folder().to_owned()))
-            })
-            .chain(bases.filter(|_| !moves_alone))
-            .take_while(|earlier| *earlier != base);
-        let mut others = earlier
-            .map(|earlier| path::join(&earlier, &spelling))
-            .filter(|other| other != target);
-        to.exists()
-            && others.any(|other| {
-                plan.origin(&other)
-                    .is_some_and(|now| workspace.files.is_folder(&now).is_some())
-            })
-    };
-    if turns_upward || is_shadowed() {
+    if turns_upward || is_shadowed(workspace, plan, link, &base, &spelling, target) {
         spell(folder).trim_start_matches('/').to_owned()
     } else {
         spelling
     }
+}
+
+/// Whether a spelling would find a namesake of its target from a folder that is tried before `base`.
+fn is_shadowed(
+    workspace: &Workspace,
+    plan: &Plan,
+    link: Link,
+    base: &Path,
+    spelling: &str,
+    target: &Path,
+) -> bool {
+    let Link {
+        source,
+        reference,
+        to,
+        ..
+    } = link;
+    if !to.exists() {
+        return false;
+    }
+    // A namesake that was there all along, as every stage has an `output/`, shadows nothing new.
+    let had_none = |folder: &Path| {
+        folder == to.base
+            || workspace
+                .files
+                .is_folder(&path::join(folder, &reference.path))
+                .is_none()
+    };
+    let folder = path::parent(&plan.moved(&source.path)).to_owned();
+    let moves_alone = folder != plan.moved(source.folder());
+    let mut tried = Vec::new();
+    if !spelling.starts_with('/') && (moves_alone || had_none(source.folder())) {
+        tried.push(folder);
+    }
+    if !moves_alone {
+        let bases = workspace.bases_from(&source.path, spelling);
+        tried.extend(
+            bases
+                .iter()
+                .filter(|base| had_none(base))
+                .map(|base| plan.moved(base)),
+        );
+    }
+    let will_exist = |path: &Path| {
+        plan.origin(path)
+            .is_some_and(|now| workspace.files.is_folder(&now).is_some())
+    };
+    let earlier = tried.iter().take_while(|earlier| *earlier != base);
+    earlier
+        .map(|earlier| path::join(earlier, spelling))
+        .any(|other| other != target && will_exist(&other))
 }
 
 /// Whether a folder or pattern stood for a file that has now left it.

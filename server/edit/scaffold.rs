@@ -19,6 +19,10 @@ use crate::workspace::Promise;
 use crate::workspace::{Source, Stage, Workspace};
 use crate::{path, refuse};
 
+/// How many contracts a new one takes after.
+const MODELS: usize = 8;
+
+/// Where a new stage goes.
 #[derive(Clone, Copy)]
 pub enum Place<'a> {
     After(&'a Stage),
@@ -132,13 +136,42 @@ fn scaffold(
     });
     let mut plan = relocate(workspace, make_room(workspace, &new)?, true)?;
 
+    let output = write_stage(workspace, &new, previous, output, &mut plan);
+    enter_stage(workspace, folder, &mut plan);
+
+    if let Some(previous) = previous {
+        point_next_stage(
+            workspace,
+            &new,
+            previous,
+            rewire.then_some(&*output),
+            &mut plan,
+        );
+    }
+    plan.open = Some(new.contract.clone());
+    finish(
+        workspace,
+        plan.titled(format!("Add the stage `{}`", new.name())),
+    )
+}
+
+/// Adds a new stage's contract and folders to a plan, and returns the output that it promises.
+fn write_stage(
+    workspace: &Workspace,
+    new: &Stage,
+    previous: Option<&Stage>,
+    output: Option<&Path>,
+    plan: &mut Plan,
+) -> PathBuf {
+    let folder = &*new.folder;
+    let siblings = workspace.layout.siblings(new.group());
     let models = previous
         .into_iter()
         .chain(siblings)
         .chain(workspace.stages());
     let dialect = Dialect(
         models
-            .take(8)
+            .take(MODELS)
             .filter_map(|stage| workspace.contracts.of(stage))
             .collect(),
     );
@@ -150,7 +183,7 @@ fn scaffold(
         || {
             path::join(
                 &folder.join(&output_folder),
-                &output_name(workspace, previous, &new),
+                &output_name(workspace, previous, new),
             )
         },
         Path::to_owned,
@@ -185,32 +218,40 @@ fn scaffold(
             plan.creates.push((kept.join(".gitkeep"), String::new()));
         }
     }
-    enter_stage(workspace, folder, &mut plan);
+    output
+}
 
-    let next = siblings.iter().find(|stage| {
+/// Makes the stage after a new one read its `output`, or with none, says what that still reads.
+fn point_next_stage(
+    workspace: &Workspace,
+    new: &Stage,
+    previous: &Stage,
+    output: Option<&Path>,
+    plan: &mut Plan,
+) {
+    let siblings = workspace.layout.siblings(new.group());
+    let follows = |stage: &&Stage| {
         new.precedes(&Stage {
             folder: plan.moved(&stage.folder),
             ..new.clone()
         })
-    });
-    if let Some((previous, (next, contract))) =
-        previous.zip(next.and_then(|next| Some((next, workspace.contract_of(next)?))))
-    {
-        let handoffs = rewire::handoffs_from(workspace, contract, previous);
-        let next = path::name(&plan.moved(&next.folder)).to_owned();
-        if rewire {
-            rewire::insert(&mut plan, &next, &handoffs, &output);
-        } else if !handoffs.is_empty() {
-            let read = words::list(handoffs.iter().map(|handoff| &handoff.reference.path));
-            plan.notes
-                .push(format!("`{next}` still reads {read}, so it skips the new stage until that input is repointed"));
-        }
+    };
+    let Some(next) = siblings.iter().find(follows) else {
+        return;
+    };
+    let Some(contract) = workspace.contract_of(next) else {
+        return;
+    };
+    let handoffs = rewire::handoffs_from(workspace, contract, previous);
+    let next = path::name(&plan.moved(&next.folder)).to_owned();
+    if let Some(output) = output {
+        rewire::insert(plan, &next, &handoffs, output);
+    } else if !handoffs.is_empty() {
+        let read = words::list(handoffs.iter().map(|handoff| &handoff.reference.path));
+        plan.notes.push(format!(
+            "`{next}` still reads {read}, so it skips the new stage until that input is repointed"
+        ));
     }
-    plan.open = Some(new.contract.clone());
-    finish(
-        workspace,
-        plan.titled(format!("Add the stage `{}`", new.name())),
-    )
 }
 
 /// Moves up by one the stages that hold the new stage's number and those that follow without a gap.

@@ -21,6 +21,16 @@ struct Line<'a> {
     span: Span,
 }
 
+/// What the lines of one list have in common.
+#[derive(PartialEq, Eq)]
+enum Holder {
+    /// By its first row.
+    Table(Span),
+    /// By the number of headings above it.
+    Section(usize),
+}
+
+/// A table, a list or a drawing that names most of some sibling stages.
 struct StageList<'a> {
     source: &'a Source,
     table: Option<&'a Table>,
@@ -30,7 +40,7 @@ struct StageList<'a> {
 fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> Vec<StageList<'a>> {
     let siblings = workspace.layout.siblings(group);
     let links: Vec<Link> = source.links().collect();
-    let mut lists: Vec<(usize, StageList)> = Vec::new();
+    let mut lists: Vec<(Holder, StageList)> = Vec::new();
     for entry in links.chunk_by(|a, b| a.reference.entry == b.reference.entry) {
         let span = entry[0].reference.entry;
         let pairs = || {
@@ -80,14 +90,14 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
             link,
             span: with_children(source, span, table.is_none()),
         };
-        let list = table.map_or_else(
-            || {
+        let list = match table {
+            Some(table) => Holder::Table(table.rows[0].span),
+            None => Holder::Section(
                 outline
                     .headings
-                    .partition_point(|heading| heading.span.start < span.start)
-            },
-            |table| table.rows[0].span.start + outline.headings.len(),
-        );
+                    .partition_point(|heading| heading.span.start < span.start),
+            ),
+        };
         match lists.last_mut().filter(|(last, stage_list)| {
             *last == list && (stage_list.lines[0].link.reference.form == Form::Drawn) == is_drawn
         }) {

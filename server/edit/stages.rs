@@ -163,6 +163,61 @@ pub fn move_stage(
     force: bool,
 ) -> Result<Plan> {
     let folders = numbered_folders(workspace, stage.group());
+    refuse_unordered(stage, after, &folders)?;
+    let goes_with = |head: &Stage, folder: &PathBuf| {
+        *folder == head.folder
+            || (name_of(folder).is_side_step()
+                && name_of(folder).number == name_of(&head.folder).number)
+    };
+    if name_of(&stage.folder).is_side_step() {
+        refuse!(
+            "`{}` is a side step, and moves with its stage; use `mv` to give it a number of its own",
+            stage.name()
+        );
+    }
+    if after.is_some_and(|after| goes_with(stage, &after.folder)) {
+        refuse!(
+            "`{}` cannot come after itself; name another stage",
+            stage.name()
+        );
+    }
+    let (moving, mut order): (Vec<PathBuf>, Vec<PathBuf>) = folders
+        .iter()
+        .cloned()
+        .partition(|folder| goes_with(stage, folder));
+    let at = after
+        .and_then(|after| order.iter().rposition(|folder| goes_with(after, folder)))
+        .map_or(0, |at| at + 1);
+    order.splice(at..at, moving);
+    let mut main_steps: Vec<StageName> = folders.iter().map(|folder| name_of(folder)).collect();
+    main_steps.dedup_by(|next, head| next.is_side_step() && next.number == head.number);
+    if main_steps
+        .windows(2)
+        .any(|pair| pair[0].number == pair[1].number)
+    {
+        refuse!(
+            "two stages in `{}` share a number; renumber them first",
+            workspace.show(stage.group())
+        );
+    }
+    let mut plan = relocate(
+        workspace,
+        assign(&order, main_steps.iter().map(|head| head.number), None),
+        force,
+    )?;
+    stage_lists::reorder(workspace, stage.group(), &mut plan);
+    let place = after.map_or_else(
+        || "to the front".to_owned(),
+        |after| format!("after `{}`", after.name()),
+    );
+    finish(
+        workspace,
+        plan.titled(format!("Move `{}` {place}", stage.name())),
+    )
+}
+
+/// Refuses unless both stages are among the `folders` that have an order.
+fn refuse_unordered(stage: &Stage, after: Option<&Stage>, folders: &[PathBuf]) -> Result<()> {
     if let Some(fixed) = [stage]
         .into_iter()
         .chain(after)
@@ -190,56 +245,7 @@ pub fn move_stage(
             }
         }
     }
-    let family = |head: &Stage, folder: &PathBuf| {
-        *folder == head.folder
-            || (name_of(folder).is_side_step()
-                && name_of(folder).number == name_of(&head.folder).number)
-    };
-    if name_of(&stage.folder).is_side_step() {
-        refuse!(
-            "`{}` is a side step, and moves with its stage; use `mv` to give it a number of its own",
-            stage.name()
-        );
-    }
-    if after.is_some_and(|after| family(stage, &after.folder)) {
-        refuse!(
-            "`{}` cannot come after itself; name another stage",
-            stage.name()
-        );
-    }
-    let (moving, mut order): (Vec<PathBuf>, Vec<PathBuf>) = folders
-        .iter()
-        .cloned()
-        .partition(|folder| family(stage, folder));
-    let at = after
-        .and_then(|after| order.iter().rposition(|folder| family(after, folder)))
-        .map_or(0, |at| at + 1);
-    order.splice(at..at, moving);
-    let mut heads: Vec<StageName> = folders.iter().map(|folder| name_of(folder)).collect();
-    heads.dedup_by(|next, head| next.is_side_step() && next.number == head.number);
-    if heads
-        .windows(2)
-        .any(|pair| pair[0].number == pair[1].number)
-    {
-        refuse!(
-            "two stages in `{}` share a number; renumber them first",
-            workspace.show(stage.group())
-        );
-    }
-    let mut plan = relocate(
-        workspace,
-        assign(&order, heads.iter().map(|head| head.number), None),
-        force,
-    )?;
-    stage_lists::reorder(workspace, stage.group(), &mut plan);
-    let place = after.map_or_else(
-        || "to the front".to_owned(),
-        |after| format!("after `{}`", after.name()),
-    );
-    finish(
-        workspace,
-        plan.titled(format!("Move `{}` {place}", stage.name())),
-    )
+    Ok(())
 }
 
 /// Closes the gaps, parts repeated numbers and pads all alike, in every group.

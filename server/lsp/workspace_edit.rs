@@ -58,6 +58,17 @@ impl Session {
             .into_iter()
             .map(|(uri, version, changes)| text_edit(uri, version, changes))
             .collect();
+        operations.extend(self.send_renames(plan)?);
+        operations.extend(self.creations(plan)?);
+        Ok(WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Operations(operations)),
+            ..Default::default()
+        })
+    }
+
+    /// Remembers each, since some editors ask about it again.
+    fn send_renames(&mut self, plan: &Plan) -> Result<Vec<DocumentChangeOperation>> {
+        let mut operations = Vec::new();
         self.sent_renames.retain(|(when, ..)| when.elapsed() < ECHO);
         for (from, to) in self.rename_steps(plan) {
             let (old_uri, new_uri) = (self.uri_of(&from)?, self.uri_of(&to)?);
@@ -73,6 +84,11 @@ impl Session {
                 .retain(|(_, old, new)| (old, new) != (&from, &to));
             self.sent_renames.push((Instant::now(), from, to));
         }
+        Ok(operations)
+    }
+
+    fn creations(&self, plan: &Plan) -> Result<Vec<DocumentChangeOperation>> {
+        let mut operations = Vec::new();
         for (file, text) in &plan.creates {
             let uri = self.uri_of(file)?;
             let options = Some(CreateFileOptions {
@@ -94,10 +110,7 @@ impl Session {
                 )
             }));
         }
-        Ok(WorkspaceEdit {
-            document_changes: Some(DocumentChanges::Operations(operations)),
-            ..Default::default()
-        })
+        Ok(operations)
     }
 
     /// Whether the client has every operation on files that a plan needs.

@@ -96,9 +96,12 @@ impl Route {
 
 /// A kill may fall between a move and the note of it, and an editor makes and undoes moves without any note.
 fn count_moves_made(moves: &[(PathBuf, PathBuf)], noted: usize) -> usize {
-    let is_only_at = |here: &Path, there: &Path| match differ_in_case_alone(here, there) {
-        true => is_listed(here) && !is_listed(there),
-        false => is_taken(here) && !is_taken(there),
+    let is_only_at = |here: &Path, there: &Path| {
+        if differ_in_case_alone(here, there) {
+            is_listed(here) && !is_listed(there)
+        } else {
+            is_taken(here) && !is_taken(there)
+        }
     };
     let mut made = noted.min(moves.len());
     while moves

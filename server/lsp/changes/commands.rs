@@ -71,7 +71,7 @@ impl Session {
             }
             MOVE_SECTION => self.move_section(argument)?,
             ADOPT => {
-                let (workspace, named) = self.to_adopt(uri.as_ref())?;
+                let (workspace, named) = self.folder_to_adopt(uri.as_ref())?;
                 Wish::new(workspace, move |workspace| {
                     edit::adopt(
                         workspace,
@@ -111,9 +111,12 @@ impl Session {
         let run = argument
             .run
             .or_else(|| workspace.runs().of(&file).map(str::to_owned));
-        let wish = Wish::new(workspace, move |workspace| match is_done {
-            true => edit::mark_done(workspace, &stage, run.as_deref(), false),
-            false => edit::approve(workspace, &stage, run.as_deref()),
+        let wish = Wish::new(workspace, move |workspace| {
+            if is_done {
+                edit::mark_done(workspace, &stage, run.as_deref(), false)
+            } else {
+                edit::approve(workspace, &stage, run.as_deref())
+            }
         });
         let plan = wish.plan()?;
         Ok(Reply::Write(self.writing(wish, &plan)))
@@ -260,7 +263,7 @@ impl Session {
     }
 
     /// The folder at a URI, and the map if the URI is one.
-    fn to_adopt(&mut self, uri: Option<&Url>) -> Result<(Rc<Workspace>, Option<PathBuf>)> {
+    fn folder_to_adopt(&mut self, uri: Option<&Url>) -> Result<(Rc<Workspace>, Option<PathBuf>)> {
         let given = uri.and_then(|uri| self.documents.path(&self.index, uri));
         let Some(given) = given.or_else(|| self.documents.roots.keys().next().cloned()) else {
             refuse!("there is no folder open; open the one that holds your CLAUDE.md")
@@ -281,7 +284,7 @@ impl Session {
     }
 
     pub fn sections(&mut self, uri: Option<&Url>) -> Result<Value> {
-        let (workspace, named) = self.to_adopt(uri)?;
+        let (workspace, named) = self.folder_to_adopt(uri)?;
         let map = edit::map_to_adopt(&workspace, named.as_deref())?;
         let mut sections = Vec::new();
         for proposal in edit::propose(&workspace, &map, &[])? {

@@ -75,14 +75,15 @@ impl Session {
     fn wish_to_follow(&mut self, moves: Vec<(PathBuf, PathBuf)>) -> Option<Wish> {
         let (first, _) = moves.first()?;
         let holds_workspaces = self.tracker.roots().any(|root| root.is_within(first));
-        let workspace = match holds_workspaces {
-            true => Workspace::bare(
+        let workspace = if holds_workspaces {
+            Workspace::bare(
                 &self.index,
                 path::parent(first),
                 self.documents.root_of(first),
             )
-            .into(),
-            false => self.workspace_of(first)?,
+            .into()
+        } else {
+            self.workspace_of(first)?
         };
         Some(Wish::new(workspace, move |workspace| {
             Ok(edit::follow_moves(workspace, moves.clone()))
