@@ -27,7 +27,7 @@ fn what_is_named(cursor: Cursor) -> Vec<Location> {
         .into_iter()
         .find(|found| found.span.touches(cursor.offset));
     if let Some(found) = own_disk
-        && workspace.files.is_folder(&found.target) == Some(false)
+        && workspace.files.is_file(&found.target)
     {
         return vec![Location::file(found.target)];
     }
@@ -151,7 +151,7 @@ pub fn document_links(workspace: &Workspace, source: &Source) -> Vec<(Span, Loca
             first_section(workspace, link).or_else(|| Some(Location::file(link.to.path.clone())))
         }
         State::Folder => Some(link.to.path.join(CONTEXT))
-            .filter(|context| workspace.files.is_folder(context) == Some(false))
+            .filter(|context| workspace.files.is_file(context))
             .map(Location::file),
         _ => None,
     };

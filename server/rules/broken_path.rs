@@ -83,7 +83,7 @@ fn dead_imports(workspace: &Workspace, report: &mut Report) {
             .into_iter()
             .map(|base| path::join(&base, written));
         let meant = elsewhere
-            .find(|file| workspace.files.is_folder(file) == Some(false))
+            .find(|file| workspace.files.is_file(file))
             .map(|file| path::relative(document.folder(), &file));
         let advice = words::suggest(meant.as_deref(), "correct the path");
         let mut finding = report.add(

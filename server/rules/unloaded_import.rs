@@ -67,8 +67,7 @@ fn with_spaces(workspace: &Workspace, Imported { from, import, .. }: &Imported) 
     spans.find(|&span| {
         workspace
             .files
-            .is_folder(&path::join(from.folder(), &from.text[span]))
-            == Some(false)
+            .is_file(&path::join(from.folder(), &from.text[span]))
     })
 }
 

@@ -96,7 +96,10 @@ mod tests {
             "## Outputs\n- `output/checked",
             "## «Outputs»\n- `output/checked",
         );
-        let fixture = crate::testing::fix(&text, "Have the next stage");
+        let fixture = crate::testing::fix(
+            &(text + "\n## Outputs\n- `output/post.md`"),
+            "Have the next stage",
+        );
         assert!(
             fixture
                 .read("stages/03-publish/CONTEXT.md")

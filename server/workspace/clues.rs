@@ -298,7 +298,7 @@ impl Miss<'_> {
         let names = path::segments(&self.reference().path)
             .filter(|name| *name != "..")
             .count();
-        let is_file = self.resolver.files.is_folder(&self.to.path) == Some(false);
+        let is_file = self.resolver.files.is_file(&self.to.path);
         is_file && (names > 1 || !is_commonplace(self.reference().name()))
     }
 

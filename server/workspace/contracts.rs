@@ -136,7 +136,7 @@ impl Contracts {
                 && path::is_markdown(reference.name())
                 && reference.name() != CONTEXT
                 && file.is_within(&stage.folder)
-                && self.files.is_folder(&file) == Some(false);
+                && self.files.is_file(&file);
             if !is_candidate || all.iter().any(|known| known.file == file) {
                 continue;
             }

@@ -72,6 +72,10 @@ impl Files {
         listing.get(path::name(path)).map(|entry| entry.is_folder)
     }
 
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.is_folder(path) == Some(false)
+    }
+
     /// Nothing outside the project is read, by whatever path or link it is reached.
     pub fn load(&self, file: &Path) -> Loaded {
         if !self.is_inside(file) {

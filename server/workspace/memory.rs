@@ -53,7 +53,7 @@ impl Workspace {
         if has_settings {
             files.push(path::join(folder, MAP_IN_SETTINGS));
         }
-        files.retain(|map| self.files.is_folder(map) == Some(false));
+        files.retain(|map| self.files.is_file(map));
         if files.is_empty()
             && let Some(map) = MAPS.iter().find(|map| listing.has_file(map))
         {
@@ -104,7 +104,7 @@ impl Workspace {
                 if from.text[import.span].starts_with(['~', '/']) || seen.contains(&path) {
                     continue;
                 }
-                let exists = self.files.is_folder(&path) == Some(false);
+                let exists = self.files.is_file(&path);
                 let imported = Imported {
                     from: from.clone(),
                     import,
