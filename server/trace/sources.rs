@@ -21,7 +21,7 @@ const CANDIDATES: usize = 8;
 /// Two words that stand together in more passages than this are the workspace's jargon, and point to none.
 const COMMON: usize = 200;
 
-/// A phrase that earlier outputs have in more passages than this is a stock one, and says nothing of the rest of a line.
+/// A phrase that one file has in more passages than this is a stock one, and says nothing of the rest of a line.
 const STOCK: usize = 8;
 
 pub struct Text {
@@ -219,11 +219,13 @@ impl Sources {
         let shares_a_fact =
             figures > 0 && in_any_order >= 3 * FULL && 3 * in_any_order >= whole.min(12 * FULL);
         let is_common = |key| {
-            self.index
-                .get(&key)
-                .is_some_and(|passages| passages.len() > STOCK)
+            let passages = self.index.get(&key).into_iter().flatten().take(COMMON);
+            passages
+                .filter(|&&at| self.passages[at].text == passage.text)
+                .count()
+                > STOCK
         };
-        let is_stock = text.layer == Layer::Working && keys(shared).all(is_common);
+        let is_stock = keys(shared).all(is_common);
         (shares_most || shares_a_fact || (shares_a_phrase && !is_stock)).then(|| Likeness {
             text,
             shared: words::span_of(shared),

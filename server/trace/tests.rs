@@ -102,3 +102,11 @@ fn a_quotation_may_leave_words_out_and_may_not_change_them() {
         ["We never sold an old loaf"]
     );
 }
+
+#[test]
+fn a_tag_that_every_line_has_points_to_none_of_them() {
+    let tagged = |count| "Rye takes a day (check against supplier price list).\n\n".repeat(count);
+    let line = "Butter comes cheaper from the valley dairy each autumn (check against supplier price list).";
+    assert!(shared(&tagged(1), line).is_some());
+    assert_eq!(shared(&tagged(12), line), None);
+}

@@ -94,7 +94,7 @@ pub fn words(text: &str, within: Span) -> Vec<Word> {
             .is_none_or(|last| text[last.span.end..span.start].contains(char::is_whitespace))
         {
             let unbroken = rest[start..]
-                .split(char::is_whitespace)
+                .split(|c: char| c.is_whitespace() || "`|)]".contains(c))
                 .next()
                 .unwrap_or_default();
             path_end = if is_a_path(unbroken) {
