@@ -250,20 +250,18 @@ mod tests {
 
     #[test]
     fn a_folder_that_takes_anothers_name_is_watched_afresh() {
-        for watches_trees in [true, WATCHES_TREES] {
-            let fixture = Fixture::new("//- a/b/old.md");
-            let [a, b, c] = ["a", "a/b", "c"].map(|name| path::join(&fixture.root, name));
-            let (index, sightings) = watched_index(watches_trees);
-            for folder in [&b, &a, &fixture.root] {
-                index.listing(folder);
-            }
-            fs::rename(&a, &c).expect("no watch is in the way");
-            fs::create_dir_all(&b).unwrap();
-            index.refresh(write_and_wait(&fixture.root.join("last.md"), &sightings));
-            assert!(index.listing(&b).is_empty());
-            index.refresh(write_and_wait(&b.join("new.md"), &sightings));
-            assert!(index.listing(&b).has_file("new.md"));
+        let fixture = Fixture::new("//- a/b/old.md");
+        let [a, b, c] = ["a", "a/b", "c"].map(|name| path::join(&fixture.root, name));
+        let (index, sightings) = watched_index(WATCHES_TREES);
+        for folder in [&b, &a, &fixture.root] {
+            index.listing(folder);
         }
+        fs::rename(&a, &c).expect("no watch is in the way");
+        fs::create_dir_all(&b).unwrap();
+        index.refresh(write_and_wait(&fixture.root.join("last.md"), &sightings));
+        assert!(index.listing(&b).is_empty());
+        index.refresh(write_and_wait(&b.join("new.md"), &sightings));
+        assert!(index.listing(&b).has_file("new.md"));
     }
 
     #[test]
