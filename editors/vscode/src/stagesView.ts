@@ -23,10 +23,14 @@ const ICONS: Record<State | "review", vscode.ThemeIcon> = {
 /** A row with this URI gets a badge, which stays in sight when a narrow view cuts off its description. */
 const OVER_BUDGET = vscode.Uri.parse("icm-budget:/over");
 
+/** How long VS Code gets to draw the view once it is shown. */
+const SETTLE_MS = 500;
+
 export function stagesView(stages: Stages): vscode.Disposable {
+  const redraw = new vscode.EventEmitter<void>();
   const view = vscode.window.createTreeView<Row>("icmLsp.stages", {
     treeDataProvider: {
-      onDidChangeTreeData: stages.onDidChange,
+      onDidChangeTreeData: redraw.event,
       getChildren: (row) => (row === undefined ? topRows(stages.workspaces) : rowsUnder(row)),
       getTreeItem: draw,
     },
@@ -35,10 +39,21 @@ export function stagesView(stages: Stages): vscode.Disposable {
     provideFileDecoration: ({ scheme }) =>
       scheme === OVER_BUDGET.scheme ? new vscode.FileDecoration("!", "Over budget", new vscode.ThemeColor("list.warningForeground")) : undefined,
   });
-  const retitling = stages.onDidChange(() => {
+  const following = stages.onDidChange(() => {
     view.title = titleOf(stages.workspaces);
+    redraw.fire();
   });
-  return vscode.Disposable.from(view, badges, retitling);
+  // When VS Code shows rows from its cache, it can lose the children of the second open row. Asking again fixes that.
+  let timer: NodeJS.Timeout | undefined;
+  const showing = view.onDidChangeVisibility(({ visible }) => {
+    clearTimeout(timer);
+    if (visible) {
+      timer = setTimeout(() => {
+        redraw.fire();
+      }, SETTLE_MS);
+    }
+  });
+  return vscode.Disposable.from(view, badges, following, showing, redraw);
 }
 
 function titleOf(workspaces: Workspace[]): string {
