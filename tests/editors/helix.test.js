@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, describe, test } from "node:test";
 import { Helix } from "./support/helix.js";
-import { eventually, Scratch } from "./support/project.js";
+import { eventually, firstAnswer, Scratch } from "./support/project.js";
 import { assertClean, DRAFT, insertedOnDisk, PUBLISH, RESEARCH, UNSAVED } from "./support/scenario.js";
 
 const TOKEN_HINT = /\| *\W*\d+ tokens/;
@@ -23,7 +23,7 @@ describe("Helix", () => {
   async function served(file) {
     await helix.hasDiagnosticsFor(file);
     helix.type("gg");
-    await helix.shows(TOKEN_HINT);
+    await firstAnswer(helix.shows(TOKEN_HINT));
   }
 
   async function open(file) {

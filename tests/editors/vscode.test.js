@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, readdirSync, renameSync } from "node:fs";
 import { describe, test } from "node:test";
-import { eventually, Folder } from "./support/project.js";
+import { eventually, firstAnswer, Folder } from "./support/project.js";
 import { assertClean, clientsWorkspace, DRAFT, NORTH_LOG, roomsWorkspace, writeNorthLog } from "./support/scenario.js";
 import { useCodeServer } from "./support/vscode.js";
 
@@ -23,7 +23,7 @@ describe("VS Code", () => {
 
     // The hover has tokens.
     await window.command("Show or Focus Hover");
-    await window.sees(".monaco-hover", /Layer 3[^]*Read as an input[^]*\d tokens/);
+    await firstAnswer(window.sees(".monaco-hover", /Layer 3[^]*Read as an input[^]*\d tokens/));
     await window.keyboard.press("Escape");
 
     // A letter, which is no trigger character, brings up the sections.
@@ -90,7 +90,7 @@ describe("VS Code", () => {
 
     await window.openFile(workspace, NORTH_LOG);
     await window.command("ICM: Mark Done");
-    await window.sees(".notification-toast", /Done: /);
+    await window.sees(".notification-toast", /Done: Mark/);
     workspace.write("docs/standards.md", workspace.read("docs/standards.md").replace("85", "95"));
     await north(/01-log\s*stale[^]*Rates/);
 

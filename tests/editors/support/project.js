@@ -29,6 +29,15 @@ export async function eventually(check) {
   }
 }
 
+/** Waits for what the server's answer to one request shows. `.ci/editors` never tries such a failure again. */
+export async function firstAnswer(shown) {
+  try {
+    await shown;
+  } catch (cause) {
+    throw new Error(`The server's first answer did not show: ${cause.message}`, { cause });
+  }
+}
+
 export function findProgram(...names) {
   const folders = process.env.PATH.split(delimiter);
   const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find((file) => existsSync(file));

@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { after, afterEach, before } from "node:test";
 import { launchChromium } from "./browser.js";
-import { binary, checkout, eventually, findProgram, PATIENCE_MS, Scratch } from "./project.js";
+import { binary, checkout, eventually, findProgram, firstAnswer, PATIENCE_MS, Scratch } from "./project.js";
 
 const SETTINGS = {
   "workbench.startupEditor": "none",
@@ -166,7 +166,7 @@ class Window {
   /** Opens a menu of code actions, once, and takes the first, which must have the title. */
   async codeAction(menu, title) {
     await this.command(menu);
-    await this.sees(".action-widget .monaco-list-row.focused", title);
+    await firstAnswer(this.sees(".action-widget .monaco-list-row.focused", title));
     await this.keyboard.press("Enter");
   }
 
@@ -180,7 +180,7 @@ class Window {
   async openStage(name) {
     await this.stage(new RegExp(`^${name}.*tokens`)).click();
     await this.sees(".statusbar-item", new RegExp(`${name}: [\\d,]+ tokens`));
-    await this.sees(".codelens-decoration", /tokens/);
+    await firstAnswer(this.sees(".codelens-decoration", /tokens/));
   }
 
   /** Puts the cursor just before `text` in `file`, which is the open one. */
