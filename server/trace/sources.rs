@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::words::{self, FULL, Word, weight};
 use crate::context::{Load, is_binary};
-use crate::model::{Document, slice};
+use crate::model::Document;
+use crate::model::slice::{self, Slice};
 use crate::runs::Facts;
 use crate::text::{Span, line_spans};
 use crate::workspace::{Layer, Stage, Workspace};
@@ -30,6 +31,8 @@ pub struct Text {
     pub layer: Layer,
     /// Those of the parts that were read.
     pub words: Vec<Word>,
+    /// The whole file, cut at its headings.
+    slices: Vec<Slice>,
 }
 
 /// A paragraph, a bullet, a row or a heading.
@@ -162,6 +165,7 @@ impl Sources {
             }
         }
         self.texts.push(Text {
+            slices: slice::slices(text, Span::new(0, text.len())),
             path,
             document,
             layer,
@@ -254,8 +258,8 @@ impl Text {
     /// The heading above a place.
     pub fn section_at(&self, offset: usize) -> Option<String> {
         let text = &self.document.text;
-        let slices = slice::slices(text, Span::new(0, text.len()));
-        let title = slices
+        let title = self
+            .slices
             .iter()
             .rfind(|slice| slice.span.start <= offset)?
             .title
