@@ -24,10 +24,10 @@ def open_file(root: Path, size: int) -> Path:
 
 
 def cited_file(contract: str) -> re.Match[str]:
-    """The path that the benchmark types in and asks about: the first to a shared file. Its group `name` is the stem."""
-    found = re.search(r"`\.\./\.\./[\w-]+/(?P<name>[\w-]+)\.md`", contract)
+    """The path that the benchmark types in and asks about: the first to a reference. Its group `name` is the stem."""
+    found = re.search(r"`(\.\./)*([\w-]+/)+(?P<name>[\w-]+)\.md`", contract)
     if not found:
-        raise BenchError("the second stage has no input of the form `../../folder/file.md`")
+        raise BenchError("the second stage has no input of the form `folder/file.md`")
     return found
 
 
