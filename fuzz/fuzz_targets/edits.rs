@@ -4,6 +4,7 @@
 
 #![no_main]
 
+use std::path::Path;
 use std::sync::Arc;
 
 use icm_lsp::edit::Plan;
@@ -92,15 +93,21 @@ fn type_in(text: &str, edits: &[Edit], unit: Unit) {
     }
 }
 
-/// All edits against the first text. A later one takes the place of those that it overlaps.
+/// All edits against the first text. Two that overlap and differ make a plan that is refused.
 fn plan(text: &str, edits: &[Edit], unit: Unit) {
     let (document, mut plan) = (Arc::new(document(text)), Plan::default());
     let mut kept: Vec<(Span, &str)> = Vec::new();
     for edit in edits {
         let span = edit.span(text, unit);
         plan.replace(&document, span, &edit.text);
-        kept.retain(|(other, _)| !other.overlaps(span));
-        kept.push((span, &edit.text));
+        if text[span] == edit.text {
+            continue;
+        }
+        match kept.iter().find(|(other, _)| other.overlaps(span)) {
+            None => kept.push((span, &edit.text)),
+            Some(&same) if same == (span, edit.text.as_str()) => {}
+            Some(_) => return assert!(plan.check(Path::new("/")).is_err()),
+        }
     }
     assert_plan(&plan);
     kept.sort_by_key(|(span, _)| *span);
