@@ -207,12 +207,8 @@ fn is_a_place_to_look(workspace: &Workspace, Link { reading, to, .. }: Link) -> 
 
 /// Whether a file came with its folder or a pattern, although git ignores it and no run has made it.
 fn is_private(workspace: &Workspace, link: Link, file: &Path) -> bool {
-    let is_ignored = |file: &Path| {
-        file.is_within(&workspace.project)
-            && workspace
-                .index
-                .is_git_ignored(&workspace.project, file, false)
-    };
+    let is_ignored =
+        |file: &Path| file.is_within(&workspace.project) && workspace.is_git_ignored(file);
     let is_hidden = |file: &Path| is_ignored(file) && workspace.layer(file) != Layer::Working;
     if link.to.state == State::File || !(is_hidden(file) || is_hidden(&workspace.index.real(file)))
     {

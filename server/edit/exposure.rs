@@ -70,12 +70,7 @@ fn find(
 
 /// The same for a section that leaves its file.
 pub(super) fn warn_of_cut(workspace: &Workspace, from: &Path, to: &Path, plan: &mut Plan) {
-    let is_ignored = |file| {
-        workspace
-            .index
-            .is_git_ignored(&workspace.project, file, false)
-    };
-    if is_ignored(from) && !is_ignored(to) {
+    if workspace.is_git_ignored(from) && !workspace.is_git_ignored(to) {
         let (from, to) = (workspace.show(from), workspace.show(to));
         plan.notes.insert(
             0,

@@ -100,9 +100,7 @@ fn is_found(workspace: &Workspace, source: &Document, reference: &Reference) -> 
     workspace.files.is_folder(&target).is_some()
         || is_a_note()
         || workspace.folders.is_product(&target)
-        || workspace
-            .index
-            .is_git_ignored(&workspace.project, &target, false)
+        || workspace.is_git_ignored(&target)
 }
 
 fn message(reference: &Reference, suggestion: Option<&str>) -> String {

@@ -72,9 +72,7 @@ fn dead_imports(workspace: &Workspace, report: &mut Report) {
         if is_judged
             || !path::is_markdown(written)
             || pattern::is_pattern(written)
-            || workspace
-                .index
-                .is_git_ignored(&workspace.project, &imported.path, false)
+            || workspace.is_git_ignored(&imported.path)
         {
             continue;
         }

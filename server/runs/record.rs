@@ -18,12 +18,7 @@ pub fn is_stored(file: &Path) -> bool {
 
 /// A rule such as `output/*.md` ignores an output and not its copy, which would then be published.
 pub fn is_exposed(workspace: &Workspace, output: &Path) -> bool {
-    let is_ignored = |file: &Path| {
-        workspace
-            .index
-            .is_git_ignored(&workspace.project, file, false)
-    };
-    is_ignored(output) && !is_ignored(&Kind::Copy.file_of(output))
+    workspace.is_git_ignored(output) && !workspace.is_git_ignored(&Kind::Copy.file_of(output))
 }
 
 /// What is kept for one output, each in a file of its own so that two people rarely change the same.

@@ -170,6 +170,10 @@ impl Workspace {
         }
     }
 
+    pub fn is_git_ignored(&self, file: &Path) -> bool {
+        self.index.is_git_ignored(&self.project, file, false)
+    }
+
     /// A path as messages show it: from the workspace's folder.
     pub fn show(&self, path: &Path) -> String {
         path::relative(self.root(), path)
