@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::model::StageName;
 use crate::model::pattern;
 use crate::path::{self, Within};
-use crate::reading::{Place, Role};
+use crate::reading::Place;
 use crate::refuse;
 use crate::words;
 use crate::workspace::{FileKind, Layer, Link, REMOVED_STAGES, Stage, Workspace, Zone};
@@ -38,7 +38,7 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
             });
         // In a file that is checked, a path that was left as it is would be an error.
         let is_checked = link.source.kind != FileKind::Other;
-        let is_used = link.reading.is_followed() || link.reading.role == Role::Output;
+        let is_used = link.reading.is_used();
         let is_meant = link.reference.is_link()
             || if link.reference.is_bare_name() {
                 is_checked && is_used

@@ -67,7 +67,7 @@ fn leads_somewhere(workspace: &Workspace, link: Link) -> bool {
         to,
         ..
     } = link;
-    let is_meant = reading.is_followed() || reading.role == Role::Output || reference.is_link();
+    let is_meant = reading.is_used() || reference.is_link();
     if to.state == State::Pattern && to.depth(&reference.path) == 0 {
         // `*.md` or `...` in passing fits something in any folder, and means nothing in this one.
         let first = to.unreached().next().unwrap_or_default();

@@ -4,7 +4,6 @@ use super::Location;
 use crate::model::placeholder::{self, QUESTIONNAIRE};
 use crate::model::section;
 use crate::path;
-use crate::reading::Role;
 use crate::text::Span;
 use crate::workspace::{Layer, Source, Workspace};
 
@@ -41,10 +40,9 @@ pub fn document_symbols(source: &Source) -> Vec<Symbol> {
         .headings
         .iter()
         .map(|heading| symbol(SymbolKind::Section, heading.section, heading.title));
-    let entries = source.links().filter(|link| {
-        link.reading.is_leading()
-            && (link.reading.is_followed() || link.reading.role == Role::Output)
-    });
+    let entries = source
+        .links()
+        .filter(|link| link.reading.is_leading() && link.reading.is_used());
     let files = entries.map(|link| Symbol {
         name: link.reference.path.clone(),
         ..symbol(SymbolKind::File, link.reference.span, link.reference.span)

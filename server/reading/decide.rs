@@ -118,6 +118,11 @@ impl Reading {
         matches!(self.role, Role::Input | Role::Route)
     }
 
+    /// Whether the agent is told to read it, go to it or write it.
+    pub fn is_used(&self) -> bool {
+        self.is_followed() || self.role == Role::Output
+    }
+
     /// Whether it is an input of the file as a whole, and not of one task or occasion that the file speaks of.
     pub fn is_input(&self) -> bool {
         self.role == Role::Input && (self.place == Place::Inputs || self.need != Need::OnDemand)

@@ -3,7 +3,6 @@
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::path;
-use crate::reading::Role;
 use crate::workspace::Workspace;
 
 pub static RULE: Rule = Rule {
@@ -40,8 +39,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             link,
             format!("`{}` was removed; {advice}", path::name(stage)),
         );
-        let is_used = link.reading.is_followed() || link.reading.role == Role::Output;
-        if is_a_reference || !is_used {
+        if is_a_reference || !link.reading.is_used() {
             finding.at_most(Level::Hint);
         }
     }
