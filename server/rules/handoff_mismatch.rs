@@ -71,13 +71,9 @@ fn check_handoff(workspace: &Workspace, input: Link, writer: &Stage, report: &mu
     {
         return;
     }
-    let path_to = |promise: &Promise| {
-        let relative = path::relative(&input.to.base, promise.place());
-        input.reference.in_style(&relative)
-    };
     let stage = writer.name();
     if let Some(promise) = misplaced {
-        let right = path_to(promise);
+        let right = input.path_to(promise.place());
         let message =
             format!("`{stage}` writes `{name}` to another folder; did you mean `{right}`?");
         report
@@ -100,7 +96,7 @@ fn check_handoff(workspace: &Workspace, input: Link, writer: &Stage, report: &mu
         format!("`{stage}` does not promise `{name}`; {advice}"),
     );
     if let Some(promise) = named.iter().find(|promise| Some(promise.name()) == nearest) {
-        finding.respell(input, &path_to(promise), false);
+        finding.respell(input, &input.path_to(promise.place()), false);
     }
     finding.fix(format!("Add `{name}` to the Outputs of `{stage}`"), || {
         add_output(&writers_contract, &path::relative(&writer.folder, file))

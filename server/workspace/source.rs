@@ -1,6 +1,7 @@
 //! A markdown file within its workspace: each of its paths with its reading, where it leads, and the verdict.
 
 use std::ops::Deref;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::folders::Zone;
@@ -8,6 +9,7 @@ use super::resolution::Resolution;
 use super::stage::Stage;
 use super::verdict::Verdict;
 use crate::model::{Document, Reference};
+use crate::path;
 use crate::reading::{Meaning, Reading};
 use crate::text::Span;
 
@@ -107,6 +109,12 @@ impl Source {
 }
 
 impl Link<'_> {
+    /// The path to a file, from this link's base and in its style.
+    pub fn path_to(&self, file: &Path) -> String {
+        self.reference
+            .in_style(&path::relative(&self.to.base, file))
+    }
+
     /// Whether it leads to a stage as a whole: to its folder or its contract.
     pub fn routes_to(&self, stage: &Stage) -> bool {
         self.to.is_known() && (self.to.path == stage.folder || self.to.path == stage.contract)

@@ -59,7 +59,7 @@ pub fn suggest(workspace: &Workspace, link: Link) -> Option<String> {
         && (is_last || stem.contains(char::is_lowercase))
         && !is_commonplace(reference.name())
     {
-        return Some(path_to(link, moved));
+        return Some(link.path_to(moved));
     }
     promised_path(workspace, link).or_else(|| with_name(words::nearest(missing, names)?))
 }
@@ -73,12 +73,6 @@ fn reading_stage(link: Link<'_>) -> Option<&Stage> {
     }
 }
 
-/// The path to a file, from the link's base and in its style.
-fn path_to(link: Link, file: &Path) -> String {
-    link.reference
-        .in_style(&path::relative(&link.to.base, file))
-}
-
 /// The path to where a stage promises a file of that name.
 fn promised_path(workspace: &Workspace, link: Link) -> Option<String> {
     let name = link.reference.name();
@@ -88,7 +82,7 @@ fn promised_path(workspace: &Workspace, link: Link) -> Option<String> {
     {
         let promises = workspace.outputs.promises(&stage);
         if let Some(promise) = promises.iter().find(|promise| promise.name() == name) {
-            return Some(path_to(link, promise.place()));
+            return Some(link.path_to(promise.place()));
         }
     }
     // The stage that makes the file may have been left out of its path.
@@ -98,7 +92,7 @@ fn promised_path(workspace: &Workspace, link: Link) -> Option<String> {
     if !promise.is_firm || link.reference.is_bare_name() {
         return None;
     }
-    Some(path_to(link, promise.place()))
+    Some(link.path_to(promise.place()))
 }
 
 /// The stage that has the missing one's name, or one like it, or else its number.
