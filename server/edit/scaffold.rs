@@ -46,12 +46,10 @@ pub fn add_stage(workspace: &Workspace, name: &str, place: Place, rewire: bool) 
     let slug = StageName::parse(&typed)
         .filter(|name| name.label().starts_with('0') && !name.slug.is_empty())
         .map_or(&*typed, |name| name.slug);
-    if let Some(twin) = siblings.iter().find(|stage| {
-        stage
-            .numbered()
-            .map_or(stage.name(), |name| name.slug)
-            .eq_ignore_ascii_case(slug)
-    }) {
+    if let Some(twin) = siblings
+        .iter()
+        .find(|stage| stage.slug().eq_ignore_ascii_case(slug))
+    {
         refuse!(
             "`{}` already exists; choose another name",
             workspace.show(&twin.folder)

@@ -410,12 +410,7 @@ impl StageList<'_> {
 /// The model's path and marks, leading to the new stage instead.
 fn route(model: &Line, new: &Stage) -> String {
     let reference = model.link.reference;
-    let slug = |stage: &'_ Stage| {
-        stage
-            .numbered()
-            .map_or(stage.name(), |name| name.slug)
-            .to_owned()
-    };
+    let slug = |stage: &'_ Stage| stage.slug().to_owned();
     let path = match reference.path.rsplit_once(model.stage.name()) {
         Some((before, after)) => format!("{before}{}{after}", new.name()),
         None if reference.path == slug(model.stage) => slug(new),

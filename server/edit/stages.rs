@@ -30,11 +30,7 @@ pub(super) fn slug(name: &str, siblings: &[Stage]) -> Result<String> {
     if name.len() > 100 || path::extension(name).is_some() || name.ends_with('.') {
         refuse!("`{name}` cannot name a stage; use a few words, with no file extension");
     }
-    let slugs = || {
-        siblings
-            .iter()
-            .map(|stage| stage.numbered().map_or(stage.name(), |name| name.slug))
-    };
+    let slugs = || siblings.iter().map(|stage| stage.slug());
     if !name.contains(char::is_whitespace) || slugs().any(|slug| slug.contains(' ')) {
         return Ok(name.to_owned());
     }

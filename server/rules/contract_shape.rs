@@ -127,7 +127,7 @@ fn has_own_sections(contract: &Source) -> bool {
 /// `output/draft.md`, for `01-draft`.
 fn usual_output(workspace: &Workspace, stage: &Stage) -> String {
     let folder = workspace.outputs.output_folder(stage);
-    let slug = stage.numbered().map_or(stage.name(), |name| name.slug);
+    let slug = stage.slug();
     format!("{}/{slug}.md", path::name(&folder))
 }
 

@@ -112,8 +112,7 @@ fn is_accounted_for(
         lost.iter()
             .any(|lost| lost.order() == name.order() || lost.slug == name.slug)
     });
-    let is_a_template = stage.name().starts_with(['_', '.'])
-        || stage.numbered().map_or(stage.name(), |name| name.slug) == "template";
+    let is_a_template = stage.name().starts_with(['_', '.']) || stage.slug() == "template";
     let has_its_name = |text: &str| {
         text.contains(stage.name())
             && (stage.numbered().is_some() || text.contains(&format!("{}/", stage.name())))

@@ -17,6 +17,11 @@ impl Stage {
         path::name(&self.folder)
     }
 
+    /// Its name without the number.
+    pub fn slug(&self) -> &str {
+        self.numbered().map_or(self.name(), |name| name.slug)
+    }
+
     /// Its number and the rest of its name. A stage without one has no order.
     pub fn numbered(&self) -> Option<StageName<'_>> {
         StageName::parse(self.name())
