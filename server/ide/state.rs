@@ -20,7 +20,7 @@ impl StageStatus {
     }
 
     pub fn of(workspace: &Workspace, stage: &Stage) -> Option<Self> {
-        let at = workspace.stages().iter().position(|other| other == stage)?;
+        let at = workspace.layout.position_of(&stage.folder)?;
         let status = Status::of(workspace);
         let runs: Vec<(&Run, &Standing)> = status
             .runs

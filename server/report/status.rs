@@ -102,20 +102,12 @@ fn runs(workspace: &Workspace, status: &Status) -> String {
     text
 }
 
-fn stages_of<'a>(workspace: &'a Workspace, run: &'a Run) -> Vec<(&'a Stage, &'a Standing)> {
-    workspace
-        .stages()
-        .iter()
-        .zip(&run.stages)
-        .filter(|(stage, _)| run.goes_through(workspace, stage))
-        .collect()
-}
-
 fn one_run(workspace: &Workspace, run: &Run) -> String {
     let mut text = run.name.as_ref().map_or("\n".to_owned(), |name| {
         format!("\n  Run {}\n", paint(BOLD, name))
     });
-    for group in stages_of(workspace, run).chunk_by(|(a, _), (b, _)| {
+    let stages: Vec<_> = run.standings(workspace).collect();
+    for group in stages.chunk_by(|(a, _), (b, _)| {
         a.group() == b.group() && a.numbered().is_some() == b.numbered().is_some()
     }) {
         text += &if group[0].0.numbered().is_some() {
@@ -138,7 +130,7 @@ fn line_for_each(workspace: &Workspace, runs: &[Run]) -> String {
         .unwrap_or(0);
     let mut text = "\n".to_owned();
     for run in runs {
-        let stages = stages_of(workspace, run);
+        let stages: Vec<_> = run.standings(workspace).collect();
         let marks: Vec<String> = stages
             .iter()
             .map(|(_, standing)| look(standing.state))

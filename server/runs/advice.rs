@@ -61,16 +61,22 @@ impl Standing {
 }
 
 impl Run {
-    /// Its stages with their standings. A template, an archive and a submodule have no turn.
-    fn live<'a>(
+    /// The stages that it goes through, with their standings.
+    pub fn standings<'a>(
         &'a self,
         workspace: &'a Workspace,
     ) -> impl Iterator<Item = (&'a Stage, &'a Standing)> {
         let pairs = workspace.stages().iter().zip(&self.stages);
-        pairs.filter(|(stage, _)| {
-            self.goes_through(workspace, stage)
-                && workspace.folders.zone(&stage.contract) == Zone::Live
-        })
+        pairs.filter(|(stage, _)| self.goes_through(workspace, stage))
+    }
+
+    /// A template, an archive and a submodule have no turn.
+    fn live<'a>(
+        &'a self,
+        workspace: &'a Workspace,
+    ) -> impl Iterator<Item = (&'a Stage, &'a Standing)> {
+        self.standings(workspace)
+            .filter(|(stage, _)| workspace.folders.zone(&stage.contract) == Zone::Live)
     }
 
     /// The stages that can run now: in each numbered group the first that is due, otherwise all such.
@@ -163,10 +169,10 @@ pub fn choose_for(workspace: &mut Workspace, unit: &Unit) -> Option<String> {
     if count == 0 {
         return None;
     }
-    let at = workspace
-        .stages()
-        .iter()
-        .position(|stage| matches!(unit, Unit::Stage(own) if own == stage));
+    let at = match unit {
+        Unit::Stage(stage) => workspace.layout.position_of(&stage.folder),
+        _ => None,
+    };
     let (status, times) = (
         Status::of(workspace),
         workspace.runs().last_worked_on(workspace),
