@@ -35,21 +35,10 @@ struct Work<'a> {
 impl<'a> Work<'a> {
     fn of(workspace: &'a Workspace, stage: &'a Stage, run: Option<&str>) -> Result<Self> {
         let (facts, runs) = (Facts::of(workspace, stage), workspace.runs());
-        let with_outputs: Vec<&str> = runs
-            .names()
-            .filter(|run| !facts.outputs(Some(run)).is_empty())
-            .collect();
-        let run = match (
-            run.map(|run| runs.named(run)).transpose()?,
-            &with_outputs[..],
-        ) {
+        let run = match run.map(|run| runs.named(run)).transpose()? {
             _ if !facts.is_per_run() => None,
-            (Some(run), _) | (None, &[run]) => Some(run),
-            (None, all) => refuse!(
-                "`{}` has outputs in several runs, so name one: {}",
-                stage.name(),
-                words::list(all)
-            ),
+            Some(run) => Some(run),
+            None => Some(only_run(workspace, &facts)?),
         };
         let outputs = facts.own_outputs(run);
         if outputs.is_empty() {
@@ -68,12 +57,16 @@ impl<'a> Work<'a> {
         })
     }
 
-    fn plan(&self, verb: &str, tail: &str) -> Plan {
-        let mut plan = Plan::default().titled(format!(
+    fn title(&self, verb: &str, tail: &str) -> String {
+        format!(
             "{verb} `{}`{tail}{}",
             self.facts.stage.name(),
             for_run(self.run)
-        ));
+        )
+    }
+
+    fn plan(&self, verb: &str, tail: &str) -> Plan {
+        let mut plan = Plan::default().titled(self.title(verb, tail));
         plan.rests_on.extend(self.outputs.iter().cloned());
         plan.rests_on.extend(
             self.facts
@@ -177,6 +170,23 @@ impl<'a> Work<'a> {
     }
 }
 
+/// The one run in which a stage has written something.
+fn only_run<'a>(workspace: &'a Workspace, facts: &Facts) -> Result<&'a str> {
+    let with_outputs: Vec<&str> = workspace
+        .runs()
+        .names()
+        .filter(|run| !facts.outputs(Some(run)).is_empty())
+        .collect();
+    match with_outputs[..] {
+        [run] => Ok(run),
+        _ => refuse!(
+            "`{}` has outputs in several runs, so name one: {}",
+            facts.stage.name(),
+            words::list(&with_outputs)
+        ),
+    }
+}
+
 fn for_run(run: Option<&str>) -> String {
     run.map(|run| format!(" for {run}")).unwrap_or_default()
 }
@@ -219,7 +229,7 @@ pub fn mark_done(
         is_again &= work.record(output, is_rerun, &mut plan)?;
     }
     if is_again {
-        plan.title = work.plan("Mark", " still fine").title;
+        plan.title = work.title("Mark", " still fine");
     }
     let lacking = work.facts.lacking(&work.facts.outputs(work.run), work.run);
     if !lacking.is_empty() {

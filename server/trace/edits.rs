@@ -102,16 +102,17 @@ impl Edits {
         };
         let recorded = Record::of(workspace, output, Kind::Record).and_then(|record| record.ok());
         let copy = Index::read_afresh(&Kind::Copy.file_of(output)).ok();
-        let Some(copy) = copy.filter(|copy| {
-            recorded.is_some_and(|record| record.output == hash_of_text(&copy.text))
-        }) else {
+        let Some((copy, record)) = copy
+            .zip(recorded)
+            .filter(|(copy, record)| record.output == hash_of_text(&copy.text))
+        else {
             let name = workspace.show(&Kind::Copy.file_of(output));
             return self.problems.push(format!(
                 "The copy `{name}` does not agree with its record, and was passed over."
             ));
         };
         self.compared += 1;
-        if hash_of_text(&now.text) != hash_of_text(&copy.text) {
+        if hash_of_text(&now.text) != record.output {
             self.edited += 1;
             let Some(run) = workspace.runs().of(output) else {
                 return;
