@@ -26,8 +26,6 @@ pub struct Step {
     pub document: Arc<Document>,
     pub shared: Span,
     pub section: Option<String>,
-    /// The stage that wrote it, if it is an output too.
-    pub stage: Option<Stage>,
 }
 
 impl Step {
@@ -108,7 +106,6 @@ impl Tracer {
                 document: text.document.clone(),
                 shared: likeness.shared,
                 section,
-                stage: reader.clone(),
             });
         }
         steps
