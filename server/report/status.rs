@@ -320,15 +320,19 @@ pub fn json(workspaces: &[Workspace], base: &Path) -> String {
                 .collect()
         };
         stages.extend(list(&status.stages));
+        let folders = |stages: Vec<&Stage>| -> Vec<String> {
+            stages
+                .iter()
+                .map(|stage| path::relative(base, &stage.folder))
+                .collect()
+        };
         runs.extend(status.runs.iter().map(|run| {
-            let next: Vec<String> =
-                run.next(workspace).iter().map(|stage| path::relative(base, &stage.folder)).collect();
             json!({
                 "workspace": path::relative(base, workspace.root()),
                 "topic": run.name,
-"review": run.to_review(workspace).iter().map(|stage| path::relative(base, &stage.folder)).collect::<Vec<_>>(),
+                "review": folders(run.to_review(workspace)),
                 "stages": list(&run.stages),
-                "next": next,
+                "next": folders(run.next(workspace)),
             })
         }));
         drafts.extend(drafts_json(workspace, base));

@@ -78,12 +78,15 @@ fn check(workspace: &Workspace, report: &mut Report) {
             in_words || reader.inputs().next().is_none() || reader.links().any(reads_it)
         };
         if later.peek().is_some() && !later.any(may_read_it) {
-            report.add(
-                &contract.document,
-                part.title,
-                format!(
-                    "no later stage reads what `{}` makes; add it to the Inputs of the stage that needs it",
-stage.name())).try_fix("Have the next stage read it", || crate::edit::rewire(workspace, stage));
+            let message = format!(
+                "no later stage reads what `{}` makes; add it to the Inputs of the stage that needs it",
+                stage.name()
+            );
+            report
+                .add(&contract.document, part.title, message)
+                .try_fix("Have the next stage read it", || {
+                    crate::edit::rewire(workspace, stage)
+                });
         }
     }
 }

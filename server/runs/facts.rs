@@ -7,8 +7,8 @@ use super::reads::Hasher;
 use super::record::Read;
 use crate::context::citations_in_run;
 use crate::model::{Citation, pattern};
-use crate::path::{self};
-use crate::reading::flow::{self};
+use crate::path;
+use crate::reading::flow;
 use crate::workspace::{Promise, Stage, Workspace};
 
 use super::needs::{ByRun, Need, needs};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 
 use crate::model::{Citation, PartKind};
-use crate::path::{self};
+use crate::path;
 use crate::reading::flow::{self, Handoff};
 use crate::reading::{self, Confidence};
 use crate::text::Span;

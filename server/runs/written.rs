@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::record::Kind;
 use crate::model::{CONTEXT, pattern};
 use crate::path::{self, Within};
-use crate::reading::flow::{self};
+use crate::reading::flow;
 use crate::workspace::{Layer, Promise, Stage, Workspace};
 
 /// What a stage has to write, and the files that it has written.
