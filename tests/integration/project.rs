@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use icm_lsp::path;
 use icm_lsp::rules::Example;
@@ -156,6 +156,11 @@ impl Project {
             true => fs::remove_dir_all(&path),
             false => fs::remove_file(&path),
         });
+    }
+
+    pub fn set_time(&self, name: &str, time: SystemTime) {
+        let file = fs::File::options().write(true).open(self.path(name));
+        file.unwrap().set_modified(time).unwrap();
     }
 
     pub fn run(&self, line: &str) -> Ran {

@@ -3,6 +3,7 @@
 //! `released.txt` has a line for each. Add to it at a release, and never take a line out.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
@@ -82,12 +83,10 @@ fn eventful_project() -> Project {
     );
     project.write("stages/02-draft/output/rye-draft.md", "Rye.");
     project.write("stages/01-research/output/notes.md", "Notes.");
-    let old = std::fs::File::options()
-        .write(true)
-        .open(project.path("stages/01-research/output/notes.md"));
-    old.unwrap()
-        .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30))
-        .unwrap();
+    project.set_time(
+        "stages/01-research/output/notes.md",
+        UNIX_EPOCH + Duration::from_secs(1 << 30),
+    );
     project.write("stages/03-edit/CONTEXT.md", "## Inputs\n- `../02-draft/output/[topic]-draft.md`\n## Outputs\n- `output/[topic]-post.md`");
     project.write(
         "stages/04-send/CONTEXT.md",

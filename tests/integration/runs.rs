@@ -1,6 +1,5 @@
 //! Runs, records and gates on the command line.
 
-use std::fs;
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
@@ -30,13 +29,8 @@ fn recorded() -> Project {
     project
 }
 
-fn set_time(project: &Project, name: &str, time: SystemTime) {
-    let file = fs::File::options().write(true).open(project.path(name));
-    file.unwrap().set_modified(time).unwrap();
-}
-
 fn touch_later(project: &Project, name: &str) {
-    set_time(project, name, SystemTime::now() + Duration::from_secs(3600));
+    project.set_time(name, SystemTime::now() + Duration::from_secs(3600));
 }
 
 #[test]
@@ -282,8 +276,8 @@ fn a_new_copy_is_taken_only_of_an_output_that_is_clearly_later() {
     project.edit(OFFER, "groaning", "laden");
     // As in a clone, which writes both within moments.
     let now = SystemTime::now();
-    set_time(&project, "house.md", now);
-    set_time(&project, OFFER, now + Duration::from_secs(1));
+    project.set_time("house.md", now);
+    project.set_time(OFFER, now + Duration::from_secs(1));
     project.run("done 2");
     assert!(project.read(OFFER_COPY).contains("groaning"));
 

@@ -137,12 +137,10 @@ fn an_undo_names_a_later_file_that_uses_the_new_name() {
     let project = Project::new(SMALL);
     project.run("stage rename 1 facts");
     project.write("shared/tips.md", "[Facts](../stages/01-facts/CONTEXT.md)");
-    let tips = fs::File::options()
-        .write(true)
-        .open(project.path("shared/tips.md"));
-    tips.unwrap()
-        .set_modified(SystemTime::now() + Duration::from_secs(60))
-        .unwrap();
+    project.set_time(
+        "shared/tips.md",
+        SystemTime::now() + Duration::from_secs(60),
+    );
     let ran = project.run("undo");
     assert!(
         ran.code == 0 && ran.stderr.contains("`shared/tips.md`"),
