@@ -125,6 +125,10 @@ impl Record {
                 .split_at_checked(HASH_DIGITS)
                 .filter(|(hash, _)| hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
                 .ok_or(Fault::Damaged)?;
+            // No such character is ever written.
+            if rest.contains(words::is_unprintable) {
+                return Err(Fault::Damaged);
+            }
             let (path, section) = rest.split_once(" # ").unwrap_or((rest, ""));
             match (key, path.trim()) {
                 ("output", "") if record.output.is_empty() => record.output = hash.to_owned(),

@@ -129,9 +129,12 @@ fn refactorings_keep_a_record_true_and_do_not_freshen_it() {
 
 #[test]
 fn a_record_that_cannot_be_read_is_named_and_never_replaced_in_silence() {
+    let hash = "0".repeat(32);
+    let only_control_characters = format!("icm-record 1\noutput {hash}\nread {hash} \u{1}\n");
     for (text, why, code) in [
         ("<<<<<<< HEAD\n", "has a merge conflict", 0),
         ("icm-record 1\noutput 12\n", "is damaged", 0),
+        (&only_control_characters, "is damaged", 0),
         ("icm-record 2\n", "is of version 2", 2),
     ] {
         let project = recorded();
