@@ -1,5 +1,6 @@
 //! What one stage read in one run, cut into passages and indexed, and the passage that some words most likely came from.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -58,7 +59,6 @@ pub struct Likeness<'a> {
     pub shared: Span,
     /// The words of the passage that are shared.
     pub words: Vec<Word>,
-    score: usize,
 }
 
 fn keys(words: &[Word]) -> impl Iterator<Item = (u64, u64)> {
@@ -179,35 +179,53 @@ impl Sources {
         wanted: &[Word],
         is_open: impl Fn(&Path) -> bool,
     ) -> Option<Likeness<'_>> {
+        let candidates = self.candidates(wanted, is_open);
+        let scored = candidates
+            .into_iter()
+            .filter_map(|passage| Some((self.score(wanted, passage)?, passage)));
+        let (_, best) = scored.min_by_key(|(score, passage)| {
+            let is_working = self.texts[passage.text].layer == Layer::Working;
+            (Reverse(*score), is_working)
+        })?;
+        let own = self.words_of(best);
+        Some(Likeness {
+            text: &self.texts[best.text],
+            shared: words::span_of(&own[words::longest_shared(wanted, own)]),
+            words: in_shared_pairs(own, wanted),
+        })
+    }
+
+    fn words_of(&self, passage: &Passage) -> &[Word] {
+        &self.texts[passage.text].words[passage.words.clone()]
+    }
+
+    /// The few passages that have the most of the wanted pairs, in that order.
+    fn candidates(&self, wanted: &[Word], is_open: impl Fn(&Path) -> bool) -> Vec<&Passage> {
         let mut votes: FxHashMap<usize, usize> = FxHashMap::default();
         for found in keys(wanted).filter_map(|key| self.index.get(&key)) {
             for &passage in found.iter().take(COMMON) {
                 *votes.entry(passage).or_default() += 1;
             }
         }
-        let mut candidates: Vec<(usize, usize)> = votes
+        let open: Vec<bool> = self.texts.iter().map(|text| is_open(&text.path)).collect();
+        let mut ranked: Vec<(Reverse<usize>, usize)> = votes
             .into_iter()
-            .filter(|(at, _)| is_open(&self.texts[self.passages[*at].text].path))
+            .filter(|(at, _)| open[self.passages[*at].text])
+            .map(|(at, votes)| (Reverse(votes), at))
             .collect();
-        candidates.sort_by_key(|&(at, votes)| (std::cmp::Reverse(votes), at));
-        let likenesses = candidates
-            .iter()
-            .take(CANDIDATES)
-            .filter_map(|(at, _)| self.compare(wanted, &self.passages[*at]));
-        likenesses.min_by_key(|likeness| {
-            (
-                std::cmp::Reverse(likeness.score),
-                likeness.text.layer == Layer::Working,
-            )
-        })
+        if ranked.len() > CANDIDATES {
+            ranked.select_nth_unstable(CANDIDATES);
+            ranked.truncate(CANDIDATES);
+        }
+        ranked.sort_unstable();
+        ranked.iter().map(|(_, at)| &self.passages[*at]).collect()
     }
 
-    fn compare(&self, wanted: &[Word], passage: &Passage) -> Option<Likeness<'_>> {
-        let text = &self.texts[passage.text];
-        let own = &text.words[passage.words.clone()];
+    /// How much a passage shares with some words, if that is enough to call it their source.
+    fn score(&self, wanted: &[Word], passage: &Passage) -> Option<usize> {
+        let own = self.words_of(passage);
         let shared = &own[words::longest_shared(wanted, own)];
-        let (in_wanted, in_own) = (in_shared_pairs(wanted, own), in_shared_pairs(own, wanted));
-        let covered: usize = in_wanted.iter().map(|&at| wanted[at].weight).sum();
+        let covered = weight(&in_shared_pairs(wanted, own));
         let has = |word: &&Word| own.iter().any(|other| other.key == word.key);
         let figures = wanted
             .iter()
@@ -229,19 +247,16 @@ impl Sources {
                 .count()
                 > STOCK
         };
-        let is_stock = keys(shared).all(is_common);
-        (shares_most || shares_a_fact || (shares_a_phrase && !is_stock)).then(|| Likeness {
-            text,
-            shared: words::span_of(shared),
-            words: in_own.iter().map(|&at| own[at]).collect(),
-            score: covered + weight(shared) + in_any_order + figures * FULL,
-        })
+        let is_stock = || keys(shared).all(is_common);
+        let is_source = shares_most || shares_a_fact || (shares_a_phrase && !is_stock());
+        is_source.then(|| covered + weight(shared) + in_any_order + figures * FULL)
     }
 }
 
-/// The places of the words that stand in a pair, or are a figure, which the other text has too.
-fn in_shared_pairs(words: &[Word], other: &[Word]) -> Vec<usize> {
-    let others: FxHashSet<(u64, u64)> = keys(other).collect();
+/// The words that stand in a pair, or are a figure, which the other text has too.
+fn in_shared_pairs(words: &[Word], other: &[Word]) -> Vec<Word> {
+    let mut others = FxHashSet::with_capacity_and_hasher(other.len(), Default::default());
+    others.extend(keys(other));
     let is_shared = |first: usize| {
         words
             .get(first + 1)
@@ -251,6 +266,7 @@ fn in_shared_pairs(words: &[Word], other: &[Word]) -> Vec<usize> {
         .filter(|&at| {
             is_shared(at) || (at > 0 && is_shared(at - 1)) || others.contains(&(words[at].key, 0))
         })
+        .map(|at| words[at])
         .collect()
 }
 

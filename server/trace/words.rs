@@ -36,12 +36,12 @@ fn key_of(word: &str) -> u64 {
         .filter(|stem| stem.len() > 3)
         .unwrap_or(word);
     let mut hasher = FxHasher::default();
-    for c in stem
-        .chars()
-        .filter(|c| !",'’".contains(*c))
-        .flat_map(char::to_lowercase)
-    {
-        hasher.write_u32(c.into());
+    for c in stem.chars() {
+        match c {
+            ',' | '\'' | '’' => {}
+            _ if c.is_ascii() => hasher.write_u32(c.to_ascii_lowercase().into()),
+            _ => c.to_lowercase().for_each(|c| hasher.write_u32(c.into())),
+        }
     }
     hasher.finish()
 }
@@ -94,7 +94,7 @@ pub fn words(text: &str, within: Span) -> Vec<Word> {
             .is_none_or(|last| text[last.span.end..span.start].contains(char::is_whitespace))
         {
             let unbroken = rest[start..]
-                .split(|c: char| c.is_whitespace() || "`|)]".contains(c))
+                .split(|c: char| c.is_whitespace() || matches!(c, '`' | '|' | ')' | ']'))
                 .next()
                 .unwrap_or_default();
             path_end = if is_a_path(unbroken) {
