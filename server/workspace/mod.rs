@@ -66,6 +66,7 @@ use outputs::Outputs;
 use resolve::Resolver;
 
 /// One workspace at one moment. Every feature is a question put to this, or to one of its parts.
+#[derive(Clone)]
 pub struct Workspace {
     pub index: Arc<Index>,
     pub config: Arc<Config>,
@@ -78,9 +79,9 @@ pub struct Workspace {
     pub outputs: Rc<Outputs>,
     /// The run that was asked for, which fills the blanks in paths and scopes.
     pub run: Option<String>,
-    runs: OnceCell<Runs>,
-    resolver: Resolver,
-    read: sources::Cache,
+    runs: Rc<OnceCell<Runs>>,
+    resolver: Rc<Resolver>,
+    read: Rc<sources::Cache>,
 }
 
 impl Workspace {
@@ -100,10 +101,10 @@ impl Workspace {
         let outputs = Rc::new(Outputs::new(&files, &folders, &contracts));
         Self {
             index: index.clone(),
-            resolver: Resolver::new(&files, &folders, &contracts, &outputs),
-            read: sources::Cache::default(),
+            resolver: Rc::new(Resolver::new(&files, &folders, &contracts, &outputs)),
+            read: Rc::default(),
             run: None,
-            runs: OnceCell::new(),
+            runs: Rc::default(),
             config,
             project,
             layout,

@@ -429,10 +429,13 @@ impl Workspace {
             .map_or_else(|| written.to_owned(), |run| self.runs().fill(written, run))
     }
 
-    /// A second look at the workspace, for one run.
+    /// The same workspace with one run chosen, or none. The two share all that either has read.
     pub fn in_run(&self, run: Option<&str>) -> Result<Self> {
-        let mut workspace = Self::new(&self.index, self.layout.clone(), Some(&self.project));
-        run.map_or(Ok(()), |run| workspace.choose_run(run))?;
+        let mut workspace = self.clone();
+        workspace.run = None;
+        if let Some(run) = run {
+            workspace.choose_run(run)?;
+        }
         Ok(workspace)
     }
 }
