@@ -1,15 +1,14 @@
 //! Noting that a stage is done, or that a person has approved its outputs.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::Plan;
 use crate::context::is_binary;
 use crate::error::{Error, Result};
 use crate::index::{Unreadable, modified};
-use crate::runs::TOLERANCE;
-use crate::runs::hash_of_text;
-use crate::runs::record::{self, FOLDER, Fault, Kind, Record};
-use crate::runs::{Facts, Hasher, changed_since};
+use crate::runs::record::{self, FOLDER, Fault, Kind, Read, Record};
+use crate::runs::{Facts, Hasher, TOLERANCE, changed_since, hash_of_text};
 use crate::text::Span;
 use crate::workspace::{Stage, Workspace};
 use crate::{path, refuse, words};
@@ -30,6 +29,7 @@ struct Work<'a> {
     run: Option<&'a str>,
     outputs: Vec<PathBuf>,
     hasher: Hasher<'a>,
+    reads: OnceCell<Vec<Read>>,
 }
 
 impl<'a> Work<'a> {
@@ -54,6 +54,7 @@ impl<'a> Work<'a> {
             run,
             outputs,
             hasher: Hasher::new(workspace),
+            reads: OnceCell::new(),
         })
     }
 
@@ -133,11 +134,13 @@ impl<'a> Work<'a> {
 
     /// Says whether the output had a record.
     fn record(&self, output: &Path, is_agents: bool, plan: &mut Plan) -> Result<bool> {
-        let reads = self.facts.reads(&self.hasher, self.run);
+        let reads = self
+            .reads
+            .get_or_init(|| self.facts.reads(&self.hasher, self.run));
         let old = self.replaced(output, Kind::Record, plan)?;
         // What a person has changed since must stay apart from what the agent wrote, or `edits` has nothing to compare.
         let kept = old.as_ref().filter(|old| {
-            !is_agents && (changed_since(old, &reads).is_none() || !self.is_rewritten(output))
+            !is_agents && (changed_since(old, reads).is_none() || !self.is_rewritten(output))
         });
         let hash = kept.map_or_else(|| self.hash(output), |old| Ok(old.output.clone()))?;
         if !is_agents && old.as_ref().is_some_and(|old| old.output != hash) {
@@ -155,16 +158,11 @@ impl<'a> Work<'a> {
         {
             self.store(output, Kind::Copy, &document.text, plan)?;
         }
-        self.store(
-            output,
-            Kind::Record,
-            &Record {
-                output: hash,
-                reads,
-            }
-            .to_text(Kind::Record),
-            plan,
-        )?;
+        let record = Record {
+            output: hash,
+            reads: reads.clone(),
+        };
+        self.store(output, Kind::Record, &record.to_text(Kind::Record), plan)?;
         keep_ignored(self.workspace, output, plan);
         Ok(kept.is_some())
     }
