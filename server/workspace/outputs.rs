@@ -111,6 +111,11 @@ impl Outputs {
         self.of(stage).promises.clone()
     }
 
+    /// What only a step or a remark of its contract says that it writes.
+    pub fn promises_in_passing(&self, stage: &Stage) -> Rc<[Promise]> {
+        self.of(stage).in_passing.clone()
+    }
+
     /// The folder that a stage writes to: the one it has, or else the one it declares.
     pub fn output_folder(&self, stage: &Stage) -> PathBuf {
         self.of(stage).folder.clone()

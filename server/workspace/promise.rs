@@ -63,7 +63,7 @@ pub(super) struct StageOutputs {
     pub folder: PathBuf,
     pub promises: Rc<[Promise]>,
     /// What only a step or a remark says that it writes. That casts a doubt on a finding, and silences none.
-    pub in_passing: Vec<Promise>,
+    pub in_passing: Rc<[Promise]>,
 }
 
 /// Works out the [`StageOutputs`] of one stage.
@@ -76,13 +76,12 @@ pub(super) struct PromiseReader<'a> {
 impl PromiseReader<'_> {
     pub fn read(&self, contract: Option<&Contract>) -> StageOutputs {
         let paths = contract.map_or(&[][..], |contract| &contract.meaning.paths);
+        let parts = contract.map_or(&[][..], |contract| &contract.meaning.parts);
         let written: Vec<&(Reference, Reading)> = paths
             .iter()
             .filter(|(path, reading)| reading.role == Role::Output && !path.path.is_empty())
             .collect();
         let output_folder = self.output_folder(&written);
-        let parts = contract.map_or(&[][..], |contract| &contract.meaning.parts);
-        let (mut promises, mut in_passing) = (Vec::new(), Vec::new());
         let is_in_heading = |path: &Reference| {
             parts
                 .iter()
@@ -93,45 +92,24 @@ impl PromiseReader<'_> {
             .iter()
             .map(|(path, _)| path)
             .find(|path| path.path.ends_with('/') && is_in_heading(path));
+
+        let (mut promises, mut in_passing) = (Vec::new(), Vec::new());
         for entry in written.chunk_by(|(a, _), (b, _)| a.entry == b.entry) {
-            let mut folders = entry
-                .iter()
-                .map(|(path, _)| path)
-                .filter(|path| path.path.ends_with('/'));
-            let folder = folders
-                .clone()
-                .find(|path| self.is_output_folder(path))
-                .or_else(|| folders.next());
-            let names_a_file = entry.iter().any(|(path, reading)| {
-                reading.is_leading() && path.is_bare_name() && !path.names_a_folder()
-            });
+            let folder = self.folder_in(entry).or(heading_folder);
             for (at, (path, reading)) in entry.iter().enumerate() {
-                let places = self.places(path, folder.or(heading_folder), &output_folder);
-                let in_output = self.folders.output_folder_of(&places[0]);
-                let in_own_output = !path.is_bare_name()
-                    && in_output.is_some_and(|folder| folder.is_within(&self.stage.folder));
-                // After another path, "in the form of `shared/form.md`" promises nothing.
-                let is_subject = match reading.position {
-                    Position::Leading => true,
-                    Position::InSentence => at == 0 || reading.has(Cue::Write),
-                    Position::InRemark => false,
-                };
-                let is_declared = reading.place == Place::Outputs
-                    && (is_subject || path.is_bare_name() || in_output.is_some());
-                let holds_the_others = entry.len() > 1 && self.is_output_folder(path);
+                let places = self.places(path, folder, &output_folder);
+                let is_declared = self.is_declared(path, reading, at == 0, &places[0]);
                 let is_only_a_place = path.names_a_folder()
-                    && (names_a_file
-                        || holds_the_others
-                        || is_in_heading(path)
-                        || self.is_shared(&places[0]));
+                    && (is_in_heading(path) || self.holds_others(path, entry, &places[0]));
+                let is_firm = is_declared
+                    && (reading.is_leading() || self.spells_own_output(path, &places[0]))
+                    && !is_only_a_place
+                    && path.name() != "README.md";
                 let promise = Promise {
                     stage: self.stage.clone(),
                     span: path.span,
                     is_folder: path.names_a_folder(),
-                    is_firm: is_declared
-                        && (reading.is_leading() || in_own_output)
-                        && !is_only_a_place
-                        && path.name() != "README.md",
+                    is_firm,
                     is_optional: matches!(
                         reading.need,
                         Need::Optional | Need::OneOf | Need::OnDemand | Need::OnRevision
@@ -148,8 +126,53 @@ impl PromiseReader<'_> {
         StageOutputs {
             folder: output_folder,
             promises: promises.into(),
-            in_passing,
+            in_passing: in_passing.into(),
         }
+    }
+
+    /// The folder that a row or a bullet puts its files in.
+    fn folder_in<'p>(&self, entry: &[&'p (Reference, Reading)]) -> Option<&'p Reference> {
+        let paths = || entry.iter().map(|(path, _)| path);
+        paths()
+            .find(|path| self.is_output_folder(path))
+            .or_else(|| paths().find(|path| path.path.ends_with('/')))
+    }
+
+    /// Whether Outputs gives a path as an output. After another path, "in the form of `shared/form.md`" is none.
+    fn is_declared(
+        &self,
+        path: &Reference,
+        reading: &Reading,
+        is_first: bool,
+        place: &Path,
+    ) -> bool {
+        let is_subject = match reading.position {
+            Position::Leading => true,
+            Position::InSentence => is_first || reading.has(Cue::Write),
+            Position::InRemark => false,
+        };
+        reading.place == Place::Outputs
+            && (is_subject || path.is_bare_name() || self.folders.output_folder_of(place).is_some())
+    }
+
+    /// Whether a path is written with the stage's own output folder in it.
+    fn spells_own_output(&self, path: &Reference, place: &Path) -> bool {
+        let output_folder = self.folders.output_folder_of(place);
+        !path.is_bare_name()
+            && output_folder.is_some_and(|folder| folder.is_within(&self.stage.folder))
+    }
+
+    /// Whether a folder only says where other files go, and is no output itself.
+    fn holds_others(
+        &self,
+        folder: &Reference,
+        entry: &[&(Reference, Reading)],
+        place: &Path,
+    ) -> bool {
+        let names_a_file = entry.iter().any(|(path, reading)| {
+            reading.is_leading() && path.is_bare_name() && !path.names_a_folder()
+        });
+        names_a_file || (entry.len() > 1 && self.is_output_folder(folder)) || self.is_shared(place)
     }
 
     fn is_output_folder(&self, path: &Reference) -> bool {
