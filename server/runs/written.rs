@@ -52,8 +52,24 @@ pub(super) fn written_by(
             }
         }
     }
+    if all.is_empty() {
+        outputs.extend(named_in_steps(workspace, stage));
+    }
     outputs.retain(|file| !updated.iter().any(|promise| promise.covers(file)));
     (promises, outputs)
+}
+
+/// The files in a stage's own folder that fit a path with a blank, which one of its steps says to write.
+fn named_in_steps(workspace: &Workspace, stage: &Stage) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for promise in workspace.outputs.promises_in_passing(stage).iter() {
+        let (place, name) = (promise.place(), promise.name());
+        let is_a_series = pattern::is_pattern(name) && !pattern::is_all_pattern(name);
+        if is_a_series && place.is_within(&stage.folder) && !workspace.folders.is_reference(place) {
+            files.extend(workspace.files.files_fitting(place));
+        }
+    }
+    files
 }
 
 /// The files that a stage has written, in all runs.
