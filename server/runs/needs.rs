@@ -10,7 +10,7 @@ use crate::path;
 use crate::reading::flow::{self, Handoff};
 use crate::reading::{self, Confidence};
 use crate::text::Span;
-use crate::workspace::{Link, Promise, Source, Stage, State, Verdict, Workspace};
+use crate::workspace::{Link, Promise, Silence, Source, Stage, State, Verdict, Workspace};
 
 use super::written::written_by;
 
@@ -160,7 +160,12 @@ fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
     let is_declared = reading.confidence == Confidence::Declared || !reading.is_input();
     let is_broken = to.state == State::Missing && matches!(verdict, Verdict::Error(_));
     let is_choice = reading.need == reading::Need::OneOf;
-    let is_needed = (is_supplied && is_declared && to.is_sound()) || is_broken;
+    // git drops an input folder that is empty or ignored, and its material is needed all the same.
+    let is_dropped = matches!(
+        verdict,
+        Verdict::Silent(Silence::InputFolder | Silence::Ignored)
+    );
+    let is_needed = (is_supplied && is_declared && (to.is_sound() || is_dropped)) || is_broken;
     let mut files = workspace.files.expand_all(to).files;
     if is_supplied && to.state != State::File {
         // A README says what to put in its folder.
