@@ -70,7 +70,7 @@ pub fn lenses(workspace: &Workspace, source: &Source) -> Vec<Lens> {
         if let Unit::Stage(stage) = &unit
             && let Some(status) = StageStatus::of(workspace, stage)
         {
-            title = format!("{title} · {}", status.words);
+            title = format!("{title} · {}{}", status.state.name(), status.remarks);
             to_review = status.to_review;
         }
         lenses.push(on_top(title, LensAction::ShowCost(None)));

@@ -252,9 +252,12 @@ fn unit_hover(workspace: &Workspace, unit: &Unit) -> String {
     if let Unit::Stage(stage) = unit
         && let Some(status) = StageStatus::of(workspace, stage)
     {
-        let words = &status.words;
-        let (state, rest) = words.split_at(words.find([' ', ':', ',']).unwrap_or(words.len()));
-        let _ = write!(text, "State: **{state}**{rest}\n\n");
+        let _ = write!(
+            text,
+            "State: **{}**{}\n\n",
+            status.state.name(),
+            status.remarks
+        );
     }
     for layer in Layer::ALL {
         text += &layer_lines(workspace, &cost, layer);

@@ -7,8 +7,9 @@ use crate::workspace::{Stage, Workspace};
 
 /// Where a stage stands in the runs that a file is about: all for a contract, and its own for an output.
 pub struct StageStatus {
-    /// The state, the reason and the next step.
-    pub words: String,
+    pub state: StageState,
+    /// What follows the name of the state: the reason and the next step.
+    pub remarks: String,
     /// The runs in which it is to be reviewed. A run may have no name.
     pub to_review: Vec<Option<String>>,
 }
@@ -42,35 +43,34 @@ impl StageStatus {
             .copied()
             .unwrap_or((&status.runs[0], &status.stages[at]));
 
-        let mut words = standing.summary();
+        let (mut state, mut remarks) = (standing.state, standing.remarks());
         if runs.len() > 1 {
-            let complete = runs
-                .iter()
-                .filter(|(_, standing)| {
-                    standing.state == StageState::Complete && !standing.is_due()
-                })
-                .count();
-            let own = standing
-                .step(workspace)
-                .map(|_| format!(" · {}: {words}", run.name.as_deref().unwrap_or_default()));
-            words = format!(
-                "complete in {complete} of {} runs{}",
-                runs.len(),
-                own.unwrap_or_default()
-            );
+            let is_finished =
+                |standing: &Standing| standing.state == StageState::Complete && !standing.is_due();
+            let finished = runs.iter().filter(|(_, standing)| is_finished(standing));
+            state = StageState::Complete;
+            remarks = format!(" in {} of {} runs", finished.count(), runs.len());
+            if standing.step(workspace).is_some() {
+                let name = run.name.as_deref().unwrap_or_default();
+                remarks += &format!(" · {name}: {}", standing.summary());
+            }
         }
         // "Ready" says all that "run it" would.
         if let Some(step) = standing
             .step(workspace)
             .filter(|_| standing.state != StageState::Ready)
         {
-            words += &format!(" · {step}");
+            remarks += &format!(" · {step}");
         }
         let to_review = runs
             .iter()
             .filter(|(_, standing)| is_to_review(standing))
             .map(|(run, _)| run.name.clone())
             .collect();
-        Some(Self { words, to_review })
+        Some(Self {
+            state,
+            remarks,
+            to_review,
+        })
     }
 }

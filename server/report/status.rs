@@ -194,7 +194,7 @@ fn pipeline(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
     let mut text = String::new();
     for (at, (stage, standing)) in stages.iter().enumerate() {
         let (glyph, style) = look(standing.state);
-        let reason = words::one_line(&standing.summary()[standing.state.name().len()..]);
+        let reason = words::one_line(&standing.remarks());
         let _ = writeln!(
             text,
             "  {} {}  {}{reason}",

@@ -1,7 +1,7 @@
 //! What to do next in a run, and which run is meant when none is named.
 
 use super::facts::Facts;
-use super::status::{Review, Run, StageState, Standing, Status};
+use super::status::{Blocker, Review, Run, StageState, Standing, Status};
 use crate::words;
 use crate::workspace::{Stage, Unit, Workspace, Zone};
 
@@ -10,11 +10,16 @@ impl Standing {
     pub fn is_due(&self) -> bool {
         let has_work =
             matches!(self.state, StageState::Ready | StageState::Stale) || !self.lacking.is_empty();
-        has_work && !self.is_stuck
+        has_work && self.blocker.is_none()
     }
 
     /// Its state, then the reason and the review, if it has those.
     pub fn summary(&self) -> String {
+        format!("{}{}", self.state.name(), self.remarks())
+    }
+
+    /// What follows the name of its state in its summary.
+    pub fn remarks(&self) -> String {
         let review = match self.review {
             Some(Review::Approved) => ", approved",
             Some(Review::Due) if !self.is_due() => ", to review",
@@ -30,26 +35,19 @@ impl Standing {
             .as_ref()
             .map(|reason| format!("{joint} {reason}"))
             .unwrap_or_default();
-        format!("{}{review}{reason}", self.state.name())
+        format!("{review}{reason}")
     }
 
     /// What to do about its stage, as a sentence without its full stop.
     pub fn step(&self, workspace: &Workspace) -> Option<String> {
-        let state = if self.is_stuck {
-            StageState::Waiting
-        } else {
-            self.state
-        };
-        let step = match (state, self.waits_for) {
-            (StageState::Waiting, Some(at)) if self.is_held => {
-                format!("Review and approve {}", workspace.stages()[at].name())
-            }
-            (StageState::Waiting, Some(at)) => {
-                format!("Run {} first", workspace.stages()[at].name())
-            }
-            (StageState::Waiting, None) => "Supply what it needs".to_owned(),
-            (StageState::Ready, _) => "Run it".to_owned(),
-            (StageState::Stale, _) => {
+        let name = |at: usize| workspace.stages()[at].name();
+        let step = match (self.blocker, self.state) {
+            (Some(Blocker::Approval(at)), _) => format!("Review and approve {}", name(at)),
+            (Some(Blocker::Run(at)), _) => format!("Run {} first", name(at)),
+            (Some(Blocker::Material(Some(at))), _) => format!("Supply what {} needs", name(at)),
+            (Some(Blocker::Material(None)), _) => "Supply what it needs".to_owned(),
+            (_, StageState::Ready) => "Run it".to_owned(),
+            (_, StageState::Stale) => {
                 "Run it again, or mark it done if it is still fine".to_owned()
             }
             _ if !self.lacking.is_empty() => "Have the agent write the rest".to_owned(),
@@ -128,7 +126,10 @@ impl Run {
             names(self.to_review(workspace), " and "),
             names(next, " or "),
         );
-        let is_held = self.stages.iter().any(|standing| standing.is_held);
+        let is_held = self
+            .stages
+            .iter()
+            .any(|standing| matches!(standing.blocker, Some(Blocker::Approval(_))));
         match (review.is_empty(), run.is_empty()) {
             (true, true) => Err(self.why_idle(workspace)),
             (true, false) => Ok(format!("{verb} {run}")),
@@ -141,7 +142,7 @@ impl Run {
     fn why_idle(&self, workspace: &Workspace) -> String {
         let waiting = self
             .live(workspace)
-            .find(|(_, standing)| standing.state == StageState::Waiting || standing.is_stuck);
+            .find(|(_, standing)| standing.blocker.is_some());
         let zone = workspace
             .stages()
             .first()

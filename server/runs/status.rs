@@ -40,6 +40,15 @@ pub enum Review {
     Approved,
 }
 
+/// The first thing that can be done for a stage that cannot run. A number is a stage's place in the workspace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blocker {
+    /// A file that a person has to supply: to the stage itself, or to one that it waits for.
+    Material(Option<usize>),
+    Run(usize),
+    Approval(usize),
+}
+
 /// Where one stage stands.
 #[derive(Clone, Debug, Default)]
 pub struct Standing {
@@ -52,12 +61,8 @@ pub struct Standing {
     pub review: Option<Review>,
     /// Whether a record decided if it is stale.
     pub is_recorded: bool,
-    /// The stage that it waits for, by its place in the workspace.
-    pub waits_for: Option<usize>,
-    /// Whether all that it waits for is that stage's approval.
-    pub is_held: bool,
-    /// Whether it is stale, and lacks something that it needs to run again.
-    pub is_stuck: bool,
+    /// What has to happen first, if it is waiting, or is stale and lacks something that it needs to run again.
+    pub blocker: Option<Blocker>,
 }
 
 /// One pass through the stages.
@@ -185,12 +190,11 @@ impl Judge<'_> {
         self.pass_on_staleness(facts, &mut stages);
         for (facts, standing) in facts.iter().zip(&mut stages) {
             if standing.state == StageState::Stale {
-                let again = self.unwritten(facts, name);
-                standing.is_stuck = again.state == StageState::Waiting;
-                standing.waits_for = again.waits_for;
+                standing.blocker = self.unwritten(facts, name).blocker;
             }
         }
         self.apply_gates(facts, &mut stages);
+        follow_blockers(&mut stages);
         Run {
             name: name.map(str::to_owned),
             stages,
@@ -225,7 +229,11 @@ impl Judge<'_> {
         Standing {
             state: StageState::Waiting,
             reason,
-            waits_for: absent.producer,
+            blocker: Some(
+                absent
+                    .producer
+                    .map_or(Blocker::Material(None), Blocker::Run),
+            ),
             ..Standing::default()
         }
     }
@@ -270,9 +278,7 @@ impl Judge<'_> {
             },
             reason: changed.or_else(|| lacking.first().map(|name| format!("still lacks `{name}`"))),
             is_recorded: !records.is_empty(),
-            waits_for: None,
-            is_held: false,
-            is_stuck: false,
+            blocker: None,
             outputs,
             lacking,
             review,
@@ -361,8 +367,7 @@ impl Judge<'_> {
                         stages[at] = Standing {
                             state: StageState::Waiting,
                             reason: Some(reason),
-                            waits_for: Some(from),
-                            is_held: true,
+                            blocker: Some(Blocker::Approval(from)),
                             ..Standing::default()
                         };
                     }
@@ -372,6 +377,22 @@ impl Judge<'_> {
                     _ => {}
                 }
             }
+        }
+    }
+}
+
+/// "Run the one before" is no advice if that one cannot run either.
+fn follow_blockers(stages: &mut [Standing]) {
+    for at in 0..stages.len() {
+        let Some(Blocker::Run(before)) = stages[at].blocker else {
+            continue;
+        };
+        match stages[before].blocker {
+            Some(Blocker::Material(None)) => {
+                stages[at].blocker = Some(Blocker::Material(Some(before)))
+            }
+            Some(earlier) if earlier != Blocker::Run(at) => stages[at].blocker = Some(earlier),
+            _ => {}
         }
     }
 }

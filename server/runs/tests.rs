@@ -185,3 +185,50 @@ fn a_file_that_each_stage_rewrites_is_needed_from_the_first() {
     );
     assert_eq!(runs(&text)[0].1, [Ready, Waiting, Waiting]);
 }
+
+#[test]
+fn a_stage_that_waits_names_a_step_that_can_be_taken_now() {
+    let steps = |text: &str| {
+        let fixture = Fixture::new(text);
+        let workspace = fixture.workspace();
+        let stages = Status::of(&workspace).stages;
+        Vec::from_iter(stages.iter().filter_map(|stage| stage.step(&workspace)))
+    };
+    assert_eq!(
+        steps(PIPELINE),
+        ["Run it", "Run 01-a first", "Run 01-a first"]
+    );
+    assert_eq!(
+        steps(&PIPELINE.replace("`../voice.md`", "`input/[topic]-call.md`")),
+        [
+            "Supply what it needs",
+            "Supply what 01-a needs",
+            "Supply what 01-a needs"
+        ]
+    );
+}
+
+#[test]
+fn without_an_outputs_section_a_stage_has_written_what_its_steps_name_in_its_folder() {
+    let text = "//- cook.md
+//- stages/01-a/CONTEXT.md
+# Menus
+1. Write the menu to `01-a/[season]/[day]-menu.md`.
+2. Write any doubt to `../../cook.md`.
+//- stages/01-a/summer/notes.md";
+    assert_eq!(runs(text)[0].1, [Ready]);
+    let written = format!("{text}\n//- stages/01-a/summer/monday-menu.md");
+    assert_eq!(runs(&written)[0].1, [Complete]);
+}
+
+#[test]
+fn material_is_waited_for_even_if_its_folder_is_not_there() {
+    for (input, state) in [
+        ("`input/[shop]-call.md`", Waiting),
+        ("`input/order.md`", Waiting),
+        ("`input/order.md` (optional)", Ready),
+    ] {
+        let text = format!("//- stages/01-a/CONTEXT.md\n## Inputs\n- {input}");
+        assert_eq!(runs(&text)[0].1, [state], "{input}");
+    }
+}
