@@ -145,7 +145,7 @@ pub fn citations_in_run(
                 && other.span != heading.span
                 && format!(" {} ", title(other).as_str()).contains(&name)
         };
-        if is_anothers || document.outline().headings.iter().any(is_a_rival) {
+        if is_anothers || document.headings().iter().any(is_a_rival) {
             return None;
         }
     }

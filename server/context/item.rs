@@ -67,8 +67,7 @@ impl Item {
         };
         let loaded = self
             .document
-            .outline()
-            .headings
+            .headings()
             .iter()
             .filter(|heading| spans.iter().any(|span| span.covers(heading.section)));
         let outermost = loaded.filter(|heading| {

@@ -60,7 +60,7 @@ pub fn map_to_adopt(workspace: &Workspace, named: Option<&Path>) -> Result<Rc<So
 
 /// The outermost sections below the map's title. `keep` has the titles of those that are to stay.
 pub fn propose(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<Vec<Proposal>> {
-    let headings = &map.outline().headings;
+    let headings = map.headings();
     let has_title = map
         .outline()
         .title()

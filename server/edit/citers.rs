@@ -158,7 +158,7 @@ fn split(
     let names = |is_wanted: &dyn Fn(Span) -> bool| {
         let mut names: Vec<String> = Vec::new();
         let mut end = 0;
-        for heading in &file.outline().headings {
+        for heading in file.headings() {
             if heading.section.start >= end
                 && selected.iter().any(|span| span.covers(heading.section))
                 && is_wanted(heading.section)

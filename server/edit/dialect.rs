@@ -133,8 +133,7 @@ impl Dialect {
             .trim_start_matches(|c: char| c.is_ascii_digit() || ". ".contains(c))
             .trim();
         match model
-            .outline()
-            .headings
+            .headings()
             .iter()
             .find(|heading| heading.title == title)
         {

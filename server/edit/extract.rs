@@ -19,7 +19,7 @@ use crate::{path, refuse, words};
 
 /// The one heading that a name means, as it is written or as a link spells it.
 pub fn find_section(source: &Source, name: &str) -> Result<Heading> {
-    let (file, headings) = (path::name(&source.path), &source.outline().headings);
+    let (file, headings) = (path::name(&source.path), source.headings());
     let title = |heading: &Heading| section::plain(&source.text[heading.title]);
     let wanted = Words::new(name);
     let is_named =

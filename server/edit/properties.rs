@@ -105,7 +105,7 @@ fn plan(workspace: &Workspace, operation: &Operation, step: usize) -> Result<Pla
             move_section(
                 workspace,
                 &source,
-                *source.outline().headings.last().unwrap(),
+                *source.headings().last().unwrap(),
                 &place(to),
             )
         }

@@ -183,8 +183,7 @@ fn renumber_labels(workspace: &Workspace, source: &Source, plan: &mut Plan) {
             continue;
         };
         let title = source
-            .outline()
-            .headings
+            .headings()
             .first()
             .filter(|_| source.path == stage.contract);
         let in_title = title.and_then(|title| StageName::number_in_title(&text[title.title]));

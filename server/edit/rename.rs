@@ -40,12 +40,7 @@ pub fn rename_heading(
         other.title != heading.title
             && section::fragment(&text[other.title]) == section::fragment(&title)
     };
-    if document
-        .outline()
-        .headings
-        .iter()
-        .any(|other| is_twin(&other))
-    {
+    if document.headings().iter().any(|other| is_twin(&other)) {
         refuse!(
             "`{}` has a section \"{title}\" already; choose another name",
             path::name(&document.path)

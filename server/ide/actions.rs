@@ -174,8 +174,7 @@ fn add_silencing(source: &Source, findings: &[Finding], all: &mut Vec<Action>) {
 
 fn section_action(workspace: &Workspace, source: &Source, span: Span) -> Option<Action> {
     let heading = *source
-        .outline()
-        .headings
+        .headings()
         .iter()
         .find(|heading| heading.span.overlaps(span))?;
     edit::check_movable(workspace, source, heading).ok()?;

@@ -71,7 +71,7 @@ pub fn hover(cursor: Cursor, neighbours: &dyn Fn() -> Vec<Workspace>) -> Option<
 
 /// The first heading or the title of Inputs, if the cursor is on it. Those stand for the whole unit.
 fn title_or_inputs_at(source: &Source, offset: usize) -> Option<Span> {
-    let mut spans = Vec::from_iter(source.outline().headings.first().map(|first| first.span));
+    let mut spans = Vec::from_iter(source.headings().first().map(|first| first.span));
     for part in &source.meaning.parts {
         if part.kind == PartKind::Inputs {
             let line = source.lines().around(part.title.start);
@@ -320,8 +320,7 @@ fn layer_lines(workspace: &Workspace, cost: &Cost, layer: Layer) -> String {
 fn placeholder_hover(workspace: &Workspace, name: &str) -> Option<String> {
     let (questionnaire, span) = super::definition::question(workspace, name)?.within?;
     let question = questionnaire
-        .outline()
-        .headings
+        .headings()
         .iter()
         .rfind(|heading| heading.span.start <= span.start)?;
     Some(format!(

@@ -83,7 +83,7 @@ impl<'a> Cursor<'a> {
         if let Some(found) = placeholder {
             return Some(Subject::Placeholder(found));
         }
-        let headings = &source.outline().headings;
+        let headings = source.headings();
         let heading = headings.iter().find(|heading| heading.span.touches(offset));
         match link {
             Some(link) if link.to.is_known() || heading.is_none() => Some(Subject::Path(link)),

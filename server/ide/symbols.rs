@@ -36,8 +36,7 @@ pub fn document_symbols(source: &Source) -> Vec<Symbol> {
         children: Vec::new(),
     };
     let sections = source
-        .outline()
-        .headings
+        .headings()
         .iter()
         .map(|heading| symbol(SymbolKind::Section, heading.section, heading.title));
     let entries = source
@@ -120,7 +119,7 @@ pub fn workspace_symbols(
         else {
             continue;
         };
-        let headings = document.outline().headings.iter();
+        let headings = document.headings().iter();
         all.extend(headings.map(|heading| {
             (
                 section::plain(&document.text[heading.title]),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::syntax::{Outline, Tree};
+use crate::syntax::{Heading, Outline, Skim, Tree};
 use crate::text::{self, Encoding, Lines, Position, Span, Unit};
 
 /// Never changes: an edit makes a new one. So a span is always read against the text that it was found in.
@@ -14,6 +14,7 @@ pub struct Document {
     pub encoding: Encoding,
     lines: OnceLock<Lines>,
     outline: OnceLock<Outline>,
+    skim: OnceLock<Option<Skim>>,
 }
 
 impl Document {
@@ -24,6 +25,7 @@ impl Document {
             encoding,
             lines: OnceLock::new(),
             outline: OnceLock::new(),
+            skim: OnceLock::new(),
         }
     }
 
@@ -47,6 +49,29 @@ impl Document {
     pub fn outline(&self) -> &Outline {
         self.outline
             .get_or_init(|| Outline::new(&self.text, &Tree::parse(&self.text)))
+    }
+
+    /// `None` when there is an outline already, or only a parse would do.
+    fn skim(&self) -> Option<&Skim> {
+        if self.outline.get().is_some() {
+            return None;
+        }
+        self.skim.get_or_init(|| Skim::of(&self.text)).as_ref()
+    }
+
+    /// Those of the outline, found the quickest way.
+    pub fn headings(&self) -> &[Heading] {
+        match self.skim() {
+            Some(skim) => &skim.headings,
+            None => &self.outline().headings,
+        }
+    }
+
+    /// [`Outline::is_set_apart`], found the quickest way.
+    pub fn is_set_apart(&self, offset: usize) -> bool {
+        let line = &self.text[self.lines().around(offset)];
+        let skimmed = self.skim().and_then(|skim| skim.is_set_apart(line, offset));
+        skimmed.unwrap_or_else(|| self.outline().is_set_apart(offset))
     }
 
     pub fn position(&self, offset: usize, unit: Unit) -> Position {

@@ -65,7 +65,7 @@ impl Placeholder<'_> {
             matches!(mark.kind, InlineKind::Code | InlineKind::Comment)
                 && mark.span.covers(self.span)
         };
-        document.outline().is_set_apart(self.span.start) || marks.iter().any(holds)
+        document.is_set_apart(self.span.start) || marks.iter().any(holds)
     }
 }
 
@@ -85,13 +85,13 @@ pub fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
 /// The placeholder whose `{{` is at `start`. `${{NAME}}` is a variable of some other tool.
 fn opening_at(text: &str, start: usize) -> Option<Placeholder<'_>> {
     let rest = &text[start + "{{".len()..text.floor_char_boundary(start + PLACEHOLDER_BYTES)];
-    let inside = &rest[..rest.find("}}")?];
+    let (inside, after) = rest.split_once('}')?;
     let (kind, name) = match inside.split_at_checked(1) {
         Some(("?", name)) => (Kind::Opens, name),
         Some(("/", name)) => (Kind::Closes, name),
         _ => (Kind::Value, inside),
     };
-    if !is_name(name) || text[..start].ends_with('$') {
+    if !is_name(name) || !after.starts_with('}') || text[..start].ends_with('$') {
         return None;
     }
     Some(Placeholder {

@@ -95,7 +95,7 @@ pub fn find(document: &Document, citation: &Citation) -> Option<Match> {
 
 fn heading(document: &Document, name: &str) -> Option<Match> {
     let name = Words::new(name);
-    let headings = document.outline().headings.iter();
+    let headings = document.headings().iter();
     let fitting =
         headings.filter_map(|heading| Some((fit(&name, &document.text[heading.title])?, heading)));
     // The title holds everything, so any section that fits as well is the better answer.
@@ -107,7 +107,7 @@ fn heading(document: &Document, name: &str) -> Option<Match> {
 /// The heading that a link spells exactly. The second heading of one name is `name-1`.
 fn by_fragment(document: &Document, name: &str) -> Option<Match> {
     let spelled = |wanted: &str, repeats: usize| {
-        let headings = document.outline().headings.iter();
+        let headings = document.headings().iter();
         headings
             .filter(|heading| fragment(&document.text[heading.title]) == wanted)
             .nth(repeats)

@@ -29,7 +29,7 @@ const WORDS_OTHERWISE: usize = 250;
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for source in workspace.sources() {
-        let headings = &source.outline().headings;
+        let headings = source.headings();
         for (at, &heading) in headings.iter().enumerate() {
             let next = headings.get(at + 1);
             let end = next.map_or(source.text.len(), |next| next.span.start);

@@ -43,8 +43,7 @@ fn has_in_other_words(contract: &Source, kind: PartKind) -> bool {
         _ => Term::ProcessInOtherWords,
     };
     let mut headings = contract
-        .outline()
-        .headings
+        .headings()
         .iter()
         .filter(|heading| heading.level > 1);
     headings.any(|heading| {
@@ -79,7 +78,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     && (kind != PartKind::Inputs || !is_first)
             });
             let has_its_own_form = !contract.meaning.parts.iter().any(|part| part.is_named)
-                && contract.outline().headings.len() > OWN_FORM;
+                && contract.headings().len() > OWN_FORM;
             let is_odd = !has_its_own_form && lacking.iter().any(|&kind| is_usual(kind));
             if is_odd {
                 lacking.retain(|&kind| is_usual(kind));

@@ -129,8 +129,7 @@ fn absent(
     let source = link.source;
     let home = new_home(workspace, citation, file);
     let titles: Vec<String> = file
-        .outline()
-        .headings
+        .headings()
         .iter()
         .map(|heading| section::plain(&file.text[heading.title]))
         .collect();

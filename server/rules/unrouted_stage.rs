@@ -78,8 +78,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             continue;
         };
         let heading = router
-            .outline()
-            .headings
+            .headings()
             .iter()
             .rfind(|heading| heading.span.start < last.reference.span.start);
         for stage in unnamed {

@@ -2,7 +2,7 @@
 
 use super::inline::{InlineKind, inlines};
 use super::mask::{BOM, INDENT, TYPED_BULLET, front_matter, marker};
-use super::outline::{Block, Heading, Outline, Text};
+use super::outline::{Block, Heading, Outline, Text, close_sections};
 use super::table::{Row, Table, is_rule};
 use super::tree::{Shape, Tree};
 use crate::limits;
@@ -40,7 +40,7 @@ impl Outline {
             }
         }
         let mut outline = reader.outline;
-        outline.close_sections(text.len());
+        close_sections(&mut outline.headings, text.len());
         for block in &outline.blocks {
             match block {
                 Block::Fence(span) => outline.fences.push(*span),
@@ -49,14 +49,6 @@ impl Outline {
             }
         }
         outline
-    }
-
-    fn close_sections(&mut self, end: usize) {
-        let mut next_at_level = [end; 7];
-        for heading in self.headings.iter_mut().rev() {
-            heading.section.end = next_at_level[heading.level];
-            next_at_level[heading.level..].fill(heading.section.start);
-        }
     }
 }
 
@@ -93,14 +85,20 @@ impl BlockReader<'_> {
             {
                 return self.code_block(line, span);
             }
-            Some((Shape::Atx, _)) => return self.atx(line, words),
+            Some((Shape::Atx, _)) => return self.heading(atx_heading(text, line, words)),
             // Under a row or several lines of prose, `---` is meant as a rule.
             Some((Shape::Setext, span)) if may_be_a_title(words) => {
                 if let Some(underline) = next
                     && span.end <= underline.end
                 {
                     let level = if text[underline].contains('=') { 1 } else { 2 };
-                    return self.heading(level, Span::new(line.start, underline.end), content);
+                    let span = Span::new(line.start, underline.end);
+                    return self.heading(Heading {
+                        level,
+                        span,
+                        title: content,
+                        section: span,
+                    });
                 }
             }
             _ => {}
@@ -215,35 +213,12 @@ impl BlockReader<'_> {
         Some(Span::new(start, start + length))
     }
 
-    fn atx(&mut self, line: Span, words: &str) {
-        let rest = words.trim_start_matches('#');
-        let unclosed = rest.trim_end_matches('#');
-        let title = if unclosed.is_empty() || unclosed.ends_with(' ') {
-            unclosed
-        } else {
-            rest
-        };
-        let title = title
-            .trim_end()
-            .strip_suffix("-->")
-            .and_then(|open| open.rsplit_once("<!--"))
-            .map_or(title, |(words, _)| words)
-            .trim();
-        self.heading(
-            (words.len() - rest.len()).clamp(1, 6),
-            line,
-            Span::of(title, self.text),
+    fn heading(&mut self, heading: Heading) {
+        self.outline.headings.push(heading);
+        self.push(
+            Block::Heading(self.outline.headings.len() - 1),
+            heading.span.end,
         );
-    }
-
-    fn heading(&mut self, level: usize, span: Span, title: Span) {
-        self.outline.headings.push(Heading {
-            level,
-            span,
-            title,
-            section: span,
-        });
-        self.push(Block::Heading(self.outline.headings.len() - 1), span.end);
     }
 
     fn push(&mut self, block: Block, end: usize) {
@@ -251,6 +226,29 @@ impl BlockReader<'_> {
         self.table = None;
         self.continues = false;
         self.skip_to = end;
+    }
+}
+
+/// The heading on a line whose `words` open with `#`. Its section is still to be closed.
+pub(super) fn atx_heading(text: &str, line: Span, words: &str) -> Heading {
+    let rest = words.trim_start_matches('#');
+    let unclosed = rest.trim_end_matches('#');
+    let title = if unclosed.is_empty() || unclosed.ends_with(' ') {
+        unclosed
+    } else {
+        rest
+    };
+    let title = title
+        .trim_end()
+        .strip_suffix("-->")
+        .and_then(|open| open.rsplit_once("<!--"))
+        .map_or(title, |(words, _)| words)
+        .trim();
+    Heading {
+        level: (words.len() - rest.len()).clamp(1, 6),
+        span: line,
+        title: Span::of(title, text),
+        section: line,
     }
 }
 

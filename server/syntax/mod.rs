@@ -7,11 +7,13 @@ mod blocks;
 mod inline;
 mod mask;
 mod outline;
+mod skim;
 mod table;
 mod tree;
 
 pub use inline::{Inline, InlineKind, inlines};
 pub use mask::front_matter;
 pub use outline::{Block, Heading, Outline, Text};
+pub use skim::Skim;
 pub use table::{Row, Table, cells};
 pub use tree::Tree;

@@ -4,7 +4,7 @@ use super::table::Table;
 use crate::text::Span;
 
 /// A heading, with the stretch of text that it heads.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Heading {
     pub level: usize,
     /// The heading's line, and its underline if it has one.
@@ -97,7 +97,16 @@ impl Outline {
     }
 }
 
-fn any_holds(sorted: &[Span], offset: usize) -> bool {
+/// Ends each heading's section at the next heading of its level or above, or else at `end`.
+pub(super) fn close_sections(headings: &mut [Heading], end: usize) {
+    let mut next_at_level = [end; 7];
+    for heading in headings.iter_mut().rev() {
+        heading.section.end = next_at_level[heading.level];
+        next_at_level[heading.level..].fill(heading.section.start);
+    }
+}
+
+pub(super) fn any_holds(sorted: &[Span], offset: usize) -> bool {
     sorted
         .get(sorted.partition_point(|span| span.end <= offset))
         .is_some_and(|span| span.start <= offset)

@@ -30,8 +30,8 @@ impl Row {
 
 /// Whether a line is the one of dashes under a header.
 pub(super) fn is_rule(line: &str) -> bool {
-    let is_part_of_rule = |c: char| c.is_whitespace() || "|:-–—".contains(c);
-    line.contains(['-', '–', '—']) && line.chars().all(is_part_of_rule)
+    let is_part_of_rule = |c: char| c.is_whitespace() || matches!(c, '|' | ':' | '-' | '–' | '—');
+    line.chars().all(is_part_of_rule) && line.contains(['-', '–', '—'])
 }
 
 /// The cells of a line. An escaped pipe, or one in a code span or a wikilink, splits nothing.

@@ -274,7 +274,7 @@ fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
     let is_closed = is_open && text[offset..].starts_with(['"', '”']);
     let opening = if is_open { "" } else { "\"" };
     let closing = if is_closed { "" } else { "\"" };
-    let mut headings = document.outline().headings.clone();
+    let mut headings = document.headings().to_vec();
     headings.retain(|heading| !heading.title.is_empty());
     headings.sort_by_key(|heading| heading.level == 1);
 

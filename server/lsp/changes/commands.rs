@@ -193,8 +193,7 @@ impl Session {
         let line = argument.line.and_then(|line| source.lines().get(line));
         let Some(at) = line.and_then(|line| {
             source
-                .outline()
-                .headings
+                .headings()
                 .iter()
                 .rposition(|heading| heading.span.start <= line.end)
         }) else {
@@ -202,13 +201,12 @@ impl Session {
         };
         let (file, title) = (
             source.path.clone(),
-            source.text[source.outline().headings[at].title].to_owned(),
+            source.text[source.headings()[at].title].to_owned(),
         );
         Ok(Wish::new(workspace, move |workspace| {
             let source = source_at(workspace, &file)?;
             let Some(&heading) = source
-                .outline()
-                .headings
+                .headings()
                 .get(at)
                 .filter(|heading| source.text[heading.title] == title)
             else {
