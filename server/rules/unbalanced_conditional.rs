@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::Plan;
+use crate::model::Document;
 use crate::model::placeholder::{self, Kind, Placeholder, QUESTIONNAIRE};
-use crate::model::{Document, adapter};
 use crate::workspace::Workspace;
 
 pub static RULE: Rule = Rule {
@@ -30,26 +30,23 @@ Keep it under a minute.
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    let documents = workspace
-        .written_files()
-        .filter(|file| !file.ends_with(QUESTIONNAIRE))
-        .filter_map(|file| workspace.files.document(file));
-    for document in documents.filter(|document| !adapter::is_generated(&document.text)) {
+    let documents = workspace.written_with_braces().iter();
+    for document in documents.filter(|document| !document.path.ends_with(QUESTIONNAIRE)) {
         let markers: Vec<Placeholder> = placeholder::find(&document.text)
-            .filter(|found| found.kind != Kind::Value && !found.is_shown(&document))
+            .filter(|found| found.kind != Kind::Value && !found.is_shown(document))
             .collect();
         let mut open: Vec<Placeholder> = Vec::new();
         for marker in markers {
             if marker.kind == Kind::Opens {
                 open.push(marker);
             } else if let Some(at) = open.iter().rposition(|opening| opening.name == marker.name) {
-                check_extent(&document, open.remove(at), marker, report);
-            } else if !is_of_a_template_engine(&document, marker) {
-                stray(&document, marker, open.pop(), report);
+                check_extent(document, open.remove(at), marker, report);
+            } else if !is_of_a_template_engine(document, marker) {
+                stray(document, marker, open.pop(), report);
             }
         }
         for opening in open {
-            unclosed(&document, opening, report);
+            unclosed(document, opening, report);
         }
     }
 }
@@ -72,7 +69,7 @@ fn unclosed(document: &Arc<Document>, opening: Placeholder, report: &mut Report)
     );
     let mut finding = report.add(document, opening.span, message);
     finding.fix("Close it after its section", || {
-        let headings = &document.outline().headings;
+        let headings = document.headings();
         let next = headings
             .iter()
             .find(|heading| heading.span.start > opening.span.start);
@@ -122,8 +119,7 @@ fn check_extent(
         })
     };
     let mut inside = document
-        .outline()
-        .headings
+        .headings()
         .iter()
         .filter(|heading| (opening.span.end..closing.span.start).contains(&heading.span.start));
     let first = inside.clone().next();

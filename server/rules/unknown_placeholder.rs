@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::Plan;
+use crate::model::Document;
 use crate::model::placeholder::{self, Placeholder, QUESTIONNAIRE};
-use crate::model::{Document, adapter};
 use crate::workspace::{Layer, Workspace};
 use crate::{path, words};
 
@@ -70,14 +70,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
         return;
     };
     let questionnaire = &asked.document;
-    let file = path::join(workspace.root(), QUESTIONNAIRE);
-    let others = workspace
-        .written_files()
-        .filter(|other| **other != file)
-        .filter_map(|other| workspace.files.document(other));
-    let documents: Vec<_> = others
-        .filter(|document| document.text.contains("{{") && !adapter::is_generated(&document.text))
-        .collect();
+    let mut documents = workspace.written_with_braces().to_vec();
+    documents.retain(|document| document.path != questionnaire.path);
     let used: BTreeSet<&str> = documents
         .iter()
         .flat_map(|document| placeholder::find(&document.text))

@@ -28,6 +28,7 @@ pub(super) struct Cache {
     contracts: OnceCell<FxHashMap<PathBuf, Rc<Source>>>,
     reachable: OnceCell<Vec<Arc<Document>>>,
     written: OnceCell<Vec<PathBuf>>,
+    with_braces: OnceCell<Vec<Arc<Document>>>,
     by_file: RefCell<FxHashMap<PathBuf, Option<Rc<Source>>>>,
 }
 
@@ -137,6 +138,20 @@ impl Workspace {
             written.chain(unlisted).cloned().collect()
         };
         self.read.written.get_or_init(list).iter()
+    }
+
+    /// The written files that may have a placeholder, except generated copies.
+    pub fn written_with_braces(&self) -> &[Arc<Document>] {
+        self.read.with_braces.get_or_init(|| {
+            let written = self
+                .written_files()
+                .filter_map(|file| self.files.document(file));
+            written
+                .filter(|document| {
+                    document.text.contains("{{") && !adapter::is_generated(&document.text)
+                })
+                .collect()
+        })
     }
 
     /// The folders that a half-typed or proposed path would be tried from.
