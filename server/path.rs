@@ -137,21 +137,40 @@ pub fn name(path: &Path) -> &str {
     name.unwrap_or_default()
 }
 
-fn above(path: &Path) -> Option<&Path> {
-    match last_name_at(path.as_os_str().as_encoded_bytes()).zip(path.to_str()) {
-        Some((at, text)) => Some(Path::new(&text[..at - 1])),
-        None => path.parent(),
-    }
-}
-
 /// [`Path::ancestors`], but quicker.
 pub fn ancestors(path: &Path) -> impl Iterator<Item = &Path> + Clone {
-    std::iter::successors(Some(path), |path| above(path))
+    let text = path.to_str();
+    std::iter::successors(Some(path), move |path| {
+        // Each is the start of the one before, so the text need not be made again.
+        match last_name_at(path.as_os_str().as_encoded_bytes()).zip(text) {
+            Some((at, text)) => Some(Path::new(&text[..at - 1])),
+            None => path.parent(),
+        }
+    })
 }
 
 /// The folder that holds a path; a root holds itself.
 pub fn parent(path: &Path) -> &Path {
-    above(path).unwrap_or(path)
+    match last_name_at(path.as_os_str().as_encoded_bytes()).zip(path.to_str()) {
+        Some((at, text)) => Path::new(&text[..at - 1]),
+        None => path.parent().unwrap_or(path),
+    }
+}
+
+/// The names that lead from a folder down to a path, which lies within it.
+pub fn names_below<'a>(
+    folder: &Path,
+    path: &'a Path,
+) -> impl DoubleEndedIterator<Item = &'a str> + Clone + use<'a> {
+    let rest = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .get(folder.as_os_str().len()..);
+    let rest = rest
+        .and_then(|rest| str::from_utf8(rest).ok())
+        .unwrap_or_default();
+    rest.split(std::path::is_separator)
+        .filter(|name| !name.is_empty())
 }
 
 /// `path` after `from` has become `to`, if it is `from` or lies under it.

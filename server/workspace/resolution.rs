@@ -55,10 +55,7 @@ impl Resolution {
 
     /// The names past what exists.
     pub fn unreached(&self) -> impl Iterator<Item = &str> {
-        self.path
-            .iter()
-            .skip(self.reached.iter().count())
-            .filter_map(|name| name.to_str())
+        path::names_below(&self.reached, &self.path)
     }
 
     /// Whether it stands for a file: itself, through a folder or through a pattern.

@@ -199,14 +199,13 @@ impl Resolver {
             reached.pop();
         }
         let mut state = State::Folder;
-        let mut names = target.iter().skip(reached.iter().count());
+        let mut names = path::names_below(&reached, &target);
         while let Some(name) = names.next() {
             let listing = self.files.listing(&reached);
-            let entry = name.to_str().and_then(|name| listing.get(name));
-            let Some(entry) = entry else {
+            let Some(entry) = listing.get(name) else {
                 let mut path = reached.clone();
-                path::push(&mut path, name);
-                names.for_each(|name| path::push(&mut path, name));
+                path::push(&mut path, name.as_ref());
+                names.for_each(|name| path::push(&mut path, name.as_ref()));
                 return Resolution {
                     state: State::Missing,
                     base: base.to_owned(),
