@@ -28,7 +28,12 @@ pub struct Clause {
 pub fn clauses(text: &str, within: Span) -> Vec<Clause> {
     let mut found = Vec::new();
     let (mut start, mut at) = (within.start, within.start);
-    while let Some(c) = text[at..within.end].chars().next() {
+    while let Some(words) = text[at..within.end]
+        .bytes()
+        .position(|byte| !is_in_words(byte))
+        && let Some(c) = text[at + words..].chars().next()
+    {
+        at += words;
         let Some((stop, length)) = stop_at(c, &text[start..at], &text[at..within.end]) else {
             at += c.len_utf8();
             continue;
@@ -45,6 +50,10 @@ pub fn clauses(text: &str, within: Span) -> Vec<Clause> {
         stop: Stop::End,
     });
     found
+}
+
+fn is_in_words(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b' '
 }
 
 /// The stop that `rest` opens with, and its length. `c` is the first character of `rest`.
@@ -79,7 +88,7 @@ fn ends_sentence(before: &str, after: &str) -> bool {
 }
 
 fn without_marks(text: &str, span: Span) -> Span {
-    let is_mark = |c: char| c.is_whitespace() || "*_".contains(c);
+    let is_mark = |c: char| c.is_whitespace() || matches!(c, '*' | '_');
     Span::of(text[span].trim_matches(is_mark), text)
 }
 

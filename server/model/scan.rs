@@ -156,13 +156,17 @@ impl<'a> Scanner<'a> {
 
     /// Adds the possible paths among words that have no marks around them.
     fn words(&mut self, stretch: &str, form: Form) {
+        if !stretch.bytes().any(is_a_path_mark) {
+            return;
+        }
         let mut rest = stretch;
         while let Some(word) = next_word(&mut rest) {
             // What follows `=` in a URL's query is no path of ours.
-            let is_in_a_query = word
-                .rsplit_once('=')
-                .is_some_and(|(before, _)| before.contains("://"));
-            if is_in_a_query || !word.contains(['/', '.', '\\', '-', '_']) {
+            let is_in_a_query = || {
+                word.rsplit_once('=')
+                    .is_some_and(|(before, _)| before.contains("://"))
+            };
+            if !word.bytes().any(is_a_path_mark) || is_in_a_query() {
                 continue;
             }
             let mut word = trim_word(word);
@@ -217,9 +221,14 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Takes the next word off `rest`. A `<br>` parts words, as it does in a cell.
+/// A word with none of these is no path.
+fn is_a_path_mark(byte: u8) -> bool {
+    matches!(byte, b'/' | b'.' | b'\\' | b'-' | b'_')
+}
+
+/// Takes the next word that may be a path off `rest`. A `<br>` parts words, as it does in a cell.
 fn next_word<'a>(rest: &mut &'a str) -> Option<&'a str> {
-    let text = rest.trim_start();
+    let text = without_prose(rest).trim_start();
     let mut is_in_choices = false;
     for (at, c) in text.char_indices() {
         is_in_choices |= c == '{';
@@ -239,6 +248,19 @@ fn next_word<'a>(rest: &mut &'a str) -> Option<&'a str> {
     }
     *rest = &text[text.len()..];
     if text.is_empty() { None } else { Some(text) }
+}
+
+/// A text without the words of nothing but letters that it opens with.
+fn without_prose(text: &str) -> &str {
+    let mut start = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        if byte == b' ' {
+            start = at;
+        } else if !byte.is_ascii_alphabetic() {
+            break;
+        }
+    }
+    &text[start..]
 }
 
 fn ends_in_extension(word: &str) -> bool {

@@ -8,6 +8,9 @@ pub struct Words(String);
 
 impl Words {
     pub fn new(text: &str) -> Self {
+        if text.is_ascii() {
+            return Self::of_ascii(text);
+        }
         let mut words = Self(String::with_capacity(text.len()));
         for c in text.chars() {
             if c.is_ascii() {
@@ -18,6 +21,23 @@ impl Words {
         }
         words.0.truncate(words.0.trim_end().len());
         words
+    }
+
+    /// The same result as any other text gets, several times sooner.
+    fn of_ascii(text: &str) -> Self {
+        let mut bytes = text.to_ascii_lowercase().into_bytes();
+        let (mut length, mut is_in_a_word) = (0, false);
+        for at in 0..bytes.len() {
+            let byte = bytes[at];
+            let is_kept = byte.is_ascii_lowercase() || byte.is_ascii_digit();
+            if is_kept || (is_in_a_word && byte != b'\'') {
+                bytes[length] = if is_kept { byte } else { b' ' };
+                length += 1;
+                is_in_a_word = is_kept;
+            }
+        }
+        bytes.truncate(bytes[..length].trim_ascii_end().len());
+        Self(String::from_utf8(bytes).unwrap_or_default())
     }
 
     fn push(&mut self, c: char) {
@@ -36,7 +56,7 @@ impl Words {
     }
 
     fn end_word(&mut self) {
-        if !self.0.is_empty() && !self.0.ends_with(' ') {
+        if self.0.as_bytes().last().is_some_and(|last| *last != b' ') {
             self.0.push(' ');
         }
     }
@@ -50,7 +70,7 @@ impl Words {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
-        self.0.split(' ').filter(|word| !word.is_empty())
+        self.0.split_ascii_whitespace()
     }
 
     /// The words without the numbering that opens a heading. A year is no numbering.
@@ -73,6 +93,8 @@ fn is_written_without_spaces(c: char) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
@@ -88,5 +110,14 @@ mod tests {
     fn a_year_is_not_numbering() {
         assert_eq!(Words::new("2.1 Tone").unnumbered(), "tone");
         assert_eq!(Words::new("2025 Targets").unnumbered(), "2025 targets");
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn an_emoji_does_not_change_the_words(text in "[a-cA-C1 '\n.*-]{0,12}") {
+            prop_assert_eq!(Words::new(&text), Words::new(&format!("{text}✅")));
+        }
     }
 }

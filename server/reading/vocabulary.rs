@@ -40,7 +40,7 @@ impl Vocabulary {
                 }
             }
             terms.words += 1;
-            rest = rest[word.len()..].trim_start();
+            rest = rest[word.len()..].trim_ascii_start();
         }
         terms
     }

@@ -34,7 +34,7 @@ impl Encoding {
             [0xfe, 0xff, body @ ..] => utf16(body, true, true)?,
             [1..=127, 0, _, 0, ..] => utf16(&bytes, false, false)?,
             [0, 1..=127, 0, _, ..] => utf16(&bytes, false, true)?,
-            _ if bytes.contains(&0) => return None,
+            _ if has_nul(&bytes) => return None,
             _ => match String::from_utf8(bytes) {
                 Ok(text) => match text.strip_prefix('\u{feff}') {
                     Some(body) => (body.to_owned(), Self::Utf8 { bom: true }),
@@ -43,7 +43,7 @@ impl Encoding {
                 Err(error) => decode_legacy(error.as_bytes()),
             },
         };
-        (!text.contains('\0')).then_some((text, encoding))
+        (!has_nul(text.as_bytes())).then_some((text, encoding))
     }
 
     /// The bytes to save, or `None` when this encoding cannot hold the text.
@@ -72,6 +72,10 @@ impl Encoding {
             Self::Lossy => None,
         }
     }
+}
+
+fn has_nul(bytes: &[u8]) -> bool {
+    memchr::memchr(0, bytes).is_some()
 }
 
 fn decode_legacy(bytes: &[u8]) -> (String, Encoding) {

@@ -88,6 +88,10 @@ pub fn names_a_file(text: &str, row: &Row) -> bool {
 }
 
 fn opening_path(text: &str, cell: Span) -> Option<String> {
+    let first_word = text[cell].split_ascii_whitespace().next()?;
+    if first_word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return None;
+    }
     let found = scan(text, cell, Expect::Anything);
     let first = found.into_iter().find(|reference| !reference.is_quoted())?;
     let is_clear = first.path.contains(['.', '-', '_']) || first.path.ends_with('/');

@@ -26,6 +26,9 @@ pub fn signals(text: &str, label: Span, vocabulary: &Vocabulary) -> Vec<Signal> 
             &mut found,
         );
     }
+    if found.iter().all(|signal| signal.cue != Cue::Skip) {
+        return found;
+    }
     // "What to load, and what not to load" has both under it.
     let whole = vocabulary.look_up(&text[label]);
     let is_mixed = whole.has_apart_from(Term::Read, Term::Skip);
