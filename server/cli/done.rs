@@ -24,7 +24,7 @@ pub struct Arguments {
 pub struct Done {
     #[command(flatten)]
     arguments: Arguments,
-    /// The agent has written the outputs again from the same inputs, so keep new copies of them
+    /// The agent has written the outputs again, so keep new copies of them
     #[arg(long)]
     rerun: bool,
 }

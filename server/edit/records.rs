@@ -2,14 +2,17 @@
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Plan;
 use crate::context::is_binary;
 use crate::error::{Error, Result};
-use crate::index::{Unreadable, modified};
+use crate::index::Unreadable;
+use crate::model::Document;
 use crate::runs::record::{self, FOLDER, Fault, Kind, Read, Record};
-use crate::runs::{Facts, Hasher, TOLERANCE, changed_since, hash_of_text};
+use crate::runs::{Facts, Hasher, changed_since, hash_of_text};
 use crate::text::Span;
+use crate::trace::is_rewritten;
 use crate::workspace::{Stage, Workspace};
 use crate::{path, refuse, words};
 
@@ -122,49 +125,57 @@ impl<'a> Work<'a> {
         Ok(())
     }
 
-    /// Whether an output was written after all that it was made from, as it is when its stage has just run again.
-    fn is_rewritten(&self, output: &Path) -> bool {
-        let times = self
-            .facts
-            .files_read(self.run)
-            .into_iter()
-            .filter_map(|(file, _)| modified(file));
-        modified(output) > times.max().map(|latest| latest + TOLERANCE)
+    /// The agent's text as it is kept, if that has no merge conflict in it.
+    fn copy_of(&self, output: &Path) -> Option<Arc<Document>> {
+        let copy = self.workspace.files.document(&Kind::Copy.file_of(output))?;
+        (!record::has_conflict(&copy.text)).then_some(copy)
     }
 
-    /// Says whether the output had a record.
+    /// Says whether the output had a record, and is still the one that was recorded.
     fn record(&self, output: &Path, is_agents: bool, plan: &mut Plan) -> Result<bool> {
+        let (workspace, name) = (self.workspace, self.workspace.show(output));
         let reads = self
             .reads
             .get_or_init(|| self.facts.reads(&self.hasher, self.run));
         let old = self.replaced(output, Kind::Record, plan)?;
-        // What a person has changed since must stay apart from what the agent wrote, or `edits` has nothing to compare.
-        let kept = old.as_ref().filter(|old| {
-            !is_agents && (changed_since(old, reads).is_none() || !self.is_rewritten(output))
-        });
-        let hash = kept.map_or_else(|| self.hash(output), |old| Ok(old.output.clone()))?;
-        if !is_agents && old.as_ref().is_some_and(|old| old.output != hash) {
-            plan.notes.push(format!(
-                "`{}` was saved after what it is made from, so it is taken for the agent's text, in place of the earlier copy",
-                self.workspace.show(output)
-            ));
-        }
-        if kept.is_none()
-            && let Some(document) = self
-                .workspace
-                .files
-                .document(output)
-                .filter(|_| !is_binary(path::name(output)))
-        {
-            self.store(output, Kind::Copy, &document.text, plan)?;
-        }
-        let record = Record {
-            output: hash,
+        let mut record = Record {
+            output: self.hash(output)?,
             reads: reads.clone(),
         };
+        let mut is_fresh = false;
+        if let Some(old) = old.as_ref().filter(|_| !is_agents) {
+            record.reads = self.facts.with_unseen(reads, old);
+            is_fresh = changed_since(workspace, old, &record.reads).is_none();
+        }
+
+        let text = workspace
+            .files
+            .document(output)
+            .filter(|_| !is_binary(path::name(output)));
+        let mut is_new = is_agents || old.is_none();
+        // What a person has changed since must stay apart from what the agent wrote, or `edits` has nothing to compare.
+        match (text, self.copy_of(output).filter(|_| !is_agents)) {
+            (Some(text), Some(copy)) if hash_of_text(&copy.text) == hash_of_text(&text.text) => {}
+            (Some(text), Some(copy)) if is_fresh || !is_rewritten(&copy.text, &text.text) => {
+                record.output = hash_of_text(&copy.text);
+                plan.notes.push(format!(
+                    "the earlier copy of `{name}` is kept, so what differs from it counts as your own edits"
+                ));
+            }
+            (Some(text), copy) => {
+                if copy.is_some() {
+                    plan.notes.push(format!(
+                        "most of `{name}` is new, so it is taken for the agent's text, in place of the earlier copy"
+                    ));
+                    is_new = true;
+                }
+                self.store(output, Kind::Copy, &text.text, plan)?;
+            }
+            (None, _) => {}
+        }
         self.store(output, Kind::Record, &record.to_text(Kind::Record), plan)?;
-        keep_ignored(self.workspace, output, plan);
-        Ok(kept.is_some())
+        keep_ignored(workspace, output, plan);
+        Ok(!is_new)
     }
 }
 
@@ -177,6 +188,10 @@ fn only_run<'a>(workspace: &'a Workspace, facts: &Facts) -> Result<&'a str> {
         .collect();
     match with_outputs[..] {
         [run] => Ok(run),
+        [] => refuse!(
+            "`{}` has written nothing for any run yet; run it first",
+            facts.stage.name()
+        ),
         _ => refuse!(
             "`{}` has outputs in several runs, so name one: {}",
             facts.stage.name(),

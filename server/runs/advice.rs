@@ -151,11 +151,16 @@ impl Run {
             waiting,
             zone.filter(|_| self.live(workspace).next().is_none()),
         ) {
-            (Some((stage, standing)), _) => format!(
-                "Nothing can run yet: {} {}.",
-                workspace.stage_label(stage),
-                standing.reason.as_deref().unwrap_or("waits")
-            ),
+            (Some((stage, standing)), _) => {
+                let why = match &standing.reason {
+                    Some(need) if standing.state == StageState::Waiting => need.clone(),
+                    _ => format!("is {}", standing.summary()),
+                };
+                format!(
+                    "Nothing can run yet: {} {why}.",
+                    workspace.stage_label(stage)
+                )
+            }
             (_, Some(Zone::Template)) => "This is a template: copy it to run it.".to_owned(),
             (_, Some(Zone::Archive)) => "This is an archive, so nothing is due.".to_owned(),
             (_, Some(Zone::Submodule)) => "This is a submodule: open it to run it.".to_owned(),

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::reads::Hasher;
-use super::record::Read;
+use super::record::{Read, Record};
 use crate::context::citations_in_run;
 use crate::model::{Citation, pattern};
-use crate::path;
 use crate::reading::flow;
 use crate::workspace::{Promise, Stage, Workspace};
+use crate::{path, words};
 
 use super::needs::{ByRun, Need, needs};
 use super::written::written_by;
@@ -19,6 +19,8 @@ pub struct Facts<'a> {
     workspace: &'a Workspace,
     pub stage: &'a Stage,
     pub(super) outputs: ByRun,
+    /// The files among its outputs that are of no run.
+    strays: Vec<PathBuf>,
     /// What it has to write. A file that it only updates is not among them.
     promises: Vec<Promise>,
     pub(super) needs: Vec<Need>,
@@ -29,10 +31,16 @@ impl<'a> Facts<'a> {
     pub fn of(workspace: &'a Workspace, stage: &'a Stage) -> Self {
         let contract = workspace.contract_of(stage);
         let (promises, outputs) = written_by(workspace, stage);
+        let strays = outputs
+            .iter()
+            .filter(|file| workspace.is_stray(file))
+            .cloned()
+            .collect();
         Self {
             workspace,
             stage,
-            outputs: ByRun::new(workspace, outputs),
+            strays,
+            outputs: ByRun::written(workspace, &promises, outputs),
             promises,
             needs: contract
                 .map(|contract| needs(workspace, stage, contract))
@@ -44,7 +52,23 @@ impl<'a> Facts<'a> {
 
     /// Whether each run has outputs of its own here. If not, the stage works for all runs at once.
     pub fn is_per_run(&self) -> bool {
-        !self.outputs.own.is_empty()
+        self.outputs.is_per_run
+    }
+
+    /// A sentence on its outputs that are of no run, unless it is plainly meant to work for all runs at once.
+    pub(super) fn note_on_strays(&self) -> Option<String> {
+        let reads_runs = self.needs.iter().any(|need| need.files.is_per_run);
+        if self.strays.is_empty() || !(self.is_per_run() || reads_runs) {
+            return None;
+        }
+        let names = words::list(self.strays.iter().map(|file| self.workspace.show(file)));
+        let (stage, effect) = (
+            self.stage.name(),
+            if self.is_per_run() { "none" } else { "all" },
+        );
+        Some(format!(
+            "No run's name is in {names}, so that completes `{stage}` for {effect} of them; rename it if it is one run's."
+        ))
     }
 
     /// Empty until the stage has written something for the run.
@@ -110,6 +134,25 @@ impl<'a> Facts<'a> {
             );
         }
         files
+    }
+
+    /// What it reads, with what a record has of files that git ignores and that are not here, as in a clone.
+    pub fn with_unseen(&self, reads: &[Read], record: &Record) -> Vec<Read> {
+        let workspace = self.workspace;
+        let known: BTreeSet<&str> = reads.iter().map(|read| &*read.hash).collect();
+        let is_unseen = |read: &&Read| {
+            let file = path::join(workspace.root(), &read.path);
+            workspace.files.is_folder(&file).is_none() && workspace.is_git_ignored(&file)
+        };
+        let gone = record
+            .reads
+            .iter()
+            .filter(|read| !known.contains(&*read.hash));
+        reads
+            .iter()
+            .chain(gone.filter(is_unseen))
+            .cloned()
+            .collect()
     }
 
     /// Each section that it reads, as that stands now.

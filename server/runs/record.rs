@@ -21,6 +21,12 @@ pub fn is_exposed(workspace: &Workspace, output: &Path) -> bool {
     workspace.is_git_ignored(output) && !workspace.is_git_ignored(&Kind::Copy.file_of(output))
 }
 
+/// Whether git has left the marks of a failed merge in a text.
+pub fn has_conflict(text: &str) -> bool {
+    text.lines()
+        .any(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"))
+}
+
 /// What is kept for one output, each in a file of its own so that two people rarely change the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -101,10 +107,7 @@ pub enum Fault {
 
 impl Record {
     pub fn parse(text: &str, kind: Kind) -> Result<Self, Fault> {
-        if text
-            .lines()
-            .any(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"))
-        {
+        if has_conflict(text) {
             return Err(Fault::Conflicted);
         }
         let mut lines = text

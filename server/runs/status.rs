@@ -1,21 +1,22 @@
 //! Judging each stage in each run: by its records where it has them, and otherwise by file times, as make does.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 
+use super::change::changed_since;
 use super::facts::Facts;
 use super::needs::Need;
 use super::reads::Hasher;
-use super::record::{self, Kind, Read, Record};
+use super::record::{self, Kind, Record};
 use super::written::has_any_beside;
 use crate::index::modified;
 use crate::workspace::{Stage, Workspace};
 
 /// A clone or a copy writes its files within moments of each other, in any order.
-pub const TOLERANCE: Duration = Duration::from_secs(2);
+const TOLERANCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -78,7 +79,7 @@ pub struct Status {
     pub runs: Vec<Run>,
     /// One for each stage, over all runs: stale if it is in any, otherwise as far as any has come.
     pub stages: Vec<Standing>,
-    /// The records and approvals that were passed over, each as a sentence.
+    /// The records, approvals and outputs that were passed over, each as a sentence.
     pub problems: Vec<String>,
     /// Whether anything has been approved, so that gates hold.
     pub holds_gates: bool,
@@ -97,7 +98,7 @@ impl Status {
             workspace,
             hasher: Hasher::new(workspace),
             holds_gates,
-            problems: BTreeSet::new(),
+            problems: facts.iter().filter_map(Facts::note_on_strays).collect(),
         };
 
         let mut names: Vec<Option<&str>> = workspace.runs().names().map(Some).collect();
@@ -250,10 +251,11 @@ impl Judge<'_> {
             self.changed_by_time(facts, &own, run)
         } else {
             self.note_exposed_copies(&own);
+            let workspace = self.workspace;
             let reads = facts.reads(&self.hasher, run);
-            records
-                .iter()
-                .find_map(|record| changed_since(record, &reads))
+            records.iter().find_map(|record| {
+                changed_since(workspace, record, &facts.with_unseen(&reads, record))
+            })
         };
         let lacking = facts.lacking(&outputs, run);
         let approvals: Vec<Option<Record>> = own
@@ -395,41 +397,4 @@ fn follow_blockers(stages: &mut [Standing]) {
             _ => {}
         }
     }
-}
-
-/// The first difference between what a stage read and what it would read now. Text may move, but not change places.
-pub fn changed_since(record: &Record, reads: &[Read]) -> Option<String> {
-    let [then, now] = [&record.reads[..], reads]
-        .map(|reads| reads.iter().map(|read| &read.hash).collect::<BTreeSet<_>>());
-    let gone: Vec<&Read> = record
-        .reads
-        .iter()
-        .filter(|read| !now.contains(&read.hash))
-        .collect();
-    if let Some(read) = reads.iter().find(|read| !then.contains(&read.hash)) {
-        let was_there = gone.iter().any(|old| old.section == read.section);
-        return Some(format!(
-            "{read} {}",
-            if was_there { "has changed" } else { "is new" }
-        ));
-    }
-    if let Some(read) = gone.first() {
-        return Some(format!("{read} is no longer among its inputs"));
-    }
-    let mut by_place: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
-    for old in &record.reads {
-        by_place
-            .entry((&old.path, &old.section))
-            .or_default()
-            .push(&old.hash);
-    }
-    let has_other_text = |read: &&Read| {
-        by_place
-            .get(&(&*read.path, &*read.section))
-            .is_some_and(|hashes| !hashes.contains(&&*read.hash))
-    };
-    reads
-        .iter()
-        .find(has_other_text)
-        .map(|read| format!("{read} has changed"))
 }

@@ -11,6 +11,7 @@ mod words;
 pub use chain::{Step, Tracer};
 pub use claims::{Claim, ClaimKind};
 pub use edits::{Advice, Edits, Habit};
+pub use words::is_rewritten;
 
 pub const CAVEAT: &str = "Shared text is evidence, not proof.";
 

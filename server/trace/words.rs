@@ -167,3 +167,16 @@ pub fn find(wanted: &[Word], among: &[Word]) -> Option<usize> {
             .eq(wanted.iter().map(|word| word.key))
     })
 }
+
+/// Whether under half of a text's phrases of three words are left. An agent that runs again leaves few, and a person most.
+pub fn is_rewritten(before: &str, after: &str) -> bool {
+    let phrases = |text: &str| -> FxHashSet<[u64; 3]> {
+        let words = words(text, Span::new(0, text.len()));
+        words
+            .windows(3)
+            .map(|three| [three[0].key, three[1].key, three[2].key])
+            .collect()
+    };
+    let (before, after) = (phrases(before), phrases(after));
+    2 * before.intersection(&after).count() < before.len().max(1)
+}
