@@ -153,6 +153,13 @@ impl Load {
                 None => self.leave_out(&workspace.show(file), "it has no section for this run"),
             }
         }
+        if workspace.run.is_some() && to.state != State::File {
+            for item in &mut self.items[first_new..] {
+                if workspace.is_stray(&item.path) {
+                    item.note = Some("it is of no run, so every run reads it".to_owned());
+                }
+            }
+        }
         if fillings > 1 {
             for item in &mut self.items[first_new..] {
                 item.note = Some(format!(

@@ -19,6 +19,8 @@ use super::written::written_by;
 pub(super) struct ByRun {
     shared: Vec<PathBuf>,
     pub own: FxHashMap<String, Vec<PathBuf>>,
+    /// Whether each run needs files of its own, so that the shared ones are not enough.
+    pub is_per_run: bool,
 }
 
 impl ByRun {
@@ -30,7 +32,21 @@ impl ByRun {
                 None => sorted.shared.push(file),
             }
         }
+        sorted.is_per_run = !sorted.own.is_empty();
         sorted
+    }
+
+    /// What a stage has written. If it promises each run a file, one that is of no run is not among them.
+    pub fn written(
+        workspace: &Workspace,
+        promises: &[Promise],
+        mut files: BTreeSet<PathBuf>,
+    ) -> Self {
+        let is_promised = promises_each_run(workspace, promises);
+        files.retain(|file| !is_promised || !workspace.is_stray(file));
+        let mut written = Self::new(workspace, files);
+        written.is_per_run |= is_promised;
+        written
     }
 
     /// One run's files and the shared ones, or with no run, all.
@@ -49,13 +65,21 @@ impl ByRun {
         self.own.values().flatten().chain(&self.shared)
     }
 
-    /// Whether a run has something here. Where others have files of their own, the shared ones are not enough.
+    /// Whether a run has something here.
     pub fn serves(&self, run: Option<&str>) -> bool {
         match run {
-            Some(run) if !self.own.is_empty() => self.own.contains_key(run),
+            Some(run) if self.is_per_run => self.own.contains_key(run),
             _ => !self.shared.is_empty() || !self.own.is_empty(),
         }
     }
+}
+
+fn promises_each_run(workspace: &Workspace, promises: &[Promise]) -> bool {
+    let runs = workspace.runs();
+    let has_blank = |promise: &Promise| {
+        promise.is_firm && !promise.is_optional && runs.has_blank(&workspace.show(promise.place()))
+    };
+    runs.names().len() > 0 && promises.iter().any(has_blank)
 }
 
 /// One input of a stage.
@@ -115,7 +139,7 @@ pub(super) fn needs(workspace: &Workspace, stage: &Stage, contract: &Source) -> 
                     .is_some();
             needs.push(Need {
                 written: None,
-                files: ByRun::new(workspace, outputs),
+                files: ByRun::written(workspace, &promises, outputs),
                 citations: Vec::new(),
                 producer,
                 is_required,
@@ -171,9 +195,15 @@ fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
         // A README says what to put in its folder.
         files.retain(|file| !path::is_readme(path::name(file)));
     }
+    let files = match &producer {
+        Some(producer) if to.state == State::Folder => {
+            ByRun::written(workspace, &workspace.outputs.promises(producer), files)
+        }
+        _ => ByRun::new(workspace, files),
+    };
     Some(Need {
         written: Some(written),
-        files: ByRun::new(workspace, files),
+        files,
         citations: reference.citations.clone(),
         is_required: (producer.is_some() && is_choice)
             || ((producer.is_some() || is_needed) && !reading.is_conditional()),

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Layer, Stage, State, Workspace};
+use super::{Layer, Promise, Stage, State, Workspace};
 use crate::error::Result;
 use crate::index::modified;
 use crate::model::{Words, pattern};
@@ -21,6 +21,8 @@ const JOINTS: [char; 4] = ['-', '_', ' ', '.'];
 pub struct Runs {
     /// Each run's name, with the folders of the pipelines that it goes through.
     pipelines: BTreeMap<String, BTreeSet<PathBuf>>,
+    /// Each run's name, by the form that all its spellings have.
+    by_spelling: FxHashMap<String, String>,
     /// The blanks that stand for a run, by their words, and the pipelines that have one.
     blanks: BTreeSet<String>,
     with_runs: BTreeSet<PathBuf>,
@@ -39,6 +41,11 @@ struct Use<'a> {
 fn name_of_blank(blank: &str) -> Option<String> {
     (pattern::blank(blank).is_some() || blank == "YYYY")
         .then(|| Words::new(blank).as_str().to_owned())
+}
+
+/// People write `Lind Hotel`, and an agent `lind-hotel`.
+fn spelling(name: &str) -> String {
+    path::folded(name).replace(JOINTS, "-")
 }
 
 fn blanks_in(path: &Path) -> Vec<String> {
@@ -115,13 +122,9 @@ impl Runs {
         text.split('/').map(fill).collect::<Vec<_>>().join("/")
     }
 
-    /// The run that was typed, in any letter case.
+    /// The run that was typed, in any spelling.
     pub fn named(&self, typed: &str) -> Result<&str> {
-        let found = self.names().find(|name| *name == typed).or_else(|| {
-            self.names()
-                .find(|name| path::same_ignoring_case(name, typed))
-        });
-        match found {
+        match self.by_spelling.get(&spelling(typed)) {
             Some(name) => Ok(name),
             None if self.pipelines.is_empty() => refuse!(
                 "there is no run `{typed}`, nor any other; a run starts with a file that fills a blank in the contracts' paths, such as `[client]`"
@@ -179,7 +182,12 @@ impl Runs {
     }
 
     fn add(&mut self, path: PathBuf, name: String, stage: &Stage) {
-        let name = self.by_path.entry(path).or_insert(name);
+        let name = self.by_path.entry(path).or_insert_with(|| {
+            self.by_spelling
+                .entry(spelling(&name))
+                .or_insert(name)
+                .clone()
+        });
         let groups = self.pipelines.entry(name.clone()).or_default();
         if !groups.contains(stage.group()) {
             groups.insert(stage.group().to_owned());
@@ -317,7 +325,7 @@ impl Runs {
             .flat_map(|(at, _)| [&stem[..at], &stem[at + 1..]]);
         parts
             .chain([stem])
-            .filter(|part| self.pipelines.contains_key(*part))
+            .filter(|part| self.by_spelling.contains_key(&spelling(part)))
             .max_by_key(|part| part.len())
     }
 }
@@ -414,6 +422,17 @@ fn blanks_of_runs(workspace: &Workspace, uses: &[&Use]) -> BTreeSet<String> {
 impl Workspace {
     pub fn runs(&self) -> &Runs {
         self.runs.get_or_init(|| Runs::read(self))
+    }
+
+    /// Whether a working file is of no run although there are runs, and no contract promises it by name.
+    pub fn is_stray(&self, file: &Path) -> bool {
+        let is_named =
+            |promise: Promise| !promise.is_folder && !pattern::is_pattern(promise.name());
+        self.runs().names().len() > 0
+            && self.runs().of(file).is_none()
+            && self.layer(file) == Layer::Working
+            && !path::is_readme(path::name(file))
+            && !self.outputs.promise_for(file).is_some_and(is_named)
     }
 
     /// From now on, what a unit loads is what it loads in this run.

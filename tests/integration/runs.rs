@@ -273,26 +273,100 @@ fn an_agents_small_edit_is_no_new_run() {
 }
 
 #[test]
-fn a_new_copy_is_taken_only_of_an_output_that_is_clearly_later() {
+fn a_new_copy_is_taken_only_of_a_stale_output_that_is_mostly_new() {
+    const SECOND_TRY: &str = "# Offer\nSupper for all is served at eight, in the orchard.\n";
     let project = recorded();
     project.edit("house.md", "groaning", "laden");
     project.edit(OFFER, "groaning", "laden");
-    // As in a clone, which writes both within moments.
-    let now = SystemTime::now();
-    project.set_time("house.md", now);
-    project.set_time(OFFER, now + Duration::from_secs(1));
+    // As after a branch switch.
+    touch_later(&project, OFFER);
+    assert!(
+        project
+            .run("done 2")
+            .stdout
+            .contains("counts as your own edits")
+    );
+    assert!(project.read(OFFER_COPY).contains("groaning"));
+
+    project.write(OFFER, SECOND_TRY);
     project.run("done 2");
     assert!(project.read(OFFER_COPY).contains("groaning"));
 
     project.edit("house.md", "laden", "full");
-    touch_later(&project, OFFER);
     assert!(
         project
             .run("done 2")
             .stdout
             .contains("in place of the earlier copy")
     );
-    assert!(project.read(OFFER_COPY).contains("laden"));
+    assert_eq!(project.read(OFFER_COPY), SECOND_TRY);
+}
+
+#[test]
+fn a_copy_outlives_its_damaged_record() {
+    let project = recorded();
+    project.write(OFFER_RECORD, "junk");
+    project.edit(OFFER, "groaning", "laden");
+    project.run("done 2");
+    assert!(project.read(OFFER_COPY).contains("groaning"));
+    assert_eq!(project.json("edits")["problems"], json!([]));
+}
+
+#[test]
+fn an_ignored_input_that_a_clone_lacks_has_not_changed() {
+    const CALL: &str = "stages/01-notes/input/ames-call.md";
+    let project = recorded();
+    let call = project.read(CALL);
+    project.remove("stages/01-notes/input");
+    assert!(
+        project
+            .run("status --run ames")
+            .stdout
+            .contains(&format!("`{CALL}` is gone"))
+    );
+
+    project.write(".gitignore", "input/\n");
+    assert_eq!(states(&project, "ames"), ["complete", "complete"]);
+    project.run("done 1 --run ames");
+    project.write(CALL, call);
+    assert_eq!(states(&project, "ames"), ["complete", "complete"]);
+}
+
+#[test]
+fn an_output_of_no_run_is_named_and_completes_none() {
+    let project = Project::new(PARTIES);
+    project.remove(OFFER);
+    project.write(
+        "stages/02-offer/output/offer.md",
+        "From before there were runs.",
+    );
+    assert_eq!(states(&project, "ames"), ["complete", "ready"]);
+    let problems = project.json("status")["problems"].to_string();
+    assert!(
+        problems.contains("`stages/02-offer/output/offer.md`"),
+        "{problems}"
+    );
+}
+
+#[test]
+fn a_folder_gives_a_run_its_own_files_in_any_spelling_and_names_those_of_no_run() {
+    let project = Project::new(PARTIES);
+    project.edit("stages/01-notes/CONTEXT.md", "[party]-call.md", "");
+    project.write("stages/01-notes/output/ames-co-notes.md", "");
+    for (name, text) in [
+        ("Ames menu", "Ours."),
+        ("Ames Co menu", "A rival's."),
+        ("rates", "For all."),
+    ] {
+        project.write(&format!("stages/01-notes/input/{name}.md"), text);
+    }
+    let ran = project.run("context 1 --run ames");
+    assert!(ran.stdout.contains("Ours.") && !ran.stdout.contains("A rival's."));
+    assert!(
+        ran.stderr.contains("rates.md (it is of no run"),
+        "{}",
+        ran.stderr
+    );
 }
 
 #[test]
