@@ -76,3 +76,6 @@ impl Limit {
         }
     }
 }
+
+/// With more runs than this, an editor's view gives each stage one cost for all of them.
+pub const COSTED_RUNS: usize = 20;

@@ -7,8 +7,8 @@ use crate::workspace::Layer;
 use crate::workspace::{Source, Unit, Workspace};
 use crate::{limits, words};
 
-/// The most runs whose approval is offered above one contract.
-const APPROVALS: usize = 5;
+/// The most runs that get a button of one kind above a contract.
+const BUTTONS: usize = 5;
 
 pub struct RowHint {
     pub offset: usize,
@@ -54,6 +54,7 @@ pub enum LensAction {
     ShowCost(Option<usize>),
     /// With its run, if that has a name.
     Approve(Option<String>),
+    MarkDone(Option<String>),
 }
 
 /// The total above a contract, with its state, above a room, and above each task. An output has its stage's state.
@@ -64,27 +65,37 @@ pub fn lenses(workspace: &Workspace, source: &Source) -> Vec<Lens> {
         title,
         action,
     };
-    let mut to_review = Vec::new();
+    let mut status = None;
     if let Some(unit) = super::unit_of(workspace, source) {
         let mut title = against_budget(workspace, &unit);
-        if let Unit::Stage(stage) = &unit
-            && let Some(status) = StageStatus::of(workspace, stage)
-        {
-            title = format!("{title} · {}{}", status.state.name(), status.remarks);
-            to_review = status.to_review;
+        if let Unit::Stage(stage) = &unit {
+            status = StageStatus::of(workspace, stage);
+        }
+        if let Some(status) = &status {
+            title += &format!(" · {}{}", status.state.name(), status.remarks);
         }
         lenses.push(on_top(title, LensAction::ShowCost(None)));
-    } else if workspace.layer(&source.path) == Layer::Working
-        && let Some(status) = StageStatus::of_output(workspace, &source.path)
-    {
-        to_review = status.to_review;
+    } else if workspace.layer(&source.path) == Layer::Working {
+        status = StageStatus::of_output(workspace, &source.path);
     }
-    for run in to_review.into_iter().take(APPROVALS) {
-        lenses.push(on_top(
+    if let Some(status) = status {
+        let named = |run: &Option<String>| {
             run.as_ref()
-                .map_or("Approve".to_owned(), |run| format!("Approve {run}")),
-            LensAction::Approve(run),
-        ));
+                .map(|run| format!(" {run}"))
+                .unwrap_or_default()
+        };
+        for run in status.to_review.into_iter().take(BUTTONS) {
+            lenses.push(on_top(
+                format!("Approve{}", named(&run)),
+                LensAction::Approve(run),
+            ));
+        }
+        for run in status.stale.into_iter().take(BUTTONS) {
+            lenses.push(on_top(
+                format!("Mark{} done", named(&run)),
+                LensAction::MarkDone(run),
+            ));
+        }
     }
     for task in source.tasks().into_iter().take(limits::SIZED_TASKS) {
         let action = LensAction::ShowCost(Some(task.line));

@@ -12,6 +12,8 @@ pub struct StageStatus {
     pub remarks: String,
     /// The runs in which it is to be reviewed. A run may have no name.
     pub to_review: Vec<Option<String>>,
+    /// The runs in which it is stale.
+    pub stale: Vec<Option<String>>,
 }
 
 impl StageStatus {
@@ -62,15 +64,15 @@ impl StageStatus {
         {
             remarks += &format!(" · {step}");
         }
-        let to_review = runs
-            .iter()
-            .filter(|(_, standing)| is_to_review(standing))
-            .map(|(run, _)| run.name.clone())
-            .collect();
+        let runs_where = |test: &dyn Fn(&Standing) -> bool| {
+            let chosen = runs.iter().filter(|(_, standing)| test(standing));
+            chosen.map(|(run, _)| run.name.clone()).collect()
+        };
         Some(Self {
             state,
             remarks,
-            to_review,
+            to_review: runs_where(&is_to_review),
+            stale: runs_where(&|standing| standing.state == StageState::Stale),
         })
     }
 }

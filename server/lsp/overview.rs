@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::session::Session;
 use crate::context::Cost;
-use crate::path;
 use crate::runs::{Run, Standing, Status};
 use crate::workspace::{Stage, Unit, Workspace};
+use crate::{limits, path};
 
 impl Session {
     pub(super) fn overview(&self, workspace: &Workspace) -> Value {
@@ -41,16 +41,25 @@ impl Session {
             "reason": standing.reason,
             "step": standing.step(workspace),
             "review": standing.review,
+            "recorded": standing.is_recorded,
             "outputs": standing.outputs.iter().filter_map(|file| self.documents.uri(file)).collect::<Vec<_>>(),
             "lacking": standing.lacking,
         })
     }
 
     fn run(&self, workspace: &Workspace, run: &Run) -> Value {
+        let is_one_of_few = (1..=limits::COSTED_RUNS).contains(&workspace.runs().names().len());
+        let in_run = workspace
+            .in_run(run.name.as_deref())
+            .ok()
+            .filter(|_| is_one_of_few);
         let mut stages = Vec::new();
         for (stage, standing) in workspace.stages().iter().zip(&run.stages) {
             let mut entry = self.standing(workspace, stage, standing);
             entry["inRun"] = run.goes_through(workspace, stage).into();
+            if let Some(in_run) = &in_run {
+                entry["tokens"] = Cost::of_stage(in_run, stage).total.into();
+            }
             stages.push(entry);
         }
         let next = run.advice(workspace).map_or_else(

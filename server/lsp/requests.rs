@@ -215,6 +215,9 @@ impl Session {
                     command_names::SHOW_COST,
                     json!({ "uri": uri, "line": line }),
                 ),
+                ide::LensAction::MarkDone(run) => {
+                    (command_names::DONE, json!({ "uri": uri, "run": run }))
+                }
                 ide::LensAction::Approve(run) => {
                     (command_names::APPROVE, json!({ "uri": uri, "run": run }))
                 }

@@ -88,11 +88,15 @@ describe("VS Code", () => {
     await window.stage(/^Approve$/).click();
     await north(/01-log\s*complete, approved[^]*02-doc\s*ready/);
 
-    await window.openFile(workspace, NORTH_LOG);
-    await window.command("ICM: Mark Done");
+    await window.stage(/^Mark done/).click();
     await window.sees(".notification-toast", /Done: Mark/);
     workspace.write("docs/standards.md", workspace.read("docs/standards.md").replace("85", "95"));
     await north(/01-log\s*stale[^]*Rates/);
+    await window.openFile(workspace, NORTH_LOG);
+    await window.page.locator(".codelens-decoration a", { hasText: /Mark\snorth\sdone/ }).click();
+    await north(/01-log\s*complete/);
+    workspace.write(NORTH_LOG.replace("north-log.md", ".icm-records/north-log.md.record"), "junk");
+    await window.stage(/^The record.*is damaged/).waitFor();
 
     await window.goTo(workspace, NORTH_LOG, "measures");
     await window.command("ICM: Trace This Line");

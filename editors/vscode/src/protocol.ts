@@ -10,7 +10,7 @@ export interface Costed {
   budget: number;
 }
 
-/** Where a stage stands in one run. An older server sends no step, review or lacking. */
+/** Where a stage stands in one run. An older server sends only the state, the reason and the outputs. */
 export interface Standing {
   uri: string;
   state: State;
@@ -18,6 +18,7 @@ export interface Standing {
   step?: string | null;
   review?: "due" | "approved" | null;
   lacking?: string[];
+  recorded?: boolean;
   outputs: string[];
 }
 
@@ -30,8 +31,8 @@ export interface Run {
   /** Null in a workspace whose paths have no blanks. */
   name: string | null;
   next: string;
-  /** In the order of the workspace's stages. */
-  stages: Standing[];
+  /** In the order of the workspace's stages. Among many runs, none has tokens of its own. */
+  stages: (Standing & { inRun?: boolean; tokens?: number })[];
 }
 
 export interface Room extends Costed {
@@ -53,6 +54,8 @@ export interface Workspace {
   rooms: Room[];
   tasks: Task[];
   runs: Run[];
+  /** The records and outputs that were passed over, as sentences. */
+  problems: string[];
   /** How many set-up questions are left. */
   unanswered: number;
 }

@@ -9,6 +9,8 @@ export type Row =
   | { kind: "run"; uri: string; run: string; next: string; stages: StageRow[]; isOpen: boolean }
   | StageRow
   | { kind: "note"; text: string; icon: string }
+  | { kind: "problem"; text: string }
+  | { kind: "markDone"; uri: string; run?: string; isStale: boolean }
   | { kind: "start"; uri: string; run?: string }
   | { kind: "approve"; uri: string; run?: string }
   | ({ kind: "room"; tasks: Task[] } & Room)
@@ -16,8 +18,8 @@ export type Row =
   | ({ kind: "task" } & Task)
   | { kind: "output"; uri: string };
 
-/** `isNext` marks the stage that the run is held up by. */
-export type StageRow = { kind: "stage"; run?: string; isNext: boolean } & Stage;
+/** `isNext` marks the stage that the run is held up by, and `isLargest` a cost that is the largest run's and not its own. */
+export type StageRow = { kind: "stage"; run?: string; isNext: boolean; isLargest: boolean } & Stage;
 
 /** With more runs than this, all start folded. */
 const OPEN_RUNS = 3;
@@ -32,6 +34,7 @@ export function rowsUnder(row: Row): Row[] {
     case "workspace":
       return [
         ...(row.unanswered > 0 ? [{ kind: "setUp", uri: row.uri, unanswered: row.unanswered } as const] : []),
+        ...row.problems.map((text): Row => ({ kind: "problem", text })),
         ...runRows(row),
         ...row.rooms.map((room): Row => ({ kind: "room", ...room, tasks: row.tasks.filter((task) => task.room === room.uri) })),
         ...ownTasks(row),
@@ -67,18 +70,23 @@ function runRows(workspace: Workspace): Row[] {
 }
 
 function stageRows(workspace: Workspace, run?: Run): StageRow[] {
-  const stages = workspace.stages.map((stage, index) => ({ ...stage, ...run?.stages[index] }));
+  const all = workspace.stages.map((stage, index) => {
+    const own = run?.stages[index];
+    return { ...stage, ...own, isLargest: workspace.runs.length > 1 && own?.tokens === undefined };
+  });
+  const stages = all.filter((stage) => stage.inRun !== false);
   const next = stages.find(({ state, review, lacking }) => state !== "complete" || review === "due" || lacking?.length);
   return stages.map((stage) => ({ kind: "stage", ...stage, run: run?.name ?? undefined, isNext: stage === next }));
 }
 
-function details({ uri, run, state, reason, step, review, lacking = [], outputs }: StageRow): Row[] {
+function details({ uri, run, state, reason, step, review, recorded, lacking = [], outputs }: StageRow): Row[] {
   const note = (text: string | null | undefined, icon: string): Row[] => (text ? [{ kind: "note", text, icon }] : []);
   return [
     ...note(reason, "info"),
     ...(state === "ready" ? [{ kind: "start", uri, run } as const] : note(step, "arrow-right")),
     ...outputs.map((output): Row => ({ kind: "output", uri: output })),
     ...lacking.flatMap((name) => note(`Lacks ${name}`, "circle-slash")),
+    ...(state === "stale" || (state === "complete" && recorded === false) ? [{ kind: "markDone", uri, run, isStale: state === "stale" } as const] : []),
     ...(review === "due" ? [{ kind: "approve", uri, run } as const] : []),
   ];
 }

@@ -73,7 +73,7 @@ export class Stages implements vscode.Disposable {
         const hasNamesake = workspaces.some((other) => other.name === name && other.uri !== uri);
         return hasNamesake ? vscode.workspace.asRelativePath(vscode.Uri.parse(uri)) : name;
       };
-      this.update(workspaces.map((workspace) => ({ rooms: [], tasks: [], runs: [], unanswered: 0, ...workspace, name: nameOf(workspace) })), "workspace");
+      this.update(workspaces.map((workspace) => ({ rooms: [], tasks: [], runs: [], problems: [], unanswered: 0, ...workspace, name: nameOf(workspace) })), "workspace");
       return;
     }
     this.update([], this.found === "map" ? "map" : "nothing");

@@ -92,6 +92,16 @@ function looks(row: Row): Looks {
       return stageLooks(row);
     case "note":
       return { label: sentence(row.text), tooltip: sentence(row.text), iconPath: icon(row.icon, "descriptionForeground") };
+    case "problem":
+      return { label: plain(row.text), tooltip: plain(row.text), iconPath: icon("warning", "list.warningForeground") };
+    case "markDone":
+      return {
+        label: "Mark done",
+        description: row.isStale ? "if it is still fine" : "before you edit it",
+        tooltip: "Record what this stage read, and keep a copy of the agent's text",
+        iconPath: icon("check", "textLink.foreground"),
+        command: { title: "Mark Done", command: "icmLsp.markDone", arguments: [row] },
+      };
     case "start":
       return {
         label: "Ask your agent to run it",
@@ -126,7 +136,7 @@ function stageLooks(stage: StageRow): Looks {
     // VS Code keeps a row folded or not by its id, so the id changes when the stage becomes the next.
     id: `stage ${stage.uri} ${stage.run ?? ""} ${String(isOpen)}`,
     ...(isOpen ? { collapsibleState: Expanded } : {}),
-    description: `${standing(stage)} · ${costOf(stage)}`,
+    description: `${standing(stage)} · ${stage.isLargest ? "up to " : ""}${costOf(stage)}`,
     iconPath: iconOf(stage),
     contextValue: `stage${stage.ordered ? ".ordered" : ""}${stage.review === "due" ? ".due" : ""}${stage.outputs.length > 0 ? ".written" : ""}`,
     command: open(stage.contract),
