@@ -50,9 +50,9 @@ impl Skim {
         })
     }
 
-    /// Whether a place in a line is in a code block or front matter. `None` if the line may be indented code or a comment.
+    /// Whether a place in a line is in a code block or front matter. `None` if the line may be a comment, or lie in indented code.
     pub fn is_set_apart(&self, line: &str, offset: usize) -> Option<bool> {
-        if line.starts_with(may_lead_a_block) || line.contains("<!--") {
+        if line.starts_with(may_lead_a_block) || line.starts_with('|') || line.contains("<!--") {
             return None;
         }
         Some(any_holds(&self.set_apart, offset))
