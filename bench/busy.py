@@ -1,4 +1,4 @@
-"""A server with other work on its hands: a code lens to count, or an output that keeps growing."""
+"""A server with other work on its hands: a code lens to count, a rename to plan, or an output that keeps growing."""
 
 import time
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from plan import Plan, say
 from prose import Prose
 from results import Row, duration, percentile, within
 
-KEYSTROKES = 500
+KEYSTROKES, RENAMES = 500, 20
 PAUSE = 0.03
 """Between two keystrokes, in seconds: faster than anyone types."""
 STREAMED_CHARACTERS, WRITES_A_SECOND, STREAM_SECONDS = 1_500_000, 50, 10
@@ -23,6 +23,7 @@ def measure(plan: Plan) -> Iterator[Row]:
     say("a busy server")
     yield _behind_a_lens(plan, shapes.pipeline(plan.folder / "busy-runs", 5, 800), "800 runs")
     yield _behind_a_lens(plan, shapes.pipeline(plan.folder / "busy-stages", 100), "100 stages")
+    yield _behind_a_rename(plan, shapes.with_notes(plan.folder / "busy-notes", 8000))
     yield _streaming(plan, shapes.pipeline(plan.folder / "busy-stream", 3))
 
 
@@ -45,6 +46,19 @@ def _behind_a_lens(plan: Plan, root: Path, name: str) -> Row:
             client.listen(PAUSE)
     remark = f"median {duration(median(times))}, of {len(times)}"
     return within(f"keystroke behind a code lens, p99, {name}", percentile(times, 0.99), 0.01, remark)
+
+
+def _behind_a_rename(plan: Plan, root: Path) -> Row:
+    """Each plan reads all the notes. The client never applies it."""
+    file, times = root / shapes.stage(2) / "CONTEXT.md", []
+    with Client(plan.server, root) as client:
+        _settle(client, file)
+        place = client.at(file, client.texts[file].index("voice.md")) | {"newName": "tone.md"}
+        for count in range(RENAMES):
+            client.ask("textDocument/rename", place)
+            times.append(type_once(client, file, breaks=count % 2 == 0))
+            client.await_rest()
+    return within(f"keystroke behind a rename, slowest of {RENAMES}, 8,000 notes", max(times), 0.01)
 
 
 def _streaming(plan: Plan, root: Path) -> Row:

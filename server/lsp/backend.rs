@@ -1,7 +1,7 @@
 //! tower-lsp's handlers. Each forwards to the worker before its first await, which keeps the client's order.
 
 use std::path::PathBuf;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Sender};
 
 use serde_json::Value;
 use tokio::sync::oneshot;
@@ -11,7 +11,7 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::argument::Argument;
 use super::changes::Reply;
-use super::command_names::READING;
+use super::command_names::{READING, UNDO};
 use super::outbox::Outbox;
 use super::session::Session;
 use super::settings::Settings;
@@ -85,6 +85,17 @@ impl Backend {
         question: impl FnOnce(&mut Session) -> T + Send + 'static,
     ) -> Result<T> {
         self.request(|job| Event::Read(lane, job), question).await
+    }
+
+    /// Plans a change, which may mean reading a whole project.
+    async fn plan<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&mut Session) -> T + Send + 'static,
+    ) -> Result<T> {
+        let with_handed = |session: &mut Session| (question(session), session.take_handed());
+        let (answer, handed) = self.read(Lane::Planning, with_handed).await?;
+        self.tell(|session| session.keep_handed(handed));
+        Ok(answer)
     }
 }
 
@@ -228,7 +239,11 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.ask(move |session| session.usable_actions(&params))
+        let (uri, range) = (params.text_document.uri.clone(), params.range);
+        // Only the worker knows what it has published, and it says so before it passes the request on.
+        let (report, has_finding) = mpsc::channel();
+        self.tell(move |session| _ = report.send(session.has_finding_at(&uri, range)));
+        self.plan(move |session| session.usable_actions(&params, has_finding.recv() == Ok(true)))
             .await
     }
 
@@ -236,22 +251,25 @@ impl LanguageServer for Backend {
         &self,
         params: TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
-        self.ask(move |session| session.prepare_rename(&params))
+        self.read(Lane::Cursor, move |session| session.prepare_rename(&params))
             .await?
             .map_err(failed)
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let reply = self
-            .ask(move |session| session.rename(params))
+            .plan(move |session| session.rename(params))
             .await?
             .map_err(failed)?;
         self.as_edit(reply).await
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
+        let moves = self
+            .ask(move |session| session.moves_to_follow(&params))
+            .await?;
         let reply = self
-            .ask(move |session| session.will_rename(&params))
+            .plan(move |session| session.will_rename(moves))
             .await?
             .map_err(failed)?;
         Ok(self.as_edit(reply).await?.filter(|edit| {
@@ -280,7 +298,10 @@ impl LanguageServer for Backend {
                 "the argument must be an object as docs/protocol.md describes: {error}"
             ))
         })?;
-        let only_reads = READING.contains(&params.command.as_str());
+        let (only_reads, is_undo) = (
+            READING.contains(&params.command.as_str()),
+            params.command == UNDO,
+        );
         let execute = move |session: &mut Session| {
             let reply = session.execute(&params.command, &argument)?;
             if matches!(reply, Reply::Edit(..)) && !session.client.takes_changes_from_commands() {
@@ -292,8 +313,10 @@ impl LanguageServer for Backend {
         };
         let reply = if only_reads {
             self.read(Lane::Overview, execute).await?
-        } else {
+        } else if is_undo {
             self.ask(execute).await?
+        } else {
+            self.plan(execute).await?
         };
         self.carry_out(reply.map_err(failed)?).await.map(Some)
     }

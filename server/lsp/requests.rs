@@ -240,7 +240,11 @@ impl Session {
     }
 
     /// The code actions that this client can take, in a form that it understands.
-    pub fn usable_actions(&mut self, params: &CodeActionParams) -> Option<CodeActionResponse> {
+    pub fn usable_actions(
+        &mut self,
+        params: &CodeActionParams,
+        has_finding: bool,
+    ) -> Option<CodeActionResponse> {
         let client = self.client;
         let usable = |offered| {
             let CodeActionOrCommand::CodeAction(action) = offered else {
@@ -262,7 +266,7 @@ impl Session {
             Some(action.command.unwrap_or(applying).into())
         };
         Some(
-            self.code_actions(params)?
+            self.code_actions(params, has_finding)?
                 .into_iter()
                 .filter_map(usable)
                 .collect(),

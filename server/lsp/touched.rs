@@ -16,9 +16,15 @@ pub struct Touched(BTreeMap<PathBuf, (Instant, Stamp)>);
 
 impl Touched {
     pub fn expect(&mut self, path: &Path) {
-        let known = self.0.entry(path.to_owned());
-        let (sent, _) = known.or_insert_with(|| (Instant::now(), stamp(path)));
-        *sent = Instant::now();
+        self.0
+            .insert(path.to_owned(), (Instant::now(), stamp(path)));
+    }
+
+    /// Of a path that is expected already, the earlier stamp holds.
+    pub fn add(&mut self, other: Self) {
+        for (path, (sent, stamp)) in other.0 {
+            self.0.entry(path).or_insert((sent, stamp)).0 = sent;
+        }
     }
 
     /// Those that have changed since the last look.

@@ -69,7 +69,6 @@ impl Session {
     /// Remembers each, since some editors ask about it again.
     fn send_renames(&mut self, plan: &Plan) -> Result<Vec<DocumentChangeOperation>> {
         let mut operations = Vec::new();
-        self.sent_renames.retain(|(when, ..)| when.elapsed() < ECHO);
         for (from, to) in self.rename_steps(plan) {
             let (old_uri, new_uri) = (self.uri_of(&from)?, self.uri_of(&to)?);
             operations.push(DocumentChangeOperation::Op(ResourceOp::Rename(
@@ -80,8 +79,6 @@ impl Session {
                     annotation_id: None,
                 },
             )));
-            self.sent_renames
-                .retain(|(_, old, new)| (old, new) != (&from, &to));
             self.sent_renames.push((Instant::now(), from, to));
         }
         Ok(operations)
@@ -155,6 +152,11 @@ impl Session {
             }
         }
         steps
+    }
+
+    pub fn keep_renames(&mut self, renames: Vec<(Instant, PathBuf, PathBuf)>) {
+        self.sent_renames.retain(|(when, ..)| when.elapsed() < ECHO);
+        self.sent_renames.extend(renames);
     }
 
     /// Whether the editor is asking about a rename that this server sent, whose edits are made already.

@@ -30,10 +30,15 @@ impl Session {
         moves.filter(|(from, to)| from != to).collect()
     }
 
-    pub fn will_rename(&mut self, params: &RenameFilesParams) -> Result<Reply> {
+    /// The moves that the editor is about to make of its own accord.
+    pub fn moves_to_follow(&mut self, params: &RenameFilesParams) -> Vec<(PathBuf, PathBuf)> {
         let mut moves = self.moves_in(params);
         moves.retain(|(from, to)| !self.is_echo(from, to) && from.symlink_metadata().is_ok());
         self.changes.awaited = None;
+        moves
+    }
+
+    pub fn will_rename(&mut self, moves: Vec<(PathBuf, PathBuf)>) -> Result<Reply> {
         let Some(wish) = self.wish_to_follow(moves) else {
             return Ok(Reply::Value(Value::Null));
         };

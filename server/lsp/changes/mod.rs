@@ -6,6 +6,7 @@
 mod commands;
 mod delivery;
 mod explorer;
+mod handed;
 mod observe;
 mod requests;
 mod undo;

@@ -16,6 +16,16 @@ pub(super) struct Offer {
     new_text: Option<(PathBuf, String)>,
 }
 
+impl Offer {
+    fn is_applied(&self, index: &Index) -> bool {
+        let has_text = |(file, text): &(PathBuf, String)| {
+            index.document(file).is_ok_and(|now| now.text == *text)
+        };
+        self.new_text.as_ref().is_some_and(has_text)
+            || self.new_paths.iter().any(|path| path.exists())
+    }
+}
+
 /// A buffer may be behind its file. A text that the disk has already would prove nothing once the buffer is reloaded.
 fn text_to_come(edit: &FileEdit) -> Option<(PathBuf, String)> {
     let (file, text) = (edit.document.path.clone(), edit.new_text());
@@ -24,9 +34,7 @@ fn text_to_come(edit: &FileEdit) -> Option<(PathBuf, String)> {
 }
 
 impl Session {
-    /// The client never says which code action or rename it took, so each is kept until the next are asked for.
     pub fn offer<'a>(&mut self, project: &Path, plans: impl IntoIterator<Item = &'a Plan>) {
-        self.note_what_was_applied();
         let offer = |plan: &Plan| {
             let new_paths = plan
                 .moves
@@ -43,14 +51,20 @@ impl Session {
         self.changes.offered = plans.into_iter().filter_map(offer).collect();
     }
 
+    /// The client never says which code action or rename it took, so each is kept until the next are offered.
+    pub(super) fn keep_offers(&mut self, mut offers: Vec<Offer>) {
+        // An editor asks again while its menu is open, for one kind or at another place.
+        if offers.is_empty() {
+            return;
+        }
+        self.note_what_was_applied();
+        // The same edit may have been taken from an earlier menu while these were planned.
+        offers.retain(|offer| !offer.is_applied(&self.index));
+        self.changes.offered = offers;
+    }
+
     pub fn note_what_was_applied(&mut self) {
-        let is_applied = |offer: &Offer| {
-            let has_text = |(file, text): &(PathBuf, String)| {
-                self.index.document(file).is_ok_and(|now| now.text == *text)
-            };
-            offer.new_text.as_ref().is_some_and(has_text)
-                || offer.new_paths.iter().any(|path| path.exists())
-        };
+        let is_applied = |offer: &Offer| offer.is_applied(&self.index);
         let Some(at) = self.changes.offered.iter().position(is_applied) else {
             return;
         };

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Command, RenameParams,
-    WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Command, Range, RenameParams,
+    Url, WorkspaceEdit,
 };
 
 use super::commands::source_at;
@@ -56,12 +56,23 @@ impl Session {
         Ok(Reply::Edit(self.send_plan(&project, &plan)?, Value::Null))
     }
 
-    pub fn code_actions(&mut self, params: &CodeActionParams) -> Option<CodeActionResponse> {
+    /// Whether a diagnostic was published for the lines at which actions are asked for.
+    pub fn has_finding_at(&self, uri: &Url, range: Range) -> bool {
+        let file = self.documents.path(&self.index, uri);
+        file.is_some_and(|file| {
+            self.ledger
+                .has_on(&file, &(range.start.line..=range.end.line))
+        })
+    }
+
+    pub fn code_actions(
+        &mut self,
+        params: &CodeActionParams,
+        has_finding: bool,
+    ) -> Option<CodeActionResponse> {
         let (workspace, source) = self.source(&params.text_document.uri)?;
         // An editor asks at each move of the cursor. A slow rule has a fix only where it has a finding.
-        let lines = params.range.start.line..=params.range.end.line;
-        let skips_slow_rules =
-            workspace.layout.is_large() && !self.ledger.has_on(&source.path, &lines);
+        let skips_slow_rules = workspace.layout.is_large() && !has_finding;
         let (actions, findings) = ide::actions(
             &workspace,
             &source,
@@ -101,10 +112,7 @@ impl Session {
             };
             response.push(action.into());
         }
-        // An editor asks again while its menu is open, for one kind or at another place.
-        if !plans.is_empty() {
-            self.offer(&workspace.project, plans);
-        }
+        self.offer(&workspace.project, plans);
         Some(response)
     }
 

@@ -59,7 +59,7 @@ struct Worker {
     changed_on_disk: BTreeSet<PathBuf>,
     throttle: Throttle,
     /// One for each lane.
-    readers: [Reader; 2],
+    readers: [Reader; 3],
     /// The open workspaces whose slow rules are still to run, each with the time from which they may.
     unfinished: BTreeMap<PathBuf, Instant>,
     /// Why the disk cannot be watched, until the person has been told.
@@ -100,7 +100,7 @@ impl Worker {
             progress: None,
             changed_on_disk: BTreeSet::new(),
             throttle: Throttle::default(),
-            readers: [Lane::Cursor, Lane::Overview].map(Reader::new),
+            readers: [Lane::Cursor, Lane::Overview, Lane::Planning].map(Reader::new),
             unfinished: BTreeMap::new(),
             watch_failure: None,
             tokenizers: Tokenizers::default(),

@@ -1,4 +1,4 @@
-//! A thread for the requests that only read and may be slow, so that none of them holds up a diagnostic.
+//! A thread for the requests that write nothing and may be slow, so that none of them holds up a diagnostic.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -12,6 +12,7 @@ use crate::lsp::session::{Moment, Session};
 pub enum Lane {
     Cursor,
     Overview,
+    Planning,
 }
 
 pub struct Reader {
@@ -38,7 +39,7 @@ impl Reader {
 }
 
 fn answer(lane: Lane, jobs: &Receiver<(Moment, Job)>) {
-    if matches!(lane, Lane::Overview) {
+    if !matches!(lane, Lane::Cursor) {
         lower_priority();
     }
     let mut last = None;
