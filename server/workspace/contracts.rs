@@ -1,6 +1,7 @@
 //! Each stage's contract as its agent reads it: in the file that holds it, with the headings that its siblings teach.
 
 use std::cell::RefCell;
+use std::ffi::OsString;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -37,7 +38,7 @@ impl Deref for Contract {
 /// The contracts that have been asked for, by their stage's folder.
 pub struct Contracts {
     files: Rc<Files>,
-    by_stage: RefCell<FxHashMap<PathBuf, Option<Rc<Contract>>>>,
+    by_stage: RefCell<FxHashMap<OsString, Option<Rc<Contract>>>>,
 }
 
 impl Contracts {
@@ -50,7 +51,7 @@ impl Contracts {
 
     /// `None` when it cannot be read.
     pub fn of(&self, stage: &Stage) -> Option<Rc<Contract>> {
-        if let Some(known) = self.by_stage.borrow().get(&stage.folder) {
+        if let Some(known) = self.by_stage.borrow().get(stage.folder.as_os_str()) {
             return known.clone();
         }
         let siblings = self.files.layout.siblings(stage.group());
@@ -61,7 +62,7 @@ impl Contracts {
         });
         self.by_stage
             .borrow_mut()
-            .entry(stage.folder.clone())
+            .entry(stage.folder.clone().into())
             .or_default()
             .clone()
     }
@@ -109,7 +110,7 @@ impl Contracts {
             if !conventions.learned.is_empty() {
                 contract.meaning = self.files.index.meaning(&contract.document, &conventions);
             }
-            by_stage.insert(stage.folder.clone(), Some(Rc::new(contract)));
+            by_stage.insert(stage.folder.clone().into(), Some(Rc::new(contract)));
         }
     }
 

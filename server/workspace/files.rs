@@ -2,6 +2,7 @@
 //! be checked again when that changes.
 
 use std::cell::RefCell;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,8 +22,9 @@ pub struct Files {
     pub(super) layout: Arc<Layout>,
     pub(super) config: Arc<Config>,
     pub(super) project: PathBuf,
-    /// The files whose text was wanted.
-    read: RefCell<FxHashSet<PathBuf>>,
+    /// What was asked for, by the path as it was spelled. Bytes hash far sooner than a path's parts.
+    listed: RefCell<FxHashMap<OsString, Arc<Listing>>>,
+    loaded: RefCell<FxHashMap<OsString, Loaded>>,
     /// The folders listed and the files read that lie outside the workspace.
     outside: RefCell<FxHashSet<PathBuf>>,
     /// For each name that was asked about, the stages whose folder has it.
@@ -41,17 +43,24 @@ impl Files {
             layout: layout.clone(),
             config: config.clone(),
             project: project.to_owned(),
-            read: RefCell::default(),
+            listed: RefCell::default(),
+            loaded: RefCell::default(),
             outside: RefCell::default(),
             holders: RefCell::default(),
         }
     }
 
     pub fn listing(&self, folder: &Path) -> Arc<Listing> {
+        if let Some(known) = self.listed.borrow().get(folder.as_os_str()) {
+            return known.clone();
+        }
         let listing = self.index.listing(folder);
         if !listing.folder.is_within(&self.layout.root) {
             self.note_outside(&listing.folder);
         }
+        self.listed
+            .borrow_mut()
+            .insert(folder.into(), listing.clone());
         listing
     }
 
@@ -78,17 +87,18 @@ impl Files {
 
     /// Nothing outside the project is read, by whatever path or link it is reached.
     pub fn load(&self, file: &Path) -> Loaded {
+        if let Some(known) = self.loaded.borrow().get(file.as_os_str()) {
+            return known.clone();
+        }
         if !self.is_inside(file) {
             return Err(Unreadable::Outside);
         }
         let loaded = self.index.document(file);
-        let real = loaded.as_ref().map_or(file, |document| &document.path);
-        if !self.read.borrow().contains(real) {
-            self.read.borrow_mut().insert(real.to_owned());
-            if !self.layout.owns(real) {
-                self.note_outside(real);
-            }
+        let real = real_path(file, &loaded);
+        if !self.layout.owns(real) {
+            self.note_outside(real);
         }
+        self.loaded.borrow_mut().insert(file.into(), loaded.clone());
         loaded
     }
 
@@ -140,7 +150,9 @@ impl Files {
     /// Notes that an answer rests on all that another workspace has read.
     pub fn depend_on(&self, other: &Self) {
         let mut outside = self.outside.borrow_mut();
-        outside.extend(other.read.borrow().iter().cloned());
+        for (file, loaded) in other.loaded.borrow().iter() {
+            outside.insert(real_path(file.as_ref(), loaded).to_owned());
+        }
         outside.extend(
             other
                 .layout
@@ -156,8 +168,12 @@ impl Files {
 
     /// Lets the index forget the texts that were read, so that memory does not grow with the project.
     pub fn release(&self) {
-        for file in self.read.borrow().iter() {
-            self.index.release(file);
+        for (file, loaded) in self.loaded.borrow().iter() {
+            self.index.release(real_path(file.as_ref(), loaded));
         }
     }
+}
+
+fn real_path<'a>(file: &'a Path, loaded: &'a Loaded) -> &'a Path {
+    loaded.as_ref().map_or(file, |document| &document.path)
 }

@@ -58,6 +58,15 @@ impl Workspace {
     }
 
     pub fn layer(&self, path: &Path) -> Layer {
+        if let Some(known) = self.layers.borrow().get(path.as_os_str()) {
+            return *known;
+        }
+        let layer = self.find_layer(path);
+        self.layers.borrow_mut().insert(path.into(), layer);
+        layer
+    }
+
+    fn find_layer(&self, path: &Path) -> Layer {
         let is_contract = self.layout.stage_of(path).is_some_and(|stage| {
             stage.contract == path
                 || stage.folder == path

@@ -32,10 +32,13 @@ mod suggest;
 mod unit;
 mod verdict;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 pub use contracts::Contract;
 pub use discover::{REMOVED_STAGES, is_passed_by};
@@ -80,6 +83,7 @@ pub struct Workspace {
     /// The run that was asked for, which fills the blanks in paths and scopes.
     pub run: Option<String>,
     runs: Rc<OnceCell<Runs>>,
+    layers: Rc<RefCell<FxHashMap<OsString, Layer>>>,
     resolver: Rc<Resolver>,
     read: Rc<sources::Cache>,
 }
@@ -105,6 +109,7 @@ impl Workspace {
             read: Rc::default(),
             run: None,
             runs: Rc::default(),
+            layers: Rc::default(),
             config,
             project,
             layout,

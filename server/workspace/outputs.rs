@@ -1,6 +1,7 @@
 //! What the contracts promise, read once, and who writes a path.
 
 use std::cell::{OnceCell, RefCell};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -20,7 +21,7 @@ pub struct Outputs {
     files: Rc<Files>,
     folders: Rc<Folders>,
     contracts: Rc<Contracts>,
-    by_stage: RefCell<FxHashMap<PathBuf, Rc<StageOutputs>>>,
+    by_stage: RefCell<FxHashMap<OsString, Rc<StageOutputs>>>,
     /// Those of the stages that run in this workspace, without the templates and archives inside it.
     live: OnceCell<Vec<Rc<StageOutputs>>>,
     /// Where each of `live` stands, by the places of its promises.
@@ -40,7 +41,7 @@ impl Outputs {
     }
 
     fn of(&self, stage: &Stage) -> Rc<StageOutputs> {
-        if let Some(known) = self.by_stage.borrow().get(&stage.folder) {
+        if let Some(known) = self.by_stage.borrow().get(stage.folder.as_os_str()) {
             return known.clone();
         }
         let reader = PromiseReader {
@@ -51,7 +52,7 @@ impl Outputs {
         let outputs = Rc::new(reader.read(self.contracts.of(stage).as_deref()));
         self.by_stage
             .borrow_mut()
-            .insert(stage.folder.clone(), outputs.clone());
+            .insert(stage.folder.clone().into(), outputs.clone());
         outputs
     }
 
