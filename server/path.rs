@@ -2,7 +2,7 @@
 //! Only [`canonical`] asks the disk.
 
 use std::borrow::Cow;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 
@@ -70,14 +70,25 @@ pub fn segments(written: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// Where a path written with `/` leads from `base`.
 pub fn join(base: &Path, written: &str) -> PathBuf {
-    let mut joined = base.to_owned();
-    for segment in segments(written) {
+    let (mut start, mut segments) = (base, segments(written).peekable());
+    while segments.next_if_eq(&"..").is_some() {
+        start = parent(start);
+    }
+    let mut joined = with_room(start, written.len());
+    for segment in segments {
         match segment {
             ".." => _ = joined.pop(),
             name => push(&mut joined, name.as_ref()),
         }
     }
     joined
+}
+
+/// A copy to which so many bytes of names can be added without moving it.
+pub fn with_room(path: &Path, bytes: usize) -> PathBuf {
+    let mut copy = OsString::with_capacity(path.as_os_str().len() + bytes + 1);
+    copy.push(path);
+    copy.into()
 }
 
 /// [`PathBuf::push`] for a name that someone wrote. On Windows that one takes `c:` or `Q:notes` for a drive, and

@@ -41,9 +41,13 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .stage_sources()
         .filter(|(stage, _)| stage.numbered().is_some_and(|name| name.number > 0))
     {
-        let siblings = workspace.layout.siblings(stage.group());
-        let later = &siblings[siblings.partition_point(|other| other.precedes(stage))..];
-        let later = later.iter().filter(|other| stage.precedes(other));
+        let Some(place) = workspace.layout.position_of(&stage.folder) else {
+            continue;
+        };
+        let later = workspace.stages()[place + 1..]
+            .iter()
+            .take_while(|other| other.group() == stage.group())
+            .filter(|other| stage.precedes(other));
         let mut later = later
             .filter_map(|other| workspace.contract_of(other))
             .peekable();

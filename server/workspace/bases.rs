@@ -20,14 +20,18 @@ pub(super) struct Origin<'a> {
     pub stage: Option<&'a Stage>,
 }
 
-impl Origin<'_> {
-    pub fn folder(&self) -> &Path {
+impl<'a> Origin<'a> {
+    pub fn folder(&self) -> &'a Path {
         path::parent(self.file)
     }
 }
 
 /// The folders that the method and its users write paths from, in order.
-pub(super) fn usual_bases(files: &Files, written: &str, origin: Origin) -> Vec<PathBuf> {
+pub(super) fn usual_bases<'a>(
+    files: &'a Files,
+    written: &str,
+    origin: Origin<'a>,
+) -> Vec<&'a Path> {
     let (layout, project) = (&files.layout, &*files.project);
     let mut bases = Bases::default();
     if written.starts_with('/') {
@@ -37,20 +41,21 @@ pub(super) fn usual_bases(files: &Files, written: &str, origin: Origin) -> Vec<P
     }
     bases.add(origin.folder());
     let first = path::segments(written).next().unwrap_or_default();
-    let own_group = origin
-        .stage
-        .map(Stage::group)
-        .filter(|group| files.listing(group).get(first).is_some());
-    let names_own_stage = own_group.is_some()
-        || layout
-            .position_of(&path::join(origin.folder(), first))
-            .is_some_and(|_| first != "..");
     if first != ".." {
         bases.add(&layout.root);
+        let own_group = origin
+            .stage
+            .map(Stage::group)
+            .filter(|group| files.listing(group).get(first).is_some());
+        let names_own_stage = || {
+            layout
+                .position_of(&path::join(origin.folder(), first))
+                .is_some()
+        };
         // Two pipelines may have stages of one name, and a path means the nearer.
         match own_group {
             Some(group) => bases.add(group),
-            None if names_own_stage => {}
+            None if names_own_stage() => {}
             None => layout
                 .groups()
                 .for_each(|stages| bases.add(stages[0].group())),
@@ -79,16 +84,16 @@ pub(super) fn usual_bases(files: &Files, written: &str, origin: Origin) -> Vec<P
 
 /// Folders in order, each once.
 #[derive(Default)]
-struct Bases(Vec<PathBuf>);
+struct Bases<'a>(Vec<&'a Path>);
 
-impl Bases {
-    fn add(&mut self, base: &Path) {
+impl<'a> Bases<'a> {
+    fn add(&mut self, base: &'a Path) {
         if self
             .0
             .iter()
             .all(|known| known.as_os_str() != base.as_os_str())
         {
-            self.0.push(base.to_owned());
+            self.0.push(base);
         }
     }
 }

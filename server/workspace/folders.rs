@@ -113,8 +113,28 @@ impl Folders {
         path::ancestors(path).take_while(|folder| !self.root.is_within(folder))
     }
 
+    /// The names of those, which are all that most questions need.
+    fn names<'a>(&self, path: &'a Path) -> impl Iterator<Item = &'a str> + use<'a> {
+        let mut shared = &*self.root;
+        while !path.is_within(shared)
+            && let Some(above) = shared.parent()
+        {
+            shared = above;
+        }
+        path::names_below(
+            if path.is_within(shared) {
+                shared
+            } else {
+                Path::new("")
+            },
+            path,
+        )
+    }
+
     /// The output folder that is or holds a path.
     pub fn output_folder_of<'a>(&'a self, path: &'a Path) -> Option<&'a Path> {
+        self.names(path)
+            .find(|name| self.config.is_output_folder(name))?;
         let outputs = self
             .above(path)
             .filter(|folder| self.config.is_output_folder(path::name(folder)));
@@ -128,32 +148,33 @@ impl Folders {
 
     /// The folder of the removed stage that is or holds a path.
     pub fn removed_stage_of<'a>(&'a self, path: &'a Path) -> Option<&'a Path> {
+        if !path.to_string_lossy().contains(REMOVED_STAGES) {
+            return None;
+        }
         self.above(path)
             .find(|folder| path::name(path::parent(folder)) == REMOVED_STAGES)
     }
 
     /// Whether a run made this file. Such a file is never checked or rewritten.
     pub fn is_product(&self, file: &Path) -> bool {
-        self.output_folder_of(file).is_some()
-            || self.above(file).any(|folder| path::name(folder) == "runs")
+        self.output_folder_of(file).is_some() || self.names(file).any(|name| name == "runs")
     }
 
     /// Whether it lies where a person drops each run's material.
     pub fn is_in_input_folder(&self, path: &Path) -> bool {
-        self.above(path)
-            .any(|folder| self.config.is_input_folder(path::name(folder)))
+        self.names(path)
+            .any(|name| self.config.is_input_folder(name))
     }
 
     /// Whether it lies in a `references/` folder, or in one that the settings call the same.
     pub fn is_in_references(&self, path: &Path) -> bool {
-        self.above(path)
-            .any(|folder| self.config.is_reference_folder(path::name(folder)))
+        self.names(path)
+            .any(|name| self.config.is_reference_folder(name))
     }
 
     /// Whether it lies in any of the method's folders for Layer 3.
     pub fn is_reference(&self, path: &Path) -> bool {
-        self.above(path)
-            .any(|folder| self.holds_references(path::name(folder)))
+        self.names(path).any(|name| self.holds_references(name))
     }
 
     pub(super) fn holds_references(&self, name: &str) -> bool {

@@ -234,8 +234,13 @@ impl Layout {
 
     /// The innermost stage that is or holds a path.
     pub fn stage_of(&self, path: &Path) -> Option<&Stage> {
-        let mut folders = path::ancestors(path).take_while(|folder| folder.is_within(&self.root));
-        Some(&self.stages[folders.find_map(|folder| self.position_of(folder))?])
+        let folders = path::ancestors(path).take_while(|folder| folder.is_within(&self.root));
+        // A name is looked up far sooner than a path.
+        let names = path::names_below(&self.root, path).rev();
+        let mut alike = folders
+            .zip(names)
+            .filter(|(_, name)| self.by_stage_name.contains_key(*name));
+        Some(&self.stages[alike.find_map(|(folder, _)| self.position_of(folder))?])
     }
 
     /// The stages, a slice for each folder that holds some.

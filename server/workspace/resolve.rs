@@ -155,7 +155,7 @@ impl Resolver {
         // Anything at all may yet be written in an output folder, so one that the row names must not take in a
         // path whose first folder is there from a usual base.
         if walks.iter().any(|walk| walk.depth(written) > 0) {
-            walks.retain(|walk| walk.depth(written) > 0 || bases.contains(&walk.base));
+            walks.retain(|walk| walk.depth(written) > 0 || bases.contains(&&*walk.base));
         }
         if let Some(found) = self
             .by_name(query, &bases)
@@ -194,37 +194,33 @@ impl Resolver {
     /// Follows a path name by name from a folder that exists, as far as it goes.
     pub fn walk(&self, base: &Path, written: &str) -> Resolution {
         let target = path::join(base, written);
-        let mut reached = base.to_owned();
-        for _ in path::segments(written).filter(|name| *name == "..") {
-            reached.pop();
-        }
+        let ups = path::segments(written).filter(|name| *name == "..");
+        let start = ups.fold(base, |folder, _| path::parent(folder));
+        let mut reached = path::with_room(start, written.len());
         let mut state = State::Folder;
-        let mut names = path::names_below(&reached, &target);
-        while let Some(name) = names.next() {
+        let mut names = path::names_below(start, &target);
+        let mut missing = None;
+        for name in names.by_ref() {
             let listing = self.files.listing(&reached);
             let Some(entry) = listing.get(name) else {
-                let mut path = reached.clone();
-                path::push(&mut path, name.as_ref());
-                names.for_each(|name| path::push(&mut path, name.as_ref()));
-                return Resolution {
-                    state: State::Missing,
-                    base: base.to_owned(),
-                    path,
-                    reached,
-                    by_name: false,
-                };
+                (state, missing) = (State::Missing, Some(name));
+                break;
             };
-            reached.push(&*entry.name);
+            path::push(&mut reached, (*entry.name).as_ref());
             state = if entry.is_folder {
                 State::Folder
             } else {
                 State::File
             };
         }
+        let mut path = path::with_room(&reached, written.len());
+        for name in missing.into_iter().chain(names) {
+            path::push(&mut path, name.as_ref());
+        }
         Resolution {
             state,
             base: base.to_owned(),
-            path: reached.clone(),
+            path,
             reached,
             by_name: false,
         }
@@ -291,7 +287,7 @@ impl Resolver {
     }
 
     /// What a name alone stands for: a file without its `.md`, a promised output, or any file of that name.
-    fn by_name(&self, query: Query, bases: &[PathBuf]) -> Option<Resolution> {
+    fn by_name(&self, query: Query, bases: &[&Path]) -> Option<Resolution> {
         let Query {
             reference,
             reading,

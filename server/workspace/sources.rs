@@ -161,7 +161,8 @@ impl Workspace {
             kind: self.kind_of(file),
             stage: self.layout.stage_of(file),
         };
-        usual_bases(&self.files, written, origin)
+        let bases = usual_bases(&self.files, written, origin);
+        bases.into_iter().map(Path::to_owned).collect()
     }
 
     fn kind_of(&self, file: &Path) -> FileKind {
