@@ -1,0 +1,120 @@
+//! Whether a path that does not exist is fine all the same, as a pattern or as an output that is still to come.
+
+use std::cmp::Reverse;
+
+use super::resolution::{Resolution, State};
+use super::resolve::{Query, Resolver};
+use crate::model::pattern;
+use crate::path::{self, Within};
+use crate::reading::Role;
+
+impl Resolver {
+    /// Of the walks that did not arrive, the one that is sound all the same.
+    pub(super) fn best_sound(&self, walks: &[Resolution], query: Query) -> Option<Resolution> {
+        // Of equals, the first base is wanted.
+        let rank = |at: usize, is_unwritten: bool| {
+            let walk = &walks[at];
+            let in_own_stage = query
+                .origin
+                .stage
+                .is_some_and(|stage| walk.path.is_within(&stage.folder));
+            (
+                self.has_matches(walk),
+                is_unwritten,
+                is_unwritten && in_own_stage,
+                walk.depth(&query.reference.path),
+                Reverse(at),
+            )
+        };
+        // Soundness is slow to judge, so the walks that could rank highest go first.
+        let mut highest: Vec<_> = (0..walks.len()).map(|at| (rank(at, true), at)).collect();
+        highest.sort();
+        let mut best = None;
+        for (bound, at) in highest.into_iter().rev() {
+            if best.as_ref().is_some_and(|(known, _, _)| *known > bound) {
+                break;
+            }
+            let Some(state) = self.soundness(&walks[at], query) else {
+                continue;
+            };
+            let own = rank(at, state == State::Unwritten);
+            if best.as_ref().is_none_or(|(known, _, _)| own > *known) {
+                best = Some((own, at, state));
+            }
+        }
+        let (_, at, state) = best?;
+        Some(Resolution {
+            state,
+            ..walks[at].clone()
+        })
+    }
+
+    fn has_matches(&self, walk: &Resolution) -> bool {
+        let Some(first) = walk
+            .unreached()
+            .next()
+            .filter(|name| pattern::is_pattern(name))
+        else {
+            return false;
+        };
+        let listing = self.files.listing(&walk.reached);
+        listing
+            .names()
+            .any(|name| !name.starts_with('.') && pattern::matches(first, name))
+    }
+
+    /// Whether a walk that stopped short is fine all the same: at a pattern, or at an output that is still to come.
+    pub fn soundness(&self, walk: &Resolution, query: Query) -> Option<State> {
+        let next = walk.unreached().next()?;
+        // What a removed stage never wrote is for `removed-stage` to report.
+        if self.stops_in_output_folder(walk, next)
+            || self.folders.removed_stage_of(&walk.reached).is_some()
+        {
+            return Some(State::Unwritten);
+        }
+        if pattern::is_pattern(next) {
+            return Some(State::Pattern);
+        }
+        let is_name_alone = query.reference.is_bare_name() && !query.reference.path.ends_with('/');
+        if is_name_alone || matches!(query.reading.role, Role::Example | Role::Excluded) {
+            return None;
+        }
+        let is_mistaken = || self.stops_at_a_lost_stage(walk) || self.stops_at_a_typo(walk);
+        (self.is_promised(walk, next) && !is_mistaken()).then_some(State::Unwritten)
+    }
+
+    fn stops_in_output_folder(&self, walk: &Resolution, next: &str) -> bool {
+        let Some(output) = self.folders.output_folder_of(&walk.path) else {
+            return false;
+        };
+        if walk.reached.is_within(output) {
+            return true;
+        }
+        let stage = self.contracts.stage_at(&walk.reached);
+        stage.is_some_and(|stage| {
+            stage.folder == path::parent(output)
+                && self.outputs.declares_output_folder(&stage, next)
+        })
+    }
+
+    fn is_promised(&self, walk: &Resolution, next: &str) -> bool {
+        let has_pattern = walk.unreached().any(pattern::is_pattern);
+        if let Some(promise) = self.outputs.promise_for(&walk.path) {
+            // A promise to write into a folder that is there already excuses no file that is named in it.
+            let is_in_existing_folder = promise.is_folder
+                && promise
+                    .places
+                    .iter()
+                    .any(|place| walk.reached.is_within(place));
+            return has_pattern
+                || !is_in_existing_folder
+                || promise.place().is_within(&promise.stage.folder);
+        }
+        let wanted = if has_pattern {
+            path::join(&walk.reached, next)
+        } else {
+            walk.path.clone()
+        };
+        path::extension(path::name(&wanted)).is_none() && self.outputs.is_made_on_the_way(&wanted)
+    }
+}
