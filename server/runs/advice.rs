@@ -1,7 +1,8 @@
 //! What to do next in a run, and which run is meant when none is named.
 
 use super::facts::Facts;
-use super::status::{Blocker, Review, Run, StageState, Standing, Status};
+use super::standing::{Blocker, Review, StageState, Standing};
+use super::status::{Run, Status};
 use crate::words;
 use crate::workspace::{Stage, Unit, Workspace, Zone};
 

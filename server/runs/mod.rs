@@ -3,9 +3,11 @@
 mod advice;
 mod change;
 mod facts;
+mod judge;
 mod needs;
 mod reads;
 pub mod record;
+mod standing;
 mod status;
 mod written;
 
@@ -13,7 +15,8 @@ pub use advice::{choose_for, shut_gate};
 pub use change::changed_since;
 pub use facts::Facts;
 pub use reads::{Hasher, hash_of_text};
-pub use status::{Review, Run, StageState, Standing, Status};
+pub use standing::{Review, StageState, Standing};
+pub use status::{Run, Status};
 pub use written::{has_any, outputs_of, writer_of};
 
 #[cfg(test)]

@@ -1,0 +1,53 @@
+//! Where one stage stands in one run.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StageState {
+    Waiting,
+    #[default]
+    Ready,
+    Complete,
+    Stale,
+}
+
+impl StageState {
+    pub fn name(self) -> &'static str {
+        ["waiting", "ready", "complete", "stale"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Review {
+    Due,
+    Approved,
+}
+
+/// The first thing that can be done for a stage that cannot run. A number is a stage's place in the workspace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blocker {
+    /// A file that a person has to supply: to the stage itself, or to one that it waits for.
+    Material(Option<usize>),
+    Run(usize),
+    Approval(usize),
+}
+
+/// Where one stage stands.
+#[derive(Clone, Debug, Default)]
+pub struct Standing {
+    pub state: StageState,
+    /// Why it is waiting or stale, or what it lacks.
+    pub reason: Option<String>,
+    pub outputs: Vec<PathBuf>,
+    /// What it promised and has not written, once it has written something.
+    pub lacking: Vec<String>,
+    pub review: Option<Review>,
+    /// Whether a record decided if it is stale.
+    pub is_recorded: bool,
+    /// What has to happen first, if it is waiting, or is stale and lacks something that it needs to run again.
+    pub blocker: Option<Blocker>,
+}
