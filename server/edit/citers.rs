@@ -150,29 +150,17 @@ fn split(
             "`{place}` cites this section together with others that stay; cite it in a row or bullet of its own first"
         );
     };
-    let joint = if source.text[..cited.start].ends_with('"') {
-        "\", \""
-    } else {
-        ", "
-    };
+    let is_quoted = source.text[..cited.start].ends_with('"');
     let names = |is_wanted: &dyn Fn(Span) -> bool| {
-        let mut names: Vec<String> = Vec::new();
-        let mut end = 0;
-        for heading in file.headings() {
-            if heading.section.start >= end
-                && selected.iter().any(|span| span.covers(heading.section))
-                && is_wanted(heading.section)
-            {
-                end = heading.section.end;
-                let title = &file.text[heading.title];
-                names.push(if first.is_fragment() {
-                    section::fragment(title)
-                } else {
-                    section::plain(title)
-                });
-            }
-        }
-        names.join(joint)
+        let is_cited = |section: Span| selected.iter().any(|span| span.covers(section));
+        let titles = outermost_titles(file, |section| is_cited(section) && is_wanted(section));
+        let spell = if first.is_fragment() {
+            section::fragment
+        } else {
+            section::plain
+        };
+        let spelled: Vec<String> = titles.into_iter().map(spell).collect();
+        spelled.join(if is_quoted { "\", \"" } else { ", " })
     };
     for cut in &touched {
         let mut copy = Plan::default();
@@ -194,6 +182,18 @@ fn split(
         plan.replace(&source.document, cited, names(&|section| !is_cut(section)));
     }
     Ok(())
+}
+
+/// The titles of the wanted sections, without those that lie inside another.
+fn outermost_titles(file: &Source, is_wanted: impl Fn(Span) -> bool) -> Vec<&str> {
+    let (mut titles, mut end) = (Vec::new(), 0);
+    for heading in file.headings() {
+        if heading.section.start >= end && is_wanted(heading.section) {
+            end = heading.section.end;
+            titles.push(&file.text[heading.title]);
+        }
+    }
+    titles
 }
 
 /// Adds the new file wherever the old one is loaded whole.

@@ -100,20 +100,6 @@ impl<'a> Mentions<'a> {
     /// Searches the files that are not markdown, and adds all that was found to the plan.
     pub fn finish(mut self, plan: &mut Plan) {
         let workspace = self.workspace;
-        let mut notes = Vec::new();
-        let is_other_workspace = |file: &Path| {
-            !workspace.layout.owns(file)
-                && file
-                    .ancestors()
-                    .skip(1)
-                    .take_while(|folder| !workspace.root().is_within(folder))
-                    .any(|folder| {
-                        workspace
-                            .index
-                            .listing(folder)
-                            .has_file(crate::model::CONTEXT)
-                    })
-        };
         let mut folders = BTreeSet::from([workspace.project.clone()]);
         let files = workspace
             .index
@@ -126,7 +112,7 @@ impl<'a> Mentions<'a> {
             .filter(|file| !workspace.folders.is_product(file))
         {
             let is_markdown = path::is_markdown(path::name(file));
-            if !is_markdown && is_other_workspace(file) {
+            if !is_markdown && is_in_another_workspace(workspace, file) {
                 continue;
             }
             let document = match Index::read_afresh(file) {
@@ -147,21 +133,8 @@ impl<'a> Mentions<'a> {
                 .collect();
             spans.into_iter().for_each(|span| self.add(&document, span));
         }
-        for listing in folders.iter().map(|folder| workspace.index.listing(folder)) {
-            for (link, target) in listing.entries.iter().filter_map(|entry| {
-                Some((listing.folder.join(&*entry.name), entry.link.as_deref()?))
-            }) {
-                let (new_link, new_target) = (plan.moved(&link), plan.moved(target));
-                if path::relative(&listing.folder, target)
-                    != path::relative(path::parent(&new_link), &new_target)
-                {
-                    notes.push(format!(
-                        "`{}` is a symbolic link; point it at `{}` by hand",
-                        workspace.show(&new_link),
-                        workspace.show(&new_target)
-                    ));
-                }
-            }
+        for folder in &folders {
+            note_broken_links(workspace, folder, plan);
         }
         unsearched.extend(search(&workspace.index, &workspace.project).unsearched);
         let describe = |(path, why): &(PathBuf, String)| {
@@ -169,13 +142,47 @@ impl<'a> Mentions<'a> {
         };
         if !unsearched.is_empty() {
             let lines = first_few(unsearched.iter().map(describe), unsearched.len());
-            notes.push(format!(
+            plan.notes.push(format!(
                 "{} could not be searched, and may still have the old names:{lines}",
                 words::count(unsearched.len(), "path")
             ));
         }
-        plan.notes.extend(notes);
         plan.mentions.extend(self.found.into_values());
+    }
+}
+
+fn is_in_another_workspace(workspace: &Workspace, file: &Path) -> bool {
+    let above = path::parent(file).ancestors();
+    let mut beside = above.take_while(|folder| !workspace.root().is_within(folder));
+    !workspace.layout.owns(file)
+        && beside.any(|folder| {
+            workspace
+                .index
+                .listing(folder)
+                .has_file(crate::model::CONTEXT)
+        })
+}
+
+/// Names each symbolic link of a folder that would no longer lead where it does.
+fn note_broken_links(workspace: &Workspace, folder: &Path, plan: &mut Plan) {
+    let listing = workspace.index.listing(folder);
+    for entry in &listing.entries {
+        let Some(target) = entry.link.as_deref() else {
+            continue;
+        };
+        let (new_link, new_target) = (
+            plan.moved(&listing.folder.join(&*entry.name)),
+            plan.moved(target),
+        );
+        if path::relative(&listing.folder, target)
+            != path::relative(path::parent(&new_link), &new_target)
+        {
+            plan.notes.push(format!(
+                "`{}` is a symbolic link; point it at `{}` by hand",
+                workspace.show(&new_link),
+                workspace.show(&new_target)
+            ));
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::relocate::{finish, fix_paths};
 use super::{Plan, carry, names};
 use crate::error::Result;
 use crate::model::pattern;
-use crate::workspace::Workspace;
+use crate::workspace::{Promise, Workspace};
 use crate::{path, refuse, words};
 
 /// Whether a path is, blanks and all, one that a contract promises to write.
@@ -43,72 +43,38 @@ pub fn rename_output(workspace: &Workspace, from: &Path, to: &Path) -> Result<Pl
         from: workspace.show(from),
         to: workspace.show(to),
         root: workspace.root(),
+        others: other_outputs(workspace, from),
     };
     renaming.check()?;
-    let promises = workspace
-        .stages()
-        .iter()
-        .flat_map(|stage| workspace.outputs.promises(stage).to_vec());
-    let others: Vec<_> = promises
-        .filter(|promise| {
-            !promise.is_folder
-                && !promise
-                    .places
-                    .iter()
-                    .any(|place| is_spelled_alike(place, from))
-        })
-        .collect();
-    if let Some(taken) = others
-        .iter()
-        .find(|promise| is_spelled_alike(promise.place(), to))
-    {
-        refuse!(
-            "`{}` promises `{}` already; choose another name",
-            taken.stage.name(),
-            renaming.to
-        );
-    }
-    // `[slug].md` fits `site-notes.md` too, which is `[slug]-notes.md`'s.
-    let fixed_length = |name: &str| pattern::fill(name, |_| Some(String::new())).len();
-    let is_anothers = |path: &Path| {
-        others.iter().any(|promise| {
-            promise.covers(path)
-                && fixed_length(promise.name()) > fixed_length(path::name(from))
-                && pattern::fillings(promise.name(), path::name(path)).is_some()
-        })
-    };
-    let rename = |path: &Path| {
-        Some((
-            path.to_owned(),
-            renaming.of(path).filter(|_| !is_anothers(path))?,
-        ))
-    };
 
     let files = workspace.files.files_fitting(from);
-    let real: BTreeMap<PathBuf, PathBuf> = files
+    let moves: BTreeMap<PathBuf, PathBuf> = files
         .iter()
-        .filter_map(|file| file.ancestors().find_map(rename))
+        .filter_map(|file| renaming.move_for(file))
         .collect();
     // Paths follow the name wherever it is written, whether or not a file has it.
-    let mut all = real.clone();
-    all.insert(from.to_owned(), to.to_owned());
-    all.extend(
-        workspace
-            .links()
-            .filter(|link| link.to.is_sound())
-            .filter_map(|link| link.to.path.ancestors().find_map(rename))
-            .filter(|(old, _)| old != from),
-    );
-    let mut plan = fix_paths(workspace, all.into_iter().collect(), &|_| None);
-    plan.moves = real.into_iter().filter(|(old, new)| old != new).collect();
+    let mut followed = moves.clone();
+    for link in workspace.links().filter(|link| link.to.is_sound()) {
+        followed.extend(renaming.move_for(&link.to.path));
+    }
+    followed.insert(from.to_owned(), to.to_owned());
+
+    let mut plan = fix_paths(workspace, followed.into_iter().collect(), &|_| None);
+    plan.moves = moves.into_iter().filter(|(old, new)| old != new).collect();
     carry::move_records(workspace, &mut plan);
-    finish(
-        workspace,
-        plan.titled(format!(
-            "Rename the output `{}` to `{}`",
-            renaming.from, renaming.to
-        )),
-    )
+    let title = format!("Rename the output `{}` to `{}`", renaming.from, renaming.to);
+    finish(workspace, plan.titled(title))
+}
+
+/// The promises of every file but this one.
+fn other_outputs(workspace: &Workspace, output: &Path) -> Vec<Promise> {
+    let mut promises = Vec::new();
+    for stage in workspace.stages() {
+        promises.extend_from_slice(&workspace.outputs.promises(stage));
+    }
+    let is_it = |place: &PathBuf| is_spelled_alike(place, output);
+    promises.retain(|promise| !promise.is_folder && !promise.places.iter().any(is_it));
+    promises
 }
 
 /// Two patterns, written from `root`.
@@ -116,6 +82,8 @@ struct Renaming<'a> {
     from: String,
     to: String,
     root: &'a Path,
+    /// The outputs that keep their names.
+    others: Vec<Promise>,
 }
 
 impl Renaming<'_> {
@@ -131,8 +99,36 @@ impl Renaming<'_> {
                 "the new name needs as many blanks as the old one, which has {wanted}, so that each run keeps a file of its own"
             );
         }
+        let to = path::join(self.root, &self.to);
+        if let Some(taken) = self
+            .others
+            .iter()
+            .find(|promise| is_spelled_alike(promise.place(), &to))
+        {
+            refuse!(
+                "`{}` promises `{}` already; choose another name",
+                taken.stage.name(),
+                self.to
+            );
+        }
         let mut new_names = path::segments(&self.to).filter(|name| *name != "..");
         new_names.try_for_each(|name| names::check(&pattern::fill(name, |_| Some("x".to_owned()))))
+    }
+
+    /// The move that takes a path along: its own, or that of a folder above it.
+    fn move_for(&self, path: &Path) -> Option<(PathBuf, PathBuf)> {
+        let mut candidates = path.ancestors().filter(|old| !self.is_anothers(old));
+        candidates.find_map(|old| Some((old.to_owned(), self.of(old)?)))
+    }
+
+    /// `[slug].md` fits `site-notes.md` too, which is `[slug]-notes.md`'s.
+    fn is_anothers(&self, path: &Path) -> bool {
+        let fixed_length = |name: &str| pattern::fill(name, |_| Some(String::new())).len();
+        self.others.iter().any(|promise| {
+            promise.covers(path)
+                && fixed_length(promise.name()) > fixed_length(path::name(self.from.as_ref()))
+                && pattern::fillings(promise.name(), path::name(path)).is_some()
+        })
     }
 
     /// The new path of one that fits the old pattern.

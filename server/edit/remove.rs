@@ -26,34 +26,7 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
     let archived = place_in_archive(workspace, stage);
     let mut moves = vec![(stage.folder.clone(), archived.clone())];
     moves.extend(close_gap(workspace, stage));
-    let exception = |link: Link| {
-        let leads_in = link.to.path.is_within(&stage.folder);
-        let is_a_handoff = link.source.kind == FileKind::Contract
-            && link.reading.is_input()
-            && workspace.outputs.producer_of(&link.to.path).as_ref() == Some(stage);
-        let fits_it = !leads_in
-            && !link.to.exists()
-            && link.to.unreached().next().is_some_and(|name| {
-                link.to.reached == stage.group() && pattern::matches(name, stage.name())
-            });
-        // In a file that is checked, a path that was left as it is would be an error.
-        let is_checked = link.source.kind != FileKind::Other;
-        let is_used = link.reading.is_used();
-        let is_meant = link.reference.is_link()
-            || if link.reference.is_bare_name() {
-                is_checked && is_used
-            } else {
-                is_checked || is_used
-            };
-        if link.source.path.is_within(&stage.folder) || (is_a_handoff && !hands_on) {
-            Some(Respelling::Same)
-        } else if fits_it || (leads_in && !is_meant) {
-            Some(Respelling::ByHand)
-        } else {
-            // What still leads into the stage goes on working, and `removed-stage` keeps it in sight.
-            None
-        }
-    };
+    let exception = |link: Link| exception(workspace, stage, link, hands_on);
     let mut plan = fix_paths(workspace, moves, &exception)
         .titled(format!("Remove the stage `{}`", stage.name()));
     plan.mentions
@@ -90,6 +63,45 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
         ));
     }
     finish(workspace, plan)
+}
+
+/// What becomes of a path that is not to follow a removed stage into the archive.
+fn exception(
+    workspace: &Workspace,
+    stage: &Stage,
+    link: Link,
+    hands_on: bool,
+) -> Option<Respelling> {
+    let Link {
+        source,
+        reference,
+        reading,
+        to,
+        ..
+    } = link;
+    let is_a_handoff = source.kind == FileKind::Contract
+        && reading.is_input()
+        && workspace.outputs.producer_of(&to.path).as_ref() == Some(stage);
+    if source.path.is_within(&stage.folder) || (is_a_handoff && !hands_on) {
+        return Some(Respelling::Same);
+    }
+    if !to.path.is_within(&stage.folder) {
+        let next = to
+            .unreached()
+            .next()
+            .filter(|_| to.reached == stage.group());
+        let fits_it = next.is_some_and(|name| pattern::matches(name, stage.name()));
+        return fits_it.then_some(Respelling::ByHand);
+    }
+    // In a file that is checked, a path that was left as it is would be an error.
+    let is_checked = source.kind != FileKind::Other;
+    let is_meant = if reference.is_bare_name() {
+        is_checked && reading.is_used()
+    } else {
+        is_checked || reading.is_used()
+    };
+    // What still leads into the stage goes on working, and `removed-stage` keeps it in sight.
+    (!is_meant && !reference.is_link()).then_some(Respelling::ByHand)
 }
 
 /// A row may say more than where a stage is, so what is taken out goes to the archive too.

@@ -9,6 +9,7 @@ use crate::model::folder_map::tree_prefix;
 use crate::model::{CONTEXT, Form, StageName};
 use crate::path::{self, Within};
 use crate::reading::{Column, Place, Role, columns};
+use crate::syntax::Heading;
 use crate::syntax::Table;
 use crate::text::{Span, line_spans};
 use crate::workspace::{Link, Source, Stage, Workspace};
@@ -37,52 +38,19 @@ struct StageList<'a> {
     lines: Vec<Line<'a>>,
 }
 
+/// The tables, lists and drawn trees of a file that name most of a group's stages.
 fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> Vec<StageList<'a>> {
     let siblings = workspace.layout.siblings(group);
     let links: Vec<Link> = source.links().collect();
     let mut lists: Vec<(Holder, StageList)> = Vec::new();
     for entry in links.chunk_by(|a, b| a.reference.entry == b.reference.entry) {
-        let span = entry[0].reference.entry;
-        let pairs = || {
-            entry
-                .iter()
-                .filter(|link| link.reading.role != Role::Excluded)
-                .flat_map(|link| siblings.iter().map(move |stage| (stage, *link)))
-        };
-        let is_drawn = entry[0].reference.form == Form::Drawn;
-        let routed = pairs().find(|(stage, link)| {
-            if is_drawn {
-                link.to.path == stage.folder
-            } else {
-                link.routes_to(stage) && link.reading.role != Role::Example
-            }
-        });
-        // A row of loads is about the latest stage that it names, and reads from the earlier ones.
-        let loaded = || {
-            pairs()
-                .filter(|(stage, link)| {
-                    link.reading.place == Place::Loads && link.to.path.is_within(&stage.folder)
-                })
-                .max_by_key(|(stage, _)| &stage.folder)
-        };
-        let Some((stage, link)) = routed.or_else(loaded) else {
+        let Some((stage, link)) = stage_of_entry(entry, siblings) else {
             continue;
         };
-        let outline = source.outline();
-        let table = outline
-            .tables()
-            .find(|table| table.rows.iter().any(|row| row.span == span));
-        if !is_drawn
-            && table.is_none()
-            && !outline
-                .texts()
-                .any(|text| text.span == span && text.marker.is_some())
-        {
-            continue;
-        }
-        // A rule that speaks of a stage is no entry in a list of stages.
-        let is_in_passing = !link.reading.is_leading() && !link.reading.is_followed();
-        if !is_drawn && table.is_none() && is_in_passing && !is_labelled(source, link) {
+        let span = link.reference.entry;
+        let mut tables = source.outline().tables();
+        let table = tables.find(|table| table.rows.iter().any(|row| row.span == span));
+        if table.is_none() && !is_drawn(link) && !is_listing_bullet(source, link) {
             continue;
         }
         let line = Line {
@@ -90,25 +58,25 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
             link,
             span: with_children(source, span, table.is_none()),
         };
-        let list = match table {
+        let is_above = |heading: &Heading| heading.span.start < span.start;
+        let holder = match table {
             Some(table) => Holder::Table(table.rows[0].span),
-            None => Holder::Section(
-                outline
-                    .headings
-                    .partition_point(|heading| heading.span.start < span.start),
-            ),
+            None => Holder::Section(source.headings().partition_point(is_above)),
         };
-        match lists.last_mut().filter(|(last, stage_list)| {
-            *last == list && (stage_list.lines[0].link.reference.form == Form::Drawn) == is_drawn
-        }) {
-            Some((_, stage_list))
-                if stage_list
+        match lists.last_mut() {
+            Some((last, list))
+                if *last == holder && is_drawn(list.lines[0].link) == is_drawn(link) =>
+            {
+                let is_a_child = list
                     .lines
                     .last()
-                    .is_some_and(|last| last.span.overlaps(line.span)) => {}
-            Some((_, stage_list)) => stage_list.lines.push(line),
-            None => lists.push((
-                list,
+                    .is_some_and(|last| last.span.overlaps(line.span));
+                if !is_a_child {
+                    list.lines.push(line);
+                }
+            }
+            _ => lists.push((
+                holder,
                 StageList {
                     source,
                     table,
@@ -117,18 +85,47 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
             )),
         }
     }
-    let lists_most = |stage_list: &StageList| {
-        2 * siblings
-            .iter()
-            .filter(|stage| stage_list.lines.iter().any(|line| line.stage == *stage))
-            .count()
-            >= siblings.len().max(if siblings.len() > 2 { 3 } else { 1 })
+    let has_most = |list: &StageList| {
+        let is_listed = |stage: &&Stage| list.lines.iter().any(|line| line.stage == *stage);
+        2 * siblings.iter().filter(is_listed).count() >= siblings.len().max(1)
     };
     lists
         .into_iter()
-        .map(|(_, stage_list)| stage_list)
-        .filter(lists_most)
+        .map(|(_, list)| list)
+        .filter(has_most)
         .collect()
+}
+
+fn is_drawn(link: Link) -> bool {
+    link.reference.form == Form::Drawn
+}
+
+/// The stage that a row, a bullet or a branch is about, with the path that says so.
+fn stage_of_entry<'a>(entry: &[Link<'a>], siblings: &'a [Stage]) -> Option<(&'a Stage, Link<'a>)> {
+    let links = entry
+        .iter()
+        .filter(|link| link.reading.role != Role::Excluded);
+    let pairs = links.flat_map(|link| siblings.iter().map(move |stage| (stage, *link)));
+    let routed = pairs.clone().find(|(stage, link)| {
+        if is_drawn(entry[0]) {
+            link.to.path == stage.folder
+        } else {
+            link.routes_to(stage) && link.reading.role != Role::Example
+        }
+    });
+    // A row of loads is about the latest stage that it names, and reads from the earlier ones.
+    let loaded = pairs.filter(|(stage, link)| {
+        link.reading.place == Place::Loads && link.to.path.is_within(&stage.folder)
+    });
+    routed.or_else(|| loaded.max_by_key(|(stage, _)| &stage.folder))
+}
+
+/// A rule that speaks of a stage is no entry in a list of stages.
+fn is_listing_bullet(source: &Source, link: Link) -> bool {
+    let mut texts = source.outline().texts();
+    let is_a_bullet = texts.any(|text| text.span == link.reference.entry && text.marker.is_some());
+    is_a_bullet
+        && (link.reading.is_leading() || link.reading.is_followed() || is_labelled(source, link))
 }
 
 /// Whether only a label stands before a path: `Draft: `, `**Draft** (` or `Draft → `.

@@ -90,7 +90,7 @@ fn mv(workspace: &Workspace, from: &str, to: &str) -> Result<Plan> {
 }
 
 #[test]
-fn inserting_a_stage_mends_everything_and_says_what_it_could_not() {
+fn inserting_a_stage_fixes_everything_and_says_what_it_could_not() {
     let fixture = Fixture::new(PIPELINE);
     let plan = change(&fixture, |workspace| add_after_first(workspace, false));
     assert_eq!(fixture.alarms(), [""; 0]);
