@@ -103,25 +103,8 @@ impl Load {
     pub(super) fn add_link(&mut self, workspace: &Workspace, link: Link) {
         let Link { reference, to, .. } = link;
         let written = &link.source.text[reference.span];
-        if !to.path.is_within(&workspace.project) {
-            return self.leave_out(written, "outside the project");
-        }
-        if !workspace.files.is_inside(&to.reached) {
-            return self.leave_out(written, "a link to outside the project");
-        }
-        if reference.is_bare_name()
-            && path::extension(reference.name()).is_none()
-            && pattern::has_blank(reference.name())
-            && pattern::is_all_pattern(reference.name())
-        {
-            return self.leave_out(written, "not a file");
-        }
-        let namesakes = explain::namesakes(workspace, link).len();
-        if namesakes > 1 {
-            return self.leave_out(
-                written,
-                &format!("{namesakes} files have this name; give its path"),
-            );
+        if let Some(reason) = why_not_followed(workspace, link) {
+            return self.leave_out(written, &reason);
         }
         let expansion = expand_in_run(workspace, to);
         let (private, files): (Vec<_>, Vec<_>) = expansion
@@ -223,4 +206,23 @@ fn is_private(workspace: &Workspace, link: Link, file: &Path) -> bool {
     }
     // In a workspace that is ignored as a whole, that marks nothing out.
     !(is_ignored(&link.source.path) && path::is_markdown(path::name(file)))
+}
+
+/// Why a path leads to nothing that could be loaded, whatever is on the disk there.
+fn why_not_followed(workspace: &Workspace, link: Link) -> Option<String> {
+    let name = link.reference.name();
+    if !link.to.path.is_within(&workspace.project) {
+        return Some("outside the project".to_owned());
+    }
+    if !workspace.files.is_inside(&link.to.reached) {
+        return Some("a link to outside the project".to_owned());
+    }
+    let is_only_a_blank = path::extension(name).is_none()
+        && pattern::has_blank(name)
+        && pattern::is_all_pattern(name);
+    if link.reference.is_bare_name() && is_only_a_blank {
+        return Some("not a file".to_owned());
+    }
+    let namesakes = explain::namesakes(workspace, link).len();
+    (namesakes > 1).then(|| format!("{namesakes} files have this name; give its path"))
 }

@@ -84,32 +84,7 @@ impl<'a> Traced<'a> {
                 self.number_of(*line),
                 words::excerpt(&output.text[*line])
             );
-            for (at, step) in steps.iter().enumerate() {
-                let how = if at + 1 == steps.len() {
-                    "first appears in"
-                } else {
-                    "comes through"
-                };
-                let section = step
-                    .section
-                    .as_ref()
-                    .map(|section| format!(" § {section}"))
-                    .unwrap_or_default();
-                let place = format!(
-                    "{}:{}{section}",
-                    path::relative(base, &step.path),
-                    step.line()
-                );
-                let _ = writeln!(
-                    text,
-                    "       {how} {}: \"{}\"",
-                    paint(BOLD, place),
-                    words::excerpt(&step.document.text[step.shared])
-                );
-            }
-            if steps.is_empty() {
-                text += "       first appears here: nothing that the stage read shares its wording or figures\n";
-            }
+            text += &draw_steps(steps, base);
         }
         if self.untraced > 0 {
             let _ = writeln!(
@@ -171,4 +146,28 @@ impl<'a> Traced<'a> {
             "note": CAVEAT,
         }))
     }
+}
+
+fn draw_steps(steps: &[Step], base: &Path) -> String {
+    const INDENT: &str = "       ";
+    if steps.is_empty() {
+        return format!(
+            "{INDENT}first appears here: nothing that the stage read shares its wording or figures\n"
+        );
+    }
+    let mut text = String::new();
+    for (at, step) in steps.iter().enumerate() {
+        let how = if at + 1 == steps.len() {
+            "first appears in"
+        } else {
+            "comes through"
+        };
+        let mut place = format!("{}:{}", path::relative(base, &step.path), step.line());
+        if let Some(section) = &step.section {
+            place += &format!(" § {section}");
+        }
+        let shared = words::excerpt(&step.document.text[step.shared]);
+        let _ = writeln!(text, "{INDENT}{how} {}: \"{shared}\"", paint(BOLD, place));
+    }
+    text
 }
