@@ -116,15 +116,14 @@ fn hints_are_refreshed_when_a_file_that_they_count_changes() {
     let before = hints(&mut client);
     client.heard.clear();
     project.write(VOICE, "## Tone\nBe plain, and then be plainer still.\n");
-    // A refresh for the first check may still be on its way. Each turn uses one up, so this ends.
+    // A refresh for the first check may still be on its way.
     let is_a_refresh = |message: &Value| message["method"] == "workspace/inlayHint/refresh";
-    loop {
+    let has_new_hints = (0..5).any(|_| {
         client.wait("a refresh", |client| client.heard.iter().any(is_a_refresh));
         client.heard.retain(|message| !is_a_refresh(message));
-        if hints(&mut client) != before {
-            break;
-        }
-    }
+        hints(&mut client) != before
+    });
+    assert!(has_new_hints);
     client.wait("a refresh", |client| {
         client.has_heard("workspace/codeLens/refresh")
     });
