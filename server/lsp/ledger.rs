@@ -1,6 +1,6 @@
 //! What has been published, so that only what changed is sent again.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -12,48 +12,50 @@ pub type ByFile = BTreeMap<PathBuf, Vec<Diagnostic>>;
 pub struct Ledger {
     /// Each file's diagnostics, by who reported them. Workspaces may share a settings file.
     files: HashMap<PathBuf, BTreeMap<PathBuf, Vec<Diagnostic>>>,
-    reported: HashMap<PathBuf, Vec<PathBuf>>,
+    /// For each reporter and each rule, the files that have a diagnostic.
+    reported: HashMap<PathBuf, HashMap<String, HashSet<PathBuf>>>,
     changed: BTreeSet<PathBuf>,
 }
 
 impl Ledger {
     /// Replaces all that one workspace has reported.
-    pub fn record(&mut self, reporter: &Path, mut now: ByFile) {
-        let before = self.reported.remove(reporter).unwrap_or_default();
-        if !now.is_empty() {
-            self.reported
-                .insert(reporter.to_owned(), now.keys().cloned().collect());
+    pub fn record(&mut self, reporter: &Path, now: ByFile) {
+        self.update(reporter, now, |_| false);
+    }
+
+    /// The same, but what it reported under the rules that are `kept` stands. Those may be thousands, and cost nothing.
+    pub fn update(&mut self, reporter: &Path, mut now: ByFile, is_kept: impl Fn(&str) -> bool) {
+        let mut by_rule = self.reported.remove(reporter).unwrap_or_default();
+        for (_, files) in by_rule.extract_if(|rule, _| !is_kept(rule)) {
+            for file in files {
+                now.entry(file).or_default();
+            }
         }
-        for file in before {
-            now.entry(file).or_default();
-        }
-        for (file, diagnostics) in now {
+        for (file, mut diagnostics) in now {
+            for found in &diagnostics {
+                by_rule
+                    .entry(rule_of(found).to_owned())
+                    .or_default()
+                    .insert(file.clone());
+            }
             let by_reporter = self.files.entry(file.clone()).or_default();
-            if by_reporter.get(reporter).map_or(&[][..], Vec::as_slice) != diagnostics {
+            let before = by_reporter.remove(reporter).unwrap_or_default();
+            for old in before.iter().filter(|old| is_kept(rule_of(old))) {
+                if !diagnostics.contains(old) {
+                    diagnostics.push(old.clone());
+                }
+            }
+            if before != diagnostics {
                 self.changed.insert(file.clone());
             }
-            by_reporter.insert(reporter.to_owned(), diagnostics);
-            by_reporter.retain(|_, diagnostics| !diagnostics.is_empty());
-            if by_reporter.is_empty() {
+            if !diagnostics.is_empty() {
+                by_reporter.insert(reporter.to_owned(), diagnostics);
+            } else if by_reporter.is_empty() {
                 self.files.remove(&file);
             }
         }
-    }
-
-    /// Adds to `now` what a workspace last reported under the rules that are `wanted`.
-    pub fn carry_over(&self, reporter: &Path, wanted: impl Fn(&str) -> bool, now: &mut ByFile) {
-        for file in self.reported.get(reporter).into_iter().flatten() {
-            let before = self
-                .files
-                .get(file)
-                .and_then(|by_reporter| by_reporter.get(reporter));
-            for old in before.into_iter().flatten() {
-                let is_wanted =
-                    matches!(&old.code, Some(NumberOrString::String(rule)) if wanted(rule));
-                if is_wanted && now.get(file).is_none_or(|known| !known.contains(old)) {
-                    now.entry(file.clone()).or_default().push(old.clone());
-                }
-            }
+        if !by_rule.is_empty() {
+            self.reported.insert(reporter.to_owned(), by_rule);
         }
     }
 
@@ -92,6 +94,13 @@ impl Ledger {
     }
 }
 
+fn rule_of(diagnostic: &Diagnostic) -> &str {
+    match &diagnostic.code {
+        Some(NumberOrString::String(rule)) => rule,
+        _ => "",
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -108,8 +117,15 @@ mod tests {
     fn a_failed_rule_keeps_its_findings_and_the_others_move_on() {
         let mut ledger = Ledger::default();
         ledger.record("/w".as_ref(), found(&["fixed", "failed"]));
-        let mut now = found(&["new"]);
-        ledger.carry_over("/w".as_ref(), |rule| rule == "failed", &mut now);
-        assert_eq!(now, found(&["new", "failed"]));
+        ledger.update("/w".as_ref(), found(&["new"]), |rule| rule == "failed");
+        assert_eq!(
+            ledger.take_changed(),
+            Vec::from_iter(found(&["new", "failed"]))
+        );
+
+        ledger.update("/w".as_ref(), ByFile::new(), |rule| rule == "failed");
+        assert_eq!(ledger.take_changed(), Vec::from_iter(found(&["failed"])));
+        ledger.record("/w".as_ref(), ByFile::new());
+        assert_eq!(ledger.take_changed(), Vec::from_iter(found(&[])));
     }
 }

@@ -142,9 +142,8 @@ impl Worker {
             tracker.checked(root, None);
             return;
         };
-        let mut diagnostics = std::mem::take(&mut diagnosis.diagnostics);
-        ledger.carry_over(root, |rule| diagnosis.lacks(rule), &mut diagnostics);
-        ledger.record(root, diagnostics);
+        let diagnostics = std::mem::take(&mut diagnosis.diagnostics);
+        ledger.update(root, diagnostics, |rule| diagnosis.lacks(rule));
         tracker.checked(root, Some(diagnosis.outside));
         if diagnosis.wants_tokenizer {
             self.check_again_with_counts(root);
