@@ -133,17 +133,15 @@ impl Folders {
 
     /// The output folder that is or holds a path.
     pub fn output_folder_of<'a>(&'a self, path: &'a Path) -> Option<&'a Path> {
-        self.names(path)
-            .find(|name| self.config.is_output_folder(name))?;
-        let outputs = self
-            .above(path)
-            .filter(|folder| self.config.is_output_folder(path::name(folder)));
-        let outermost = outputs.last()?;
-        if self.is_in_references(outermost) {
-            None
-        } else {
-            Some(outermost)
+        let mut names = self.names(path);
+        let is_either = |name: &&str| {
+            self.config.is_reference_folder(name) || self.config.is_output_folder(name)
+        };
+        let outermost = names.find(is_either)?;
+        if self.config.is_reference_folder(outermost) {
+            return None;
         }
+        path::ancestors(path).nth(names.count())
     }
 
     /// The folder of the removed stage that is or holds a path.

@@ -8,44 +8,55 @@ use crate::model::pattern;
 use crate::path::{self, Within};
 use crate::reading::Role;
 
+/// How well a walk that stopped short fits. The first field counts most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    has_matches: bool,
+    is_unwritten: bool,
+    is_own_output: bool,
+    depth: usize,
+    /// The number of its base. Of equals, the first is wanted.
+    base: Reverse<usize>,
+}
+
 impl Resolver {
     /// Of the walks that did not arrive, the one that is sound all the same.
     pub(super) fn best_sound(&self, walks: &[Resolution], query: Query) -> Option<Resolution> {
-        // Of equals, the first base is wanted.
-        let rank = |at: usize, is_unwritten: bool| {
-            let walk = &walks[at];
-            let in_own_stage = query
+        let is_in_own_stage = |walk: &Resolution| {
+            query
                 .origin
                 .stage
-                .is_some_and(|stage| walk.path.is_within(&stage.folder));
-            (
-                self.has_matches(walk),
-                is_unwritten,
-                is_unwritten && in_own_stage,
-                walk.depth(&query.reference.path),
-                Reverse(at),
-            )
+                .is_some_and(|stage| walk.path.is_within(&stage.folder))
+        };
+        let at_best = |(at, walk)| Rank {
+            has_matches: self.has_matches(walk),
+            is_unwritten: true,
+            is_own_output: is_in_own_stage(walk),
+            depth: walk.depth(&query.reference.path),
+            base: Reverse(at),
         };
         // Soundness is slow to judge, so the walks that could rank highest go first.
-        let mut highest: Vec<_> = (0..walks.len()).map(|at| (rank(at, true), at)).collect();
-        highest.sort();
-        let mut best = None;
-        for (bound, at) in highest.into_iter().rev() {
-            if best.as_ref().is_some_and(|(known, _, _)| *known > bound) {
+        let mut bounds: Vec<Rank> = walks.iter().enumerate().map(at_best).collect();
+        bounds.sort();
+        let mut best: Option<(Rank, State)> = None;
+        for mut rank in bounds.into_iter().rev() {
+            if best.as_ref().is_some_and(|(known, _)| *known > rank) {
                 break;
             }
-            let Some(state) = self.soundness(&walks[at], query) else {
+            let Some(state) = self.soundness(&walks[rank.base.0], query) else {
                 continue;
             };
-            let own = rank(at, state == State::Unwritten);
-            if best.as_ref().is_none_or(|(known, _, _)| own > *known) {
-                best = Some((own, at, state));
+            if state != State::Unwritten {
+                (rank.is_unwritten, rank.is_own_output) = (false, false);
+            }
+            if best.as_ref().is_none_or(|(known, _)| rank > *known) {
+                best = Some((rank, state));
             }
         }
-        let (_, at, state) = best?;
+        let (rank, state) = best?;
         Some(Resolution {
             state,
-            ..walks[at].clone()
+            ..walks[rank.base.0].clone()
         })
     }
 
