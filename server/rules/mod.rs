@@ -95,7 +95,8 @@ pub static RULES: &[&Rule] = &[
     &naming::RULE,
 ];
 
-/// Those that look at every file or count tokens. In a large workspace, an editor runs them once typing pauses.
+/// Those that look at every file, judge the whole pipeline or count tokens. In a large workspace, an editor runs them
+/// once typing pauses.
 static SLOW_RULES: &[&Rule] = &[
     &unknown_placeholder::RULE,
     &unbalanced_conditional::RULE,
@@ -108,6 +109,10 @@ static SLOW_RULES: &[&Rule] = &[
     &duplicate_content::RULE,
     &reference_needs_stage::RULE,
     &naming::RULE,
+    &unused_output::RULE,
+    &dependency_cycle::RULE,
+    &stage_numbering::RULE,
+    &unrouted_stage::RULE,
 ];
 
 /// A check with all that explains it, so that `explain`, the docs and the tests have one source.
