@@ -58,7 +58,8 @@ def _behind_a_rename(plan: Plan, root: Path) -> Row:
             client.ask("textDocument/rename", place)
             times.append(type_once(client, file, breaks=count % 2 == 0))
             client.await_rest()
-    return within(f"keystroke behind a rename, slowest of {RENAMES}, 8,000 notes", max(times), 0.01)
+    remark = f"median {duration(median(times))}"
+    return within(f"keystroke behind a rename, slowest of {RENAMES}, 8,000 notes", max(times), 0.01, remark)
 
 
 def _streaming(plan: Plan, root: Path) -> Row:

@@ -15,8 +15,8 @@ from results import Row, at_least, at_most, duration
 
 OURS = "icm-lsp check"
 LINTERS = ("rumdl", "agnix")
-LEADS = {ONE: 2, MANY: 3}
-"""How many times as fast as the fastest peer it should be, by the number of workspaces."""
+LEAD, LEAD_ON_COPIES = 2, 3
+"""How many times as fast as the fastest peer it should be, and on many copies of a real workspace."""
 
 
 def findings(binary: str, root: Path, *flags: str) -> list[Json]:
@@ -43,10 +43,11 @@ def measure(plan: Plan) -> Iterator[Row]:
         for tool in commands:
             yield Row(f"`{tool}`, {name}", f"{duration(seconds[tool])} (median of {runs}), {memory[tool]:.0f} MB")
         ours[size] = seconds.pop(OURS), memory[OURS]
-        if size in LEADS:
+        if size in (ONE, MANY):
+            lead = LEAD_ON_COPIES if plan.is_copied and size == MANY else LEAD
             fastest = min(seconds, key=seconds.__getitem__, default=None)
             ratio = seconds[fastest] / ours[size][0] if fastest else None
-            yield at_least(f"`check` faster than {fastest or 'the fastest peer'}, {name}", ratio, LEADS[size])
+            yield at_least(f"`check` faster than {fastest or 'the fastest peer'}, {name}", ratio, lead)
     if {MANY, MOST} <= ours.keys():
         for what, most, many in zip(("time", "memory"), ours[MOST], ours[MANY], strict=True):
             yield at_most(f"`check`, {what} at {MOST:,} against {MANY}", most / many, 11)

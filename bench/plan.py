@@ -24,6 +24,8 @@ class Plan:
     folder: Path
     seed: int
     soak_steps: int
+    is_copied: bool
+    """Whether the trees hold copies of a real workspace."""
 
     @property
     def server(self) -> list[str]:

@@ -83,9 +83,8 @@ def run(chosen: argparse.Namespace, folder: Path) -> int:
     binary = str((chosen.binary or build()).resolve())
     sizes = sorted(set(chosen.sizes)) if ON_TREES.keys() & set(chosen.parts) else []
     peers = [peer for peer in chosen.peers if shutil.which(peer)]
-    plan = Plan(
-        binary, {size: folder / f"tree-{size}" for size in sizes}, peers, folder, chosen.seed, chosen.soak_steps
-    )
+    trees = {size: folder / f"tree-{size}" for size in sizes}
+    plan = Plan(binary, trees, peers, folder, chosen.seed, chosen.soak_steps, chosen.workspace is not None)
     notes = [
         setting(plan),
         *(f"{peer} is not on PATH, and was left out." for peer in chosen.peers if peer not in peers),
