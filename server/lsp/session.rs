@@ -50,6 +50,8 @@ pub struct Session {
     pub sent_renames: Vec<(Instant, PathBuf, PathBuf)>,
     /// The workspace that was last asked about. It answers again until anything changes.
     latest: Option<Rc<Workspace>>,
+    /// The one before it, if nothing but typing has happened since.
+    earlier: Option<Rc<Workspace>>,
     /// How often anything has changed.
     revision: usize,
 }
@@ -87,6 +89,7 @@ impl Session {
             changes: Changes::default(),
             touched: Touched::default(),
             latest: None,
+            earlier: None,
             revision: 0,
         }
     }
@@ -246,7 +249,12 @@ impl Session {
                 .is_none_or(|(before, now)| {
                     shape(&self.index, &before) != shape(&self.index, &now)
                 });
+        let earlier = self.latest.take().or(self.earlier.take());
+        let is_only_text = changes
+            .iter()
+            .all(|change| matches!(change, Change::Text(_)));
         self.take_in(changes, reshapes);
+        self.earlier = earlier.filter(|_| is_only_text && !reshapes);
         self.edited.insert(file);
     }
 
@@ -276,11 +284,14 @@ impl Session {
             .is_none_or(|latest| latest.root() != root)
         {
             let layout = self.tracker.layout(&self.index, root)?;
-            self.latest = Some(Rc::new(Workspace::new(
-                &self.index,
-                layout,
-                self.documents.root_of(root),
-            )));
+            let workspace = Workspace::new(&self.index, layout, self.documents.root_of(root));
+            // Only a large one is worth it, and that is checked afresh once typing pauses.
+            if let Some(earlier) = self.earlier.take()
+                && workspace.layout.is_large()
+            {
+                workspace.inherit(&earlier);
+            }
+            self.latest = Some(Rc::new(workspace));
         }
         self.latest.clone()
     }
@@ -312,7 +323,7 @@ impl Session {
     }
 
     fn forget_answers(&mut self) {
-        self.latest = None;
+        (self.latest, self.earlier) = (None, None);
         self.revision += 1;
     }
 

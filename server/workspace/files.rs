@@ -162,6 +162,12 @@ impl Files {
         outside.extend(other.looked_at_outside());
     }
 
+    pub(super) fn look_outside_as(&self, earlier: &Self) {
+        self.outside
+            .borrow_mut()
+            .extend(earlier.looked_at_outside());
+    }
+
     pub fn looked_at_outside(&self) -> Vec<PathBuf> {
         self.outside.borrow().iter().cloned().collect()
     }

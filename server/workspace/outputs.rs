@@ -117,6 +117,21 @@ impl Outputs {
         self.of(stage).in_passing.clone()
     }
 
+    /// Whether a stage writes what it did at an earlier moment, wherever its contract now says so.
+    pub(super) fn is_the_same_as(&self, earlier: &Self, stage: &Stage) -> bool {
+        let [now, then] = [self, earlier].map(|outputs| outputs.of(stage));
+        let are_the_same = |now: &[Promise], then: &[Promise]| {
+            now.len() == then.len()
+                && now.iter().zip(then).all(|(a, b)| {
+                    (&a.places, a.is_folder, a.is_firm) == (&b.places, b.is_folder, b.is_firm)
+                })
+        };
+        now.folder == then.folder
+            && now.named_folders == then.named_folders
+            && are_the_same(&now.promises, &then.promises)
+            && are_the_same(&now.in_passing, &then.in_passing)
+    }
+
     /// The folder that a stage writes to: the one it has, or else the one it declares.
     pub fn output_folder(&self, stage: &Stage) -> PathBuf {
         self.of(stage).folder.clone()
@@ -221,23 +236,15 @@ impl Outputs {
 
     /// Whether a stage's contract lets it have an output folder of this name, which git may have dropped.
     pub(super) fn declares_output_folder(&self, stage: &Stage, name: &str) -> bool {
-        let Some(contract) = self.contracts.of(stage) else {
-            return true;
-        };
-        let names_it = |written: &str| {
-            let mut from_stage = path::segments(written).skip_while(|other| *other != stage.name());
-            path::segments(written).next() == Some(name) || from_stage.nth(1) == Some(name)
-        };
-        if contract
-            .meaning
-            .references()
-            .any(|reference| names_it(&reference.path))
-        {
+        let StageOutputs {
+            folder,
+            promises,
+            named_folders,
+            ..
+        } = &*self.of(stage);
+        if self.contracts.of(stage).is_none() || named_folders.iter().any(|named| named == name) {
             return true;
         }
-        let StageOutputs {
-            folder, promises, ..
-        } = &*self.of(stage);
         let promises_nothing = promises.iter().all(|promise| !promise.is_firm);
         path::name(folder) == name
             && (promises_nothing

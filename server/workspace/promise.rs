@@ -61,6 +61,8 @@ impl Promise {
 pub(super) struct StageOutputs {
     /// Its output folder: the one that it has, or else the one that it declares.
     pub folder: PathBuf,
+    /// The output folders of its own that any path of its contract names.
+    pub named_folders: Vec<String>,
     pub promises: Rc<[Promise]>,
     /// What only a step or a remark says that it writes. That casts a doubt on a finding, and silences none.
     pub in_passing: Rc<[Promise]>,
@@ -125,9 +127,25 @@ impl PromiseReader<'_> {
         }
         StageOutputs {
             folder: output_folder,
+            named_folders: self.named_folders(paths),
             promises: promises.into(),
             in_passing: in_passing.into(),
         }
+    }
+
+    fn named_folders(&self, paths: &[(Reference, Reading)]) -> Vec<String> {
+        let (stage, mut names) = (self.stage.name(), Vec::new());
+        for (reference, _) in paths {
+            let segments = || path::segments(&reference.path);
+            let in_stage = segments().skip_while(|name| *name != stage).nth(1);
+            let candidates = segments().next().into_iter().chain(in_stage);
+            names.extend(
+                candidates
+                    .filter(|name| self.files.config.is_output_folder(name))
+                    .map(str::to_owned),
+            );
+        }
+        names
     }
 
     /// The folder that a row or a bullet puts its files in.

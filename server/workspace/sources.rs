@@ -30,6 +30,8 @@ pub(super) struct Cache {
     written: OnceCell<Vec<PathBuf>>,
     with_braces: OnceCell<Vec<Arc<Document>>>,
     by_file: RefCell<FxHashMap<PathBuf, Option<Rc<Source>>>>,
+    /// What was read before the last keystroke. Each holds as long as its file reads the same.
+    inherited: RefCell<FxHashMap<PathBuf, Option<Rc<Source>>>>,
 }
 
 impl Workspace {
@@ -165,6 +167,20 @@ impl Workspace {
         bases.into_iter().map(Path::to_owned).collect()
     }
 
+    /// Spares following the paths of the files that have not changed since `earlier`, when only texts have.
+    ///
+    /// One file's text bears on another's paths through what it promises, so a changed promise spares nothing.
+    pub fn inherit(&self, earlier: &Self) {
+        let promises_the_same = |stage| self.outputs.is_the_same_as(&earlier.outputs, stage);
+        if Arc::ptr_eq(&self.layout, &earlier.layout) && self.stages().iter().all(promises_the_same)
+        {
+            self.read
+                .inherited
+                .replace(earlier.read.by_file.borrow().clone());
+            self.files.look_outside_as(&earlier.files);
+        }
+    }
+
     fn kind_of(&self, file: &Path) -> FileKind {
         // Of a file that is listed twice, the first kind holds.
         let list = || self.source_files().iter().rev().cloned().collect();
@@ -176,7 +192,7 @@ impl Workspace {
         if let Some(known) = self.read.by_file.borrow().get(file) {
             return known.clone();
         }
-        let source = self.read_source(file, kind()).map(Rc::new);
+        let source = self.read_source(file, kind());
         self.read
             .by_file
             .borrow_mut()
@@ -184,7 +200,7 @@ impl Workspace {
         source
     }
 
-    fn read_source(&self, file: &Path, kind: FileKind) -> Option<Source> {
+    fn read_source(&self, file: &Path, kind: FileKind) -> Option<Rc<Source>> {
         let stage = self.layout.stage_of(file);
         let contract = match (kind, stage) {
             (FileKind::Contract, Some(stage)) => self.contracts.of(stage),
@@ -200,6 +216,13 @@ impl Workspace {
                 (document, meaning)
             }
         };
+        let hands_over = contract.is_some_and(|contract| contract.file != file);
+        if let Some(Some(earlier)) = self.read.inherited.borrow_mut().remove(file)
+            && Arc::ptr_eq(&earlier.meaning, &meaning)
+            && (earlier.kind, earlier.hands_over) == (kind, hands_over)
+        {
+            return Some(earlier);
+        }
         let (origin, zone) = (Origin { file, kind, stage }, self.folders.zone(file));
         let resolutions = self.resolver.resolve_all(&meaning, origin);
         let mut outcomes = Vec::with_capacity(resolutions.len());
@@ -218,8 +241,7 @@ impl Workspace {
             });
             outcomes.push((to, verdict));
         }
-        let hands_over = contract.is_some_and(|contract| contract.file != file);
-        Some(Source {
+        Some(Rc::new(Source {
             document,
             meaning,
             kind,
@@ -227,7 +249,7 @@ impl Workspace {
             stage: stage.cloned(),
             hands_over,
             outcomes,
-        })
+        }))
     }
 }
 

@@ -382,3 +382,29 @@ proptest! {
         prop_assert_eq!(levels().len(), 1);
     }
 }
+
+#[test]
+fn a_keystroke_spares_the_other_contracts_unless_it_changes_a_promise() {
+    const FIRST: &str = "## Outputs\n- `../work/menu.md`";
+    for (typed, is_spared) in [
+        (format!("# Menu\n{FIRST}"), true),
+        (FIRST.replace("menu", "card"), false),
+    ] {
+        let fixture = Fixture::new(&format!(
+            "//- 01-a/CONTEXT.md\n{FIRST}\n//- 02-b/CONTEXT.md\n## Inputs\n- `../work/menu.md`"
+        ));
+        let contracts = |workspace: &Workspace| {
+            [0, 1].map(|at| workspace.source(&workspace.stages()[at].contract).unwrap())
+        };
+        let earlier = fixture.workspace();
+        let [writer, reader] = contracts(&earlier);
+        earlier.index.open(&writer.path, &typed);
+        let now = Workspace::new(&earlier.index, earlier.layout.clone(), None);
+        now.inherit(&earlier);
+        let [writer_now, reader_now] = contracts(&now);
+        assert_eq!(writer_now.text, typed);
+        assert_eq!(Rc::ptr_eq(&reader, &reader_now), is_spared);
+        let is_sound = reader_now.inputs().all(|input| input.to.is_sound());
+        assert_eq!(is_sound, is_spared);
+    }
+}
