@@ -85,11 +85,11 @@ describe("VS Code", () => {
 
     writeNorthLog(workspace);
     await north(/01-log\s*complete, to review[^]*north-log\.md/);
+    await window.stage(/^Mark done/).click();
+    await window.sees(".notification-toast", /Done: Mark/);
     await window.stage(/^Approve$/).click();
     await north(/01-log\s*complete, approved[^]*02-doc\s*ready/);
 
-    await window.stage(/^Mark done/).click();
-    await window.sees(".notification-toast", /Done: Mark/);
     workspace.write("docs/standards.md", workspace.read("docs/standards.md").replace("85", "95"));
     await north(/01-log\s*stale[^]*Rates/);
     await window.openFile(workspace, NORTH_LOG);
