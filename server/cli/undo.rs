@@ -129,7 +129,7 @@ fn describe(route: &Route, base: &Path) -> String {
                 text += &format!("edited  {}\n", show(&route.moved(file)))
             }
             Step::Create(file, _) => text += &format!("created {}\n", show(file)),
-            Step::Delete(file) => text += &format!("deleted {}\n", show(file)),
+            Step::Delete(file, _) => text += &format!("deleted {}\n", show(file)),
             Step::Move(..) | Step::MakeFolder(_) | Step::RemoveFolder(_) => {}
         }
     }

@@ -282,6 +282,101 @@ fn a_failure_at_any_step_leaves_the_tree_as_it_was() {
     });
 }
 
+/// A journal that saves a line into each file of this name just before its nth step, wherever that file then is.
+fn saving_before_step(fixture: &Fixture, nth: usize, name: &'static str) -> Journal {
+    fn add_line(folder: &std::path::Path, name: &str) {
+        for found in std::fs::read_dir(folder).unwrap() {
+            let found = found.unwrap().path();
+            if found.is_dir() {
+                add_line(&found, name);
+            } else if found.ends_with(name) {
+                let text = std::fs::read_to_string(&found).unwrap();
+                std::fs::write(found, text + SAVED).unwrap();
+            }
+        }
+    }
+    let (mut journal, mut steps) = (Journal::lock(&fixture.root).unwrap(), 0..);
+    let root = fixture.root.clone();
+    journal.before_step = Box::new(move || {
+        if steps.next() == Some(nth) {
+            add_line(&root, name);
+        }
+        Ok(())
+    });
+    journal
+}
+
+const SAVED: &str = "Saved meanwhile.\n";
+
+#[test]
+fn text_that_is_saved_while_a_change_or_its_undo_is_written_is_kept() {
+    let contracts = |fixture: &Fixture| {
+        let mut files = fixture.snapshot();
+        files.retain(|name, _| name.ends_with("CONTEXT.md"));
+        files
+    };
+    let stopped = Cell::new(0);
+    holds(
+        24,
+        (operation(), 0..4usize, any::<bool>()),
+        |(operation, nth, is_undo), tally| {
+            let fixture = fixture();
+            let Some(plan) = tally.plan(&fixture, &operation, 0) else {
+                return;
+            };
+            if is_undo {
+                fixture.apply(&plan);
+            }
+            let (before, contracts_before) = (fixture.snapshot(), contracts(&fixture).len());
+            let mut journal = saving_before_step(&fixture, nth, "CONTEXT.md");
+            let outcome = if is_undo {
+                journal.go_to(&mut Entry::latest(&fixture.root).unwrap(), Side::Before)
+            } else {
+                journal.make(&Transaction::of(&plan, &fixture.root).unwrap())
+            };
+            if outcome.as_ref().is_ok_and(|route| route.steps.len() <= nth) {
+                return;
+            }
+            let has_the_line = |bytes: &&Vec<u8>| bytes.ends_with(SAVED.as_bytes());
+            let kept = contracts(&fixture)
+                .values()
+                .flatten()
+                .filter(has_the_line)
+                .count();
+            // An undo may have deleted a new stage's contract before the save.
+            assert!(kept + usize::from(is_undo && nth > 0) >= contracts_before);
+            if let Err(error) = outcome {
+                stopped.set(stopped.get() + 1);
+                assert!(error.0.contains("Left as saved meanwhile: `"), "{error}");
+                assert!(!Entry::is_latest_interrupted(&fixture.root));
+                let mut after = fixture.snapshot();
+                assert!(after.keys().eq(before.keys()));
+                after.retain(|name, bytes| before[name] != *bytes);
+                assert!(after.keys().all(|name| name.ends_with("CONTEXT.md")));
+            }
+        },
+    );
+    assert!(stopped.get() >= 5, "{stopped:?}");
+}
+
+#[test]
+fn a_move_does_not_replace_a_file_that_appears_meanwhile() {
+    let fixture = fixture();
+    let (from, to) = (
+        fixture.root.join("shared/tools.md"),
+        fixture.root.join("kit.md"),
+    );
+    let plan = move_path(&fixture.workspace(), &from, &to, false).unwrap();
+    let mut before = fixture.snapshot();
+    let mut journal = Journal::lock(&fixture.root).unwrap();
+    journal.before_step = Box::new(move || std::fs::write(&to, SAVED));
+    let change = Transaction::of(&plan, &fixture.root).unwrap();
+    let error = journal.make(&change).unwrap_err();
+    assert!(error.0.contains("another file is in the way"), "{error}");
+    before.insert("kit.md".to_owned(), Some(SAVED.into()));
+    assert_eq!(fixture.snapshot(), before);
+}
+
 #[test]
 fn after_a_kill_at_any_step_the_change_can_be_undone_or_finished() {
     holds(16, operation(), |operation, tally| {

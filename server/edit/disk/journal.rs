@@ -10,12 +10,12 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::route::{Route, Side};
+use super::route::{IfChanged, Route, Side};
 use super::step::{self, Step};
 use super::transaction::Transaction;
 use crate::error::{Error, Result};
 use crate::path::{self, Within};
-use crate::{limits, refuse};
+use crate::{limits, refuse, words};
 
 const FOLDER: &str = ".icm";
 const CHANGES: &str = ".icm/undo";
@@ -113,18 +113,23 @@ impl Entry {
 
     /// The steps that would undo it, or finish it.
     pub fn route(&self, side: Side) -> Result<Route> {
+        self.find_route(side, IfChanged::Refuse)
+            .map_err(|Error(why)| {
+                let verb = if side == Side::Before {
+                    "undone"
+                } else {
+                    "finished"
+                };
+                Error(format!(
+                    "{why}, so \"{}\" cannot be {verb}; put that back as it was first",
+                    self.change.title
+                ))
+            })
+    }
+
+    fn find_route(&self, side: Side, if_changed: IfChanged) -> Result<Route> {
         let noted = self.interrupted_at.unwrap_or(self.change.moves.len());
-        Route::find(&self.change, side, noted, &self.home).map_err(|Error(why)| {
-            let verb = if side == Side::Before {
-                "undone"
-            } else {
-                "finished"
-            };
-            Error(format!(
-                "{why}, so \"{}\" cannot be {verb}; put that back as it was first",
-                self.change.title
-            ))
-        })
+        Route::find(&self.change, side, noted, &self.home, if_changed)
     }
 }
 
@@ -217,7 +222,7 @@ impl Journal {
 
     /// Makes a change, or what an editor has left to make of it. If a step fails, those before it are undone.
     pub fn make(&mut self, change: &Transaction) -> Result<Route> {
-        let route = Route::find(change, Side::After, 0, &self.home);
+        let route = Route::find(change, Side::After, 0, &self.home, IfChanged::Refuse);
         let route = route
             .map_err(|Error(why)| Error(format!("{why}, so nothing was changed; try again")))?;
         let mut entry = self.add(change, Some(route.moves_made))?;
@@ -313,13 +318,18 @@ impl Journal {
         } else {
             Side::After
         };
-        match entry
-            .route(other)
-            .and_then(|back| self.take_steps(entry, &back, other))
-        {
-            Ok(()) => refuse!("nothing was changed, since icm-lsp {failure}"),
-            Err(_) => refuse!("{failure}. The change is half made, so undo it then"),
+        let back = match entry.find_route(other, IfChanged::Spare) {
+            Ok(back) if self.take_steps(entry, &back, other).is_ok() => back,
+            _ => refuse!("{failure}. The change is half made, so undo it then"),
+        };
+        if back.spared.is_empty() {
+            refuse!("nothing was changed, since icm-lsp {failure}");
         }
+        let show = |file: &PathBuf| path::relative(&self.home, &back.moved(file));
+        refuse!(
+            "nothing was changed, since icm-lsp {failure}. Left as saved meanwhile: {}",
+            words::list(back.spared.iter().map(show))
+        )
     }
 
     fn take_steps(&mut self, entry: &mut Entry, route: &Route, side: Side) -> Result<()> {

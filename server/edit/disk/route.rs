@@ -23,6 +23,16 @@ pub struct Route {
     pub steps: Vec<Step>,
     /// How many of the change's moves are in effect now.
     pub(super) moves_made: usize,
+    /// The files that it leaves as someone else saved them.
+    pub(super) spared: Vec<PathBuf>,
+}
+
+/// What to do about a file that holds neither side's text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum IfChanged {
+    Refuse,
+    /// For the way back from a failed step, which must not stop half way.
+    Spare,
 }
 
 impl Route {
@@ -33,13 +43,16 @@ impl Route {
         side: Side,
         noted: usize,
         base: &Path,
+        if_changed: IfChanged,
     ) -> Result<Self> {
         let moves_made = count_moves_made(&change.moves, noted);
         let mut finder = Finder {
             change,
             base,
             moves_made,
+            if_changed,
             steps: Vec::new(),
+            spared: Vec::new(),
         };
         match side {
             Side::After => {
@@ -62,6 +75,7 @@ impl Route {
         Ok(Self {
             steps: finder.steps,
             moves_made,
+            spared: finder.spared,
         })
     }
 
@@ -121,12 +135,22 @@ struct Finder<'a> {
     change: &'a Transaction,
     base: &'a Path,
     moves_made: usize,
+    if_changed: IfChanged,
     steps: Vec<Step>,
+    spared: Vec<PathBuf>,
 }
 
 impl Finder<'_> {
     fn show(&self, path: &Path) -> String {
         path::relative(self.base, path)
+    }
+
+    fn spare_or_refuse(&mut self, file: &Path, why: &str) -> Result<()> {
+        if self.if_changed == IfChanged::Refuse {
+            refuse!("`{}` {why}", self.show(file));
+        }
+        self.spared.push(file.to_owned());
+        Ok(())
     }
 
     /// What will be at a path after the steps so far, by the name that it has now.
@@ -135,7 +159,7 @@ impl Finder<'_> {
         for step in self.steps.iter().rev() {
             match step {
                 Step::Move(from, to) if now.is_within(to) => now = path::rebase(&now, to, from)?,
-                Step::Move(gone, _) | Step::Delete(gone) | Step::RemoveFolder(gone)
+                Step::Move(gone, _) | Step::Delete(gone, _) | Step::RemoveFolder(gone)
                     if now.is_within(gone) =>
                 {
                     return None;
@@ -165,7 +189,7 @@ impl Finder<'_> {
                     new: new.to_vec(),
                     modified,
                 }),
-                Ok(_) => refuse!("`{}` has changed since", self.show(&file)),
+                Ok(_) => self.spare_or_refuse(&file, "has changed since")?,
                 Err(_) if !file.exists() => {
                     refuse!("`{}` has been moved or deleted since", self.show(&file))
                 }
@@ -223,7 +247,10 @@ impl Finder<'_> {
                     new: text.clone().into(),
                     modified: None,
                 },
-                Some(_) => refuse!("`{}` is in the way", self.show(file)),
+                Some(_) => {
+                    self.spare_or_refuse(file, "is in the way")?;
+                    continue;
+                }
             };
             self.steps.push(step);
         }
@@ -250,10 +277,12 @@ impl Finder<'_> {
             .filter(|(file, _)| is_ours(file) && file.exists())
             .collect();
         for (file, text) in files {
-            if !fs::read(file).is_ok_and(|now| now.is_empty() || now == text.as_bytes()) {
-                refuse!("`{}` has changed since", self.show(file));
+            match fs::read(file) {
+                Ok(now) if now.is_empty() || now == text.as_bytes() => {
+                    self.steps.push(Step::Delete(file.clone(), now))
+                }
+                _ => self.spare_or_refuse(file, "has changed since")?,
             }
-            self.steps.push(Step::Delete(file.clone()));
         }
         for entry in folders
             .iter()
@@ -263,10 +292,11 @@ impl Finder<'_> {
         {
             let found = entry.path();
             if !folders.contains(&found)
+                && !self.spared.contains(&found)
                 && self.origin(&found).is_some()
                 && !LITTER.contains(&path::name(&found))
             {
-                refuse!("`{}` has been added since", self.show(&found));
+                self.spare_or_refuse(&found, "has been added since")?;
             }
         }
         self.remove_folders(&folders);

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use crate::edit::names::differ_in_case_alone;
 use crate::path;
 
 /// New bytes wait under this name beside their file. The lock lets only one write be under way.
@@ -17,6 +18,10 @@ const ACCESS_DENIED: i32 = 5;
 const SHARING_VIOLATION: i32 = 32;
 const LOCK_VIOLATION: i32 = 33;
 
+#[derive(Debug, thiserror::Error)]
+#[error("it was saved while the change was being written; try again")]
+struct SavedMeanwhile;
+
 #[derive(Clone, Debug)]
 pub enum Step {
     Rewrite {
@@ -28,7 +33,8 @@ pub enum Step {
     },
     Move(PathBuf, PathBuf),
     Create(PathBuf, String),
-    Delete(PathBuf),
+    /// Only if it still holds these bytes.
+    Delete(PathBuf, Vec<u8>),
     MakeFolder(PathBuf),
     /// Only if it is empty.
     RemoveFolder(PathBuf),
@@ -39,7 +45,7 @@ impl Step {
         match self {
             Self::Rewrite { file, .. }
             | Self::Create(file, _)
-            | Self::Delete(file)
+            | Self::Delete(file, _)
             | Self::Move(file, _) => file,
             Self::MakeFolder(folder) | Self::RemoveFolder(folder) => folder,
         }
@@ -53,17 +59,23 @@ impl Step {
         match self {
             Self::Rewrite {
                 file,
+                old,
                 new,
                 modified,
-                ..
-            } => rewrite(file, new, *modified),
+            } => rewrite(file, old, new, *modified),
             Self::Move(from, to) => {
+                if to.is_file() && !differ_in_case_alone(from, to) {
+                    return Err(io::ErrorKind::AlreadyExists.into());
+                }
                 // git drops a folder that a move has left empty.
                 fs::create_dir_all(path::parent(to))?;
                 fs::rename(from, to)
             }
             Self::Create(file, text) => create(file, text.as_bytes()),
-            Self::Delete(file) => fs::remove_file(file),
+            Self::Delete(file, old) => {
+                still_holds(file, old)?;
+                fs::remove_file(file)
+            }
             Self::MakeFolder(folder) => fs::create_dir(folder),
             Self::RemoveFolder(folder) => remove_if_empty(folder),
         }
@@ -93,6 +105,15 @@ fn patiently(mut write: impl FnMut() -> io::Result<()>) -> io::Result<()> {
 pub(super) fn explain(error: &io::Error) -> String {
     const LET_GO: &str =
         "close it in any other program, leave that folder in every terminal, and try again";
+    if error
+        .get_ref()
+        .is_some_and(|why| why.is::<SavedMeanwhile>())
+    {
+        return error.to_string();
+    }
+    if error.kind() == io::ErrorKind::AlreadyExists {
+        return "another file is in the way; move that, and try again".to_owned();
+    }
     match error.raw_os_error().filter(|_| cfg!(windows)) {
         Some(SHARING_VIOLATION | LOCK_VIOLATION) => format!("it is in use; {LET_GO}"),
         // Windows says this of a folder in which any file is open.
@@ -130,10 +151,20 @@ pub(super) fn create_or_replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
     })
 }
 
-fn rewrite(file: &Path, bytes: &[u8], modified: Option<SystemTime>) -> io::Result<()> {
+/// A large change takes seconds, and a person or an agent may save in that time. So this is asked last of all.
+fn still_holds(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    if fs::read(file)? == bytes {
+        Ok(())
+    } else {
+        Err(io::Error::other(SavedMeanwhile))
+    }
+}
+
+fn rewrite(file: &Path, old: &[u8], bytes: &[u8], modified: Option<SystemTime>) -> io::Result<()> {
     if number_of_names(file)? > 1 {
         // A new file under this name would part it from its hard links.
         let mut shared = fs::OpenOptions::new().write(true).open(file)?;
+        still_holds(file, old)?;
         shared.write_all(bytes)?;
         shared.set_len(bytes.len() as u64)?;
         return modified.map_or(Ok(()), |time| shared.set_modified(time));
@@ -149,6 +180,7 @@ fn rewrite(file: &Path, bytes: &[u8], modified: Option<SystemTime>) -> io::Resul
         staged.as_file().set_modified(time)?;
     }
     staged.as_file().set_permissions(metadata.permissions())?;
+    still_holds(file, old)?;
     staged.persist(file)?;
     Ok(())
 }

@@ -133,7 +133,7 @@ impl Session {
             match step {
                 Step::Rewrite { file, .. } => files.push(route.moved(file)),
                 Step::Create(file, _) => files.push(file.clone()),
-                Step::Delete(file) => deleted.push(file.clone()),
+                Step::Delete(file, _) => deleted.push(file.clone()),
                 Step::Move(..) | Step::MakeFolder(_) | Step::RemoveFolder(_) => {}
             }
         }
