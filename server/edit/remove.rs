@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::relocate::{finish, fix_paths};
 use super::respell::Respelling;
-use super::stages::{name_of, numbered_folders};
+use super::stages::{name_of, numbered_folders, width_among};
 use super::{Plan, rewire, rows, stage_lists};
 use crate::error::Result;
 use crate::model::StageName;
@@ -200,6 +200,7 @@ fn close_gap(workspace: &Workspace, stage: &Stage) -> Vec<(PathBuf, PathBuf)> {
                 folder.with_file_name(
                     StageName {
                         number: last - 1,
+                        width: width_among(name, &folders),
                         ..name
                     }
                     .to_string(),

@@ -8,7 +8,7 @@ use super::dialect::{label_of, title_of};
 use super::relocate::{finish, relocate};
 use super::rewire;
 use super::stage_lists::enter_stage;
-use super::stages::{name_of, numbered_folders, slug};
+use super::stages::{counts_up_to_last, name_of, numbered_folders, slug};
 use crate::error::Result;
 use crate::model::{CONTEXT, StageName, pattern};
 use crate::path::Within;
@@ -262,8 +262,9 @@ fn make_room(workspace: &Workspace, new: &Stage) -> Result<Vec<(PathBuf, PathBuf
         return Ok(Vec::new());
     };
     let (mut taken, mut moves) = (wanted.number, Vec::new());
-    for folder in numbered_folders(workspace, new.group()) {
-        let name = name_of(&folder);
+    let folders = numbered_folders(workspace, new.group());
+    for folder in &folders {
+        let name = name_of(folder);
         if (wanted.number..=taken).contains(&name.number) {
             taken = name.number + 1;
             moves.push((
@@ -278,7 +279,8 @@ fn make_room(workspace: &Workspace, new: &Stage) -> Result<Vec<(PathBuf, PathBuf
             ));
         }
     }
-    if taken == StageName::LAST && !moves.is_empty() {
+    let numbers = folders.iter().map(|folder| name_of(folder).number);
+    if taken == StageName::LAST && !moves.is_empty() && !counts_up_to_last(numbers) {
         refuse!("there is no free number below 99; renumber the stages first");
     }
     Ok(moves)

@@ -1,5 +1,6 @@
 //! Renaming, reordering and renumbering stages.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::relocate::{finish, relocate};
@@ -104,14 +105,17 @@ fn name_the_unnamed(workspace: &Workspace, stage: &Stage, title: &str, plan: &mu
     }
 }
 
-/// The numbered folders of a group, in order, without `99`. One that lacks a contract still holds its number.
+/// The numbered folders of a group, in order, without a `99` that only means "last". One that lacks a contract still
+/// holds its number.
 pub fn numbered_folders(workspace: &Workspace, group: &std::path::Path) -> Vec<PathBuf> {
     let listing = workspace.files.listing(group);
     let mut names: Vec<(StageName, &str)> = listing
         .folders()
         .filter_map(|entry| Some((StageName::parse(&entry.name)?, &*entry.name)))
         .collect();
-    names.retain(|(name, _)| name.number != StageName::LAST);
+    if !counts_up_to_last(names.iter().map(|(name, _)| name.number)) {
+        names.retain(|(name, _)| name.number != StageName::LAST);
+    }
     names.sort_by_key(|(name, _)| name.order());
     names
         .into_iter()
@@ -119,8 +123,24 @@ pub fn numbered_folders(workspace: &Workspace, group: &std::path::Path) -> Vec<P
         .collect()
 }
 
+/// Whether `99` is a number like any other, since a higher one follows or the count has come that far.
+pub(super) fn counts_up_to_last(numbers: impl Iterator<Item = u32>) -> bool {
+    let numbers: BTreeSet<u32> = numbers.collect();
+    numbers.last() > Some(&StageName::LAST)
+        || (1..StageName::LAST).all(|number| numbers.contains(&number))
+}
+
 pub(super) fn name_of(folder: &std::path::Path) -> StageName<'_> {
     StageName::parse(path::name(folder)).expect("only numbered folders are renumbered")
+}
+
+/// The digits that a name gets with a new number. `100` does not say whether 99 is `99` or `099`, and its siblings do.
+pub(super) fn width_among(name: StageName, siblings: &[PathBuf]) -> usize {
+    if name.label().starts_with('0') {
+        return name.width;
+    }
+    let first = siblings.iter().min_by_key(|folder| name_of(folder).number);
+    first.map_or(name.width, |first| name_of(first).width.min(name.width))
 }
 
 /// Gives folders these numbers in turn. A side step takes the number of the stage before it.
@@ -141,7 +161,7 @@ fn assign(
             folder.with_file_name(
                 StageName {
                     number,
-                    width: width.unwrap_or(name.width),
+                    width: width.unwrap_or_else(|| width_among(name, folders)),
                     ..name
                 }
                 .to_string(),

@@ -364,3 +364,30 @@ fn two_edits_of_one_text_are_an_error() {
             .contains("`CLAUDE.md:1` would have to be rewritten in two ways")
     );
 }
+
+#[test]
+fn ninety_nine_is_an_ordinary_number_in_a_pipeline_that_counts_so_far() {
+    let names = |fixture: &Fixture| {
+        let workspace = fixture.workspace();
+        let last_four = workspace.stages().iter().rev().take(4).rev();
+        last_four
+            .map(|stage| stage.name())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let stages: Vec<String> = (1..=99)
+        .map(|number| format!("//- {number:02}-s{number}/CONTEXT.md"))
+        .collect();
+    let fixture = Fixture::new(&stages.join("\n"));
+    change(&fixture, |workspace| add_after_first(workspace, false));
+    assert_eq!(names(&fixture), "97-s96 98-s97 99-s98 100-s99");
+    change(&fixture, |workspace| {
+        remove_stage(workspace, &workspace.stages()[1], false)
+    });
+    assert_eq!(names(&fixture), "96-s96 97-s97 98-s98 99-s99");
+    fixture.undo().unwrap();
+    change(&fixture, |workspace| {
+        move_stage(workspace, &workspace.stages()[99], None, true)
+    });
+    assert_eq!(fixture.workspace().stages()[0].name(), "01-s99");
+}
