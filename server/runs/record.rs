@@ -132,6 +132,8 @@ impl Record {
             if rest.contains(words::is_unprintable) {
                 return Err(Fault::Damaged);
             }
+            // Trimmed first, since a file's name may start with `# `.
+            let rest = rest.trim_start();
             let (path, section) = rest.split_once(" # ").unwrap_or((rest, ""));
             match (key, path.trim()) {
                 ("output", "") if record.output.is_empty() => record.output = hash.to_owned(),
