@@ -232,3 +232,33 @@ fn material_is_waited_for_even_if_its_folder_is_not_there() {
         assert_eq!(runs(&text)[0].1, [state], "{input}");
     }
 }
+
+#[test]
+fn a_record_of_a_file_whose_name_starts_like_a_section_can_be_read() {
+    use record::{Kind, Read, Record};
+    let hash = "0".repeat(record::HASH_DIGITS);
+    for section in ["", "Voice"] {
+        let record = Record {
+            output: hash.clone(),
+            reads: vec![Read {
+                hash: hash.clone(),
+                path: "# notes.md".to_owned(),
+                section: section.to_owned(),
+            }],
+        };
+        let text = record.to_text(Kind::Record);
+        assert_eq!(Record::parse(&text, Kind::Record), Ok(record));
+    }
+}
+
+#[test]
+fn an_editors_backup_is_no_output() {
+    let fixture = Fixture::new(PIPELINE);
+    for name in ["x-script.md", "x-script.md~", "x-script.md.bak", "x-db.bak"] {
+        write_later(&fixture, &format!("01-a/output/{name}"), 0);
+    }
+    let workspace = fixture.workspace();
+    let outputs = outputs_of(&workspace, &workspace.stages()[0]);
+    let names = outputs.iter().map(|file| crate::path::name(file));
+    assert!(names.eq(["x-db.bak", "x-script.md"]), "{outputs:?}");
+}

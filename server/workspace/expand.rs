@@ -129,10 +129,14 @@ impl Files {
                 .filter_map(|name| name.to_str())
                 .any(|name| self.config.is_output_folder(name))
         };
-        // Word and Excel keep a `~$` file beside each one that is open, and Vim a backup that ends in `~`.
+        // Word and Excel keep a `~$` file beside each one that is open, and editors a backup such as `a.md~` or `a.md.bak`.
         name.starts_with('.')
             || name.starts_with("~$")
             || name.ends_with('~')
+            || name
+                .strip_suffix(".bak")
+                .and_then(path::extension)
+                .is_some()
             || ["Thumbs.db", "desktop.ini"].contains(&name)
             || Filter::never_enters(name)
             || (path::is_readme(name) && is_in_output())
