@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     name: "handoff-mismatch",
     level: Level::Warning,
     checks: "Inputs name a file in an earlier stage's output, and nothing in that stage's Outputs fits it, the \
-        file is absent, and its contract never mentions it.",
+        file is absent or is needed anew in each run, and its contract never mentions it.",
     why: "One stage writes a file under one name and the next looks for another, so the work between them is \
         dropped.",
     wrong: "
@@ -66,9 +66,10 @@ fn check_handoff(workspace: &Workspace, input: Link, writer: &Stage, report: &mu
         promise.name() == name
             && folders.output_folder_of(promise.place()) == folders.output_folder_of(file)
     });
-    if (misplaced.is_none() && mentions(&writers_contract, name))
-        || !workspace.files.expand(input.to).files.is_empty()
-    {
+    // The files of earlier runs do not serve the next one.
+    let is_there =
+        !workspace.runs().has_blank(name) && !workspace.files.expand(input.to).files.is_empty();
+    if is_there || (misplaced.is_none() && mentions(&writers_contract, name)) {
         return;
     }
     let stage = writer.name();
@@ -137,6 +138,23 @@ Keep a log in `log.md`.
     #[test]
     fn fires_only_when_nothing_accounts_for_the_name() {
         expect(&RULE, TEXT);
+    }
+
+    #[test]
+    fn the_files_of_earlier_runs_hide_no_renamed_output() {
+        expect(
+            &RULE,
+            "
+//- 01-a/CONTEXT.md
+## Outputs
+- `output/[client]-log.md`
+//- 01-a/output/ames-notes.md
+//- 02-b/CONTEXT.md
+## Inputs
+- `«../01-a/output/[client]-notes.md»`
+## Outputs
+- `output/[client]-offer.md`",
+        );
     }
 
     #[test]
