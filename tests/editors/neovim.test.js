@@ -3,8 +3,8 @@ import { afterEach, beforeEach, describe, test } from "node:test";
 import { Neovim } from "./support/neovim.js";
 import { eventually, Scratch } from "./support/project.js";
 import {
-  adoptedOnDisk, AGENTS_TEXT, assertClean, clientsWorkspace, diskIs, DRAFT, insertedOnDisk, longMap, missingStageOnDisk, NORTH_LOG, NOTES, PUBLISH, RESEARCH, ROOM,
-  roomsWorkspace, routeToMissingStage, UNSAVED, writeNorthLog,
+  adoptedOnDisk, AGENTS_TEXT, assertClean, clientsWorkspace, diskIs, DRAFT, holdChanges, insertedOnDisk, longMap, missingStageOnDisk, NORTH_LOG, NOTES, PUBLISH,
+  RESEARCH, ROOM, roomsWorkspace, routeToMissingStage, UNSAVED, writeNorthLog,
 } from "./support/scenario.js";
 
 const FILE = "vim.fn.expand('%:.')";
@@ -131,6 +131,27 @@ describe("Neovim", () => {
     await nvim.until(FILE, "stages/02-outline/CONTEXT.md");
     assert.match(workspace.read("stages/04-publish/CONTEXT.md"), new RegExp(`03-draft/output[^]*${UNSAVED}`));
     assertClean(workspace);
+  });
+
+  test("typing while a change is written is kept, and named if the buffer lacks the change", async () => {
+    await open(DRAFT);
+    await nvim.edit(RESEARCH);
+    await nvim.attached();
+    const release = await holdChanges(workspace);
+    nvim.keys(`Go${UNSAVED}<Esc>:IcmRenameStage gather<CR>`);
+    await eventually(() => assert.ok(workspace.read(RESEARCH).includes(UNSAVED)));
+    nvim.keys("oLate.<Esc>");
+    await nvim.edit(DRAFT);
+    nvim.keys("GoLater.<Esc>");
+    await nvim.until(LINE, "Later.");
+    release();
+    await nvim.until(MESSAGES, /you typed in stages.02-draft/);
+    await nvim.until(LINE, "Later.");
+
+    await nvim.edit("stages/01-gather/CONTEXT.md");
+    await nvim.attached();
+    nvim.keys(":write<CR>");
+    await eventually(() => assert.ok(workspace.read("stages/01-gather/CONTEXT.md").endsWith("Late.\n")));
   });
 
   test(":IcmUndo takes back each change, and buffers follow", async () => {

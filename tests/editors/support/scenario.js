@@ -1,7 +1,9 @@
 // What every editor's tests share about fixtures/tables.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
 import { binary, eventually, Folder } from "./project.js";
 
 export const RESEARCH = "stages/01-research/CONTEXT.md";
@@ -13,6 +15,14 @@ export const NOTES = "stages/01-research/output/tides-notes.md";
 export const AGENTS_TEXT = "The agent wrote this later.";
 
 export const ROOM = "writing/CONTEXT.md";
+
+/** Takes the journal's lock, so that the next change waits between the editor's saving and its own writing. */
+export async function holdChanges(workspace) {
+  workspace.write(".icm/lock", "");
+  const holder = spawn("flock", [join(workspace.root, ".icm/lock"), "-c", "echo held; timeout 60 cat"]);
+  await once(holder.stdout, "data");
+  return () => holder.stdin.end();
+}
 
 /** A workspace with no stages: the room `writing`, which has the tasks "Draft a post" and "Edit a post". */
 export function roomsWorkspace(scratch, name = "studio") {

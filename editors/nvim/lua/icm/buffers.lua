@@ -64,7 +64,8 @@ end
 
 --- Reads the file again, and keeps each window's view.
 ---@param bufnr integer
-local function reload(bufnr)
+---@param unsaved? string[] lines that then take the place of the file's
+local function reload(bufnr, unsaved)
   local views = {} ---@type table<integer, table>
   for _, window in ipairs(vim.fn.win_findbuf(bufnr)) do
     views[window] = vim.api.nvim_win_call(window, vim.fn.winsaveview)
@@ -72,6 +73,9 @@ local function reload(bufnr)
   vim.api.nvim_buf_call(bufnr, function()
     vim.cmd('silent keepalt keepjumps edit!')
   end)
+  if unsaved then
+    vim.api.nvim_buf_set_lines(bufnr, 0, -1, true, unsaved)
+  end
   for window, view in pairs(views) do
     vim.api.nvim_win_call(window, function()
       vim.fn.winrestview(view)
@@ -247,11 +251,19 @@ function M.follow(change)
   close_deleted(change.deleted)
   local moved = follow_moves(change.moves)
   local written = buffers_under(change.files)
-  for _, bufnr in ipairs(vim.api.nvim_list_bufs()) do
-    local is_written = vim.list_contains(written, bufnr)
-    local is_concerned = is_written or vim.list_contains(moved, bufnr)
-    -- Text that was typed during the change is nowhere else, so it stays.
-    if is_concerned and vim.api.nvim_buf_is_loaded(bufnr) and not vim.bo[bufnr].modified then
+  local left_behind = {} ---@type string[]
+  for _, bufnr in ipairs(vim.tbl_filter(vim.api.nvim_buf_is_loaded, vim.api.nvim_list_bufs())) do
+    local is_written, is_moved = vim.list_contains(written, bufnr), vim.list_contains(moved, bufnr)
+    if vim.bo[bufnr].modified then
+      -- Text that was typed during the change is nowhere else, so it stays. A renamed buffer cannot
+      -- be written, and has no server, until its file has been read.
+      if is_moved then
+        reload(bufnr, vim.api.nvim_buf_get_lines(bufnr, 0, -1, true))
+      end
+      if is_written then
+        table.insert(left_behind, vim.fn.fnamemodify(file_of(bufnr), ':.'))
+      end
+    elseif is_written or is_moved then
       reload(bufnr)
       if is_written and #change.files + #change.moves + #change.deleted > 1 then
         watch_for_half_undo(bufnr, change)
@@ -260,6 +272,10 @@ function M.follow(change)
   end
   local headline = ('icm: %s%s'):format(change.title, change.canUndo and ' (:IcmUndo takes it back)' or '')
   vim.notify(table.concat({ headline, unpack(change.notes) }, '\n'))
+  for _, name in ipairs(left_behind) do
+    local warning = 'icm: you typed in %s during the change, so its buffer lacks the change. Check its paths.'
+    vim.notify(warning:format(name), vim.log.levels.WARN)
+  end
 end
 
 return M
