@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { eventually } from "./support/project.js";
 import {
-  adoptedOnDisk, AGENTS_TEXT, assertClean, diskIs, insertedOnDisk, longMap, missingStageOnDisk, NOTES, PUBLISH, RESEARCH, routeToMissingStage, UNSAVED,
+  adoptedOnDisk, AGENTS_TEXT, assertClean, diskIs, DRAFT, holdChanges, insertedOnDisk, longMap, missingStageOnDisk, NOTES, PUBLISH, RESEARCH,
+  routeToMissingStage, UNSAVED,
 } from "./support/scenario.js";
 import { ATTEMPT, useCodeServer } from "./support/vscode.js";
 
@@ -99,6 +100,26 @@ describe("changes in VS Code", () => {
     await window.sees(".notification-toast", "That text is kept in");
     const [, kept] = Object.entries(workspace.snapshot()).find(([name]) => name.endsWith("~"));
     assert.ok(kept.includes(AGENTS_TEXT));
+  });
+
+  test("typing while a change is written is kept, and named", async () => {
+    const { workspace, window } = await open("typing");
+    await window.openFile(workspace, DRAFT);
+    await typeUnsaved(window, workspace, RESEARCH, "Research");
+    const release = await holdChanges(workspace);
+    await window.command("ICM: Rename Stage");
+    await window.answer("Rename 01-research", "gather");
+    await window.seesNo(".tab.dirty");
+    await window.keyboard.insertText("late ");
+    await window.sees(".tab.active.dirty");
+    await window.openFile(workspace, DRAFT);
+    await window.keyboard.insertText("later ");
+    await window.sees(".tab.active.dirty");
+    release();
+    await window.sees(".notification-toast", /You typed in stages.02-draft.*may lack the change/);
+    await window.respond(/You typed in stages.01-research.*Copy it to stages.01-gather/, "Compare");
+    await window.sees(".monaco-diff-editor .view-line", /late\sResearch/);
+    assert.match(workspace.read(DRAFT), /01-gather/);
   });
 
   test("tabs follow a stage that is added, renamed and moved, and Ctrl+Z empties nothing", async () => {

@@ -5,7 +5,7 @@ import { messageOf, plain, sentence, showError } from "./messages";
 import type { DidWrite, WillWrite } from "./protocol";
 import type { Server, WriteHandlers } from "./server";
 import { Tabs } from "./tabs";
-import { documentsUnder, reload, save, setText, Unsaved } from "./unsaved";
+import { documentsUnder, reload, save, setText, Unsaved, warnOfTyping } from "./unsaved";
 
 /** How many changes are remembered for each document. */
 const PARTS_KEPT = 10;
@@ -67,6 +67,9 @@ export class Changes implements vscode.Disposable, WriteHandlers {
     const moves = change.moves.map(({ from, to }) => ({ from: parse(from), to: parse(to) }));
     try {
       await this.tabs.follow(moves, change.deleted.map(parse));
+      for (const document of documentsUnder([...change.files.map(parse), ...moves.map(({ from }) => from)])) {
+        warnOfTyping(document, moves);
+      }
       await reload(documentsUnder([...change.files.map(parse), ...moves.map(({ to }) => to)]));
       for (const document of written) {
         const before = this.textsBefore.get(document);

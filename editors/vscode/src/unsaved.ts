@@ -133,13 +133,33 @@ async function ask(title: string, document: vscode.TextDocument): Promise<Choice
   return choice;
 }
 
+/** Every document was saved before the change, so one that is unsaved after it holds text that the change did not see. */
+export function warnOfTyping(document: vscode.TextDocument, moves: Move[]): void {
+  if (!document.isDirty) {
+    return;
+  }
+  const name = vscode.workspace.asRelativePath(document.uri);
+  const to = afterMoves(document.uri, moves);
+  const outcome = to
+    ? `That text is only in the old tab. Copy it to ${vscode.workspace.asRelativePath(to)}, then close that tab without saving.`
+    : "Its tab may lack the change, so compare it with the file before you save.";
+  void vscode.window.showWarningMessage(`You typed in ${name} while the change was written. ${outcome}`, COMPARE).then((choice) => {
+    if (choice === undefined) {
+      return undefined;
+    }
+    return to
+      ? vscode.commands.executeCommand("vscode.diff", document.uri, to)
+      : vscode.commands.executeCommand("workbench.files.action.compareWithSaved", document.uri);
+  });
+}
+
 export function documentsUnder(places: vscode.Uri[]): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter((document) => places.some((place) => isWithin(document.uri, place)));
 }
 
 export async function save(document: vscode.TextDocument): Promise<void> {
   if (document.isDirty && !(await document.save())) {
-    throw new Error(`${vscode.workspace.asRelativePath(document.uri)} could not be saved, so nothing was changed. Save or close it, then try again.`);
+    throw new Error(`${vscode.workspace.asRelativePath(document.uri)} could not be saved, or was typed in meanwhile, so nothing was changed. Save or close it, then try again.`);
   }
 }
 
