@@ -72,7 +72,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     entry.route(side).map_err(with_way_out)?;
     let later_uses = entry.later_uses().filter(|_| side == Side::Before);
     let route = journal.go_to(&mut entry, side)?;
-    if let Some(note) = later_uses {
+    for note in [later_uses, route.note_on_spared(&here.folder)]
+        .into_iter()
+        .flatten()
+    {
         output::note(&format!("note: {note}"));
     }
     let outcome = match (side, route.has_work()) {

@@ -347,7 +347,7 @@ fn text_that_is_saved_while_a_change_or_its_undo_is_written_is_kept() {
             assert!(kept + usize::from(is_undo && nth > 0) >= contracts_before);
             if let Err(error) = outcome {
                 stopped.set(stopped.get() + 1);
-                assert!(error.0.contains("Left as saved meanwhile: `"), "{error}");
+                assert!(error.0.contains("so check the paths in `"), "{error}");
                 assert!(!Entry::is_latest_interrupted(&fixture.root));
                 let mut after = fixture.snapshot();
                 assert!(after.keys().eq(before.keys()));
@@ -357,6 +357,39 @@ fn text_that_is_saved_while_a_change_or_its_undo_is_written_is_kept() {
         },
     );
     assert!(stopped.get() >= 5, "{stopped:?}");
+}
+
+#[test]
+fn saves_stop_neither_the_way_back_nor_the_undo_of_a_half_made_change() {
+    for is_killed in [false, true] {
+        let fixture = fixture();
+        let workspace = fixture.workspace();
+        let plan = rename_stage(&workspace, &workspace.stages()[0], "other").unwrap();
+        let mut before = fixture.snapshot();
+        let [first, second, third] = [0, 1, 2].map(|at| plan.edits[at].document.path.clone());
+        let mut journal = Journal::lock(&fixture.root).unwrap();
+        let (mut steps, saved) = (0.., [third.clone(), first.clone()]);
+        journal.before_step = Box::new(move || match steps.next() {
+            Some(step @ (2 | 3)) => std::fs::write(&saved[step - 2], SAVED),
+            Some(4..) if is_killed => Err(std::io::Error::other("killed")),
+            _ => Ok(()),
+        });
+        let change = Transaction::of(&plan, &fixture.root).unwrap();
+        journal.make(&change).unwrap_err();
+        drop(journal);
+        assert_eq!(Entry::is_latest_interrupted(&fixture.root), is_killed);
+        if is_killed {
+            assert!(std::fs::read_to_string(second).unwrap().contains("other"));
+            fixture.undo().unwrap();
+        }
+        for file in [first, third] {
+            before.insert(
+                crate::path::relative(&fixture.root, &file),
+                Some(SAVED.into()),
+            );
+        }
+        assert_eq!(fixture.snapshot(), before);
+    }
 }
 
 #[test]
@@ -372,7 +405,7 @@ fn a_move_does_not_replace_a_file_that_appears_meanwhile() {
     journal.before_step = Box::new(move || std::fs::write(&to, SAVED));
     let change = Transaction::of(&plan, &fixture.root).unwrap();
     let error = journal.make(&change).unwrap_err();
-    assert!(error.0.contains("another file is in the way"), "{error}");
+    assert!(error.0.contains("is in the way"), "{error}");
     before.insert("kit.md".to_owned(), Some(SAVED.into()));
     assert_eq!(fixture.snapshot(), before);
 }

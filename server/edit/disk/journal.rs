@@ -15,12 +15,14 @@ use super::step::{self, Step};
 use super::transaction::Transaction;
 use crate::error::{Error, Result};
 use crate::path::{self, Within};
-use crate::{limits, refuse, words};
+use crate::{limits, refuse};
 
 const FOLDER: &str = ".icm";
 const CHANGES: &str = ".icm/undo";
 const VERSION: u32 = 1;
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
+/// The save that stopped a change may be followed by others, each of which stops the way back.
+const TRIES_BACK: usize = 5;
 
 /// One change in a journal.
 pub struct Entry {
@@ -113,23 +115,21 @@ impl Entry {
 
     /// The steps that would undo it, or finish it.
     pub fn route(&self, side: Side) -> Result<Route> {
-        self.find_route(side, IfChanged::Refuse)
-            .map_err(|Error(why)| {
-                let verb = if side == Side::Before {
-                    "undone"
-                } else {
-                    "finished"
-                };
-                Error(format!(
-                    "{why}, so \"{}\" cannot be {verb}; put that back as it was first",
-                    self.change.title
-                ))
-            })
-    }
-
-    fn find_route(&self, side: Side, if_changed: IfChanged) -> Result<Route> {
-        let noted = self.interrupted_at.unwrap_or(self.change.moves.len());
-        Route::find(&self.change, side, noted, &self.home, if_changed)
+        let (noted, if_changed) = match self.interrupted_at {
+            Some(moves_made) => (moves_made, IfChanged::Spare),
+            None => (self.change.moves.len(), IfChanged::Refuse),
+        };
+        Route::find(&self.change, side, noted, &self.home, if_changed).map_err(|Error(why)| {
+            let verb = if side == Side::Before {
+                "undone"
+            } else {
+                "finished"
+            };
+            Error(format!(
+                "{why}, so \"{}\" cannot be {verb}; put that back as it was first",
+                self.change.title
+            ))
+        })
     }
 }
 
@@ -318,18 +318,16 @@ impl Journal {
         } else {
             Side::After
         };
-        let back = match entry.find_route(other, IfChanged::Spare) {
-            Ok(back) if self.take_steps(entry, &back, other).is_ok() => back,
-            _ => refuse!("{failure}. The change is half made, so undo it then"),
-        };
-        if back.spared.is_empty() {
-            refuse!("nothing was changed, since icm-lsp {failure}");
+        for _ in 0..TRIES_BACK {
+            let Ok(back) = entry.route(other) else { break };
+            if self.take_steps(entry, &back, other).is_ok() {
+                match back.note_on_spared(&self.home) {
+                    None => refuse!("nothing was changed, since icm-lsp {failure}"),
+                    Some(note) => refuse!("icm-lsp {failure}. It took back the rest, but {note}"),
+                }
+            }
         }
-        let show = |file: &PathBuf| path::relative(&self.home, &back.moved(file));
-        refuse!(
-            "nothing was changed, since icm-lsp {failure}. Left as saved meanwhile: {}",
-            words::list(back.spared.iter().map(show))
-        )
+        refuse!("{failure}. The change is half made, so undo it then")
     }
 
     fn take_steps(&mut self, entry: &mut Entry, route: &Route, side: Side) -> Result<()> {

@@ -8,8 +8,8 @@ use super::transaction::Transaction;
 use crate::edit::names::{differ_in_case_alone, is_listed, is_taken};
 use crate::error::Result;
 use crate::path::{self, Within};
-use crate::refuse;
 use crate::runs::record;
+use crate::{refuse, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -24,14 +24,14 @@ pub struct Route {
     /// How many of the change's moves are in effect now.
     pub(super) moves_made: usize,
     /// The files that it leaves as someone else saved them.
-    pub(super) spared: Vec<PathBuf>,
+    spared: Vec<PathBuf>,
 }
 
 /// What to do about a file that holds neither side's text.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum IfChanged {
     Refuse,
-    /// For the way back from a failed step, which must not stop half way.
+    /// For a change that is half made, since a refusal would leave it so.
     Spare,
 }
 
@@ -84,6 +84,18 @@ impl Route {
         self.steps
             .iter()
             .any(|step| !matches!(step, Step::MakeFolder(_) | Step::RemoveFolder(_)))
+    }
+
+    /// Names, from `base`, the files that it leaves as someone else saved them.
+    pub fn note_on_spared(&self, base: &Path) -> Option<String> {
+        if self.spared.is_empty() {
+            return None;
+        }
+        let show = |file: &PathBuf| path::relative(base, &self.moved(file));
+        Some(format!(
+            "what was saved meanwhile is left as it is, so check the paths in {}",
+            words::list(self.spared.iter().map(show))
+        ))
     }
 
     /// Its moves as if made all at once.

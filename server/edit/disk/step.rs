@@ -1,7 +1,7 @@
 //! One write to the disk, made so that a kill leaves every file whole.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -111,8 +111,9 @@ pub(super) fn explain(error: &io::Error) -> String {
     {
         return error.to_string();
     }
-    if error.kind() == io::ErrorKind::AlreadyExists {
-        return "another file is in the way; move that, and try again".to_owned();
+    if let io::ErrorKind::AlreadyExists | io::ErrorKind::DirectoryNotEmpty = error.kind() {
+        return "something new is in the way, where it was to go; move that, and try again"
+            .to_owned();
     }
     match error.raw_os_error().filter(|_| cfg!(windows)) {
         Some(SHARING_VIOLATION | LOCK_VIOLATION) => format!("it is in use; {LET_GO}"),
@@ -165,8 +166,16 @@ fn rewrite(file: &Path, old: &[u8], bytes: &[u8], modified: Option<SystemTime>) 
         // A new file under this name would part it from its hard links.
         let mut shared = fs::OpenOptions::new().write(true).open(file)?;
         still_holds(file, old)?;
-        shared.write_all(bytes)?;
-        shared.set_len(bytes.len() as u64)?;
+        let mut overwrite = |bytes: &[u8]| {
+            shared.rewind()?;
+            shared.write_all(bytes)?;
+            shared.set_len(bytes.len() as u64)
+        };
+        if let Err(error) = overwrite(bytes) {
+            // The old bytes need no new space, so they fit on a full disk.
+            overwrite(old)?;
+            return Err(error);
+        }
         return modified.map_or(Ok(()), |time| shared.set_modified(time));
     }
     let (metadata, staged) = (fs::metadata(file)?, stage_beside(file, bytes)?);

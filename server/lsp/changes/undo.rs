@@ -86,6 +86,7 @@ impl Session {
             let mut entry = Entry::read(&home, &file)?;
             let mut notes = Vec::from_iter(entry.later_uses().filter(|_| side == Side::Before));
             let route = journal.go_to(&mut entry, side)?;
+            notes.extend(route.note_on_spared(&home));
             if !route.has_work() {
                 notes.push("the files were that way already".to_owned());
             }
