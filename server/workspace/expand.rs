@@ -129,16 +129,21 @@ impl Files {
                 .filter_map(|name| name.to_str())
                 .any(|name| self.config.is_output_folder(name))
         };
-        // Word and Excel keep a `~$` file beside each one that is open, and editors a backup such as `a.md~` or `a.md.bak`.
         name.starts_with('.')
-            || name.starts_with("~$")
-            || name.ends_with('~')
-            || name
-                .strip_suffix(".bak")
-                .and_then(path::extension)
-                .is_some()
+            || is_backup(name)
             || ["Thumbs.db", "desktop.ini"].contains(&name)
             || Filter::never_enters(name)
             || (path::is_readme(name) && is_in_output())
     }
+}
+
+/// What editors and merges keep beside a file: `~$a.docx`, `a.md~`, `#a.md#`, `a.md.bak`.
+fn is_backup(name: &str) -> bool {
+    let has_ending = name.rsplit_once('.').is_some_and(|(original, ending)| {
+        ["bak", "orig", "save", "tmp"].contains(&ending) && path::extension(original).is_some()
+    });
+    has_ending
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || (name.starts_with('#') && name.ends_with('#'))
 }
