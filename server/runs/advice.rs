@@ -80,13 +80,13 @@ impl Run {
 
     /// The stages that can run now: in each numbered group the first that is due, otherwise all such.
     pub fn next<'a>(&'a self, workspace: &'a Workspace) -> Vec<&'a Stage> {
-        let mut next: Vec<&Stage> = Vec::new();
-        for (stage, _) in self
-            .live(workspace)
-            .filter(|(_, standing)| standing.is_due())
-        {
-            if !next.iter().any(|earlier| earlier.precedes(stage)) {
-                next.push(stage);
+        // A stale stage that cannot run yet still holds up those after it.
+        let (mut next, mut held_up_by): (Vec<&Stage>, Vec<&Stage>) = Default::default();
+        for (stage, standing) in self.live(workspace) {
+            let has_its_turn = standing.is_due() || standing.state == StageState::Stale;
+            if has_its_turn && !held_up_by.iter().any(|earlier| earlier.precedes(stage)) {
+                held_up_by.push(stage);
+                next.extend(standing.is_due().then_some(stage));
             }
         }
         next

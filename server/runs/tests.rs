@@ -254,11 +254,45 @@ fn a_record_of_a_file_whose_name_starts_like_a_section_can_be_read() {
 #[test]
 fn an_editors_backup_is_no_output() {
     let fixture = Fixture::new(PIPELINE);
-    for name in ["x-script.md", "x-script.md~", "x-script.md.bak", "x-db.bak"] {
+    for name in [
+        "x-script.md",
+        "x-script.md~",
+        "x-script.md.bak",
+        "x-script.md.orig",
+        "#x-script.md#",
+        "x-db.bak",
+    ] {
         write_later(&fixture, &format!("01-a/output/{name}"), 0);
     }
     let workspace = fixture.workspace();
     let outputs = outputs_of(&workspace, &workspace.stages()[0]);
     let names = outputs.iter().map(|file| crate::path::name(file));
     assert!(names.eq(["x-db.bak", "x-script.md"]), "{outputs:?}");
+}
+
+#[test]
+fn a_stale_stage_that_cannot_run_is_not_skipped() {
+    let fixture = Fixture::new(PIPELINE);
+    for name in [
+        "01-a/output/x-script.md",
+        "01-a/output/x-sources.md",
+        "02-b/output/x-spec.md",
+    ] {
+        write_later(&fixture, name, 100);
+    }
+    let contract = fixture.read("02-b/CONTEXT.md").replace("-script", "-notes");
+    let file = fixture.root.join("02-b/CONTEXT.md");
+    std::fs::write(&file, contract).unwrap();
+    let saved = std::fs::File::options().write(true).open(file).unwrap();
+    saved
+        .set_modified(SystemTime::now() + Duration::from_secs(200))
+        .unwrap();
+    let workspace = fixture.workspace();
+    let run = &Status::of(&workspace).runs[0];
+    assert_eq!(states(&run.stages), [Complete, Stale, Ready]);
+    let why = run.advice(&workspace).unwrap_err();
+    assert!(
+        why.starts_with("Nothing can run yet: 02-b is stale"),
+        "{why}"
+    );
 }
