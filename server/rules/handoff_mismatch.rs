@@ -66,10 +66,11 @@ fn check_handoff(workspace: &Workspace, input: Link, writer: &Stage, report: &mu
         promise.name() == name
             && folders.output_folder_of(promise.place()) == folders.output_folder_of(file)
     });
-    // The files of earlier runs do not serve the next one.
-    let is_there =
-        !workspace.runs().has_blank(name) && !workspace.files.expand(input.to).files.is_empty();
-    if is_there || (misplaced.is_none() && mentions(&writers_contract, name)) {
+    if misplaced.is_none() && mentions(&writers_contract, name) {
+        return;
+    }
+    // The files of earlier runs do not serve the next one. Finding the runs is slow, so it comes last.
+    if !workspace.files.expand(input.to).files.is_empty() && !workspace.runs().has_blank(name) {
         return;
     }
     let stage = writer.name();
