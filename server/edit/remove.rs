@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::relocate::{finish, fix_paths};
 use super::respell::Respelling;
-use super::stages::{name_of, numbered_folders, width_among};
+use super::stages::{name_of, numbered_folders, renumbering, width_beside};
 use super::{Plan, rewire, rows, stage_lists};
 use crate::error::Result;
-use crate::model::StageName;
 use crate::model::pattern;
 use crate::path::{self, Within};
 use crate::reading::Place;
@@ -195,17 +194,8 @@ fn close_gap(workspace: &Workspace, stage: &Stage) -> Vec<(PathBuf, PathBuf)> {
         let name = name_of(folder);
         if (last..=last + 1).contains(&name.number) {
             last = name.number;
-            moves.push((
-                folder.clone(),
-                folder.with_file_name(
-                    StageName {
-                        number: last - 1,
-                        width: width_among(name, &folders),
-                        ..name
-                    }
-                    .to_string(),
-                ),
-            ));
+            let width = width_beside(name, name_of(&folders[0]));
+            moves.push(renumbering(folder, last - 1, width));
         }
     }
     moves

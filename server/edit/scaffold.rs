@@ -8,7 +8,7 @@ use super::dialect::{label_of, title_of};
 use super::relocate::{finish, relocate};
 use super::rewire;
 use super::stage_lists::enter_stage;
-use super::stages::{counts_up_to_last, name_of, numbered_folders, slug};
+use super::stages::{counts_up_to_last, name_of, numbered_folders, renumbering, slug};
 use crate::error::Result;
 use crate::model::{CONTEXT, StageName, pattern};
 use crate::path::Within;
@@ -267,16 +267,7 @@ fn make_room(workspace: &Workspace, new: &Stage) -> Result<Vec<(PathBuf, PathBuf
         let name = name_of(folder);
         if (wanted.number..=taken).contains(&name.number) {
             taken = name.number + 1;
-            moves.push((
-                folder.clone(),
-                folder.with_file_name(
-                    StageName {
-                        number: taken,
-                        ..name
-                    }
-                    .to_string(),
-                ),
-            ));
+            moves.push(renumbering(folder, taken, name.width));
         }
     }
     let numbers = folders.iter().map(|folder| name_of(folder).number);

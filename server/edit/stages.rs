@@ -1,7 +1,7 @@
 //! Renaming, reordering and renumbering stages.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::relocate::{finish, relocate};
 use super::{Plan, stage_lists, title_of};
@@ -107,7 +107,7 @@ fn name_the_unnamed(workspace: &Workspace, stage: &Stage, title: &str, plan: &mu
 
 /// The numbered folders of a group, in order, without a `99` that only means "last". One that lacks a contract still
 /// holds its number.
-pub fn numbered_folders(workspace: &Workspace, group: &std::path::Path) -> Vec<PathBuf> {
+pub fn numbered_folders(workspace: &Workspace, group: &Path) -> Vec<PathBuf> {
     let listing = workspace.files.listing(group);
     let mut names: Vec<(StageName, &str)> = listing
         .folders()
@@ -130,17 +130,28 @@ pub(super) fn counts_up_to_last(numbers: impl Iterator<Item = u32>) -> bool {
         || (1..StageName::LAST).all(|number| numbers.contains(&number))
 }
 
-pub(super) fn name_of(folder: &std::path::Path) -> StageName<'_> {
+pub(super) fn name_of(folder: &Path) -> StageName<'_> {
     StageName::parse(path::name(folder)).expect("only numbered folders are renumbered")
 }
 
-/// The digits that a name gets with a new number. `100` does not say whether 99 is `99` or `099`, and its siblings do.
-pub(super) fn width_among(name: StageName, siblings: &[PathBuf]) -> usize {
+/// The digits that a name gets with a new number. `100` does not say whether 99 is `99` or `099`, and its lowest
+/// sibling does.
+pub(super) fn width_beside(name: StageName, lowest: StageName) -> usize {
     if name.label().starts_with('0') {
-        return name.width;
+        name.width
+    } else {
+        name.width.min(lowest.width)
     }
-    let first = siblings.iter().min_by_key(|folder| name_of(folder).number);
-    first.map_or(name.width, |first| name_of(first).width.min(name.width))
+}
+
+/// The move that gives a folder another number.
+pub(super) fn renumbering(folder: &Path, number: u32, width: usize) -> (PathBuf, PathBuf) {
+    let name = StageName {
+        number,
+        width,
+        ..name_of(folder)
+    };
+    (folder.to_owned(), folder.with_file_name(name.to_string()))
 }
 
 /// Gives folders these numbers in turn. A side step takes the number of the stage before it.
@@ -149,6 +160,10 @@ fn assign(
     mut numbers: impl Iterator<Item = u32>,
     width: Option<usize>,
 ) -> Vec<(PathBuf, PathBuf)> {
+    let names = folders.iter().map(|folder| name_of(folder));
+    let Some(lowest) = names.min_by_key(|name| name.number) else {
+        return Vec::new();
+    };
     let mut last = None;
     let renamed = |folder: &PathBuf| {
         let name = name_of(folder);
@@ -156,16 +171,10 @@ fn assign(
             last = numbers.next().map(|number| (name.number, number));
         }
         let number = last.map_or(name.number, |(_, number)| number);
-        (
-            folder.clone(),
-            folder.with_file_name(
-                StageName {
-                    number,
-                    width: width.unwrap_or_else(|| width_among(name, folders)),
-                    ..name
-                }
-                .to_string(),
-            ),
+        renumbering(
+            folder,
+            number,
+            width.unwrap_or_else(|| width_beside(name, lowest)),
         )
     };
     folders.iter().map(renamed).collect()
