@@ -2,10 +2,10 @@
 
 #![no_main]
 
-use icm_lsp::model::{Document, adapter, placeholder, suppression};
-use icm_lsp::reading::{self, Conventions};
-use icm_lsp::syntax::{Block, inlines};
-use icm_lsp::text::Encoding;
+use icm_core::model::{Document, adapter, placeholder, suppression};
+use icm_core::reading::{self, Conventions};
+use icm_core::syntax::{Block, inlines};
+use icm_core::text::Encoding;
 use icm_lsp_fuzz::{assert_in_order, assert_spans, document};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

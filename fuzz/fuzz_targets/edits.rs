@@ -7,9 +7,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use icm_lsp::edit::Plan;
-use icm_lsp::syntax::{Outline, Tree};
-use icm_lsp::text::{EditableText, Lines, Position, Span, Unit};
+use icm_core::edit::Plan;
+use icm_core::syntax::{Outline, Tree};
+use icm_core::text::{EditableText, Lines, Position, Span, Unit};
 use icm_lsp_fuzz::{assert_plan, document};
 
 const MOST_EDITS: usize = 8;

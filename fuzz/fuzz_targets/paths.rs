@@ -4,10 +4,10 @@
 
 use std::path::Path;
 
-use icm_lsp::model::{StageName, pattern};
-use icm_lsp::path;
-use icm_lsp::reading::{self, Conventions};
-use icm_lsp::text::Span;
+use icm_core::model::{StageName, pattern};
+use icm_core::path;
+use icm_core::reading::{self, Conventions};
+use icm_core::text::Span;
 use icm_lsp_fuzz::{assert_spans, document};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use icm_lsp::runs::record::{Kind, Record};
+use icm_core::runs::record::{Kind, Record};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for kind in [Kind::Record, Kind::Approval] {

@@ -2,9 +2,9 @@
 
 #![no_main]
 
-use icm_lsp::model::section;
-use icm_lsp::reading::{Vocabulary, scope};
-use icm_lsp::text::Span;
+use icm_core::model::section;
+use icm_core::reading::{Vocabulary, scope};
+use icm_core::text::Span;
 use icm_lsp_fuzz::{assert_in_order, assert_spans, document};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {

@@ -7,11 +7,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use icm_lsp::ide::{self, Cursor, Effect, Location, Symbol};
-use icm_lsp::index::{Index, Overrides};
-use icm_lsp::rules::{self, Fixes, Options};
-use icm_lsp::text::Span;
-use icm_lsp::workspace::{Source, Workspace};
+use icm_core::ide::{self, Cursor, Effect, Location, Symbol};
+use icm_core::index::{Index, Overrides};
+use icm_core::rules::{self, Fixes, Options};
+use icm_core::text::Span;
+use icm_core::workspace::{Source, Workspace};
 use icm_lsp_fuzz::{assert_in_order, assert_plan, assert_spans, offset_in};
 
 const FILES: [&str; 2] = ["stages/02-draft/CONTEXT.md", "CONTEXT.md"];

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use icm_lsp::edit::Plan;
-use icm_lsp::model::Document;
-use icm_lsp::text::{Encoding, Span};
+use icm_core::edit::Plan;
+use icm_core::model::Document;
+use icm_core::text::{Encoding, Span};
 
 pub fn document(text: &str) -> Document {
     Document::new(

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use icm_lsp::text::Encoding;
+use icm_core::text::Encoding;
 use serde_json::json;
 
 use crate::project::{CHECKOUT, DRAFT, Project, SMALL, run_in};

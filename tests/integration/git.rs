@@ -133,7 +133,7 @@ fn each_sarif_rule_has_the_texts_that_code_scanning_asks_for() {
     let rules = log["runs"][0]["tool"]["driver"]["rules"]
         .as_array()
         .unwrap();
-    assert_eq!(rules.len(), icm_lsp::rules::RULES.len());
+    assert_eq!(rules.len(), icm_core::rules::RULES.len());
     for rule in rules {
         for key in ["shortDescription", "fullDescription", "help"] {
             let length = rule[key]["text"].as_str().map_or(0, str::len);

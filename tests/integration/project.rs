@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant, SystemTime};
 
-use icm_lsp::path;
-use icm_lsp::rules::Example;
+use icm_core::path;
+use icm_core::rules::Example;
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_icm-lsp");

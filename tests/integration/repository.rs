@@ -53,7 +53,7 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn a_module_imports_only_those_before_it() {
-    let server = Path::new(CHECKOUT).join("server");
+    let server = Path::new(CHECKOUT).join("server/core");
     let lib = fs::read_to_string(server.join("lib.rs")).unwrap();
     let order: Vec<&str> = lib
         .lines()
@@ -71,12 +71,7 @@ fn a_module_imports_only_those_before_it() {
                 .filter(|import| order[at + 1..].contains(import))
                 .collect();
             assert!(later.is_empty(), "{} imports {later:?}", file.display());
-            for (library, owner) in [
-                ("tower_lsp", "lsp"),
-                ("tokio", "lsp"),
-                ("tree_sitter", "syntax"),
-                ("ropey", "text"),
-            ] {
+            for (library, owner) in [("tree_sitter", "syntax"), ("ropey", "text")] {
                 assert!(
                     *module == owner || !source.contains(library),
                     "{} uses {library}",

@@ -174,7 +174,7 @@ fn published(client: &Client, project: &Project) -> BTreeSet<String> {
         let [line, column] =
             ["line", "character"].map(|key| one["range"]["start"][key].as_u64().unwrap() + 1);
         json!([
-            icm_lsp::path::relative(&project.root, file),
+            icm_core::path::relative(&project.root, file),
             line,
             column,
             one["code"],

@@ -1,0 +1,3 @@
+//! The one way into the engine, for every front end.
+
+pub mod report;

@@ -1,0 +1,112 @@
+//! What a person keeps changing by hand, for people and as data.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{BOLD, DIM, RED, heading, paint};
+use icm_core::trace::{Advice, Edits, Habit};
+use icm_core::workspace::Workspace;
+use icm_core::{path, words};
+
+/// The most places that are shown for one change.
+const PLACES: usize = 6;
+
+pub fn draw(workspace: &Workspace, edits: &Edits, base: &Path) -> String {
+    let mut text = format!("{}\n", paint(BOLD, heading(workspace, base)));
+    for habit in &edits.habits {
+        let _ = writeln!(
+            text,
+            "\n  {}: {}",
+            workspace.stage_label(&habit.stage),
+            paint(BOLD, what(habit))
+        );
+        for (run, file, line) in habit.places.iter().take(PLACES) {
+            let _ = writeln!(
+                text,
+                "    {}",
+                paint(DIM, format!("{run}: {}:{line}", path::relative(base, file)))
+            );
+        }
+        if habit.places.len() > PLACES {
+            let _ = writeln!(text, "    and {} more", habit.places.len() - PLACES);
+        }
+        let advice = match &habit.advice {
+            Advice::Source {
+                path,
+                line,
+                section,
+            } => {
+                let section = section
+                    .as_ref()
+                    .map(|section| format!(" § {section}"))
+                    .unwrap_or_default();
+                format!(
+                    "The words are in {}:{line}{section}; change them there, once.",
+                    path::relative(base, path)
+                )
+            }
+            Advice::Rule(file) => {
+                format!("A rule for it would go in {}.", path::relative(base, file))
+            }
+        };
+        let _ = writeln!(text, "    {}", words::one_line(&advice));
+    }
+    let summary = match (edits.compared, edits.habits.is_empty()) {
+        (0, _) => {
+            "No output has a copy to compare with. Mark a stage done before you edit its outputs."
+                .to_owned()
+        }
+        (compared, is_empty) => {
+            let none = if is_empty {
+                ", and none in the same way in two runs"
+            } else {
+                ""
+            };
+            format!(
+                "Of {}, {} changed since the agent left them{none}.",
+                words::count(compared, "recorded output"),
+                edits.edited
+            )
+        }
+    };
+    text += &format!("\n  {summary}\n");
+    text + &edits
+        .problems
+        .iter()
+        .map(|problem| format!("  {}\n", paint(RED, problem)))
+        .collect::<String>()
+}
+
+fn what(habit: &Habit) -> String {
+    match [&habit.removed, &habit.added].map(|text| words::excerpt(text)) {
+        [removed, added] if removed.is_empty() => format!("\"{added}\" is put in"),
+        [removed, added] if added.is_empty() => format!("\"{removed}\" is taken out"),
+        [removed, added] => format!("\"{removed}\" becomes \"{added}\""),
+    }
+}
+
+pub fn json(all: &[Edits], base: &Path) -> String {
+    let describe = |habit: &Habit| {
+        let places = habit.places.iter().map(|(run, file, line)| json!({ "run": run, "path": path::relative(base, file), "line": line }));
+        let (reference, line) = match &habit.advice {
+            Advice::Source { path, line, .. } => (path, Some(line)),
+            Advice::Rule(file) => (file, None),
+        };
+        json!({
+            "stage": path::relative(base, &habit.stage.folder),
+            "removed": habit.removed,
+            "added": habit.added,
+            "places": places.collect::<Vec<Value>>(),
+            "reference": { "path": path::relative(base, reference), "line": line },
+        })
+    };
+    let edits: Vec<Value> = all
+        .iter()
+        .flat_map(|edits| &edits.habits)
+        .map(describe)
+        .collect();
+    let problems: Vec<&String> = all.iter().flat_map(|edits| &edits.problems).collect();
+    super::json(&json!({ "version": super::VERSION, "edits": edits, "problems": problems }))
+}

@@ -1,0 +1,99 @@
+//! Findings in each format.
+
+use annotate_snippets::{AnnotationKind, Renderer, Snippet};
+use serde::Serialize;
+
+use super::record::Record;
+use super::summary::Summary;
+use icm_core::config::Level;
+use icm_core::words;
+
+/// How `check` prints its findings. The comment on each is its line in `--help`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Source snippets, for people
+    #[value(alias = "text")]
+    Pretty,
+    /// One line for each finding
+    Concise,
+    /// For programs
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+impl Format {
+    /// Whether it is for a code host, which knows a file by its path from the top of the repository.
+    pub fn is_for_a_repository(self) -> bool {
+        matches!(self, Self::Github | Self::Sarif)
+    }
+}
+
+impl Record {
+    fn pretty(&self) -> String {
+        let level = match self.severity {
+            Level::Error => annotate_snippets::Level::ERROR,
+            Level::Warning => annotate_snippets::Level::WARNING,
+            _ => annotate_snippets::Level::HELP.with_name("hint"),
+        };
+        let [before, marked, _] = &self.excerpt;
+        let snippet = Snippet::source(self.excerpt.concat())
+            .line_start(self.line)
+            .path(words::one_line(&self.path));
+        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+        let title = level.primary_title(&self.message).id(self.rule);
+        Renderer::styled().render(&[title.element(snippet.annotation(mark))]) + "\n\n"
+    }
+
+    fn github(&self) -> String {
+        let data = |text: &str| {
+            words::printable(
+                &text
+                    .replace('%', "%25")
+                    .replace('\r', "%0D")
+                    .replace('\n', "%0A"),
+            )
+        };
+        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+        let command = if self.severity == Level::Hint {
+            "notice"
+        } else {
+            self.severity.name()
+        };
+        let Self {
+            rule,
+            line,
+            column,
+            end_line,
+            end_column,
+            ..
+        } = self;
+        format!(
+            "::{command} file={},line={line},col={column},endLine={end_line},endColumn={end_column},title={rule}::{}\n",
+            property(&self.path),
+            data(&self.message)
+        )
+    }
+}
+
+pub fn render(records: &[Record], summary: &Summary, format: Format) -> String {
+    #[derive(Serialize)]
+    struct JsonReport<'a> {
+        version: u32,
+        findings: &'a [Record],
+        summary: &'a Summary,
+    }
+    match format {
+        Format::Pretty => records.iter().map(Record::pretty).collect(),
+        Format::Concise => records.iter().map(Record::concise).collect(),
+        Format::Github => records.iter().map(Record::github).collect(),
+        Format::Json => super::json(&JsonReport {
+            version: super::VERSION,
+            findings: records,
+            summary,
+        }),
+        Format::Sarif => super::json(&super::sarif::log(records)),
+    }
+}

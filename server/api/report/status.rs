@@ -1,0 +1,350 @@
+//! Where each run stands, drawn and as data.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anstyle::{AnsiColor, Style};
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use super::{BOLD, DIM, RED, heading, pad, paint};
+use icm_core::runs::{Run, StageState, Standing, Status};
+use icm_core::workspace::{Stage, Workspace};
+use icm_core::{path, words};
+
+/// The most files that are named under one stage.
+const FILES: usize = 6;
+/// How many spokes of a hub stand in one row, and the room that each has.
+const SPOKES: usize = 3;
+const SPOKE_WIDTH: usize = 30;
+
+fn look(state: StageState) -> (char, Style) {
+    match state {
+        StageState::Waiting => ('○', DIM),
+        StageState::Ready => ('◐', AnsiColor::Cyan.on_default()),
+        StageState::Complete => ('●', AnsiColor::Green.on_default()),
+        StageState::Stale => ('▲', AnsiColor::Yellow.on_default()),
+    }
+}
+
+/// The files of a loose workspace, each with the state that its name ends in.
+pub(super) fn drafts(workspace: &Workspace) -> Vec<(PathBuf, &'static str)> {
+    let mut files: std::collections::BTreeSet<PathBuf> =
+        workspace.layout.files.iter().cloned().collect();
+    // git may ignore the work itself.
+    let rooms = workspace.layout.rooms.iter().map(|room| path::parent(room));
+    files.extend(
+        rooms
+            .chain([workspace.root()])
+            .flat_map(|room| workspace.files.files_in(room))
+            .filter(|file| workspace.layout.owns(file)),
+    );
+    let unstaged = files
+        .into_iter()
+        .filter(|file| workspace.layout.stage_of(file).is_none());
+    unstaged
+        .filter_map(|file| workspace.draft_state(&file).map(|state| (file, state)))
+        .collect()
+}
+
+pub fn draw(workspace: &Workspace, base: &Path) -> String {
+    let mut text = format!("{}\n", paint(BOLD, heading(workspace, base)));
+    let questions = workspace.open_questions();
+    if !questions.is_empty() {
+        let names = words::list(questions.iter().map(|question| &question.name));
+        let _ = writeln!(
+            text,
+            "\n  Set-up is unfinished: {} still to fill in.",
+            words::one_line(&names)
+        );
+    }
+    if !workspace.stages().is_empty() {
+        text += &runs(workspace, &Status::of(workspace));
+    }
+    let drafts = drafts(workspace);
+    for state in ["draft", "review", "final"]
+        .into_iter()
+        .filter(|_| !drafts.is_empty())
+    {
+        let _ = writeln!(text, "\n  {}", paint(BOLD, state));
+        text.extend(
+            drafts
+                .iter()
+                .filter(|(_, other)| *other == state)
+                .map(|(file, _)| format!("    {}\n", words::one_line(&workspace.show(file)))),
+        );
+    }
+    if drafts.is_empty() && workspace.stages().is_empty() {
+        text += "\n  It has no stages, and no file's name ends in _draft, _review or _final yet.\n";
+    }
+    text
+}
+
+fn runs(workspace: &Workspace, status: &Status) -> String {
+    let mut text = match &status.runs[..] {
+        [only] => one_run(workspace, only),
+        several => line_for_each(workspace, several),
+    };
+    for problem in &status.problems {
+        let _ = writeln!(text, "  {}", paint(RED, problem));
+    }
+    let mut standings = status.runs.iter().flat_map(|run| &run.stages);
+    if standings.any(|standing| standing.state >= StageState::Complete && !standing.is_recorded) {
+        let _ = writeln!(
+            text,
+            "  {}",
+            paint(
+                DIM,
+                "File times decide what is stale, until a stage is marked done."
+            )
+        );
+    }
+    text
+}
+
+fn one_run(workspace: &Workspace, run: &Run) -> String {
+    let mut text = run.name.as_ref().map_or("\n".to_owned(), |name| {
+        format!("\n  Run {}\n", paint(BOLD, name))
+    });
+    let stages: Vec<_> = run.standings(workspace).collect();
+    for group in stages.chunk_by(|(a, _), (b, _)| {
+        a.group() == b.group() && a.numbered().is_some() == b.numbered().is_some()
+    }) {
+        text += &if group[0].0.numbered().is_some() {
+            pipeline(workspace, group)
+        } else {
+            hub(workspace, group)
+        };
+        text += "\n";
+    }
+    text + &format!("  {}\n", next(workspace, run))
+}
+
+/// A mark for each stage, in order, then the next step and its reason.
+fn line_for_each(workspace: &Workspace, runs: &[Run]) -> String {
+    let width = runs
+        .iter()
+        .flat_map(|run| &run.name)
+        .map(|name| name.width())
+        .max()
+        .unwrap_or(0);
+    let mut text = "\n".to_owned();
+    for run in runs {
+        let stages: Vec<_> = run.standings(workspace).collect();
+        let marks: Vec<String> = stages
+            .iter()
+            .map(|(_, standing)| look(standing.state))
+            .map(|(glyph, style)| paint(style, glyph))
+            .collect();
+        let troubled = stages
+            .iter()
+            .find(|(_, standing)| standing.is_due() && standing.reason.is_some());
+        let why = troubled
+            .map(|(stage, standing)| format!(" ({} is {})", stage.name(), standing.summary()))
+            .unwrap_or_default();
+        let name = pad(run.name.as_deref().unwrap_or_default(), width);
+        let _ = writeln!(
+            text,
+            "  {}  {}  {}{}",
+            paint(BOLD, name),
+            marks.join(" "),
+            next(workspace, run),
+            words::one_line(&why)
+        );
+    }
+    let key = [
+        StageState::Complete,
+        StageState::Stale,
+        StageState::Ready,
+        StageState::Waiting,
+    ]
+    .map(|state| format!("{} {}", look(state).0, state.name()));
+    text + &format!("\n  {}\n", paint(DIM, key.join("  ")))
+}
+
+fn details(stage: &Stage, standing: &Standing) -> Vec<String> {
+    let files = standing
+        .outputs
+        .iter()
+        .take(FILES)
+        .map(|file| path::relative(&stage.folder, file));
+    let more = (standing.outputs.len() > FILES)
+        .then(|| format!("and {} more", standing.outputs.len() - FILES));
+    // The reason of a complete stage names the first.
+    let told = usize::from(standing.state == StageState::Complete);
+    files
+        .chain(more)
+        .chain(
+            standing
+                .lacking
+                .iter()
+                .skip(told)
+                .take(FILES)
+                .map(|name| format!("still lacks {name}")),
+        )
+        .collect()
+}
+
+fn pipeline(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
+    let width = stages
+        .iter()
+        .map(|(stage, _)| workspace.stage_label(stage).width())
+        .max()
+        .unwrap_or(0);
+    let mut text = String::new();
+    for (at, (stage, standing)) in stages.iter().enumerate() {
+        let (glyph, style) = look(standing.state);
+        let reason = words::one_line(&standing.remarks());
+        let _ = writeln!(
+            text,
+            "  {} {}  {}{reason}",
+            paint(style, glyph),
+            pad(&workspace.stage_label(stage), width),
+            paint(style, standing.state.name())
+        );
+        let rail = if at + 1 < stages.len() { '│' } else { ' ' };
+        let details = details(stage, standing);
+        text.extend(
+            details
+                .iter()
+                .map(|detail| format!("  {}\n", paint(DIM, format!("{rail}   {detail}")))),
+        );
+        if details.is_empty() && at + 1 < stages.len() {
+            let _ = writeln!(text, "  {}", paint(DIM, rail));
+        }
+    }
+    text
+}
+
+fn hub(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
+    let mut text = String::new();
+    for row in stages.chunks(SPOKES) {
+        let column = |(stage, standing): &(&Stage, &Standing)| {
+            let (glyph, style) = look(standing.state);
+            let head = [
+                (
+                    Style::new(),
+                    format!("{glyph} {}", workspace.stage_label(stage)),
+                ),
+                (style, format!("  {}", standing.state.name())),
+            ];
+            head.into_iter()
+                .chain(
+                    details(stage, standing)
+                        .into_iter()
+                        .map(|detail| (DIM, format!("  {detail}"))),
+                )
+                .collect::<Vec<_>>()
+        };
+        let columns: Vec<_> = row.iter().map(column).collect();
+        for line in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
+            let cell = |(at, column): (usize, &Vec<(Style, String)>)| {
+                let width = column
+                    .iter()
+                    .map(|(_, text)| text.width() + 2)
+                    .max()
+                    .unwrap_or(0)
+                    .max(SPOKE_WIDTH);
+                let (style, text) = column.get(line).cloned().unwrap_or_default();
+                paint(
+                    style,
+                    pad(&text, if at + 1 < columns.len() { width } else { 0 }),
+                )
+            };
+            let _ = writeln!(
+                text,
+                "  {}",
+                columns.iter().enumerate().map(cell).collect::<String>()
+            );
+        }
+    }
+    for (stage, standing) in stages {
+        if standing.reason.is_some() || standing.review.is_some() {
+            let line = format!("{} is {}", stage.name(), standing.summary());
+            let _ = writeln!(text, "  {}", words::one_line(&line));
+        }
+    }
+    text
+}
+
+fn next(workspace: &Workspace, run: &Run) -> String {
+    match run.advice(workspace) {
+        Ok(step) => format!("Next: {}", paint(BOLD, step)),
+        Err(why_none) => words::one_line(&why_none),
+    }
+}
+
+pub(super) fn standing(
+    workspace: &Workspace,
+    stage: &Stage,
+    standing: &Standing,
+    base: &Path,
+) -> Value {
+    let outputs: Vec<String> = standing
+        .outputs
+        .iter()
+        .map(|file| path::relative(base, file))
+        .collect();
+    json!({
+        "path": path::relative(base, &stage.folder),
+        "state": standing.state,
+        "reason": standing.reason,
+        "outputs": outputs,
+        "lacking": standing.lacking,
+    "review": standing.review,
+    "recorded": standing.is_recorded,
+    "step": standing.step(workspace),
+    })
+}
+
+pub(super) fn drafts_json(workspace: &Workspace, base: &Path) -> Vec<Value> {
+    drafts(workspace)
+        .iter()
+        .map(|(file, state)| json!({ "path": path::relative(base, file), "state": state }))
+        .collect()
+}
+
+pub fn json(workspaces: &[Workspace], base: &Path) -> String {
+    let (mut stages, mut runs, mut drafts, mut unanswered) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut problems = Vec::new();
+    for workspace in workspaces {
+        let status = Status::of(workspace);
+        problems.extend(status.problems.iter().cloned());
+        let list = |standings: &[Standing]| -> Vec<Value> {
+            workspace
+                .stages()
+                .iter()
+                .zip(standings)
+                .map(|(stage, one)| standing(workspace, stage, one, base))
+                .collect()
+        };
+        stages.extend(list(&status.stages));
+        let folders = |stages: Vec<&Stage>| -> Vec<String> {
+            stages
+                .iter()
+                .map(|stage| path::relative(base, &stage.folder))
+                .collect()
+        };
+        runs.extend(status.runs.iter().map(|run| {
+            json!({
+                "workspace": path::relative(base, workspace.root()),
+                "topic": run.name,
+                "review": folders(run.to_review(workspace)),
+                "stages": list(&run.stages),
+                "next": folders(run.next(workspace)),
+            })
+        }));
+        drafts.extend(drafts_json(workspace, base));
+        let root = path::relative(base, workspace.root());
+        unanswered.extend(
+            workspace
+                .open_questions()
+                .iter()
+                .map(|question| json!({ "workspace": root, "name": question.name })),
+        );
+    }
+    super::json(
+        &json!({ "version": super::VERSION, "stages": stages, "runs": runs, "drafts": drafts, "unanswered": unanswered, "problems": problems }),
+    )
+}

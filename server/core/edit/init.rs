@@ -1,0 +1,280 @@
+//! A new workspace: one of the examples, or a skeleton from a few answers.
+
+use std::path::Path;
+
+use super::Plan;
+use super::dialect::{Dialect, Entry, conversation, output_entry, title_of, usual_steps};
+use super::stages::slug;
+use crate::error::Result;
+use crate::model::{CONTEXT, MAPS, StageName, adapter};
+use crate::workspace::Topology;
+use crate::{path, refuse, words};
+
+/// Each example's name, and what it makes.
+pub const EXAMPLES: [(&str, &str); 3] = [
+    ("blog-post", "a video transcript into a blog post"),
+    (
+        "job-application",
+        "a job description into a résumé and a cover letter",
+    ),
+    ("code-review", "a pull request's diff into a review"),
+];
+const VOICE: &str = "shared/voice.md";
+const CONVENTIONS: &str = "shared/conventions.md";
+const USUAL_VOICE: &str = "Plain, direct and friendly. Short sentences, and no jargon.";
+const USUAL_CONVENTIONS: &str = "Write markdown. Name files in lower case, with hyphens.";
+
+/// The answers that a new workspace is made from, whether they come from flags or from questions.
+pub struct Blueprint {
+    pub name: String,
+    /// An example to copy. It brings its own stages.
+    pub example: Option<String>,
+    pub topology: Topology,
+    pub stages: Vec<String>,
+    pub voice: Option<String>,
+    pub conventions: Option<String>,
+    /// The file name of the map.
+    pub map: String,
+}
+
+pub fn init(folder: &Path, blueprint: &Blueprint) -> Result<Plan> {
+    let mut files = match &blueprint.example {
+        Some(name) => example(name)?,
+        None => skeleton(blueprint)?,
+    };
+    if let Some((name, text)) = files.iter_mut().find(|(name, _)| name == MAPS[0]) {
+        name.clone_from(&blueprint.map);
+        *text = text.replace(MAPS[0], &blueprint.map);
+        if blueprint.map == adapter::SOURCE {
+            let copy = adapter::generate(text);
+            files.extend(adapter::names(false).map(|name| (name.to_owned(), copy.clone())));
+        }
+    }
+    let creates = files
+        .into_iter()
+        .map(|(name, text)| (path::join(folder, &name), text))
+        .collect();
+    Ok(Plan {
+        creates,
+        ..Plan::default()
+    })
+}
+
+fn example(name: &str) -> Result<Vec<(String, String)>> {
+    let names = EXAMPLES.map(|(name, _)| name);
+    let top = match icm_templates::EXAMPLES.get_dir(name) {
+        Some(top) if names.contains(&name) => top,
+        _ => {
+            let choices = format!("choose one of {}", words::list(names));
+            let advice = words::suggest(words::nearest(name, names), &choices);
+            refuse!("there is no template `{name}`; {advice}");
+        }
+    };
+    let mut files = Vec::new();
+    let mut folders = vec![top];
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        let read = |file: &include_dir::File| {
+            (
+                path::relative(top.path(), file.path()),
+                String::from_utf8_lossy(file.contents()).into_owned(),
+            )
+        };
+        files.extend(folder.files().map(read));
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// A stage or a room of the skeleton.
+struct NewRoom {
+    name: String,
+    folder: String,
+}
+
+impl NewRoom {
+    /// The file that it writes, from its own folder.
+    fn output(&self) -> String {
+        let slug = StageName::parse(&self.name).map_or(&*self.name, |name| name.slug);
+        format!("output/{slug}.md")
+    }
+}
+
+fn rooms(blueprint: &Blueprint) -> Result<Vec<NewRoom>> {
+    if blueprint.stages.is_empty() || blueprint.stages.len() >= StageName::LAST as usize {
+        refuse!(
+            "a workspace takes from 1 to 98 stages; list them with commas, as in `research,draft,review`"
+        );
+    }
+    let mut slugs: Vec<String> = Vec::new();
+    for typed in &blueprint.stages {
+        let typed = slug(typed, &[])?;
+        let slug = StageName::parse(&typed)
+            .filter(|name| name.label().starts_with('0') && !name.slug.is_empty())
+            .map_or(&*typed, |name| name.slug);
+        if slugs.iter().any(|known| known.eq_ignore_ascii_case(slug)) {
+            refuse!("the stage `{slug}` is listed twice; give each a name of its own");
+        }
+        slugs.push(slug.to_owned());
+    }
+    let room = |(slug, number): (String, u32)| {
+        let name = if blueprint.topology == Topology::Pipeline {
+            format!("{number:02}-{slug}")
+        } else {
+            slug
+        };
+        let parent = if blueprint.topology == Topology::Loose {
+            "rooms"
+        } else {
+            "stages"
+        };
+        NewRoom {
+            folder: format!("{parent}/{name}"),
+            name,
+        }
+    };
+    Ok(slugs.into_iter().zip(1..).map(room).collect())
+}
+
+fn skeleton(blueprint: &Blueprint) -> Result<Vec<(String, String)>> {
+    let rooms = rooms(blueprint)?;
+    let name = words::one_line(blueprint.name.trim());
+    if name.is_empty() {
+        refuse!("the workspace needs a name; give one");
+    }
+    let voice = answer_or(blueprint.voice.as_deref(), USUAL_VOICE);
+    let conventions = answer_or(blueprint.conventions.as_deref(), USUAL_CONVENTIONS);
+    let mut files = vec![
+        (MAPS[0].to_owned(), map(&name, blueprint.topology, &rooms)),
+        (CONTEXT.to_owned(), router(&name, &rooms)),
+        (VOICE.to_owned(), format!("# Voice\n\n{voice}\n")),
+        (
+            CONVENTIONS.to_owned(),
+            format!("# Conventions\n\n{conventions}\n"),
+        ),
+    ];
+    let empty_folder = |folder: &str| (format!("{folder}/.gitkeep"), String::new());
+    if blueprint.topology == Topology::Hub {
+        files.push(empty_folder("input"));
+    }
+    for (at, room) in rooms.iter().enumerate() {
+        let file = format!("{}/{CONTEXT}", room.folder);
+        let material = match (blueprint.topology, rooms[..at].last()) {
+            (Topology::Loose, _) => {
+                files.push((file, loose_room(&room.name)));
+                continue;
+            }
+            (Topology::Hub, _) => input("Input", "../../input/", "What every room works from"),
+            (Topology::Pipeline, Some(before)) => input(
+                "Previous stage",
+                &format!("../{}/{}", before.name, before.output()),
+                "What this stage works from",
+            ),
+            (Topology::Pipeline, None) => conversation(),
+        };
+        files.extend([
+            (file, contract(room, material)),
+            empty_folder(&format!("{}/references", room.folder)),
+            empty_folder(&format!("{}/output", room.folder)),
+        ]);
+    }
+    Ok(files)
+}
+
+fn answer_or<'a>(answer: Option<&'a str>, usual: &'a str) -> &'a str {
+    match answer.map(str::trim) {
+        None | Some("") => usual,
+        Some(answer) => answer,
+    }
+}
+
+fn router(name: &str, rooms: &[NewRoom]) -> String {
+    let mut text = format!(
+        "# {name}: routing\n\nFind the task, then open only that file.\n\n\
+        | Task | Go To |\n| --- | --- |\n"
+    );
+    for room in rooms {
+        text += &format!(
+            "| {} | `{}/{CONTEXT}` |\n",
+            title_of(&room.name),
+            room.folder
+        );
+    }
+    text
+}
+
+fn input(label: &str, path: &str, remark: &str) -> Entry {
+    Entry {
+        label: label.to_owned(),
+        place: format!("`{path}`"),
+        remark: remark.to_owned(),
+    }
+}
+
+/// The contract of a stage that works from `material`.
+fn contract(room: &NewRoom, material: Entry) -> String {
+    let inputs = [
+        material,
+        input("Reference", &format!("../../{VOICE}"), "How we sound"),
+        input("Reference", &format!("../../{CONVENTIONS}"), "How we work"),
+    ];
+    let output = room.output();
+    let outputs = [output_entry(&output)];
+    Dialect(Vec::new()).contract(&room.name, &inputs, &outputs, &usual_steps(&output))
+}
+
+fn map(name: &str, topology: Topology, rooms: &[NewRoom]) -> String {
+    let (order, parent, input) = match topology {
+        Topology::Pipeline => (
+            "The stages run in the order of their numbers. Each reads what the one before it wrote.",
+            "stages",
+            "",
+        ),
+        Topology::Hub => (
+            "Every stage works from the material in `input/`, and none needs another.",
+            "stages",
+            "├── input/\n",
+        ),
+        Topology::Loose => (
+            "Work has no fixed order. A file's name ends in its state: `_draft`, `_review` or `_final`.",
+            "rooms",
+            "",
+        ),
+    };
+    let branch = |(at, room): (usize, &NewRoom)| {
+        format!(
+            "    {}── {}/\n",
+            if at + 1 == rooms.len() { '└' } else { '├' },
+            room.name
+        )
+    };
+    let tree: String = rooms.iter().enumerate().map(branch).collect();
+    let loads: String = rooms
+        .iter()
+        .map(|room| {
+            format!(
+                "| {} | `{}/{CONTEXT}` | The other {parent} |\n",
+                title_of(&room.name),
+                room.folder
+            )
+        })
+        .collect();
+    format!(
+        "# {name}\n\n{order} Start at `{CONTEXT}`, do one task at a time, and stop for the person's review \
+         after each.\n\n\
+         ## Folder map\n\n```\n./\n├── {}\n├── {CONTEXT}\n{input}\
+         ├── shared/\n│   ├── conventions.md\n│   └── voice.md\n└── {parent}/\n{tree}```\n\n\
+         ## What to load\n\n| Task | Load These | Do NOT Load |\n| --- | --- | --- |\n{loads}",
+        MAPS[0]
+    )
+}
+
+fn loose_room(name: &str) -> String {
+    format!(
+        "# {}\n\nSay in one sentence what is made here.\n\n| Task | Load These |\n| --- | --- |\n\
+         | Any work in this room | `../../{VOICE}`, `../../{CONVENTIONS}` |\n\n\
+         Save new work in this folder as `[topic]_draft.md`. Then stop, and ask the person to review it. \
+         They rename it to end in `_review`, and later in `_final`.\n",
+        title_of(name)
+    )
+}

@@ -1,0 +1,279 @@
+//! The words that icm-lsp knows, as data: a file in `words/` for each language, and what `icm.toml` teaches.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use include_dir::{Dir, include_dir};
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use crate::config::TaughtWords;
+use crate::model::Words;
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/reading/words");
+/// Contracts in every language borrow English words, so those always hold.
+const ENGLISH: &str = "en.toml";
+
+pub static BUILT_IN: LazyLock<Lexicon> = LazyLock::new(Lexicon::built_in);
+
+/// What a phrase can mean. Each is a key of the language files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Term {
+    /// Everyday words, by which a file is known to be in the language.
+    Common,
+
+    Inputs,
+    Process,
+    Outputs,
+    Checkpoints,
+    Audit,
+    /// What may stand before a part's name: "Required inputs".
+    HeadingExtra,
+    /// What may stand after it: "Input files", but not "Input validation".
+    HeadingTail,
+    /// A part's name that stays one whatever follows it: "Inputs this stage needs".
+    PluralPart,
+    /// A heading over files to read, in other words than "Inputs".
+    ReadingList,
+    /// A heading over files to write, if it is the whole heading.
+    WritingList,
+    /// Ends a heading that groups inputs, whatever it opens with: "Process documents".
+    Files,
+
+    PathColumn,
+    ScopeColumn,
+    RemarkColumn,
+    RouteColumn,
+    LoadColumn,
+    /// A table with one of these first sends the agent somewhere, whatever its other columns are called.
+    TaskColumn,
+    SourceColumn,
+    /// Says what kind of input a row is.
+    KindColumn,
+    OutputColumn,
+    ExampleColumn,
+    RequiredColumn,
+
+    /// A tag that says a file may be absent.
+    Optional,
+    /// An order not to load, wherever it stands.
+    Skip,
+    /// An order not to load, but only on its own: "Skip these", and not "Words to skip".
+    SkipVerb,
+    /// Heads a list of files not to load. Beside one file, it more likely says what the file is about.
+    SkipNoun,
+    /// Sets aside the path right after it: "instead of".
+    Contrast,
+    Negation,
+    /// In a column that asks whether an input is required.
+    No,
+    /// In a column that asks whether an input is optional.
+    Yes,
+    /// After "do not load", these mean what is not listed.
+    TheRest,
+    /// After "do not load", what follows these is to be loaded.
+    Exception,
+    /// Ends an order not to load: "do not load `a.md`, use `b.md`".
+    Use,
+    /// After "skip" or "avoid", these may mean that the file holds such a list.
+    List,
+    Read,
+    /// May stand before the verb of an order: "always", "you must".
+    Modal,
+    /// Says that an order of a map holds whatever the task.
+    EveryTime,
+    Write,
+    /// Leads from an order to write up to its path.
+    Onto,
+    /// Right before a path in Outputs, these make it a model and not a promise.
+    Cite,
+    Condition,
+    /// Opens a clause that says on which occasion an order holds.
+    Occasion,
+    /// Opens a remark that says on which occasion a file is read.
+    When,
+    /// Makes a condition one about whether the file is there.
+    Existing,
+    MayBeAbsent,
+    /// Says that a file is no longer kept.
+    Gone,
+    /// After "if it is missing", these say that the stage cannot do without.
+    Halt,
+    /// Closes a clause that says for which occasions a file is: "for paid work only".
+    Only,
+    AsNeeded,
+    /// Opens a remark that says someone makes the file later.
+    MadeLater,
+    Planned,
+    Repository,
+    /// Opens a remark that says where a file is.
+    Location,
+    /// Says that the repository meant is this one.
+    Here,
+    External,
+    /// After a condition or in a label, these mean work that has come back.
+    Revision,
+    /// These mean that wherever they stand.
+    EarlierRun,
+    Imitate,
+    Example,
+    /// Says that a name is a thing of the past.
+    Former,
+    /// Labels Layer 3.
+    Reference,
+    /// Labels Layer 4.
+    Working,
+    Person,
+    Or,
+    /// Joins the paths of one list.
+    Joining,
+    /// Adds nothing to a tag or an order.
+    Filler,
+
+    Section,
+    Through,
+    Whole,
+    /// Makes a scope mean more than the sections that it quotes.
+    Widening,
+    ScopeFiller,
+    /// Stands around a name without being part of it.
+    Article,
+    /// Makes "… section" a description and not a name.
+    Vague,
+    Column,
+
+    /// Stands before the number of a step.
+    Step,
+    /// In an input that names no path, these mean a handoff.
+    EarlierStage,
+    /// An input with no path that has one of these comes from the stage before.
+    PreviousStage,
+    /// In a heading or a label, these make the section one for a person's review.
+    Gate,
+    /// Anywhere in a contract, these ask a person to review its outputs.
+    AsksReview,
+    /// Opens a section that has nothing to say.
+    Nothing,
+    /// Beside an output, these say that it was there before and is only added to.
+    Updated,
+    /// Heads reference material.
+    Material,
+    /// Makes a stage's name a made-up one: `01-stage-name`.
+    StandIn,
+    InputsInOtherWords,
+    ProcessInOtherWords,
+    OutputsInOtherWords,
+}
+
+impl Term {
+    /// Whether it names a part of a contract.
+    fn is_part(self) -> bool {
+        (Self::Inputs..=Self::Audit).contains(&self)
+    }
+
+    /// Whether it is a heading, a column or a tag, which no other language would use for something else.
+    fn is_structure(self) -> bool {
+        (Self::Inputs..=Self::Optional).contains(&self)
+    }
+}
+
+/// A set of languages, a bit for each file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Languages(u32);
+
+/// One meaning of one or more words.
+#[derive(Debug)]
+pub(super) struct Phrase {
+    pub words: Words,
+    pub length: usize,
+    pub term: Term,
+    /// The number of its language file.
+    language: u32,
+    /// "Lies" is an order in German alone, so a single word holds only in a file of its language.
+    needs_its_language: bool,
+}
+
+impl Phrase {
+    pub fn holds_in(&self, languages: Languages) -> bool {
+        !self.needs_its_language || languages.0 & (1 << self.language) != 0
+    }
+}
+
+/// Phrases, by their first word.
+#[derive(Debug, Default)]
+pub struct Lexicon {
+    phrases: FxHashMap<Box<str>, Vec<Phrase>>,
+}
+
+impl Lexicon {
+    fn built_in() -> Self {
+        let mut lexicon = Self::default();
+        for (file, language) in FILES.files().zip(0..) {
+            let lists: BTreeMap<Term, Vec<String>> =
+                toml::from_slice(file.contents()).expect("a test reads every language file");
+            let is_foreign = !file.path().ends_with(ENGLISH);
+            for (term, phrases) in lists {
+                lexicon.add(term, &phrases, language, is_foreign);
+            }
+        }
+        lexicon
+    }
+
+    pub fn taught(words: &TaughtWords) -> Self {
+        let mut lexicon = Self::default();
+        for (term, phrases) in [
+            (Term::Inputs, &words.inputs),
+            (Term::Process, &words.process),
+            (Term::Outputs, &words.outputs),
+            (Term::Optional, &words.optional),
+            (Term::Skip, &words.skip),
+        ] {
+            lexicon.add(term, phrases, 0, false);
+        }
+        lexicon
+    }
+
+    fn add(&mut self, term: Term, phrases: &[String], language: u32, is_foreign: bool) {
+        for phrase in phrases {
+            let words = Words::new(phrase);
+            let Some(first) = words.iter().next().map(Box::from) else {
+                continue;
+            };
+            let length = words.iter().count();
+            let needs_its_language = is_foreign && length == 1 && !term.is_structure();
+            self.phrases.entry(first).or_default().push(Phrase {
+                words,
+                length,
+                term,
+                language,
+                needs_its_language,
+            });
+        }
+    }
+
+    pub(super) fn starting_with(&self, word: &str) -> &[Phrase] {
+        self.phrases.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    /// The languages that a text has two different words of, among their everyday words and the names of parts.
+    pub fn languages_of(&self, text: &str) -> Languages {
+        let words = Words::new(text);
+        let mut first_seen = [None; u32::BITS as usize];
+        let mut languages = Languages::default();
+        for word in words.iter() {
+            for phrase in self.starting_with(word) {
+                let is_telling =
+                    phrase.length == 1 && (phrase.term == Term::Common || phrase.term.is_part());
+                if !is_telling {
+                    continue;
+                }
+                let first = *first_seen[phrase.language as usize].get_or_insert(word);
+                if first != word {
+                    languages.0 |= 1 << phrase.language;
+                }
+            }
+        }
+        languages
+    }
+}

@@ -1,0 +1,133 @@
+//! `icm-lsp hook`: after an agent writes a file, records it if it is an output, and tells the agent what is broken
+//! in that file's workspace.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::locate::Here;
+use super::{Outcome, output};
+use icm_api::report::record::Record;
+use icm_core::edit::{self, Entry, Journal, Transaction};
+use icm_core::error::Result;
+use icm_core::index::Overrides;
+use icm_core::path;
+use icm_core::rules::{self, Options};
+use icm_core::runs::{self, record::Kind};
+use icm_core::workspace::Stage;
+use icm_core::workspace::Workspace;
+
+/// An agent's context is precious, so it is shown no more than this.
+const SHOWN: usize = 20;
+
+#[derive(Deserialize)]
+struct Event {
+    cwd: Option<PathBuf>,
+    #[serde(default)]
+    tool_name: String,
+    #[serde(default)]
+    tool_input: ToolInput,
+}
+
+#[derive(Default, Deserialize)]
+struct ToolInput {
+    file_path: Option<PathBuf>,
+    /// That of an Edit.
+    #[serde(flatten)]
+    replacement: edit::Replacement,
+    /// Those of a MultiEdit.
+    #[serde(default)]
+    edits: Vec<edit::Replacement>,
+}
+
+pub fn run() -> Result<Outcome> {
+    let event: Event = match serde_json::from_reader(std::io::stdin().lock()) {
+        Ok(event) => event,
+        // Exit code 2 would hand this to the agent, which can do nothing about it.
+        Err(error) => {
+            output::note(&format!(
+                "error: expected a PostToolUse event as JSON on stdin ({error}); to check by hand, run `icm-lsp check`"
+            ));
+            return Ok(Outcome::Problem);
+        }
+    };
+    let replacements = match event.tool_name.as_str() {
+        "Edit" => Some(vec![event.tool_input.replacement]),
+        "MultiEdit" => Some(event.tool_input.edits),
+        _ => None,
+    };
+    let mut here = Here::new(Overrides::default())?;
+    here.folder = event
+        .cwd
+        .and_then(|cwd| here.existing(&cwd).ok())
+        .unwrap_or(here.folder);
+    let Some(file) = event
+        .tool_input
+        .file_path
+        .map(|file| here.index.real(&here.absolute(&file)))
+    else {
+        return Ok(Outcome::Fine);
+    };
+    let Some(workspace) = Workspace::around(&here.index, &file, Some(&here.folder)) else {
+        return Ok(Outcome::Fine);
+    };
+    if let Err(error) = record(&workspace, &file, replacements) {
+        output::note(&format!("icm-lsp could not record this output: {error}"));
+        return Ok(Outcome::Problem);
+    }
+    // Writing an output or a program's source breaks no contract, and old findings would only distract.
+    let is_relevant =
+        path::is_markdown(path::name(&file)) || workspace.config.file.as_ref() == Some(&file);
+    if !is_relevant
+        || workspace.folders.is_product(&file)
+        || here.index.is_skipped(&workspace.project, &file, false)
+    {
+        return Ok(Outcome::Fine);
+    }
+    here.accept(&workspace.config)?;
+    let mut findings = rules::check(&workspace, &Options::default()).findings;
+    if findings.is_empty() {
+        return Ok(Outcome::Fine);
+    }
+    findings.sort_by_key(|finding| finding.document.path != file);
+    let lines: String = findings
+        .iter()
+        .take(SHOWN)
+        .map(|finding| Record::new(finding, &here.folder).concise())
+        .collect();
+    output::note(&format!(
+        "icm-lsp found {} in this workspace:\n{}",
+        icm_core::words::count(findings.len(), "problem"),
+        lines.trim_end()
+    ));
+    Ok(Outcome::Blocking)
+}
+
+/// Records an output, once a person has started the workspace's records.
+fn record(
+    workspace: &Workspace,
+    file: &Path,
+    replacements: Option<Vec<edit::Replacement>>,
+) -> Result<()> {
+    let is_output = |stage: &Stage| runs::outputs_of(workspace, stage).contains(file);
+    let Some(stage) = runs::writer_of(workspace, file)
+        .filter(|stage| is_output(stage) && runs::has_any(workspace, Kind::Record))
+    else {
+        return Ok(());
+    };
+    // A file that all runs write is no one run's to record.
+    if workspace.runs().of(file).is_none() && runs::Facts::of(workspace, &stage).is_per_run() {
+        return Ok(());
+    }
+    let mut journal = Journal::lock(&workspace.project)?;
+    let plan = match replacements {
+        Some(replacements) => edit::record_replacements(workspace, &stage, file, &replacements)?,
+        None => edit::record_output(workspace, &stage, file)?,
+    };
+    if plan.is_empty() {
+        return Ok(());
+    }
+    journal.make(&Transaction::of(&plan, &workspace.project)?)?;
+    // These would soon crowd a person's own changes out of the journal.
+    journal.forget(&Entry::latest(&workspace.project)?.file)
+}

@@ -1,0 +1,171 @@
+//! The standard requests that change a workspace: rename, and the code actions.
+
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Command, Range, RenameParams,
+    Url, WorkspaceEdit,
+};
+
+use super::commands::source_at;
+use super::delivery::Reply;
+use super::wish::Wish;
+use crate::lsp::session::Session;
+use crate::lsp::{command_names, convert};
+use icm_core::error::Result;
+use icm_core::ide::{self, Action, ActionKind, Cursor, Effect};
+use icm_core::refuse;
+use icm_core::workspace::Workspace;
+
+impl Session {
+    pub fn rename(&mut self, params: RenameParams) -> Result<Reply> {
+        let place = params.text_document_position;
+        let Some((workspace, source)) = self.source(&place.text_document.uri) else {
+            return Ok(Reply::Value(Value::Null));
+        };
+        let (file, position, unit) = (
+            source.path.clone(),
+            convert::from_position(place.position),
+            self.client.unit,
+        );
+        let (_, old_name) = ide::prepare_rename(Cursor {
+            workspace: &workspace,
+            source: &source,
+            offset: source.offset(position, unit),
+        })?;
+        let project = workspace.project.clone();
+        let wish = Wish::new(workspace, move |workspace| {
+            let source = source_at(workspace, &file)?;
+            let cursor = Cursor {
+                workspace,
+                source: &source,
+                offset: source.offset(position, unit),
+            };
+            if !ide::prepare_rename(cursor).is_ok_and(|(_, name)| name == old_name) {
+                refuse!(
+                    "`{}` has changed meanwhile; try again",
+                    workspace.show(&file)
+                );
+            }
+            Ok(ide::rename(cursor, &params.new_name)?.resting_on(&file))
+        });
+        let plan = wish.plan()?;
+        if self.writes(&plan) {
+            return Ok(Reply::Write(self.writing(wish, &plan)));
+        }
+        plan.check(&project)?;
+        Ok(Reply::Edit(self.send_plan(&project, &plan)?, Value::Null))
+    }
+
+    /// Whether a diagnostic was published for the lines at which actions are asked for.
+    pub fn has_finding_at(&self, uri: &Url, range: Range) -> bool {
+        let file = self.documents.path(&self.index, uri);
+        file.is_some_and(|file| {
+            self.ledger
+                .has_on(&file, &(range.start.line..=range.end.line))
+        })
+    }
+
+    pub fn code_actions(
+        &mut self,
+        params: &CodeActionParams,
+        has_finding: bool,
+    ) -> Option<CodeActionResponse> {
+        let (workspace, source) = self.source(&params.text_document.uri)?;
+        // An editor asks at each move of the cursor. A slow rule has a fix only where it has a finding.
+        let skips_slow_rules = workspace.layout.is_large() && !has_finding;
+        let (actions, findings) = ide::actions(
+            &workspace,
+            &source,
+            convert::span(&source, params.range, self.client.unit),
+            skips_slow_rules,
+        );
+        let (mut response, mut plans) = (Vec::new(), Vec::new());
+        for action in &actions {
+            let kind = match action.kind {
+                ActionKind::QuickFix => CodeActionKind::QUICKFIX,
+                ActionKind::FixAll => CodeActionKind::SOURCE_FIX_ALL,
+                ActionKind::Refactor => CodeActionKind::REFACTOR,
+            };
+            let is_wanted = params.context.only.as_ref().is_none_or(|only| {
+                only.iter()
+                    .any(|wanted| kind.as_str().starts_with(wanted.as_str()))
+            });
+            let Some((edit, command)) = is_wanted
+                .then(|| self.means_of(&workspace, action, params))
+                .flatten()
+            else {
+                continue;
+            };
+            if let (Effect::Edit(plan), Some(_)) = (&action.effect, &edit) {
+                plans.push(plan);
+            }
+            let action = CodeAction {
+                title: action.title.clone(),
+                kind: Some(kind),
+                diagnostics: action
+                    .answers
+                    .map(|at| vec![convert::diagnostic(&findings[at], self.client.unit)]),
+                edit,
+                command,
+                is_preferred: action.is_preferred.then_some(true),
+                ..Default::default()
+            };
+            response.push(action.into());
+        }
+        self.offer(&workspace.project, plans);
+        Some(response)
+    }
+
+    /// The edit or the command by which this client can take an action, if it can.
+    fn means_of(
+        &mut self,
+        workspace: &Workspace,
+        action: &Action,
+        params: &CodeActionParams,
+    ) -> Option<(Option<WorkspaceEdit>, Option<Command>)> {
+        let uri = &params.text_document.uri;
+        let (name, argument) = match &action.effect {
+            Effect::Edit(plan) => {
+                plan.check(workspace.root()).ok()?;
+                if !self.writes(plan) {
+                    return Some((Some(self.workspace_edit(plan).ok()?), None));
+                }
+                (
+                    command_names::APPLY_ACTION,
+                    json!({ "uri": uri, "range": params.range, "title": action.title }),
+                )
+            }
+            Effect::AddRoom(router) => (
+                command_names::ADD_ROOM,
+                json!({ "uri": self.documents.uri(router)? }),
+            ),
+            Effect::AddStage {
+                beside,
+                before,
+                rewire,
+            } => (
+                command_names::ADD_STAGE,
+                json!({ "uri": self.documents.uri(beside)?, "before": before, "rewire": rewire }),
+            ),
+            Effect::RemoveStage(folder) => (
+                command_names::REMOVE_STAGE,
+                json!({ "uri": self.documents.uri(folder)?, "rewire": true }),
+            ),
+            Effect::MoveSection { line, to } => (
+                command_names::MOVE_SECTION,
+                json!({ "uri": uri, "line": line, "suggestedName": workspace.show(to) }),
+            ),
+            // Only a plugin can ask the questions.
+            Effect::SetUp if !self.client.lets_server_write => return None,
+            Effect::SetUp => (command_names::SET_UP, json!({ "uri": uri })),
+        };
+        Some((
+            None,
+            Some(Command::new(
+                action.title.clone(),
+                name.to_owned(),
+                Some(vec![argument]),
+            )),
+        ))
+    }
+}

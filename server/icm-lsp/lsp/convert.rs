@@ -1,0 +1,213 @@
+//! From the project's types to the protocol's, and positions back.
+
+use tower_lsp::lsp_types as lsp;
+
+use icm_core::config::Level;
+use icm_core::ide::{Completion, CompletionKind, Highlight, Symbol, SymbolKind};
+use icm_core::model::Document;
+use icm_core::rules::Finding;
+use icm_core::text::{Position, Span, Unit};
+use icm_core::workspace::Layer;
+
+pub fn from_position(position: lsp::Position) -> Position {
+    Position {
+        line: position.line as usize,
+        column: position.character as usize,
+    }
+}
+
+pub fn position(document: &Document, offset: usize, unit: Unit) -> lsp::Position {
+    let Position { line, column } = document.position(offset, unit);
+    lsp::Position::new(line as u32, column as u32)
+}
+
+pub fn range(document: &Document, span: Span, unit: Unit) -> lsp::Range {
+    lsp::Range::new(
+        position(document, span.start, unit),
+        position(document, span.end, unit),
+    )
+}
+
+pub fn diagnostic(finding: &Finding, unit: Unit) -> lsp::Diagnostic {
+    let severity = match finding.level {
+        Level::Error => lsp::DiagnosticSeverity::ERROR,
+        Level::Warning => lsp::DiagnosticSeverity::WARNING,
+        Level::Hint | Level::Off => lsp::DiagnosticSeverity::HINT,
+    };
+    lsp::Diagnostic {
+        range: range(&finding.document, finding.span, unit),
+        severity: Some(severity),
+        code: Some(lsp::NumberOrString::String(finding.rule.to_owned())),
+        source: Some("icm".to_owned()),
+        message: icm_core::words::one_line(&finding.message),
+        ..Default::default()
+    }
+}
+
+pub fn completion(
+    document: &Document,
+    rank: usize,
+    item: Completion,
+    unit: Unit,
+) -> lsp::CompletionItem {
+    let kind = match item.kind {
+        CompletionKind::Stage => lsp::CompletionItemKind::MODULE,
+        CompletionKind::Folder => lsp::CompletionItemKind::FOLDER,
+        CompletionKind::File | CompletionKind::Output => lsp::CompletionItemKind::FILE,
+        CompletionKind::Section => lsp::CompletionItemKind::REFERENCE,
+        CompletionKind::Placeholder => lsp::CompletionItemKind::VARIABLE,
+    };
+    lsp::CompletionItem {
+        label: item.label,
+        kind: Some(kind),
+        detail: item.detail,
+        sort_text: Some(format!("{rank:04}")),
+        text_edit: Some(lsp::TextEdit::new(range(document, item.replaces, unit), item.text).into()),
+        ..Default::default()
+    }
+}
+
+pub fn hover(markdown: String, is_shown_as_markdown: bool) -> lsp::HoverContents {
+    let (kind, value) = if is_shown_as_markdown {
+        (lsp::MarkupKind::Markdown, markdown)
+    } else {
+        let lines: Vec<String> = markdown.lines().map(without_marks).collect();
+        (lsp::MarkupKind::PlainText, lines.join("\n"))
+    };
+    lsp::HoverContents::Markup(lsp::MarkupContent { kind, value })
+}
+
+/// A line of a hover without its emphasis, escapes and backticks. A `*` in code is a pattern's, and stays.
+fn without_marks(line: &str) -> String {
+    let mut plain = String::new();
+    for (at, part) in line.split('`').enumerate() {
+        if at % 2 == 1 {
+            plain += part;
+        } else {
+            plain += &part
+                .replace('*', "")
+                .replace("\\[", "[")
+                .replace("\\<", "<");
+        }
+    }
+    plain
+}
+
+pub fn symbol_kind(kind: SymbolKind) -> lsp::SymbolKind {
+    match kind {
+        SymbolKind::Section => lsp::SymbolKind::STRING,
+        SymbolKind::File => lsp::SymbolKind::FILE,
+        SymbolKind::Stage => lsp::SymbolKind::MODULE,
+        SymbolKind::Placeholder => lsp::SymbolKind::VARIABLE,
+    }
+}
+
+#[expect(
+    deprecated,
+    reason = "the protocol's type requires its deprecated field"
+)]
+pub fn symbol(document: &Document, found: Symbol, unit: Unit) -> lsp::DocumentSymbol {
+    lsp::DocumentSymbol {
+        name: found.name,
+        detail: None,
+        kind: symbol_kind(found.kind),
+        tags: None,
+        deprecated: None,
+        range: range(document, found.span, unit),
+        selection_range: range(document, found.selection, unit),
+        children: Some(
+            found
+                .children
+                .into_iter()
+                .map(|child| symbol(document, child, unit))
+                .collect(),
+        ),
+    }
+}
+
+/// Each symbol and then those in it, for a client that takes no tree.
+#[expect(
+    deprecated,
+    reason = "the protocol's type requires its deprecated field"
+)]
+pub fn flat_symbols(
+    document: &Document,
+    uri: &lsp::Url,
+    symbols: Vec<Symbol>,
+    container: Option<&str>,
+    unit: Unit,
+) -> Vec<lsp::SymbolInformation> {
+    let mut flat = Vec::new();
+    for found in symbols {
+        flat.push(lsp::SymbolInformation {
+            name: found.name.clone(),
+            kind: symbol_kind(found.kind),
+            tags: None,
+            deprecated: None,
+            location: lsp::Location::new(uri.clone(), range(document, found.span, unit)),
+            container_name: container.map(str::to_owned),
+        });
+        flat.extend(flat_symbols(
+            document,
+            uri,
+            found.children,
+            Some(&found.name),
+            unit,
+        ));
+    }
+    flat
+}
+
+pub fn legend() -> lsp::SemanticTokensLegend {
+    lsp::SemanticTokensLegend {
+        token_types: ["namespace", "type", "string", "macro", "property"]
+            .map(lsp::SemanticTokenType::new)
+            .into(),
+        token_modifiers: ["layer0", "layer1", "layer2", "layer3", "layer4"]
+            .map(lsp::SemanticTokenModifier::new)
+            .into(),
+    }
+}
+
+pub fn semantic_tokens(
+    document: &Document,
+    highlights: Vec<(Span, Highlight)>,
+    unit: Unit,
+) -> lsp::SemanticTokens {
+    let mut last = lsp::Position::default();
+    let token = |(span, highlight)| {
+        let lsp::Range { start, end } = range(document, span, unit);
+        let (token_type, token_modifiers_bitset) = match highlight {
+            Highlight::Path(layer) => (
+                layer.max(Layer::Contract) as u32 - Layer::Contract as u32,
+                1 << layer as u32,
+            ),
+            Highlight::Placeholder => (3, 0),
+            Highlight::Section => (4, 0),
+        };
+        let delta_start = start.character
+            - if start.line == last.line {
+                last.character
+            } else {
+                0
+            };
+        let delta_line = start.line - std::mem::replace(&mut last, start).line;
+        lsp::SemanticToken {
+            delta_line,
+            delta_start,
+            length: end.character - start.character,
+            token_type,
+            token_modifiers_bitset,
+        }
+    };
+    lsp::SemanticTokens {
+        result_id: None,
+        data: highlights.into_iter().map(token).collect(),
+    }
+}
+
+pub fn span(document: &Document, range: lsp::Range, unit: Unit) -> Span {
+    let [start, end] =
+        [range.start, range.end].map(|position| document.offset(from_position(position), unit));
+    Span::new(start.min(end), start.max(end))
+}

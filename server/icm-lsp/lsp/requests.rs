@@ -1,0 +1,289 @@
+//! The answers to the client's requests. A file that is in no workspace gets an empty one.
+
+use serde_json::json;
+use tower_lsp::lsp_types::*;
+
+use super::session::Session;
+use super::{command_names, convert};
+
+use icm_core::error::Result;
+use icm_core::ide::{self, Cursor};
+use icm_core::path;
+use icm_core::text::Span;
+use icm_core::workspace::Workspace;
+
+/// The most symbols that a search of every workspace returns.
+const SYMBOLS: usize = 256;
+
+impl Session {
+    fn at<T>(
+        &mut self,
+        place: &TextDocumentPositionParams,
+        ask: impl FnOnce(&mut Self, Cursor) -> Option<T>,
+    ) -> Option<T> {
+        let (workspace, source) = self.source(&place.text_document.uri)?;
+        let offset = source.offset(convert::from_position(place.position), self.client.unit);
+        ask(
+            self,
+            Cursor {
+                workspace: &workspace,
+                source: &source,
+                offset,
+            },
+        )
+    }
+
+    fn location(&self, found: &ide::Location) -> Option<Location> {
+        let range = found
+            .within
+            .as_ref()
+            .map(|(document, span)| convert::range(document, *span, self.client.unit));
+        Some(Location::new(
+            self.documents.uri(&found.file)?,
+            range.unwrap_or_default(),
+        ))
+    }
+
+    fn locations(&self, found: &[ide::Location]) -> Option<Vec<Location>> {
+        Some(found.iter().filter_map(|one| self.location(one)).collect())
+            .filter(|_| !found.is_empty())
+    }
+
+    pub fn definition(
+        &mut self,
+        place: &TextDocumentPositionParams,
+    ) -> Option<GotoDefinitionResponse> {
+        self.at(place, |session, cursor| {
+            session.locations(&ide::definition(cursor)).map(Into::into)
+        })
+    }
+
+    pub fn references(&mut self, place: &TextDocumentPositionParams) -> Option<Vec<Location>> {
+        self.at(place, |session, cursor| {
+            session.locations(&ide::references(
+                cursor,
+                &session.neighbours(cursor.workspace, cursor.target()),
+            ))
+        })
+    }
+
+    pub fn hover(&mut self, place: &TextDocumentPositionParams) -> Option<Hover> {
+        self.at(place, |session, cursor| {
+            let (span, value) = ide::hover(cursor, &|| {
+                session.neighbours(cursor.workspace, cursor.target())
+            })?;
+            let range = Some(convert::range(cursor.source, span, session.client.unit));
+            Some(Hover {
+                contents: convert::hover(value, session.client.shows_markdown),
+                range,
+            })
+        })
+    }
+
+    pub fn completion(&mut self, place: &TextDocumentPositionParams) -> Option<CompletionResponse> {
+        self.at(place, |session, cursor| {
+            let items = ide::completions(cursor).into_iter().enumerate();
+            Some(
+                items
+                    .map(|(rank, item)| {
+                        convert::completion(cursor.source, rank, item, session.client.unit)
+                    })
+                    .collect::<Vec<_>>()
+                    .into(),
+            )
+        })
+    }
+
+    pub fn document_symbols(&mut self, uri: &Url) -> Option<DocumentSymbolResponse> {
+        let (_, source) = self.source(uri)?;
+        let (symbols, unit) = (ide::document_symbols(&source), self.client.unit);
+        if !self.client.nests_symbols {
+            return Some(convert::flat_symbols(&source, uri, symbols, None, unit).into());
+        }
+        let nested = symbols
+            .into_iter()
+            .map(|symbol| convert::symbol(&source, symbol, unit));
+        Some(nested.collect::<Vec<_>>().into())
+    }
+
+    #[expect(
+        deprecated,
+        reason = "the protocol's type requires its deprecated field"
+    )]
+    pub fn workspace_symbols(&mut self, query: &str) -> Vec<SymbolInformation> {
+        let mut all = Vec::new();
+        for root in self.every_root() {
+            let Some(workspace) = Workspace::at(&self.index, &root, self.documents.root_of(&root))
+            else {
+                continue;
+            };
+            all.extend(
+                ide::workspace_symbols(&workspace, query)
+                    .into_iter()
+                    .filter_map(|(name, kind, found)| {
+                        let container_name = Some(path::relative(
+                            path::parent(&root),
+                            path::parent(&found.file),
+                        ));
+                        Some(SymbolInformation {
+                            name,
+                            kind: convert::symbol_kind(kind),
+                            tags: None,
+                            deprecated: None,
+                            location: self.location(&found)?,
+                            container_name,
+                        })
+                    }),
+            );
+            workspace.files.release();
+            if all.len() >= SYMBOLS {
+                break;
+            }
+        }
+        all
+    }
+
+    pub fn document_links(&mut self, uri: &Url) -> Option<Vec<DocumentLink>> {
+        let (workspace, source) = self.source(uri)?;
+        let link = |(span, to): (Span, ide::Location)| DocumentLink {
+            range: convert::range(&source, span, self.client.unit),
+            target: self.link_target(&to),
+            tooltip: None,
+            data: None,
+        };
+        Some(
+            ide::document_links(&workspace, &source)
+                .into_iter()
+                .map(link)
+                .collect(),
+        )
+    }
+
+    /// VS Code follows a link in preference to a definition, and takes `#L5` for a line.
+    fn link_target(&self, to: &ide::Location) -> Option<Url> {
+        let Location { mut uri, range } = self.location(to)?;
+        if to.within.is_some() {
+            uri.set_fragment(Some(&format!("L{}", range.start.line + 1)));
+        }
+        Some(uri)
+    }
+
+    pub fn semantic_tokens(&mut self, uri: &Url) -> Option<SemanticTokensResult> {
+        let (workspace, source) = self.source(uri)?;
+        Some(
+            convert::semantic_tokens(
+                &source,
+                ide::highlights(&workspace, &source),
+                self.client.unit,
+            )
+            .into(),
+        )
+    }
+
+    pub fn inlay_hints(&mut self, params: &InlayHintParams) -> Option<Vec<InlayHint>> {
+        let (workspace, source) = self
+            .source(&params.text_document.uri)
+            .filter(|_| self.settings.inlay_hints)?;
+        let hint = |hint: ide::RowHint| InlayHint {
+            position: convert::position(&source, hint.offset, self.client.unit),
+            label: hint.label.into(),
+            kind: None,
+            text_edits: None,
+            tooltip: Some(icm_core::context::disclaimer(&workspace).into()),
+            padding_left: Some(true),
+            padding_right: None,
+            data: None,
+        };
+        let lines = params.range.start.line..=params.range.end.line;
+        Some(
+            ide::row_hints(&workspace, &source)
+                .into_iter()
+                .map(hint)
+                .filter(|hint| lines.contains(&hint.position.line))
+                .collect(),
+        )
+    }
+
+    pub fn code_lenses(&mut self, uri: &Url) -> Option<Vec<CodeLens>> {
+        let (workspace, source) = self.source(uri).filter(|_| self.settings.code_lens)?;
+        let convert = |lens: ide::Lens| {
+            let (command, argument) = match lens.action {
+                ide::LensAction::ShowCost(None) => {
+                    (command_names::SHOW_COST, json!({ "uri": uri }))
+                }
+                ide::LensAction::ShowCost(Some(line)) => (
+                    command_names::SHOW_COST,
+                    json!({ "uri": uri, "line": line }),
+                ),
+                ide::LensAction::MarkDone(run) => {
+                    (command_names::DONE, json!({ "uri": uri, "run": run }))
+                }
+                ide::LensAction::Approve(run) => {
+                    (command_names::APPROVE, json!({ "uri": uri, "run": run }))
+                }
+            };
+            CodeLens {
+                range: convert::range(&source, lens.span, self.client.unit),
+                command: Some(Command::new(
+                    lens.title,
+                    command.to_owned(),
+                    Some(vec![argument]),
+                )),
+                data: None,
+            }
+        };
+        let lenses: Vec<CodeLens> = ide::lenses(&workspace, &source)
+            .into_iter()
+            .map(convert)
+            .collect();
+        (!lenses.is_empty()).then_some(lenses)
+    }
+
+    /// The code actions that this client can take, in a form that it understands.
+    pub fn usable_actions(
+        &mut self,
+        params: &CodeActionParams,
+        has_finding: bool,
+    ) -> Option<CodeActionResponse> {
+        let client = self.client;
+        let usable = |offered| {
+            let CodeActionOrCommand::CodeAction(action) = offered else {
+                return Some(offered);
+            };
+            let needs_a_command = action.command.is_some() || !client.takes_action_literals;
+            if needs_a_command && !client.takes_changes_from_commands() {
+                return None;
+            }
+            if client.takes_action_literals {
+                return Some(action.into());
+            }
+            let argument = json!({ "uri": params.text_document.uri, "range": params.range, "title": action.title });
+            let applying = Command::new(
+                action.title,
+                command_names::APPLY_ACTION.to_owned(),
+                Some(vec![argument]),
+            );
+            Some(action.command.unwrap_or(applying).into())
+        };
+        Some(
+            self.code_actions(params, has_finding)?
+                .into_iter()
+                .filter_map(usable)
+                .collect(),
+        )
+    }
+
+    pub fn prepare_rename(
+        &mut self,
+        place: &TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
+        self.at(place, |session, cursor| {
+            let respond = |(span, placeholder)| PrepareRenameResponse::RangeWithPlaceholder {
+                range: convert::range(cursor.source, span, session.client.unit),
+                placeholder,
+            };
+            Some(ide::prepare_rename(cursor).map(respond))
+        })
+        .transpose()
+    }
+}

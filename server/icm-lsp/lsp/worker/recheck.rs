@@ -1,0 +1,202 @@
+//! Checking the workspaces that have open files, and publishing what changed.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use tower_lsp::lsp_types::MessageType;
+
+use super::Worker;
+use crate::lsp::background::is_ignored;
+use crate::lsp::diagnosis::Diagnosis;
+use crate::lsp::ledger::ByFile;
+use crate::lsp::outbox::Message;
+use crate::lsp::session::Session;
+use icm_core::rules::{Counting, Options};
+use icm_core::tokens::Tokenizer;
+
+/// How long a large workspace must be left alone before its slow rules run.
+const PAUSE_IN_TYPING: Duration = Duration::from_millis(200);
+
+impl Worker {
+    /// Brings the diagnostics up to date, and keeps the background busy.
+    pub(super) fn recheck(&mut self) {
+        self.read_disk();
+        let open = self.open_workspaces();
+        let mut has_checked = false;
+        for root in &open {
+            if self.session.tracker.dirty.remove(root) {
+                self.check_open(root);
+                has_checked = true;
+            }
+        }
+        let Session {
+            edited, documents, ..
+        } = &self.session;
+        let is_typing_alone =
+            edited.len() == 1 && documents.files().all(|file| edited.contains(file));
+        self.repeat_for_edited(&open);
+        self.publish();
+        let is_disturbed = std::mem::take(&mut self.session.is_disturbed);
+        if has_checked && (is_disturbed || !is_typing_alone) {
+            self.ask_for_refresh();
+        }
+        self.start_task(&open);
+        self.show_progress();
+        self.report_watch_failure();
+    }
+
+    /// The server starts for any markdown file, and outside a workspace it has nothing to say.
+    fn report_watch_failure(&mut self) {
+        if self.session.tracker.roots().next().is_some()
+            && let Some(message) = self.watch_failure.take()
+        {
+            let warning = Message::Show(MessageType::WARNING, message);
+            self.session.outbox.send(warning);
+        }
+    }
+
+    fn check_open(&mut self, root: &Path) {
+        let counting = if self.tokenizers.is_warming() {
+            Counting::Never
+        } else {
+            Counting::IfLoaded
+        };
+        let Session {
+            tracker,
+            index,
+            settings,
+            ..
+        } = &mut self.session;
+        let options = Options {
+            hints: settings.hints,
+            counting,
+            skips_slow_rules: tracker
+                .layout(index, root)
+                .is_some_and(|layout| layout.is_large()),
+            ..Options::default()
+        };
+        if options.skips_slow_rules {
+            self.unfinished
+                .insert(root.to_owned(), Instant::now() + PAUSE_IN_TYPING);
+        }
+        let unit = self.session.client.unit;
+        let diagnosis = Diagnosis::of(root, || self.session.workspace_at(root), &options, unit);
+        self.record(root, diagnosis);
+    }
+
+    /// An editor expects diagnostics for each new version of a file, even when they are the same.
+    fn repeat_for_edited(&mut self, open: &BTreeSet<PathBuf>) {
+        let Session {
+            edited,
+            tracker,
+            index,
+            ledger,
+            documents,
+            ..
+        } = &mut self.session;
+        for file in std::mem::take(edited) {
+            let is_checked = documents.version(&file).is_some()
+                && tracker
+                    .home(index, &file)
+                    .is_some_and(|home| open.contains(&home));
+            if is_checked || ledger.has(&file) {
+                ledger.repeat(&file);
+            }
+        }
+        tracker.keep_only(|file| documents.version(file).is_some());
+    }
+
+    pub(super) fn open_workspaces(&mut self) -> BTreeSet<PathBuf> {
+        let Session {
+            documents,
+            tracker,
+            index,
+            ..
+        } = &mut self.session;
+        let mut open = BTreeSet::new();
+        for file in documents.files() {
+            open.extend(tracker.home(index, file));
+        }
+        open.retain(|root| !is_ignored(index, root, documents.root_of(root)));
+        for root in &open {
+            tracker.notice(root);
+        }
+        open
+    }
+
+    /// Takes in a workspace's diagnosis, or with `None` that the workspace is gone.
+    pub(super) fn record(&mut self, root: &Path, diagnosis: Option<Diagnosis>) {
+        let Session {
+            ledger,
+            tracker,
+            client,
+            outbox,
+            ..
+        } = &mut self.session;
+        if client.wants_changes {
+            outbox.changes.notify_one();
+        }
+        let Some(mut diagnosis) = diagnosis else {
+            ledger.record(root, ByFile::new());
+            tracker.checked(root, None);
+            return;
+        };
+        let diagnostics = std::mem::take(&mut diagnosis.diagnostics);
+        ledger.update(root, diagnostics, |rule| diagnosis.lacks(rule));
+        tracker.checked(root, Some(diagnosis.outside));
+        if diagnosis.wants_tokenizer {
+            self.check_again_with_counts(root);
+        }
+    }
+
+    fn check_again_with_counts(&mut self, root: &Path) {
+        let index = &self.session.index;
+        let tokenizer = index.tokenizer(&index.config(root));
+        // It may have finished loading since the check looked.
+        if tokenizer.is_loaded() && !self.tokenizers.is_warming() {
+            self.session.tracker.dirty.insert(root.to_owned());
+        } else {
+            self.tokenizers.waiting_workspaces.insert(root.to_owned());
+            self.load_tokenizer(tokenizer);
+        }
+    }
+
+    fn load_tokenizer(&mut self, tokenizer: Tokenizer) {
+        let open = self.open_workspaces();
+        self.tokenizers
+            .load(tokenizer, &self.session.index, open, &self.events);
+    }
+
+    pub(super) fn publish(&mut self) {
+        let Session {
+            ledger,
+            documents,
+            outbox,
+            ..
+        } = &mut self.session;
+        for (file, diagnostics) in ledger.take_changed() {
+            if let Some(uri) = documents.uri(&file) {
+                outbox.send(Message::Diagnostics(
+                    uri,
+                    diagnostics,
+                    documents.version(&file),
+                ));
+            }
+        }
+    }
+
+    /// The editor asks again for the file being typed in, but not for others whose counts have changed with it.
+    fn ask_for_refresh(&self) {
+        let Session { client, outbox, .. } = &self.session;
+        if client.refreshes_hints {
+            outbox.hints.notify_one();
+        }
+        if client.refreshes_lenses {
+            outbox.lenses.notify_one();
+        }
+        if client.refreshes_colours {
+            outbox.colours.notify_one();
+        }
+    }
+}

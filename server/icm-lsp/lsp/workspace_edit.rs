@@ -1,0 +1,179 @@
+//! A plan as a WorkspaceEdit.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use tower_lsp::lsp_types::*;
+
+use super::convert;
+use super::session::Session;
+use icm_core::edit::Plan;
+use icm_core::error::{Error, Result};
+use icm_core::{path, refuse};
+
+/// How long after a rename is sent the editor may still ask about it.
+const ECHO: Duration = Duration::from_secs(60);
+
+impl Session {
+    pub fn uri_of(&self, path: &Path) -> Result<Url> {
+        self.documents.uri(path).ok_or_else(|| {
+            Error(format!(
+                "`{}` cannot be written as a URI; rename it",
+                path.display()
+            ))
+        })
+    }
+
+    pub fn workspace_edit(&mut self, plan: &Plan) -> Result<WorkspaceEdit> {
+        if !self.can_apply(plan) {
+            refuse!(
+                "this editor cannot create or rename files for a language server; use the `icm-lsp` command instead"
+            );
+        }
+        self.expect_changes(plan);
+        let mut edits = Vec::new();
+        for edit in &plan.edits {
+            let changes = edit.changes.iter().map(|(span, text)| {
+                TextEdit::new(
+                    convert::range(&edit.document, *span, self.client.unit),
+                    text.clone(),
+                )
+            });
+            edits.push((
+                self.uri_of(&edit.document.path)?,
+                self.documents.version(&edit.document.path),
+                changes.collect::<Vec<_>>(),
+            ));
+        }
+        if !self.client.takes_versions {
+            return Ok(WorkspaceEdit::new(
+                edits
+                    .into_iter()
+                    .map(|(uri, _, changes)| (uri, changes))
+                    .collect::<HashMap<_, _>>(),
+            ));
+        }
+        let mut operations: Vec<_> = edits
+            .into_iter()
+            .map(|(uri, version, changes)| text_edit(uri, version, changes))
+            .collect();
+        operations.extend(self.send_renames(plan)?);
+        operations.extend(self.creations(plan)?);
+        Ok(WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Operations(operations)),
+            ..Default::default()
+        })
+    }
+
+    /// Remembers each, since some editors ask about it again.
+    fn send_renames(&mut self, plan: &Plan) -> Result<Vec<DocumentChangeOperation>> {
+        let mut operations = Vec::new();
+        for (from, to) in self.rename_steps(plan) {
+            let (old_uri, new_uri) = (self.uri_of(&from)?, self.uri_of(&to)?);
+            operations.push(DocumentChangeOperation::Op(ResourceOp::Rename(
+                RenameFile {
+                    old_uri,
+                    new_uri,
+                    options: None,
+                    annotation_id: None,
+                },
+            )));
+            self.sent_renames.push((Instant::now(), from, to));
+        }
+        Ok(operations)
+    }
+
+    fn creations(&self, plan: &Plan) -> Result<Vec<DocumentChangeOperation>> {
+        let mut operations = Vec::new();
+        for (file, text) in &plan.creates {
+            let uri = self.uri_of(file)?;
+            let options = Some(CreateFileOptions {
+                overwrite: Some(false),
+                ignore_if_exists: Some(false),
+            });
+            operations.push(DocumentChangeOperation::Op(ResourceOp::Create(
+                CreateFile {
+                    uri: uri.clone(),
+                    options,
+                    annotation_id: None,
+                },
+            )));
+            operations.extend((!text.is_empty()).then(|| {
+                text_edit(
+                    uri,
+                    None,
+                    vec![TextEdit::new(Range::default(), text.clone())],
+                )
+            }));
+        }
+        Ok(operations)
+    }
+
+    /// Whether the client has every operation on files that a plan needs.
+    fn can_apply(&self, plan: &Plan) -> bool {
+        (plan.moves.is_empty() || self.client.renames_files)
+            && (plan.creates.is_empty() || self.client.creates_files)
+    }
+
+    /// Notes what the editor may now change on the disk. An open file's edits come as changes to its text.
+    fn expect_changes(&mut self, plan: &Plan) {
+        let edited = plan.edits.iter().map(|edit| &edit.document.path);
+        let closed = edited.filter(|file| self.documents.version(file).is_none());
+        let moved = plan.moves.iter().flat_map(|(from, to)| [from, to]);
+        let created = plan.creates.iter().map(|(file, _)| file);
+        for path in closed.chain(moved).chain(created) {
+            self.touched.expect(path);
+        }
+    }
+
+    /// The moves in order. Where open files would stay behind, each is renamed too, right after its folder.
+    fn rename_steps(&self, plan: &Plan) -> Vec<(PathBuf, PathBuf)> {
+        // Applying a text edit opens its file.
+        let mut open: Vec<PathBuf> = self
+            .documents
+            .files()
+            .chain(plan.edits.iter().map(|edit| &edit.document.path))
+            .cloned()
+            .collect();
+        open.sort();
+        open.dedup();
+        let mut steps = Vec::new();
+        for (from, to) in plan.move_steps() {
+            steps.push((from.clone(), to.clone()));
+            for file in open
+                .iter_mut()
+                .filter(|file| self.client.strands_buffers && **file != from)
+            {
+                steps.extend(
+                    path::rebase(file, &from, &to)
+                        .map(|moved| (std::mem::replace(file, moved.clone()), moved)),
+                );
+            }
+        }
+        steps
+    }
+
+    pub fn keep_renames(&mut self, renames: Vec<(Instant, PathBuf, PathBuf)>) {
+        self.sent_renames.retain(|(when, ..)| when.elapsed() < ECHO);
+        self.sent_renames.extend(renames);
+    }
+
+    /// Whether the editor is asking about a rename that this server sent, whose edits are made already.
+    pub fn is_echo(&mut self, from: &Path, to: &Path) -> bool {
+        self.sent_renames
+            .extract_if(.., |(when, old, new)| {
+                when.elapsed() < ECHO && old == from && new == to
+            })
+            .count()
+            > 0
+    }
+}
+
+fn text_edit(uri: Url, version: Option<i32>, changes: Vec<TextEdit>) -> DocumentChangeOperation {
+    let text_document = OptionalVersionedTextDocumentIdentifier { uri, version };
+    DocumentChangeOperation::Edit(TextDocumentEdit {
+        text_document,
+        edits: changes.into_iter().map(OneOf::Left).collect(),
+    })
+}
