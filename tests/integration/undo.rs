@@ -5,6 +5,10 @@ use std::time::{Duration, SystemTime};
 
 use crate::project::{DRAFT, Project, SMALL, VOICE, run_in};
 
+fn journal_files(project: &Project) -> Vec<std::path::PathBuf> {
+    icm_core::edit::Entry::files(&project.path(""))
+}
+
 #[test]
 fn changes_are_undone_from_the_latest_back_with_their_file_times() {
     let project = Project::new(SMALL);
@@ -34,7 +38,7 @@ fn changes_are_undone_from_the_latest_back_with_their_file_times() {
     assert_eq!((project.read(DRAFT), written(DRAFT)), (draft, time));
     assert!(!project.path("brand").exists() && !project.path("stages/02-outline").exists());
     assert_eq!(project.run("undo").code, 2);
-    assert_eq!(project.read(".icm/.gitignore"), "*\n");
+    assert_eq!(project.read(".icm/undo/.gitignore"), "*\n");
 }
 
 #[test]
@@ -77,19 +81,14 @@ fn the_journal_is_bounded() {
     for name in ["a", "b"].into_iter().cycle().take(53) {
         assert_eq!(project.run(&format!("stage rename 1 {name}")).code, 0);
     }
-    assert_eq!(fs::read_dir(project.path(".icm/undo")).unwrap().count(), 50);
+    assert_eq!(journal_files(&project).len(), 50);
 }
 
 #[test]
 fn a_journal_that_is_damaged_or_leads_outside_is_named_and_not_followed() {
     let project = Project::new(SMALL);
     project.run("stage rename 1 facts");
-    let entry = fs::read_dir(project.path(".icm/undo"))
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap()
-        .path();
+    let entry = journal_files(&project).remove(0);
     let text = fs::read_to_string(&entry).unwrap();
     for (broken, why) in [
         ("<<<<<<< HEAD".to_owned(), "is damaged"),
@@ -154,13 +153,23 @@ fn check_and_status_tell_of_a_change_that_was_cut_off() {
     let project = Project::new(SMALL);
     project.run("stage rename 1 facts");
     assert_eq!(project.run("status").stderr, "");
-    let entry = fs::read_dir(project.path(".icm/undo"))
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap();
-    fs::write(entry.path().with_extension("progress"), "1").unwrap();
+    let entry = journal_files(&project).remove(0);
+    fs::write(entry.with_extension("progress"), "1").unwrap();
     for command in ["check", "status"] {
         assert!(project.run(command).stderr.contains("undo --finish"));
     }
+}
+
+#[test]
+fn a_persons_own_icm_folder_stays_as_it_is() {
+    let project = Project::new(SMALL);
+    project.write(".icm/.gitignore", "cache/\n");
+    assert_eq!(project.run("stage rename 1 facts").code, 0);
+    assert_eq!(project.read(".icm/.gitignore"), "cache/\n");
+    let mut names: Vec<_> = fs::read_dir(project.path(".icm"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name())
+        .collect();
+    names.sort();
+    assert_eq!(names, [".gitignore", "undo"]);
 }

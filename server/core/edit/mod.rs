@@ -30,7 +30,7 @@ mod sync;
 
 pub use adopt::{Proposal, adopt, map_to_adopt, propose, workspace_to_adopt};
 pub use dialect::{add_input, add_output, add_part, title_of};
-pub use disk::{Entry, Journal, Route, Side, Step, Transaction};
+pub use disk::{Entry, Journal, PRIVATE_FOLDER, Route, Side, Step, Transaction};
 pub use extract::{check_movable, find_section, move_section, place_for_section};
 pub use init::{Blueprint, EXAMPLES, init};
 pub use moves::{follow_moves, move_path};

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::locate::Here;
 use super::{Outcome, output};
 use icm_api::report::record::Record;
-use icm_core::edit::{self, Entry, Journal, Transaction};
+use icm_core::edit::{self, Journal, Transaction};
 use icm_core::error::Result;
 use icm_core::index::Overrides;
 use icm_core::path;
@@ -127,7 +127,5 @@ fn record(
     if plan.is_empty() {
         return Ok(());
     }
-    journal.make(&Transaction::of(&plan, &workspace.project)?)?;
-    // These would soon crowd a person's own changes out of the journal.
-    journal.forget(&Entry::latest(&workspace.project)?.file)
+    journal.make_without_undo(&Transaction::of(&plan, &workspace.project)?)
 }

@@ -3,6 +3,7 @@
 //! Each change is one JSON file, named by its time. While its steps are being taken, a file beside it counts the moves
 //! that are in effect; if that file is found later, the change was interrupted.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::private;
 use super::route::{IfChanged, Route, Side};
 use super::step::{self, Step};
 use super::transaction::Transaction;
@@ -17,7 +19,6 @@ use crate::error::{Error, Result};
 use crate::path::{self, Within};
 use crate::{limits, refuse};
 
-const FOLDER: &str = ".icm";
 const CHANGES: &str = ".icm/undo";
 const VERSION: u32 = 1;
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
@@ -165,28 +166,27 @@ pub struct Journal {
 impl Journal {
     /// Waits for any change that is under way. Plan only after this, or the plan may rest on half of that change.
     pub fn lock(home: &Path) -> Result<Self> {
+        let folder = path::join(home, CHANGES);
         let failed = |error: io::Error| {
             Error(format!(
                 "could not write to `{}`, so nothing was changed: {}",
-                home.join(FOLDER).display(),
+                folder.display(),
                 step::explain(&error)
             ))
         };
-        if [FOLDER, CHANGES, ".icm/lock"]
+        let file = folder.join("lock");
+        if [path::parent(&folder), &folder, &file]
             .iter()
-            .any(|name| path::join(home, name).is_symlink())
+            .any(|path| path.is_symlink())
         {
-            refuse!(
-                "`{}` is or holds a link, and icm-lsp keeps its journal there; remove the link",
-                home.join(FOLDER).display()
-            );
+            return Err(failed(io::Error::other(step::Refusal::Link)));
         }
-        fs::create_dir_all(path::join(home, CHANGES)).map_err(failed)?;
+        fs::create_dir_all(&folder).map_err(failed)?;
         let lock = File::options()
             .create(true)
             .append(true)
             .read(true)
-            .open(home.join(FOLDER).join("lock"))
+            .open(file)
             .map_err(failed)?;
         let started = Instant::now();
         while let Err(error) = lock.try_lock() {
@@ -202,10 +202,7 @@ impl Journal {
                 }
             }
         }
-        let gitignore = home.join(FOLDER).join(".gitignore");
-        if !fs::read(&gitignore).is_ok_and(|rules| rules == b"*\n") {
-            step::create_or_replace(&gitignore, b"*\n").map_err(failed)?;
-        }
+        private::prepare(&folder).map_err(failed)?;
         Ok(Self {
             home: home.to_owned(),
             _lock: lock,
@@ -225,12 +222,37 @@ impl Journal {
         let route = Route::find(change, Side::After, 0, &self.home, IfChanged::Refuse);
         let route = route
             .map_err(|Error(why)| Error(format!("{why}, so nothing was changed; try again")))?;
+        self.prepare_private_folders(change)?;
         let mut entry = self.add(change, Some(route.moves_made))?;
         let outcome = self.follow(&mut entry, &route, Side::After);
         if outcome.is_err() && !entry.is_interrupted() {
             self.forget(&entry.file)?;
         }
         outcome.map(|()| route)
+    }
+
+    /// Makes a change to our own records and copies, which is not one to undo. Each file is replaced whole, so a
+    /// kill leaves nothing to repair, and neither does a half-made change of the person's stand in the way.
+    pub fn make_without_undo(&mut self, change: &Transaction) -> Result<()> {
+        let route = Route::find(change, Side::After, 0, &self.home, IfChanged::Refuse)?;
+        self.prepare_private_folders(change)?;
+        for step in &route.steps {
+            step.take()
+                .map_err(|error| self.could_not_write(step.path(), &error))?;
+        }
+        Ok(())
+    }
+
+    /// Has git ignore each `.icm/NAME` that a change writes to, before anything is there.
+    fn prepare_private_folders(&self, change: &Transaction) -> Result<()> {
+        let touched = change.touched();
+        let folders = touched
+            .iter()
+            .filter_map(|path| private::folder_of(&self.home, path));
+        for folder in folders.collect::<BTreeSet<_>>() {
+            private::prepare(&folder).map_err(|error| self.could_not_write(&folder, &error))?;
+        }
+        Ok(())
     }
 
     /// Notes a change that an editor has made itself.

@@ -4,12 +4,14 @@
 //! half done are one job: see where the disk stands, and take the steps that lead to one side.
 
 mod journal;
+mod private;
 mod route;
 mod since;
 mod step;
 mod transaction;
 
 pub use journal::{Entry, Journal};
+pub use private::FOLDER as PRIVATE_FOLDER;
 pub use route::{Route, Side};
 pub use step::Step;
 pub use transaction::Transaction;

@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
+use super::private::is_bookkeeping;
 use super::step::{LITTER, Step};
 use super::transaction::Transaction;
 use crate::edit::names::{differ_in_case_alone, is_listed, is_taken};
@@ -49,6 +52,7 @@ impl Route {
         let mut finder = Finder {
             change,
             base,
+            side,
             moves_made,
             if_changed,
             steps: Vec::new(),
@@ -142,10 +146,35 @@ fn count_moves_made(moves: &[(PathBuf, PathBuf)], noted: usize) -> usize {
     made
 }
 
+/// A record as it is `now`, with each line that differs between `old` and `new` replaced where it is still there.
+fn with_lines_replaced(now: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    let [now, old, new] = [now, old, new].map(|bytes| {
+        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        lines.collect::<Vec<_>>()
+    });
+    let mut replacements = FxHashMap::default();
+    for difference in similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new) {
+        let (gone, mut come) = (&old[difference.old_range()], &new[difference.new_range()]);
+        for (at, &line) in gone.iter().enumerate() {
+            // The last line of a stretch takes all that is left of the other.
+            let count = if at + 1 == gone.len() {
+                come.len()
+            } else {
+                come.len().min(1)
+            };
+            replacements.insert(line, come[..count].concat());
+            come = &come[count..];
+        }
+    }
+    let replaced = |line: &&[u8]| replacements.get(line).cloned().unwrap_or(line.to_vec());
+    now.iter().flat_map(replaced).collect()
+}
+
 /// Gathers the steps of one route.
 struct Finder<'a> {
     change: &'a Transaction,
     base: &'a Path,
+    side: Side,
     moves_made: usize,
     if_changed: IfChanged,
     steps: Vec<Step>,
@@ -158,11 +187,19 @@ impl Finder<'_> {
     }
 
     fn spare_or_refuse(&mut self, file: &Path, why: &str) -> Result<()> {
+        if self.leaves_to_hook(file) {
+            return Ok(());
+        }
         if self.if_changed == IfChanged::Refuse {
             refuse!("`{}` {why}", self.show(file));
         }
         self.spared.push(file.to_owned());
         Ok(())
+    }
+
+    /// Whether an undo leaves a path to the hook, which may have written it since.
+    fn leaves_to_hook(&self, path: &Path) -> bool {
+        self.side == Side::Before && is_bookkeeping(self.base, path)
     }
 
     /// What will be at a path after the steps so far, by the name that it has now.
@@ -201,6 +238,13 @@ impl Finder<'_> {
                     new: new.to_vec(),
                     modified,
                 }),
+                Ok(now) if self.leaves_to_hook(&file) => self.steps.push(Step::Rewrite {
+                    file,
+                    new: with_lines_replaced(&now, old, new),
+                    old: now,
+                    modified: None,
+                }),
+                Err(_) if self.leaves_to_hook(&file) => {}
                 Ok(_) => self.spare_or_refuse(&file, "has changed since")?,
                 Err(_) if !file.exists() => {
                     refuse!("`{}` has been moved or deleted since", self.show(&file))
@@ -220,12 +264,15 @@ impl Finder<'_> {
                     .moves
                     .iter()
                     .any(|(moved, _)| record::is_stored(moved));
-                if has_records && self.origin(&to).is_some() {
+                if self.leaves_to_hook(&from) || (has_records && self.origin(&to).is_some()) {
                     continue;
                 }
                 refuse!("`{}` has been moved or deleted since", self.show(&from));
             }
             if self.origin(&to).is_some() && (!differ_in_case_alone(&from, &to) || is_listed(&to)) {
+                if self.leaves_to_hook(&to) {
+                    continue;
+                }
                 refuse!("`{}` is in the way", self.show(&to));
             }
             self.steps.push(Step::Move(from, to));

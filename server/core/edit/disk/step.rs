@@ -19,8 +19,12 @@ const SHARING_VIOLATION: i32 = 32;
 const LOCK_VIOLATION: i32 = 33;
 
 #[derive(Debug, thiserror::Error)]
-#[error("it was saved while the change was being written; try again")]
-struct SavedMeanwhile;
+pub(super) enum Refusal {
+    #[error("it was saved while the change was being written; try again")]
+    SavedMeanwhile,
+    #[error("it is or holds a link, and icm-lsp keeps its own files there; remove the link")]
+    Link,
+}
 
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -105,10 +109,7 @@ fn patiently(mut write: impl FnMut() -> io::Result<()>) -> io::Result<()> {
 pub(super) fn explain(error: &io::Error) -> String {
     const LET_GO: &str =
         "close it in any other program, leave that folder in every terminal, and try again";
-    if error
-        .get_ref()
-        .is_some_and(|why| why.is::<SavedMeanwhile>())
-    {
+    if error.get_ref().is_some_and(|why| why.is::<Refusal>()) {
         return error.to_string();
     }
     if let io::ErrorKind::AlreadyExists | io::ErrorKind::DirectoryNotEmpty = error.kind() {
@@ -157,7 +158,7 @@ fn still_holds(file: &Path, bytes: &[u8]) -> io::Result<()> {
     if fs::read(file)? == bytes {
         Ok(())
     } else {
-        Err(io::Error::other(SavedMeanwhile))
+        Err(io::Error::other(Refusal::SavedMeanwhile))
     }
 }
 

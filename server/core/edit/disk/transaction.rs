@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::private;
 use crate::edit::{FileEdit, Plan};
 use crate::error::{Error, Result};
 use crate::index::{self, Index};
@@ -163,7 +164,7 @@ fn missing_folders<'a>(
         folders.extend(
             path.ancestors()
                 .skip(1)
-                .take_while(|folder| !exists(folder))
+                .take_while(|folder| !exists(folder) && !private::is_top(folder))
                 .map(Path::to_owned),
         );
     }
