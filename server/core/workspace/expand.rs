@@ -38,7 +38,7 @@ impl Expansion {
 }
 
 impl Files {
-    /// Hidden files and an output folder's README are left out, unless they are named outright.
+    /// Hidden files, duplicates and an output folder's README are left out, unless they are named outright.
     pub fn expand(&self, to: &Resolution) -> Expansion {
         self.expand_into(to, Expansion::default())
     }
@@ -106,6 +106,9 @@ impl Files {
                 continue;
             }
             let path = folder.join(&*entry.name);
+            if named.is_none() && self.duplicate(&path).is_some() {
+                continue;
+            }
             if entry.is_folder {
                 // A linked folder could loop.
                 if named.is_some() || (wants_folders && entry.link.is_none()) {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::duplicates::{self, Duplicate};
 use super::layout::Layout;
 use super::stage::Stage;
 use crate::config::Config;
@@ -25,6 +26,7 @@ pub struct Files {
     /// What was asked for, by the path as it was spelled. Bytes hash far sooner than a path's parts.
     listed: RefCell<FxHashMap<OsString, Arc<Listing>>>,
     loaded: RefCell<FxHashMap<OsString, Loaded>>,
+    duplicates: RefCell<FxHashMap<OsString, Arc<[Duplicate]>>>,
     /// The folders listed and the files read that lie outside the workspace.
     outside: RefCell<FxHashSet<PathBuf>>,
     /// For each name that was asked about, the stages whose folder has it.
@@ -45,6 +47,7 @@ impl Files {
             project: project.to_owned(),
             listed: RefCell::default(),
             loaded: RefCell::default(),
+            duplicates: RefCell::default(),
             outside: RefCell::default(),
             holders: RefCell::default(),
         }
@@ -62,6 +65,25 @@ impl Files {
             .borrow_mut()
             .insert(folder.into(), listing.clone());
         listing
+    }
+
+    /// The conflicted and other second copies that lie directly in a folder.
+    pub fn duplicates_in(&self, folder: &Path) -> Arc<[Duplicate]> {
+        if let Some(known) = self.duplicates.borrow().get(folder.as_os_str()) {
+            return known.clone();
+        }
+        let found: Arc<[Duplicate]> = duplicates::among(folder, &self.listing(folder)).into();
+        self.duplicates
+            .borrow_mut()
+            .insert(folder.into(), found.clone());
+        found
+    }
+
+    /// What a file or folder is a second copy of, if it is one.
+    pub fn duplicate(&self, path: &Path) -> Option<Duplicate> {
+        let all = self.duplicates_in(path::parent(path));
+        let at = all.binary_search_by(|one| path::name(&one.path).cmp(path::name(path)));
+        Some(all[at.ok()?].clone())
     }
 
     /// The stages, in order, that have a file or folder of this name directly in theirs.

@@ -6,6 +6,7 @@ mod bases;
 mod clues;
 mod contracts;
 mod discover;
+mod duplicates;
 mod expand;
 pub mod explain;
 mod files;
@@ -44,6 +45,7 @@ use rustc_hash::FxHashMap;
 
 pub use contracts::Contract;
 pub use discover::{REMOVED_STAGES, is_passed_by};
+pub use duplicates::Duplicate;
 pub use expand::Expansion;
 pub use folders::Zone;
 pub use layer::Layer;
