@@ -76,47 +76,121 @@ fn an_edit_that_any_editor_applied_can_be_undone_on_the_command_line() {
 }
 
 #[test]
-fn a_fix_is_in_the_journal_only_if_it_was_applied() {
-    for is_applied in [true, false] {
+fn a_fix_that_was_offered_is_not_in_the_journal_when_the_person_types_the_same() {
+    let project = Project::new(SMALL);
+    let right = project.read(DRAFT);
+    project.edit(DRAFT, "voice.md", "voise.md");
+    let mut client = Client::start(&project);
+    client.open(DRAFT);
+    assert!(client.ask("codeAction", DRAFT, 5, 15)[0]["edit"].is_object());
+    project.write(DRAFT, &right);
+    client.close(DRAFT);
+    client.open(DRAFT);
+    client.ask("codeAction", DRAFT, 0, 0);
+    assert!(!project.path(".icm").exists());
+}
+
+#[test]
+fn a_fix_that_creates_a_file_is_in_the_journal_only_if_it_was_taken() {
+    for is_taken in [true, false] {
         let project = Project::new(SMALL);
-        let right = project.read(DRAFT);
-        let wrong = right.replace("voice.md", "voise.md");
-        if is_applied {
-            project.write(DRAFT, &wrong);
-        }
+        project.edit(DRAFT, "voice.md", "glossary.md");
         let mut client = Client::start(&project);
-        client.open_with(DRAFT, &wrong);
+        client.writes_edits = true;
+        client.open(DRAFT);
         let actions = client.ask("codeAction", DRAFT, 5, 15);
-        if is_applied {
-            write_edit(&actions[0]["edit"]);
+        let mut commands = actions
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|one| &one["command"]);
+        let fix = commands.find(|one| one["command"] == "icm.applyAction");
+        let argument = fix.unwrap()["arguments"][0].clone();
+        if is_taken {
+            execute(&mut client, "icm.applyAction", argument);
+        } else {
+            project.write("shared/glossary.md", "");
+            client.ask("codeAction", DRAFT, 0, 0);
         }
-        // Either way, the buffer now gets the text that the fix would give it.
-        client.close(DRAFT);
-        client.open_with(DRAFT, &right);
-        client.ask("codeAction", DRAFT, 0, 0);
-        assert_eq!(project.run("undo").code == 0, is_applied);
+        assert_eq!(project.run("undo").code == 0, is_taken);
+        assert_eq!(project.path("shared/glossary.md").exists(), !is_taken);
+    }
+}
+
+fn moving(client: &Client, from: &str, to: &str) -> Value {
+    json!({ "files": [{ "oldUri": client.uri(from), "newUri": client.uri(to) }] })
+}
+
+#[test]
+fn a_move_that_any_editor_says_it_made_can_be_undone_on_the_command_line() {
+    let project = Project::new(SMALL);
+    let before = project.read(DRAFT);
+    let mut client = Client::start(&project);
+    let files = moving(&client, "shared", "common");
+    write_edit(&client.request("workspace/willRenameFiles", files.clone()));
+    project.rename("shared", "common");
+    client.notify("workspace/didRenameFiles", files);
+    client.ask("documentSymbol", DRAFT, 0, 0);
+    assert_eq!(project.run("undo").code, 0);
+    assert_eq!(project.read(DRAFT), before);
+}
+
+#[test]
+fn a_move_back_in_the_file_tree_fixes_the_paths_that_were_written_since() {
+    let project = Project::new(SMALL);
+    let mut client = plugin(&project, true);
+    let files = moving(&client, "shared", "common");
+    client.request("workspace/willRenameFiles", files.clone());
+    project.rename("shared", "common");
+    client.notify("workspace/didRenameFiles", files);
+    client.wait("the notice", |client| client.has_heard("icm/didWrite"));
+    let step = "## Process\n1. Read `../../common/voice.md` again.";
+    project.edit(DRAFT, "## Process", step);
+
+    client.heard.clear();
+    project.rename("common", "shared");
+    client.notify(
+        "workspace/didRenameFiles",
+        moving(&client, "common", "shared"),
+    );
+    client.wait("the notice", |client| client.has_heard("icm/didWrite"));
+    assert!(project.read(DRAFT).contains("shared/voice.md` again"));
+    assert_eq!(project.rules("check"), [""; 0]);
+    assert_eq!(project.run("undo --list").stdout.lines().count(), 2);
+}
+
+#[test]
+fn an_undo_that_would_be_refused_asks_for_nothing_to_be_saved() {
+    for (is_changed_on_disk, is_typed_in) in [(true, true), (true, false), (false, true)] {
+        let project = Project::new(SMALL);
+        let mut client = plugin(&project, true);
+        rename_research(&mut client);
+        client.open(DRAFT);
+        if is_typed_in {
+            client.replace(DRAFT, (0, 0), (0, 0), "Mine.\n");
+        }
+        if is_changed_on_disk {
+            project.edit(DRAFT, "## Process", "## Process\n1. The agent's step.");
+        }
+        client.heard.clear();
+        let undo = json!({ "command": "icm.undo", "arguments": [{}] });
+        let id = client.send("workspace/executeCommand", undo);
+        let refusal = client.reply(id)["error"]["message"].to_string();
+        assert!(refusal.contains(DRAFT), "{refusal}");
+        assert!(!client.has_heard("icm/willWrite"));
     }
 }
 
 #[test]
-fn a_change_that_is_half_undone_is_told_of_and_repaired() {
+fn an_undo_takes_back_the_rest_of_what_the_editor_took_back_in_one_file() {
     let project = Project::new(SMALL);
     let before = project.read(DRAFT);
     let mut client = plugin(&project, true);
-    client.answers.insert(
-        "window/showMessageRequest",
-        json!({ "title": "Undo the Rest" }),
-    );
     rename_research(&mut client);
-    project.write(DRAFT, &before);
-    client.wait("the repair", |client| {
-        let is_undo = |message: &Value| {
-            message["method"] == "icm/didWrite" && message["params"]["canUndo"] == false
-        };
-        client.heard.iter().any(is_undo)
-    });
+    client.open_with(DRAFT, &before);
+    execute(&mut client, "icm.undo", json!({}));
+    assert_eq!(project.read(DRAFT), before);
     assert!(project.path("stages/01-research").exists());
-    assert_eq!(project.rules("check"), [""; 0]);
 }
 
 #[test]

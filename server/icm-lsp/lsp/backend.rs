@@ -38,14 +38,10 @@ pub(super) fn failed(error: Error) -> jsonrpc::Error {
 
 impl Backend {
     pub fn start(client: Client) -> Self {
-        let outbox = Outbox::start(&client);
-        let disk_changes = outbox.disk_changes.clone();
-        let backend = Self {
-            worker: worker::start(outbox),
+        Self {
+            worker: worker::start(Outbox::start(&client)),
             client,
-        };
-        tokio::spawn(backend.clone().offer_repairs(disk_changes));
-        backend
+        }
     }
 
     pub(super) fn tell(&self, job: impl FnOnce(&mut Session) + Send + 'static) {
@@ -92,9 +88,9 @@ impl Backend {
         &self,
         question: impl FnOnce(&mut Session) -> T + Send + 'static,
     ) -> Result<T> {
-        let with_handed = |session: &mut Session| (question(session), session.take_handed());
-        let (answer, handed) = self.read(Lane::Planning, with_handed).await?;
-        self.tell(|session| session.keep_handed(handed));
+        let with_sent = |session: &mut Session| (question(session), session.take_sent_edits());
+        let (answer, sent) = self.read(Lane::Planning, with_sent).await?;
+        self.tell(|session| session.keep_sent_edits(sent));
         Ok(answer)
     }
 }

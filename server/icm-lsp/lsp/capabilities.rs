@@ -172,11 +172,9 @@ pub fn offered(client: Client) -> ServerCapabilities {
                 change_notifications: Some(OneOf::Left(true)),
             }),
             file_operations: Some(WorkspaceFileOperationsServerCapabilities {
-                did_rename: client
-                    .lets_server_write
-                    .then(|| FileOperationRegistrationOptions {
-                        filters: vec![every_file.clone()],
-                    }),
+                did_rename: Some(FileOperationRegistrationOptions {
+                    filters: vec![every_file.clone()],
+                }),
                 will_rename: Some(FileOperationRegistrationOptions {
                     filters: vec![every_file],
                 }),

@@ -41,8 +41,6 @@ pub struct Outbox {
     pub lenses: Arc<Notify>,
     pub colours: Arc<Notify>,
     pub changes: Arc<Notify>,
-    /// Asks for a look at whether the latest change is still whole.
-    pub disk_changes: Arc<Notify>,
 }
 
 impl Outbox {
@@ -65,7 +63,6 @@ impl Outbox {
             lenses,
             colours,
             changes,
-            disk_changes: Arc::default(),
         }
     }
 

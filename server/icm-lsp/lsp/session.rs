@@ -10,7 +10,7 @@ use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
 use super::capabilities::Client;
-use super::changes::Changes;
+use super::changes::ExpectedMove;
 use super::documents::Documents;
 use super::ledger::Ledger;
 use super::outbox::{Message, Outbox};
@@ -38,7 +38,7 @@ pub struct Session {
     pub tracker: Tracker,
     pub ledger: Ledger,
     pub outbox: Outbox,
-    pub changes: Changes,
+    pub expected_move: Option<ExpectedMove>,
     pub touched: Touched,
     /// The files that were opened or edited since the last check.
     pub edited: BTreeSet<PathBuf>,
@@ -86,7 +86,7 @@ impl Session {
             is_disturbed: false,
             missed,
             sent_renames,
-            changes: Changes::default(),
+            expected_move: None,
             touched: Touched::default(),
             latest: None,
             earlier: None,
@@ -191,14 +191,12 @@ impl Session {
             self.tracker.apply(&change, reshapes);
             self.missed.insert(change);
         }
-        self.note_what_was_applied();
     }
 
     pub fn disk_changed(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         let changes = self.index.refresh(paths);
         self.is_disturbed = true;
         self.take_in(changes, true);
-        self.watch_latest_change();
     }
 
     /// Takes in paths that something other than the watcher says have changed, and that nothing may have looked at.

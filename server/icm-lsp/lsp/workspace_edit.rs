@@ -111,7 +111,7 @@ impl Session {
     }
 
     /// Whether the client has every operation on files that a plan needs.
-    fn can_apply(&self, plan: &Plan) -> bool {
+    pub fn can_apply(&self, plan: &Plan) -> bool {
         (plan.moves.is_empty() || self.client.renames_files)
             && (plan.creates.is_empty() || self.client.creates_files)
     }

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
 
-use super::delivery::Reply;
-use super::wish::Wish;
+use super::planner::Planner;
+use super::reply::Reply;
 use crate::lsp::argument::Argument;
 use crate::lsp::command_names::*;
 use crate::lsp::convert;
@@ -32,14 +32,14 @@ pub(super) fn source_at(workspace: &Workspace, file: &Path) -> Result<Rc<Source>
 impl Session {
     pub fn change(&mut self, command: &str, argument: Argument) -> Result<Reply> {
         let uri = argument.uri.clone();
-        let wish = match command {
+        let planner = match command {
             UNDO => return self.undo(uri.as_ref(), argument.title.as_deref(), argument.forget),
             DONE | APPROVE => return self.record(command == DONE, argument),
             ADD_STAGE => self.add_stage(argument)?,
             ADD_ROOM => self.add_room(argument)?,
             RENAME_STAGE => {
                 let (workspace, stage) = self.stage(uri.as_ref())?;
-                Wish::new(workspace, move |workspace| {
+                Planner::new(workspace, move |workspace| {
                     edit::rename_stage(
                         workspace,
                         &stage,
@@ -55,24 +55,24 @@ impl Session {
                     .map(|after| self.stage(Some(after)))
                     .transpose()?
                     .map(|(_, after)| after);
-                Wish::new(workspace, move |workspace| {
+                Planner::new(workspace, move |workspace| {
                     edit::move_stage(workspace, &stage, after.as_ref(), argument.force)
                 })
             }
             REMOVE_STAGE => {
                 let (workspace, stage) = self.stage(uri.as_ref())?;
-                Wish::new(workspace, move |workspace| {
+                Planner::new(workspace, move |workspace| {
                     edit::remove_stage(workspace, &stage, argument.rewire)
                 })
             }
             REWIRE => {
                 let (workspace, stage) = self.stage(uri.as_ref())?;
-                Wish::new(workspace, move |workspace| edit::rewire(workspace, &stage))
+                Planner::new(workspace, move |workspace| edit::rewire(workspace, &stage))
             }
             MOVE_SECTION => self.move_section(argument)?,
             ADOPT => {
                 let (workspace, named) = self.folder_to_adopt(uri.as_ref())?;
-                Wish::new(workspace, move |workspace| {
+                Planner::new(workspace, move |workspace| {
                     edit::adopt(
                         workspace,
                         &*edit::map_to_adopt(workspace, named.as_deref())?,
@@ -83,7 +83,7 @@ impl Session {
             SET_UP if argument.answers.is_empty() => {
                 refuse!("there are no answers to fill in; give at least one")
             }
-            SET_UP => Wish::new(self.locate(uri.as_ref())?.0, move |workspace| {
+            SET_UP => Planner::new(self.locate(uri.as_ref())?.0, move |workspace| {
                 edit::set_up(workspace, &argument.answers)
             }),
             APPLY_ACTION => self.apply_action(argument)?,
@@ -95,7 +95,7 @@ impl Session {
                 )
             ),
         };
-        self.deliver(wish)
+        self.deliver(planner)
     }
 
     /// The server writes a record for any client: no editor should have to open and save its files.
@@ -111,18 +111,18 @@ impl Session {
         let run = argument
             .run
             .or_else(|| workspace.runs().of(&file).map(str::to_owned));
-        let wish = Wish::new(workspace, move |workspace| {
+        let planner = Planner::new(workspace, move |workspace| {
             if is_done {
                 edit::mark_done(workspace, &stage, run.as_deref(), false)
             } else {
                 edit::approve(workspace, &stage, run.as_deref())
             }
         });
-        let plan = wish.plan()?;
-        Ok(Reply::Write(self.writing(wish, &plan)))
+        let plan = planner.plan()?;
+        self.write_after_saving(planner, &plan)
     }
 
-    fn add_stage(&mut self, argument: Argument) -> Result<Wish> {
+    fn add_stage(&mut self, argument: Argument) -> Result<Planner> {
         let (workspace, stage) = self.locate(argument.uri.as_ref())?;
         let is_free = |name: &String| {
             !workspace
@@ -141,7 +141,7 @@ impl Session {
             .name
             .or_else(|| stand_ins.find(is_free))
             .unwrap_or_default();
-        Ok(Wish::new(workspace, move |workspace| {
+        Ok(Planner::new(workspace, move |workspace| {
             let place = stage.as_ref().map_or(
                 Place::Last,
                 if argument.before {
@@ -154,12 +154,12 @@ impl Session {
         }))
     }
 
-    fn add_room(&mut self, argument: Argument) -> Result<Wish> {
+    fn add_room(&mut self, argument: Argument) -> Result<Planner> {
         let (workspace, _) = self.locate(argument.uri.as_ref())?;
         let file = argument
             .uri
             .and_then(|uri| self.documents.path(&self.index, &uri));
-        Ok(Wish::new(workspace, move |workspace| {
+        Ok(Planner::new(workspace, move |workspace| {
             let asked_in = workspace
                 .routers()
                 .find(|router| Some(&router.path) == file.as_ref());
@@ -188,7 +188,7 @@ impl Session {
         })
     }
 
-    fn move_section(&mut self, argument: Argument) -> Result<Wish> {
+    fn move_section(&mut self, argument: Argument) -> Result<Planner> {
         let (workspace, source) = self.markdown_file(argument.uri.as_ref())?;
         let line = argument.line.and_then(|line| source.lines().get(line));
         let Some(at) = line.and_then(|line| {
@@ -203,7 +203,7 @@ impl Session {
             source.path.clone(),
             source.text[source.headings()[at].title].to_owned(),
         );
-        Ok(Wish::new(workspace, move |workspace| {
+        Ok(Planner::new(workspace, move |workspace| {
             let source = source_at(workspace, &file)?;
             let Some(&heading) = source
                 .headings()
@@ -231,14 +231,14 @@ impl Session {
     }
 
     /// A code action is found again by its title, since saving may have changed its file.
-    fn apply_action(&mut self, argument: Argument) -> Result<Wish> {
+    fn apply_action(&mut self, argument: Argument) -> Result<Planner> {
         let (workspace, source) = self.markdown_file(argument.uri.as_ref())?;
         let (file, unit, range) = (
             source.path.clone(),
             self.client.unit,
             argument.range.unwrap_or_default(),
         );
-        Ok(Wish::new(workspace, move |workspace| {
+        Ok(Planner::new(workspace, move |workspace| {
             let source = source_at(workspace, &file)?;
             let (actions, _) = ide::actions(
                 workspace,

@@ -4,56 +4,43 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{MessageType, Url, WorkspaceEdit};
+use tower_lsp::lsp_types::{MessageType, Url};
 
-use super::wish::{OnDisk, Wish};
+use super::planner::{DiskPlanner, Planner};
+use super::reply::{CheckedChange, ClientEdit, PendingWrite, Reply};
 use crate::lsp::outbox::Message;
 use crate::lsp::session::Session;
-use icm_core::edit::{self, Journal, Plan, Route, Step, Transaction};
+use icm_core::edit::{self, Entry, Journal, Plan, Route, Side, Step, Transaction};
 use icm_core::error::Result;
+use icm_core::refuse;
 
-pub enum Reply {
-    Value(Value),
-    /// An edit for the client to apply, and the result to give once it has.
-    Edit(WorkspaceEdit, Value),
-    Write(Writing),
-}
-
-type Write = dyn FnOnce(&mut Session) -> Result<Value> + Send;
-
-/// A write that waits until the editor's files agree with the disk's.
-pub struct Writing {
-    /// The parameters of `icm/willWrite`, for a client that takes it.
-    pub notice: Option<Value>,
-    pub write: Box<Write>,
+/// Whether a plan changes one file's text and nothing else, so that an editor's own undo takes all of it back.
+pub(super) fn is_one_edit(plan: &Plan) -> bool {
+    plan.edits.len() <= 1 && plan.moves.is_empty() && plan.creates.is_empty()
 }
 
 impl Session {
-    /// Whether the server writes a plan itself. The editor's own undo is good for a change of one file's text.
-    pub fn writes(&self, plan: &Plan) -> bool {
-        self.client.lets_server_write
-            && (plan.edits.len() > 1 || !plan.moves.is_empty() || !plan.creates.is_empty())
-    }
-
     /// For a command, whose change a plugin leaves to the server whatever its size.
-    pub fn deliver(&mut self, wish: Wish) -> Result<Reply> {
-        let plan = wish.plan()?;
+    pub fn deliver(&mut self, planner: Planner) -> Result<Reply> {
+        let plan = planner.plan()?;
         if self.client.lets_server_write {
-            return Ok(Reply::Write(self.writing(wish, &plan)));
+            return self.write_after_saving(planner, &plan);
         }
-        let result = json!({ "applied": true, "open": plan.open.as_ref().and_then(|file| self.documents.uri(file)), "notes": plan.notes });
-        Ok(Reply::Edit(
-            self.send_plan(&wish.workspace.project, &plan)?,
-            result,
-        ))
+        self.edit_for_client(&planner.workspace.project, &plan)
     }
 
     /// The plan as an edit, with its notes shown to the person.
-    pub fn send_plan(&mut self, project: &Path, plan: &Plan) -> Result<WorkspaceEdit> {
+    pub(super) fn edit_for_client(&mut self, project: &Path, plan: &Plan) -> Result<Reply> {
+        plan.check(project)?;
         let edit = self.workspace_edit(plan)?;
-        self.offer(project, [plan]);
         self.show_notes(&plan.notes);
-        Ok(edit)
+        let open = plan.open.as_ref().and_then(|file| self.documents.uri(file));
+        Ok(Reply::Edit(Box::new(ClientEdit {
+            edit,
+            moves: plan.moves.clone(),
+            change: CheckedChange::of(plan, project.to_owned()).ok(),
+            result: json!({ "applied": true, "open": open, "notes": plan.notes }),
+        })))
     }
 
     pub(super) fn show_notes(&self, notes: &[String]) {
@@ -63,49 +50,43 @@ impl Session {
         }
     }
 
-    pub fn writing(&self, wish: Wish, plan: &Plan) -> Writing {
-        let notice = self.notice_of(&wish, plan);
-        let on_disk = wish.on_disk;
-        Writing {
-            notice,
+    pub fn write_after_saving(&self, planner: Planner, plan: &Plan) -> Result<Reply> {
+        let on_disk = planner.on_disk;
+        let to_save = files_to_save(&on_disk, plan)?;
+        Ok(Reply::Write(PendingWrite {
+            question: self.question(&plan.title, &to_save),
             write: Box::new(move |session| session.write(&on_disk)),
-        }
+        }))
     }
 
-    /// Names what the plan touches, and what it would touch but for some unsaved text.
-    pub(super) fn notice_of(&self, wish: &Wish, plan: &Plan) -> Option<Value> {
-        let saved = wish.on_disk.plan().unwrap_or_default();
-        self.notice(
-            &plan.title,
-            plan.touched()
-                .chain(saved.touched())
-                .chain(plan.rests_on.iter()),
-        )
-    }
-
-    pub(super) fn notice<'a>(
-        &self,
-        title: &str,
-        paths: impl Iterator<Item = &'a PathBuf>,
-    ) -> Option<Value> {
-        let uris: BTreeSet<Url> = paths.filter_map(|path| self.documents.uri(path)).collect();
+    /// The parameters of `icm/willWrite`, if the client takes it.
+    pub(super) fn question(&self, title: &str, to_save: &[PathBuf]) -> Option<Value> {
+        let uris: BTreeSet<Url> = to_save
+            .iter()
+            .filter_map(|path| self.documents.uri(path))
+            .collect();
         self.client
             .lets_server_write
             .then(|| json!({ "title": title, "uris": uris }))
     }
 
-    fn write(&mut self, wish: &OnDisk) -> Result<Value> {
-        let mut journal = Journal::lock(&wish.project)?;
-        let plan = wish.plan()?;
-        if !plan.is_empty() {
-            let route = journal.make(&Transaction::of(&plan, &wish.project)?)?;
-            self.changes.watched = Some((wish.project.clone(), true));
-            self.announce(&plan.title, &route, &plan.notes, true);
-        } else {
+    pub(super) fn moves_as_uris(&self, moves: &[(PathBuf, PathBuf)]) -> Value {
+        let uri = |path: &PathBuf| self.documents.uri(path);
+        let both = |(from, to): &(PathBuf, PathBuf)| json!({ "from": uri(from), "to": uri(to) });
+        moves.iter().map(both).collect()
+    }
+
+    fn write(&mut self, planner: &DiskPlanner) -> Result<Value> {
+        let mut journal = Journal::lock(&planner.project)?;
+        let plan = planner.plan()?;
+        if plan.is_empty() {
             self.show_notes(&[format!("{}: nothing had to change.", plan.title)]);
             self.show_notes(&plan.notes);
+        } else {
+            let route = journal.make(&Transaction::of(&plan, &planner.project)?)?;
+            self.announce(&plan.title, Side::After, &route, &plan.notes);
         }
-        let workspace = wish.workspace();
+        let workspace = planner.workspace(&[]);
         let new_stage = workspace
             .stages()
             .iter()
@@ -119,15 +100,7 @@ impl Session {
     }
 
     /// Reads again what was written, whether or not the watcher sees it, and tells the editor.
-    pub(super) fn announce(
-        &mut self,
-        title: &str,
-        route: &Route,
-        notes: &[String],
-        can_undo: bool,
-    ) {
-        // What was just written may match an edit that was offered and never taken.
-        self.changes.offered.clear();
+    pub(super) fn announce(&mut self, change: &str, side: Side, route: &Route, notes: &[String]) {
         let (mut files, mut deleted) = (Vec::new(), Vec::new());
         for step in &route.steps {
             match step {
@@ -144,6 +117,10 @@ impl Session {
                 .chain(files.clone())
                 .chain(moves.iter().map(|(_, to)| to.clone())),
         );
+        let title = match side {
+            Side::After => change.to_owned(),
+            Side::Before => format!("Undo: {change}"),
+        };
         if !self.client.lets_server_write {
             let is_open = |file: &PathBuf| self.documents.version(file).is_some();
             let advice = if !moves.is_empty() || files.iter().any(is_open) {
@@ -157,11 +134,31 @@ impl Session {
         let uri = |path: &PathBuf| self.documents.uri(path);
         self.outbox.send(Message::Written(json!({
             "title": title,
-            "moves": moves.iter().map(|(from, to)| json!({ "from": uri(from), "to": uri(to) })).collect::<Vec<_>>(),
+            "undone": (side == Side::Before).then_some(change),
+            "moves": self.moves_as_uris(&moves),
             "files": files.iter().filter_map(uri).collect::<Vec<_>>(),
             "deleted": deleted.iter().filter_map(uri).collect::<Vec<_>>(),
             "notes": notes,
-            "canUndo": can_undo,
+            "canUndo": side == Side::After,
         })));
     }
+}
+
+/// What a plan touches, and what it would touch but for some unsaved text.
+///
+/// Whatever would refuse the write refuses here, so that nobody saves or gives up a text for nothing.
+pub(super) fn files_to_save(planner: &DiskPlanner, plan: &Plan) -> Result<Vec<PathBuf>> {
+    if Entry::is_latest_interrupted(&planner.project) {
+        refuse!(
+            "the last change was interrupted and is half made, so nothing was changed; undo it first"
+        );
+    }
+    plan.check(&planner.project)?;
+    // It may be only the unsaved text that makes the change possible.
+    let saved = planner.plan().unwrap_or_default();
+    if saved.check(&planner.project).is_ok() {
+        Transaction::of(&saved, &planner.project)?;
+    }
+    let touched = plan.touched().chain(saved.touched());
+    Ok(touched.chain(&plan.rests_on).cloned().collect())
 }

@@ -7,8 +7,9 @@ use tower_lsp::lsp_types::{
 };
 
 use super::commands::source_at;
-use super::delivery::Reply;
-use super::wish::Wish;
+use super::delivery::is_one_edit;
+use super::planner::Planner;
+use super::reply::Reply;
 use crate::lsp::session::Session;
 use crate::lsp::{command_names, convert};
 use icm_core::error::Result;
@@ -33,7 +34,7 @@ impl Session {
             offset: source.offset(position, unit),
         })?;
         let project = workspace.project.clone();
-        let wish = Wish::new(workspace, move |workspace| {
+        let planner = Planner::new(workspace, move |workspace| {
             let source = source_at(workspace, &file)?;
             let cursor = Cursor {
                 workspace,
@@ -48,12 +49,11 @@ impl Session {
             }
             Ok(ide::rename(cursor, &params.new_name)?.resting_on(&file))
         });
-        let plan = wish.plan()?;
-        if self.writes(&plan) {
-            return Ok(Reply::Write(self.writing(wish, &plan)));
+        let plan = planner.plan()?;
+        if self.client.lets_server_write && !is_one_edit(&plan) {
+            return self.write_after_saving(planner, &plan);
         }
-        plan.check(&project)?;
-        Ok(Reply::Edit(self.send_plan(&project, &plan)?, Value::Null))
+        self.edit_for_client(&project, &plan)
     }
 
     /// Whether a diagnostic was published for the lines at which actions are asked for.
@@ -79,7 +79,7 @@ impl Session {
             convert::span(&source, params.range, self.client.unit),
             skips_slow_rules,
         );
-        let (mut response, mut plans) = (Vec::new(), Vec::new());
+        let mut response = Vec::new();
         for action in &actions {
             let kind = match action.kind {
                 ActionKind::QuickFix => CodeActionKind::QUICKFIX,
@@ -96,9 +96,6 @@ impl Session {
             else {
                 continue;
             };
-            if let (Effect::Edit(plan), Some(_)) = (&action.effect, &edit) {
-                plans.push(plan);
-            }
             let action = CodeAction {
                 title: action.title.clone(),
                 kind: Some(kind),
@@ -112,7 +109,6 @@ impl Session {
             };
             response.push(action.into());
         }
-        self.offer(&workspace.project, plans);
         Some(response)
     }
 
@@ -127,8 +123,12 @@ impl Session {
         let (name, argument) = match &action.effect {
             Effect::Edit(plan) => {
                 plan.check(workspace.root()).ok()?;
-                if !self.writes(plan) {
+                // A client never says which action's edit it took, so one that belongs in the journal is a command.
+                if is_one_edit(plan) || !self.client.takes_changes_from_commands() {
                     return Some((Some(self.workspace_edit(plan).ok()?), None));
+                }
+                if !self.client.lets_server_write && !self.can_apply(plan) {
+                    return None;
                 }
                 (
                     command_names::APPLY_ACTION,

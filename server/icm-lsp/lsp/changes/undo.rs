@@ -1,17 +1,17 @@
-//! Undoing a change from an editor, or finishing one that is half made.
+//! Undoing a change from an editor.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
 
-use super::delivery::{Reply, Writing};
+use super::reply::{PendingWrite, Reply};
 use crate::lsp::session::Session;
-use icm_core::edit::{Entry, Journal, Side};
+use icm_core::edit::{Entry, Journal, Side, Step};
 use icm_core::error::Result;
-use icm_core::index::Index;
 use icm_core::path::{self, Within};
 use icm_core::refuse;
+use icm_core::text::Encoding;
 
 fn applied() -> Value {
     json!({ "applied": true, "open": null, "notes": [] })
@@ -39,7 +39,6 @@ impl Session {
         title: Option<&str>,
         forget: bool,
     ) -> Result<Reply> {
-        self.note_what_was_applied();
         let Some(home) = self.journal_home(uri) else {
             refuse!("there is no change to undo")
         };
@@ -54,68 +53,67 @@ impl Session {
             Journal::lock(&home)?.forget(&entry.file)?;
             return Ok(Reply::Value(applied()));
         }
-        self.going_to(&home, &entry, Side::Before).map(Reply::Write)
-    }
-
-    pub fn repair(&mut self, home: &Path, side: Side) -> Result<Reply> {
-        self.going_to(home, &Entry::latest(home)?, side)
-            .map(Reply::Write)
-    }
-
-    pub(super) fn going_to(&self, home: &Path, entry: &Entry, side: Side) -> Result<Writing> {
-        let title = format!(
-            "{}: {}",
-            if side == Side::Before {
-                "Undo"
-            } else {
-                "Finish"
-            },
-            entry.change.title
-        );
-        let touched = entry.change.touched();
-        let notice = self.notice(&title, touched.iter());
-        if notice.is_none() {
-            self.refuse_unsaved(home, &touched)?;
-        }
-        let (home, file) = (home.to_owned(), entry.file.clone());
+        let to_save = self.files_to_save_for_undo(&home, &entry)?;
+        let question = self.question(&format!("Undo: {}", entry.change.title), &to_save);
         let write = move |session: &mut Self| {
             let mut journal = Journal::lock(&home)?;
-            if !file.exists() {
+            if !entry.file.exists() {
                 refuse!("that change has been undone already");
             }
-            let mut entry = Entry::read(&home, &file)?;
-            let mut notes = Vec::from_iter(entry.later_uses().filter(|_| side == Side::Before));
-            let route = journal.go_to(&mut entry, side)?;
+            let mut entry = Entry::read(&home, &entry.file)?;
+            let mut notes = Vec::from_iter(entry.later_uses());
+            let route = journal.go_to(&mut entry, Side::Before)?;
             notes.extend(route.note_on_spared(&home));
             if !route.has_work() {
                 notes.push("the files were that way already".to_owned());
             }
-            session.changes.watched = None;
-            session.announce(&title, &route, &notes, side == Side::After);
+            session.announce(&entry.change.title, Side::Before, &route, &notes);
             Ok(applied())
         };
-        Ok(Writing {
-            notice,
+        Ok(Reply::Write(PendingWrite {
+            question,
             write: Box::new(write),
-        })
+        }))
     }
 
-    /// An editor that cannot be asked to save must have done so.
-    fn refuse_unsaved(&self, home: &Path, touched: &[PathBuf]) -> Result<()> {
-        for file in self
-            .documents
-            .files()
-            .filter(|file| touched.iter().any(|path| file.is_within(path)))
-        {
-            if let (Some(buffer), Ok(saved)) = (self.index.buffer(file), Index::read_afresh(file))
-                && !buffer.text.lines().eq(saved.text.lines())
-            {
+    /// Whatever would refuse the undo refuses here, so that nobody saves or gives up a text for nothing.
+    fn files_to_save_for_undo(&self, home: &Path, entry: &Entry) -> Result<Vec<PathBuf>> {
+        let mut to_save = Vec::new();
+        for step in entry.route(Side::Before)?.steps {
+            let mut open_files = self
+                .documents
+                .files()
+                .filter(|file| file.is_within(step.path()));
+            let blocks = |file: &&PathBuf| match &step {
+                Step::MakeFolder(_) | Step::RemoveFolder(_) => false,
+                // An editor that cannot be asked to save must have done so.
+                _ if !self.client.lets_server_write => self.is_unsaved(file),
+                Step::Move(..) => false,
+                // The editor's own undo may have taken back this file's part, and that text can be saved.
+                Step::Rewrite { new, .. } => self.is_unsaved(file) && !self.shows(file, new),
+                Step::Create(..) | Step::Delete(..) => self.is_unsaved(file),
+            };
+            if let Some(file) = open_files.find(blocks) {
                 refuse!(
-                    "`{}` is not as it is on the disk; save or reload it first",
+                    "`{}` has unsaved text, so nothing was undone; take that text out or reload the file first",
                     path::relative(home, file)
                 );
             }
+            to_save.push(step.path().to_owned());
         }
-        Ok(())
+        Ok(to_save)
+    }
+
+    fn is_unsaved(&self, file: &Path) -> bool {
+        std::fs::read(file).is_ok_and(|saved| !self.shows(file, &saved))
+    }
+
+    /// Whether an open file has the text of these bytes, line ends aside.
+    fn shows(&self, file: &Path, bytes: &[u8]) -> bool {
+        let texts = self
+            .index
+            .buffer(file)
+            .zip(Encoding::decode(bytes.to_vec()));
+        texts.is_some_and(|(buffer, (text, _))| buffer.text.lines().eq(text.lines()))
     }
 }

@@ -1,4 +1,4 @@
-//! A change that was asked for, and can be planned again once the editor has saved its files.
+//! How to plan one change: first on the text that the editor shows, and again once that is saved.
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -9,50 +9,58 @@ use icm_core::error::Result;
 use icm_core::index::{Index, Overrides};
 use icm_core::workspace::{Layout, Workspace};
 
-type Planner = dyn Fn(&Workspace) -> Result<Plan> + Send + Sync;
+type PlanFor = dyn Fn(&Workspace) -> Result<Plan> + Send + Sync;
 
-/// The workspace as the editor shows it, and what to do to it.
-pub struct Wish {
+/// Plans for the workspace as the editor shows it.
+pub struct Planner {
     pub(super) workspace: Rc<Workspace>,
-    pub(super) on_disk: OnDisk,
+    pub(super) on_disk: DiskPlanner,
 }
 
-/// The same wish, for the workspace as it is saved.
-pub(super) struct OnDisk {
+/// Plans for the workspace as it is saved.
+pub(super) struct DiskPlanner {
     pub project: PathBuf,
     root: PathBuf,
     overrides: Overrides,
-    planner: Box<Planner>,
+    plan_for: Box<PlanFor>,
 }
 
-impl Wish {
+impl Planner {
     pub fn new(
         workspace: Rc<Workspace>,
-        planner: impl Fn(&Workspace) -> Result<Plan> + Send + Sync + 'static,
+        plan_for: impl Fn(&Workspace) -> Result<Plan> + Send + Sync + 'static,
     ) -> Self {
-        let on_disk = OnDisk {
+        let on_disk = DiskPlanner {
             project: workspace.project.clone(),
             root: workspace.root().to_owned(),
             overrides: workspace.index.overrides(),
-            planner: Box::new(planner),
+            plan_for: Box::new(plan_for),
         };
         Self { workspace, on_disk }
     }
 
     pub fn plan(&self) -> Result<Plan> {
-        (self.on_disk.planner)(&self.workspace)
+        (self.on_disk.plan_for)(&self.workspace)
     }
 }
 
-impl OnDisk {
-    pub fn workspace(&self) -> Workspace {
+impl DiskPlanner {
+    /// Reads the workspace afresh, with `texts` in place of those files' own.
+    pub fn workspace(&self, texts: &[(PathBuf, String)]) -> Workspace {
         let index = Index::new(self.overrides);
+        for (file, text) in texts {
+            index.open(file, text);
+        }
         let layout = Layout::read(&index, &self.root).unwrap_or_else(|| Layout::bare(&self.root));
         Workspace::new(&index, Arc::new(layout), Some(&self.project))
     }
 
     /// An editor's text may differ from the file's in its line ends, or be out of date, so this reads none of it.
     pub fn plan(&self) -> Result<Plan> {
-        (self.planner)(&self.workspace())
+        self.plan_with(&[])
+    }
+
+    pub fn plan_with(&self, texts: &[(PathBuf, String)]) -> Result<Plan> {
+        (self.plan_for)(&self.workspace(texts))
     }
 }

@@ -1,0 +1,78 @@
+//! What is left to do about a change once it has been planned.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+use tower_lsp::lsp_types::WorkspaceEdit;
+
+use crate::lsp::session::Session;
+use icm_core::edit::{Journal, Plan, Transaction};
+use icm_core::error::Result;
+
+/// Each from and to.
+pub type Moves = Vec<(PathBuf, PathBuf)>;
+
+pub enum Reply {
+    Value(Value),
+    Edit(Box<ClientEdit>),
+    Write(PendingWrite),
+}
+
+/// A change for the client to apply.
+pub struct ClientEdit {
+    pub edit: WorkspaceEdit,
+    pub moves: Moves,
+    /// Absent if the journal could not undo it.
+    pub change: Option<CheckedChange>,
+    /// A command's result, once the edit is applied.
+    pub result: Value,
+}
+
+type Write = dyn FnOnce(&mut Session) -> Result<Value> + Send;
+
+/// A write that waits until the editor has saved its files.
+pub struct PendingWrite {
+    /// The parameters of `icm/willWrite`, for a client that takes it.
+    pub question: Option<Value>,
+    pub write: Box<Write>,
+}
+
+/// A change that is ready for its project's journal.
+pub struct CheckedChange {
+    pub project: PathBuf,
+    pub transaction: Transaction,
+    pub notes: Vec<String>,
+}
+
+impl CheckedChange {
+    pub fn of(plan: &Plan, project: PathBuf) -> Result<Self> {
+        Ok(Self {
+            transaction: Transaction::of(plan, &project)?,
+            notes: plan.notes.clone(),
+            project,
+        })
+    }
+
+    /// For a change that the client says it has made.
+    pub fn note_in_journal(&self) {
+        let noted =
+            Journal::lock(&self.project).and_then(|mut journal| journal.note(&self.transaction));
+        if let Err(error) = noted {
+            let title = &self.transaction.title;
+            tracing::warn!("only the editor can undo \"{title}\": {error}");
+        }
+    }
+}
+
+/// Moves that the client is about to make, and what follows once it says that it has.
+pub struct ExpectedMove {
+    pub moves: Moves,
+    pub then: AfterMove,
+}
+
+pub enum AfterMove {
+    Nothing,
+    /// The client has fixed the paths too.
+    NoteInJournal(CheckedChange),
+    FixPaths(CheckedChange),
+}
