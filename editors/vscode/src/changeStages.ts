@@ -1,12 +1,12 @@
 // The commands that add, rename, move and remove a stage, and add a room.
 
 import * as vscode from "vscode";
+import { makeChange } from "./makeChange";
 import { messageOf, sentence, showError } from "./messages";
 import { askText, chooseStage, chooseWorkspace, type Target, uriOf } from "./prompts";
 import type { AddStage, Change, Stage, Workspace } from "./protocol";
 import type { Server } from "./server";
 import type { Stages } from "./stages";
-import { openFile } from "./tabs";
 import { innermost, parentOf } from "./uris";
 
 const STAGE_NUMBER = /^(stage[-_])?\d+[a-z]?[-_]/i;
@@ -28,8 +28,7 @@ export async function addStage(server: Server, stages: Stages, target: Partial<A
   if (name === undefined) {
     return;
   }
-  const change = await server.run("icm.addStage", { uri: (neighbour ?? workspace).uri, name, before, rewire: target?.rewire ?? false });
-  await finish(server, change);
+  const change = await makeChange(server, "icm.addStage", { uri: (neighbour ?? workspace).uri, name, before, rewire: target?.rewire ?? false });
   if (change.applied && change.canRewire === true && change.open !== null) {
     offerRewire(server, stages, change.open, name).catch(showError);
   }
@@ -50,14 +49,14 @@ async function offerRewire(server: Server, stages: Stages, contract: string, nam
     if (stage === undefined) {
       throw new Error(`The stage ${name} has been renamed or removed. To rewire a stage, right-click it in the Stages view.`);
     }
-    await server.run("icm.rewire", { uri: stage.uri });
+    await makeChange(server, "icm.rewire", { uri: stage.uri });
   }
 }
 
 export async function rewire(server: Server, stages: Stages, target: Target): Promise<void> {
   const stage = await chooseStage(stages, target);
   if (stage !== undefined) {
-    await server.run("icm.rewire", { uri: stage.uri });
+    await makeChange(server, "icm.rewire", { uri: stage.uri });
   }
 }
 
@@ -71,7 +70,7 @@ export async function addRoom(server: Server, stages: Stages, target: Target): P
   const parent = innermost(workspace.rooms, vscode.Uri.parse(uri)) ?? workspace;
   const name = await askText({ title: `Add a room to ${parent.name}`, prompt: "The name of its folder.", placeHolder: "community" });
   if (name !== undefined) {
-    await finish(server, await server.run("icm.addRoom", { uri, name }));
+    await makeChange(server, "icm.addRoom", { uri, name });
   }
 }
 
@@ -83,7 +82,7 @@ export async function renameStage(server: Server, stages: Stages, target: Target
   const oldName = stage.name.replace(STAGE_NUMBER, "");
   const name = await askText({ title: `Rename ${stage.name}`, prompt: "Its new name, without a number.", value: oldName });
   if (name !== undefined && name !== oldName) {
-    await finish(server, await server.run("icm.renameStage", { uri: stage.uri, name }));
+    await makeChange(server, "icm.renameStage", { uri: stage.uri, name });
   }
 }
 
@@ -104,15 +103,12 @@ export async function moveStage(server: Server, stages: Stages, target: Target):
   if (place === undefined) {
     return;
   }
-  const move = (force: boolean): Promise<Change> => server.run("icm.moveStage", { uri: stage.uri, after: place.after, force });
-  const change = await move(false).catch(async (error: unknown) => {
+  const move = (force: boolean): Promise<Change> => makeChange(server, "icm.moveStage", { uri: stage.uri, after: place.after, force });
+  await move(false).catch(async (error: unknown) => {
     const options = { modal: true, detail: sentence(messageOf(error)) };
     const insisted = await vscode.window.showWarningMessage(`${stage.name} was not moved.`, options, "Move Anyway");
     return insisted && move(true);
   });
-  if (change !== undefined) {
-    await finish(server, change);
-  }
 }
 
 export async function removeStage(server: Server, stages: Stages, target: Target): Promise<void> {
@@ -126,14 +122,6 @@ export async function removeStage(server: Server, stages: Stages, target: Target
   ];
   const choice = await vscode.window.showQuickPick(choices, { title: `Remove ${stage.name}`, placeHolder: "Its folder moves to an archive. Nothing is deleted." });
   if (choice !== undefined) {
-    await finish(server, await server.run("icm.removeStage", { uri: stage.uri, rewire: choice.rewire }));
-  }
-}
-
-/** Opens what a change made. One that was not applied was cancelled, and needs no message. */
-export async function finish(server: Server, change: Change): Promise<void> {
-  await server.caughtUp;
-  if (change.applied && change.open !== null) {
-    await openFile(vscode.Uri.parse(change.open));
+    await makeChange(server, "icm.removeStage", { uri: stage.uri, rewire: choice.rewire });
   }
 }

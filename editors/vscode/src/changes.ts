@@ -3,29 +3,22 @@
 import * as vscode from "vscode";
 import { messageOf, plain, sentence, showError } from "./messages";
 import type { DidWrite, WillWrite } from "./protocol";
-import type { Server, WriteHandlers } from "./server";
+import { isRefusal, type Server, type WriteHandlers } from "./server";
 import { Tabs } from "./tabs";
-import { documentsUnder, reload, save, setText, Unsaved, warnOfTyping } from "./unsaved";
-
-/** How many changes are remembered for each document. */
-const PARTS_KEPT = 10;
-
-/** One file's part in a change to several. VS Code puts a reload on the file's own undo stack. */
-interface Part {
-  change: DidWrite;
-  before: string;
-  after: string;
-}
+import { documentsUnder, Unsaved } from "./unsaved";
+import { parseMoves } from "./uris";
 
 export class Changes implements vscode.Disposable, WriteHandlers {
   private readonly unsaved = new Unsaved();
   private readonly tabs = new Tabs();
   private readonly log = vscode.window.createOutputChannel("ICM Changes");
-  private readonly textsBefore = new WeakMap<vscode.TextDocument, string>();
-  private readonly parts = new WeakMap<vscode.TextDocument, Part[]>();
   private readonly subscription = vscode.workspace.onDidChangeTextDocument((event) => {
-    this.catchHalfUndo(event).catch(showError);
+    this.offerWholeUndo(event).catch(showError);
   });
+
+  /** The text of each open file just before the change that is under way. */
+  private textsBefore = new Map<vscode.TextDocument, string>();
+  private latest: { change: DidWrite; textsBefore: Map<vscode.TextDocument, string> } | undefined;
 
   constructor(private readonly server: Server) {
     server.writeHandlers = this;
@@ -37,7 +30,7 @@ export class Changes implements vscode.Disposable, WriteHandlers {
     try {
       await this.server.run("icm.undo", argument);
     } catch (error) {
-      if (!messageOf(error).includes("cannot be undone")) {
+      if (!isRefusal(error, "changedSince")) {
         throw error;
       }
       const detail = `${sentence(messageOf(error))}. If you keep this change for good, the next undo takes back the one before it.`;
@@ -53,33 +46,22 @@ export class Changes implements vscode.Disposable, WriteHandlers {
 
   async willWrite({ title, uris }: WillWrite): Promise<boolean> {
     const places = uris.map(parse);
-    const proceed = await this.unsaved.settle(title, places);
-    for (const document of documentsUnder(places)) {
-      this.textsBefore.set(document, document.getText());
-    }
+    const proceed = await this.unsaved.save(title, places);
+    this.textsBefore = new Map(documentsUnder(places).map((document) => [document, document.getText()]));
     return proceed;
   }
 
   async didWrite(change: DidWrite): Promise<void> {
-    // The editor's own undo is whole for a change to one file's text.
-    const isLarger = change.files.length + change.moves.length + change.deleted.length > 1;
-    const written = isLarger ? documentsUnder(change.files.map(parse)) : [];
-    const moves = change.moves.map(({ from, to }) => ({ from: parse(from), to: parse(to) }));
+    const [files, moves, deleted] = [change.files.map(parse), parseMoves(change.moves), change.deleted.map(parse)];
+    const edited = documentsUnder(files);
+    const textsBefore = new Map([...this.textsBefore].filter(([document]) => edited.includes(document)));
+    this.latest = change.canUndo ? { change, textsBefore } : undefined;
     try {
-      await this.tabs.follow(moves, change.deleted.map(parse));
-      for (const document of documentsUnder([...change.files.map(parse), ...moves.map(({ from }) => from)])) {
-        warnOfTyping(document, moves);
-      }
-      await reload(documentsUnder([...change.files.map(parse), ...moves.map(({ to }) => to)]));
-      for (const document of written) {
-        const before = this.textsBefore.get(document);
-        const after = document.getText();
-        if (before !== undefined && before !== after) {
-          this.parts.set(document, [{ change, before, after }, ...(this.parts.get(document) ?? [])].slice(0, PARTS_KEPT));
-        }
-      }
+      await this.tabs.follow(moves, deleted);
+      await this.unsaved.reload([...files, ...moves.map(({ to }) => to)]);
     } finally {
       this.announce(change).catch(showError);
+      this.unsaved.rescueTyping(files, moves, deleted);
     }
   }
 
@@ -89,7 +71,7 @@ export class Changes implements vscode.Disposable, WriteHandlers {
     // A notice has no line breaks, so long notes go behind a button.
     const isLong = notes.length > 300 || change.notes.some((note) => note.includes("\n"));
     const summary = isLong ? "There are notes on what was changed and what was left." : notes;
-    const outcome = change.title.startsWith("Undo: ") ? change.title.replace("Undo", "Undone") : `Done: ${change.title}`;
+    const outcome = change.undone === null ? `Done: ${change.title}` : `Undone: ${change.undone}`;
     const buttons = [...(change.canUndo ? ["Undo"] : []), ...(isLong ? ["Show Notes"] : [])];
     const button = await vscode.window.showInformationMessage(plain(`${outcome}. ${summary}`), ...buttons);
     if (button === "Undo") {
@@ -99,29 +81,15 @@ export class Changes implements vscode.Disposable, WriteHandlers {
     }
   }
 
-  /** When the editor's own undo takes back one file's part of a change, asks whether the rest should follow. */
-  private async catchHalfUndo({ document, reason }: vscode.TextDocumentChangeEvent): Promise<void> {
-    const parts = reason === vscode.TextDocumentChangeReason.Undo ? this.parts.get(document) : undefined;
-    const part = parts?.find(({ before }) => before === document.getText());
-    if (parts === undefined || part === undefined) {
+  /** Ctrl+Z is the editor's own, and changes one tab. When it takes back that tab's part of a change, this only says so. */
+  private async offerWholeUndo({ document, reason }: vscode.TextDocumentChangeEvent): Promise<void> {
+    const { latest } = this;
+    if (reason !== vscode.TextDocumentChangeReason.Undo || latest?.textsBefore.get(document) !== document.getText()) {
       return;
     }
-    const { change, after } = part;
-    const everywhere = "Undo in All Files";
-    const here = "Undo in This File Only";
-    const answer = await vscode.window.showWarningMessage(
-      `That step is part of a larger change: ${plain(change.title)}.`,
-      { modal: true, detail: "Undoing it in this file alone can leave paths that lead nowhere." },
-      ...(change.canUndo ? [everywhere, here] : [here]),
-    );
-    if (answer === here) {
-      parts.splice(parts.indexOf(part), 1);
-      return;
-    }
-    await setText(document, after);
-    await save(document);
-    if (answer === everywhere) {
-      await this.undo(change);
+    const message = `That undid "${latest.change.title}" in this tab alone, and saved nothing.`;
+    if (await vscode.window.showInformationMessage(plain(message), "Undo in All Files")) {
+      await this.undo(latest.change);
     }
   }
 }

@@ -3,55 +3,48 @@
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
+import type { Move } from "./uris";
 
 export class ExplorerMoves {
-  private state: "idle" | "planning" | "held" | "movingBack" = "idle";
+  private state: "idle" | "aboutToMove" | "movingBack" = "idle";
+  /** Whether the move that VS Code is about to make may stay. */
+  private consent = Promise.resolve(true);
 
   readonly middleware: Middleware["workspace"] = {
     willRenameFiles: async (event, next) => {
       if (this.state === "movingBack") {
         return null;
       }
-      this.state = "planning";
-      try {
-        return await next(event);
-      } finally {
-        this.leave("planning");
-      }
+      this.state = "aboutToMove";
+      this.consent = Promise.resolve(true);
+      return next(event);
     },
     didRenameFiles: async (event, next) => {
-      if (this.state === "held") {
-        await this.moveBack(event);
-      } else if (this.state !== "movingBack") {
-        this.state = "idle";
-        await next(event);
+      if (this.state === "movingBack") {
+        return;
       }
+      const { consent } = this;
+      this.state = "idle";
+      this.consent = Promise.resolve(true);
+      // VS Code waits only a minute, so the question may still be open.
+      await ((await consent) ? next(event) : this.moveBack(event.files.map(({ oldUri, newUri }) => ({ from: oldUri, to: newUri }))));
     },
   };
 
-  /** Holds the move under way until `consent` is given. VS Code waits only a minute for it. */
-  async holdFor(consent: Promise<boolean>): Promise<boolean> {
-    if (this.state !== "planning") {
-      return consent;
+  /** Takes the moves back unless `consent` is given. Those of Ctrl+Z are made already; any others are still to come. */
+  async undoUnless(consent: Promise<boolean>, moves: Move[]): Promise<void> {
+    if (this.state === "aboutToMove") {
+      this.consent = consent;
+    } else if (!(await consent)) {
+      await this.moveBack(moves);
     }
-    this.state = "held";
-    return (await consent) && this.leave("held");
   }
 
-  /** False when the move is no longer in that state. */
-  private leave(state: "planning" | "held"): boolean {
-    const isCurrent = this.state === state;
-    if (isCurrent) {
-      this.state = "idle";
-    }
-    return isCurrent;
-  }
-
-  private async moveBack({ files }: vscode.FileRenameEvent): Promise<void> {
+  private async moveBack(moves: Move[]): Promise<void> {
     this.state = "movingBack";
     const edit = new vscode.WorkspaceEdit();
-    for (const { oldUri, newUri } of files) {
-      edit.renameFile(newUri, oldUri);
+    for (const { from, to } of moves) {
+      edit.renameFile(to, from);
     }
     try {
       const isBack = await vscode.workspace.applyEdit(edit);

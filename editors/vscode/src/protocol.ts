@@ -10,15 +10,15 @@ export interface Costed {
   budget: number;
 }
 
-/** Where a stage stands in one run. An older server sends only the state, the reason and the outputs. */
+/** Where a stage stands in one run. */
 export interface Standing {
   uri: string;
   state: State;
   reason: string | null;
-  step?: string | null;
-  review?: "due" | "approved" | null;
-  lacking?: string[];
-  recorded?: boolean;
+  step: string | null;
+  review: "due" | "approved" | null;
+  lacking: string[];
+  recorded: boolean;
   outputs: string[];
 }
 
@@ -60,9 +60,6 @@ export interface Workspace {
   unanswered: number;
 }
 
-/** An older server sends only the stages. */
-export type ReportedWorkspace = Pick<Workspace, "uri" | "name" | "stages"> & Partial<Workspace>;
-
 /** Names a stage or a room by any file in it, and a task by its file and line. */
 export interface Place {
   uri: string;
@@ -99,6 +96,7 @@ export interface Question {
 export interface WillWrite {
   title: string;
   uris: string[];
+  editorMoves?: { from: string; to: string }[];
 }
 
 export interface DidWrite {
@@ -108,12 +106,13 @@ export interface DidWrite {
   deleted: string[];
   notes: string[];
   canUndo: boolean;
+  undone: string | null;
 }
 
 export interface Commands {
-  "icm.stages": { argument: { uri?: string }; result: { workspaces: ReportedWorkspace[] } };
+  "icm.stages": { argument: { uri?: string }; result: { workspaces: Workspace[] } };
   "icm.cost": { argument: Place; result: string };
-  "icm.context": { argument: Place; result: { text: string; leftOut: string[]; onDemand?: string[]; run?: string | null; warning?: string | null } };
+  "icm.context": { argument: Place; result: { text: string; leftOut: string[]; onDemand: string[]; run: string | null; warning: string | null } };
   "icm.graph": { argument: { uri?: string }; result: string };
   "icm.addStage": { argument: AddStage; result: Change & { canRewire?: boolean } };
   "icm.rewire": { argument: { uri: string }; result: Change };

@@ -13,7 +13,7 @@ export async function copyContext(server: Server, stages: Stages, target: Target
   if (costed === undefined || choice === undefined) {
     return;
   }
-  const { text, leftOut, onDemand = [], run, warning } = await server.run("icm.context", placeOf(costed, choice.run));
+  const { text, leftOut, onDemand, run, warning } = await server.run("icm.context", placeOf(costed, choice.run));
   await vscode.env.clipboard.writeText(text);
   const sentences = [`Copied the context of ${costed.name}${run ? ` for ${run}` : ""}.`];
   if (warning) {

@@ -1,11 +1,12 @@
 // The commands that split a file: moving one section out, and adopting one large map.
 
 import * as vscode from "vscode";
-import { finish } from "./changeStages";
+import { makeChange } from "./makeChange";
 import { plain, tokens } from "./messages";
 import { askText, type Target, uriOf } from "./prompts";
-import type { Sections } from "./protocol";
 import type { Server } from "./server";
+import { adoptable } from "./stages";
+import { openFile } from "./tabs";
 
 const HEADING = /^ {0,3}#{1,6}\s+(.*?)[\s#]*$/;
 
@@ -23,7 +24,7 @@ export async function moveSection(server: Server, target: Target): Promise<void>
     value: place.suggestedName,
   });
   if (name !== undefined) {
-    await finish(server, await server.run("icm.moveSection", { uri: uri.toString(), line: place.line, name }));
+    await makeChange(server, "icm.moveSection", { uri: uri.toString(), line: place.line, name });
   }
 }
 
@@ -39,14 +40,6 @@ async function actionAtCursor(): Promise<Target> {
     }
   }
   return undefined;
-}
-
-/** The open folders whose map has a section that is worth moving out. */
-export async function adoptable(server: Server): Promise<Sections[]> {
-  const folders = vscode.workspace.workspaceFolders ?? [];
-  // The server refuses a folder with no map.
-  const answers = await Promise.all(folders.map(({ uri }) => server.run("icm.sections", { uri: uri.toString() }).catch(() => [])));
-  return answers.flat().filter(({ sections }) => sections.some(({ to }) => to !== null));
 }
 
 export async function adopt(server: Server, target: Target): Promise<void> {
@@ -75,8 +68,10 @@ export async function adopt(server: Server, target: Target): Promise<void> {
   );
   const keep = items.filter((item) => !moved?.includes(item)).map(({ label }) => label);
   if (keep.length < items.length) {
-    const change = await server.run("icm.adopt", { uri: map, keep });
-    await finish(server, { ...change, open: change.open ?? map });
+    const { applied, open } = await makeChange(server, "icm.adopt", { uri: map, keep });
+    if (applied && open === null) {
+      await openFile(vscode.Uri.parse(map));
+    }
   }
 }
 

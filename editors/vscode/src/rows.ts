@@ -75,18 +75,18 @@ function stageRows(workspace: Workspace, run?: Run): StageRow[] {
     return { ...stage, ...own, isLargest: workspace.runs.length > 1 && own?.tokens === undefined };
   });
   const stages = all.filter((stage) => stage.inRun !== false);
-  const next = stages.find(({ state, review, lacking }) => state !== "complete" || review === "due" || lacking?.length);
+  const next = stages.find(({ state, review, lacking }) => state !== "complete" || review === "due" || lacking.length > 0);
   return stages.map((stage) => ({ kind: "stage", ...stage, run: run?.name ?? undefined, isNext: stage === next }));
 }
 
-function details({ uri, run, state, reason, step, review, recorded, lacking = [], outputs }: StageRow): Row[] {
+function details({ uri, run, state, reason, step, review, recorded, lacking, outputs }: StageRow): Row[] {
   const note = (text: string | null | undefined, icon: string): Row[] => (text ? [{ kind: "note", text, icon }] : []);
   return [
     ...note(reason, "info"),
     ...(state === "ready" ? [{ kind: "start", uri, run } as const] : note(step, "arrow-right")),
     ...outputs.map((output): Row => ({ kind: "output", uri: output })),
     ...lacking.flatMap((name) => note(`Lacks ${name}`, "circle-slash")),
-    ...(state === "stale" || (state === "complete" && recorded === false) ? [{ kind: "markDone", uri, run, isStale: state === "stale" } as const] : []),
+    ...(state === "stale" || (state === "complete" && !recorded) ? [{ kind: "markDone", uri, run, isStale: state === "stale" } as const] : []),
     ...(review === "due" ? [{ kind: "approve", uri, run } as const] : []),
   ];
 }

@@ -1,11 +1,12 @@
 // Starts and stops the language server, and carries commands and settings to it.
 
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, type Middleware } from "vscode-languageclient/node";
+import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, type Middleware, ResponseError } from "vscode-languageclient/node";
 import { findBinary, MissingBinary } from "./binary";
 import { ExplorerMoves } from "./explorer";
 import { showError } from "./messages";
 import type { Commands, DidWrite, WillWrite } from "./protocol";
+import { parseMoves } from "./uris";
 
 /** By pattern as well as by language, because VS Code gives files such as SKILL.md a language of their own. */
 export const DOCUMENTS = [
@@ -41,6 +42,11 @@ const middleware: Middleware = {
   // VS Code cancels a rename when the text or the cursor changes, and the server's own writing does both.
   provideRenameEdits: (document, position, name, _token, next) => next(document, position, name, new vscode.CancellationTokenSource().token),
 };
+
+/** Whether the server refused a command for this kind of reason. */
+export function isRefusal(error: unknown, kind: string): boolean {
+  return error instanceof ResponseError && (error.data as { kind?: string } | undefined)?.kind === kind;
+}
 
 export interface WriteHandlers {
   /** Whether the server may go on. */
@@ -135,16 +141,22 @@ export class Server {
     this.client.onNotification("icm/didChange", fire);
     this.client.onDidChangeState(fire);
     this.client.onRequest("icm/willWrite", async (params: WillWrite) => {
-      const consent = this.caughtUp.then(() => this.writeHandlers?.willWrite(params)).catch(showError);
-      return { proceed: await explorer.holdFor(consent.then((answer) => answer === true)) };
+      const answer = this.caughtUp.then(() => this.writeHandlers?.willWrite(params)).catch(showError);
+      const consent = answer.then((proceed) => proceed === true);
+      if (params.editorMoves !== undefined) {
+        await explorer.undoUnless(consent, parseMoves(params.editorMoves));
+      }
+      return { proceed: await consent };
     });
     this.client.onNotification("icm/didWrite", (params: DidWrite) => {
       this.caughtUp = this.caughtUp.then(() => this.writeHandlers?.didWrite(params)).catch(showError);
     });
     await this.client.start();
-    if (!this.client.initializeResult?.capabilities.executeCommandProvider?.commands.includes("icm.undo")) {
-      const advice = "Update or remove it. Until then, changes cannot be undone, and you must save the files that they edit.";
-      showError(new MissingBinary(`The program ${command} is older than this extension. ${advice}`));
+    const { version: needed } = this.context.extension.packageJSON as { version: string };
+    const version = this.client.initializeResult?.serverInfo?.version ?? "0";
+    if (version.localeCompare(needed, "en", { numeric: true }) < 0) {
+      await this.stop();
+      throw new MissingBinary(`${command} is version ${version}, and this extension needs ${needed} or later. Update that program, or remove it to use the built-in one.`);
     }
   }
 }

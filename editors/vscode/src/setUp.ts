@@ -1,7 +1,7 @@
 // The command that asks a workspace's set-up questions and fills in the answers.
 
 import * as vscode from "vscode";
-import { finish } from "./changeStages";
+import { makeChange } from "./makeChange";
 import { plain } from "./messages";
 import { chooseWorkspace, type Target } from "./prompts";
 import type { Question } from "./protocol";
@@ -30,7 +30,7 @@ export async function setUp(server: Server, stages: Stages, target: Target): Pro
     }
   }
   if (Object.keys(answers).length > 0) {
-    await finish(server, await server.run("icm.setup", { uri: workspace.uri, answers }));
+    await makeChange(server, "icm.setup", { uri: workspace.uri, answers });
   }
 }
 

@@ -1,8 +1,7 @@
 // The workspaces, with their stages, rooms and tasks, as the server last reported them.
 
 import * as vscode from "vscode";
-import type { Room, Stage, Task, Workspace } from "./protocol";
-import { adoptable } from "./restructure";
+import type { Room, Sections, Stage, Task, Workspace } from "./protocol";
 import type { Server } from "./server";
 import { innermost, isSameFile } from "./uris";
 
@@ -73,7 +72,7 @@ export class Stages implements vscode.Disposable {
         const hasNamesake = workspaces.some((other) => other.name === name && other.uri !== uri);
         return hasNamesake ? vscode.workspace.asRelativePath(vscode.Uri.parse(uri)) : name;
       };
-      this.update(workspaces.map((workspace) => ({ rooms: [], tasks: [], runs: [], problems: [], unanswered: 0, ...workspace, name: nameOf(workspace) })), "workspace");
+      this.update(workspaces.map((workspace) => ({ ...workspace, name: nameOf(workspace) })), "workspace");
       return;
     }
     this.update([], this.found === "map" ? "map" : "nothing");
@@ -97,4 +96,12 @@ export class Stages implements vscode.Disposable {
       this.changed.fire();
     }
   }
+}
+
+/** The open folders whose map has a section that is worth moving out. */
+export async function adoptable(server: Server): Promise<Sections[]> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  // The server refuses a folder with no map.
+  const answers = await Promise.all(folders.map(({ uri }) => server.run("icm.sections", { uri: uri.toString() }).catch(() => [])));
+  return answers.flat().filter(({ sections }) => sections.some(({ to }) => to !== null));
 }

@@ -1,126 +1,124 @@
-// Makes the open files agree with the disk before the server changes them there.
+// Unsaved text around a change that the server writes. A document's text is set only when the person chooses so, and
+// whatever that or a save replaces is copied first.
 
-import { copyFile, readFile } from "node:fs/promises";
 import * as vscode from "vscode";
+import { announceKept, keepFile, keepText } from "./kept";
 import { plain, showError } from "./messages";
+import { NewerFiles } from "./newerFiles";
+import { openFile } from "./tabs";
 import { afterMoves, isWithin, type Move } from "./uris";
 
 /** How long VS Code gets to notice by itself that a file has changed. */
 const WATCHER_PATIENCE_MS = 1500;
 
-export class Unsaved implements vscode.Disposable {
-  /** Each document's text when it last matched the disk. VS Code forgets this when a folder moves. */
-  private readonly bases = new Map<string, string>();
-  /** The documents that were moved with unsaved text. VS Code would save one over a newer file without asking. */
-  private readonly unguarded = new Set<string>();
-  private readonly subscriptions: vscode.Disposable;
-
-  constructor() {
-    const remember = (document: vscode.TextDocument): void => {
-      if (document.uri.scheme === "file" && !document.isDirty) {
-        this.bases.set(document.uri.toString(), document.getText());
-      }
-    };
-    vscode.workspace.textDocuments.forEach(remember);
-    let moving: [vscode.Uri, string | undefined][] = [];
-    this.subscriptions = vscode.Disposable.from(
-      vscode.workspace.onDidOpenTextDocument(remember),
-      vscode.workspace.onDidSaveTextDocument(remember),
-      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.bases.delete(uri.toString())),
-      vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        // The first key typed arrives before the document is marked unsaved, so the disk decides.
-        if (document.uri.scheme === "file" && !document.isDirty) {
-          const text = document.getText();
-          void diskText(document.uri).then((disk) => isSame(text, disk) && this.bases.set(document.uri.toString(), text));
-        }
-      }),
-      vscode.workspace.onWillRenameFiles(({ files }) => {
-        const moves = files.map(({ oldUri, newUri }): Move => ({ from: oldUri, to: newUri }));
-        moving = documentsUnder(files.map(({ oldUri }) => oldUri))
-          .filter((document) => document.isDirty)
-          .map(({ uri }) => [afterMoves(uri, moves) ?? uri, this.bases.get(uri.toString())]);
-      }),
-      vscode.workspace.onDidRenameFiles(() => {
-        for (const [uri, base] of moving.splice(0)) {
-          this.bases.set(uri.toString(), base ?? "");
-          this.unguarded.add(uri.toString());
-        }
-      }),
-      vscode.workspace.onWillSaveTextDocument((event) => {
-        if (this.unguarded.delete(event.document.uri.toString())) {
-          event.waitUntil(this.rescueNewerFile(event.document).catch(showError));
-        }
-      }),
-    );
-  }
-
-  /** Saves or reloads each document at or under `places`. Returns false if the person would rather stop. */
-  async settle(title: string, places: vscode.Uri[]): Promise<boolean> {
-    const documents = documentsUnder(places);
-    // Every question comes before the first save, so that Cancel leaves all as it was.
-    const conflicts = new Map<vscode.TextDocument, Choice>();
-    for (const document of documents) {
-      if (await this.isInConflict(document)) {
-        const choice = await ask(title, document);
-        if (choice === undefined) {
-          return false;
-        }
-        conflicts.set(document, choice);
-      }
-    }
-    for (const document of documents) {
-      const choice = conflicts.get(document);
-      if (choice !== undefined) {
-        const mine = document.getText();
-        this.unguarded.delete(document.uri.toString());
-        // VS Code will not save over a newer file that it has not read.
-        await revert(document);
-        if (choice === KEEP_MINE) {
-          await setText(document, mine);
-        }
-      }
-      await save(document);
-    }
-    await reload(documents);
-    return true;
-  }
-
-  dispose(): void {
-    this.subscriptions.dispose();
-  }
-
-  /** An extension cannot stop a save, so the text that it would destroy is copied first. */
-  private async rescueNewerFile(document: vscode.TextDocument): Promise<void> {
-    if (!(await this.isInConflict(document))) {
-      return;
-    }
-    const copy = vscode.Uri.file(`${document.uri.fsPath}.${String(Date.now())}~`);
-    await copyFile(document.uri.fsPath, copy.fsPath);
-    const [name, kept] = [vscode.workspace.asRelativePath(document.uri), vscode.workspace.asRelativePath(copy)];
-    void vscode.window.showWarningMessage(`${name} had changed on disk before you saved it. That text is kept in ${kept}.`, COMPARE).then((choice) => {
-      return choice && vscode.commands.executeCommand("vscode.diff", copy, document.uri);
-    });
-  }
-
-  private async isInConflict(document: vscode.TextDocument): Promise<boolean> {
-    const disk = document.isDirty ? await diskText(document.uri) : undefined;
-    // Unsaved text that VS Code brought back after a restart has no base. Saving it is guarded by VS Code itself.
-    const base = this.bases.get(document.uri.toString());
-    return disk !== undefined && base !== undefined && !isSame(base, disk);
-  }
-}
-
 const KEEP_MINE = "Keep Mine";
 const TAKE_DISK = "Take the Newer File";
 const COMPARE = "Compare";
+const CARRY_OVER = "Move My Text There";
 type Choice = typeof KEEP_MINE | typeof TAKE_DISK;
 
+export class Unsaved implements vscode.Disposable {
+  private readonly newerFiles = new NewerFiles();
+
+  /** Saves each document at or under `places`. Returns false if the person would rather stop. */
+  async save(title: string, places: vscode.Uri[]): Promise<boolean> {
+    const unsaved = (): vscode.TextDocument[] => documentsUnder(places).filter(({ isDirty }) => isDirty);
+    // Every question comes before the first write, so that Cancel leaves all as it was. A file can change during one.
+    const choices = new Map<vscode.TextDocument, Choice>();
+    const needsChoice = (document: vscode.TextDocument): boolean => !choices.has(document) && this.newerFiles.has(document);
+    for (let document = unsaved().find(needsChoice); document !== undefined; document = unsaved().find(needsChoice)) {
+      const choice = await ask(title, document);
+      if (choice === undefined) {
+        return false;
+      }
+      choices.set(document, choice);
+    }
+    for (const document of unsaved()) {
+      await this.saveOne(document, choices.get(document));
+    }
+    return true;
+  }
+
+  /** Brings saved documents up to date with the disk. VS Code does it alone wherever its file watcher works. */
+  async reload(places: vscode.Uri[]): Promise<void> {
+    const deadline = Date.now() + WATCHER_PATIENCE_MS;
+    const isBehind = (document: vscode.TextDocument): boolean => !document.isDirty && !document.isClosed && this.newerFiles.has(document);
+    for (const document of documentsUnder(places)) {
+      while (isBehind(document) && Date.now() < deadline) {
+        await new Promise((resolve) => setTimeout(resolve, 50));
+      }
+      if (isBehind(document)) {
+        await this.revert(document);
+      }
+    }
+  }
+
+  /** Every document was saved before the change, so one that is unsaved after it holds text that the change did not see. */
+  rescueTyping(written: vscode.Uri[], moves: Move[], deleted: vscode.Uri[]): void {
+    for (const document of documentsUnder([...written, ...moves.map(({ from }) => from), ...deleted]).filter(({ isDirty }) => isDirty)) {
+      const typed = `You typed in ${nameOf(document.uri)} while the change was written`;
+      const to = afterMoves(document.uri, moves);
+      const copy = keepText(document);
+      this.newerFiles.guard(document);
+      if (to === undefined) {
+        announceKept(`${typed}, so its tab lacks the change. Your text`, copy, document.uri);
+      } else {
+        const message = `${typed}, and it is now ${nameOf(to)}. Your text is kept in ${nameOf(copy)}.`;
+        this.offerToCarryOver(message, document, to).catch(showError);
+      }
+    }
+  }
+
+  dispose(): void {
+    this.newerFiles.dispose();
+  }
+
+  private async saveOne(document: vscode.TextDocument, choice: Choice | undefined): Promise<void> {
+    const { uri } = document;
+    if (choice === undefined) {
+      // Ctrl+Z can take a tab back past a reload, and so out of text that only the file holds.
+      keepFile(uri);
+    } else {
+      const [mine, copyOfMine] = [document.getText(), keepText(document)];
+      // VS Code will not save over a newer file that it has not read.
+      await this.revert(document);
+      if (choice === TAKE_DISK) {
+        announceKept(`Your unsaved text of ${nameOf(uri)}`, copyOfMine, uri);
+      } else {
+        await replaceText(document, mine);
+      }
+    }
+    if (document.isDirty && (choice === TAKE_DISK || !(await document.save()))) {
+      throw new Error(`${nameOf(uri)} could not be saved, or was typed in meanwhile, so nothing was changed. Save or close it, then try again.`);
+    }
+  }
+
+  private async offerToCarryOver(message: string, old: vscode.TextDocument, to: vscode.Uri): Promise<void> {
+    const choice = await vscode.window.showWarningMessage(plain(message), CARRY_OVER, COMPARE);
+    if (choice === COMPARE) {
+      await vscode.commands.executeCommand("vscode.diff", old.uri, to);
+    } else if (choice === CARRY_OVER) {
+      const { version } = old;
+      await openFile(to);
+      await replaceText(await vscode.workspace.openTextDocument(to), old.getText());
+      await inFront(old, () => old.version === version, "workbench.action.revertAndCloseActiveEditor");
+    }
+  }
+
+  /** Does nothing if a key is typed meanwhile. */
+  private async revert(document: vscode.TextDocument): Promise<void> {
+    const { version } = document;
+    if (await inFront(document, () => document.version === version, "workbench.action.files.revert")) {
+      this.newerFiles.noteAsRead(document);
+    }
+  }
+}
+
 async function ask(title: string, document: vscode.TextDocument): Promise<Choice | undefined> {
-  const name = vscode.workspace.asRelativePath(document.uri);
-  const detail = `Only one of the two texts can be kept. Compare shows both, and stops this change: ${plain(title)}.`;
-  // The first button is the one that Enter presses, so it is the one that loses nothing.
+  const detail = `The text that you do not choose is kept in .icm/kept. Compare shows both, and stops this change: ${plain(title)}.`;
+  // The first button is the one that Enter presses, so it is the one that changes nothing.
   const choice = await vscode.window.showWarningMessage(
-    `${name} has changed on disk, and you have unsaved text in it.`,
+    `${nameOf(document.uri)} has changed on disk, and you have unsaved text in it.`,
     { modal: true, detail },
     COMPARE,
     KEEP_MINE,
@@ -133,94 +131,37 @@ async function ask(title: string, document: vscode.TextDocument): Promise<Choice
   return choice;
 }
 
-/** Every document was saved before the change, so one that is unsaved after it holds text that the change did not see. */
-export function warnOfTyping(document: vscode.TextDocument, moves: Move[]): void {
-  if (!document.isDirty) {
-    return;
-  }
-  const name = vscode.workspace.asRelativePath(document.uri);
-  const to = afterMoves(document.uri, moves);
-  const outcome = to
-    ? `That text is only in the old tab. Copy it to ${vscode.workspace.asRelativePath(to)}, then close that tab without saving.`
-    : "Its tab may lack the change, so compare it with the file before you save.";
-  void vscode.window.showWarningMessage(`You typed in ${name} while the change was written. ${outcome}`, COMPARE).then((choice) => {
-    if (choice === undefined) {
-      return undefined;
-    }
-    return to
-      ? vscode.commands.executeCommand("vscode.diff", document.uri, to)
-      : vscode.commands.executeCommand("workbench.files.action.compareWithSaved", document.uri);
-  });
-}
-
 export function documentsUnder(places: vscode.Uri[]): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter((document) => places.some((place) => isWithin(document.uri, place)));
 }
 
-export async function save(document: vscode.TextDocument): Promise<void> {
-  if (document.isDirty && !(await document.save())) {
-    throw new Error(`${vscode.workspace.asRelativePath(document.uri)} could not be saved, or was typed in meanwhile, so nothing was changed. Save or close it, then try again.`);
-  }
+function nameOf(uri: vscode.Uri): string {
+  return vscode.workspace.asRelativePath(uri);
 }
 
-/** Replaces the text from the first line that differs. */
-export async function setText(document: vscode.TextDocument, text: string): Promise<void> {
-  const old = document.getText();
-  const shorter = Math.min(old.length, text.length);
-  let head = 0;
-  while (head < shorter && old[head] === text[head]) {
-    head++;
-  }
-  // From the start of a line, since an edit cannot begin inside a line end or a character.
-  head = old.slice(0, head).lastIndexOf("\n") + 1;
+/** Leaves the document unsaved, and says where its earlier text is kept. */
+async function replaceText(document: vscode.TextDocument, text: string): Promise<void> {
+  const copy = document.isDirty ? keepText(document) : keepFile(document.uri);
   const edit = new vscode.WorkspaceEdit();
-  edit.replace(document.uri, new vscode.Range(document.positionAt(head), document.positionAt(old.length)), text.slice(head));
-  if (old !== text && !(await vscode.workspace.applyEdit(edit))) {
-    throw new Error(`${vscode.workspace.asRelativePath(document.uri)} could not be edited, so nothing was changed. Try again.`);
+  edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
+  if (!(await vscode.workspace.applyEdit(edit))) {
+    throw new Error(`${nameOf(document.uri)} could not be edited. Your text is kept in .icm/kept.`);
+  }
+  if (copy !== undefined) {
+    announceKept(`The other text of ${nameOf(document.uri)}`, copy, document.uri);
   }
 }
 
-/** Brings saved documents up to date with the disk. VS Code does it alone wherever its file watcher works. */
-export async function reload(documents: vscode.TextDocument[]): Promise<void> {
-  const deadline = Date.now() + WATCHER_PATIENCE_MS;
-  for (const document of documents) {
-    while (await isBehind(document)) {
-      if (Date.now() > deadline) {
-        await revert(document);
-        break;
-      }
-      await new Promise((resolve) => setTimeout(resolve, 50));
-    }
-  }
-}
-
-async function isBehind(document: vscode.TextDocument): Promise<boolean> {
-  const disk = await diskText(document.uri);
-  return !document.isDirty && !document.isClosed && disk !== undefined && !isSame(document.getText(), disk);
-}
-
-/** VS Code can revert only the active editor, so the document is shown for a moment. */
-async function revert(document: vscode.TextDocument): Promise<void> {
-  const wasDirty = document.isDirty;
+/** Runs a command that works only on the active editor, for which the document is shown for a moment. */
+async function inFront(document: vscode.TextDocument, isStillWanted: () => boolean, command: string): Promise<boolean> {
   const front = vscode.window.activeTextEditor;
   await vscode.window.showTextDocument(document, { preview: false });
-  if (vscode.window.activeTextEditor?.document === document && document.isDirty === wasDirty) {
-    await vscode.commands.executeCommand("workbench.action.files.revert");
+  const runs = vscode.window.activeTextEditor?.document === document && isStillWanted();
+  if (runs) {
+    await vscode.commands.executeCommand(command);
   }
   if (front !== undefined && front.document !== document) {
     await vscode.window.showTextDocument(front.document, front.viewColumn);
   }
-}
-
-/** Undefined when there is no such file. */
-function diskText(uri: vscode.Uri): Promise<string | undefined> {
-  return readFile(uri.fsPath).then(
-    (bytes) => new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes),
-    () => undefined,
-  );
-}
-
-/** VS Code gives a document one kind of line end, whatever its file has. */
-function isSame(text: string, disk: string | undefined): boolean {
-  return text.replace(/\r\n?/g, "\n") === disk?.replace(/\r\n?/g, "\n");
+  return runs;
 }

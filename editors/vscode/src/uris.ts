@@ -32,6 +32,10 @@ export interface Move {
   to: vscode.Uri;
 }
 
+export function parseMoves(moves: { from: string; to: string }[]): Move[] {
+  return moves.map(({ from, to }) => ({ from: vscode.Uri.parse(from), to: vscode.Uri.parse(to) }));
+}
+
 /** Where `uri` is after moves that happen all at once, or undefined if none takes it along. */
 export function afterMoves(uri: vscode.Uri, moves: Move[]): vscode.Uri | undefined {
   const move = moves.filter(({ from }) => isWithin(uri, from)).sort((a, b) => b.from.path.length - a.from.path.length)[0];
