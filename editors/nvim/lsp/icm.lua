@@ -11,13 +11,8 @@ return {
     end
   end,
   init_options = { serverWrites = true },
-  on_init = function(client)
-    if require('icm.server').is_outdated(client) then
-      vim.notify(
-        'icm: icm-lsp is older than this plugin. Update it; until then, run :wall after each change.',
-        vim.log.levels.WARN
-      )
-    end
+  on_init = function(client, result)
+    require('icm.server').check_version(client, result)
   end,
   commands = {
     ['icm.addStage'] = function(command, ctx)

@@ -1,6 +1,8 @@
 -- The editor's part in a change that the server writes to the disk: saving buffers before it,
 -- and making them follow it afterwards.
 
+local kept = require('icm.kept')
+
 local M = {}
 
 ---@class icm.WillWrite
@@ -25,6 +27,12 @@ end
 ---@return string
 local function file_of(bufnr)
   return vim.fs.normalize(vim.api.nvim_buf_get_name(bufnr), { expand_env = false })
+end
+
+---@param bufnr integer
+---@return string
+local function name_of(bufnr)
+  return vim.fn.fnamemodify(file_of(bufnr), ':.')
 end
 
 --- The buffers of the files at or under the URIs.
@@ -83,15 +91,27 @@ local function reload(bufnr, unsaved)
   end
 end
 
+local KEEP_MINE, TAKE_DISK = 'Keep mine', 'Take the newer file'
+
+--- Makes an unsaved buffer and its file agree. Whichever text gives way is copied first.
 ---@param bufnr integer
----@param overwrite boolean
-local function save(bufnr, overwrite)
+---@param choice? string
+local function save(bufnr, choice)
+  if choice == TAKE_DISK then
+    kept.announce('your unsaved text of ' .. name_of(bufnr), kept.text(bufnr))
+    reload(bufnr)
+    return
+  end
+  -- Even with no conflict: `u` can take a buffer back past a reload, and so out of text that only
+  -- the file holds.
+  local copy = kept.file(bufnr)
+  if choice == KEEP_MINE then
+    kept.announce('the other text of ' .. name_of(bufnr), copy)
+  end
   vim.api.nvim_buf_call(bufnr, function()
-    vim.cmd.write({ bang = overwrite, mods = { silent = true } })
+    vim.cmd.write({ bang = choice == KEEP_MINE, mods = { silent = true } })
   end)
 end
-
-local KEEP_MINE, TAKE_DISK = 'Keep mine', 'Take the newer file'
 
 --- Waits for the answer. Neovim handles a server's request in a coroutine.
 ---@async
@@ -99,8 +119,7 @@ local KEEP_MINE, TAKE_DISK = 'Keep mine', 'Take the newer file'
 ---@param bufnr integer
 ---@return string? choice
 local function ask(title, bufnr)
-  local name = vim.fn.fnamemodify(file_of(bufnr), ':.')
-  local prompt = ('%s: %s has changed on disk, and you have unsaved text in it.'):format(title, name)
+  local prompt = ('%s: %s has changed on disk, and you have unsaved text in it.'):format(title, name_of(bufnr))
   local request = coroutine.running()
   vim.schedule(function()
     vim.ui.select({ KEEP_MINE, TAKE_DISK, 'Cancel' }, { prompt = prompt }, function(choice)
@@ -110,7 +129,7 @@ local function ask(title, bufnr)
   return coroutine.yield()
 end
 
---- Saves or reloads each buffer that a change concerns.
+--- Saves each buffer that a change concerns.
 ---@async
 ---@param change icm.WillWrite
 ---@return boolean proceed
@@ -127,18 +146,15 @@ function M.settle(change)
     end
   end
   for _, bufnr in ipairs(buffers) do
-    if vim.bo[bufnr].modified and choices[bufnr] ~= TAKE_DISK then
-      local ok, err = pcall(save, bufnr, choices[bufnr] == KEEP_MINE)
+    if vim.bo[bufnr].modified then
+      local ok, err = pcall(save, bufnr, choices[bufnr])
       if not ok or vim.bo[bufnr].modified then
-        local name = vim.fn.bufname(bufnr)
         vim.notify(
-          ('icm: nothing was changed, because %s could not be saved. %s'):format(name, err or ''),
+          ('icm: nothing was changed, because %s could not be saved. %s'):format(name_of(bufnr), err or ''),
           vim.log.levels.ERROR
         )
         return false
       end
-    elseif is_behind(bufnr) then
-      reload(bufnr)
     end
   end
   return true
@@ -161,6 +177,10 @@ end
 ---@param bufnr integer
 ---@param instead? integer
 local function close(bufnr, instead)
+  if vim.bo[bufnr].modified then
+    kept.announce('your unsaved text of ' .. name_of(bufnr), kept.text(bufnr))
+    vim.bo[bufnr].modified = false
+  end
   for _, window in ipairs(vim.fn.win_findbuf(bufnr)) do
     instead = instead or vim.api.nvim_create_buf(true, false)
     vim.api.nvim_win_set_buf(window, instead)
@@ -215,66 +235,63 @@ local function follow_moves(moves)
   return vim.tbl_keys(targets)
 end
 
---- Warns when `u` takes back this buffer's part of a change, which `reload` put in its undo history.
+--- Says so when `u` takes back this buffer's part of a change, which `reload` put in its undo history.
 ---@param bufnr integer
----@param change icm.DidWrite
-local function watch_for_half_undo(bufnr, change)
+---@param title string
+---@param group integer
+local function offer_whole_undo(bufnr, title, group)
   local step = vim.fn.undotree(bufnr).seq_cur
-  vim.b[bufnr].icm_step = step
   vim.api.nvim_create_autocmd('TextChanged', {
-    group = vim.api.nvim_create_augroup('icm.undo.' .. bufnr, {}),
+    group = group,
     buffer = bufnr,
     callback = function()
       if vim.fn.undotree(bufnr).seq_cur < step then
-        local advice = change.canUndo and ':IcmUndo undoes it in every file; CTRL-R keeps it' or 'CTRL-R keeps it'
-        vim.notify(('icm: that was one part of "%s". %s.'):format(change.title, advice), vim.log.levels.WARN)
+        local notice = 'icm: that was one part of "%s". :IcmUndo undoes it in every file; CTRL-R keeps it.'
+        vim.notify(notice:format(title), vim.log.levels.WARN)
       end
     end,
   })
 end
 
---- Puts back the parts of a change that `u` took out, so that the whole of it can be undone.
-function M.redo_halves()
-  for _, bufnr in ipairs(vim.tbl_filter(vim.api.nvim_buf_is_loaded, vim.api.nvim_list_bufs())) do
-    local tree, step = vim.fn.undotree(bufnr), vim.b[bufnr].icm_step
-    if step and tree.seq_cur < step then
-      vim.api.nvim_buf_call(bufnr, function()
-        vim.cmd('silent undo ' .. step)
-      end)
+--- Text that was typed during a change is nowhere else, so it stays in its buffer.
+---@param bufnr integer
+---@param is_written boolean
+---@param is_moved boolean
+local function keep_typing(bufnr, is_written, is_moved)
+  if is_moved then
+    -- A renamed buffer cannot be written, and has no server, until its file has been read. After
+    -- that, Neovim would save over a newer file without asking.
+    if is_behind(bufnr) then
+      kept.announce('the newer file ' .. name_of(bufnr), kept.file(bufnr))
     end
+    reload(bufnr, vim.api.nvim_buf_get_lines(bufnr, 0, -1, true))
+  end
+  if is_written then
+    local warning = 'icm: you typed in %s during the change, so its buffer lacks the change. Check its paths.'
+    vim.notify(warning:format(name_of(bufnr)), vim.log.levels.WARN)
   end
 end
 
 --- Makes the buffers follow a change, and reports it.
 ---@param change icm.DidWrite
 function M.follow(change)
+  local headline = ('icm: %s%s'):format(change.title, change.canUndo and ' (:IcmUndo takes it back)' or '')
   close_deleted(change.deleted)
   local moved = follow_moves(change.moves)
   local written = buffers_under(change.files)
-  local left_behind = {} ---@type string[]
+  -- Only the latest change can be undone, so this clears the offers of the one before.
+  local group = vim.api.nvim_create_augroup('icm.undo', {})
+  vim.notify(table.concat({ headline, unpack(change.notes) }, '\n'))
   for _, bufnr in ipairs(vim.tbl_filter(vim.api.nvim_buf_is_loaded, vim.api.nvim_list_bufs())) do
     local is_written, is_moved = vim.list_contains(written, bufnr), vim.list_contains(moved, bufnr)
     if vim.bo[bufnr].modified then
-      -- Text that was typed during the change is nowhere else, so it stays. A renamed buffer cannot
-      -- be written, and has no server, until its file has been read.
-      if is_moved then
-        reload(bufnr, vim.api.nvim_buf_get_lines(bufnr, 0, -1, true))
-      end
-      if is_written then
-        table.insert(left_behind, vim.fn.fnamemodify(file_of(bufnr), ':.'))
-      end
+      keep_typing(bufnr, is_written, is_moved)
     elseif is_written or is_moved then
       reload(bufnr)
-      if is_written and #change.files + #change.moves + #change.deleted > 1 then
-        watch_for_half_undo(bufnr, change)
+      if is_written and change.canUndo then
+        offer_whole_undo(bufnr, change.title, group)
       end
     end
-  end
-  local headline = ('icm: %s%s'):format(change.title, change.canUndo and ' (:IcmUndo takes it back)' or '')
-  vim.notify(table.concat({ headline, unpack(change.notes) }, '\n'))
-  for _, name in ipairs(left_behind) do
-    local warning = 'icm: you typed in %s during the change, so its buffer lacks the change. Check its paths.'
-    vim.notify(warning:format(name), vim.log.levels.WARN)
   end
 end
 

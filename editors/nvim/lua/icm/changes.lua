@@ -119,7 +119,6 @@ end
 
 --- Undoes the latest change, in every file.
 function M.undo()
-  require('icm.buffers').redo_halves()
   server.run('icm.undo', {})
 end
 

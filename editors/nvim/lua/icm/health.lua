@@ -25,9 +25,6 @@ local function check_servers()
   local clients = vim.lsp.get_clients({ name = 'icm' })
   for _, client in ipairs(clients) do
     vim.health.ok('running for ' .. (client.root_dir or 'a single file'))
-    if require('icm.server').is_outdated(client) then
-      vim.health.warn('that server is older than this plugin', 'Update icm-lsp.')
-    end
   end
   if #clients > 0 then
     return

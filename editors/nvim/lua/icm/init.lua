@@ -14,7 +14,7 @@ local M = { add_stage = changes.add_stage, add_room = changes.add_room }
 ---@class icm.Context
 ---@field text string
 ---@field leftOut string[]
----@field onDemand? string[] read only as needed; an older server sends none
+---@field onDemand string[] read only as needed
 ---@field run? string
 
 --- Finds what the cursor is in: the task on its line, or else just the file.
@@ -26,8 +26,7 @@ local function locate(run, on_place)
   local line = vim.fn.line('.') - 1
   server.run('icm.stages', { uri = uri }, function(result)
     for _, workspace in ipairs(result.workspaces) do
-      -- An older server sends no tasks.
-      for _, task in ipairs(workspace.tasks or {}) do
+      for _, task in ipairs(workspace.tasks) do
         if task.line == line and vim.uri_to_fname(task.uri) == file then
           on_place({ uri = uri, line = line, run = run })
           return
@@ -104,7 +103,7 @@ local function announce_copy(context)
   for _, name in ipairs(context.leftOut) do
     table.insert(lines, 'Left out: ' .. name)
   end
-  for _, name in ipairs(context.onDemand or {}) do
+  for _, name in ipairs(context.onDemand) do
     table.insert(lines, 'On demand: ' .. name)
   end
   vim.notify(table.concat(lines, '\n'))

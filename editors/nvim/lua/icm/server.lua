@@ -2,6 +2,9 @@
 
 local M = {}
 
+--- The oldest server that this plugin works with.
+local VERSION = '0.1.0'
+
 ---@param bufnr? integer
 ---@return vim.lsp.Client?
 function M.client(bufnr)
@@ -42,14 +45,16 @@ function M.text(value)
   return type(value) == 'string' and value or nil
 end
 
---- An older server leaves its changes to the editor, and cannot undo them.
+--- Stops a server that is too old, and says what to do.
 ---@param client vim.lsp.Client
----@return boolean
-function M.is_outdated(client)
-  return not vim.list_contains(
-    vim.tbl_get(client.server_capabilities, 'executeCommandProvider', 'commands') or {},
-    'icm.undo'
-  )
+---@param result lsp.InitializeResult
+function M.check_version(client, result)
+  local version = vim.tbl_get(result, 'serverInfo', 'version') or '0.0.0'
+  if vim.version.lt(version, VERSION) then
+    local message = 'icm: icm-lsp is version %s, and this plugin needs %s or later. Update it, then restart Neovim.'
+    vim.notify(message:format(version, VERSION), vim.log.levels.ERROR)
+    client:stop()
+  end
 end
 
 return M
