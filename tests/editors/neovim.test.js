@@ -37,6 +37,11 @@ describe("Neovim", () => {
     await nvim.attached();
   }
 
+  /** The text of the copy that a message names. */
+  function keptAs(what) {
+    return workspace.read(new RegExp(`${what} of \\S+ is kept in (\\S+)`).exec(nvim.lua(MESSAGES))[1]);
+  }
+
   test("a diagnostic comes and goes with typing", async () => {
     await open(DRAFT);
     nvim.keys("/voice.md<CR>ix");
@@ -122,6 +127,7 @@ describe("Neovim", () => {
     await nvim.until(FILE, "stages/01-gather/output/tides-notes.md");
     await nvim.until(TEXT, AGENTS_TEXT);
     assert.equal(workspace.read("stages/01-gather/output/tides-notes.md"), `${AGENTS_TEXT}\n`);
+    assert.ok(keptAs("your unsaved text").includes(UNSAVED));
 
     await nvim.edit(PUBLISH);
     nvim.keys(`Go<CR>${UNSAVED}<Esc>`);
@@ -130,6 +136,7 @@ describe("Neovim", () => {
     await nvim.confirm(":IcmAddStage outline<CR>", KEEP_MINE);
     await nvim.until(FILE, "stages/02-outline/CONTEXT.md");
     assert.match(workspace.read("stages/04-publish/CONTEXT.md"), new RegExp(`03-draft/output[^]*${UNSAVED}`));
+    assert.ok(keptAs("the other text").includes(AGENTS_TEXT));
     assertClean(workspace);
   });
 
@@ -190,7 +197,11 @@ describe("Neovim", () => {
     nvim.keys("u");
     await nvim.until(MESSAGES, /one part of .*:IcmUndo/);
     assertClean(workspace);
-    nvim.keys(":write<CR>:IcmUndo<CR>");
+    // What is typed after that is the person's, and the undo leaves it alone.
+    nvim.keys(`o${UNSAVED}<Esc>:IcmUndo<CR>`);
+    await nvim.until(MESSAGES, /has unsaved text, so nothing was undone/);
+    await nvim.until(LINE, UNSAVED);
+    nvim.keys("u:IcmUndo<CR>");
     await diskIs(workspace, before);
     await nvim.until(TEXT, /02-draft/);
   });

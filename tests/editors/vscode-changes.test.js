@@ -7,7 +7,7 @@ import {
   adoptedOnDisk, AGENTS_TEXT, assertClean, diskIs, DRAFT, holdChanges, insertedOnDisk, longMap, missingStageOnDisk, NOTES, PUBLISH, RESEARCH,
   routeToMissingStage, UNSAVED,
 } from "./support/scenario.js";
-import { ATTEMPT, useCodeServer } from "./support/vscode.js";
+import { useCodeServer } from "./support/vscode.js";
 
 const CONFLICT = "has changed on disk";
 
@@ -18,22 +18,18 @@ async function typeUnsaved(window, workspace, file, before) {
   await window.sees(".tab.active.dirty");
 }
 
+/** The file that a notice names holds the text. */
+async function assertKept(window, workspace, notice, text) {
+  await window.command("Notifications: Show Notifications");
+  const said = await window.page.locator(".notifications-center .notification-list-item-message", { hasText: notice }).first().textContent();
+  assert.ok(workspace.read(/kept in (\S+)\.$/.exec(said)[1]).includes(text));
+  await window.command("Notifications: Hide Notifications");
+}
+
 async function addOutline(window) {
   await window.openStage("01-research");
   await window.command("ICM: Add Stage");
   await window.answer("Add a stage after 01-research", "outline");
-}
-
-async function renameInExplorer(window, name, newName) {
-  await window.sideBar("Explorer");
-  // The Explorer drops its name box when it redraws, which it may still be doing after the last change.
-  await eventually(async () => {
-    const box = window.page.locator(".explorer-folders-view input");
-    await window.file(name).click(ATTEMPT);
-    await window.keyboard.press("F2");
-    await box.fill(newName, ATTEMPT);
-    await box.press("Enter", ATTEMPT);
-  });
 }
 
 describe("changes in VS Code", () => {
@@ -66,13 +62,14 @@ describe("changes in VS Code", () => {
     await window.decide(CONFLICT, "Take the Newer File");
     await window.hasTabs(workspace, ["stages/01-gather/output/tides-notes.md*"]);
     assert.equal(workspace.read("stages/01-gather/output/tides-notes.md"), `${AGENTS_TEXT}\n`);
+    await assertKept(window, workspace, "Your unsaved text", UNSAVED);
     assertClean(workspace);
 
     // A contract: a rename in the Explorer is stopped, and Add Stage goes ahead.
     await typeUnsaved(window, workspace, PUBLISH, "Work through");
     workspace.write(PUBLISH, `${workspace.read(PUBLISH)}\n${AGENTS_TEXT}\n`);
     const rewritten = workspace.snapshot();
-    await renameInExplorer(window, "stages", "steps");
+    await window.renameInExplorer("stages", "steps");
     await window.decide(CONFLICT, "Cancel");
     await window.sees(".notification-toast", "The move was stopped");
     assert.deepEqual(workspace.snapshot(), rewritten);
@@ -85,6 +82,7 @@ describe("changes in VS Code", () => {
     await window.decide(CONFLICT, "Keep Mine");
     await window.sees(".statusbar-item", "02-outline:");
     assert.match(workspace.read("stages/04-publish/CONTEXT.md"), new RegExp(`03-draft/output[^]*${UNSAVED}`));
+    await assertKept(window, workspace, "The other text", AGENTS_TEXT);
     assertClean(workspace);
     await window.seesNo(".tab.dirty");
   });
@@ -93,13 +91,12 @@ describe("changes in VS Code", () => {
     const { workspace, window } = await open("stopped");
     await typeUnsaved(window, workspace, PUBLISH, "Work through");
     workspace.write(PUBLISH, `${workspace.read(PUBLISH)}\n${AGENTS_TEXT}\n`);
-    await renameInExplorer(window, "stages", "steps");
+    await window.renameInExplorer("stages", "steps");
     await window.decide(CONFLICT, "Cancel");
     await window.sees(".notification-toast", "The move was stopped");
     await window.command("File: Save All Files");
     await window.sees(".notification-toast", "That text is kept in");
-    const [, kept] = Object.entries(workspace.snapshot()).find(([name]) => name.endsWith("~"));
-    assert.ok(kept.includes(AGENTS_TEXT));
+    assert.ok(workspace.keptTexts()[0].includes(AGENTS_TEXT));
   });
 
   test("typing while a change is written is kept, and named", async () => {
@@ -116,9 +113,15 @@ describe("changes in VS Code", () => {
     await window.keyboard.insertText("later ");
     await window.sees(".tab.active.dirty");
     release();
-    await window.sees(".notification-toast", /You typed in stages.02-draft.*may lack the change/);
-    await window.respond(/You typed in stages.01-research.*Copy it to stages.01-gather/, "Compare");
-    await window.sees(".monaco-diff-editor .view-line", /late\sResearch/);
+    await window.sees(".notification-toast", /You typed in/);
+    await assertKept(window, workspace, /You typed in stages.02-draft.*lacks the change/, "later ");
+    await assertKept(window, workspace, /You typed in stages.01-research.*now stages.01-gather/, "late Research");
+    await window.respond(/You typed in stages.01-research/, "Move My Text There");
+    await window.hasTabs(workspace, [DRAFT, "stages/01-gather/CONTEXT.md*"]);
+    await window.focusText();
+    await window.keyboard.press("Control+s");
+    await eventually(() => assert.match(workspace.read("stages/01-gather/CONTEXT.md"), /late Research/));
+    assert.ok(!workspace.has("stages/01-research"));
     assert.match(workspace.read(DRAFT), /01-gather/);
   });
 
@@ -145,7 +148,7 @@ describe("changes in VS Code", () => {
     await window.hasTabs(workspace, ["stages/04-publish/CONTEXT.md", "stages/01-gather/CONTEXT.md", "stages/02-outline/CONTEXT.md*"]);
     await window.sees(".view-line", "01-gather");
     await window.keyboard.press("Control+z");
-    await window.decide("part of a larger change", "Undo in All Files");
+    await window.respond("in this tab alone", "Undo in All Files");
     await diskIs(workspace, added);
     await window.hasTabs(workspace, ["stages/04-publish/CONTEXT.md", RESEARCH, "stages/02-outline/CONTEXT.md*"]);
 
@@ -209,16 +212,15 @@ describe("changes in VS Code", () => {
     assert.match(workspace.read(PUBLISH), /\.\.\/02-write\/output\//);
     assertClean(workspace);
     await window.keyboard.press("Control+z");
-    await window.decide("part of a larger change", "Undo in All Files");
+    await window.respond("in this tab alone", "Undo in All Files");
     await diskIs(workspace, before);
     await window.sees(".notification-toast", /Undone: .*02-write/);
 
-    await renameInExplorer(window, "shared", "common");
+    await window.renameInExplorer("shared", "common");
     await window.sees(".notification-toast", "common");
     assert.match(workspace.read(PUBLISH), /\.\.\/common\/voice\.md/);
     assertClean(workspace);
-    await window.file("common").click();
-    await window.keyboard.press("Control+z");
+    await window.undoInExplorer("common");
     await diskIs(workspace, before);
     await window.seesNoProblem();
   });

@@ -1,6 +1,6 @@
 // The binary under test, scratch copies of a workspace, and polling.
 
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, relative, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -68,6 +68,16 @@ export class Folder {
   write(file, text) {
     mkdirSync(dirname(this.path(file)), { recursive: true });
     writeFileSync(this.path(file), text);
+  }
+
+  append(file, text) {
+    appendFileSync(this.path(file), text);
+  }
+
+  /** The copies that an editor has kept of texts that were replaced. */
+  keptTexts() {
+    const names = this.has(".icm/kept") ? readdirSync(this.path(".icm/kept")) : [];
+    return names.filter((name) => name !== ".gitignore").map((name) => this.read(`.icm/kept/${name}`));
   }
 
   /** Every file's text and every folder, by path. */

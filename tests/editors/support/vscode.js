@@ -147,6 +147,34 @@ class Window {
     return this.page.locator(".explorer-folders-view .monaco-list-row[aria-level='1']", { hasText: name });
   }
 
+  async renameInExplorer(name, newName) {
+    await this.sideBar("Explorer");
+    // The Explorer drops its name box when it redraws, which it may still be doing after the last change.
+    await eventually(async () => {
+      const box = this.page.locator(".explorer-folders-view input");
+      await this.file(name).click(ATTEMPT);
+      await this.keyboard.press("F2");
+      await box.fill(newName, ATTEMPT);
+      await box.press("Enter", ATTEMPT);
+    });
+  }
+
+  async undoInExplorer(name) {
+    await this.file(name).click();
+    await this.keyboard.press("Control+z");
+  }
+
+  async focusText() {
+    await this.keyboard.press("Control+1");
+    await this.sees(".editor-instance .monaco-editor.focused");
+  }
+
+  /** Leaves their list open, since only three notices show at a time without it. */
+  async clearNotices() {
+    await this.command("Notifications: Clear All Notifications");
+    await this.command("Notifications: Show Notifications");
+  }
+
   async pick(label, options) {
     await this.quickInput.locator(".monaco-list-row", { hasText: label }).first().click(options);
   }
