@@ -1,6 +1,5 @@
 //! Filling in a workspace's placeholders from the answers to its questionnaire.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Plan, regenerate_adapters};
@@ -9,19 +8,9 @@ use crate::model::Document;
 use crate::model::placeholder::{self, Kind, Placeholder, QUESTIONNAIRE};
 use crate::syntax::front_matter;
 use crate::text::{self, Span};
-use crate::workspace::Workspace;
+pub use crate::workspace::Answers;
+use crate::workspace::{Workspace, yes_or_no};
 use crate::{path, refuse, words};
-
-/// Each placeholder's name, without braces, and its value.
-pub type Answers = BTreeMap<String, String>;
-
-fn yes_or_no(answer: &str) -> Option<bool> {
-    match answer.trim().to_lowercase().as_str() {
-        "yes" | "y" | "true" => Some(true),
-        "no" | "n" | "false" => Some(false),
-        _ => None,
-    }
-}
 
 pub fn set_up(workspace: &Workspace, answers: &Answers) -> Result<Plan> {
     check(workspace, answers)?;
@@ -44,6 +33,9 @@ pub fn set_up(workspace: &Workspace, answers: &Answers) -> Result<Plan> {
             .into_iter()
             .for_each(|span| plan.replace(&form, span, ""));
     }
+    let left = workspace.left_by_set_up(answers).into_iter();
+    plan.notes
+        .extend(left.map(|order| format!("Left to you or your agent: {order}")));
     // An answer changes what the stages read, so their records are rightly left to turn stale.
     regenerate_adapters(workspace, &mut plan);
     Ok(plan)
