@@ -1,16 +1,55 @@
 //! The one error: why something asked for cannot be done, in words for the person who asked.
 
-/// Names the cause, then the fix.
+/// What a caller may want to react to. Nobody matches on a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ErrorKind {
+    /// The path is in no workspace, and holds none.
+    NoWorkspace,
+    /// No file, stage, room, task or run has that name.
+    NotFound,
+    /// The name fits several, and the message lists them.
+    Ambiguous,
+    /// `icm.toml` has a fault, so nothing that it would decide can be trusted.
+    BadSettings,
+    /// The same change would be made if it were forced.
+    NeedsForce,
+    /// A file is no longer as the change left it, so the change cannot be undone or finished.
+    ChangedSince,
+    /// Any other reason.
+    Refused,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(pub String);
+#[error("{message}")]
+pub struct Error {
+    pub kind: ErrorKind,
+    /// Names the cause, then the fix.
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self {
+            kind: ErrorKind::Refused,
+            message: message.into(),
+        }
+    }
+
+    pub fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+}
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Returns an [`Error`] with a formatted message.
+/// Returns an [`Error`] with a formatted message, which its kind may precede: `refuse!(NotFound, "…")`.
 #[macro_export]
 macro_rules! refuse {
+    ($kind:ident, $($message:tt)*) => {
+        return Err($crate::error::Error::new(format!($($message)*)).of_kind($crate::error::ErrorKind::$kind))
+    };
     ($($message:tt)*) => {
-        return Err($crate::error::Error(format!($($message)*)))
+        return Err($crate::error::Error::new(format!($($message)*)))
     };
 }

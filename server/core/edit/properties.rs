@@ -347,7 +347,7 @@ fn text_that_is_saved_while_a_change_or_its_undo_is_written_is_kept() {
             assert!(kept + usize::from(is_undo && nth > 0) >= contracts_before);
             if let Err(error) = outcome {
                 stopped.set(stopped.get() + 1);
-                assert!(error.0.contains("so check the paths in `"), "{error}");
+                assert!(error.message.contains("so check the paths in `"), "{error}");
                 assert!(!Entry::is_latest_interrupted(&fixture.root));
                 let mut after = fixture.snapshot();
                 assert!(after.keys().eq(before.keys()));
@@ -405,7 +405,7 @@ fn a_move_does_not_replace_a_file_that_appears_meanwhile() {
     journal.before_step = Box::new(move || std::fs::write(&to, SAVED));
     let change = Transaction::of(&plan, &fixture.root).unwrap();
     let error = journal.make(&change).unwrap_err();
-    assert!(error.0.contains("is in the way"), "{error}");
+    assert!(error.message.contains("is in the way"), "{error}");
     before.insert("kit.md".to_owned(), Some(SAVED.into()));
     assert_eq!(fixture.snapshot(), before);
 }

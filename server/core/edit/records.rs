@@ -83,7 +83,7 @@ impl<'a> Work<'a> {
 
     fn hash(&self, output: &Path) -> Result<String> {
         self.hasher.file(output).ok_or_else(|| {
-            Error(format!(
+            Error::new(format!(
                 "`{}` cannot be read; check its permissions",
                 self.workspace.show(output)
             ))

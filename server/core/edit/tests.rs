@@ -155,7 +155,7 @@ fn a_backward_move_is_refused_unless_forced_and_the_lists_follow() {
     assert!(
         first(&fixture.workspace(), false)
             .unwrap_err()
-            .0
+            .message
             .contains("`02-draft` reads `../01-research/output/notes.md`")
     );
     change(&fixture, |workspace| first(workspace, true));
@@ -270,7 +270,7 @@ fn a_bad_plan_touches_nothing() {
         ),
     ] {
         assert!(
-            refused.as_ref().unwrap_err().0.contains(reason),
+            refused.as_ref().unwrap_err().message.contains(reason),
             "{refused:?}"
         );
     }
@@ -282,7 +282,7 @@ fn a_bad_plan_touches_nothing() {
         .make(&change)
         .unwrap_err();
     assert!(
-        refused.0.contains("`CONTEXT.md` has changed since"),
+        refused.message.contains("`CONTEXT.md` has changed since"),
         "{refused}"
     );
     fs::write(
@@ -342,7 +342,7 @@ fn adapters_are_regenerated_and_hand_edits_are_guarded() {
     assert!(
         sync(&fixture.workspace(), false)
             .unwrap_err()
-            .0
+            .message
             .starts_with("`.cursorrules` would lose text")
     );
     change(&fixture, |workspace| sync(workspace, true));
@@ -360,7 +360,7 @@ fn two_edits_of_one_text_are_an_error() {
     assert!(
         plan.check(&fixture.root)
             .unwrap_err()
-            .0
+            .message
             .contains("`CLAUDE.md:1` would have to be rewritten in two ways")
     );
 }

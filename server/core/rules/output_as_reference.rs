@@ -92,7 +92,7 @@ fn promote(
     let output = workspace
         .files
         .load(&to.path)
-        .map_err(|unreadable| Error(unreadable.to_string()))?;
+        .map_err(|unreadable| Error::new(unreadable.to_string()))?;
     let folder = source.stage.as_ref().map_or_else(
         || workspace.root().join("shared"),
         |stage| stage.folder.join("references"),

@@ -60,7 +60,7 @@ impl Tracer {
         let output = workspace
             .files
             .load(file)
-            .map_err(|why| Error(format!("`{name}` {why}")))?;
+            .map_err(|why| Error::new(format!("`{name}` {why}")))?;
         let workspace = workspace.in_run(workspace.runs().of(file))?;
         Ok(Self {
             workspace,

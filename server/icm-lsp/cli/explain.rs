@@ -16,7 +16,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     output::data(&match &arguments.rule {
-        Some(name) => report::rules::explain(Rule::named(name).map_err(Error)?),
+        Some(name) => report::rules::explain(Rule::named(name).map_err(Error::new)?),
         None if arguments.all => report::rules::manual(),
         None => report::rules::list(),
     })

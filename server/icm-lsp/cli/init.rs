@@ -73,7 +73,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
     };
     if is_undecided && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
         ask(&mut blueprint).map_err(|error| {
-            Error(format!(
+            Error::new(format!(
                 "the wizard stopped ({error}), and nothing was written"
             ))
         })?;

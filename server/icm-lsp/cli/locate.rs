@@ -28,7 +28,7 @@ impl Here {
     pub fn new(overrides: Overrides) -> Result<Self> {
         let folder = std::env::current_dir().and_then(path::canonical);
         let folder = folder.map_err(|error| {
-            Error(format!(
+            Error::new(format!(
                 "cannot read the current folder ({error}); change to one that exists"
             ))
         })?;
@@ -54,17 +54,17 @@ impl Here {
             let nearest = words::nearest(path::name(&path), listing.names())
                 .map(|name| typed.with_file_name(name));
             match error.kind() {
-                _ if cfg!(windows) && typed.to_string_lossy().contains('"') => Error(format!(
+                _ if cfg!(windows) && typed.to_string_lossy().contains('"') => Error::new(format!(
                     "there is no file or folder `{}`; Windows reads `\\\"` as a quote, so leave out the `\\` \
                      that ends the path",
                     typed.display()
                 )),
-                std::io::ErrorKind::NotFound => Error(format!(
+                std::io::ErrorKind::NotFound => Error::new(format!(
                     "there is no file or folder `{}`; {}",
                     typed.display(),
                     words::suggest(nearest.as_deref().and_then(Path::to_str), "check the path")
                 )),
-                _ => Error(format!(
+                _ => Error::new(format!(
                     "cannot open `{}` ({error}); check the path and its permissions",
                     typed.display()
                 )),
@@ -125,7 +125,7 @@ impl Here {
         if problems.is_empty() {
             Ok(())
         } else {
-            Err(Error(
+            Err(Error::new(
                 problems.iter().map(describe).collect::<Vec<_>>().join("\n"),
             ))
         }
@@ -279,7 +279,7 @@ fn answers_to(stage: &Stage, typed: &str) -> bool {
 }
 
 pub fn no_workspace(typed: &Path) -> Error {
-    Error(format!(
+    Error::new(format!(
         "found no ICM workspace at, under or above `{}`. One is a folder with a map (CLAUDE.md, AGENTS.md or \
          IDENTITY.md) and a {CONTEXT}, \
          or with stages such as `01-draft/{CONTEXT}`. `icm-lsp init` creates one, and \

@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     {
         let asked = ask(&open_now()?.open_questions());
         answers = asked.map_err(|error| {
-            Error(format!(
+            Error::new(format!(
                 "the questions stopped ({error}), and nothing was written"
             ))
         })?;

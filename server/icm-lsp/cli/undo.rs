@@ -45,8 +45,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     } else {
         Side::Before
     };
-    let with_way_out = |Error(why)| {
-        Error(format!(
+    let with_way_out = |Error { message: why, .. }| {
+        Error::new(format!(
             "{why}, or keep the change with `icm-lsp undo --forget`"
         ))
     };
@@ -112,7 +112,7 @@ fn list(home: &Path) -> Result<Outcome> {
         let line = match Entry::read(home, file) {
             Ok(entry) if entry.is_interrupted() => format!("{} (half made)", entry.change.title),
             Ok(entry) => entry.change.title,
-            Err(Error(why)) => why,
+            Err(Error { message: why, .. }) => why,
         };
         text += &format!("{}\n", words::one_line(&line));
     }

@@ -47,7 +47,7 @@ impl Here {
             [] if has_stages => {
                 refuse!(
                     "{}. The rooms are {}",
-                    no_stage.0.trim_end_matches('.'),
+                    no_stage.message.trim_end_matches('.'),
                     words::list(rooms.iter().map(show))
                 )
             }

@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .transpose()?
         .flatten();
     let workspace = workspace.ok_or_else(|| no_workspace(Path::new(typed)))?;
-    let unreadable = |why| Error(format!("`{typed}` {why}"));
+    let unreadable = |why| Error::new(format!("`{typed}` {why}"));
     workspace.files.load(&file).map_err(unreadable)?;
     let Some(source) = workspace.source(&file) else {
         refuse!("`{typed}` changed while it was read; try again")
@@ -91,7 +91,7 @@ fn line_of(source: &Source, typed: &str, number: usize) -> Result<Span> {
         .and_then(|from_zero| source.lines().get(from_zero));
     let last = source.lines().count();
     line.ok_or_else(|| {
-        Error(format!(
+        Error::new(format!(
             "`{typed}` has no line {number}; give one from 1 to {last}"
         ))
     })
@@ -117,7 +117,7 @@ fn no_path_on_line(source: &Source, typed: &str, number: usize, line: Span) -> E
         }
         None => "the file names no path at all".to_owned(),
     };
-    Error(format!(
+    Error::new(format!(
         "line {number} of `{}` {what}; {advice}",
         words::one_line(typed)
     ))

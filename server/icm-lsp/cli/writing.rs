@@ -91,7 +91,7 @@ fn describe(plan: &Plan, base: &Path) -> String {
 pub fn forcible(force: bool, planner: impl Fn(bool) -> Result<Plan>) -> Result<Plan> {
     planner(force).map_err(|mut error| {
         if !force && planner(true).is_ok() {
-            error.0 += ", or pass --force";
+            error.message += ", or pass --force";
         }
         error
     })

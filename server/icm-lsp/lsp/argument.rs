@@ -52,7 +52,7 @@ impl Session {
         let workspace = root
             .and_then(|root| self.workspace_at(&root))
             .ok_or_else(|| {
-                Error("this is not in an ICM workspace; open a file of one first".to_owned())
+                Error::new("this is not in an ICM workspace; open a file of one first".to_owned())
             })?;
         let stage = path.and_then(|path| workspace.layout.stage_of(&path).cloned());
         Ok((workspace, stage))

@@ -31,7 +31,7 @@ pub struct Backend {
 pub(super) fn failed(error: Error) -> jsonrpc::Error {
     jsonrpc::Error {
         code: ErrorCode::ServerError(REQUEST_FAILED),
-        message: error.0.into(),
+        message: error.message.into(),
         data: None,
     }
 }

@@ -18,7 +18,7 @@ const ECHO: Duration = Duration::from_secs(60);
 impl Session {
     pub fn uri_of(&self, path: &Path) -> Result<Url> {
         self.documents.uri(path).ok_or_else(|| {
-            Error(format!(
+            Error::new(format!(
                 "`{}` cannot be written as a URI; rename it",
                 path.display()
             ))

@@ -73,7 +73,7 @@ impl Entry {
 
     pub fn read(home: &Path, file: &Path) -> Result<Self> {
         let damaged = |why: &str| {
-            Error(format!(
+            Error::new(format!(
                 "the journal's file `{}` {why}; delete it to reach the changes before it",
                 path::relative(home, file)
             ))
@@ -120,13 +120,13 @@ impl Entry {
             Some(moves_made) => (moves_made, IfChanged::Spare),
             None => (self.change.moves.len(), IfChanged::Refuse),
         };
-        Route::find(&self.change, side, noted, &self.home, if_changed).map_err(|Error(why)| {
+        Route::find(&self.change, side, noted, &self.home, if_changed).map_err(|why| {
             let verb = if side == Side::Before {
                 "undone"
             } else {
                 "finished"
             };
-            Error(format!(
+            Error::new(format!(
                 "{why}, so \"{}\" cannot be {verb}; put that back as it was first",
                 self.change.title
             ))
@@ -168,7 +168,7 @@ impl Journal {
     pub fn lock(home: &Path) -> Result<Self> {
         let folder = path::join(home, CHANGES);
         let failed = |error: io::Error| {
-            Error(format!(
+            Error::new(format!(
                 "could not write to `{}`, so nothing was changed: {}",
                 folder.display(),
                 step::explain(&error)
@@ -220,8 +220,8 @@ impl Journal {
     /// Makes a change, or what an editor has left to make of it. If a step fails, those before it are undone.
     pub fn make(&mut self, change: &Transaction) -> Result<Route> {
         let route = Route::find(change, Side::After, 0, &self.home, IfChanged::Refuse);
-        let route = route
-            .map_err(|Error(why)| Error(format!("{why}, so nothing was changed; try again")))?;
+        let route =
+            route.map_err(|why| Error::new(format!("{why}, so nothing was changed; try again")))?;
         self.prepare_private_folders(change)?;
         let mut entry = self.add(change, Some(route.moves_made))?;
         let outcome = self.follow(&mut entry, &route, Side::After);
@@ -382,7 +382,7 @@ impl Journal {
     }
 
     fn could_not_write(&self, path: &Path, error: &io::Error) -> Error {
-        Error(format!(
+        Error::new(format!(
             "could not change `{}`: {}",
             path::relative(&self.home, path),
             step::explain(error)

@@ -136,7 +136,7 @@ impl Rewrite {
         let file = edit.document.path.clone();
         let name = path::relative(base, &file);
         let saved = Index::read_afresh(&file)
-            .map_err(|unreadable| Error(format!("`{name}` {unreadable}")))?;
+            .map_err(|unreadable| Error::new(format!("`{name}` {unreadable}")))?;
         let (before, after) = (
             saved.encoding.encode(&edit.document.text),
             saved.encoding.encode(&edit.new_text()),

@@ -22,7 +22,7 @@ use icm_core::{path, refuse, words};
 /// A file that a request was about, as it reads now.
 pub(super) fn source_at(workspace: &Workspace, file: &Path) -> Result<Rc<Source>> {
     workspace.source(file).ok_or_else(|| {
-        Error(format!(
+        Error::new(format!(
             "`{}` cannot be read; save it first",
             workspace.show(file)
         ))
@@ -184,7 +184,7 @@ impl Session {
 
     fn markdown_file(&mut self, uri: Option<&Url>) -> Result<(Rc<Workspace>, Rc<Source>)> {
         uri.and_then(|uri| self.source(uri)).ok_or_else(|| {
-            Error("this is not a markdown file of an ICM workspace; open one first".to_owned())
+            Error::new("this is not a markdown file of an ICM workspace; open one first".to_owned())
         })
     }
 
