@@ -1,3 +1,8 @@
 //! The one way into the engine, for every front end.
 
+mod locate;
 pub mod report;
+mod snapshot;
+
+pub use locate::{Located, Selection, Target};
+pub use snapshot::Snapshot;

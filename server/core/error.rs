@@ -2,8 +2,10 @@
 
 /// What a caller may want to react to. Nobody matches on a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "camelCase")]
 pub enum ErrorKind {
+    /// A program sent a field that is unknown, missing or of the wrong type.
+    BadArgument,
     /// The path is in no workspace, and holds none.
     NoWorkspace,
     /// No file, stage, room, task or run has that name.

@@ -25,6 +25,7 @@ const USUAL_VOICE: &str = "Plain, direct and friendly. Short sentences, and no j
 const USUAL_CONVENTIONS: &str = "Write markdown. Name files in lower case, with hyphens.";
 
 /// The answers that a new workspace is made from, whether they come from flags or from questions.
+#[derive(Clone)]
 pub struct Blueprint {
     pub name: String,
     /// An example to copy. It brings its own stages.

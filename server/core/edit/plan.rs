@@ -39,6 +39,8 @@ impl FileEdit {
 pub struct Plan {
     /// What it does, as an order: "Move `a.md` to `b.md`".
     pub title: String,
+    /// What to say once it is made, where a list of its files would tell a person nothing.
+    pub outcome: Option<String>,
     /// Made first, to the files where they are now.
     pub edits: Vec<FileEdit>,
     /// Each from and to, meant all at once. [`Plan::move_steps`] puts them in an order.
