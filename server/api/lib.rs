@@ -1,6 +1,7 @@
 //! The one way into the engine, for every front end.
 
 mod locate;
+pub mod questions;
 pub mod report;
 mod snapshot;
 

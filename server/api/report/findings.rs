@@ -32,7 +32,7 @@ impl Format {
 }
 
 impl Record {
-    fn pretty(&self) -> String {
+    pub(crate) fn pretty(&self) -> String {
         let level = match self.severity {
             Level::Error => annotate_snippets::Level::ERROR,
             Level::Warning => annotate_snippets::Level::WARNING,
@@ -47,7 +47,7 @@ impl Record {
         Renderer::styled().render(&[title.element(snippet.annotation(mark))]) + "\n\n"
     }
 
-    fn github(&self) -> String {
+    pub(crate) fn github(&self) -> String {
         let data = |text: &str| {
             words::printable(
                 &text

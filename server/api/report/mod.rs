@@ -10,7 +10,7 @@ pub mod findings;
 pub mod graph;
 pub mod record;
 pub mod rules;
-mod sarif;
+pub mod sarif;
 pub mod status;
 pub mod summary;
 pub mod trace;

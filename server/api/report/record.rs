@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use icm_core::config::Level;
@@ -13,7 +14,7 @@ use icm_core::{path, words};
 const AROUND: usize = 200;
 
 /// A finding that no longer needs its file. Lines and columns count from 1, in characters, and the end is exclusive.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Record {
     pub rule: &'static str,
     pub severity: Level,

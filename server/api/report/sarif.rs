@@ -31,7 +31,7 @@ fn message(text: &str) -> Value {
     json!({ "text": escaped })
 }
 
-pub(super) fn log(records: &[Record]) -> Value {
+pub fn log(records: &[Record]) -> Value {
     let rules = RULES.iter().map(|rule| {
         json!({
             "id": rule.name,

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::record::Record;
@@ -11,7 +12,7 @@ use icm_core::words::count;
 use icm_core::workspace::{Workspace, Zone};
 
 /// Counts for one workspace, or for several added up.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Summary {
     workspaces: usize,
     stages: usize,
