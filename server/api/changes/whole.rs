@@ -1,0 +1,197 @@
+//! The changes to a workspace as a whole: creating it, adopting it, setting it up, and keeping it in step.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::InProject;
+use crate::questions::check::survey;
+use crate::{Snapshot, Target};
+use icm_core::edit::{self, Answers, Blueprint, Plan};
+use icm_core::error::Result;
+use icm_core::model::adapter::{SOURCE, State};
+use icm_core::model::placeholder::QUESTIONNAIRE;
+use icm_core::words::count;
+use icm_core::workspace::{Layout, Source, Workspace};
+use icm_core::{path, refuse, rules};
+
+#[derive(Clone)]
+pub struct Init {
+    pub folder: PathBuf,
+    pub blueprint: Blueprint,
+}
+
+impl Init {
+    pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
+        let folder = snapshot.absolute(&self.folder);
+        let title = format!("Create the workspace `{}`", path::name(&folder));
+        let plan = edit::init(&folder, &self.blueprint)?;
+        Ok((plan.titled(title), snapshot.project_around([&folder])))
+    }
+}
+
+#[derive(clap::Args, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Adopt {
+    /// The map, or its folder
+    #[arg(default_value = ".")]
+    #[serde(rename = "uri")]
+    pub path: Target,
+    /// A section that stays in the map, however long. There may be several
+    #[arg(long, value_name = "TITLE")]
+    pub keep: Vec<String>,
+}
+
+impl Adopt {
+    pub(crate) fn open(&self, snapshot: &Snapshot) -> Result<(Workspace, Rc<Source>)> {
+        let given = snapshot.existing(&self.path)?;
+        let (folder, named) = if given.is_dir() {
+            (&*given, None)
+        } else {
+            (path::parent(&given), Some(&*given))
+        };
+        let opened = snapshot.opened(folder, &snapshot.folder);
+        let workspace = snapshot.accept(edit::workspace_to_adopt(
+            &snapshot.index,
+            folder,
+            Some(opened),
+        ))?;
+        let map = edit::map_to_adopt(&workspace, named)?;
+        Ok((workspace, map))
+    }
+
+    pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
+        let (workspace, map) = self.open(snapshot)?;
+        Ok((
+            edit::adopt(&workspace, &map, &self.keep)?,
+            workspace.project,
+        ))
+    }
+}
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SetUp {
+    #[serde(rename = "uri")]
+    pub path: Target,
+    /// Each placeholder's value by its name; `yes` or `no` for a block
+    pub answers: Answers,
+}
+
+impl SetUp {
+    pub(crate) fn open(&self, snapshot: &Snapshot) -> Result<Workspace> {
+        snapshot.workspace(&self.path, |workspace| workspace.questionnaire().is_some())
+    }
+
+    pub(crate) fn open_questionnaire(&self, snapshot: &Snapshot) -> Result<Workspace> {
+        let workspace = self.open(snapshot)?;
+        if workspace.questionnaire().is_none() {
+            refuse!(
+                "there is no `{QUESTIONNAIRE}` here, so there is nothing to set up; write one that names each placeholder"
+            );
+        }
+        Ok(workspace)
+    }
+
+    pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
+        let workspace = self.open_questionnaire(snapshot)?;
+        if self.answers.is_empty() {
+            refuse!("there are no answers to fill in; give at least one");
+        }
+        Ok((edit::set_up(&workspace, &self.answers)?, workspace.project))
+    }
+}
+
+#[derive(clap::Args, Clone)]
+pub struct SyncAdapters {
+    /// A workspace, or a folder of workspaces
+    #[arg(default_value = ".")]
+    pub path: Target,
+    /// Replace adapters that were written or edited by hand
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl SyncAdapters {
+    /// The folders with a source, or else the one that was named, and the project around them.
+    fn workspaces(&self, snapshot: &Snapshot) -> Result<(Vec<Workspace>, PathBuf)> {
+        let given = snapshot.existing(&self.path)?;
+        let mut roots = snapshot.search(&given).roots;
+        roots.insert(given.clone());
+        let project = snapshot.project_around(&roots);
+        roots.retain(|root| snapshot.index.listing(root).has_file(SOURCE));
+        roots.extend(roots.is_empty().then_some(given));
+        let open = |root: &PathBuf| {
+            snapshot.accept(Workspace::new(
+                &snapshot.index,
+                Arc::new(Layout::bare(root)),
+                None,
+            ))
+        };
+        Ok((roots.iter().map(open).collect::<Result<_>>()?, project))
+    }
+
+    pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
+        let (workspaces, project) = self.workspaces(snapshot)?;
+        let mut plan = Plan::default();
+        for workspace in &workspaces {
+            plan.merge(edit::sync(workspace, self.force)?);
+        }
+        Ok((
+            plan.titled("Write the adapters from `IDENTITY.md`"),
+            project,
+        ))
+    }
+
+    /// A sentence for each adapter that is missing or differs.
+    pub fn drift(&self, snapshot: &Snapshot) -> Result<Vec<String>> {
+        let mut sentences = Vec::new();
+        for workspace in &self.workspaces(snapshot)?.0 {
+            // What would stop even a forced `sync` is an error here too.
+            edit::sync(workspace, true)?;
+            for adapter in edit::adapters(workspace) {
+                let how = match adapter.state() {
+                    _ if !adapter.is_wanted => continue,
+                    Some(State::Fresh | State::Verbatim) => continue,
+                    Some(_) => "differs from IDENTITY.md",
+                    None => "is missing",
+                };
+                sentences.push(format!("{} {how}", snapshot.show(&adapter.file)));
+            }
+        }
+        Ok(sentences)
+    }
+}
+
+/// Makes every fix that is certain, in the files at or under some paths.
+#[derive(Clone)]
+pub struct Fix(pub Vec<Target>);
+
+impl Fix {
+    pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
+        let ask = |workspace: &Workspace, wanted: &dyn Fn(&Path) -> bool| {
+            (
+                rules::certain_fixes(workspace, wanted),
+                workspace.project.clone(),
+            )
+        };
+        let (mut plan, mut projects, mut total) = (Plan::default(), Vec::new(), 0);
+        for ((more, how_many), project) in survey(snapshot, &self.0, ask)?.answers {
+            plan.merge(more);
+            projects.extend((how_many > 0).then_some(project));
+            total += how_many;
+        }
+        let paths = count(total, "path");
+        plan.outcome = Some(format!(
+            "Fixed {paths} in {}.",
+            count(plan.edits.len(), "file")
+        ));
+        Ok((
+            plan.titled(format!("Fix {paths}")),
+            snapshot.project_around(&projects),
+        ))
+    }
+}
