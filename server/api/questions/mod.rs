@@ -3,6 +3,12 @@
 //! The comment on a parameter is its line in `--help`. That on a field of an answer is its row in the manual.
 
 pub mod check;
+pub mod context;
+pub mod cost;
+pub mod edits;
+pub mod sections;
+pub mod set_up;
+pub mod status;
 
 use schemars::JsonSchema;
 use serde::Serialize;

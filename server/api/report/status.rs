@@ -28,7 +28,7 @@ fn look(state: StageState) -> (char, Style) {
 }
 
 /// The files of a loose workspace, each with the state that its name ends in.
-pub(super) fn drafts(workspace: &Workspace) -> Vec<(PathBuf, &'static str)> {
+pub(crate) fn drafts(workspace: &Workspace) -> Vec<(PathBuf, &'static str)> {
     let mut files: std::collections::BTreeSet<PathBuf> =
         workspace.layout.files.iter().cloned().collect();
     // git may ignore the work itself.

@@ -1,0 +1,64 @@
+//! Exactly what text does a stage, a room or a task tell an agent to load?
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Question;
+use crate::{Located, Selection, Snapshot};
+use icm_core::context::Bundle;
+use icm_core::error::Result;
+use icm_core::runs;
+
+#[derive(clap::Args, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Context {
+    #[command(flatten)]
+    pub selection: Selection,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ContextReport {
+    pub text: String,
+    /// What the contract names and the text lacks, each with the reason
+    pub left_out: Vec<String>,
+    /// What is read only when the work calls for it, each with the reason
+    pub on_demand: Vec<String>,
+    /// What to know of some parts of the text
+    pub notes: Vec<String>,
+    /// The run that the text is of
+    pub run: Option<String>,
+    /// Why that run was taken, if there was a choice and none was named
+    pub why_this_run: Option<String>,
+    /// Why the stage should not run yet
+    pub warning: Option<String>,
+}
+
+impl Question for Context {
+    type Answer = ContextReport;
+
+    fn answer(&self, snapshot: &Snapshot) -> Result<ContextReport> {
+        let Located {
+            mut workspace,
+            unit,
+        } = snapshot.locate(&self.selection)?;
+        let mut why_this_run = None;
+        if workspace.run.is_none() {
+            why_this_run = runs::choose_for(&mut workspace, &unit);
+        }
+        let bundle = Bundle::of_unit(&workspace, &unit);
+        Ok(ContextReport {
+            text: bundle.text,
+            left_out: bundle.left_out,
+            on_demand: bundle.on_demand,
+            notes: bundle.notes,
+            warning: runs::shut_gate(&workspace, &unit),
+            run: workspace.run,
+            why_this_run,
+        })
+    }
+
+    fn text(&self, snapshot: &Snapshot) -> Result<String> {
+        Ok(self.answer(snapshot)?.text)
+    }
+}

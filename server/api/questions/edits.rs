@@ -1,0 +1,106 @@
+//! What does a person change by hand, in run after run?
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Question, VERSION};
+use crate::{Snapshot, Target, report};
+use icm_core::error::Result;
+use icm_core::trace::{self, Advice, Habit};
+
+#[derive(clap::Args, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Edits {
+    /// A workspace, or a folder of workspaces
+    #[arg(default_value = ".")]
+    #[serde(rename = "uri")]
+    pub path: Target,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct EditsReport {
+    version: u32,
+    /// Each change that was made in two or more runs
+    edits: Vec<RepeatedEdit>,
+    /// The copies that could not be compared, as sentences
+    problems: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RepeatedEdit {
+    stage: String,
+    removed: String,
+    added: String,
+    places: Vec<Place>,
+    /// Where one change would do
+    reference: Reference,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Place {
+    run: String,
+    path: String,
+    line: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Reference {
+    path: String,
+    /// Null if it does not have the words, and is where a rule would go
+    line: Option<usize>,
+}
+
+fn describe(snapshot: &Snapshot, habit: Habit) -> RepeatedEdit {
+    let (file, line) = match habit.advice {
+        Advice::Source { path, line, .. } => (path, Some(line)),
+        Advice::Rule(file) => (file, None),
+    };
+    let places = habit.places.into_iter();
+    RepeatedEdit {
+        stage: snapshot.show(&habit.stage.folder),
+        removed: habit.removed,
+        added: habit.added,
+        places: places
+            .map(|(run, file, line)| Place {
+                run,
+                path: snapshot.show(&file),
+                line,
+            })
+            .collect(),
+        reference: Reference {
+            path: snapshot.show(&file),
+            line,
+        },
+    }
+}
+
+impl Question for Edits {
+    type Answer = EditsReport;
+
+    fn answer(&self, snapshot: &Snapshot) -> Result<EditsReport> {
+        let mut report = EditsReport {
+            version: VERSION,
+            ..Default::default()
+        };
+        for workspace in snapshot.workspaces(&self.path)? {
+            let found = trace::Edits::of(&workspace)?;
+            report.edits.extend(
+                found
+                    .habits
+                    .into_iter()
+                    .map(|habit| describe(snapshot, habit)),
+            );
+            report.problems.extend(found.problems);
+        }
+        Ok(report)
+    }
+
+    fn text(&self, snapshot: &Snapshot) -> Result<String> {
+        let mut drawn = Vec::new();
+        for workspace in snapshot.workspaces(&self.path)? {
+            let found = trace::Edits::of(&workspace)?;
+            drawn.push(report::edits::draw(&workspace, &found, &snapshot.folder));
+        }
+        Ok(drawn.join("\n"))
+    }
+}
