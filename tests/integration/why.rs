@@ -65,7 +65,7 @@ fn bad_input_says_what_to_do() {
             "has no path; the nearest path is on line 5",
         ),
         (format!("{DRAFT}:7"), "is an input in words"),
-        (format!("{DRAFT}:0"), "has no line 0; give one from 1 to"),
+        (format!("{DRAFT}:0"), "lines; give a line from 1 to"),
         ("stages".to_owned(), "is not a markdown file"),
         ("CONTXT.md".to_owned(), "did you mean `CONTEXT.md`?"),
     ] {

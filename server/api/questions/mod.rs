@@ -6,9 +6,12 @@ pub mod check;
 pub mod context;
 pub mod cost;
 pub mod edits;
+pub mod graph;
 pub mod sections;
 pub mod set_up;
 pub mod status;
+pub mod trace;
+pub mod why;
 
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -1,9 +1,7 @@
-//! What a person keeps changing by hand, for people and as data.
+//! What a person keeps changing by hand.
 
 use std::fmt::Write;
 use std::path::Path;
-
-use serde_json::{Value, json};
 
 use super::{BOLD, DIM, RED, heading, paint};
 use icm_core::trace::{Advice, Edits, Habit};
@@ -85,28 +83,4 @@ fn what(habit: &Habit) -> String {
         [removed, added] if added.is_empty() => format!("\"{removed}\" is taken out"),
         [removed, added] => format!("\"{removed}\" becomes \"{added}\""),
     }
-}
-
-pub fn json(all: &[Edits], base: &Path) -> String {
-    let describe = |habit: &Habit| {
-        let places = habit.places.iter().map(|(run, file, line)| json!({ "run": run, "path": path::relative(base, file), "line": line }));
-        let (reference, line) = match &habit.advice {
-            Advice::Source { path, line, .. } => (path, Some(line)),
-            Advice::Rule(file) => (file, None),
-        };
-        json!({
-            "stage": path::relative(base, &habit.stage.folder),
-            "removed": habit.removed,
-            "added": habit.added,
-            "places": places.collect::<Vec<Value>>(),
-            "reference": { "path": path::relative(base, reference), "line": line },
-        })
-    };
-    let edits: Vec<Value> = all
-        .iter()
-        .flat_map(|edits| &edits.habits)
-        .map(describe)
-        .collect();
-    let problems: Vec<&String> = all.iter().flat_map(|edits| &edits.problems).collect();
-    super::json(&json!({ "version": super::VERSION, "edits": edits, "problems": problems }))
 }

@@ -1,17 +1,16 @@
 //! Findings in each format.
 
 use annotate_snippets::{AnnotationKind, Renderer, Snippet};
-use serde::Serialize;
 
 use super::record::Record;
-use super::summary::Summary;
 use icm_core::config::Level;
 use icm_core::words;
 
 /// How `check` prints its findings. The comment on each is its line in `--help`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// Source snippets, for people
+    #[default]
     #[value(alias = "text")]
     Pretty,
     /// One line for each finding
@@ -75,25 +74,5 @@ impl Record {
             property(&self.path),
             data(&self.message)
         )
-    }
-}
-
-pub fn render(records: &[Record], summary: &Summary, format: Format) -> String {
-    #[derive(Serialize)]
-    struct JsonReport<'a> {
-        version: u32,
-        findings: &'a [Record],
-        summary: &'a Summary,
-    }
-    match format {
-        Format::Pretty => records.iter().map(Record::pretty).collect(),
-        Format::Concise => records.iter().map(Record::concise).collect(),
-        Format::Github => records.iter().map(Record::github).collect(),
-        Format::Json => super::json(&JsonReport {
-            version: super::VERSION,
-            findings: records,
-            summary,
-        }),
-        Format::Sarif => super::json(&super::sarif::log(records)),
     }
 }

@@ -1,20 +1,16 @@
-//! Results as text for people and programs. The command line prints these, and the editor's commands return them.
+//! Drawing the larger answers as text.
 //!
 //! Terminal text carries colour codes, which the printer drops where they are not wanted. Whatever a person wrote
 //! is stripped of control characters first.
 
 pub mod cost;
-pub mod cost_data;
 pub mod edits;
 pub mod findings;
-pub mod graph;
 pub mod record;
 pub mod rules;
 pub mod sarif;
 pub mod status;
 pub mod summary;
-pub mod trace;
-pub mod why;
 
 use std::fmt::Display;
 
@@ -25,13 +21,11 @@ use icm_core::path::Within;
 use icm_core::workspace::Workspace;
 use icm_core::{path, words};
 
-/// The `version` of every JSON report.
-const VERSION: u32 = 1;
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
 const RED: Style = AnsiColor::Red.on_default().bold();
 
-fn paint(style: Style, text: impl Display) -> String {
+pub(crate) fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", words::one_line(&text.to_string()))
 }
 

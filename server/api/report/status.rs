@@ -1,10 +1,9 @@
-//! Where each run stands, drawn and as data.
+//! Where each run stands, drawn.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
-use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::{BOLD, DIM, RED, heading, pad, paint};
@@ -272,79 +271,4 @@ fn next(workspace: &Workspace, run: &Run) -> String {
         Ok(step) => format!("Next: {}", paint(BOLD, step)),
         Err(why_none) => words::one_line(&why_none),
     }
-}
-
-pub(super) fn standing(
-    workspace: &Workspace,
-    stage: &Stage,
-    standing: &Standing,
-    base: &Path,
-) -> Value {
-    let outputs: Vec<String> = standing
-        .outputs
-        .iter()
-        .map(|file| path::relative(base, file))
-        .collect();
-    json!({
-        "path": path::relative(base, &stage.folder),
-        "state": standing.state,
-        "reason": standing.reason,
-        "outputs": outputs,
-        "lacking": standing.lacking,
-    "review": standing.review,
-    "recorded": standing.is_recorded,
-    "step": standing.step(workspace),
-    })
-}
-
-pub(super) fn drafts_json(workspace: &Workspace, base: &Path) -> Vec<Value> {
-    drafts(workspace)
-        .iter()
-        .map(|(file, state)| json!({ "path": path::relative(base, file), "state": state }))
-        .collect()
-}
-
-pub fn json(workspaces: &[Workspace], base: &Path) -> String {
-    let (mut stages, mut runs, mut drafts, mut unanswered) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let mut problems = Vec::new();
-    for workspace in workspaces {
-        let status = Status::of(workspace);
-        problems.extend(status.problems.iter().cloned());
-        let list = |standings: &[Standing]| -> Vec<Value> {
-            workspace
-                .stages()
-                .iter()
-                .zip(standings)
-                .map(|(stage, one)| standing(workspace, stage, one, base))
-                .collect()
-        };
-        stages.extend(list(&status.stages));
-        let folders = |stages: Vec<&Stage>| -> Vec<String> {
-            stages
-                .iter()
-                .map(|stage| path::relative(base, &stage.folder))
-                .collect()
-        };
-        runs.extend(status.runs.iter().map(|run| {
-            json!({
-                "workspace": path::relative(base, workspace.root()),
-                "topic": run.name,
-                "review": folders(run.to_review(workspace)),
-                "stages": list(&run.stages),
-                "next": folders(run.next(workspace)),
-            })
-        }));
-        drafts.extend(drafts_json(workspace, base));
-        let root = path::relative(base, workspace.root());
-        unanswered.extend(
-            workspace
-                .open_questions()
-                .iter()
-                .map(|question| json!({ "workspace": root, "name": question.name })),
-        );
-    }
-    super::json(
-        &json!({ "version": super::VERSION, "stages": stages, "runs": runs, "drafts": drafts, "unanswered": unanswered, "problems": problems }),
-    )
 }

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::locate::Here;
 use super::{Outcome, output};
+use icm_api::Host;
 use icm_api::report::record::Record;
 use icm_core::edit::{self, Journal, Transaction};
 use icm_core::error::Result;
-use icm_core::index::Overrides;
 use icm_core::path;
 use icm_core::rules::{self, Options};
 use icm_core::runs::{self, record::Kind};
@@ -40,7 +39,7 @@ struct ToolInput {
     edits: Vec<edit::Replacement>,
 }
 
-pub fn run() -> Result<Outcome> {
+pub fn run(host: &Host) -> Result<Outcome> {
     let event: Event = match serde_json::from_reader(std::io::stdin().lock()) {
         Ok(event) => event,
         // Exit code 2 would hand this to the agent, which can do nothing about it.
@@ -56,7 +55,7 @@ pub fn run() -> Result<Outcome> {
         "MultiEdit" => Some(event.tool_input.edits),
         _ => None,
     };
-    let mut here = Here::new(Overrides::default())?;
+    let mut here = host.snapshot();
     here.folder = event
         .cwd
         .and_then(|cwd| here.existing(&cwd).ok())
@@ -84,7 +83,7 @@ pub fn run() -> Result<Outcome> {
     {
         return Ok(Outcome::Fine);
     }
-    here.accept(&workspace.config)?;
+    here.check_settings(&workspace.config)?;
     let mut findings = rules::check(&workspace, &Options::default()).findings;
     if findings.is_empty() {
         return Ok(Outcome::Fine);

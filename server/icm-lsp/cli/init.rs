@@ -5,13 +5,12 @@ use std::path::PathBuf;
 
 use dialoguer::{Input, Select};
 
-use super::Outcome;
-use super::locate::Here;
-use super::output;
-use super::writing::Writing;
+use super::changes::Writing;
+use super::{Outcome, output};
+use icm_api::Host;
+use icm_api::changes::Init;
 use icm_core::edit::{self, Blueprint, EXAMPLES};
 use icm_core::error::{Error, Result};
-use icm_core::index::Overrides;
 use icm_core::model::MAPS;
 use icm_core::path;
 use icm_core::workspace::Topology;
@@ -55,9 +54,8 @@ fn split(stages: &str) -> Vec<String> {
         .collect()
 }
 
-pub fn run(arguments: Arguments) -> Result<Outcome> {
-    let here = Here::new(Overrides::default())?;
-    let folder = here.absolute(&arguments.folder);
+pub fn run(host: &Host, arguments: Arguments) -> Result<Outcome> {
+    let folder = host.snapshot().absolute(&arguments.folder);
     let is_undecided =
         arguments.template.is_none() && arguments.stages.is_none() && arguments.topology.is_none();
     let mut blueprint = Blueprint {
@@ -78,13 +76,9 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
             ))
         })?;
     }
-    let title = format!("Create the workspace `{}`", path::name(&folder));
-    arguments.writing.carry_out(|here| {
-        Ok((
-            edit::init(&folder, &blueprint)?.titled(&title),
-            here.project_around([&folder]),
-        ))
-    })?;
+    arguments
+        .writing
+        .carry_out(host, Init { folder, blueprint })?;
     if !arguments.writing.dry_run {
         output::data(&format!(
             "\nOpen `{}` with your agent, and ask it to run the first stage. `icm-lsp status` shows where a run \

@@ -1,37 +1,26 @@
-//! The command line: a file for each command.
+//! The command line. Each command parses its arguments, calls the API and prints the result.
 
-mod adopt;
+mod changes;
 mod check;
-mod context;
-mod cost;
-mod done;
-mod edits;
-mod explain;
-mod graph;
 mod hook;
 mod init;
-mod locate;
-mod mv;
 mod output;
+mod questions;
 mod quoting;
-mod run;
 mod setup;
-mod stage;
-mod status;
-mod sync;
-mod trace;
 mod undo;
-mod units;
-mod why;
-mod writing;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use icm_api::report;
-use icm_core::error::Result;
+use changes::Make;
+use icm_api::changes::{Adopt, Approve, Done, Move};
+use icm_api::questions::{context::Context, edits::Edits, status::Status};
+use icm_api::{Host, report};
+use icm_core::error::{ErrorKind, Result};
+use questions::{Ask, FileAndLine};
 
 /// Checks, measures and refactors ICM workspaces. With no command, it is a language server.
 #[derive(Parser)]
@@ -53,39 +42,39 @@ enum Command {
     /// Find broken paths and other faults
     Check(check::Arguments),
     /// Show how each path of a file or line was read, and why it was reported or not
-    Why(why::Arguments),
+    Why(Ask<FileAndLine>),
     /// Say what a rule checks and why, with examples
-    Explain(explain::Arguments),
+    Explain(questions::ExplainArguments),
     /// Show the tokens that each stage loads
-    Cost(cost::Arguments),
+    Cost(questions::CostArguments),
     /// Print exactly what a stage tells an agent to load
-    Context(context::Arguments),
+    Context(Context),
     /// Show which stages are waiting, ready, complete or stale
-    Status(status::Arguments),
+    Status(Ask<Status>),
     /// Record what a stage has read, so that it is stale only when that changes
-    Done(done::Done),
+    Done(Make<Done>),
     /// Record that a person has reviewed a stage's outputs
-    Approve(done::Arguments),
+    Approve(Make<Approve>),
     /// Show where an output's words and figures come from
-    Trace(trace::Arguments),
+    Trace(Ask<FileAndLine>),
     /// Show what a person changes by hand in run after run
-    Edits(edits::Arguments),
+    Edits(Ask<Edits>),
     /// Draw the stages, handoffs and references
-    Graph(graph::Arguments),
+    Graph(questions::GraphArguments),
     /// Create a workspace
     Init(init::Arguments),
     /// Turn one large CLAUDE.md into a short map and references
-    Adopt(adopt::Arguments),
+    Adopt(Make<Adopt>),
     /// Fill in the placeholders that the questionnaire asks for
     Setup(setup::Arguments),
     /// Add, rename, move, remove or renumber stages, fixing every path
-    Stage(stage::Arguments),
+    Stage(changes::StageArguments),
     /// Move a file, a folder, a section or a promised output, fixing every path
-    Mv(mv::Arguments),
+    Mv(Make<Move>),
     /// Take back the latest change; run it again for the one before
     Undo(undo::Arguments),
     /// Write each agent's map from IDENTITY.md
-    Sync(sync::Arguments),
+    Sync(changes::SyncArguments),
     /// Check after an agent's write (a Claude Code PostToolUse hook)
     Hook,
     /// Print the JSON Schema of icm.toml
@@ -122,33 +111,49 @@ pub fn main() -> ExitCode {
     match run(command) {
         Ok(outcome) => ExitCode::from(outcome as u8),
         Err(error) => {
-            output::note(&format!("error: {error}"));
+            output::note(&format!("error: {error}{}", way_out(error.kind)));
             ExitCode::from(2)
         }
     }
 }
 
+/// What the command line, unlike an editor, offers for a kind of refusal. It ends the refusal's sentence.
+fn way_out(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::NoWorkspace => {
+            ". `icm-lsp init` creates one, and `icm-lsp adopt` makes one of a large CLAUDE.md"
+        }
+        ErrorKind::NeedsForce => ", or pass --force",
+        ErrorKind::ChangedSince => ", or keep the change with `icm-lsp undo --forget`",
+        _ => "",
+    }
+}
+
 fn run(command: Command) -> Result<Outcome> {
+    let host = Host::in_current_folder()?;
     match command {
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Why(arguments) => why::run(&arguments),
-        Command::Explain(arguments) => explain::run(&arguments),
-        Command::Cost(arguments) => cost::run(&arguments),
-        Command::Context(arguments) => context::run(&arguments),
-        Command::Status(arguments) => status::run(&arguments),
-        Command::Done(arguments) => done::done(&arguments),
-        Command::Approve(arguments) => done::approve(&arguments),
-        Command::Trace(arguments) => trace::run(&arguments),
-        Command::Edits(arguments) => edits::run(&arguments),
-        Command::Graph(arguments) => graph::run(&arguments),
-        Command::Init(arguments) => init::run(arguments),
-        Command::Adopt(arguments) => adopt::run(&arguments),
-        Command::Setup(arguments) => setup::run(&arguments),
-        Command::Stage(arguments) => stage::run(&arguments),
-        Command::Mv(arguments) => mv::run(&arguments),
-        Command::Undo(arguments) => undo::run(&arguments),
-        Command::Sync(arguments) => sync::run(&arguments),
-        Command::Hook => hook::run(),
+        Command::Check(arguments) => check::run(host, &arguments),
+        Command::Why(arguments) => questions::why(&host, &arguments),
+        Command::Explain(arguments) => questions::explain(&arguments),
+        Command::Cost(arguments) => questions::cost(host, &arguments),
+        Command::Context(question) => questions::context(&host, &question),
+        Command::Status(ask) => {
+            undo::warn_of_half_made(&host.snapshot());
+            ask.run(&host)
+        }
+        Command::Done(make) => make.run(&host),
+        Command::Approve(make) => make.run(&host),
+        Command::Trace(arguments) => questions::trace(&host, &arguments),
+        Command::Edits(ask) => ask.run(&host),
+        Command::Graph(arguments) => questions::graph(&host, &arguments),
+        Command::Init(arguments) => init::run(&host, arguments),
+        Command::Adopt(make) => changes::adopt(&host, make),
+        Command::Setup(arguments) => setup::run(&host, arguments),
+        Command::Stage(arguments) => changes::stage(&host, arguments),
+        Command::Mv(make) => make.run(&host),
+        Command::Undo(arguments) => undo::run(&host, &arguments),
+        Command::Sync(arguments) => changes::sync(&host, arguments),
+        Command::Hook => hook::run(&host),
         Command::Schema => output::data(&report::json(&report::rules::schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,22 +3,19 @@
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::sync::oneshot;
 use tower_lsp::jsonrpc::{self, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
-use super::argument::Argument;
-use super::changes::Reply;
-use super::command_names::{READING, UNDO};
+use super::commands::{COMMANDS, Command};
 use super::outbox::Outbox;
 use super::session::Session;
 use super::settings::Settings;
 use super::worker::{self, Event, Job, Lane};
 use super::{capabilities, uri};
-use icm_core::error::Error;
-use icm_core::refuse;
+use icm_core::error::{Error, ErrorKind};
 
 /// LSP's code for a request that was understood and could not be done.
 const REQUEST_FAILED: i64 = -32803;
@@ -29,10 +26,14 @@ pub struct Backend {
 }
 
 pub(super) fn failed(error: Error) -> jsonrpc::Error {
+    let code = match error.kind {
+        ErrorKind::BadArgument => ErrorCode::InvalidParams,
+        _ => ErrorCode::ServerError(REQUEST_FAILED),
+    };
     jsonrpc::Error {
-        code: ErrorCode::ServerError(REQUEST_FAILED),
+        code,
         message: error.message.into(),
-        data: None,
+        data: Some(json!({ "kind": error.kind })),
     }
 }
 
@@ -98,7 +99,8 @@ impl Backend {
 #[tower_lsp::async_trait]
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let capabilities = capabilities::offered(capabilities::Client::new(&params));
+        let commands = COMMANDS.iter().map(|one| one.name.to_owned()).collect();
+        let capabilities = capabilities::offered(capabilities::Client::new(&params), commands);
         self.tell(move |session| session.initialize(&params));
         let server_info = Some(ServerInfo {
             name: "icm-lsp".to_owned(),
@@ -283,36 +285,13 @@ impl LanguageServer for Backend {
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        let argument = params
-            .arguments
-            .into_iter()
-            .next()
-            .filter(|argument| !argument.is_null())
-            .map_or_else(|| Ok(Argument::default()), serde_json::from_value);
-        let argument: Argument = argument.map_err(|error| {
-            jsonrpc::Error::invalid_params(format!(
-                "the argument must be an object as docs/protocol.md describes: {error}"
-            ))
-        })?;
-        let (only_reads, is_undo) = (
-            READING.contains(&params.command.as_str()),
-            params.command == UNDO,
-        );
-        let execute = move |session: &mut Session| {
-            let reply = session.execute(&params.command, &argument)?;
-            if matches!(reply, Reply::Edit(..)) && !session.client.takes_changes_from_commands() {
-                refuse!(
-                    "this editor does not let a language server's command edit files; use the `icm-lsp` command instead"
-                );
-            }
-            Ok(reply)
-        };
-        let reply = if only_reads {
-            self.read(Lane::Overview, execute).await?
-        } else if is_undo {
-            self.ask(execute).await?
+        let command = Command::named(&params.command).map_err(failed)?;
+        let argument = params.arguments.into_iter().find(|one| !one.is_null());
+        let run = move |session: &mut Session| command.run(session, argument.unwrap_or(json!({})));
+        let reply = if command.only_reads {
+            self.read(Lane::Overview, run).await?
         } else {
-            self.plan(execute).await?
+            self.plan(run).await?
         };
         self.carry_out(reply.map_err(failed)?).await.map(Some)
     }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
-use super::{command_names, convert};
+use super::convert;
 use icm_core::text::Unit;
 
 #[derive(Clone, Copy, Debug)]
@@ -93,7 +93,7 @@ impl Client {
     }
 }
 
-pub fn offered(client: Client) -> ServerCapabilities {
+pub fn offered(client: Client, commands: Vec<String>) -> ServerCapabilities {
     let every_file = FileOperationFilter {
         scheme: Some("file".into()),
         pattern: FileOperationPattern {
@@ -160,10 +160,7 @@ pub fn offered(client: Client) -> ServerCapabilities {
         }),
         semantic_tokens_provider: Some(colours.into()),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: command_names::NAMES
-                .iter()
-                .map(|name| (*name).to_owned())
-                .collect(),
+            commands,
             ..Default::default()
         }),
         workspace: Some(WorkspaceServerCapabilities {

@@ -1,144 +1,214 @@
-//! The commands that ask about a workspace. `docs/protocol.md` describes them.
+//! The commands that editor plugins call, a row for each. `docs/protocol.md` describes them.
 
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::MessageType;
+use tower_lsp::lsp_types::{MessageType, Url};
 
-use super::argument::Argument;
 use super::changes::Reply;
-use super::command_names::*;
+use super::convert;
 use super::outbox::Message;
+use super::protocol::{self, ApplyAction, Changed};
 use super::session::Session;
-use icm_api::report::trace::Traced;
-use icm_api::report::{self, graph::Graph};
-use icm_core::context::{Bundle, Cost};
-use icm_core::error::Result;
-use icm_core::path::Within;
-use icm_core::trace::{Edits, Tracer};
-use icm_core::workspace::Layer;
-use icm_core::{refuse, runs, words};
+use icm_api::changes::*;
+use icm_api::questions::Question;
+use icm_api::questions::context::Context;
+use icm_api::questions::cost::Cost;
+use icm_api::questions::edits::Edits;
+use icm_api::questions::graph::Graph;
+use icm_api::questions::status::Status;
+use icm_api::questions::trace::Trace;
+use icm_api::undo::Undo;
+use icm_api::{Snapshot, report};
+use icm_core::error::{Error, ErrorKind, Result};
+use icm_core::{refuse, words};
+
+pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
+    vec![
+        question("icm.stages", Session::overview),
+        question("icm.status", text::<Status>),
+        question("icm.cost", text::<Cost>),
+        question("icm.trace", text::<Trace>),
+        question("icm.edits", text::<Edits>),
+        question("icm.context", |_, snapshot, context: Context| {
+            context.answer(snapshot)
+        }),
+        question("icm.graph", |_, snapshot, graph: Graph| {
+            graph.page(snapshot)
+        }),
+        question(protocol::SHOW_COST, |session, snapshot, cost: Cost| {
+            let message = cost.by_layer(snapshot)?;
+            session
+                .outbox
+                .send(Message::Show(MessageType::INFO, message));
+            Ok(())
+        }),
+        question("icm.sections", |session, snapshot, adopt: Adopt| {
+            let mut sections = adopt.answer(snapshot)?;
+            session.spell_as_uris([&mut sections.map]);
+            Ok(sections)
+        }),
+        question("icm.questions", |session, snapshot, set_up: SetUp| {
+            let mut questions = set_up.answer(snapshot)?;
+            session.spell_as_uris(questions.iter_mut().flat_map(|one| &mut one.files));
+            Ok(questions)
+        }),
+        change(protocol::ADD_STAGE, deliver::<AddStage>),
+        change("icm.renameStage", deliver::<RenameStage>),
+        change("icm.moveStage", deliver::<MoveStage>),
+        change(protocol::REMOVE_STAGE, deliver::<RemoveStage>),
+        change("icm.rewire", deliver::<Rewire>),
+        change(protocol::ADD_ROOM, deliver::<AddRoom>),
+        change(protocol::MOVE_SECTION, deliver::<MoveSection>),
+        change("icm.adopt", deliver::<Adopt>),
+        change(protocol::SET_UP, deliver::<SetUp>),
+        change(protocol::DONE, deliver::<Done>),
+        change(protocol::APPROVE, deliver::<Approve>),
+        change(
+            protocol::APPLY_ACTION,
+            |session, snapshot, action: ApplyAction, is_dry_run| {
+                let action = Action {
+                    file: action.uri.0,
+                    range: [action.range.start, action.range.end].map(convert::from_position),
+                    unit: session.client.unit,
+                    title: action.title,
+                };
+                deliver(session, snapshot, action, is_dry_run)
+            },
+        ),
+        change::<Undo>("icm.undo", Session::undo),
+    ]
+});
+
+type Run = dyn Fn(&mut Session, &Snapshot, Value) -> Result<Reply> + Send + Sync;
+
+pub struct Command {
+    pub name: &'static str,
+    pub only_reads: bool,
+    run: Box<Run>,
+    /// Those of its argument and its result, from which the plugins' types and the manual are generated.
+    #[allow(dead_code)]
+    pub schemas: [fn(&mut SchemaGenerator) -> Schema; 2],
+}
+
+fn question<P, A>(name: &'static str, answer: fn(&Session, &Snapshot, P) -> Result<A>) -> Command
+where
+    P: DeserializeOwned + JsonSchema + 'static,
+    A: Serialize + JsonSchema + 'static,
+{
+    let run = move |session: &mut Session, snapshot: &Snapshot, argument| {
+        Ok(Reply::Value(json!(answer(
+            session,
+            snapshot,
+            parse(argument)?
+        )?)))
+    };
+    Command {
+        name,
+        only_reads: true,
+        run: Box::new(run),
+        schemas: [
+            SchemaGenerator::subschema_for::<P>,
+            SchemaGenerator::subschema_for::<A>,
+        ],
+    }
+}
+
+/// Every change also takes `dryRun`.
+fn change<P>(
+    name: &'static str,
+    make: fn(&mut Session, &Snapshot, P, bool) -> Result<Reply>,
+) -> Command
+where
+    P: DeserializeOwned + JsonSchema + 'static,
+{
+    let run = move |session: &mut Session, snapshot: &Snapshot, mut argument: Value| {
+        let dry_run = argument
+            .as_object_mut()
+            .and_then(|fields| fields.remove("dryRun"));
+        let is_dry_run = dry_run.map_or(Ok(false), parse)?;
+        make(session, snapshot, parse(argument)?, is_dry_run)
+    };
+    Command {
+        name,
+        only_reads: false,
+        run: Box::new(run),
+        schemas: [
+            SchemaGenerator::subschema_for::<P>,
+            SchemaGenerator::subschema_for::<Changed>,
+        ],
+    }
+}
+
+fn text<Q: Question>(_: &Session, snapshot: &Snapshot, question: Q) -> Result<String> {
+    Ok(report::plain(&question.text(snapshot)?))
+}
+
+fn deliver<C: Into<Change>>(
+    session: &mut Session,
+    snapshot: &Snapshot,
+    change: C,
+    is_dry_run: bool,
+) -> Result<Reply> {
+    session.deliver(snapshot, change.into(), is_dry_run)
+}
+
+fn parse<P: DeserializeOwned>(argument: Value) -> Result<P> {
+    serde_json::from_value(argument).map_err(|error| {
+        let message =
+            format!("the argument must be an object as docs/protocol.md describes: {error}");
+        Error::new(message).of_kind(ErrorKind::BadArgument)
+    })
+}
+
+impl Command {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let names = COMMANDS.iter().map(|command| command.name);
+        match COMMANDS.iter().find(|command| command.name == name) {
+            Some(command) => Ok(command),
+            None => refuse!(
+                "there is no command `{name}`; {}",
+                words::suggest(words::nearest(name, names), "docs/protocol.md lists them")
+            ),
+        }
+    }
+
+    /// The API takes paths, so the fields that hold a URI are turned into those first.
+    pub fn run(&self, session: &mut Session, mut argument: Value) -> Result<Reply> {
+        if let Some(fields) = argument.as_object_mut() {
+            fields.retain(|_, value| !value.is_null());
+        }
+        for field in ["uri", "after"] {
+            if let Some(value) = argument.get_mut(field) {
+                *value = session.path_of(&parse(value.take())?)?.into();
+            }
+        }
+        let about = argument.get("uri").and_then(Value::as_str);
+        let snapshot = session.snapshot(about.map(AsRef::as_ref));
+        (self.run)(session, &snapshot, argument)
+    }
+}
 
 impl Session {
-    pub fn execute(&mut self, command: &str, argument: &Argument) -> Result<Reply> {
-        let run = argument.run.as_deref();
-        let value = match command {
-            STAGES => {
-                let workspaces = self.chosen_workspaces(argument)?;
-                json!({ "workspaces": workspaces.iter().map(|one| self.overview(one)).collect::<Vec<_>>() })
-            }
-            GRAPH => self.graph(argument)?.into(),
-            COST => match self.locate_unit(argument)? {
-                (workspace, Some(unit)) => {
-                    report::plain(&report::cost::detail(&workspace.in_run(run)?, &unit)).into()
-                }
-                (workspace, None) => report::plain(&report::cost::overview(
-                    &workspace.in_run(run)?,
-                    workspace.root(),
-                ))
-                .into(),
-            },
-            STATUS => {
-                let (workspace, _) = self.locate(argument.uri.as_ref())?;
-                report::plain(&report::status::draw(
-                    &workspace.in_run(run)?,
-                    workspace.root(),
-                ))
-                .into()
-            }
-            CONTEXT => self.context(argument)?,
-            SHOW_COST => self.show_cost(argument).map(|()| Value::Null)?,
-            TRACE => {
-                let (workspace, _) = self.locate(argument.uri.as_ref())?;
-                let file = argument
-                    .uri
-                    .as_ref()
-                    .and_then(|uri| self.documents.path(&self.index, uri));
-                let tracer = Tracer::new(&workspace, file.as_deref().unwrap_or(workspace.root()))?;
-                report::plain(
-                    &Traced::new(&tracer, argument.line.map(|line| line.saturating_add(1)))?
-                        .draw(workspace.root()),
-                )
-                .into()
-            }
-            EDITS => {
-                let (workspace, _) = self.locate(argument.uri.as_ref())?;
-                report::plain(&report::edits::draw(
-                    &workspace,
-                    &Edits::of(&workspace)?,
-                    workspace.root(),
-                ))
-                .into()
-            }
-            SECTIONS => self.sections(argument.uri.as_ref())?,
-            QUESTIONS => self.questions(argument)?,
-            _ => return self.change(command, argument.clone()),
-        };
-        Ok(Reply::Value(value))
-    }
-
-    fn graph(&mut self, argument: &Argument) -> Result<String> {
-        let mut workspaces = self.chosen_workspaces(argument)?;
-        if let (Some(run), [only]) = (&argument.run, &mut workspaces[..]) {
-            only.choose_run(run)?;
+    fn path_of(&self, uri: &Url) -> Result<String> {
+        let path = self.documents.path(&self.index, uri);
+        match path.as_ref().and_then(|path| path.to_str()) {
+            Some(path) => Ok(path.to_owned()),
+            None => refuse!(
+                NoWorkspace,
+                "this is not a file of an ICM workspace; open one first"
+            ),
         }
-        let Some(first) = workspaces.first() else {
-            refuse!("there is no ICM workspace here; create one first")
-        };
-        let base = first.root().ancestors().find(|folder| {
-            workspaces
-                .iter()
-                .all(|other| other.root().is_within(folder))
-        });
-        Ok(Graph::new(&workspaces, base.unwrap_or(first.root())).html())
     }
 
-    fn context(&mut self, argument: &Argument) -> Result<Value> {
-        let (workspace, unit) = self.unit(argument)?;
-        let file = argument
-            .uri
-            .as_ref()
-            .and_then(|uri| self.documents.path(&self.index, uri));
-        let implied = file.and_then(|file| workspace.runs().of(&file));
-        let mut workspace = workspace.in_run(argument.run.as_deref().or(implied))?;
-        if workspace.run.is_none() {
-            runs::choose_for(&mut workspace, &unit);
+    /// The API answers with paths, and a plugin wants URIs.
+    fn spell_as_uris<'a>(&self, paths: impl IntoIterator<Item = &'a mut PathBuf>) {
+        for path in paths {
+            *path = self.documents.uri_text(path).into();
         }
-        let bundle = Bundle::of_unit(&workspace, &unit);
-        Ok(
-            json!({ "text": bundle.text, "leftOut": bundle.left_out, "onDemand": bundle.on_demand, "run": workspace.run, "warning": runs::shut_gate(&workspace, &unit) }),
-        )
-    }
-
-    fn show_cost(&mut self, argument: &Argument) -> Result<()> {
-        let (workspace, unit) = self.unit(argument)?;
-        let cost = Cost::of_unit(&workspace, &unit);
-        let layers = Layer::ALL.map(|layer| {
-            format!(
-                "{} {}",
-                layer.name(),
-                words::thousands(cost.in_layer(layer))
-            )
-        });
-        let message = format!(
-            "{} loads {}: {}.",
-            unit.name(),
-            words::count(cost.total, "token"),
-            layers.join(", ")
-        );
-        self.outbox.send(Message::Show(MessageType::INFO, message));
-        Ok(())
-    }
-
-    fn questions(&mut self, argument: &Argument) -> Result<Value> {
-        let (workspace, _) = self.locate(argument.uri.as_ref())?;
-        let mut all = Vec::new();
-        for question in workspace.open_questions() {
-            let files: Vec<_> = question
-                .files
-                .iter()
-                .filter_map(|file| self.documents.uri(file))
-                .collect();
-            all.push(json!({ "name": question.name, "question": question.text, "isYesOrNo": question.is_yes_or_no, "files": files }));
-        }
-        Ok(all.into())
     }
 }

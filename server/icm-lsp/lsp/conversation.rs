@@ -4,20 +4,12 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
-use tower_lsp::lsp_types::request::Request;
 use tower_lsp::lsp_types::{MessageType, WorkspaceEdit};
 
 use super::backend::{Backend, failed};
 use super::changes::{AfterMove, ExpectedMove, Reply};
+use super::protocol::{Changed, WillWrite};
 use super::session::Session;
-
-enum WillWrite {}
-
-impl Request for WillWrite {
-    type Params = Value;
-    type Result = Value;
-    const METHOD: &'static str = "icm/willWrite";
-}
 
 impl Backend {
     /// Gives a command's result, once its change is made.
@@ -29,14 +21,14 @@ impl Backend {
                 if let Some(change) = sent.change.filter(|_| is_applied) {
                     self.ask(move |_| change.note_in_journal()).await?;
                 }
-                sent.result["applied"] = is_applied.into();
-                Ok(sent.result)
+                sent.result.applied = is_applied;
+                Ok(json!(sent.result))
             }
             Reply::Write(pending) => {
                 if let Some(question) = pending.question
                     && self.client.send_request::<WillWrite>(question).await?["proceed"] != true
                 {
-                    return Ok(json!({ "applied": false, "open": null, "notes": [] }));
+                    return Ok(json!(Changed::default()));
                 }
                 self.ask(pending.write).await?.map_err(failed)
             }

@@ -68,6 +68,10 @@ impl Documents {
         self.spellings.uri(spelled.as_deref().unwrap_or(file))
     }
 
+    pub fn uri_text(&self, file: &Path) -> String {
+        self.uri(file).map(String::from).unwrap_or_default()
+    }
+
     pub fn open(
         &mut self,
         index: &Index,

@@ -4,12 +4,10 @@
 //! The worker checks the workspaces that have open files itself, and hands the rest to a background thread. It
 //! never waits for the client.
 
-mod argument;
 mod backend;
 mod background;
 mod capabilities;
 mod changes;
-mod command_names;
 mod commands;
 mod conversation;
 mod convert;
@@ -18,7 +16,9 @@ mod documents;
 mod ledger;
 mod outbox;
 mod overview;
+mod protocol;
 mod requests;
+mod scope;
 mod session;
 mod settings;
 mod subscriptions;

@@ -4,39 +4,26 @@ use std::sync::Arc;
 
 use tokio::sync::{Notify, mpsc};
 use tower_lsp::Client;
-use tower_lsp::lsp_types::notification::{Notification, Progress};
+use tower_lsp::lsp_types::notification::Progress;
 use tower_lsp::lsp_types::request::{
     CodeLensRefresh, InlayHintRefreshRequest, Request, SemanticTokensRefresh,
     WorkDoneProgressCreate,
 };
 use tower_lsp::lsp_types::*;
 
+use super::protocol::{DidChange, DidWrite};
+
 pub enum Message {
     Diagnostics(Url, Vec<Diagnostic>, Option<i32>),
     Show(MessageType, String),
-    /// The parameters of `icm/didWrite`.
-    Written(serde_json::Value),
-}
-
-enum DidChange {}
-
-impl Notification for DidChange {
-    type Params = serde_json::Value;
-    const METHOD: &'static str = "icm/didChange";
-}
-
-enum DidWrite {}
-
-impl Notification for DidWrite {
-    type Params = serde_json::Value;
-    const METHOD: &'static str = "icm/didWrite";
+    Written(DidWrite),
 }
 
 #[derive(Clone)]
 pub struct Outbox {
     messages: mpsc::UnboundedSender<Message>,
     progress: mpsc::UnboundedSender<WorkDoneProgress>,
-    /// Wishes for a refresh pile up as one while the client is answering the last.
+    /// Requests for a refresh pile up as one while the client is answering the last.
     pub hints: Arc<Notify>,
     pub lenses: Arc<Notify>,
     pub colours: Arc<Notify>,

@@ -1,97 +1,193 @@
-//! The result of `icm.stages`: a workspace's stages, runs, rooms and tasks, for a view to show.
+//! The result of `icm.stages`: each workspace's stages, runs, rooms and tasks, for a view to show.
 
-use serde_json::{Value, json};
+use std::path::Path;
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::protocol::{Place, Uri};
 use super::session::Session;
+use icm_api::Snapshot;
+use icm_api::questions::status::Standing;
 use icm_core::context::Cost;
-use icm_core::runs::{Run, Standing, Status};
-use icm_core::workspace::{Stage, Unit, Workspace};
+use icm_core::error::Result;
+use icm_core::runs::{self, Status};
+use icm_core::workspace::{self, Unit};
 use icm_core::{limits, path};
 
+#[derive(Serialize, JsonSchema)]
+pub struct Overview {
+    workspaces: Vec<Workspace>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Workspace {
+    uri: Uri,
+    name: String,
+    /// Each over all of its runs
+    stages: Vec<Stage>,
+    runs: Vec<Run>,
+    rooms: Vec<Room>,
+    tasks: Vec<Task>,
+    /// The records and outputs that were passed over, as sentences
+    problems: Vec<String>,
+    /// How many questions set-up has left
+    unanswered: usize,
+}
+
+/// What stages, rooms and tasks have in common.
+#[derive(Serialize, JsonSchema)]
+struct Costed {
+    /// Its folder, or the file that holds a task's row
+    uri: Uri,
+    name: String,
+    tokens: usize,
+    budget: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Stage {
+    #[serde(flatten)]
+    costed: Costed,
+    #[serde(flatten)]
+    standing: Standing,
+    contract: Uri,
+    /// Whether it has a number
+    ordered: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Run {
+    /// Null where the paths have no blank
+    name: Option<String>,
+    /// The next step, or why there is none
+    next: String,
+    /// In the order of the workspace's stages
+    stages: Vec<StageInRun>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct StageInRun {
+    uri: Uri,
+    #[serde(flatten)]
+    standing: Standing,
+    /// Whether the run goes through it
+    in_run: bool,
+    /// The run's own, if there are at most 20 runs
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tokens: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Room {
+    #[serde(flatten)]
+    costed: Costed,
+    contract: Uri,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Task {
+    #[serde(flatten)]
+    costed: Costed,
+    /// Counted from 0
+    line: usize,
+    /// Null for a row of the workspace's map or router
+    room: Option<Uri>,
+}
+
 impl Session {
-    pub(super) fn overview(&self, workspace: &Workspace) -> Value {
-        let status = Status::of(workspace);
-        let mut stages = Vec::new();
-        for (stage, standing) in workspace.stages().iter().zip(&status.stages) {
-            let mut entry = self.standing(workspace, stage, standing);
-            entry["contract"] = json!(self.documents.uri(&stage.contract));
-            entry["name"] = stage.name().into();
-            entry["ordered"] = stage.numbered().is_some().into();
-            entry["tokens"] = Cost::of_stage(workspace, stage).total.into();
-            entry["budget"] = workspace.config.settings.budgets.stage.into();
-            stages.push(entry);
+    /// A view shows a workspace even while its settings are being typed, so this alone does not refuse bad ones.
+    pub(super) fn overview(&self, snapshot: &Snapshot, place: Place) -> Result<Overview> {
+        let roots = snapshot.roots(&place.uri).unwrap_or_default();
+        let open =
+            |root: &Path| workspace::Workspace::at(&self.index, root, self.documents.root_of(root));
+        let workspaces = roots.iter().filter_map(|root| open(root));
+        Ok(Overview {
+            workspaces: workspaces.map(|one| self.describe(&one)).collect(),
+        })
+    }
+
+    fn describe(&self, workspace: &workspace::Workspace) -> Workspace {
+        let (status, uri) = (Status::of(workspace), |path: &Path| {
+            self.documents.uri_text(path)
+        });
+        let costed = |unit: &Unit, path: &Path| Costed {
+            uri: uri(path),
+            name: unit.name().to_owned(),
+            tokens: Cost::of_unit(workspace, unit).total,
+            budget: workspace.config.settings.budgets.stage,
+        };
+        let stages = workspace
+            .stages()
+            .iter()
+            .zip(&status.stages)
+            .map(|(stage, standing)| Stage {
+                costed: costed(&Unit::Stage(stage.clone()), &stage.folder),
+                standing: Standing::new(workspace, standing, uri),
+                contract: uri(&stage.contract),
+                ordered: stage.numbered().is_some(),
+            });
+        let (mut rooms, mut tasks, all_rooms) = (Vec::new(), Vec::new(), workspace.rooms());
+        for unit in &workspace.units() {
+            match unit {
+                Unit::Room(room) => rooms.push(Room {
+                    costed: costed(unit, &room.folder),
+                    contract: uri(&room.file),
+                }),
+                Unit::Task(task) => {
+                    let room = all_rooms.iter().find(|room| room.file == task.file);
+                    tasks.push(Task {
+                        costed: costed(unit, &task.file),
+                        line: task.line,
+                        room: room.map(|room| uri(&room.folder)),
+                    });
+                }
+                Unit::Stage(_) => {}
+            }
         }
-        let (rooms, tasks) = self.rooms_and_tasks(workspace);
-        json!({
-            "uri": self.documents.uri(workspace.root()),
-            "name": path::name(workspace.root()),
-            "stages": stages,
-            "runs": status.runs.iter().map(|run| self.run(workspace, run)).collect::<Vec<_>>(),
-            "problems": status.problems,
-            "unanswered": workspace.open_questions().len(),
-            "rooms": rooms,
-            "tasks": tasks,
-        })
+        Workspace {
+            uri: uri(workspace.root()),
+            name: path::name(workspace.root()).to_owned(),
+            stages: stages.collect(),
+            runs: status
+                .runs
+                .iter()
+                .map(|run| self.describe_run(workspace, run))
+                .collect(),
+            rooms,
+            tasks,
+            problems: status.problems,
+            unanswered: workspace.open_questions().len(),
+        }
     }
 
-    fn standing(&self, workspace: &Workspace, stage: &Stage, standing: &Standing) -> Value {
-        json!({
-            "uri": self.documents.uri(&stage.folder),
-            "state": standing.state,
-            "reason": standing.reason,
-            "step": standing.step(workspace),
-            "review": standing.review,
-            "recorded": standing.is_recorded,
-            "outputs": standing.outputs.iter().filter_map(|file| self.documents.uri(file)).collect::<Vec<_>>(),
-            "lacking": standing.lacking,
-        })
-    }
-
-    fn run(&self, workspace: &Workspace, run: &Run) -> Value {
+    fn describe_run(&self, workspace: &workspace::Workspace, run: &runs::Run) -> Run {
         let is_one_of_few = (1..=limits::COSTED_RUNS).contains(&workspace.runs().names().len());
         let in_run = workspace
             .in_run(run.name.as_deref())
             .ok()
             .filter(|_| is_one_of_few);
-        let mut stages = Vec::new();
-        for (stage, standing) in workspace.stages().iter().zip(&run.stages) {
-            let mut entry = self.standing(workspace, stage, standing);
-            entry["inRun"] = run.goes_through(workspace, stage).into();
-            if let Some(in_run) = &in_run {
-                entry["tokens"] = Cost::of_stage(in_run, stage).total.into();
-            }
-            stages.push(entry);
+        let stages = workspace
+            .stages()
+            .iter()
+            .zip(&run.stages)
+            .map(|(stage, standing)| StageInRun {
+                uri: self.documents.uri_text(&stage.folder),
+                standing: Standing::new(workspace, standing, |file| self.documents.uri_text(file)),
+                in_run: run.goes_through(workspace, stage),
+                tokens: in_run
+                    .as_ref()
+                    .map(|in_run| Cost::of_stage(in_run, stage).total),
+            });
+        let next = match run.advice(workspace) {
+            Ok(step) => step[..1].to_uppercase() + &step[1..],
+            Err(why_none) => why_none,
+        };
+        Run {
+            name: run.name.clone(),
+            next,
+            stages: stages.collect(),
         }
-        let next = run.advice(workspace).map_or_else(
-            |why_none| why_none,
-            |step| step[..1].to_uppercase() + &step[1..],
-        );
-        json!({ "name": run.name, "next": next, "stages": stages })
-    }
-
-    fn rooms_and_tasks(&self, workspace: &Workspace) -> (Vec<Value>, Vec<Value>) {
-        let budget = workspace.config.settings.budgets.stage;
-        let (mut rooms, mut tasks) = (Vec::new(), Vec::new());
-        let all_rooms = workspace.rooms();
-        for unit in workspace.units().into_iter().skip(workspace.stages().len()) {
-            let mut entry = json!({ "name": unit.name(), "budget": budget });
-            entry["tokens"] = Cost::of_unit(workspace, &unit).total.into();
-            match unit {
-                Unit::Room(room) => {
-                    entry["uri"] = json!(self.documents.uri(&room.folder));
-                    entry["contract"] = json!(self.documents.uri(&room.file));
-                    rooms.push(entry);
-                }
-                Unit::Task(task) => {
-                    let room = all_rooms.iter().find(|room| room.file == task.file);
-                    entry["uri"] = json!(self.documents.uri(&task.file));
-                    entry["line"] = task.line.into();
-                    entry["room"] = json!(room.and_then(|room| self.documents.uri(&room.folder)));
-                    tasks.push(entry);
-                }
-                Unit::Stage(_) => {}
-            }
-        }
-        (rooms, tasks)
     }
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 use tower_lsp::lsp_types::*;
 
 use super::session::Session;
-use super::{command_names, convert};
+use super::{convert, protocol};
 
 use icm_core::error::Result;
 use icm_core::ide::{self, Cursor};
@@ -208,18 +208,15 @@ impl Session {
         let (workspace, source) = self.source(uri).filter(|_| self.settings.code_lens)?;
         let convert = |lens: ide::Lens| {
             let (command, argument) = match lens.action {
-                ide::LensAction::ShowCost(None) => {
-                    (command_names::SHOW_COST, json!({ "uri": uri }))
+                ide::LensAction::ShowCost(None) => (protocol::SHOW_COST, json!({ "uri": uri })),
+                ide::LensAction::ShowCost(Some(line)) => {
+                    (protocol::SHOW_COST, json!({ "uri": uri, "line": line }))
                 }
-                ide::LensAction::ShowCost(Some(line)) => (
-                    command_names::SHOW_COST,
-                    json!({ "uri": uri, "line": line }),
-                ),
                 ide::LensAction::MarkDone(run) => {
-                    (command_names::DONE, json!({ "uri": uri, "run": run }))
+                    (protocol::DONE, json!({ "uri": uri, "run": run }))
                 }
                 ide::LensAction::Approve(run) => {
-                    (command_names::APPROVE, json!({ "uri": uri, "run": run }))
+                    (protocol::APPROVE, json!({ "uri": uri, "run": run }))
                 }
             };
             CodeLens {
@@ -260,7 +257,7 @@ impl Session {
             let argument = json!({ "uri": params.text_document.uri, "range": params.range, "title": action.title });
             let applying = Command::new(
                 action.title,
-                command_names::APPLY_ACTION.to_owned(),
+                protocol::APPLY_ACTION.to_owned(),
                 Some(vec![argument]),
             );
             Some(action.command.unwrap_or(applying).into())

@@ -1,16 +1,18 @@
 //! Handing a plan to the editor, or writing it for the editor and saying what was written.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{MessageType, Url};
+use tower_lsp::lsp_types::MessageType;
 
-use super::planner::{DiskPlanner, Planner};
 use super::reply::{CheckedChange, ClientEdit, PendingWrite, Reply};
 use crate::lsp::outbox::Message;
+use crate::lsp::protocol::{Changed, DidWrite, Moved, WillWrite};
 use crate::lsp::session::Session;
-use icm_core::edit::{self, Entry, Journal, Plan, Route, Side, Step, Transaction};
+use icm_api::changes::Change;
+use icm_api::{Applied, Host, Planned, Snapshot};
+use icm_core::edit::{self, Entry, Plan, Route, Side, Step, Transaction};
 use icm_core::error::Result;
 use icm_core::refuse;
 
@@ -21,26 +23,57 @@ pub(super) fn is_one_edit(plan: &Plan) -> bool {
 
 impl Session {
     /// For a command, whose change a plugin leaves to the server whatever its size.
-    pub fn deliver(&mut self, planner: Planner) -> Result<Reply> {
-        let plan = planner.plan()?;
-        if self.client.lets_server_write {
-            return self.write_after_saving(planner, &plan);
+    pub fn deliver(
+        &mut self,
+        snapshot: &Snapshot,
+        change: Change,
+        is_dry_run: bool,
+    ) -> Result<Reply> {
+        // No editor should have to open and save the files of a record.
+        let is_a_record = matches!(change, Change::Done(_) | Change::Approve(_));
+        let planned = snapshot.plan(change)?;
+        if is_dry_run {
+            let diff = Some(planned.preview(snapshot)?);
+            return Ok(Reply::Value(json!(Changed {
+                diff,
+                notes: planned.plan.notes,
+                ..Changed::default()
+            })));
         }
-        self.edit_for_client(&planner.workspace.project, &plan)
+        if self.client.lets_server_write || is_a_record {
+            return self.write_after_saving(snapshot.host(), planned);
+        }
+        if !self.client.takes_changes_from_commands() {
+            refuse!(
+                "this editor does not let a language server's command edit files; use the `icm-lsp` command instead"
+            );
+        }
+        self.edit_for_client(planned)
     }
 
     /// The plan as an edit, with its notes shown to the person.
-    pub(super) fn edit_for_client(&mut self, project: &Path, plan: &Plan) -> Result<Reply> {
-        plan.check(project)?;
-        let edit = self.workspace_edit(plan)?;
+    pub(super) fn edit_for_client(
+        &mut self,
+        Planned { plan, project, .. }: Planned,
+    ) -> Result<Reply> {
+        plan.check(&project)?;
+        let edit = self.workspace_edit(&plan)?;
         self.show_notes(&plan.notes);
-        let open = plan.open.as_ref().and_then(|file| self.documents.uri(file));
         Ok(Reply::Edit(Box::new(ClientEdit {
             edit,
-            moves: plan.moves.clone(),
-            change: CheckedChange::of(plan, project.to_owned()).ok(),
-            result: json!({ "applied": true, "open": open, "notes": plan.notes }),
+            change: CheckedChange::of(&plan, project).ok(),
+            result: self.changed(&plan),
+            moves: plan.moves,
         })))
+    }
+
+    fn changed(&self, plan: &Plan) -> Changed {
+        Changed {
+            applied: true,
+            open: plan.open.as_ref().map(|file| self.documents.uri_text(file)),
+            notes: plan.notes.clone(),
+            ..Changed::default()
+        }
     }
 
     pub(super) fn show_notes(&self, notes: &[String]) {
@@ -50,52 +83,53 @@ impl Session {
         }
     }
 
-    pub fn write_after_saving(&self, planner: Planner, plan: &Plan) -> Result<Reply> {
-        let on_disk = planner.on_disk;
-        let to_save = files_to_save(&on_disk, plan)?;
+    pub(super) fn write_after_saving(&self, host: Host, planned: Planned) -> Result<Reply> {
         Ok(Reply::Write(PendingWrite {
-            question: self.question(&plan.title, &to_save),
-            write: Box::new(move |session| session.write(&on_disk)),
+            question: self.question(&planned.plan.title, &files_to_save(&host, &planned)?),
+            write: Box::new(move |session| session.write(&host, planned)),
         }))
     }
 
-    /// The parameters of `icm/willWrite`, if the client takes it.
-    pub(super) fn question(&self, title: &str, to_save: &[PathBuf]) -> Option<Value> {
-        let uris: BTreeSet<Url> = to_save
+    /// What to ask a client that can be asked to save.
+    pub(super) fn question(&self, title: &str, to_save: &[PathBuf]) -> Option<WillWrite> {
+        let uris = BTreeSet::from_iter(to_save.iter().map(|path| self.documents.uri_text(path)));
+        self.client.lets_server_write.then(|| WillWrite {
+            title: title.to_owned(),
+            uris: uris.into_iter().collect(),
+            editor_moves: Vec::new(),
+        })
+    }
+
+    pub(super) fn moves_as_uris(&self, moves: &[(PathBuf, PathBuf)]) -> Vec<Moved> {
+        let uri = |path: &PathBuf| self.documents.uri_text(path);
+        moves
             .iter()
-            .filter_map(|path| self.documents.uri(path))
-            .collect();
-        self.client
-            .lets_server_write
-            .then(|| json!({ "title": title, "uris": uris }))
+            .map(|(from, to)| Moved {
+                from: uri(from),
+                to: uri(to),
+            })
+            .collect()
     }
 
-    pub(super) fn moves_as_uris(&self, moves: &[(PathBuf, PathBuf)]) -> Value {
-        let uri = |path: &PathBuf| self.documents.uri(path);
-        let both = |(from, to): &(PathBuf, PathBuf)| json!({ "from": uri(from), "to": uri(to) });
-        moves.iter().map(both).collect()
-    }
-
-    fn write(&mut self, planner: &DiskPlanner) -> Result<Value> {
-        let mut journal = Journal::lock(&planner.project)?;
-        let plan = planner.plan()?;
-        if plan.is_empty() {
-            self.show_notes(&[format!("{}: nothing had to change.", plan.title)]);
-            self.show_notes(&plan.notes);
-        } else {
-            let route = journal.make(&Transaction::of(&plan, &planner.project)?)?;
-            self.announce(&plan.title, Side::After, &route, &plan.notes);
+    fn write(&mut self, host: &Host, planned: Planned) -> Result<Value> {
+        let Applied { plan, route } = host.apply(planned)?;
+        match &route {
+            Some(route) => self.announce(&plan.title, Side::After, route, &plan.notes),
+            None => {
+                self.show_notes(&[format!("{}: nothing had to change.", plan.title)]);
+                self.show_notes(&plan.notes);
+            }
         }
-        let workspace = planner.workspace(&[]);
-        let new_stage = workspace
-            .stages()
-            .iter()
-            .find(|stage| Some(&stage.contract) == plan.open.as_ref());
-        Ok(json!({
-            "applied": true,
-            "open": plan.open.and_then(|file| self.documents.uri(&file)),
-            "notes": plan.notes,
-            "canRewire": new_stage.is_some_and(|stage| edit::can_rewire(&workspace, stage)),
+        let new_stage = plan
+            .open
+            .as_ref()
+            .and_then(|file| host.snapshot().stage(file).ok());
+        let can_rewire = new_stage.is_some_and(|(workspace, stage)| {
+            plan.open.as_ref() == Some(&stage.contract) && edit::can_rewire(&workspace, &stage)
+        });
+        Ok(json!(Changed {
+            can_rewire,
+            ..self.changed(&plan)
         }))
     }
 
@@ -131,33 +165,47 @@ impl Session {
             self.show_notes(&[format!("{title}: done.{advice}")]);
             return self.show_notes(notes);
         }
-        let uri = |path: &PathBuf| self.documents.uri(path);
-        self.outbox.send(Message::Written(json!({
-            "title": title,
-            "undone": (side == Side::Before).then_some(change),
-            "moves": self.moves_as_uris(&moves),
-            "files": files.iter().filter_map(uri).collect::<Vec<_>>(),
-            "deleted": deleted.iter().filter_map(uri).collect::<Vec<_>>(),
-            "notes": notes,
-            "canUndo": side == Side::After,
-        })));
+        let uris = |paths: Vec<PathBuf>| {
+            paths
+                .iter()
+                .map(|path| self.documents.uri_text(path))
+                .collect()
+        };
+        self.outbox.send(Message::Written(DidWrite {
+            title,
+            undone: (side == Side::Before).then(|| change.to_owned()),
+            moves: self.moves_as_uris(&moves),
+            files: uris(files),
+            deleted: uris(deleted),
+            notes: notes.to_vec(),
+            can_undo: side == Side::After,
+        }));
     }
 }
 
 /// What a plan touches, and what it would touch but for some unsaved text.
 ///
 /// Whatever would refuse the write refuses here, so that nobody saves or gives up a text for nothing.
-pub(super) fn files_to_save(planner: &DiskPlanner, plan: &Plan) -> Result<Vec<PathBuf>> {
-    if Entry::is_latest_interrupted(&planner.project) {
+pub(super) fn files_to_save(host: &Host, planned: &Planned) -> Result<Vec<PathBuf>> {
+    let Planned {
+        change,
+        plan,
+        project,
+    } = planned;
+    if Entry::is_latest_interrupted(project) {
         refuse!(
             "the last change was interrupted and is half made, so nothing was changed; undo it first"
         );
     }
-    plan.check(&planner.project)?;
+    plan.check(project)?;
     // It may be only the unsaved text that makes the change possible.
-    let saved = planner.plan().unwrap_or_default();
-    if saved.check(&planner.project).is_ok() {
-        Transaction::of(&saved, &planner.project)?;
+    let saved = host
+        .snapshot()
+        .plan(change.clone())
+        .map(|saved| saved.plan)
+        .unwrap_or_default();
+    if saved.check(project).is_ok() {
+        Transaction::of(&saved, project)?;
     }
     let touched = plan.touched().chain(saved.touched());
     Ok(touched.chain(&plan.rests_on).cloned().collect())

@@ -1,24 +1,24 @@
 //! Moves that the editor makes itself, in its file tree. A move back, by the editor's undo, is a move like any other.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use serde_json::Value;
 use tower_lsp::lsp_types::{MessageType, RenameFilesParams, Url};
 
 use super::delivery::files_to_save;
-use super::planner::Planner;
 use super::reply::{
     AfterMove, CheckedChange, ClientEdit, ExpectedMove, Moves, PendingWrite, Reply,
 };
 use crate::lsp::outbox::Message;
+use crate::lsp::protocol::{Changed, WillWrite};
 use crate::lsp::session::Session;
 use crate::lsp::uri;
-use icm_core::edit::{self, Entry, Journal, Plan, Side, Transaction};
+use icm_api::changes::FollowMoves;
+use icm_api::{Planned, Snapshot};
+use icm_core::edit::{Entry, Journal, Plan, Side, Transaction};
 use icm_core::error::Result;
 use icm_core::path::{self, Within};
 use icm_core::runs::record;
-use icm_core::workspace::Workspace;
 
 impl Session {
     fn moves_in(&self, params: &RenameFilesParams) -> Moves {
@@ -42,23 +42,28 @@ impl Session {
     }
 
     pub fn will_rename(&mut self, moves: Moves) -> Result<Reply> {
-        let Some(planner) = self.planner_of_moves(&moves) else {
+        let Some(snapshot) = self.snapshot_for(&moves) else {
             return Ok(Reply::Value(Value::Null));
         };
-        let (mut plan, project) = (planner.plan()?, planner.workspace.project.clone());
-        if !has_paths_to_fix(&plan) {
+        let planned = snapshot.plan(FollowMoves(moves.clone()))?;
+        let Planned { plan, project, .. } = &planned;
+        if !has_paths_to_fix(plan) {
             self.show_notes(&plan.notes);
             return Ok(expecting(moves, None, || Ok(AfterMove::Nothing)));
         }
         // A move out of the project, or onto another file, cannot be undone from the journal.
-        let can_be_undone = stay_within(&moves, &project) && plan.check(&project).is_ok();
+        let can_be_undone = stay_within(&moves, project) && plan.check(project).is_ok();
         if self.client.lets_server_write && can_be_undone {
-            let on_disk = planner.on_disk;
-            let question = self.question_on_moves(&plan, files_to_save(&on_disk, &plan)?, &moves);
+            let host = snapshot.host();
+            let question = self.question_on_moves(plan, files_to_save(&host, &planned)?, &moves);
             return Ok(expecting(moves, question, move || {
-                CheckedChange::of(&on_disk.plan()?, project).map(AfterMove::FixPaths)
+                let saved = host.snapshot().plan(planned.change)?;
+                CheckedChange::of(&saved.plan, saved.project).map(AfterMove::FixPaths)
             }));
         }
+        let Planned {
+            mut plan, project, ..
+        } = planned;
         if self.client.lets_server_write {
             let warning = "This move replaces a file or leaves the project, so only the editor can undo it. \
                 The paths that it fixes are left unsaved: save all files.";
@@ -74,7 +79,7 @@ impl Session {
             edit: self.workspace_edit(&plan)?,
             moves,
             change: change.filter(|_| can_be_undone),
-            result: Value::Null,
+            result: Changed::default(),
         })))
     }
 
@@ -99,21 +104,29 @@ impl Session {
     /// An editor's undo and redo move files without asking first.
     fn follow_unexpected(&mut self, moves: Moves) -> Result<Reply> {
         self.expected_move = None;
-        let planner = self.planner_of_moves(&moves).map(|planner| planner.on_disk);
-        let Some(planner) = planner.filter(|planner| stay_within(&moves, &planner.project)) else {
+        let Some(snapshot) = self.snapshot_for(&moves) else {
             return Ok(Reply::Value(Value::Null));
         };
+        let (host, change) = (snapshot.host(), FollowMoves(moves.clone()));
+        let project = change.workspace(&snapshot)?.project;
+        if !stay_within(&moves, &project) {
+            return Ok(Reply::Value(Value::Null));
+        }
         let buffers = self.buffers_before(&moves);
-        let mut journal = Journal::lock(&planner.project)?;
-        let (plan, to_save) = while_put_back(&mut journal, &planner.project, &moves, || {
-            let plan = planner.plan_with(&buffers)?;
-            files_to_save(&planner, &plan).map(|to_save| (plan, to_save))
-        })?;
+        let (plan, to_save) =
+            while_put_back(&mut Journal::lock(&project)?, &project, &moves, || {
+                let as_shown = host.snapshot();
+                for (file, text) in &buffers {
+                    as_shown.index.open(file, text);
+                }
+                let planned = as_shown.plan(change.clone())?;
+                files_to_save(&host, &planned).map(|to_save| (planned.plan, to_save))
+            })?;
         let question = self.question_on_moves(&plan, to_save, &moves);
         let write = move |session: &mut Self| {
-            let mut journal = Journal::lock(&planner.project)?;
-            let change = while_put_back(&mut journal, &planner.project, &moves, || {
-                CheckedChange::of(&planner.plan()?, planner.project.clone())
+            let mut journal = Journal::lock(&project)?;
+            let change = while_put_back(&mut journal, &project, &moves, || {
+                CheckedChange::of(&host.snapshot().plan(change)?.plan, project.clone())
             })?;
             session.fix_paths(&mut journal, &change)?;
             Ok(Value::Null)
@@ -150,29 +163,27 @@ impl Session {
         plan: &Plan,
         mut to_save: Vec<PathBuf>,
         moves: &Moves,
-    ) -> Option<Value> {
+    ) -> Option<WillWrite> {
         to_save.extend(moves.iter().map(|(_, to)| to.clone()));
         let mut question = self.question(&plan.title, &to_save)?;
-        question["editorMoves"] = self.moves_as_uris(moves);
+        question.editor_moves = self.moves_as_uris(moves);
         Some(question)
     }
 
-    fn planner_of_moves(&mut self, moves: &Moves) -> Option<Planner> {
+    /// `None` if the moves are nothing to any workspace.
+    fn snapshot_for(&mut self, moves: &Moves) -> Option<Snapshot> {
         let (from, to) = moves.first()?;
-        let has_arrived = |workspace: Rc<Workspace>| workspace.root().is_within(to);
-        let holds_workspaces = self.tracker.roots().any(|root| root.is_within(from))
-            || to.is_dir() && self.workspace_of(to).is_some_and(has_arrived)
-            || self.tracker.roots().any(|root| root.is_within(to));
-        let workspace = if holds_workspaces {
-            let project = self.documents.root_of(from);
-            Workspace::bare(&self.index, path::parent(from), project).into()
-        } else {
-            self.workspace_of(from)?
-        };
-        let moves = moves.clone();
-        Some(Planner::new(workspace, move |workspace| {
-            Ok(edit::follow_moves(workspace, moves.clone()))
-        }))
+        let holds_workspaces = self
+            .every_root()
+            .iter()
+            .any(|root| root.is_within(from) || root.is_within(to));
+        let matters = holds_workspaces
+            || self.workspace_of(from).is_some()
+            || self
+                .tracker
+                .home(&self.index, to)
+                .is_some_and(|root| root.is_within(to));
+        matters.then(|| self.snapshot(Some(path::parent(from))))
     }
 }
 
@@ -189,7 +200,7 @@ fn stay_within(moves: &Moves, project: &Path) -> bool {
 /// Works out what is to follow the moves, once the editor has saved its files, and remembers it.
 fn expecting(
     moves: Moves,
-    question: Option<Value>,
+    question: Option<WillWrite>,
     then: impl FnOnce() -> Result<AfterMove> + Send + 'static,
 ) -> Reply {
     let write = move |session: &mut Session| {

@@ -3,13 +3,11 @@
 //! A plugin may let the server write, as the command line does, so that a change is whole or not made. Any other client
 //! gets a workspace edit, which goes into the journal only when the client says that it has applied it.
 //!
-//! `commands`, `requests` and `explorer` take what the client asks for. They call `undo` and `delivery`, which rest on
-//! `planner` and `reply`. Nothing calls back up.
+//! `requests`, `explorer` and `undo` take what the client asks for. They call `delivery`, which rests on `reply`.
+//! Nothing calls back up.
 
-mod commands;
 mod delivery;
 mod explorer;
-mod planner;
 mod reply;
 mod requests;
 mod sent;

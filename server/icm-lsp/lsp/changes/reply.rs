@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 use tower_lsp::lsp_types::WorkspaceEdit;
 
+use crate::lsp::protocol::{Changed, WillWrite};
 use crate::lsp::session::Session;
 use icm_core::edit::{Journal, Plan, Transaction};
 use icm_core::error::Result;
@@ -25,15 +26,15 @@ pub struct ClientEdit {
     /// Absent if the journal could not undo it.
     pub change: Option<CheckedChange>,
     /// A command's result, once the edit is applied.
-    pub result: Value,
+    pub result: Changed,
 }
 
 type Write = dyn FnOnce(&mut Session) -> Result<Value> + Send;
 
 /// A write that waits until the editor has saved its files.
 pub struct PendingWrite {
-    /// The parameters of `icm/willWrite`, for a client that takes it.
-    pub question: Option<Value>,
+    /// For a client that can be asked to save.
+    pub question: Option<WillWrite>,
     pub write: Box<Write>,
 }
 

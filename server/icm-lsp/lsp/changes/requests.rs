@@ -6,54 +6,33 @@ use tower_lsp::lsp_types::{
     Url, WorkspaceEdit,
 };
 
-use super::commands::source_at;
 use super::delivery::is_one_edit;
-use super::planner::Planner;
 use super::reply::Reply;
 use crate::lsp::session::Session;
-use crate::lsp::{command_names, convert};
+use crate::lsp::{convert, protocol};
+use icm_api::changes::Rename;
 use icm_core::error::Result;
-use icm_core::ide::{self, Action, ActionKind, Cursor, Effect};
-use icm_core::refuse;
+use icm_core::ide::{self, Action, ActionKind, Effect};
+use icm_core::rules;
 use icm_core::workspace::Workspace;
 
 impl Session {
     pub fn rename(&mut self, params: RenameParams) -> Result<Reply> {
         let place = params.text_document_position;
-        let Some((workspace, source)) = self.source(&place.text_document.uri) else {
+        let Some((_, source)) = self.source(&place.text_document.uri) else {
             return Ok(Reply::Value(Value::Null));
         };
-        let (file, position, unit) = (
-            source.path.clone(),
-            convert::from_position(place.position),
-            self.client.unit,
-        );
-        let (_, old_name) = ide::prepare_rename(Cursor {
-            workspace: &workspace,
-            source: &source,
-            offset: source.offset(position, unit),
+        let snapshot = self.snapshot(Some(&source.path));
+        let planned = snapshot.plan(Rename {
+            file: source.path.clone(),
+            position: convert::from_position(place.position),
+            unit: self.client.unit,
+            name: params.new_name,
         })?;
-        let project = workspace.project.clone();
-        let planner = Planner::new(workspace, move |workspace| {
-            let source = source_at(workspace, &file)?;
-            let cursor = Cursor {
-                workspace,
-                source: &source,
-                offset: source.offset(position, unit),
-            };
-            if !ide::prepare_rename(cursor).is_ok_and(|(_, name)| name == old_name) {
-                refuse!(
-                    "`{}` has changed meanwhile; try again",
-                    workspace.show(&file)
-                );
-            }
-            Ok(ide::rename(cursor, &params.new_name)?.resting_on(&file))
-        });
-        let plan = planner.plan()?;
-        if self.client.lets_server_write && !is_one_edit(&plan) {
-            return self.write_after_saving(planner, &plan);
+        if self.client.lets_server_write && !is_one_edit(&planned.plan) {
+            return self.write_after_saving(snapshot.host(), planned);
         }
-        self.edit_for_client(&project, &plan)
+        self.edit_for_client(planned)
     }
 
     /// Whether a diagnostic was published for the lines at which actions are asked for.
@@ -123,20 +102,23 @@ impl Session {
         let (name, argument) = match &action.effect {
             Effect::Edit(plan) => {
                 plan.check(workspace.root()).ok()?;
+                // With bad settings, a change to other files is a command, which is refused with the reason.
+                let can_be_sent = !self.client.takes_changes_from_commands()
+                    && rules::settings_problems(&workspace.config).is_empty();
                 // A client never says which action's edit it took, so one that belongs in the journal is a command.
-                if is_one_edit(plan) || !self.client.takes_changes_from_commands() {
+                if is_one_edit(plan) || can_be_sent {
                     return Some((Some(self.workspace_edit(plan).ok()?), None));
                 }
                 if !self.client.lets_server_write && !self.can_apply(plan) {
                     return None;
                 }
                 (
-                    command_names::APPLY_ACTION,
+                    protocol::APPLY_ACTION,
                     json!({ "uri": uri, "range": params.range, "title": action.title }),
                 )
             }
             Effect::AddRoom(router) => (
-                command_names::ADD_ROOM,
+                protocol::ADD_ROOM,
                 json!({ "uri": self.documents.uri(router)? }),
             ),
             Effect::AddStage {
@@ -144,20 +126,20 @@ impl Session {
                 before,
                 rewire,
             } => (
-                command_names::ADD_STAGE,
+                protocol::ADD_STAGE,
                 json!({ "uri": self.documents.uri(beside)?, "before": before, "rewire": rewire }),
             ),
             Effect::RemoveStage(folder) => (
-                command_names::REMOVE_STAGE,
+                protocol::REMOVE_STAGE,
                 json!({ "uri": self.documents.uri(folder)?, "rewire": true }),
             ),
             Effect::MoveSection { line, to } => (
-                command_names::MOVE_SECTION,
+                protocol::MOVE_SECTION,
                 json!({ "uri": uri, "line": line, "suggestedName": workspace.show(to) }),
             ),
             // Only a plugin can ask the questions.
             Effect::SetUp if !self.client.lets_server_write => return None,
-            Effect::SetUp => (command_names::SET_UP, json!({ "uri": uri })),
+            Effect::SetUp => (protocol::SET_UP, json!({ "uri": uri })),
         };
         Some((
             None,

@@ -1,0 +1,284 @@
+//! How do the stages, handoffs and references fit together? As data, as a Mermaid chart, and as one page.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::cost::UnitCost;
+use super::status::{Draft, Standing, drafts};
+use super::{Question, VERSION};
+use crate::report::record::Record;
+use crate::{Snapshot, Target};
+use icm_core::context::{expand_in_run, whole_workspace};
+use icm_core::error::Result;
+use icm_core::model::section;
+use icm_core::path::Within;
+use icm_core::rules::{self, Options};
+use icm_core::runs::Status;
+use icm_core::tokens::Tokenizer;
+use icm_core::workspace::{Link, Stage, State, Topology, Unit, Workspace};
+use icm_core::{path, words};
+use icm_templates::{PAGE, SCRIPT, STYLE};
+
+#[derive(clap::Args, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Graph {
+    /// A workspace, or a folder of workspaces
+    #[arg(default_value = ".")]
+    #[serde(rename = "uri")]
+    pub path: Target,
+    /// One run: the value of a blank such as [client] in the contracts' paths
+    #[arg(long, value_name = "NAME")]
+    pub run: Option<String>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct GraphReport {
+    version: u32,
+    tokenizer: Tokenizer,
+    workspaces: Vec<WorkspaceNode>,
+    stages: Vec<StageNode>,
+    rooms: Vec<UnitNode>,
+    tasks: Vec<UnitNode>,
+    edges: BTreeSet<Edge>,
+    findings: Vec<Record>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct WorkspaceNode {
+    path: String,
+    name: String,
+    /// `pipeline`, `hub` or `loose`
+    #[schemars(with = "String")]
+    topology: Topology,
+    /// The tokens of loading everything
+    whole: usize,
+    drafts: Vec<Draft>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct UnitNode {
+    #[serde(flatten)]
+    cost: UnitCost,
+    /// The heading of its `CONTEXT.md`, or else its name
+    title: String,
+    workspace: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct StageNode {
+    #[serde(flatten)]
+    unit: UnitNode,
+    #[serde(flatten)]
+    standing: Standing,
+    /// The folder that holds it and its siblings
+    group: String,
+    /// Whether it has a number
+    ordered: bool,
+}
+
+#[derive(Serialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
+struct Edge {
+    from: String,
+    to: String,
+    /// `handoff` or `reference`
+    kind: &'static str,
+    label: String,
+}
+
+impl Question for Graph {
+    type Answer = GraphReport;
+
+    fn answer(&self, snapshot: &Snapshot) -> Result<GraphReport> {
+        let workspaces = snapshot.workspaces_in_run(&self.path, self.run.as_deref())?;
+        Ok(GraphReport::new(snapshot, &workspaces))
+    }
+
+    fn text(&self, snapshot: &Snapshot) -> Result<String> {
+        Ok(self.answer(snapshot)?.mermaid())
+    }
+}
+
+impl Graph {
+    /// The page is shown to others, so its paths start at the folder that holds its workspaces, wherever that lies.
+    pub fn page(&self, snapshot: &Snapshot) -> Result<String> {
+        let workspaces = snapshot.workspaces_in_run(&self.path, self.run.as_deref())?;
+        let mut from_the_top = snapshot.clone();
+        from_the_top.folder = workspaces[0].root().to_owned();
+        for workspace in &workspaces {
+            while !workspace.root().is_within(&from_the_top.folder) && from_the_top.folder.pop() {}
+        }
+        Ok(GraphReport::new(&from_the_top, &workspaces).html())
+    }
+}
+
+impl UnitNode {
+    fn new(snapshot: &Snapshot, workspace: &Workspace, unit: &Unit) -> Self {
+        let document = match unit {
+            Unit::Stage(stage) => workspace
+                .contract_of(stage)
+                .map(|source| source.document.clone()),
+            Unit::Room(room) => workspace.files.document(&room.file),
+            Unit::Task(_) => None,
+        };
+        let title = document.and_then(|document| {
+            let heading = document.outline().title()?;
+            Some(section::plain(&document.text[heading.title]))
+        });
+        Self {
+            cost: UnitCost::new(snapshot, workspace, unit),
+            title: title.unwrap_or_else(|| unit.name().to_owned()),
+            workspace: snapshot.show(workspace.root()),
+        }
+    }
+}
+
+impl GraphReport {
+    fn new(snapshot: &Snapshot, workspaces: &[Workspace]) -> Self {
+        let mut graph = Self {
+            version: VERSION,
+            tokenizer: workspaces[0].tokenizer(),
+            ..Self::default()
+        };
+        for workspace in workspaces {
+            graph.add(snapshot, workspace);
+        }
+        graph
+    }
+
+    fn add(&mut self, snapshot: &Snapshot, workspace: &Workspace) {
+        self.workspaces.push(WorkspaceNode {
+            path: snapshot.show(workspace.root()),
+            name: path::name(workspace.root()).to_owned(),
+            topology: workspace.layout.topology(),
+            whole: whole_workspace(workspace),
+            drafts: drafts(snapshot, workspace),
+        });
+        for (stage, standing) in workspace.stages().iter().zip(&Status::of(workspace).stages) {
+            self.stages.push(StageNode {
+                unit: UnitNode::new(snapshot, workspace, &Unit::Stage(stage.clone())),
+                standing: Standing::new(workspace, standing, |file| snapshot.show(file)),
+                group: snapshot.show(stage.group()),
+                ordered: stage.numbered().is_some(),
+            });
+            let contract = workspace.contract_of(stage);
+            for input in contract.into_iter().flat_map(|contract| contract.inputs()) {
+                if input.to.is_sound() {
+                    self.add_edges(workspace, stage, input, &snapshot.folder);
+                }
+            }
+        }
+        for unit in workspace.units() {
+            match unit {
+                Unit::Room(_) => self.rooms.push(UnitNode::new(snapshot, workspace, &unit)),
+                Unit::Task(_) => self.tasks.push(UnitNode::new(snapshot, workspace, &unit)),
+                Unit::Stage(_) => {}
+            }
+        }
+        let options = Options {
+            hints: true,
+            ..Options::default()
+        };
+        for finding in &rules::check(workspace, &options).findings {
+            self.findings.push(Record::new(finding, &snapshot.folder));
+        }
+    }
+
+    /// An edge to `reader` from the stage that writes an input, or else from each of the input's files.
+    fn add_edges(&mut self, workspace: &Workspace, reader: &Stage, input: Link, base: &Path) {
+        let edge = |from: &Path, kind, label| Edge {
+            from: path::relative(base, from),
+            to: path::relative(base, &reader.folder),
+            kind,
+            label,
+        };
+        if let Some(writer) = workspace.outputs.producer_of(&input.to.path) {
+            if writer != *reader {
+                let label = workspace.in_its_run(input.reference.name());
+                self.edges.insert(edge(&writer.folder, "handoff", label));
+            }
+            return;
+        }
+        let files = expand_in_run(workspace, input.to).files;
+        if files.is_empty() && input.to.state != State::Pattern {
+            self.edges
+                .insert(edge(&input.to.path, "reference", String::new()));
+        }
+        for file in &files {
+            self.edges.insert(edge(file, "reference", String::new()));
+        }
+    }
+
+    fn html(&self) -> String {
+        // Without `<`, nothing that a person wrote can close the element that holds the data.
+        let data = serde_json::to_string(self)
+            .expect("reports have only strings as keys")
+            .replace('<', "\\u003c");
+        let (before, after) = PAGE
+            .split_once("/*DATA*/")
+            .expect("the page has a place for its data");
+        [before, after]
+            .map(|part| {
+                part.replace("/*STYLE*/", STYLE)
+                    .replace("/*SCRIPT*/", SCRIPT)
+            })
+            .join(&data)
+    }
+
+    fn mermaid(&self) -> String {
+        let mut chart = "flowchart LR\n".to_owned();
+        let mut nodes: BTreeMap<String, String> = BTreeMap::new();
+        for (at, workspace) in self.workspaces.iter().enumerate() {
+            let _ = writeln!(
+                chart,
+                "  subgraph w{at}[\"{}\"]",
+                mermaid_text(&workspace.name)
+            );
+            for stage in self
+                .stages
+                .iter()
+                .filter(|stage| stage.unit.workspace == workspace.path)
+            {
+                let (id, cost) = (format!("s{}", nodes.len()), &stage.unit.cost);
+                let (name, total) = (mermaid_text(&cost.name), words::count(cost.total, "token"));
+                let state = stage.standing.state.name();
+                let _ = writeln!(chart, "    {id}[\"{name}<br/>{total} · {state}\"]");
+                nodes.insert(cost.path.clone(), id);
+            }
+            chart += "  end\n";
+        }
+        for edge in &self.edges {
+            if !nodes.contains_key(&edge.from) {
+                let _ = writeln!(
+                    chart,
+                    "  r{}([\"{}\"])",
+                    nodes.len(),
+                    mermaid_text(&edge.from)
+                );
+                nodes.insert(edge.from.clone(), format!("r{}", nodes.len()));
+            }
+            let arrow = if edge.label.is_empty() {
+                "-.->".to_owned()
+            } else {
+                format!("-->|\"{}\"|", mermaid_text(&edge.label))
+            };
+            let _ = writeln!(chart, "  {} {arrow} {}", nodes[&edge.from], nodes[&edge.to]);
+        }
+        chart
+    }
+}
+
+/// Anything that Mermaid could take for syntax or markup becomes its entity code.
+fn mermaid_text(text: &str) -> String {
+    let escape = |c: char| {
+        if c.is_alphanumeric() || " -_./".contains(c) {
+            c.to_string()
+        } else {
+            format!("#{};", u32::from(c))
+        }
+    };
+    words::one_line(text).chars().map(escape).collect()
+}
