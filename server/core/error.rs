@@ -1,6 +1,6 @@
 //! The one error: why something asked for cannot be done, in words for the person who asked.
 
-/// What a caller may want to react to. Nobody matches on a message.
+/// Why something was refused, for a program to react to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum ErrorKind {

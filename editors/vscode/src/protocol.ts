@@ -1,133 +1,353 @@
-// The server's own commands and their shapes, as docs/protocol.md gives them.
+// The server's own commands and messages. Generated from the Rust types by `INSTA_UPDATE=always cargo test generated`.
 
-export type State = "waiting" | "ready" | "complete" | "stale";
-
-/** What stages, rooms and tasks have in common. */
-export interface Costed {
-  uri: string;
-  name: string;
-  tokens: number;
-  budget: number;
-}
-
-/** Where a stage stands in one run. */
-export interface Standing {
-  uri: string;
-  state: State;
-  reason: string | null;
-  step: string | null;
-  review: "due" | "approved" | null;
-  lacking: string[];
-  recorded: boolean;
-  outputs: string[];
-}
-
-export interface Stage extends Costed, Standing {
-  contract: string;
-  ordered: boolean;
-}
-
-export interface Run {
-  /** Null in a workspace whose paths have no blanks. */
-  name: string | null;
-  next: string;
-  /** In the order of the workspace's stages. Among many runs, none has tokens of its own. */
-  stages: (Standing & { inRun?: boolean; tokens?: number })[];
-}
-
-export interface Room extends Costed {
-  contract: string;
-}
-
-/** A row of a routing or load table. Its `uri` is the file that holds the row. */
-export interface Task extends Costed {
-  /** Counted from 0. */
-  line: number;
-  /** The room's folder, or null for a row of the workspace's map or router. */
-  room: string | null;
-}
-
-export interface Workspace {
-  uri: string;
-  name: string;
-  stages: Stage[];
-  rooms: Room[];
-  tasks: Task[];
-  runs: Run[];
-  /** The records and outputs that were passed over, as sentences. */
-  problems: string[];
-  /** How many set-up questions are left. */
-  unanswered: number;
-}
-
-/** Names a stage or a room by any file in it, and a task by its file and line. */
-export interface Place {
-  uri: string;
-  line?: number;
-  run?: string;
-}
-
-export interface Change {
-  applied: boolean;
-  open: string | null;
-  notes: string[];
+export interface AddRoom {
+  /** `new-room` if there is none */
+  name?: string | null;
+  /** The map or router that gets its route. With any other path, the first that has tasks does */
+  uri?: string;
 }
 
 export interface AddStage {
-  uri: string;
-  name?: string;
+  /** Put it before that stage instead */
   before?: boolean;
+  /** `new-stage` if there is none */
+  name?: string | null;
+  /** Point the next stage at the new stage's output */
   rewire?: boolean;
+  /** The stage that it follows. With a workspace, or a file in no stage, it goes last */
+  uri?: string | null;
+}
+
+export interface Adopt {
+  /** A section that stays in the map, however long. There may be several */
+  keep?: string[];
+  /** The map, or its folder */
+  uri?: string;
+}
+
+/** A code action that cannot be sent as an edit. */
+export interface ApplyAction {
+  /** The range that the action was offered for */
+  range?: unknown;
+  title: string;
+  uri: string;
+}
+
+export interface Approve {
+  /** One run: the value of a blank such as [client] in the contracts' paths */
+  run?: string | null;
+  /** The path, name or number of a stage, or one of its outputs, which also names the run */
+  uri: string;
+}
+
+/** The result of every command that changes something. */
+export interface Changed {
+  /** False after a dry run, and if the person cancelled */
+  applied: boolean;
+  /** Whether the stage after a new one could be made to read it */
+  canRewire: boolean;
+  /** After a dry run, the change as a unified diff */
+  diff: string | null;
+  /** What the person should know, or do by hand */
+  notes: string[];
+  /** The file to show */
+  open: string | null;
+}
+
+export interface ContextReport {
+  /** What the contract names and the text lacks, each with the reason */
+  leftOut: string[];
+  /** What to know of some parts of the text */
+  notes: string[];
+  /** What is read only when the work calls for it, each with the reason */
+  onDemand: string[];
+  /** The run that the text is of */
+  run: string | null;
+  text: string;
+  /** Why the stage should not run yet */
+  warning: string | null;
+  /** Why that run was taken, if there was a choice and none was named */
+  whyThisRun: string | null;
+}
+
+/** A folder of workspaces or a workspace gives each unit's total. One stage, room or task gives its every item. */
+export type Cost = Selection;
+
+/** Tells a plugin what the server has written. */
+export interface DidWrite {
+  canUndo: boolean;
+  deleted: string[];
+  /** Those that were rewritten or created */
+  files: string[];
+  moves: Moved[];
+  notes: string[];
+  title: string;
+  /** After an undo, the title of the change that it took back */
+  undone: string | null;
+}
+
+export interface Done {
+  /** The agent has written the outputs again, so keep new copies of them */
+  rerun?: boolean;
+  /** One run: the value of a blank such as [client] in the contracts' paths */
+  run?: string | null;
+  /** The path, name or number of a stage, or one of its outputs, which also names the run */
+  uri: string;
+}
+
+export interface Edits {
+  /** A workspace, or a folder of workspaces */
+  uri?: string;
+}
+
+/** What a caller may want to react to. Nobody matches on a message. */
+export type ErrorKind = "badArgument" | "noWorkspace" | "notFound" | "ambiguous" | "badSettings" | "needsForce" | "changedSince" | "refused";
+
+export interface Graph {
+  /** One run: the value of a blank such as [client] in the contracts' paths */
+  run?: string | null;
+  /** A workspace, or a folder of workspaces */
+  uri?: string;
+}
+
+export interface MoveSection {
+  /** A line of the section, counted from 0 */
+  line: number;
+  /** The new file, from the workspace's folder. With none, it is named after the heading */
+  name?: string | null;
+  /** What a code action proposes for `name`. It is for a prompt, and changes nothing */
+  suggestedName?: string | null;
+  uri: string;
+}
+
+export interface MoveStage {
+  /** The stage that it should follow */
+  after?: string | null;
+  /** Move it even if a reference would then point backward */
+  force?: boolean;
+  uri: string;
+}
+
+export interface Moved {
+  from: string;
+  to: string;
+}
+
+export interface OpenQuestion {
+  /** Where it stands */
+  files: string[];
+  /** Whether it is a block, which stays for yes and goes for no */
+  isYesOrNo: boolean;
+  /** The placeholder's */
+  name: string;
+  question: string;
+}
+
+export interface Overview {
+  workspaces: Workspace[];
+}
+
+export interface Place {
+  /** A file or folder. With none, every workspace is meant */
+  uri?: string;
+}
+
+export interface RemoveStage {
+  /** Point the stages that read from it at what it read */
+  rewire?: boolean;
+  uri: string;
+}
+
+export interface RenameStage {
+  /** Without a number */
+  name: string;
+  uri: string;
+}
+
+export interface Rewire {
+  /** The stage whose output the next one should read */
+  uri: string;
+}
+
+/** What stages, rooms and tasks have in common. */
+export interface Room {
+  budget: number;
+  contract: string;
+  name: string;
+  tokens: number;
+  /** Its folder, or the file that holds a task's row */
+  uri: string;
+}
+
+export interface Run {
+  /** Null where the paths have no blank */
+  name: string | null;
+  /** The next step, or why there is none */
+  next: string;
+  /** In the order of the workspace's stages */
+  stages: StageInRun[];
+}
+
+export interface Section {
+  /** Why it would stay */
+  reason: string | null;
+  title: string;
+  /** The file that it would move to */
+  to: string | null;
+  tokens: number;
 }
 
 export interface Sections {
   map: string;
-  /** `to` is the file that a section would move to; `reason` says why one stays. */
-  sections: { title: string; tokens: number; to: string | null; reason: string | null }[];
+  sections: Section[];
 }
 
-export interface Question {
+/** Names a stage, a room or a task, and perhaps a run. */
+export interface Selection {
+  /** The line of a task's row in the file, counted from 0 */
+  line?: number | null;
+  /** One run: the value of a blank such as [client] in the contracts' paths */
+  run?: string | null;
+  /** A row of a routing or load table, by any clear part of its first cell */
+  task?: string | null;
+  /** A stage or a room (its path, name or number), or an output, which also names its run */
+  uri?: string;
+}
+
+export interface SetUp {
+  /** Each placeholder's value by its name; `yes` or `no` for a block */
+  answers?: Record<string, string>;
+  uri?: string;
+}
+
+/** What stages, rooms and tasks have in common. */
+export interface Stage {
+  budget: number;
+  contract: string;
+  /** What it promised and has not written, once it has written something */
+  lacking: string[];
   name: string;
-  question: string | null;
-  isYesOrNo: boolean;
-  files: string[];
+  /** Whether it has a number */
+  ordered: boolean;
+  outputs: string[];
+  /** Why it is waiting or stale */
+  reason: string | null;
+  /** Whether a record decides if it is stale */
+  recorded: boolean;
+  /** Null if it has no gate, or nothing to review */
+  review: string | null;
+  state: string;
+  /** What to do about it */
+  step: string | null;
+  tokens: number;
+  /** Its folder, or the file that holds a task's row */
+  uri: string;
 }
 
+/** Where a stage stands. */
+export interface StageInRun {
+  /** Whether the run goes through it */
+  inRun: boolean;
+  /** What it promised and has not written, once it has written something */
+  lacking: string[];
+  outputs: string[];
+  /** Why it is waiting or stale */
+  reason: string | null;
+  /** Whether a record decides if it is stale */
+  recorded: boolean;
+  /** Null if it has no gate, or nothing to review */
+  review: string | null;
+  state: string;
+  /** What to do about it */
+  step: string | null;
+  /** The run's own, if there are at most 20 runs */
+  tokens?: number | null;
+  uri: string;
+}
+
+export interface Status {
+  /** One run: the value of a blank such as [client] in the contracts' paths */
+  run?: string | null;
+  /** A workspace, or a folder of workspaces */
+  uri?: string;
+}
+
+/** What stages, rooms and tasks have in common. */
+export interface Task {
+  budget: number;
+  /** Counted from 0 */
+  line: number;
+  name: string;
+  /** Null for a row of the workspace's map or router */
+  room: string | null;
+  tokens: number;
+  /** Its folder, or the file that holds a task's row */
+  uri: string;
+}
+
+export interface Trace {
+  /** One line of it, counted from 0 */
+  line?: number | null;
+  /** An output of a stage */
+  uri?: string;
+}
+
+export interface Undo {
+  /** Complete a change that was left half made, in place of undoing it */
+  finish?: boolean;
+  /** Keep the latest change for good, so that the one before it is next to undo */
+  forget?: boolean;
+  /** Refuse if the latest change has another title, so that a button on an old notice undoes no later change */
+  title?: string | null;
+  /** A folder of the project */
+  uri?: string;
+}
+
+/** Asks a plugin to save what is unsaved where the server is about to write. */
 export interface WillWrite {
+  /** The moves that the editor itself makes, and takes back if the person declines */
+  editorMoves: Moved[];
   title: string;
+  /** Files and folders */
   uris: string[];
-  editorMoves?: { from: string; to: string }[];
 }
 
-export interface DidWrite {
-  title: string;
-  moves: { from: string; to: string }[];
-  files: string[];
-  deleted: string[];
-  notes: string[];
-  canUndo: boolean;
-  undone: string | null;
+export interface Workspace {
+  name: string;
+  /** The records and outputs that were passed over, as sentences */
+  problems: string[];
+  rooms: Room[];
+  runs: Run[];
+  /** Each over all of its runs */
+  stages: Stage[];
+  tasks: Task[];
+  /** How many questions set-up has left */
+  unanswered: number;
+  uri: string;
 }
 
 export interface Commands {
-  "icm.stages": { argument: { uri?: string }; result: { workspaces: Workspace[] } };
-  "icm.cost": { argument: Place; result: string };
-  "icm.context": { argument: Place; result: { text: string; leftOut: string[]; onDemand: string[]; run: string | null; warning: string | null } };
-  "icm.graph": { argument: { uri?: string }; result: string };
-  "icm.addStage": { argument: AddStage; result: Change & { canRewire?: boolean } };
-  "icm.rewire": { argument: { uri: string }; result: Change };
-  "icm.addRoom": { argument: { uri: string; name: string }; result: Change };
-  "icm.renameStage": { argument: { uri: string; name: string }; result: Change };
-  "icm.moveStage": { argument: { uri: string; after?: string; force?: boolean }; result: Change };
-  "icm.removeStage": { argument: { uri: string; rewire: boolean }; result: Change };
-  "icm.moveSection": { argument: { uri: string; line: number; name: string }; result: Change };
-  "icm.sections": { argument: { uri: string }; result: Sections };
-  "icm.adopt": { argument: { uri: string; keep: string[] }; result: Change };
-  "icm.questions": { argument: { uri: string }; result: Question[] };
-  "icm.setup": { argument: { uri: string; answers: Record<string, string> }; result: Change };
-  "icm.undo": { argument: { uri?: string; title?: string; forget?: boolean }; result: Change };
-  "icm.approve": { argument: Place; result: Change };
-  "icm.done": { argument: Place; result: Change };
-  "icm.trace": { argument: Place; result: string };
-  "icm.edits": { argument: { uri: string }; result: string };
+  "icm.stages": { argument: Place; result: Overview };
+  "icm.status": { argument: Status; result: string };
+  "icm.cost": { argument: Cost; result: string };
+  "icm.trace": { argument: Trace; result: string };
+  "icm.edits": { argument: Edits; result: string };
+  "icm.context": { argument: Selection; result: ContextReport };
+  "icm.graph": { argument: Graph; result: string };
+  "icm.showCost": { argument: Cost; result: null };
+  "icm.sections": { argument: Adopt; result: Sections };
+  "icm.questions": { argument: SetUp; result: OpenQuestion[] };
+  "icm.addStage": { argument: AddStage & { dryRun?: boolean }; result: Changed };
+  "icm.renameStage": { argument: RenameStage & { dryRun?: boolean }; result: Changed };
+  "icm.moveStage": { argument: MoveStage & { dryRun?: boolean }; result: Changed };
+  "icm.removeStage": { argument: RemoveStage & { dryRun?: boolean }; result: Changed };
+  "icm.rewire": { argument: Rewire & { dryRun?: boolean }; result: Changed };
+  "icm.addRoom": { argument: AddRoom & { dryRun?: boolean }; result: Changed };
+  "icm.moveSection": { argument: MoveSection & { dryRun?: boolean }; result: Changed };
+  "icm.adopt": { argument: Adopt & { dryRun?: boolean }; result: Changed };
+  "icm.setup": { argument: SetUp & { dryRun?: boolean }; result: Changed };
+  "icm.done": { argument: Done & { dryRun?: boolean }; result: Changed };
+  "icm.approve": { argument: Approve & { dryRun?: boolean }; result: Changed };
+  "icm.applyAction": { argument: ApplyAction & { dryRun?: boolean }; result: Changed };
+  "icm.undo": { argument: Undo & { dryRun?: boolean }; result: Changed };
 }

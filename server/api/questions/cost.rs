@@ -11,7 +11,6 @@ use icm_core::tokens::Tokenizer;
 use icm_core::words::{count, thousands};
 use icm_core::workspace::{Layer, Unit, Workspace};
 
-/// A folder of workspaces or a workspace gives each unit's total. One stage, room or task gives its every item.
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Cost {

@@ -31,13 +31,13 @@ struct RepeatedEdit {
     stage: String,
     removed: String,
     added: String,
-    places: Vec<Place>,
+    places: Vec<EditedLine>,
     /// Where one change would do
     reference: Reference,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Place {
+struct EditedLine {
     run: String,
     path: String,
     line: usize,
@@ -61,7 +61,7 @@ fn describe(snapshot: &Snapshot, habit: Habit) -> RepeatedEdit {
         removed: habit.removed,
         added: habit.added,
         places: places
-            .map(|(run, file, line)| Place {
+            .map(|(run, file, line)| EditedLine {
                 run,
                 path: snapshot.show(&file),
                 line,

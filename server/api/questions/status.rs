@@ -35,7 +35,6 @@ pub struct StatusReport {
     problems: Vec<String>,
 }
 
-/// Where a stage stands.
 #[derive(Serialize, JsonSchema)]
 pub struct Standing {
     #[schemars(with = "String")]

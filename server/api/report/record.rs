@@ -13,8 +13,12 @@ use icm_core::{path, words};
 /// How much of a long line a snippet shows on each side of the finding, in bytes.
 const AROUND: usize = 200;
 
-/// A finding that no longer needs its file. Lines and columns count from 1, in characters, and the end is exclusive.
+/// A finding that no longer needs its file.
 #[derive(Serialize, JsonSchema)]
+#[schemars(
+    rename = "Finding",
+    description = "Columns count characters, and the end is exclusive."
+)]
 pub struct Record {
     pub rule: &'static str,
     pub severity: Level,

@@ -91,7 +91,7 @@ pub struct Command {
     pub only_reads: bool,
     run: Box<Run>,
     /// Those of its argument and its result, from which the plugins' types and the manual are generated.
-    #[allow(dead_code)]
+    #[cfg_attr(not(test), expect(dead_code))]
     pub schemas: [fn(&mut SchemaGenerator) -> Schema; 2],
 }
 

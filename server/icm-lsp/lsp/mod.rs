@@ -13,6 +13,8 @@ mod conversation;
 mod convert;
 mod diagnosis;
 mod documents;
+#[cfg(test)]
+mod generated_tests;
 mod ledger;
 mod outbox;
 mod overview;

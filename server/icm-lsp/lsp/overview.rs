@@ -35,7 +35,6 @@ struct Workspace {
     unanswered: usize,
 }
 
-/// What stages, rooms and tasks have in common.
 #[derive(Serialize, JsonSchema)]
 struct Costed {
     /// Its folder, or the file that holds a task's row
