@@ -13,6 +13,8 @@ pub mod text;
 
 pub mod path;
 
+pub mod disk;
+
 pub mod tokens;
 
 pub mod config;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::SystemTime;
 use std::{fs, io};
 
+use crate::disk::Disk;
 use crate::limits;
 use crate::model::Document;
 use crate::text::Encoding;
@@ -30,24 +31,19 @@ impl From<io::Error> for Unreadable {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
+            io::ErrorKind::IsADirectory => Self::Special,
             _ => Self::Failed(error.to_string()),
         }
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<Document, Unreadable> {
-    // Opening a named pipe would wait for ever, so look first.
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(Unreadable::Special);
-    }
-    if metadata.len() > limits::FILE_BYTES {
+pub(super) fn read(disk: &dyn Disk, path: &Path) -> Result<Document, Unreadable> {
+    let (file, length) = disk.open(path)?;
+    if length > limits::FILE_BYTES {
         return Err(Unreadable::TooLarge);
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    fs::File::open(path)?
-        .take(limits::FILE_BYTES + 1)
-        .read_to_end(&mut bytes)?;
+    let mut bytes = Vec::with_capacity(length as usize + 1);
+    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(Unreadable::TooLarge);
     }

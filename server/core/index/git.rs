@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{Change, Index, Listing, file};
+use crate::disk::Disk;
 use crate::path::{self, Within};
 
 pub(super) const GITIGNORE: &str = ".gitignore";
@@ -37,7 +38,8 @@ impl Index {
         }
         let file = listing.folder.join(GITIGNORE);
         let known = self.shared.gitignores.entry(file.clone());
-        let rules = known.or_insert_with(|| read_rules(&file, &listing.folder));
+        let rules =
+            known.or_insert_with(|| read_rules(self.disk(), &file, &listing.folder, false).into());
         Some(rules.clone())
     }
 
@@ -46,7 +48,9 @@ impl Index {
             return None;
         }
         let read = || {
-            let info = common_folder(&listing.folder).join("info");
+            let info = GitFolders::of(self.disk(), &listing.folder)
+                .common
+                .join("info");
             // For a missing folder, the one above would be watched, and git keeps that busy.
             if let Some(watcher) = self.watcher()
                 && info.is_dir()
@@ -54,7 +58,7 @@ impl Index {
                 watcher.watch(&info);
             }
             let file = info.join("exclude");
-            let rules = read_rules(&file, &listing.folder);
+            let rules = read_rules(self.disk(), &file, &listing.folder, false).into();
             Exclude { file, rules }
         };
         let known = self.shared.excludes.entry(listing.folder.clone());
@@ -81,30 +85,56 @@ impl Index {
     }
 }
 
-/// Where git keeps what a repository's worktrees share. In a worktree or a submodule, `.git` is a file that names a
-/// folder elsewhere.
-fn common_folder(top: &Path) -> PathBuf {
-    let named_in = |file: &Path, prefix: &str| {
-        let document = file::read(file).ok()?;
-        let named = document.text.strip_prefix(prefix)?.trim();
-        path::canonical(path::parent(file).join(named)).ok()
-    };
-    let git = top.join(".git");
-    let own = named_in(&git, "gitdir:").unwrap_or(git);
-    named_in(&own.join("commondir"), "").unwrap_or(own)
+/// Where git keeps its own files. In a worktree or a submodule, `.git` is a file that names a folder elsewhere.
+pub(super) struct GitFolders {
+    pub own: PathBuf,
+    /// What a repository's worktrees share.
+    pub common: PathBuf,
+}
+
+impl GitFolders {
+    pub fn of(disk: &dyn Disk, top: &Path) -> Self {
+        let named_in = |file: &Path, prefix: &str| {
+            let document = file::read(disk, file).ok()?;
+            let named = document.text.strip_prefix(prefix)?.trim();
+            disk.real(&path::parent(file).join(named)).ok()
+        };
+        let git = top.join(".git");
+        let own = named_in(&git, "gitdir:").unwrap_or(git);
+        let common = named_in(&own.join("commondir"), "").unwrap_or_else(|| own.clone());
+        Self { own, common }
+    }
+}
+
+/// The last value of a setting in a file of git's settings, for a name that only one section has.
+pub(super) fn setting(disk: &dyn Disk, config: &Path, name: &str) -> Option<String> {
+    let document = file::read(disk, config).ok()?;
+    let mut pairs = document
+        .text
+        .lines()
+        .filter_map(|line| line.split_once('='));
+    let (_, value) = pairs.rfind(|(key, _)| key.trim().eq_ignore_ascii_case(name))?;
+    Some(value.trim().trim_matches('"').to_owned())
 }
 
 /// The rules of an ignore file, for the paths under `folder`.
-fn read_rules(file: &Path, folder: &Path) -> Arc<Gitignore> {
+pub(super) fn read_rules(
+    disk: &dyn Disk,
+    file: &Path,
+    folder: &Path,
+    is_any_case: bool,
+) -> Gitignore {
     let mut builder = GitignoreBuilder::new(folder);
     builder.allow_unclosed_class(false);
-    if let Ok(document) = file::read(file) {
+    // This never fails.
+    let _ = builder.case_insensitive(is_any_case);
+    if let Ok(document) = file::read(disk, file) {
         for line in document.text.lines() {
             // git skips a line that it cannot read, too.
             let _ = builder.add_line(None, &with_plain_braces(line));
         }
     }
-    Arc::new(builder.build().unwrap_or_else(|_| Gitignore::empty()))
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
 }
 
 /// To git a brace is a plain character, and to the library `{a,b}` is a choice.

@@ -1,9 +1,10 @@
 //! The names in one folder. Looking names up here, not on the disk, makes letter case count on every system.
 
-use std::fs;
+use std::fs::FileType;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use crate::disk::Disk;
 use crate::path;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,10 +27,13 @@ pub struct Listing {
 
 impl Listing {
     /// Lists a folder, with the `unsaved` files that an editor is about to put under it.
-    pub(super) fn read(folder: &Path, unsaved: &[PathBuf]) -> Self {
-        let (mut entries, failure): (Vec<Entry>, _) = match fs::read_dir(folder) {
+    pub(super) fn read(disk: &dyn Disk, folder: &Path, unsaved: &[PathBuf]) -> Self {
+        let (mut entries, failure): (Vec<Entry>, _) = match disk.list(folder) {
             Ok(found) => (
-                found.flatten().filter_map(|found| entry(&found)).collect(),
+                found
+                    .iter()
+                    .filter_map(|(path, kind)| entry(disk, path, *kind))
+                    .collect(),
                 None,
             ),
             Err(error)
@@ -109,16 +113,19 @@ impl Listing {
 }
 
 /// A link that leads nowhere is left out, like a name that no markdown file could spell.
-fn entry(found: &fs::DirEntry) -> Option<Entry> {
-    let kind = found.file_type().ok()?;
+fn entry(disk: &dyn Disk, path: &Path, kind: FileType) -> Option<Entry> {
     let link = if kind.is_symlink() {
-        Some(path::canonical(found.path()).ok()?.into_boxed_path())
+        Some(disk.real(path).ok()?.into_boxed_path())
     } else {
         None
     };
-    let is_folder = link.as_deref().map_or(kind.is_dir(), Path::is_dir);
+    let is_folder = link
+        .as_deref()
+        .map_or(kind.is_dir(), |real| disk.is_folder(real));
     Some(Entry {
-        name: found.file_name().into_string().ok()?.into(),
+        name: Some(path::name(path))
+            .filter(|name| !name.is_empty())?
+            .into(),
         is_folder,
         link,
     })

@@ -9,7 +9,9 @@ mod file;
 mod git;
 mod listing;
 mod meanings;
+mod privacy;
 mod refresh;
+mod tracked;
 mod walk;
 mod watch;
 
@@ -22,11 +24,14 @@ use rustc_hash::FxHashMap;
 
 pub use file::{Unreadable, modified};
 pub use listing::{Entry, Listing};
+pub use privacy::Privacy;
 pub use refresh::Change;
+pub use tracked::tracked_among;
 pub use walk::Filter;
 pub use watch::{Sighting, Watcher};
 
 use crate::config::{self, Config};
+use crate::disk::{Disk, System};
 use crate::model::Document;
 use crate::path;
 use crate::tokens::Tokenizer;
@@ -53,6 +58,8 @@ pub struct Index {
 /// reached two ways is one document.
 #[derive(Default)]
 struct Shared {
+    /// In place of the real one, for a test.
+    disk: Option<Arc<dyn Disk>>,
     listings: ByPath<Arc<Listing>>,
     documents: ByPath<Loaded>,
     meanings: ByPath<Vec<meanings::Cached>>,
@@ -70,6 +77,23 @@ impl Index {
         let index = Self::default();
         index.set_overrides(overrides);
         Arc::new(index)
+    }
+
+    #[cfg(test)]
+    pub fn on(disk: Arc<dyn Disk>) -> Arc<Self> {
+        let shared = Arc::new(Shared {
+            disk: Some(disk),
+            ..Shared::default()
+        });
+        Arc::new(Self {
+            shared,
+            ..Self::default()
+        })
+    }
+
+    /// The disk itself, past every cache.
+    pub fn disk(&self) -> &dyn Disk {
+        self.shared.disk.as_deref().unwrap_or(&System)
     }
 
     /// From now on, watches each folder just before it is first listed, so that no change falls in between.
@@ -111,7 +135,7 @@ impl Index {
         let unsaved = self.unsaved_files();
         let read = || {
             self.watcher().inspect(|watcher| watcher.watch(&real));
-            Arc::new(Listing::read(&real, &unsaved))
+            Arc::new(Listing::read(self.disk(), &real, &unsaved))
         };
         self.shared
             .listings
@@ -132,9 +156,12 @@ impl Index {
         match self.known_listing(folder) {
             Some(listing) => match listing.get(path::name(path)) {
                 Some(entry) => listing.real_path_of(entry),
-                None => path::canonical(path).unwrap_or_else(|_| path.to_owned()),
+                None => self.disk().real(path).unwrap_or_else(|_| path.to_owned()),
             },
-            None => path::canonical(path).unwrap_or_else(|_| self.real(folder).join(name)),
+            None => self
+                .disk()
+                .real(path)
+                .unwrap_or_else(|_| self.real(folder).join(name)),
         }
     }
 
@@ -165,14 +192,14 @@ impl Index {
                 .shared
                 .documents
                 .entry(real.clone())
-                .or_insert_with(|| file::read(&real).map(Arc::new))
+                .or_insert_with(|| file::read(self.disk(), &real).map(Arc::new))
                 .clone(),
         }
     }
 
     /// A file as it is on the disk now, past every cache.
     pub fn read_afresh(file: &Path) -> Result<Document, Unreadable> {
-        file::read(file)
+        file::read(&System, file)
     }
 
     /// Forgets a file's text to save memory. It is read again when it is next wanted.
@@ -201,7 +228,7 @@ impl Index {
         let read = || match self
             .buffer(&file)
             .map(buffer::within_limits)
-            .unwrap_or_else(|| file::read(&file).map(Arc::new))
+            .unwrap_or_else(|| file::read(self.disk(), &file).map(Arc::new))
         {
             Ok(document) => Config::parse(&file, &document.text),
             Err(unreadable) => {
