@@ -93,6 +93,7 @@ impl Snapshot {
     pub fn plan(&self, change: impl Into<Change>) -> Result<Planned> {
         let change = change.into();
         let (plan, project) = change.plan(self)?;
+        plan.check_inside(&project)?;
         Ok(Planned {
             change,
             plan,

@@ -129,7 +129,7 @@ fn update_workspace(
 
 /// An output that moves alone takes its record, its copy and its approval along.
 pub(super) fn move_records(workspace: &Workspace, plan: &mut Plan) {
-    for (from, to) in plan.moves.clone() {
+    for (from, to) in plan.moves.to_vec() {
         let stored = Kind::ALL
             .into_iter()
             .filter(|kind| kind.exists(workspace, &from) && !kind.file_of(&to).exists());

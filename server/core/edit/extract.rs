@@ -7,7 +7,7 @@ use super::exposure;
 use super::moves::check_destination;
 use super::relocate::finish;
 use super::respell::{Respelling, respell};
-use super::{Plan, add_input, citers};
+use super::{Moves, Plan, add_input, citers};
 use crate::error::Result;
 use crate::model::placeholder::{self, Kind};
 use crate::model::slice;
@@ -186,7 +186,7 @@ pub(super) fn cut_out(workspace: &Workspace, source: &Source, cuts: &[Cut], plan
     plan.cut_from = Some(source.path.clone());
     for cut in cuts {
         let mut moved = Plan {
-            moves: vec![(source.path.clone(), cut.to.clone())],
+            moves: Moves::from_iter([(source.path.clone(), cut.to.clone())]),
             ..Plan::default()
         };
         for link in source.links_in(cut.heading.section) {

@@ -1,12 +1,12 @@
 //! What a move affects and cannot safely rewrite: "stage 03 reads this", a script, a symbolic link.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{FileEdit, Plan};
+use crate::disk::Disk;
 use crate::index::Index;
 use crate::index::Unreadable;
 use crate::workspace::search;
@@ -119,7 +119,7 @@ impl<'a> Mentions<'a> {
                 Ok(document) if !is_markdown && !adapter::is_generated(&document.text) => {
                     Arc::new(document)
                 }
-                Err(why) if is_markdown || may_be_text(file, &why) => {
+                Err(why) if is_markdown || may_be_text(workspace.index.disk(), file, &why) => {
                     unsearched.push((file.clone(), why.to_string()));
                     continue;
                 }
@@ -236,12 +236,13 @@ fn first_few(lines: impl Iterator<Item = String>, all: usize) -> String {
 }
 
 /// A film is too large to read too, and names no path.
-fn may_be_text(file: &Path, why: &Unreadable) -> bool {
+fn may_be_text(disk: &dyn Disk, file: &Path, why: &Unreadable) -> bool {
     match why {
         Unreadable::TooLarge => {
             let mut start = [0; 4096];
-            let has_read = File::open(file)
-                .and_then(|mut file| file.read_exact(&mut start))
+            let has_read = disk
+                .open(file)
+                .and_then(|(mut file, _)| file.read_exact(&mut start))
                 .is_ok();
             has_read && !start.contains(&0) && !start.starts_with(b"%PDF")
         }

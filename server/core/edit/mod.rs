@@ -4,6 +4,7 @@
 mod adopt;
 mod carry;
 mod citers;
+mod collections;
 mod dialect;
 mod disk;
 mod exposure;
@@ -29,6 +30,7 @@ mod stages;
 mod sync;
 
 pub use adopt::{Proposal, adopt, map_to_adopt, propose, workspace_to_adopt};
+pub use collections::{Edits, Moves};
 pub use dialect::{add_input, add_output, add_part, title_of};
 pub use disk::{Entry, Journal, PRIVATE_FOLDER, Route, Side, Step, Transaction};
 pub use extract::{check_movable, find_section, move_section, place_for_section};

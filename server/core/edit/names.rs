@@ -44,23 +44,9 @@ pub(super) fn check(name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Whether anything is at a path, be it a link that leads nowhere.
-pub(super) fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
 /// On a disk that ignores letter case, each of two such paths seems to be taken by the other.
 pub(super) fn differ_in_case_alone(a: &Path, b: &Path) -> bool {
     a.parent() == b.parent() && path::same_ignoring_case(path::name(a), path::name(b))
-}
-
-/// Whether something has exactly this name.
-pub(super) fn is_listed(path: &Path) -> bool {
-    let mut entries = std::fs::read_dir(path::parent(path))
-        .into_iter()
-        .flatten()
-        .flatten();
-    entries.any(|entry| Some(&*entry.file_name()) == path.file_name())
 }
 
 #[cfg(test)]

@@ -4,7 +4,10 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::names;
+use rustc_hash::FxHashSet;
+
+use super::{Edits, Moves, disk, names};
+use crate::disk::{Disk, System};
 use crate::error::Result;
 use crate::model::Document;
 use crate::path::Within;
@@ -42,9 +45,9 @@ pub struct Plan {
     /// What to say once it is made, where a list of its files would tell a person nothing.
     pub outcome: Option<String>,
     /// Made first, to the files where they are now.
-    pub edits: Vec<FileEdit>,
-    /// Each from and to, meant all at once. [`Plan::move_steps`] puts them in an order.
-    pub moves: Vec<(PathBuf, PathBuf)>,
+    pub edits: Edits,
+    /// Each from and to, meant all at once. [`Moves::steps`] puts them in an order.
+    pub moves: Moves,
     /// Made last. One never replaces a file.
     pub creates: Vec<(PathBuf, String)>,
     /// What the person should know or do by hand.
@@ -119,7 +122,7 @@ impl Plan {
     }
 
     pub fn edit_of(&self, file: &Path) -> Option<&FileEdit> {
-        self.edits.iter().find(|edit| edit.document.path == file)
+        self.edits.of(file)
     }
 
     /// Adds a change. If it overlaps an earlier one that is not the same, [`Plan::check`] fails.
@@ -128,18 +131,7 @@ impl Plan {
         if document.text[span] == change.1 {
             return;
         }
-        let at = self
-            .edits
-            .iter()
-            .rposition(|edit| edit.document.path == document.path)
-            .unwrap_or_else(|| {
-                self.edits.push(FileEdit {
-                    document: document.clone(),
-                    changes: Vec::new(),
-                });
-                self.edits.len() - 1
-            });
-        let changes = &mut self.edits[at].changes;
+        let changes = &mut self.edits.of_or_new(document).changes;
         match changes.iter().find(|(other, _)| other.overlaps(span)) {
             None => changes.insert(changes.partition_point(|(other, _)| *other <= span), change),
             Some(other) if *other == change => {}
@@ -149,11 +141,7 @@ impl Plan {
 
     /// Adds a change that is meant to take the place of the earlier ones within it.
     pub fn supersede(&mut self, document: &Arc<Document>, span: Span, text: impl Into<String>) {
-        for edit in self
-            .edits
-            .iter_mut()
-            .filter(|edit| edit.document.path == document.path)
-        {
+        if let Some(edit) = self.edits.of_mut(&document.path) {
             edit.changes
                 .retain(|(other, _)| !(span.covers(*other) && span.overlaps(*other)));
         }
@@ -198,12 +186,12 @@ impl Plan {
     }
 
     pub fn merge(&mut self, other: Self) {
-        for edit in other.edits {
-            edit.changes
-                .into_iter()
-                .for_each(|(span, text)| self.replace(&edit.document, span, text));
+        for edit in &other.edits {
+            for (span, text) in &edit.changes {
+                self.replace(&edit.document, *span, text);
+            }
         }
-        self.moves.extend(other.moves);
+        self.moves.extend(other.moves.iter().cloned());
         self.creates.extend(other.creates);
         self.notes.extend(other.notes);
         self.mentions.extend(other.mentions);
@@ -212,44 +200,43 @@ impl Plan {
 
     /// Where a path is once the moves are made.
     pub fn moved(&self, path: &Path) -> PathBuf {
-        self.moves
-            .iter()
-            .find_map(|(from, to)| path::rebase(path, from, to))
-            .unwrap_or_else(|| path.to_owned())
+        self.moves.moved(path)
     }
 
     /// What is at a path once the moves are made, by the name that it has now.
     pub fn origin(&self, path: &Path) -> Option<PathBuf> {
-        let arrived = self
-            .moves
-            .iter()
-            .find_map(|(from, to)| path::rebase(path, to, from));
-        arrived.or_else(|| {
-            self.moves
-                .iter()
-                .all(|(from, _)| !path.is_within(from))
-                .then(|| path.to_owned())
-        })
+        self.moves.origin(path)
     }
 
-    /// The moves one at a time, so that none lands on a name that is still taken.
-    pub fn move_steps(&self) -> Vec<(PathBuf, PathBuf)> {
-        let (mut pending, mut steps) = (self.moves.clone(), Vec::new());
-        while !pending.is_empty() {
-            match pending
-                .iter()
-                .position(|(_, to)| pending.iter().all(|(from, _)| from != to))
-            {
-                Some(free) => steps.push(pending.remove(free)),
-                None => {
-                    let aside = pending[0]
-                        .0
-                        .with_file_name(format!("{}.moving", path::name(&pending[0].0)));
-                    steps.push((std::mem::replace(&mut pending[0].0, aside.clone()), aside));
-                }
-            }
+    /// Refuses a plan that would write outside the project at `home`, as it would through a link.
+    pub fn check_inside(&self, home: &Path) -> Result<()> {
+        let moved = self
+            .moves
+            .iter()
+            .flat_map(|(from, to)| [from.clone(), to.clone()]);
+        let edited = self.edits.iter().map(|edit| edit.document.path.clone());
+        let created = self
+            .creates
+            .iter()
+            .filter_map(|(file, _)| self.origin(file));
+        let outside = moved
+            .filter(|path| !disk::is_name_inside(&System, home, path))
+            .chain(created.filter(|file| !disk::is_inside(&System, home, file)))
+            // The path of a document has no link in it.
+            .chain(edited.filter(|file| !file.is_within(home)))
+            .next();
+        let Some(path) = outside else { return Ok(()) };
+        let mut above = path.ancestors().take_while(|above| *above != home);
+        match above.find(|above| System.is_link(above)) {
+            Some(link) => refuse!(
+                "`{}` is a link that leads outside the project, so nothing was changed; put a real file or folder in its place",
+                path::relative(home, link)
+            ),
+            None => refuse!(
+                "`{}` is outside the project, so nothing was changed; choose a path inside it",
+                path::relative(home, &path)
+            ),
         }
-        steps
     }
 
     /// Refuses a plan that cannot be made whole and without harm. `base` is the folder that messages name paths from.
@@ -268,25 +255,20 @@ impl Plan {
             .iter()
             .map(|(_, to)| to)
             .chain(self.creates.iter().map(|(file, _)| file));
-        for new in new_paths.flat_map(|new| {
-            new.ancestors()
-                .take_while(|above| above.symlink_metadata().is_err())
-        }) {
+        for new in
+            new_paths.flat_map(|new| new.ancestors().take_while(|above| !System.is_taken(above)))
+        {
             names::check(path::name(new))?;
         }
         self.check_collisions(base)
     }
 
     fn check_collisions(&self, base: &Path) -> Result<()> {
-        let on_disk = |path: &Path| {
-            self.origin(path)
-                .filter(|now| now.symlink_metadata().is_ok())
-        };
+        let on_disk = |path: &Path| self.origin(path).filter(|now| System.is_taken(now));
         let mut targets: Vec<&Path> = Vec::new();
         for (from, to) in &self.moves {
-            let is_vacated = self.moves.iter().any(|(other, _)| other == to);
-            let is_itself = names::differ_in_case_alone(from, to) && !names::is_listed(to);
-            if to.symlink_metadata().is_ok() && !is_vacated && !is_itself {
+            let is_itself = names::differ_in_case_alone(from, to) && !System.is_listed(to);
+            if System.is_taken(to) && !self.moves.vacates(to) && !is_itself {
                 refuse!(
                     "`{}` already exists; choose another name, or move that away first",
                     path::relative(base, to)
@@ -303,8 +285,9 @@ impl Plan {
             }
             targets.push(file);
         }
-        for (at, target) in targets.iter().enumerate() {
-            if targets[..at].contains(target) {
+        let mut seen = FxHashSet::default();
+        for target in targets {
+            if !seen.insert(target) {
                 refuse!(
                     "two things would be named `{}`; rename one of them first",
                     path::relative(base, target)
@@ -313,8 +296,8 @@ impl Plan {
             if let Some(file) = target
                 .ancestors()
                 .skip(1)
-                .filter_map(on_disk)
-                .find(|above| !above.is_dir())
+                .find_map(on_disk)
+                .filter(|above| !System.is_folder(above))
             {
                 refuse!(
                     "`{}` is a file, so nothing can go inside it; choose another folder",

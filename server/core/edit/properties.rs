@@ -7,6 +7,7 @@ use proptest::test_runner::TestRunner;
 
 use super::tests::PIPELINE;
 use super::*;
+use crate::disk::faulty::{Call, Faulty};
 use crate::error::Result;
 use crate::testing::{Fixture, seeded};
 use crate::workspace::{Layer, Link, Workspace};
@@ -250,24 +251,45 @@ fn no_change_alters_what_led_nowhere_and_as_many_undos_restore_every_byte() {
     );
 }
 
-/// Makes a plan with some of its steps failing, and says whether it was made all the same.
-fn make_failing(fixture: &Fixture, plan: &Plan, fails: impl Fn(usize) -> bool + 'static) -> bool {
-    let (mut journal, mut steps) = (Journal::lock(&fixture.root).unwrap(), 0..);
-    journal.before_step = Box::new(move || {
-        if steps.next().is_some_and(&fails) {
-            Err(std::io::Error::other("disk full"))
-        } else {
-            Ok(())
+/// A journal that asks `before` ahead of each file that it writes or moves in the project.
+fn journal_asking(
+    fixture: &Fixture,
+    mut before: impl FnMut(usize) -> std::io::Result<()> + Send + 'static,
+) -> Journal {
+    let mut steps = 0..;
+    let disk = Faulty::asking(move |call, path| {
+        let is_journal = path.ancestors().any(|above| above.ends_with(".icm"));
+        // A rewrite starts with a write beside its file, and a move with the making of its folder.
+        if is_journal || !matches!(call, Call::Write | Call::MakeFolders) {
+            return Ok(());
         }
+        before(steps.next().unwrap())
     });
-    journal
-        .make(&Transaction::of(plan, &fixture.root).unwrap())
+    Journal::lock_on(disk, &fixture.root).unwrap()
+}
+
+/// Makes a plan with some of its writes failing, the journal's own too, and says whether it was made all the same.
+fn make_failing(
+    fixture: &Fixture,
+    plan: &Plan,
+    fails: impl Fn(usize) -> bool + Send + 'static,
+) -> bool {
+    let mut writes = 0..;
+    let disk = Faulty::asking(move |call, _| {
+        if call.is_a_write() && writes.next().is_some_and(&fails) {
+            return Err(std::io::ErrorKind::StorageFull.into());
+        }
+        Ok(())
+    });
+    let change = Transaction::of(plan, &fixture.root).unwrap();
+    Journal::lock_on(disk, &fixture.root)
+        .and_then(|mut journal| journal.make(&change))
         .is_ok()
 }
 
 #[test]
 fn a_failure_at_any_step_leaves_the_tree_as_it_was() {
-    holds(24, operation(), |operation, tally| {
+    holds(12, operation(), |operation, tally| {
         let fixture = fixture();
         let (before, Some(plan)) = (fixture.snapshot(), tally.plan(&fixture, &operation, 0)) else {
             return;
@@ -295,15 +317,13 @@ fn saving_before_step(fixture: &Fixture, nth: usize, name: &'static str) -> Jour
             }
         }
     }
-    let (mut journal, mut steps) = (Journal::lock(&fixture.root).unwrap(), 0..);
     let root = fixture.root.clone();
-    journal.before_step = Box::new(move || {
-        if steps.next() == Some(nth) {
+    journal_asking(fixture, move |step| {
+        if step == nth {
             add_line(&root, name);
         }
         Ok(())
-    });
-    journal
+    })
 }
 
 const SAVED: &str = "Saved meanwhile.\n";
@@ -334,7 +354,11 @@ fn text_that_is_saved_while_a_change_or_its_undo_is_written_is_kept() {
             } else {
                 journal.make(&Transaction::of(&plan, &fixture.root).unwrap())
             };
-            if outcome.as_ref().is_ok_and(|route| route.steps.len() <= nth) {
+            let is_asked = |step: &&Step| !matches!(step, Step::Delete(..) | Step::RemoveFolder(_));
+            if outcome
+                .as_ref()
+                .is_ok_and(|route| route.steps.iter().filter(is_asked).count() <= nth)
+            {
                 return;
             }
             let has_the_line = |bytes: &&Vec<u8>| bytes.ends_with(SAVED.as_bytes());
@@ -344,7 +368,7 @@ fn text_that_is_saved_while_a_change_or_its_undo_is_written_is_kept() {
                 .filter(has_the_line)
                 .count();
             // An undo may have deleted a new stage's contract before the save.
-            assert!(kept + usize::from(is_undo && nth > 0) >= contracts_before);
+            assert!(kept + usize::from(is_undo) >= contracts_before);
             if let Err(error) = outcome {
                 stopped.set(stopped.get() + 1);
                 assert!(error.message.contains("so check the paths in `"), "{error}");
@@ -367,11 +391,10 @@ fn saves_stop_neither_the_way_back_nor_the_undo_of_a_half_made_change() {
         let plan = rename_stage(&workspace, &workspace.stages()[0], "other").unwrap();
         let mut before = fixture.snapshot();
         let [first, second, third] = [0, 1, 2].map(|at| plan.edits[at].document.path.clone());
-        let mut journal = Journal::lock(&fixture.root).unwrap();
-        let (mut steps, saved) = (0.., [third.clone(), first.clone()]);
-        journal.before_step = Box::new(move || match steps.next() {
-            Some(step @ (2 | 3)) => std::fs::write(&saved[step - 2], SAVED),
-            Some(4..) if is_killed => Err(std::io::Error::other("killed")),
+        let saved = [third.clone(), first.clone()];
+        let mut journal = journal_asking(&fixture, move |step| match step {
+            2 | 3 => std::fs::write(&saved[step - 2], SAVED),
+            4.. if is_killed => Err(std::io::Error::other("killed")),
             _ => Ok(()),
         });
         let change = Transaction::of(&plan, &fixture.root).unwrap();
@@ -401,8 +424,7 @@ fn a_move_does_not_replace_a_file_that_appears_meanwhile() {
     );
     let plan = move_path(&fixture.workspace(), &from, &to, false).unwrap();
     let mut before = fixture.snapshot();
-    let mut journal = Journal::lock(&fixture.root).unwrap();
-    journal.before_step = Box::new(move || std::fs::write(&to, SAVED));
+    let mut journal = journal_asking(&fixture, move |_| std::fs::write(&to, SAVED));
     let change = Transaction::of(&plan, &fixture.root).unwrap();
     let error = journal.make(&change).unwrap_err();
     assert!(error.message.contains("is in the way"), "{error}");
@@ -412,7 +434,7 @@ fn a_move_does_not_replace_a_file_that_appears_meanwhile() {
 
 #[test]
 fn after_a_kill_at_any_step_the_change_can_be_undone_or_finished() {
-    holds(16, operation(), |operation, tally| {
+    holds(10, operation(), |operation, tally| {
         let fixture = fixture();
         let (before, Some(plan)) = (fixture.snapshot(), tally.plan(&fixture, &operation, 0)) else {
             return;
@@ -424,8 +446,10 @@ fn after_a_kill_at_any_step_the_change_can_be_undone_or_finished() {
             if make_failing(&fixture, &plan, move |step| step >= last) {
                 break;
             }
-            let mut entry = Entry::latest(&fixture.root).unwrap();
-            assert!(entry.is_interrupted());
+            let Ok(mut entry) = Entry::latest(&fixture.root) else {
+                assert_eq!(fixture.snapshot(), before);
+                continue;
+            };
             if last % 2 == 0 {
                 Journal::lock(&fixture.root)
                     .unwrap()

@@ -24,6 +24,7 @@ pub(super) fn finish(workspace: &Workspace, mut plan: Plan) -> Result<Plan> {
     carry::update_records(workspace, &mut plan);
     mentions::describe(workspace, &mut plan);
     plan.check(workspace.root())?;
+    plan.check_inside(&workspace.project)?;
     Ok(plan)
 }
 
@@ -47,7 +48,7 @@ pub(super) fn fix_paths(
 ) -> Plan {
     moves.retain(|(from, to)| from != to);
     let mut plan = Plan {
-        moves,
+        moves: moves.into_iter().collect(),
         ..Plan::default()
     };
     if plan.moves.is_empty() {

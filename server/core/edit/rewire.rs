@@ -54,9 +54,9 @@ pub(super) fn insert(plan: &mut Plan, reader: &str, handoffs: &[Link], output: &
     let Some((first, rest)) = handoffs.split_first() else {
         return;
     };
-    for edit in repoint(first.source, *first, output).edits {
-        for (span, text) in edit.changes {
-            plan.supersede(&edit.document, span, text);
+    for edit in &repoint(first.source, *first, output).edits {
+        for (span, text) in &edit.changes {
+            plan.supersede(&edit.document, *span, text);
         }
     }
     let mut note = format!(

@@ -139,7 +139,7 @@ impl Session {
         open.sort();
         open.dedup();
         let mut steps = Vec::new();
-        for (from, to) in plan.move_steps() {
+        for (from, to) in plan.moves.steps() {
             steps.push((from.clone(), to.clone()));
             for file in open
                 .iter_mut()

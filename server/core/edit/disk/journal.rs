@@ -1,213 +1,55 @@
-//! The last changes to a project, kept in its `.icm` folder, and the lock that lets one be made at a time.
-//!
-//! Each change is one JSON file, named by its time. While its steps are being taken, a file beside it counts the moves
-//! that are in effect; if that file is found later, the change was interrupted.
+//! The last changes to a project, kept in its `.icm` folder, and the one place that makes and undoes them.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::Arc;
+use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
-
+use super::entry::{CHANGES, Entry, Stored, VERSION, number_of, progress_file};
+use super::lock::Lock;
 use super::private;
+use super::refusal::{Refusal, explain};
 use super::route::{IfChanged, Route, Side};
-use super::step::{self, Step};
+use super::step::{self, STAGED, Step};
 use super::transaction::Transaction;
+use crate::disk::{Disk, System};
 use crate::error::{Error, Result};
-use crate::path::{self, Within};
-use crate::{limits, refuse};
+use crate::{limits, path, refuse};
 
-const CHANGES: &str = ".icm/undo";
-const VERSION: u32 = 1;
-const LONGEST_WAIT: Duration = Duration::from_secs(20);
 /// The save that stopped a change may be followed by others, each of which stops the way back.
 const TRIES_BACK: usize = 5;
 
-/// One change in a journal.
-pub struct Entry {
-    pub change: Transaction,
-    pub file: PathBuf,
-    pub(super) home: PathBuf,
-    /// How many moves were in effect when it was interrupted, if it was.
-    interrupted_at: Option<usize>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    version: u32,
-    /// With paths from the project's folder, so that they hold in a copy of it.
-    change: Transaction,
-}
-
-impl Entry {
-    /// The files of the changes in a project's journal, the latest last.
-    pub fn files(home: &Path) -> Vec<PathBuf> {
-        let entries = fs::read_dir(path::join(home, CHANGES))
-            .into_iter()
-            .flatten()
-            .flatten();
-        let mut files: Vec<PathBuf> = entries
-            .map(|entry| entry.path())
-            .filter(|file| number_of(file).is_some())
-            .collect();
-        files.sort();
-        files
-    }
-
-    /// Of some folders, the one whose journal has the latest change.
-    pub fn latest_home(folders: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
-        let dated = folders
-            .into_iter()
-            .filter_map(|home| Some((number_of(Self::files(&home).last()?)?, home)));
-        dated.max().map(|(_, home)| home)
-    }
-
-    pub fn latest(home: &Path) -> Result<Self> {
-        match Self::files(home).last() {
-            Some(file) => Self::read(home, file),
-            None => refuse!("there is no change to undo"),
-        }
-    }
-
-    pub fn read(home: &Path, file: &Path) -> Result<Self> {
-        let damaged = |why: &str| {
-            Error::new(format!(
-                "the journal's file `{}` {why}; delete it to reach the changes before it",
-                path::relative(home, file)
-            ))
-        };
-        let bytes =
-            fs::read(file).map_err(|error| damaged(&format!("cannot be read ({error})")))?;
-        let Ok(Stored {
-            version: VERSION,
-            mut change,
-        }) = serde_json::from_slice(&bytes)
-        else {
-            return Err(damaged("is damaged, or from a later icm-lsp"));
-        };
-        for path in change.paths_mut() {
-            *path = path::join(home, &path.to_string_lossy());
-            if !may_touch(home, path) {
-                return Err(damaged("names a path outside the project"));
-            }
-        }
-        let progress = fs::read_to_string(progress_file(file)).ok();
-        let interrupted_at = progress.map(|count| count.parse().unwrap_or(0));
-        Ok(Self {
-            change,
-            file: file.to_owned(),
-            home: home.to_owned(),
-            interrupted_at,
-        })
-    }
-
-    /// Whether the latest change of a project is half made.
-    pub fn is_latest_interrupted(home: &Path) -> bool {
-        Self::files(home)
-            .last()
-            .is_some_and(|latest| progress_file(latest).exists())
-    }
-
-    pub fn is_interrupted(&self) -> bool {
-        self.interrupted_at.is_some()
-    }
-
-    /// The steps that would undo it, or finish it.
-    pub fn route(&self, side: Side) -> Result<Route> {
-        let (noted, if_changed) = match self.interrupted_at {
-            Some(moves_made) => (moves_made, IfChanged::Spare),
-            None => (self.change.moves.len(), IfChanged::Refuse),
-        };
-        Route::find(&self.change, side, noted, &self.home, if_changed).map_err(|why| {
-            let verb = if side == Side::Before {
-                "undone"
-            } else {
-                "finished"
-            };
-            Error::new(format!(
-                "{why}, so \"{}\" cannot be {verb}; put that back as it was first",
-                self.change.title
-            ))
-        })
-    }
-}
-
-fn number_of(file: &Path) -> Option<u128> {
-    path::name(file).strip_suffix(".json")?.parse().ok()
-}
-
-fn progress_file(file: &Path) -> PathBuf {
-    file.with_extension("progress")
-}
-
-/// A journal can come with a folder from someone else, so what it names is checked.
-fn may_touch(home: &Path, path: &Path) -> bool {
-    let real_folder = path
-        .ancestors()
-        .skip(1)
-        .find_map(|folder| path::canonical(folder).ok());
-    let is_gits =
-        |folder: &Path| folder.is_within(home) && path::name(folder).eq_ignore_ascii_case(".git");
-    path::normalize(path) == path
-        && real_folder.is_some_and(|real| real.is_within(home) && !real.ancestors().any(is_gits))
-        && !path.ancestors().any(is_gits)
-}
-
 /// A project's journal, locked for as long as this lives.
 pub struct Journal {
+    disk: Arc<dyn Disk>,
     home: PathBuf,
-    _lock: File,
-    /// Asked ahead of each step. Tests fail it, as a full disk or a kill would.
-    pub(in crate::edit) before_step: Box<dyn FnMut() -> io::Result<()>>,
+    _lock: Lock,
 }
 
 impl Journal {
     /// Waits for any change that is under way. Plan only after this, or the plan may rest on half of that change.
     pub fn lock(home: &Path) -> Result<Self> {
+        Self::lock_on(Arc::new(System), home)
+    }
+
+    pub fn lock_on(disk: Arc<dyn Disk>, home: &Path) -> Result<Self> {
         let folder = path::join(home, CHANGES);
         let failed = |error: io::Error| {
             Error::new(format!(
                 "could not write to `{}`, so nothing was changed: {}",
                 folder.display(),
-                step::explain(&error)
+                explain(&error)
             ))
         };
-        let file = folder.join("lock");
-        if [path::parent(&folder), &folder, &file]
-            .iter()
-            .any(|path| path.is_symlink())
-        {
-            return Err(failed(io::Error::other(step::Refusal::Link)));
-        }
-        fs::create_dir_all(&folder).map_err(failed)?;
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .read(true)
-            .open(file)
-            .map_err(failed)?;
-        let started = Instant::now();
-        while let Err(error) = lock.try_lock() {
-            match error {
-                TryLockError::Error(error) => return Err(failed(error)),
-                TryLockError::WouldBlock if started.elapsed() < LONGEST_WAIT => {
-                    std::thread::sleep(Duration::from_millis(10))
-                }
-                TryLockError::WouldBlock => {
-                    refuse!(
-                        "another icm-lsp is still changing this project; try again when it has finished"
-                    )
-                }
-            }
-        }
-        private::prepare(&folder).map_err(failed)?;
-        Ok(Self {
+        private::make_folder(&*disk, &folder).map_err(failed)?;
+        let journal = Self {
+            _lock: Lock::take(&disk, &folder).map_err(failed)?,
+            disk,
             home: home.to_owned(),
-            _lock: lock,
-            before_step: Box::new(|| Ok(())),
-        })
+        };
+        journal.prepare_private_folder(&folder).map_err(failed)?;
+        Ok(journal)
     }
 
     /// The lock of a project that has changes to undo. Nothing is created in any other.
@@ -219,10 +61,17 @@ impl Journal {
 
     /// Makes a change, or what an editor has left to make of it. If a step fails, those before it are undone.
     pub fn make(&mut self, change: &Transaction) -> Result<Route> {
-        let route = Route::find(change, Side::After, 0, &self.home, IfChanged::Refuse);
+        let route = Route::find(
+            &*self.disk,
+            change,
+            Side::After,
+            0,
+            &self.home,
+            IfChanged::Refuse,
+        );
         let route =
             route.map_err(|why| Error::new(format!("{why}, so nothing was changed; try again")))?;
-        self.prepare_private_folders(change)?;
+        self.prepare_for(change)?;
         let mut entry = self.add(change, Some(route.moves_made))?;
         let outcome = self.follow(&mut entry, &route, Side::After);
         if outcome.is_err() && !entry.is_interrupted() {
@@ -234,25 +83,50 @@ impl Journal {
     /// Makes a change to our own records and copies, which is not one to undo. Each file is replaced whole, so a
     /// kill leaves nothing to repair, and neither does a half-made change of the person's stand in the way.
     pub fn make_without_undo(&mut self, change: &Transaction) -> Result<()> {
-        let route = Route::find(change, Side::After, 0, &self.home, IfChanged::Refuse)?;
-        self.prepare_private_folders(change)?;
-        for step in &route.steps {
-            step.take()
-                .map_err(|error| self.could_not_write(step.path(), &error))?;
+        let route = Route::find(
+            &*self.disk,
+            change,
+            Side::After,
+            0,
+            &self.home,
+            IfChanged::Refuse,
+        )?;
+        self.prepare_for(change)?;
+        // What moves is put away only once what takes its place is written.
+        let (moves, writes): (Vec<_>, Vec<_>) = route
+            .steps
+            .iter()
+            .partition(|step| matches!(step, Step::Move(..)));
+        for step in writes.into_iter().chain(moves) {
+            self.take(step)?;
         }
         Ok(())
     }
 
-    /// Has git ignore each `.icm/NAME` that a change writes to, before anything is there.
-    fn prepare_private_folders(&self, change: &Transaction) -> Result<()> {
+    /// Refuses a change that leads outside, and has git ignore each `.icm/NAME` that it writes to.
+    fn prepare_for(&self, change: &Transaction) -> Result<()> {
         let touched = change.touched();
+        let is_outside = |path: &&PathBuf| !step::is_name_inside(&*self.disk, &self.home, path);
+        if let Some(outside) = touched.iter().find(is_outside) {
+            return Err(self.could_not_write(outside, &Refusal::Outside.into()));
+        }
         let folders = touched
             .iter()
             .filter_map(|path| private::folder_of(&self.home, path));
         for folder in folders.collect::<BTreeSet<_>>() {
-            private::prepare(&folder).map_err(|error| self.could_not_write(&folder, &error))?;
+            self.prepare_private_folder(&folder)
+                .map_err(|error| self.could_not_write(&folder, &error))?;
         }
         Ok(())
+    }
+
+    fn prepare_private_folder(&self, folder: &Path) -> io::Result<()> {
+        let (disk, gitignore) = (&*self.disk, folder.join(".gitignore"));
+        private::make_folder(disk, folder)?;
+        match private::rules_to_write(disk, &gitignore) {
+            Some(rules) => step::create_or_replace(disk, &gitignore, &rules),
+            None => Ok(()),
+        }
     }
 
     /// Notes a change that an editor has made itself.
@@ -262,12 +136,8 @@ impl Journal {
 
     /// Undoes a change and drops it from the journal, or finishes it.
     pub fn go_to(&mut self, entry: &mut Entry, side: Side) -> Result<Route> {
-        let route = entry.route(side)?;
-        for rewrite in &entry.change.rewrites {
-            step::remove_staged(path::parent(
-                &entry.change.place_of(&rewrite.file, route.moves_made),
-            ));
-        }
+        let route = entry.route_on(&*self.disk, side)?;
+        self.remove_staged(entry, route.moves_made);
         self.follow(entry, &route, side)?;
         if side == Side::Before {
             self.forget(&entry.file)?;
@@ -275,11 +145,29 @@ impl Journal {
         Ok(route)
     }
 
+    /// Removes the new bytes that a kill left waiting beside their file.
+    fn remove_staged(&self, entry: &Entry, moves_made: usize) {
+        if !entry.is_interrupted() {
+            return;
+        }
+        let mut files = entry.change.places(moves_made);
+        files.extend(entry.change.creates.iter().map(|(file, _)| file.clone()));
+        for staged in files.iter().map(|file| file.with_file_name(STAGED)) {
+            if self.disk.is_taken(&staged) && step::is_name_inside(&*self.disk, &self.home, &staged)
+            {
+                // It is only litter, and no reason to stop.
+                let _ = self.disk.remove_file(&staged);
+            }
+        }
+    }
+
     /// Drops a change from the journal, and leaves the files as they are.
     pub fn forget(&self, file: &Path) -> Result<()> {
-        fs::remove_file(file).map_err(|error| self.could_not_write(file, &error))?;
+        self.disk
+            .remove_file(file)
+            .map_err(|error| self.could_not_write(file, &error))?;
         // Only an interrupted change has one.
-        let _ = fs::remove_file(progress_file(file));
+        let _ = self.disk.remove_file(&progress_file(file));
         Ok(())
     }
 
@@ -308,7 +196,7 @@ impl Journal {
         }
         let written = serde_json::to_vec(&stored)
             .map_err(io::Error::other)
-            .and_then(|bytes| step::create(&file, &bytes));
+            .and_then(|bytes| step::create(&*self.disk, &file, &bytes));
         written.map_err(|error| self.could_not_write(&file, &error))?;
         self.keep_the_latest(&earlier)?;
         Ok(Entry {
@@ -322,7 +210,10 @@ impl Journal {
     fn keep_the_latest(&self, earlier: &[PathBuf]) -> Result<()> {
         let mut bytes = 0;
         for (kept, file) in earlier.iter().rev().enumerate() {
-            bytes += fs::metadata(file).map_or(0, |metadata| metadata.len());
+            bytes += self
+                .disk
+                .metadata(file)
+                .map_or(0, |metadata| metadata.len());
             if kept + 1 >= limits::UNDO_CHANGES || bytes > limits::UNDO_BYTES {
                 self.forget(file)?;
             }
@@ -341,7 +232,9 @@ impl Journal {
             Side::After
         };
         for _ in 0..TRIES_BACK {
-            let Ok(back) = entry.route(other) else { break };
+            let Ok(back) = entry.route_on(&*self.disk, other) else {
+                break;
+            };
             if self.take_steps(entry, &back, other).is_ok() {
                 match back.note_on_spared(&self.home) {
                     None => refuse!("nothing was changed, since icm-lsp {failure}"),
@@ -356,9 +249,7 @@ impl Journal {
         let mut moves_made = route.moves_made;
         self.note_progress(entry, moves_made)?;
         for step in &route.steps {
-            (self.before_step)()
-                .and_then(|()| step.take())
-                .map_err(|error| self.could_not_write(step.path(), &error))?;
+            self.take(step)?;
             if matches!(step, Step::Move(..)) {
                 moves_made = if side == Side::After {
                     moves_made + 1
@@ -369,15 +260,25 @@ impl Journal {
             }
         }
         let progress = progress_file(&entry.file);
-        fs::remove_file(&progress).map_err(|error| self.could_not_write(&progress, &error))?;
+        self.disk
+            .remove_file(&progress)
+            .map_err(|error| self.could_not_write(&progress, &error))?;
         entry.interrupted_at = None;
         Ok(())
+    }
+
+    fn take(&self, step: &Step) -> Result<()> {
+        match step.take(&*self.disk, &self.home) {
+            // A sync service or a terminal may hold on to a folder. It is empty, and no reason to stop an undo.
+            Err(_) if matches!(step, Step::RemoveFolder(_)) => Ok(()),
+            outcome => outcome.map_err(|error| self.could_not_write(step.path(), &error)),
+        }
     }
 
     fn note_progress(&self, entry: &mut Entry, moves_made: usize) -> Result<()> {
         entry.interrupted_at = Some(moves_made);
         let file = progress_file(&entry.file);
-        step::create_or_replace(&file, moves_made.to_string().as_bytes())
+        step::create_or_replace(&*self.disk, &file, moves_made.to_string().as_bytes())
             .map_err(|error| self.could_not_write(&file, &error))
     }
 
@@ -385,7 +286,7 @@ impl Journal {
         Error::new(format!(
             "could not change `{}`: {}",
             path::relative(&self.home, path),
-            step::explain(error)
+            explain(error)
         ))
     }
 }

@@ -3,33 +3,34 @@
 //! People keep files of their own there too. So each folder of ours has its own `.gitignore`, and `.icm/.gitignore`
 //! is never read or written.
 
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::step;
+use super::refusal::Refusal;
+use crate::disk::Disk;
 use crate::path::{self, Within};
 use crate::runs::record;
 
 pub const FOLDER: &str = ".icm";
 
-/// Makes `.icm/NAME` ready for private files: it is a real folder, and git ignores all that it holds.
-pub(super) fn prepare(folder: &Path) -> io::Result<()> {
-    let gitignore = folder.join(".gitignore");
-    if [path::parent(folder), folder, &gitignore]
-        .iter()
-        .any(|path| path.is_symlink())
-    {
-        return Err(io::Error::other(step::Refusal::Link));
+/// Makes `.icm/NAME` a real folder.
+pub(super) fn make_folder(disk: &dyn Disk, folder: &Path) -> io::Result<()> {
+    let paths =
+        [path::parent(folder), folder, &folder.join(".gitignore")].map(|path| disk.is_link(path));
+    if paths.contains(&true) {
+        return Err(Refusal::Link.into());
     }
-    fs::create_dir_all(folder)?;
-    let mut rules = fs::read(&gitignore).unwrap_or_default();
-    // The last rule wins.
-    if rules == b"*\n" || rules.ends_with(b"\n*\n") {
-        return Ok(());
+    disk.make_folders(folder)
+}
+
+/// What the `.gitignore` of `.icm/NAME` must become, unless it ignores everything already.
+pub(super) fn rules_to_write(disk: &dyn Disk, gitignore: &Path) -> Option<Vec<u8>> {
+    match disk.read(gitignore) {
+        // The last rule wins.
+        Ok(rules) if rules == b"*\n" || rules.ends_with(b"\n*\n") => None,
+        Ok(rules) => Some([&rules, b"\n*\n".as_slice()].concat()),
+        Err(_) => Some(b"*\n".to_vec()),
     }
-    rules.extend(if rules.is_empty() { "*\n" } else { "\n*\n" }.bytes());
-    step::create_or_replace(&gitignore, &rules)
 }
 
 /// The `.icm/NAME` of a project that a path lies in.

@@ -1,16 +1,18 @@
 //! From wherever the disk stands to one side of a change.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::private::is_bookkeeping;
-use super::step::{LITTER, Step};
+use super::private::{self, is_bookkeeping};
+use super::step::{Step, is_inside, is_litter};
+use super::timeline::Timeline;
 use super::transaction::Transaction;
-use crate::edit::names::{differ_in_case_alone, is_listed, is_taken};
+use crate::disk::Disk;
+use crate::edit::Moves;
+use crate::edit::names::differ_in_case_alone;
 use crate::error::Result;
-use crate::path::{self, Within};
+use crate::path;
 use crate::runs::record;
 use crate::{refuse, words};
 
@@ -28,6 +30,8 @@ pub struct Route {
     pub(super) moves_made: usize,
     /// The files that it leaves as someone else saved them.
     spared: Vec<PathBuf>,
+    /// Its moves as if made all at once.
+    moves: Moves,
 }
 
 /// What to do about a file that holds neither side's text.
@@ -42,14 +46,17 @@ impl Route {
     /// Fails, naming the file from `base`, if anything is as neither side has it. `noted` is how many moves were last
     /// known to be in effect: after two folders swap names, the disk alone cannot tell.
     pub(super) fn find(
+        disk: &dyn Disk,
         change: &Transaction,
         side: Side,
         noted: usize,
         base: &Path,
         if_changed: IfChanged,
     ) -> Result<Self> {
-        let moves_made = count_moves_made(&change.moves, noted);
+        let moves_made = count_moves_made(disk, &change.moves, noted);
         let mut finder = Finder {
+            disk,
+            timeline: Timeline::default(),
             change,
             base,
             side,
@@ -77,6 +84,7 @@ impl Route {
             }
         }
         Ok(Self {
+            moves: all_at_once(&finder.steps),
             steps: finder.steps,
             moves_made,
             spared: finder.spared,
@@ -104,33 +112,43 @@ impl Route {
 
     /// Its moves as if made all at once.
     pub fn moves(&self) -> Vec<(PathBuf, PathBuf)> {
-        let mut moves: Vec<(PathBuf, PathBuf)> = Vec::new();
-        for step in &self.steps {
-            let Step::Move(from, to) = step else { continue };
-            match moves.iter_mut().find(|(_, aside)| aside == from) {
-                Some((_, aside)) => aside.clone_from(to),
-                None => moves.push((from.clone(), to.clone())),
-            }
-        }
-        moves
+        self.moves.to_vec()
     }
 
     /// Where a file that is rewritten will be at the end.
     pub fn moved(&self, file: &Path) -> PathBuf {
-        self.moves()
-            .iter()
-            .find_map(|(from, to)| path::rebase(file, from, to))
-            .unwrap_or_else(|| file.to_owned())
+        self.moves.moved(file)
     }
 }
 
+/// The moves among some steps, with one that goes by way of a name aside as one move.
+fn all_at_once(steps: &[Step]) -> Moves {
+    let (mut moves, mut by_end) = (Vec::<(PathBuf, PathBuf)>::new(), FxHashMap::default());
+    for step in steps {
+        let Step::Move(from, to) = step else { continue };
+        let at = by_end.remove(from).unwrap_or(moves.len());
+        match moves.get_mut(at) {
+            Some((_, aside)) => aside.clone_from(to),
+            None => moves.push((from.clone(), to.clone())),
+        }
+        by_end.insert(to, at);
+    }
+    moves.into_iter().collect()
+}
+
+/// Whether a write in place, from one text to the other, may have been cut off to leave these bytes.
+fn is_torn(now: &[u8], old: &[u8], new: &[u8]) -> bool {
+    let is_of_either = |(at, byte)| old.get(at) == Some(byte) || new.get(at) == Some(byte);
+    now.len() >= old.len().min(new.len()) && now.iter().enumerate().all(is_of_either)
+}
+
 /// A kill may fall between a move and the note of it, and an editor makes and undoes moves without any note.
-fn count_moves_made(moves: &[(PathBuf, PathBuf)], noted: usize) -> usize {
+fn count_moves_made(disk: &dyn Disk, moves: &[(PathBuf, PathBuf)], noted: usize) -> usize {
     let is_only_at = |here: &Path, there: &Path| {
         if differ_in_case_alone(here, there) {
-            is_listed(here) && !is_listed(there)
+            disk.is_listed(here) && !disk.is_listed(there)
         } else {
-            is_taken(here) && !is_taken(there)
+            disk.is_taken(here) && !disk.is_taken(there)
         }
     };
     let mut made = noted.min(moves.len());
@@ -172,12 +190,15 @@ fn with_lines_replaced(now: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
 
 /// Gathers the steps of one route.
 struct Finder<'a> {
+    disk: &'a dyn Disk,
     change: &'a Transaction,
     base: &'a Path,
     side: Side,
     moves_made: usize,
     if_changed: IfChanged,
     steps: Vec<Step>,
+    /// The steps that bring or take away each path.
+    timeline: Timeline,
     spared: Vec<PathBuf>,
 }
 
@@ -202,26 +223,42 @@ impl Finder<'_> {
         self.side == Side::Before && is_bookkeeping(self.base, path)
     }
 
+    fn push(&mut self, step: Step) {
+        match &step {
+            Step::Move(from, to) => {
+                self.timeline.add(self.steps.len(), from);
+                self.timeline.add(self.steps.len(), to);
+            }
+            Step::Delete(gone, _) | Step::RemoveFolder(gone) => {
+                self.timeline.add(self.steps.len(), gone)
+            }
+            _ => {}
+        }
+        self.steps.push(step);
+    }
+
     /// What will be at a path after the steps so far, by the name that it has now.
     fn origin(&self, path: &Path) -> Option<PathBuf> {
-        let mut now = path.to_owned();
-        for step in self.steps.iter().rev() {
-            match step {
-                Step::Move(from, to) if now.is_within(to) => now = path::rebase(&now, to, from)?,
-                Step::Move(gone, _) | Step::Delete(gone, _) | Step::RemoveFolder(gone)
-                    if now.is_within(gone) =>
-                {
-                    return None;
-                }
-                _ => {}
-            }
+        let (mut now, mut end) = (path.to_owned(), self.steps.len());
+        while let Some(at) = self.timeline.last_before(end, &now) {
+            let Step::Move(from, to) = &self.steps[at] else {
+                return None;
+            };
+            (now, end) = (path::rebase(&now, to, from)?, at);
         }
-        is_taken(&now).then_some(now)
+        self.disk.is_taken(&now).then_some(now)
     }
 
     fn rewrite(&mut self, side: Side) -> Result<()> {
-        for rewrite in &self.change.rewrites {
-            let file = self.change.place_of(&rewrite.file, self.moves_made);
+        for (rewrite, file) in self
+            .change
+            .rewrites
+            .iter()
+            .zip(self.change.places(self.moves_made))
+        {
+            if !is_inside(self.disk, self.base, &file) {
+                refuse!("`{}` leads outside the project", self.show(&file));
+            }
             let (old, new, modified) = match side {
                 Side::After => (rewrite.before.as_slice(), rewrite.after.as_slice(), None),
                 Side::Before => (
@@ -230,15 +267,20 @@ impl Finder<'_> {
                     rewrite.modified,
                 ),
             };
-            match fs::read(&file) {
+            // Only a file with hard links is written in place.
+            let may_be_torn = self.if_changed == IfChanged::Spare
+                && self.disk.has_other_names(&file).unwrap_or(false);
+            match self.disk.read(&file) {
                 Ok(now) if now == new => {}
-                Ok(now) if now == old => self.steps.push(Step::Rewrite {
-                    file,
-                    old: now,
-                    new: new.to_vec(),
-                    modified,
-                }),
-                Ok(now) if self.leaves_to_hook(&file) => self.steps.push(Step::Rewrite {
+                Ok(now) if now == old || (may_be_torn && is_torn(&now, old, new)) => {
+                    self.push(Step::Rewrite {
+                        file,
+                        old: now,
+                        new: new.to_vec(),
+                        modified,
+                    })
+                }
+                Ok(now) if self.leaves_to_hook(&file) => self.push(Step::Rewrite {
                     file,
                     new: with_lines_replaced(&now, old, new),
                     old: now,
@@ -246,7 +288,7 @@ impl Finder<'_> {
                 }),
                 Err(_) if self.leaves_to_hook(&file) => {}
                 Ok(_) => self.spare_or_refuse(&file, "has changed since")?,
-                Err(_) if !file.exists() => {
+                Err(_) if !self.disk.is_taken(&file) => {
                     refuse!("`{}` has been moved or deleted since", self.show(&file))
                 }
                 Err(error) => refuse!("`{}` cannot be read ({error})", self.show(&file)),
@@ -256,26 +298,34 @@ impl Finder<'_> {
     }
 
     fn make_moves(&mut self, moves: Vec<(PathBuf, PathBuf)>) -> Result<()> {
+        // An editor takes back the move of an output, and leaves those of its records.
+        let has_records = self
+            .change
+            .moves
+            .iter()
+            .any(|(moved, _)| record::is_stored(moved));
         for (from, to) in moves {
             if self.origin(&from).is_none() {
-                // An editor takes back the move of an output, and leaves those of its records.
-                let has_records = self
-                    .change
-                    .moves
-                    .iter()
-                    .any(|(moved, _)| record::is_stored(moved));
                 if self.leaves_to_hook(&from) || (has_records && self.origin(&to).is_some()) {
                     continue;
                 }
                 refuse!("`{}` has been moved or deleted since", self.show(&from));
             }
-            if self.origin(&to).is_some() && (!differ_in_case_alone(&from, &to) || is_listed(&to)) {
+            let in_the_way = self
+                .origin(&to)
+                .filter(|_| !differ_in_case_alone(&from, &to) || self.disk.is_listed(&to));
+            // An earlier undo may have had to leave an empty folder.
+            let is_hollow =
+                |now: &Path| now == to && self.disk.is_folder(now) && is_litter(self.disk, now);
+            if in_the_way.as_deref().is_some_and(is_hollow) {
+                self.push(Step::RemoveFolder(to.clone()));
+            } else if in_the_way.is_some() {
                 if self.leaves_to_hook(&to) {
                     continue;
                 }
                 refuse!("`{}` is in the way", self.show(&to));
             }
-            self.steps.push(Step::Move(from, to));
+            self.push(Step::Move(from, to));
         }
         Ok(())
     }
@@ -283,20 +333,23 @@ impl Finder<'_> {
     fn make_folders(&mut self, folders: &[PathBuf]) {
         for folder in folders {
             if self.origin(folder).is_none() {
-                self.steps.push(Step::MakeFolder(folder.clone()));
+                self.push(Step::MakeFolder(folder.clone()));
             }
         }
     }
 
     fn remove_folders(&mut self, folders: &[PathBuf]) {
-        let existing = folders.iter().rev().filter(|folder| folder.is_dir());
-        self.steps.extend(existing.cloned().map(Step::RemoveFolder));
+        for folder in folders.iter().rev() {
+            if self.disk.is_folder(folder) {
+                self.push(Step::RemoveFolder(folder.clone()));
+            }
+        }
     }
 
     fn create_files(&mut self) -> Result<()> {
         self.make_folders(&self.change.folders_for_files);
         for (file, text) in &self.change.creates {
-            let step = match self.origin(file).map(fs::read) {
+            let step = match self.origin(file).map(|now| self.disk.read(&now)) {
                 None => Step::Create(file.clone(), text.clone()),
                 Some(Ok(now)) if now == text.as_bytes() => continue,
                 // An editor creates a file empty, and holds its text unsaved.
@@ -311,7 +364,7 @@ impl Finder<'_> {
                     continue;
                 }
             };
-            self.steps.push(step);
+            self.push(step);
         }
         Ok(())
     }
@@ -319,11 +372,8 @@ impl Finder<'_> {
     fn delete_files(&mut self) -> Result<()> {
         let change = self.change;
         // A new file may take a name that a move frees. Until that move is made, what has the name is not ours.
-        let is_ours = |path: &Path| {
-            change.moves[self.moves_made..]
-                .iter()
-                .all(|(from, _)| !path.is_within(from))
-        };
+        let (departures, moves_made) = (change.departures(), self.moves_made);
+        let is_ours = |path: &Path| departures.first_from(moves_made, path).is_none();
         let folders: Vec<PathBuf> = change
             .folders_for_files
             .iter()
@@ -333,27 +383,24 @@ impl Finder<'_> {
         let files: Vec<_> = change
             .creates
             .iter()
-            .filter(|(file, _)| is_ours(file) && file.exists())
+            .filter(|(file, _)| is_ours(file) && self.disk.is_taken(file))
+            // A later record may share a copy.
+            .filter(|(file, _)| private::folder_of(self.base, file).is_none())
             .collect();
         for (file, text) in files {
-            match fs::read(file) {
+            match self.disk.read(file) {
                 Ok(now) if now.is_empty() || now == text.as_bytes() => {
-                    self.steps.push(Step::Delete(file.clone(), now))
+                    self.push(Step::Delete(file.clone(), now))
                 }
                 _ => self.spare_or_refuse(file, "has changed since")?,
             }
         }
-        for entry in folders
-            .iter()
-            .filter_map(|folder| fs::read_dir(folder).ok())
-            .flatten()
-            .flatten()
-        {
-            let found = entry.path();
+        let disk = self.disk;
+        for found in folders.iter().flat_map(|folder| disk.paths_in(folder)) {
             if !folders.contains(&found)
                 && !self.spared.contains(&found)
                 && self.origin(&found).is_some()
-                && !LITTER.contains(&path::name(&found))
+                && !is_litter(disk, &found)
             {
                 self.spare_or_refuse(&found, "has been added since")?;
             }

@@ -1,6 +1,8 @@
 //! What was written after a change, and relies on it.
 
-use super::journal::Entry;
+use std::collections::BTreeSet;
+
+use super::entry::Entry;
 use crate::index::{Index, Overrides, modified};
 use crate::{path, words};
 
@@ -12,7 +14,7 @@ impl Entry {
         if names.is_empty() {
             return None;
         }
-        let touched = change.touched();
+        let touched: BTreeSet<_> = change.touched().into_iter().collect();
         let mut users = Vec::new();
         for file in Index::new(Overrides::default()).files_under(&self.home, |_, _| true) {
             let is_later = path::is_markdown(path::name(&file))

@@ -1,30 +1,19 @@
 //! One write to the disk, made so that a kill leaves every file whole.
 
-use std::fs;
-use std::io::{self, Seek, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use super::private::is_bookkeeping;
+use super::refusal::{ACCESS_DENIED, LOCK_VIOLATION, Refusal, SHARING_VIOLATION};
+use crate::disk::{Content, Disk};
 use crate::edit::names::differ_in_case_alone;
-use crate::path;
+use crate::path::{self, Within};
 
 /// New bytes wait under this name beside their file. The lock lets only one write be under way.
-const STAGED: &str = ".icm-writing.tmp";
+pub(super) const STAGED: &str = ".icm-writing.tmp";
 /// What a system drops into any folder that it shows, and what a kill may leave.
-pub(super) const LITTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", STAGED];
-
-// Windows' error codes.
-const ACCESS_DENIED: i32 = 5;
-const SHARING_VIOLATION: i32 = 32;
-const LOCK_VIOLATION: i32 = 33;
-
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Refusal {
-    #[error("it was saved while the change was being written; try again")]
-    SavedMeanwhile,
-    #[error("it is or holds a link, and icm-lsp keeps its own files there; remove the link")]
-    Link,
-}
+const LITTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", STAGED];
 
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -55,35 +44,96 @@ impl Step {
         }
     }
 
-    pub(super) fn take(&self) -> io::Result<()> {
-        patiently(|| self.try_once())
+    /// Takes the step, if it stays inside the project at `home`. An earlier step may have moved a link into its way,
+    /// so that is asked now.
+    pub(super) fn take(&self, disk: &dyn Disk, home: &Path) -> io::Result<()> {
+        let is_allowed = match self {
+            Self::Move(from, to) => {
+                is_name_inside(disk, home, from) && is_name_inside(disk, home, to)
+            }
+            _ => is_inside(disk, home, self.path()),
+        };
+        if !is_allowed {
+            return Err(Refusal::Outside.into());
+        }
+        patiently(|| self.try_once(disk, home))
     }
 
-    fn try_once(&self) -> io::Result<()> {
+    fn try_once(&self, disk: &dyn Disk, home: &Path) -> io::Result<()> {
         match self {
             Self::Rewrite {
                 file,
                 old,
                 new,
                 modified,
-            } => rewrite(file, old, new, *modified),
+            } => {
+                let (file, content) = (
+                    disk.real(file)?,
+                    Content {
+                        bytes: new,
+                        modified: *modified,
+                    },
+                );
+                if is_bookkeeping(home, &file) || !disk.has_other_names(&file)? {
+                    return via_staged(disk, &file, content, Some(&file), |staged| {
+                        still_holds(disk, &file, old)?;
+                        disk.rename(staged, &file)
+                    });
+                }
+                // A new file under this name would part it from its hard links. It may have been written under one of
+                // them already.
+                still_holds(disk, &file, old).or_else(|_| still_holds(disk, &file, new))?;
+                disk.overwrite(&file, content)
+            }
             Self::Move(from, to) => {
-                if to.is_file() && !differ_in_case_alone(from, to) {
+                // git drops a folder that a move has left empty.
+                disk.make_folders(path::parent(to))?;
+                let is_a_file = disk.metadata(to).is_ok_and(|found| !found.is_dir());
+                if is_a_file && !differ_in_case_alone(from, to) {
                     return Err(io::ErrorKind::AlreadyExists.into());
                 }
-                // git drops a folder that a move has left empty.
-                fs::create_dir_all(path::parent(to))?;
-                fs::rename(from, to)
+                disk.rename(from, to)
             }
-            Self::Create(file, text) => create(file, text.as_bytes()),
+            Self::Create(file, text) => create(disk, file, text.as_bytes()),
             Self::Delete(file, old) => {
-                still_holds(file, old)?;
-                fs::remove_file(file)
+                still_holds(disk, file, old)?;
+                disk.remove_file(file)
             }
-            Self::MakeFolder(folder) => fs::create_dir(folder),
-            Self::RemoveFolder(folder) => remove_if_empty(folder),
+            Self::MakeFolder(folder) => disk.make_folders(folder),
+            Self::RemoveFolder(folder) => remove_if_empty(disk, folder),
         }
     }
+}
+
+/// Whether a path, with every link in it followed, lies in the project and not in git's own folder.
+pub(in crate::edit) fn is_inside(disk: &dyn Disk, home: &Path, path: &Path) -> bool {
+    // A new workspace has no folder yet.
+    let real = |path: &Path| {
+        path.ancestors()
+            .find_map(|above| path::rebase(path, above, &disk.real(above).ok()?))
+    };
+    let is_plainly_inside = |home: &Path, path: &Path| {
+        path.is_within(home)
+            && !path::names_below(home, path).any(|name| name.eq_ignore_ascii_case(".git"))
+    };
+    path::normalize(path) == path
+        && is_plainly_inside(home, path)
+        && real(home)
+            .zip(real(path))
+            .is_some_and(|(home, path)| is_plainly_inside(&home, &path))
+}
+
+/// The same for what is to be moved. It may be a link itself, since the move does not follow that.
+pub(in crate::edit) fn is_name_inside(disk: &dyn Disk, home: &Path, path: &Path) -> bool {
+    is_inside(
+        disk,
+        home,
+        if disk.is_link(path) {
+            path::parent(path)
+        } else {
+            path
+        },
+    ) && !path::name(path).eq_ignore_ascii_case(".git")
 }
 
 /// On Windows a reader is in a writer's way, and a file that has just changed is read at once: by the virus
@@ -105,118 +155,72 @@ fn patiently(mut write: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     write()
 }
 
-/// Why a write failed and what to do, as the end of a sentence.
-pub(super) fn explain(error: &io::Error) -> String {
-    const LET_GO: &str =
-        "close it in any other program, leave that folder in every terminal, and try again";
-    if error.get_ref().is_some_and(|why| why.is::<Refusal>()) {
-        return error.to_string();
+/// Writes the bytes beside a file, and has `put` move them into its place.
+fn via_staged(
+    disk: &dyn Disk,
+    file: &Path,
+    content: Content,
+    like: Option<&Path>,
+    put: impl FnOnce(&Path) -> io::Result<()>,
+) -> io::Result<()> {
+    let staged = file.with_file_name(STAGED);
+    if disk.is_taken(&staged) {
+        disk.remove_file(&staged)?;
     }
-    if let io::ErrorKind::AlreadyExists | io::ErrorKind::DirectoryNotEmpty = error.kind() {
-        return "something new is in the way, where it was to go; move that, and try again"
-            .to_owned();
+    let outcome = disk
+        .write_new(&staged, content, like)
+        .and_then(|()| put(&staged));
+    if outcome.is_err() {
+        // The first error is the one to tell of.
+        let _ = disk.remove_file(&staged);
     }
-    match error.raw_os_error().filter(|_| cfg!(windows)) {
-        Some(SHARING_VIOLATION | LOCK_VIOLATION) => format!("it is in use; {LET_GO}"),
-        // Windows says this of a folder in which any file is open.
-        Some(ACCESS_DENIED) => format!("it is read-only or in use; {LET_GO}"),
-        _ => format!("{error}; check its permissions and the free space"),
-    }
+    outcome
 }
 
-pub(super) fn remove_staged(folder: &Path) {
-    // There usually is none.
-    let _ = fs::remove_file(folder.join(STAGED));
+pub(super) fn create(disk: &dyn Disk, file: &Path, bytes: &[u8]) -> io::Result<()> {
+    via_staged(disk, file, bytes.into(), None, |staged| {
+        disk.rename_to_new(staged, file)
+    })
 }
 
-fn stage_beside(file: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
-    remove_staged(path::parent(file));
-    let open = |path: &Path| fs::File::create_new(path);
-    let mut staged = tempfile::Builder::new()
-        .prefix(STAGED)
-        .rand_bytes(0)
-        .make_in(path::parent(file), open)?;
-    staged.write_all(bytes)?;
-    staged.as_file().sync_data()?;
-    Ok(staged)
-}
-
-pub(super) fn create(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    stage_beside(file, bytes)?.persist_noclobber(file)?;
-    Ok(())
-}
-
-pub(super) fn create_or_replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn create_or_replace(disk: &dyn Disk, file: &Path, bytes: &[u8]) -> io::Result<()> {
     patiently(|| {
-        stage_beside(file, bytes)?.persist(file)?;
-        Ok(())
+        via_staged(disk, file, bytes.into(), None, |staged| {
+            disk.rename(staged, file)
+        })
     })
 }
 
 /// A large change takes seconds, and a person or an agent may save in that time. So this is asked last of all.
-fn still_holds(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    if fs::read(file)? == bytes {
+fn still_holds(disk: &dyn Disk, file: &Path, bytes: &[u8]) -> io::Result<()> {
+    if disk.read(file)? == bytes {
         Ok(())
     } else {
-        Err(io::Error::other(Refusal::SavedMeanwhile))
+        Err(Refusal::SavedMeanwhile.into())
     }
 }
 
-fn rewrite(file: &Path, old: &[u8], bytes: &[u8], modified: Option<SystemTime>) -> io::Result<()> {
-    if number_of_names(file)? > 1 {
-        // A new file under this name would part it from its hard links.
-        let mut shared = fs::OpenOptions::new().write(true).open(file)?;
-        still_holds(file, old)?;
-        let mut overwrite = |bytes: &[u8]| {
-            shared.rewind()?;
-            shared.write_all(bytes)?;
-            shared.set_len(bytes.len() as u64)
-        };
-        if let Err(error) = overwrite(bytes) {
-            // The old bytes need no new space, so they fit on a full disk.
-            overwrite(old)?;
-            return Err(error);
+/// Whether nobody would miss what is at a path: a system's litter, or a folder with nothing else in it.
+pub(super) fn is_litter(disk: &dyn Disk, path: &Path) -> bool {
+    if !disk.metadata(path).is_ok_and(|found| found.is_dir()) {
+        return LITTER.contains(&path::name(path));
+    }
+    disk.list(path)
+        .is_ok_and(|entries| entries.iter().all(|(inner, _)| is_litter(disk, inner)))
+}
+
+fn remove_if_empty(disk: &dyn Disk, folder: &Path) -> io::Result<()> {
+    if !is_litter(disk, folder) {
+        return Ok(());
+    }
+    for (inner, kind) in disk.list(folder)? {
+        if kind.is_dir() {
+            remove_if_empty(disk, &inner)?;
+        } else {
+            disk.remove_file(&inner)?;
         }
-        return modified.map_or(Ok(()), |time| shared.set_modified(time));
     }
-    let (metadata, staged) = (fs::metadata(file)?, stage_beside(file, bytes)?);
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and for anyone else the owner is usually right already.
-        let _ = fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-    }
-    if let Some(time) = modified {
-        staged.as_file().set_modified(time)?;
-    }
-    staged.as_file().set_permissions(metadata.permissions())?;
-    still_holds(file, old)?;
-    staged.persist(file)?;
-    Ok(())
-}
-
-#[cfg(unix)]
-fn number_of_names(file: &Path) -> io::Result<u64> {
-    Ok(std::os::unix::fs::MetadataExt::nlink(&fs::metadata(file)?))
-}
-
-#[cfg(windows)]
-fn number_of_names(file: &Path) -> io::Result<u64> {
-    Ok(winapi_util::file::information(fs::File::open(file)?)?.number_of_links())
-}
-
-fn remove_if_empty(folder: &Path) -> io::Result<()> {
-    let entries = fs::read_dir(folder)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<io::Result<Vec<_>>>()?;
-    if entries
-        .iter()
-        .all(|entry| LITTER.contains(&path::name(entry)))
-    {
-        entries.iter().try_for_each(fs::remove_file)?;
-        fs::remove_dir(folder)?;
-    }
-    Ok(())
+    disk.remove_folder(folder)
 }
 
 #[cfg(all(test, windows))]

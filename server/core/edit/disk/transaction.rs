@@ -6,6 +6,8 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::private;
+use super::timeline::Timeline;
+use crate::disk::{Disk, System};
 use crate::edit::{FileEdit, Plan};
 use crate::error::{Error, Result};
 use crate::index::{self, Index};
@@ -64,15 +66,19 @@ impl Transaction {
             .iter()
             .map(|edit| Rewrite::of(edit, base))
             .collect::<Result<_>>()?;
-        let folders_for_moves = missing_folders(plan.moves.iter().map(|(_, to)| to), Path::exists);
+        let folders_for_moves = missing_folders(plan.moves.iter().map(|(_, to)| to), |folder| {
+            System.is_taken(folder)
+        });
         let will_exist = |folder: &Path| {
-            folders_for_moves.iter().any(|made| made == folder)
-                || plan.origin(folder).is_some_and(|now| now.exists())
+            folders_for_moves
+                .binary_search_by(|made| made.as_path().cmp(folder))
+                .is_ok()
+                || plan.origin(folder).is_some_and(|now| System.is_taken(&now))
         };
         Ok(Self {
             title: plan.title.clone(),
             rewrites,
-            moves: plan.move_steps(),
+            moves: plan.moves.steps(),
             creates: plan.creates.clone(),
             folders_for_files: missing_folders(
                 plan.creates.iter().map(|(file, _)| file),
@@ -82,13 +88,30 @@ impl Transaction {
         })
     }
 
-    /// Where a file is once the first moves are made.
-    pub(super) fn place_of(&self, file: &Path, moves_made: usize) -> PathBuf {
-        let mut place = file.to_owned();
-        for (from, to) in &self.moves[..moves_made] {
-            place = path::rebase(&place, from, to).unwrap_or(place);
+    /// Its moves, by where each starts.
+    pub(super) fn departures(&self) -> Timeline {
+        let mut departures = Timeline::default();
+        for (at, (from, _)) in self.moves.iter().enumerate() {
+            departures.add(at, from);
         }
-        place
+        departures
+    }
+
+    /// Where each file that it rewrites is, once the first moves are made.
+    pub(super) fn places(&self, moves_made: usize) -> Vec<PathBuf> {
+        let departures = self.departures();
+        let place_of = |rewrite: &Rewrite| {
+            let (mut place, mut start) = (rewrite.file.clone(), 0);
+            while let Some(at) = departures
+                .first_from(start, &place)
+                .filter(|&at| at < moves_made)
+            {
+                let (from, to) = &self.moves[at];
+                (place, start) = (path::rebase(&place, from, to).unwrap_or(place), at + 1);
+            }
+            place
+        };
+        self.rewrites.iter().map(place_of).collect()
     }
 
     /// Every path that it names.
@@ -104,11 +127,7 @@ impl Transaction {
 
     /// What it edits, moves or creates, by the names before it and after it.
     pub fn touched(&self) -> Vec<PathBuf> {
-        let moved = self
-            .rewrites
-            .iter()
-            .map(|rewrite| self.place_of(&rewrite.file, self.moves.len()));
-        let mut paths: Vec<PathBuf> = moved.collect();
+        let mut paths = self.places(self.moves.len());
         paths.extend(self.rewrites.iter().map(|rewrite| rewrite.file.clone()));
         paths.extend(
             self.moves

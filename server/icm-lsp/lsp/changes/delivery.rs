@@ -63,7 +63,7 @@ impl Session {
             edit,
             change: CheckedChange::of(&plan, project).ok(),
             result: self.changed(&plan),
-            moves: plan.moves,
+            moves: plan.moves.to_vec(),
         })))
     }
 

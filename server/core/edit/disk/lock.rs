@@ -1,0 +1,103 @@
+//! The lock that lets one change at a time be made to a project.
+
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::refusal::Refusal;
+use crate::disk::Disk;
+
+const LONGEST_WAIT: Duration = Duration::from_secs(20);
+const HEARTBEAT: Duration = Duration::from_millis(200);
+/// A marker that has not changed for so long was left by a process that was killed.
+const SILENCE: Duration = Duration::from_secs(4);
+
+/// Held for as long as this lives.
+pub(super) enum Lock {
+    System {
+        _file: File,
+    },
+    /// A share, or a disk of WSL's, may have no locks. There a file says that the project is taken.
+    Marker {
+        _marker: Marker,
+    },
+}
+
+impl Lock {
+    /// Waits for the lock whose files are in `folder`.
+    pub fn take(disk: &Arc<dyn Disk>, folder: &Path) -> io::Result<Self> {
+        let (file, marker) = (folder.join("lock"), folder.join("lock-held"));
+        if disk.is_link(&file) || disk.is_link(&marker) {
+            return Err(Refusal::Link.into());
+        }
+        let started = Instant::now();
+        loop {
+            match disk.try_lock(&file) {
+                Ok(Some(_file)) => return Ok(Self::System { _file }),
+                Ok(None) => pause(started)?,
+                Err(_) => {
+                    return Marker::take(disk, marker).map(|_marker| Self::Marker { _marker });
+                }
+            }
+        }
+    }
+}
+
+fn pause(started: Instant) -> io::Result<()> {
+    if started.elapsed() > LONGEST_WAIT {
+        return Err(Refusal::Busy.into());
+    }
+    thread::sleep(Duration::from_millis(10));
+    Ok(())
+}
+
+/// A file that only one process can create. Its holder keeps writing a count into it, to show that it is alive: the
+/// file's time would not do, since the clock of a share may be wrong.
+pub(super) struct Marker {
+    stop: mpsc::Sender<()>,
+    heartbeat: Option<JoinHandle<()>>,
+}
+
+impl Marker {
+    fn take(disk: &Arc<dyn Disk>, file: PathBuf) -> io::Result<Self> {
+        let started = Instant::now();
+        let (mut last_count, mut last_change) = (None, started);
+        let count = |beats: u64| format!("{} {beats}", std::process::id());
+        while let Err(error) = disk.write_new(&file, count(0).as_bytes().into(), None) {
+            if error.kind() != ErrorKind::AlreadyExists {
+                return Err(error);
+            }
+            let seen = disk.read(&file).ok();
+            if seen != last_count {
+                (last_count, last_change) = (seen, Instant::now());
+            } else if last_change.elapsed() > SILENCE {
+                // Another waiter may have been quicker.
+                let _ = disk.remove_file(&file);
+                last_change = Instant::now();
+            }
+            pause(started)?;
+        }
+        let (disk, (stop, stopped)) = (disk.clone(), mpsc::channel());
+        let heartbeat = thread::spawn(move || {
+            for beats in (1..).take_while(|_| stopped.recv_timeout(HEARTBEAT).is_err()) {
+                // One beat that is missed does no harm.
+                let _ = disk.overwrite(&file, count(beats).as_bytes().into());
+            }
+            let _ = disk.remove_file(&file);
+        });
+        Ok(Self {
+            stop,
+            heartbeat: Some(heartbeat),
+        })
+    }
+}
+
+impl Drop for Marker {
+    fn drop(&mut self) {
+        let _ = self.stop.send(());
+        let _ = self.heartbeat.take().map(JoinHandle::join);
+    }
+}

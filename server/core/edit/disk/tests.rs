@@ -1,0 +1,287 @@
+//! Changes on a disk that fails, and journals that icm-lsp did not write.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::*;
+use crate::disk::Disk;
+use crate::disk::faulty::{Call, Faulty};
+use crate::edit::tests::PIPELINE;
+use crate::edit::{Plan, move_path};
+use crate::error::Result;
+use crate::testing::Fixture;
+use crate::text::Span;
+
+/// Edits the map, moves a file into a new folder, and creates a file in another and in an old one.
+fn plan(fixture: &Fixture) -> Plan {
+    let map = fixture
+        .workspace()
+        .files
+        .document(&fixture.root.join("CLAUDE.md"))
+        .unwrap();
+    let mut plan = Plan::replacing(&map, Span::new(2, 7), "A");
+    plan.moves.push((
+        fixture.root.join("a.md"),
+        fixture.root.join("moved").join("a.md"),
+    ));
+    for folder in ["new", "old"] {
+        plan.creates
+            .push((fixture.root.join(folder).join("c.md"), "New.\n".to_owned()));
+    }
+    plan
+}
+
+fn fixture() -> Fixture {
+    Fixture::new(
+        "//- CLAUDE.md\n# Large map\nOf all.\n//- CONTEXT.md\n//- a.md\nOne.\n//- old/b.md\nTwo.",
+    )
+}
+
+fn make_on(disk: Arc<dyn Disk>, fixture: &Fixture) -> Result<()> {
+    let change = Transaction::of(&plan(fixture), &fixture.root)?;
+    Journal::lock_on(disk, &fixture.root)?
+        .make(&change)
+        .map(drop)
+}
+
+fn failing(call: Call) -> Arc<dyn Disk> {
+    Faulty::asking(move |asked, _| {
+        if asked == call {
+            Err(io::ErrorKind::Unsupported.into())
+        } else {
+            Ok(())
+        }
+    })
+}
+
+/// A disk that takes so many writes, and then none, as after a kill.
+fn dying_after(mut writes: usize) -> Arc<dyn Disk> {
+    Faulty::asking(move |call, _| {
+        writes = writes
+            .checked_sub(call.is_a_write().into())
+            .ok_or(io::ErrorKind::Other)?;
+        Ok(())
+    })
+}
+
+#[test]
+fn after_a_kill_at_any_write_undo_leaves_no_staged_or_torn_file() {
+    for is_linked in [false, true] {
+        let fixture = fixture();
+        if is_linked {
+            fs::hard_link(fixture.root.join("CLAUDE.md"), fixture.root.join("map.txt")).unwrap();
+        }
+        let (before, mut writes) = (fixture.snapshot(), 0);
+        while make_on(dying_after(writes), &fixture).is_err() {
+            if !Entry::files(&fixture.root).is_empty() {
+                fixture.undo().unwrap();
+            }
+            assert_eq!(fixture.snapshot(), before, "after {writes} writes");
+            writes += 1;
+        }
+        assert!(writes > 12, "{writes}");
+    }
+}
+
+#[test]
+fn an_undo_that_is_killed_at_any_write_can_be_run_again() {
+    let fixture = fixture();
+    fs::hard_link(fixture.root.join("CLAUDE.md"), fixture.root.join("map.txt")).unwrap();
+    let before = fixture.snapshot();
+    for writes in 0..20 {
+        fixture.apply(&plan(&fixture));
+        let undone =
+            Journal::lock_on(dying_after(writes), &fixture.root).and_then(|mut journal| {
+                journal.go_to(&mut Entry::latest(&fixture.root)?, Side::Before)
+            });
+        if undone.is_err() {
+            fixture.undo().unwrap();
+        }
+        assert_eq!(fixture.snapshot(), before, "after {writes} writes");
+    }
+}
+
+#[test]
+fn folders_that_cannot_be_removed_stop_no_undo() {
+    let fixture = fixture();
+    let files = || {
+        let mut all = fixture.snapshot();
+        all.retain(|_, bytes| bytes.is_some());
+        all
+    };
+    let before = files();
+    fixture.apply(&plan(&fixture));
+    let (from, to) = (
+        fixture.root.join("old").join("b.md"),
+        crate::path::join(&fixture.root, "new/deep/b.md"),
+    );
+    fixture.apply(&move_path(&fixture.workspace(), &from, &to, false).unwrap());
+    let mut journal = Journal::lock_on(failing(Call::RemoveFolder), &fixture.root).unwrap();
+    for _ in 0..2 {
+        journal
+            .go_to(&mut Entry::latest(&fixture.root).unwrap(), Side::Before)
+            .unwrap();
+    }
+    assert_eq!(files(), before);
+    assert!(Entry::files(&fixture.root).is_empty());
+}
+
+#[test]
+fn a_disk_without_locks_takes_one_change_at_a_time() {
+    let fixture = fixture();
+    let is_held = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| {
+                let _journal = Journal::lock_on(failing(Call::Lock), &fixture.root).unwrap();
+                assert!(!is_held.swap(true, Ordering::SeqCst));
+                std::thread::sleep(std::time::Duration::from_millis(20));
+                is_held.store(false, Ordering::SeqCst);
+            });
+        }
+    });
+    // As a holder that was killed leaves it.
+    fs::write(fixture.root.join(".icm/undo/lock-held"), "1 7").unwrap();
+    make_on(failing(Call::Lock), &fixture).unwrap();
+    assert_eq!(fixture.read("moved/a.md").trim(), "One.");
+    assert!(!fixture.root.join(".icm/undo/lock-held").exists());
+}
+
+#[test]
+fn a_file_or_folder_that_cannot_be_read_says_why() {
+    let fixture = fixture();
+    let read = crate::index::Index::on(failing(Call::Open)).document(&fixture.root.join("a.md"));
+    assert!(matches!(read, Err(crate::index::Unreadable::Failed(_))));
+    assert!(
+        crate::index::Index::on(failing(Call::List))
+            .listing(&fixture.root)
+            .failure
+            .is_some()
+    );
+}
+
+#[test]
+fn our_own_files_are_written_beside_a_half_made_change_and_hidden_first() {
+    let fixture = fixture();
+    (0..).find(|&writes| {
+        make_on(dying_after(writes), &fixture).is_err()
+            && Entry::is_latest_interrupted(&fixture.root)
+    });
+    let copy = Plan::creating(
+        &crate::path::join(&fixture.root, ".icm/copies/a/b"),
+        "Private.",
+    );
+    let change = Transaction::of(&copy, &fixture.root).unwrap();
+    Journal::lock(&fixture.root)
+        .unwrap()
+        .make_without_undo(&change)
+        .unwrap();
+    assert_eq!(fixture.read(".icm/copies/.gitignore"), "*\n");
+    assert_eq!(Entry::files(&fixture.root).len(), 1);
+    fixture.undo().unwrap();
+    assert_eq!(fixture.read(".icm/copies/a/b"), "Private.");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rewrite_keeps_extended_attributes() {
+    let fixture = fixture();
+    let map = fixture.root.join("CLAUDE.md");
+    if let Err(error) = xattr::set(&map, "user.tag", b"red") {
+        return assert_eq!(error.kind(), io::ErrorKind::Unsupported);
+    }
+    fixture.apply(&plan(&fixture));
+    assert!(fixture.read("CLAUDE.md").starts_with("# A map"));
+    assert_eq!(xattr::get(&map, "user.tag").unwrap().unwrap(), b"red");
+}
+
+#[cfg(unix)]
+fn link_to_outside(fixture: &Fixture, name: &str) -> std::path::PathBuf {
+    let outside = fixture.root.with_file_name("outside");
+    fs::create_dir_all(&outside).unwrap();
+    std::os::unix::fs::symlink(&outside, fixture.root.join(name)).unwrap();
+    outside
+}
+
+#[cfg(unix)]
+#[test]
+fn no_plan_writes_through_a_link_to_outside() {
+    for name in ["moved", "new"] {
+        let fixture = fixture();
+        let outside = link_to_outside(&fixture, name);
+        let before = fixture.snapshot();
+        let error = plan(&fixture).check_inside(&fixture.root).unwrap_err();
+        assert!(
+            error
+                .to_string()
+                .starts_with(&format!("`{name}` is a link")),
+            "{error}"
+        );
+        make_on(Arc::new(crate::disk::System), &fixture).unwrap_err();
+        assert_eq!(
+            (fixture.snapshot(), fs::read_dir(outside).unwrap().count()),
+            (before, 0)
+        );
+    }
+    let fixture = Fixture::new(PIPELINE);
+    link_to_outside(&fixture, "_archive");
+    let workspace = fixture.workspace();
+    assert!(crate::edit::remove_stage(&workspace, &workspace.stages()[2], false).is_err());
+}
+
+fn write_journal(home: &Path, change: &str) {
+    fs::create_dir_all(home.join(".icm/undo")).unwrap();
+    fs::write(home.join(".icm/undo/001700000000000.json"), change).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_journal_that_moves_a_link_into_its_own_way_is_stopped_at_that_step() {
+    let fixture = fixture();
+    let outside = link_to_outside(&fixture, "link");
+    write_journal(
+        &fixture.root,
+        r#"{"version":1,"change":{"title":"T","rewrites":[],"moves":[["x/a.md","a.md"],["x","link"]],"creates":[],"folders_for_moves":[],"folders_for_files":[]}}"#,
+    );
+    let before = fixture.snapshot();
+    let error = fixture.undo().unwrap_err();
+    assert!(error.to_string().contains("outside the project"), "{error}");
+    assert_eq!(
+        (fixture.snapshot(), fs::read_dir(outside).unwrap().count()),
+        (before, 0)
+    );
+}
+
+/// What icm-lsp 0.1.0 wrote for `mv "CLAUDE.md#Tone" notes/tone.md` and for `mv a.md old/deep/b.md`.
+#[test]
+fn journals_of_version_1_are_undone() {
+    let fixture = Fixture::new(
+        "//- CLAUDE.md\n//- notes/tone.md\n//- old/deep/b.md\n//- .icm/.gitignore\n//- .icm/lock",
+    );
+    let write = |name: &str, text: &str| fs::write(fixture.root.join(name), text).unwrap();
+    write(
+        "CLAUDE.md",
+        "# Map\nRead `./old/deep/b.md`.\n## Tone\n\nAlways read `notes/tone.md`.\n",
+    );
+    write("notes/tone.md", "## Tone\nWarm.\n");
+    write(".icm/.gitignore", "*\n");
+    write_journal(
+        &fixture.root,
+        r###"{"version":1,"change":{"title":"Move \"Tone\" to `notes/tone.md`","rewrites":[{"file":"CLAUDE.md","before":"# Map\nRead `./a.md`.\n## Tone\nWarm.\n","after":"# Map\nRead `./a.md`.\n## Tone\n\nAlways read `notes/tone.md`.\n","modified":{"secs_since_epoch":1798698286,"nanos_since_epoch":907072131}}],"moves":[],"creates":[["notes/tone.md","## Tone\nWarm.\n"]],"folders_for_moves":[],"folders_for_files":["notes"]}}"###,
+    );
+    write(
+        ".icm/undo/001700000000001.json",
+        r###"{"version":1,"change":{"title":"Move `a.md` to `old/deep/b.md`","rewrites":[{"file":"CLAUDE.md","before":"# Map\nRead `./a.md`.\n## Tone\n\nAlways read `notes/tone.md`.\n","after":"# Map\nRead `./old/deep/b.md`.\n## Tone\n\nAlways read `notes/tone.md`.\n","modified":{"secs_since_epoch":1798698343,"nanos_since_epoch":653436768}}],"moves":[["a.md","old/deep/b.md"]],"creates":[],"folders_for_moves":["old","old/deep"],"folders_for_files":[]}}"###,
+    );
+    fixture.undo().unwrap();
+    fixture.undo().unwrap();
+    assert_eq!(
+        fixture.read("CLAUDE.md"),
+        "# Map\nRead `./a.md`.\n## Tone\nWarm.\n"
+    );
+    assert!(fixture.snapshot().keys().eq([".git", "CLAUDE.md", "a.md"]));
+    assert_eq!(fixture.read(".icm/.gitignore"), "*\n");
+}
