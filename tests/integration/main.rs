@@ -10,6 +10,7 @@ mod editor_changes;
 mod features;
 mod git;
 mod manual;
+mod privacy;
 mod project;
 mod released;
 mod repository;

@@ -77,7 +77,11 @@ fn a_move_from_under_an_ignore_rule_is_said() {
     project.write(".gitignore", "stages/02-*/output/\n");
     assert!(
         change(&project, "stage add outline --after 1")
-            .contains("git ignored `stages/03-draft/output/*.md`")
+            .contains("`stages/03-draft/.gitignore` has a rule")
+    );
+    assert_eq!(
+        project.read("stages/03-draft/.gitignore"),
+        "/.gitignore\n/output\n"
     );
     project.write("stages/03-draft/.gitignore", "secret.md\n");
     project.write("stages/03-draft/secret.md", "");
@@ -446,7 +450,7 @@ fn a_section_move_names_what_it_exposes_parts_or_cannot_follow() {
     project.edit(DRAFT, "\"Tone\"", "Everything except \"Rules\"");
     let told = change(&project, "mv shared/voice.md#Rules shared/rules.md");
     for part in [
-        "git ignores `shared/voice.md`",
+        "`shared/.gitignore` has a rule",
         "definitions of `[1]`",
         "CLAUDE.md:2",
     ] {

@@ -59,8 +59,8 @@ fn a_copy_from_the_first_release_is_no_hand_edit() {
     project.run("sync");
     project.write(COPILOT, released);
     assert_eq!(
-        codes(&project, ["sync --check", "check --strict", "sync"]),
-        [0; 3]
+        codes(&project, ["sync --check", "sync", "check --strict"]),
+        [1, 0, 0]
     );
     assert!(project.read(COPILOT).contains("(../shared/voice.md)"));
 

@@ -155,7 +155,7 @@ impl SyncAdapters {
             for adapter in edit::adapters(workspace) {
                 let how = match adapter.state() {
                     _ if !adapter.is_wanted => continue,
-                    Some(State::Fresh | State::Verbatim) => continue,
+                    Some(State::Fresh) => continue,
                     Some(_) => "differs from IDENTITY.md",
                     None => "is missing",
                 };

@@ -1,80 +1,209 @@
-//! Saying when a move takes files out from under `.gitignore`, so that none is published unawares.
+//! What git ignored before a change, it ignores afterwards. Where no rule covers the new place, the change adds one.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::Plan;
-use crate::words;
+use super::{Moves, Plan};
+use crate::index::{Privacy, tracked_among};
+use crate::text::Span;
 use crate::workspace::Workspace;
+use crate::{limits, path};
 
-pub(super) fn warn(workspace: &Workspace, plan: &mut Plan) {
-    let mut exposed = Vec::new();
+const GITIGNORE: &str = ".gitignore";
+
+/// Keeps ignored all that a plan moves.
+pub(super) fn hide_moved(workspace: &Workspace, plan: &mut Plan) {
+    let mut search = Search {
+        workspace,
+        moves: &plan.moves,
+        before: Privacy::new(&workspace.index, &workspace.project),
+        after: after(workspace, &plan.moves),
+        rules: BTreeMap::new(),
+    };
     for (from, _) in &plan.moves {
-        let is_folder = workspace.files.is_folder(from) == Some(true);
-        find(workspace, plan, from, (from, is_folder), &mut exposed);
-        // The outputs of later runs count too, and git drops their folder while it is empty.
-        let stage = workspace
-            .stages()
-            .iter()
-            .find(|stage| stage.folder == *from);
-        if let Some(output) = stage.map(|stage| workspace.outputs.output_folder(stage))
-            && !exposed
-                .iter()
-                .any(|known: &PathBuf| known.starts_with(plan.moved(&output)))
+        search.visit(from, workspace.files.is_folder(from) == Some(true), 0);
+    }
+    // The outputs of later runs count too, and git drops their folder while it is empty.
+    for stage in workspace.stages() {
+        let output = workspace.outputs.output_folder(stage);
+        let moves_with_stage = plan.moves.taking(&stage.folder).is_some();
+        if moves_with_stage
+            && !search.keep_ignored(&stage.folder, true)
+            && !search.keep_ignored(&output, true)
         {
-            find(
-                workspace,
-                plan,
-                from,
-                (&output.join("*.md"), false),
-                &mut exposed,
-            );
+            search.add_pattern(&output.join("*.md"));
         }
     }
-    if !exposed.is_empty() {
-        let names = words::list(exposed.iter().map(|path| workspace.show(path)));
-        plan.notes.insert(0, format!("git ignored {names} before the move, and does not now; change `.gitignore` before you commit"));
+    for (folder, rules) in search.into_rules() {
+        // An exception, which starts with `!`, has to come last.
+        add_rules(workspace, plan, &folder, rules.into_iter().rev().collect());
     }
 }
 
-/// Adds what is ignored at or under `path` now, and will not be, by its new name. `moved` is what moves.
-fn find(
-    workspace: &Workspace,
-    plan: &Plan,
-    moved: &Path,
-    (path, is_folder): (&Path, bool),
-    exposed: &mut Vec<PathBuf>,
-) {
-    let (index, project) = (&workspace.index, &workspace.project);
-    let new = plan.moved(path);
-    if index.is_git_ignored(project, &new, is_folder)
-        || index.is_ignored_from_within(moved, path, is_folder)
-    {
-        return;
-    }
-    if index.is_git_ignored(project, path, is_folder) {
-        exposed.push(new);
-    } else if is_folder {
-        let listing = index.listing(path);
-        for entry in listing.entries.iter().filter(|_| !listing.is_repository()) {
-            let is_folder = entry.is_folder && entry.link.is_none();
-            find(
-                workspace,
-                plan,
-                moved,
-                (&path.join(&*entry.name), is_folder),
-                exposed,
-            );
-        }
-    }
+/// Whether a file's text is kept out of git.
+pub(super) fn is_private(workspace: &Workspace, file: &Path) -> bool {
+    workspace.index.is_private(&workspace.project, file, false) && !is_tracked(workspace, file)
 }
 
-/// The same for a section that leaves its file.
-pub(super) fn warn_of_cut(workspace: &Workspace, from: &Path, to: &Path, plan: &mut Plan) {
-    if workspace.is_git_ignored(from) && !workspace.is_git_ignored(to) {
-        let (from, to) = (workspace.show(from), workspace.show(to));
-        plan.notes.insert(
-            0,
-            format!("git ignores `{from}` and not `{to}`; change `.gitignore` before you commit"),
+/// No rule hides a file that git tracks.
+pub(super) fn is_tracked(workspace: &Workspace, file: &Path) -> bool {
+    !tracked_among(workspace.index.disk(), &[file.to_owned()]).is_empty()
+}
+
+/// Has git ignore a file that gets private text. `file` is its name once the plan's moves are made.
+pub(super) fn hide(workspace: &Workspace, plan: &mut Plan, file: &Path) {
+    if !after(workspace, &plan.moves).is_ignored(file, false) {
+        add_rules(
+            workspace,
+            plan,
+            path::parent(file),
+            rule_for(path::name(file)),
         );
+    }
+}
+
+fn after<'a>(workspace: &'a Workspace, moves: &'a Moves) -> Privacy<'a> {
+    Privacy::after_moves(&workspace.index, &workspace.project, |path| {
+        moves.origin(path)
+    })
+}
+
+/// The line that ignores exactly this name.
+fn rule_for(name: &str) -> String {
+    let mut rule = String::from("/");
+    for character in name.chars() {
+        if "[*?\\ ".contains(character) {
+            rule.push('\\');
+        }
+        rule.push(character);
+    }
+    rule + "\n"
+}
+
+/// The rules go into the folder's own `.gitignore`, since the nearest one wins.
+fn add_rules(workspace: &Workspace, plan: &mut Plan, folder: &Path, rules: String) {
+    let file = folder.join(GITIGNORE);
+    let existing = plan.origin(&file).and_then(|now| {
+        workspace
+            .files
+            .document(&now)
+            .filter(|found| found.path == now)
+    });
+    if let Some(document) = existing {
+        let lacks_line_end = !document.text.is_empty() && !document.text.ends_with('\n');
+        let gap = if lacks_line_end && plan.edit_of(&document.path).is_none() {
+            "\n"
+        } else {
+            ""
+        };
+        let end = Span::at(document.text.len());
+        plan.replace(
+            &document,
+            end,
+            format!("{gap}{rules}").replace('\n', document.line_end()),
+        );
+    } else if let Some((_, planned)) = plan
+        .creates
+        .iter_mut()
+        .find(|(planned, _)| *planned == file)
+    {
+        planned.push_str(&rules);
+    } else {
+        // A name may be a client's, so the file hides itself. That of the project is one that people expect to share.
+        let own = if folder == workspace.project {
+            String::new()
+        } else {
+            rule_for(GITIGNORE)
+        };
+        plan.creates.insert(0, (file.clone(), own + &rules));
+    }
+    let note = format!(
+        "git ignored this text, so `{}` has a rule for its new place; delete the rule to publish it",
+        workspace.show(&file)
+    );
+    if !plan.notes.contains(&note) {
+        plan.notes.push(note);
+    }
+}
+
+/// Finds what some moves would show to git.
+struct Search<'a> {
+    workspace: &'a Workspace,
+    moves: &'a Moves,
+    before: Privacy<'a>,
+    after: Privacy<'a>,
+    /// The lines to add, by the new name of their folder.
+    rules: BTreeMap<PathBuf, BTreeSet<String>>,
+}
+
+impl Search<'_> {
+    fn into_rules(self) -> BTreeMap<PathBuf, BTreeSet<String>> {
+        self.rules
+    }
+
+    fn add(&mut self, new: &Path, rule: String) -> bool {
+        self.rules
+            .entry(path::parent(new).to_owned())
+            .or_default()
+            .insert(rule)
+    }
+
+    /// Says whether a file, or a folder as a whole, is ignored afterwards, by a rule that is there or by one that this adds.
+    fn keep_ignored(&mut self, path: &Path, is_folder: bool) -> bool {
+        let new = self.moves.moved(path);
+        if self.after.is_ignored(&new, is_folder) {
+            return true;
+        }
+        let was_ignored = self.before.is_ignored(path, is_folder);
+        if was_ignored {
+            self.add(&new, rule_for(path::name(&new)));
+        }
+        was_ignored
+    }
+
+    fn visit(&mut self, path: &Path, is_folder: bool, depth: usize) {
+        if depth > 0 && !is_folder && self.add_pattern(path) {
+            return;
+        }
+        if self.keep_ignored(path, is_folder) || !is_folder || depth >= limits::DEPTH {
+            return;
+        }
+        let listing = self.workspace.index.listing(path);
+        if listing.is_repository() || listing.folder != path {
+            return;
+        }
+        for entry in &listing.entries {
+            let is_folder = entry.is_folder && entry.link.is_none();
+            self.visit(&path.join(&*entry.name), is_folder, depth + 1);
+        }
+    }
+
+    /// For a file that moves with its folder, and was ignored with all of its kind there: one rule for the kind.
+    fn add_pattern(&mut self, file: &Path) -> bool {
+        let new = self.moves.moved(file);
+        if self.after.is_ignored(&new, false) || !self.before.is_ignored(file, false) {
+            return false;
+        }
+        let ending = path::extension(path::name(file)).map(|extension| format!(".{extension}"));
+        let mut endings = [String::new()].into_iter().chain(ending);
+        let Some(ending) = endings.find(|ending| {
+            self.before
+                .is_ignored(&file.with_file_name(format!("*{ending}")), false)
+        }) else {
+            return false;
+        };
+        if self.add(&new, format!("/*{ending}\n")) {
+            let folder = path::parent(file);
+            for entry in &self.workspace.index.listing(folder).entries {
+                if entry.name.ends_with(&ending)
+                    && !self
+                        .before
+                        .is_ignored(&folder.join(&*entry.name), entry.is_folder)
+                {
+                    self.add(&new, format!("!{}", rule_for(&entry.name)));
+                }
+            }
+        }
+        true
     }
 }

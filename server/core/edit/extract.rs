@@ -211,7 +211,9 @@ pub(super) fn cut_out(workspace: &Workspace, source: &Source, cuts: &[Cut], plan
                 );
             }
         }
-        exposure::warn_of_cut(workspace, &source.path, &cut.to, plan);
+        if exposure::is_private(workspace, &source.path) {
+            exposure::hide(workspace, plan, &cut.to);
+        }
         note_parted_definitions(workspace, source, cut, plan);
         let text = moved.text_of(source, cut.heading.section);
         plan.creates.push((

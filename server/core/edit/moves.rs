@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::relocate::{finish, fix_paths, refuse_backward_references};
 use super::respell::Respelling;
-use super::{Plan, carry, mentions, regenerate_adapters};
+use super::{Plan, carry, exposure, mentions, regenerate_adapters};
 use crate::error::Result;
 use crate::path::{self, Within};
 use crate::refuse;
@@ -73,6 +73,7 @@ pub fn follow_moves(workspace: &Workspace, moves: Vec<(PathBuf, PathBuf)>) -> Pl
     };
     let mut plan = plan_moves(workspace, moves).titled(title);
     carry::move_records(workspace, &mut plan);
+    exposure::hide_moved(workspace, &mut plan);
     regenerate_adapters(workspace, &mut plan);
     carry::update_records(workspace, &mut plan);
     mentions::describe(workspace, &mut plan);

@@ -19,6 +19,7 @@ use crate::{path, refuse};
 
 /// The last step of every plan that moves or scaffolds.
 pub(super) fn finish(workspace: &Workspace, mut plan: Plan) -> Result<Plan> {
+    exposure::hide_moved(workspace, &mut plan);
     regenerate_adapters(workspace, &mut plan);
     plan.edits.retain(|edit| !edit.changes.is_empty());
     carry::update_records(workspace, &mut plan);
@@ -97,7 +98,6 @@ pub(super) fn fix_paths(
     });
     follow_headings(workspace, &mut plan);
     mentions.finish(&mut plan);
-    exposure::warn(workspace, &mut plan);
     plan
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::relocate::{finish, fix_paths};
 use super::respell::Respelling;
 use super::stages::{name_of, numbered_folders, renumbering, width_beside};
-use super::{Plan, rewire, rows, stage_lists};
+use super::{FileEdit, Plan, exposure, rewire, rows, stage_lists};
 use crate::error::Result;
 use crate::model::pattern;
 use crate::path::{self, Within};
@@ -118,12 +118,21 @@ fn keep_removed_lines(workspace: &Workspace, archived: &Path, plan: &mut Plan) {
         }
     }
     let file = archived.join("removed-lines.txt");
-    if !places.is_empty() && plan.origin(&file).is_none_or(|now| !now.exists()) {
+    if !places.is_empty()
+        && plan
+            .origin(&file)
+            .is_none_or(|now| !workspace.index.disk().is_taken(&now))
+    {
         plan.notes.push(format!(
             "took out these lines, and kept them in `{}`:{}",
             workspace.show(&file),
             places.concat()
         ));
+        let is_cut = |edit: &&FileEdit| edit.changes.iter().any(|(_, new)| new.is_empty());
+        let mut cut = plan.edits.iter().filter(is_cut);
+        if cut.any(|edit| exposure::is_private(workspace, &edit.document.path)) {
+            exposure::hide(workspace, plan, &file);
+        }
         plan.creates.push((file, kept));
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Plan;
+use super::{Plan, exposure};
 use crate::config::AgentFile;
 use crate::error::Result;
 use crate::index::Unreadable;
@@ -33,21 +33,29 @@ impl Adapter {
 
     /// Whether it is generated, and holds nothing of a person's own.
     pub fn is_replaceable(&self) -> bool {
-        matches!(
-            self.state(),
-            Some(State::Fresh | State::Verbatim | State::OutOfDate)
-        )
+        matches!(self.state(), Some(State::Fresh | State::OutOfDate))
     }
 
-    /// Writes it from the source, whatever it holds now.
-    pub fn write(&self, source: &Document) -> Plan {
+    /// Adds to a plan what writes it from the source, whatever it holds now. A copy is as private as its source.
+    pub fn write(&self, workspace: &Workspace, source: &Document, plan: &mut Plan) -> Result<()> {
+        if exposure::is_private(workspace, &source.path) {
+            if exposure::is_tracked(workspace, &self.file) {
+                let name = workspace.show(&self.file);
+                refuse!(
+                    "git ignores `{SOURCE}` and tracks `{name}`, so that copy was not written; run `git rm --cached {name}`, \
+                    then `icm-lsp sync`"
+                );
+            }
+            exposure::hide(workspace, plan, &plan.moved(&self.file));
+        }
         let text = adapter::generate(&adapter::adapt(source, self.kind));
         match &self.existing {
-            Some((document, _)) => {
-                Plan::replacing(document, Span::new(0, document.text.len()), text)
-            }
-            None => Plan::creating(&self.file, text),
+            Some((document, _))
+                if adapter::state(&document.text, source, self.kind) == State::Fresh => {}
+            Some((document, _)) => plan.replace(document, Span::new(0, document.text.len()), text),
+            None => plan.creates.push((self.file.clone(), text)),
         }
+        Ok(())
     }
 }
 
@@ -143,11 +151,8 @@ pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {
         );
     }
     let mut plan = Plan::default();
-    for adapter in adapters
-        .iter()
-        .filter(|adapter| adapter.state() != Some(State::Fresh))
-    {
-        plan.merge(adapter.write(&source));
+    for adapter in &adapters {
+        adapter.write(workspace, &source, &mut plan)?;
     }
     Ok(plan)
 }
@@ -175,8 +180,11 @@ pub fn regenerate_adapters(workspace: &Workspace, plan: &mut Plan) {
             None,
         );
         for adapter in adapters(&home) {
-            if adapter.is_wanted && adapter.is_replaceable() {
-                plan.merge(adapter.write(&source));
+            if adapter.is_wanted
+                && adapter.is_replaceable()
+                && let Err(why) = adapter.write(workspace, &source, plan)
+            {
+                plan.notes.push(why.to_string());
             }
         }
     }

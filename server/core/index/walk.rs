@@ -116,19 +116,6 @@ impl Index {
         self.is_left_out(project, path, is_folder, Filter::git_ignores)
     }
 
-    /// Whether a `.gitignore` in `folder` or below it ignores a path. Such a rule moves with the folder.
-    pub fn is_ignored_from_within(&self, folder: &Path, path: &Path, is_folder: bool) -> bool {
-        let mut filter = Filter::default();
-        let way_down: Vec<&Path> = path
-            .ancestors()
-            .take_while(|above| above.starts_with(folder) && *above != folder)
-            .collect();
-        way_down.into_iter().rev().any(|below| {
-            filter = filter.enter(self, &self.listing(crate::path::parent(below)));
-            filter.git_ignores(below, is_folder || below != path)
-        })
-    }
-
     /// Whether a search from `root` would pass a path by.
     pub fn is_skipped(&self, root: &Path, path: &Path, is_folder: bool) -> bool {
         self.is_left_out(root, path, is_folder, Filter::skips)

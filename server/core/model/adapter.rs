@@ -26,8 +26,6 @@ pub fn names(with_agents_md: bool) -> impl Iterator<Item = &'static str> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     Fresh,
-    /// A true copy that was not adapted to its place, as version 0.1 wrote it.
-    Verbatim,
     OutOfDate,
     HandEdited,
     HandWritten,
@@ -107,7 +105,6 @@ pub fn state(text: &str, source: &Document, file: AgentFile) -> State {
     };
     match checksum(&format!("{front}{body}")) {
         sum if sum == checksum(&adapt(source, file)) => State::Fresh,
-        sum if sum == checksum(&source.text) => State::Verbatim,
         sum if sum == recorded => State::OutOfDate,
         _ => State::HandEdited,
     }
@@ -174,7 +171,7 @@ mod tests {
         let state = |text| super::state(&copy, &source(text), AgentFile::Copilot);
         assert_eq!(
             [state("[a](a.md)\n"), state("[b](b.md)\n")],
-            [State::Verbatim, State::OutOfDate]
+            [State::OutOfDate; 2]
         );
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::edit::adapters;
+use crate::edit::{Plan, adapters};
 use crate::model::adapter::{SOURCE, State};
 use crate::workspace::Workspace;
 
@@ -38,7 +38,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         };
         let name = workspace.show(&adapter.file);
         let (message, title) = match state {
-            State::Fresh | State::Verbatim | State::HandWritten => continue,
+            State::Fresh | State::HandWritten => continue,
             _ if !adapter.is_wanted => (
                 format!(
                     "`{name}` no longer matches `{SOURCE}`, and is not kept in step; delete it, or add it to `files` \
@@ -62,6 +62,9 @@ fn check(workspace: &Workspace, report: &mut Report) {
         };
         report
             .add(document, document.lines().around(0), message)
-            .fix(title, || adapter.write(&source));
+            .try_fix(title, || {
+                let mut plan = Plan::default();
+                adapter.write(workspace, &source, &mut plan).map(|()| plan)
+            });
     }
 }
