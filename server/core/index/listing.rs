@@ -21,6 +21,8 @@ pub struct Listing {
     pub folder: PathBuf,
     /// Sorted by name.
     pub entries: Vec<Entry>,
+    /// The links that lead nowhere, which are no entries.
+    pub dead_links: Vec<Box<str>>,
     /// Why a folder that exists could not be listed.
     pub failure: Option<String>,
 }
@@ -28,11 +30,12 @@ pub struct Listing {
 impl Listing {
     /// Lists a folder, with the `unsaved` files that an editor is about to put under it.
     pub(super) fn read(disk: &dyn Disk, folder: &Path, unsaved: &[PathBuf]) -> Self {
+        let mut dead_links = Vec::new();
         let (mut entries, failure): (Vec<Entry>, _) = match disk.list(folder) {
             Ok(found) => (
                 found
                     .iter()
-                    .filter_map(|(path, kind)| entry(disk, path, *kind))
+                    .filter_map(|(path, kind)| entry(disk, path, *kind, &mut dead_links))
                     .collect(),
                 None,
             ),
@@ -60,6 +63,7 @@ impl Listing {
         Self {
             folder: folder.to_owned(),
             entries,
+            dead_links,
             failure,
         }
     }
@@ -112,20 +116,29 @@ impl Listing {
     }
 }
 
-/// A link that leads nowhere is left out, like a name that no markdown file could spell.
-fn entry(disk: &dyn Disk, path: &Path, kind: FileType) -> Option<Entry> {
-    let link = if kind.is_symlink() {
-        Some(disk.real(path).ok()?.into_boxed_path())
-    } else {
-        None
+/// A link that leads nowhere is only noted. A name that no markdown file could spell is left out.
+fn entry(
+    disk: &dyn Disk,
+    path: &Path,
+    kind: FileType,
+    dead_links: &mut Vec<Box<str>>,
+) -> Option<Entry> {
+    let name = Some(path::name(path))
+        .filter(|name| !name.is_empty())?
+        .into();
+    let link = match kind.is_symlink().then(|| disk.real(path)) {
+        Some(Ok(target)) => Some(target.into_boxed_path()),
+        Some(Err(_)) => {
+            dead_links.push(name);
+            return None;
+        }
+        None => None,
     };
     let is_folder = link
         .as_deref()
         .map_or(kind.is_dir(), |real| disk.is_folder(real));
     Some(Entry {
-        name: Some(path::name(path))
-            .filter(|name| !name.is_empty())?
-            .into(),
+        name,
         is_folder,
         link,
     })

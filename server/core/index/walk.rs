@@ -74,6 +74,7 @@ impl Filter {
     /// Whether to leave out something that lies directly in this filter's folder.
     pub fn skips(&self, path: &Path, is_folder: bool) -> bool {
         Self::never_enters(path::name(path))
+            || (is_folder && holds_other_checkouts(path))
             || self.config.excludes(path, is_folder)
             || self.git_ignores(path, is_folder)
     }
@@ -90,13 +91,42 @@ impl Filter {
     }
 }
 
+/// Agents' tools keep their git worktrees in `.claude/worktrees/` and the like.
+fn holds_other_checkouts(folder: &Path) -> bool {
+    match path::name(folder) {
+        "worktrees" => path::name(path::parent(folder)).starts_with('.'),
+        name => name == ".worktrees",
+    }
+}
+
 impl Index {
-    /// The nearest folder at or above this one with `.git` or `icm.toml`.
+    /// The nearest folder at or above this one with `.git` or `icm.toml`, or the vault if that holds more.
     pub fn project_above(&self, folder: &Path) -> Option<PathBuf> {
-        folder
+        let marked = folder
             .ancestors()
-            .find(|folder| self.listing(folder).marks_project())
+            .find(|folder| self.listing(folder).marks_project());
+        let marks = marked
             .map(Path::to_owned)
+            .into_iter()
+            .chain(self.vault_above(folder));
+        marks.min_by_key(|folder| folder.as_os_str().len())
+    }
+
+    /// The Obsidian vault that a folder lies in, within its repository.
+    pub fn vault_above(&self, folder: &Path) -> Option<PathBuf> {
+        for above in folder.ancestors() {
+            let listing = self.listing(above);
+            if listing
+                .get(".obsidian")
+                .is_some_and(|entry| entry.is_folder)
+            {
+                return Some(above.to_owned());
+            }
+            if listing.is_repository() {
+                break;
+            }
+        }
+        None
     }
 
     /// A folder and those above it, as far as its repository goes.

@@ -25,8 +25,12 @@ pub use words::Words;
 
 /// The name of every router and contract.
 pub const CONTEXT: &str = "CONTEXT.md";
-/// The names of a map. A stage's cost counts the first that exists.
+/// The usual names of a map. One of them is enough to head a workspace.
 pub const MAPS: [&str; 3] = ["CLAUDE.md", "AGENTS.md", "IDENTITY.md"];
+/// Claude Code's own maps, from their folder.
+pub const CLAUDE_MAPS: [&str; 3] = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+/// What it loads where there is none of those.
+pub const AGENTS_MAPS: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
 
 /// Whether so many folders have a file of this name that the name alone means none in particular.
 pub fn is_commonplace(name: &str) -> bool {

@@ -84,7 +84,7 @@ impl Contracts {
             if is_stage(&self.files.index, &listing) {
                 return Some(Stage {
                     folder: listing.folder.clone(),
-                    contract: context_in(&listing)?,
+                    contract: context_in(&self.files.index, &listing)?,
                 });
             }
         }

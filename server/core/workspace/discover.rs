@@ -5,19 +5,55 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::maps::{has_map, is_named_as_a_map, named_maps, routes_tasks, routing_files};
 use crate::config::Config;
 use crate::index::{Filter, Index, Listing};
 use crate::limits::STAGE_DEPTH;
-use crate::model::{CONTEXT, MAPS, StageName};
+use crate::model::{CONTEXT, Document, PartKind, StageName};
 use crate::path::{self, Within};
-use crate::reading::Place;
+use crate::reading::Meaning;
+use crate::text::Span;
 
 const STAGES: &str = "stages";
+/// What a stage's contract may be called where it has no `CONTEXT.md`.
+const OTHER_CONTRACTS: [&str; 5] = [
+    "CONTRACT.md",
+    "STAGE.md",
+    "INSTRUCTIONS.md",
+    "PROMPT.md",
+    "README.md",
+];
 /// The folder of an archive into which stages are removed. They are stages no longer.
 pub const REMOVED_STAGES: &str = "removed-stages";
 
-/// A folder's `CONTEXT.md`. In a numbered folder any letter case is taken for it.
-pub(super) fn context_in(listing: &Listing) -> Option<PathBuf> {
+/// Whether a file of this name can make or unmake a workspace or a stage.
+pub fn shapes_workspaces(file: &Path) -> bool {
+    let name = path::name(file);
+    name.eq_ignore_ascii_case(CONTEXT)
+        || is_named_as_a_map(name)
+        || (is_another_contract(name) && is_placed_as_stage(path::parent(file)))
+}
+
+fn is_another_contract(name: &str) -> bool {
+    OTHER_CONTRACTS
+        .iter()
+        .any(|other| other.eq_ignore_ascii_case(name))
+}
+
+/// A folder's `CONTEXT.md`, or in the place of a stage, a file such as `README.md` that has Inputs and Outputs.
+pub(super) fn context_in(index: &Index, listing: &Listing) -> Option<PathBuf> {
+    let by_name = named_context_in(listing);
+    if by_name.is_some() || !is_placed_as_stage(&listing.folder) || listing.marks_project() {
+        return by_name;
+    }
+    let names = listing.names().filter(|name| is_another_contract(name));
+    names
+        .map(|name| listing.folder.join(name))
+        .find(|file| is_a_contract(index, file))
+}
+
+/// In a numbered folder any letter case is taken for `CONTEXT.md`.
+fn named_context_in(listing: &Listing) -> Option<PathBuf> {
     let mut entry = listing.get(CONTEXT);
     if entry.is_none() && StageName::parse(path::name(&listing.folder)).is_some() {
         entry = listing.ignoring_case(CONTEXT).next();
@@ -26,22 +62,56 @@ pub(super) fn context_in(listing: &Listing) -> Option<PathBuf> {
     Some(listing.folder.join(&*file.name))
 }
 
-pub(super) fn has_map(listing: &Listing) -> bool {
-    MAPS.iter().any(|map| listing.has_file(map))
-}
-
-fn is_placed_as_stage(folder: &Path) -> bool {
+pub(super) fn is_placed_as_stage(folder: &Path) -> bool {
     StageName::parse(path::name(folder)).is_some() || path::name(path::parent(folder)) == STAGES
 }
 
 pub(super) fn is_stage(index: &Index, listing: &Listing) -> bool {
-    let Some(context) = context_in(listing) else {
-        return false;
+    context_in(index, listing).is_some_and(|context| {
+        is_placed_as_stage(&listing.folder) || is_a_contract(index, &context)
+    })
+}
+
+fn is_a_contract(index: &Index, file: &Path) -> bool {
+    index
+        .document(file)
+        .is_ok_and(|document| declares_a_stage(&document, &index.meaning_by_words(&document)))
+}
+
+/// Whether a file has Inputs and Outputs of its own. Bullets with those labels may instead say what some other
+/// document holds: then they name no file, come several times, or stand under a line that introduces them.
+pub fn declares_a_stage(document: &Document, meaning: &Meaning) -> bool {
+    let mut parts = meaning.parts.clone();
+    parts.retain(|part| part.is_named && matches!(part.kind, PartKind::Inputs | PartKind::Outputs));
+    let is_a_bullet = |title| {
+        let mut texts = document.outline().texts();
+        texts.any(|text| text.marker.is_some() && text.span.covers(title))
     };
-    is_placed_as_stage(&listing.folder)
-        || index
-            .document(&context)
-            .is_ok_and(|document| index.meaning_by_words(&document).is_contract())
+    let is_introduced = |title: Span| {
+        let above = document
+            .outline()
+            .texts()
+            .take_while(|text| text.span.end <= title.start);
+        let lead_in = above.filter(|text| text.marker.is_none()).last();
+        lead_in.is_some_and(|lead_in| {
+            let between = Span::new(lead_in.span.end, title.start);
+            document.text[lead_in.span]
+                .trim_end_matches('*')
+                .ends_with(':')
+                && !document
+                    .headings()
+                    .iter()
+                    .any(|heading| between.covers(heading.title))
+        })
+    };
+    let are_its_own = || {
+        parts.len() == 2
+            && parts
+                .iter()
+                .any(|part| !meaning.paths_in(part.span).is_empty())
+            && !is_introduced(parts[0].title)
+    };
+    meaning.is_contract() && (!parts.iter().all(|part| is_a_bullet(part.title)) || are_its_own())
 }
 
 /// Whether a folder holds what runs made or what was removed, where a `CONTEXT.md` is a copy and not a contract.
@@ -73,14 +143,15 @@ pub(super) fn is_head(index: &Index, listing: &Listing) -> bool {
         return false;
     }
     if !has_map(listing) {
-        return has_router
+        let has_other_map = !named_maps(listing).is_empty();
+        return (has_router || has_other_map)
             && path::name(folder) != STAGES
             && !is_stage(index, listing)
-            && holds_stages(index, listing, STAGE_DEPTH);
+            && ((has_router && holds_stages(index, listing, STAGE_DEPTH))
+                || routes_tasks(index, listing));
     }
     if !has_router {
-        // A map in the home folder holds a person's own preferences.
-        return std::env::home_dir().is_none_or(|home| home != *folder);
+        return !is_home(folder);
     }
     let is_a_stage = is_placed_as_stage(folder) && !listing.marks_project();
     !is_a_stage || holds_stages(index, listing, STAGE_DEPTH - 1)
@@ -127,52 +198,41 @@ pub(super) fn root_for(index: &Index, folder: &Path) -> Option<PathBuf> {
     }
     // Only a folder that one is in, or a stage on the way up, points at a workspace that has no mark of its own.
     let mut steps_up = 0;
+    let mut near = Vec::new();
     for listing in &listings {
-        if listing.has_file(CONTEXT) {
+        if context_in(index, listing).is_some() {
             steps_up = 0;
         }
-        if steps_up < STAGE_DEPTH && is_implied(index, listing) {
-            return Some(listing.folder.clone());
-        }
+        near.extend((steps_up < STAGE_DEPTH).then_some(listing));
         steps_up += 1;
     }
-    None
+    let by_its_map = |with_readme| {
+        near.iter()
+            .find(|listing| has_unusual_map(index, listing, with_readme))
+    };
+    let root = by_its_map(false)
+        .or_else(|| near.iter().find(|listing| is_implied(index, listing)))
+        .or_else(|| by_its_map(true));
+    root.map(|listing| listing.folder.clone())
 }
 
-/// Whether a map's table sends tasks to markdown files below it, or into a folder that has a `CONTEXT.md`.
-/// A map that only describes a repository does neither.
-pub(super) fn routes_tasks(index: &Index, listing: &Listing) -> bool {
-    let folder = &listing.folder;
-    let has_context = |target: &Path| {
-        index.is_folder(target) == Some(true) && index.listing(target).has_file(CONTEXT)
+/// Whether a file of any name is a folder's map. None is read unless there is a `CONTEXT.md` to route to.
+fn has_unusual_map(index: &Index, listing: &Listing, with_readme: bool) -> bool {
+    let has_context = |folder: &Listing| folder.has_file(CONTEXT);
+    let holds_one = |child: Arc<Listing>| {
+        has_context(&child) || children(index, &child).any(|below| has_context(&below))
     };
-    let mut routes_to_files = 0;
-    let mut markdown_routes = 0;
-    for map in MAPS.iter().filter(|map| listing.has_file(map)) {
-        let Ok(document) = index.document(&folder.join(map)) else {
-            continue;
-        };
-        if !document.text.contains('|') {
-            continue;
-        }
-        for (route, reading) in &index.meaning_by_words(&document).paths {
-            let target = path::join(folder, &route.path);
-            let is_route = matches!(reading.place, Place::Routes | Place::Loads)
-                && reading.is_followed()
-                && reading.is_leading();
-            if !is_route || !target.is_within(folder) || target == *folder {
-                continue;
-            }
-            if has_context(&target) || has_context(path::parent(&target)) {
-                return true;
-            }
-            if path::is_markdown(route.name()) {
-                markdown_routes += 1;
-                routes_to_files += usize::from(index.is_folder(&target) == Some(false));
-            }
-        }
-    }
-    routes_to_files >= 1 && markdown_routes >= 2
+    listing.names().any(path::is_markdown)
+        && !is_home(&listing.folder)
+        && !is_stage(index, listing)
+        && children(index, listing).any(holds_one)
+        && (!named_maps(listing).is_empty()
+            || !routing_files(index, listing, with_readme).is_empty())
+}
+
+/// A map in the home folder holds a person's own preferences.
+fn is_home(folder: &Path) -> bool {
+    std::env::home_dir().is_some_and(|home| home == folder)
 }
 
 /// Whether a search from `root` would pass a folder by.

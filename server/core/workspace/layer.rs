@@ -81,7 +81,9 @@ impl Workspace {
         if self.layout.router.as_deref() == Some(path) {
             return Layer::Router;
         }
-        if path.parent() == Some(self.root()) && MAPS.contains(&path::name(path)) {
+        if self.layout.maps.iter().any(|map| map == path)
+            || (path.parent() == Some(self.root()) && MAPS.contains(&path::name(path)))
+        {
             return Layer::Map;
         }
         if self.folders.is_in_input_folder(path) || self.folders.output_folder_of(path).is_some() {

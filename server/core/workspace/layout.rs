@@ -9,13 +9,22 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::discover::{
-    context_in, has_map, holds_products, is_head, is_stage, root_for, routes_tasks,
+    context_in, holds_products, is_head, is_placed_as_stage, is_stage, root_for,
 };
+use super::maps::{handed_to, hands_over, named_maps, routes_tasks, routing_files};
 use super::stage::Stage;
 use crate::index::{Filter, Index, Listing};
 use crate::limits;
-use crate::model::{CONTEXT, MAPS};
+use crate::model::{AGENTS_MAPS, CLAUDE_MAPS, CONTEXT};
 use crate::path::{self, Within};
+
+const SKILL_FOLDERS: [&str; 5] = [
+    ".claude/skills",
+    ".agents/skills",
+    ".claude/commands",
+    ".claude/agents",
+    ".claude/rules",
+];
 
 /// How the work of a workspace is ordered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -34,6 +43,8 @@ pub enum Topology {
 pub struct Layout {
     pub root: PathBuf,
     pub maps: Vec<PathBuf>,
+    /// The maps of its stages and rooms, and of the folders that hold those.
+    pub inner_maps: Vec<PathBuf>,
     pub router: Option<PathBuf>,
     /// Group by group, each in its order.
     pub stages: Vec<Stage>,
@@ -78,6 +89,16 @@ impl Layout {
     /// Reads the workspace whose folder is `root`, if it is one.
     pub fn read(index: &Index, root: &Path) -> Option<Self> {
         let top = index.listing(root);
+        // A link to a workspace is a second name for it, and no workspace of its own.
+        let is_link = || {
+            index
+                .listing(path::parent(root))
+                .get(path::name(root))
+                .is_some_and(|entry| entry.link.is_some())
+        };
+        if top.folder != root && is_link() {
+            return None;
+        }
         let is_headed = is_head(index, &top);
         if !is_headed && root_for(index, root).as_deref() != Some(root) {
             return None;
@@ -96,20 +117,76 @@ impl Layout {
         });
         // A map is often ignored by git, as a person's own copy, and an agent reads it all the same.
         let config = index.config(root);
-        let wanted = |name: &str| {
-            let file = root.join(name);
-            (top.has_file(name) && !config.excludes(&file, false)).then_some(file)
-        };
-        layout.maps = MAPS.into_iter().filter_map(wanted).collect();
-        let in_settings = root.join(".claude").join(MAPS[0]);
-        if top.get(".claude").is_some() && index.is_folder(&in_settings) == Some(false) {
-            layout.maps.push(in_settings);
-        }
-        layout.router = wanted(CONTEXT);
+        let router = root.join(CONTEXT);
+        layout.router =
+            (top.has_file(CONTEXT) && !config.excludes(&router, false)).then_some(router);
+        layout.maps = layout.find_maps(index, &top);
+        layout.maps.retain(|map| !config.excludes(map, false));
         layout.put_in_order();
+        layout.keep_maps_on_the_way();
         let has_context =
             layout.router.is_some() || !layout.stages.is_empty() || !layout.rooms.is_empty();
-        (has_context || routes_tasks(index, &top)).then_some(layout)
+        let leads_below = || {
+            !layout.nested.is_empty()
+                && hands_over(index, &top, |below| layout.nested.contains(below))
+        };
+        (has_context || routes_tasks(index, &top) || leads_below()).then_some(layout)
+    }
+
+    fn find_maps(&self, index: &Index, top: &Listing) -> Vec<PathBuf> {
+        let mut maps = named_maps(top);
+        if top.get(".claude").is_some() {
+            let in_settings =
+                [CLAUDE_MAPS[1], AGENTS_MAPS[1]].map(|name| path::join(&self.root, name));
+            maps.extend(
+                in_settings
+                    .into_iter()
+                    .filter(|map| index.is_folder(map) == Some(false)),
+            );
+        }
+        if maps.is_empty() {
+            return routing_files(index, top, self.router.is_none() && self.stages.is_empty());
+        }
+        maps.extend(handed_to(index, top, &maps));
+        maps
+    }
+
+    /// A map in some other folder, such as one of code, is not on an agent's way to any work of this workspace.
+    fn keep_maps_on_the_way(&mut self) {
+        let contracts = self
+            .stages
+            .iter()
+            .map(|stage| &stage.contract)
+            .chain(&self.rooms);
+        if !self.inner_maps.is_empty() {
+            let on_the_way: HashSet<&Path> =
+                contracts.flat_map(|file| path::ancestors(file)).collect();
+            self.inner_maps.retain(|map| {
+                on_the_way.contains(path::parent(map)) || is_placed_as_stage(path::parent(map))
+            });
+            self.inner_maps.sort();
+        }
+    }
+
+    /// The skills, commands, subagents and rules that an agent's tool finds in its own folder.
+    pub(super) fn skills(&self) -> Vec<&PathBuf> {
+        let mut all = Vec::new();
+        for kind in SKILL_FOLDERS {
+            let folder = path::join(&self.root, kind);
+            let first = self.files.partition_point(|file| *file < folder);
+            let inside = self.files[first..]
+                .iter()
+                .take_while(|file| file.is_within(&folder));
+            all.extend(inside.filter(|file| match path::name(&folder) {
+                "skills" => path::name(file) == "SKILL.md",
+                _ => path::is_markdown(path::name(file)) && !path::is_readme(path::name(file)),
+            }));
+        }
+        all
+    }
+
+    pub fn all_maps(&self) -> impl Iterator<Item = &PathBuf> {
+        self.maps.iter().chain(&self.inner_maps)
     }
 
     /// Notes what a folder is, and says whether it belongs to this workspace.
@@ -121,10 +198,9 @@ impl Layout {
         is_headed: bool,
     ) -> bool {
         let folder = listing.folder.clone();
-        let context = context_in(listing).filter(|context| !filter.skips(context, false));
+        let context = context_in(index, listing).filter(|context| !filter.skips(context, false));
         let heads_its_own = is_head(index, listing)
-            && (holds_context(index, listing, filter)
-                || (has_map(listing) && routes_tasks(index, listing)));
+            && (holds_context(index, listing, filter) || routes_tasks(index, listing));
         let is_implied_elsewhere = !is_headed
             && context.is_some()
             && root_for(index, &folder).as_ref() != Some(&self.root);
@@ -132,6 +208,12 @@ impl Layout {
             self.nested.insert(folder);
             return false;
         }
+        // Below the top, `agents.md` or `workspace.md` is a reference like any other.
+        let is_a_map = |map: &PathBuf| {
+            path::name(map).starts_with(char::is_uppercase) && !filter.config.excludes(map, false)
+        };
+        self.inner_maps
+            .extend(named_maps(listing).into_iter().filter(is_a_map));
         match context {
             Some(contract) if is_stage(index, listing) => {
                 self.stages.push(Stage { folder, contract })
@@ -272,7 +354,7 @@ impl Layout {
 
 /// Whether there is a `CONTEXT.md` at or under a folder. Without one, a map there is a lone map.
 fn holds_context(index: &Index, listing: &Listing, filter: &Filter) -> bool {
-    if context_in(listing).is_some() {
+    if context_in(index, listing).is_some() {
         return true;
     }
     if filter.depth >= limits::DEPTH {

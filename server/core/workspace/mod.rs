@@ -13,6 +13,7 @@ mod files;
 mod folders;
 mod layer;
 mod layout;
+mod maps;
 mod memory;
 mod near_miss;
 mod outputs;
@@ -45,7 +46,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub use contracts::Contract;
-pub use discover::{REMOVED_STAGES, is_passed_by};
+pub use discover::{REMOVED_STAGES, declares_a_stage, is_passed_by, shapes_workspaces};
 pub use duplicates::Duplicate;
 pub use expand::Expansion;
 pub use folders::Zone;

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::discover::{context_in, has_map, holds_products, root_for, routes_tasks};
+use super::discover::{context_in, holds_products, root_for};
+use super::maps::{hands_over, has_map, routes_tasks};
 use crate::index::{Filter, Index, Listing};
+use crate::path::Within;
 use crate::{limits, words};
 
 /// What a search under one folder found.
@@ -35,7 +37,27 @@ pub fn search(index: &Index, folder: &Path) -> Search {
     }
     let mut found = searcher.found.into_inner().unwrap_or_default();
     found.unsearched.sort();
+    add_maps_that_hand_over(index, folder, &mut found.roots);
     found
+}
+
+/// Only a map above some workspace is read to see whether it sends the agent there.
+fn add_maps_that_hand_over(index: &Index, folder: &Path, roots: &mut BTreeSet<PathBuf>) {
+    let above = roots.iter().flat_map(|root| {
+        root.ancestors()
+            .skip(1)
+            .take_while(|above| above.is_within(folder))
+    });
+    let above: BTreeSet<PathBuf> = above
+        .filter(|above| !roots.contains(*above))
+        .map(Path::to_owned)
+        .collect();
+    for above in above.into_iter().rev() {
+        let listing = index.listing(&above);
+        if has_map(&listing) && hands_over(index, &listing, |below| roots.contains(below)) {
+            roots.insert(above);
+        }
+    }
 }
 
 /// What the threads of one search share.
@@ -67,9 +89,9 @@ impl Searcher<'_> {
             );
             return self.leave_out(folder, reason);
         }
-        let root = match context_in(&listing) {
+        let root = match context_in(index, &listing) {
             Some(_) => root_for(index, folder),
-            None if has_map(&listing) && routes_tasks(index, &listing) => Some(folder.clone()),
+            None if routes_tasks(index, &listing) => Some(folder.clone()),
             None => None,
         };
         if let Some(root) = root

@@ -21,6 +21,8 @@ pub enum FileKind {
     /// A `CONTEXT.md` that routes without being a contract.
     Room,
     Contract,
+    /// A skill, command, subagent or rule, which the agent's tool brings in unasked.
+    Skill,
     /// Any other file. Its paths serve navigation and refactoring, and are not reported.
     Other,
 }
@@ -31,6 +33,7 @@ impl FileKind {
             Self::Map => "map",
             Self::Router | Self::Room => "router",
             Self::Contract => "contract",
+            Self::Skill => "skill",
             Self::Other => "reference",
         }
     }

@@ -62,6 +62,10 @@ impl Workspace {
                     files.extend(handed_over.map(|file| (file.clone(), FileKind::Contract)));
                 }
             }
+            let inner_maps = layout.inner_maps.iter();
+            files.extend(inner_maps.map(|map| (map.clone(), FileKind::Map)));
+            let skills = layout.skills().into_iter();
+            files.extend(skills.map(|skill| (skill.clone(), FileKind::Skill)));
             files
         })
     }

@@ -16,12 +16,12 @@ use super::ledger::Ledger;
 use super::outbox::{Message, Outbox};
 use super::settings::Settings;
 use super::touched::Touched;
-use super::tracker::{Tracker, shapes_workspaces};
+use super::tracker::Tracker;
 use super::uri;
 use icm_core::index::{Change, Index, Overrides};
 use icm_core::model::{CONTEXT, Document};
 use icm_core::path;
-use icm_core::workspace::{Source, Workspace};
+use icm_core::workspace::{Source, Workspace, declares_a_stage, shapes_workspaces};
 
 /// The most workspaces that are asked who reads a file.
 const NEIGHBOURS: usize = 32;
@@ -371,11 +371,7 @@ fn shape(index: &Index, document: &Arc<Document>) -> (bool, Vec<String>) {
     let meaning = index.meaning_by_words(document);
     let mut routes = Vec::new();
     if path::name(&document.path) != CONTEXT {
-        let followed = meaning
-            .paths
-            .iter()
-            .filter(|(_, reading)| reading.is_followed());
-        routes.extend(followed.map(|(route, _)| route.path.clone()));
+        routes.extend(meaning.references().map(|route| route.path.clone()));
     }
-    (meaning.is_contract(), routes)
+    (declares_a_stage(document, &meaning), routes)
 }

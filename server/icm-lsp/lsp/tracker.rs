@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use icm_core::index::{Change, Index};
-use icm_core::model::{CONTEXT, MAPS};
 use icm_core::path::{self, Within};
-use icm_core::workspace::{Layout, home_of};
+use icm_core::workspace::{Layout, home_of, shapes_workspaces};
 
 #[derive(Default)]
 pub struct Tracker {
@@ -32,12 +31,6 @@ fn under<'a, T>(
 ) -> impl Iterator<Item = (&'a PathBuf, &'a T)> {
     map.range::<Path, _>((Bound::Included(folder), Bound::Unbounded))
         .take_while(move |(path, _)| path.is_within(folder))
-}
-
-/// Whether a file of this name can make or unmake a workspace.
-pub fn shapes_workspaces(file: &Path) -> bool {
-    let name = path::name(file);
-    name.eq_ignore_ascii_case(CONTEXT) || MAPS.contains(&name)
 }
 
 impl Tracker {
