@@ -113,12 +113,7 @@ impl Load {
     fn add_way_down(&mut self, workspace: &Workspace, folder: &Path) {
         let mut files = Vec::new();
         for above in workspace.way_down(folder) {
-            let mut maps = workspace.memory_in(above);
-            let imported = workspace
-                .imports_from(&maps)
-                .into_iter()
-                .filter(|imported| imported.is_loaded());
-            maps.extend(imported.map(|imported| imported.path));
+            let maps = workspace.memory_in(above, &folder.join(CONTEXT)).files;
             files.extend(maps.into_iter().map(|map| (map, Layer::Map)));
             if workspace.files.listing(above).has_file(CONTEXT) {
                 files.push((above.join(CONTEXT), Layer::Router));
@@ -258,7 +253,7 @@ fn is_ordered(
         Role::Input if is_a_map => true,
         // A map that opens by naming the one beside it hands over to that.
         Role::Mention if is_a_map => {
-            workspace.memory_in(source.folder()).first() == Some(&source.path) && stands()
+            workspace.maps_in(source.folder()).first() == Some(&source.path) && stands()
         }
         Role::Input => is_always && (reading.place == Place::Inputs || stands()),
         Role::Mention => {

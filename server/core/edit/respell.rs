@@ -136,7 +136,6 @@ fn new_spelling(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
             }
             _ => reference.is_bare_name() && is_commonplace(reference.name()),
         };
-    let is_unspellable = reference.form == Form::Import && spelling.contains(' ');
     if spelling == reference.path {
         let is_cut_off = link.reading.is_followed() && loses_a_file(plan, link, &target);
         return if is_cut_off {
@@ -145,7 +144,7 @@ fn new_spelling(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
             Respelling::Same
         };
     }
-    if is_doubtful || is_unspellable {
+    if is_doubtful {
         Respelling::ByHand
     } else {
         Respelling::To(spelling)

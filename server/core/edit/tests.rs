@@ -230,7 +230,10 @@ fn what_may_mean_something_else_is_listed_and_not_rewritten() {
             change(&fixture, |workspace| mv(workspace, from, to)).notes[0].contains("CLAUDE.md:1")
         );
     }
-    assert_eq!(fixture.read("CLAUDE.md"), map);
+    assert_eq!(
+        fixture.read("CLAUDE.md"),
+        map.replace("@docs", "@my\\ docs")
+    );
 }
 
 #[test]

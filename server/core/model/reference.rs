@@ -91,6 +91,9 @@ impl Reference {
 
     /// The text that spells `new_path` in this reference's form. Names that stay keep their exact spelling.
     pub fn respell(&self, text: &str, new_path: &str) -> String {
+        if self.form == Form::Import {
+            return super::import::spell(new_path);
+        }
         let written = &text[self.span];
         let separator = if written.contains('/') || !self.path.contains('/') {
             "/"
@@ -183,6 +186,12 @@ impl Citation {
             self.kind,
             CitationKind::Quoted | CitationKind::Column | CitationKind::Fragment
         )
+    }
+
+    /// Whether it is a link's `#A#B`, for the heading B under A. Its span is then that of B alone.
+    pub fn is_nested(&self) -> bool {
+        let written = self.span.end - self.span.start;
+        self.name.contains('#') && (self.is_fragment() || self.name.len() > written)
     }
 
     pub fn is_fragment(&self) -> bool {

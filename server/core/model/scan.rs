@@ -1,5 +1,8 @@
 //! Finding what looks like a path in a stretch of text. Whether it is one is for the resolver to say.
 
+use pulldown_cmark::{Event, Parser, Tag};
+
+use super::import::{Import, imports_in};
 use super::{Citation, CitationKind, Form, Reference, StageName, pattern, placeholder};
 use crate::syntax::{InlineKind, inlines};
 use crate::text::Span;
@@ -52,6 +55,7 @@ pub fn scan(text: &str, within: Span, expect: Expect) -> Vec<Reference> {
             }
         }
     }
+    scanner.take_in(imports_in(text, within));
     scanner.found
 }
 
@@ -175,20 +179,37 @@ impl<'a> Scanner<'a> {
                 let (start, end) = (Span::of(word, stretch).start, Span::of(last, stretch).end);
                 (word, rest) = (&stretch[start..end], &stretch[end..]);
             }
-            let (word, form) = match word.strip_prefix('@') {
-                Some(import) if form == Form::Bare => (import, Form::Import),
-                Some(shown) => (shown, form),
-                None => (word, form),
-            };
+            let word = word.strip_prefix('@').unwrap_or(word);
             if looks_like_path(word) {
                 self.add(word, form);
             }
         }
     }
 
+    /// Puts each import in the place of what its words were taken for.
+    fn take_in(&mut self, imports: Vec<Import>) {
+        for Import { span, path, .. } in imports.into_iter().take(limits::REFERENCES) {
+            if !looks_like_path(&path) || is_elsewhere(&path) || path.len() > limits::PATH_BYTES {
+                continue;
+            }
+            let first = self
+                .found
+                .partition_point(|found| found.span.end <= span.start);
+            let end = self
+                .found
+                .partition_point(|found| found.span.start < span.end);
+            let mut import = Reference::new(span, path, Form::Import);
+            if let Some(last) = self.found.drain(first..end.max(first)).next_back() {
+                import.outer.end = last.outer.end.max(span.end);
+                import.citations = last.citations;
+            }
+            self.found.insert(first, import);
+        }
+    }
+
     fn add(&mut self, written: &str, form: Form) {
         let is_link = matches!(form, Form::Link | Form::Wikilink);
-        let (target, fragment) = match written.split_once('#') {
+        let (target, fragment) = match split_off_fragment(written) {
             Some((target, fragment)) if is_link || path::extension(target).is_some() => {
                 (target, fragment)
             }
@@ -210,7 +231,8 @@ impl<'a> Scanner<'a> {
                 _ => CitationKind::Fragment,
             };
             reference.citations.push(Citation {
-                span: Span::of(fragment, self.text),
+                // In `note#A#B`, it is B that is cited.
+                span: Span::of(fragment.rsplit('#').next().unwrap_or(fragment), self.text),
                 name: decode(fragment, form),
                 kind,
                 closes_range: false,
@@ -219,6 +241,13 @@ impl<'a> Scanner<'a> {
         }
         self.found.push(reference);
     }
+}
+
+/// The `#` of `&#38;` and of `\#` starts no fragment.
+fn split_off_fragment(written: &str) -> Option<(&str, &str)> {
+    let mut marks = written.match_indices('#').map(|(at, _)| at);
+    let at = marks.find(|&at| !written[..at].ends_with(['&', '\\']))?;
+    Some((&written[..at], &written[at + 1..]))
 }
 
 /// A word with none of these is no path.
@@ -385,12 +414,13 @@ fn is_line_anchor(fragment: &str) -> bool {
 }
 
 fn decode(written: &str, form: Form) -> String {
-    let mut path = match form {
-        Form::Link => percent_encoding::percent_decode_str(written)
+    if form == Form::Link {
+        let destination = without_escapes(written).replace('\\', "/");
+        return percent_encoding::percent_decode_str(&destination)
             .decode_utf8_lossy()
-            .into_owned(),
-        _ => written.to_owned(),
-    };
+            .into_owned();
+    }
+    let mut path = written.to_owned();
     if path.contains('\\') {
         // Outside code, formatters escape `_` and `*`. Any other backslash is a separator.
         if form != Form::Code
@@ -403,6 +433,28 @@ fn decode(written: &str, form: Form) -> String {
         path = path.replace('\\', "/");
     }
     path
+}
+
+/// A link's destination with its escapes and entities decoded, unless its backslashes part its folders.
+fn without_escapes(written: &str) -> String {
+    if !written.contains(['\\', '&']) {
+        return written.to_owned();
+    }
+    let opens_with_a_name =
+        |part: &str| !part.starts_with(|c: char| c.is_ascii_punctuation() && c != '.');
+    let is_for_windows =
+        !written.contains('/') && written.split('\\').skip(1).any(opens_with_a_name);
+    let written = if is_for_windows {
+        written.replace('\\', "/")
+    } else {
+        written.to_owned()
+    };
+    let link = format!("[](<{written}>)");
+    let destination = Parser::new(&link).find_map(|event| match event {
+        Event::Start(Tag::Link { dest_url, .. }) => Some(dest_url.into_string()),
+        _ => None,
+    });
+    destination.unwrap_or(written)
 }
 
 #[cfg(test)]
@@ -431,6 +483,28 @@ mod tests {
         assert_eq!(
             paths("../shared/brand voice.md and `a.md § Tone`"),
             ["../shared/brand voice.md", "a.md"]
+        );
+    }
+
+    #[test]
+    fn a_links_escapes_and_entities_are_decoded() {
+        for (link, path) in [
+            (r"[x](<a/rye \(dark\).md>)", "a/rye (dark).md"),
+            (r"[x](rye\).md)", "rye).md"),
+            ("[x](<a &amp; b.md>)", "a & b.md"),
+            ("[x](caf&eacute;&#38;&#x41;.md#top)", "café&A.md"),
+            ("[x](R&D.md)", "R&D.md"),
+            (r"[x](..\..\_config\a.md)", "../../_config/a.md"),
+        ] {
+            assert_eq!(paths(link), [path], "{link}");
+        }
+    }
+
+    #[test]
+    fn an_import_is_one_path_with_its_spaces() {
+        assert_eq!(
+            paths(r"a/b.md @My\ Notes/c.md, d/e.md"),
+            ["a/b.md", "My Notes/c.md", "d/e.md"]
         );
     }
 

@@ -73,12 +73,19 @@ fn letters(words: &str) -> impl Iterator<Item = u8> {
 
 /// Whether a citation spells the whole of a title, and so must change with it.
 pub fn names_wholly(citation: &Citation, title: &str) -> bool {
-    fit(&Words::new(&citation.name), title).is_some_and(|fit| fit <= Fit::SameButNumbering)
+    let name = match citation.name.rsplit_once('#') {
+        Some((_, last)) if citation.is_nested() => last,
+        _ => &citation.name,
+    };
+    fit(&Words::new(name), title).is_some_and(|fit| fit <= Fit::SameButNumbering)
 }
 
 /// Finds a cited name. A mention in running text is no match.
 pub fn find(document: &Document, citation: &Citation) -> Option<Match> {
     let name = &citation.name;
+    if let Some((above, last)) = name.rsplit_once('#').filter(|_| citation.is_nested()) {
+        return nested(document, above.split('#').chain([last]));
+    }
     match citation.kind {
         CitationKind::Fragment => by_fragment(document, name)
             .or_else(|| heading(document, name))
@@ -93,15 +100,33 @@ pub fn find(document: &Document, citation: &Citation) -> Option<Match> {
     }
 }
 
+/// The last of some headings, each under the one before.
+fn nested<'a>(document: &Document, names: impl Iterator<Item = &'a str>) -> Option<Match> {
+    let (mut within, mut found) = (Span::new(0, document.text.len()), None);
+    for name in names {
+        let heading = heading_within(document, name, within)?;
+        within = Span::new(heading.span.end, heading.section.end.max(heading.span.end));
+        found = Some(Match::Heading(heading));
+    }
+    found
+}
+
 fn heading(document: &Document, name: &str) -> Option<Match> {
+    heading_within(document, name, Span::new(0, document.text.len())).map(Match::Heading)
+}
+
+fn heading_within(document: &Document, name: &str, within: Span) -> Option<Heading> {
     let name = Words::new(name);
-    let headings = document.headings().iter();
+    let headings = document
+        .headings()
+        .iter()
+        .filter(|heading| within.covers(heading.title));
     let fitting =
         headings.filter_map(|heading| Some((fit(&name, &document.text[heading.title])?, heading)));
     // The title holds everything, so any section that fits as well is the better answer.
     let (_, best) = fitting
         .min_by_key(|(fit, heading)| (*fit > Fit::SameButNumbering, heading.level == 1, *fit))?;
-    Some(Match::Heading(*best))
+    Some(*best)
 }
 
 /// The heading that a link spells exactly. The second heading of one name is `name-1`.
@@ -257,6 +282,23 @@ mod tests {
                 "{name} in {title}"
             );
         }
+    }
+
+    #[test]
+    fn a_link_may_name_a_heading_under_another() {
+        let text = "## Rye\n### Timing\nSlow.\n## Wheat\n### Timing\nQuick.\n## Spelt\n";
+        let document = Document::new("/a.md".as_ref(), text.into(), Encoding::PLAIN);
+        let selected = |link: &str| {
+            let found =
+                crate::model::scan(link, Span::new(0, link.len()), crate::model::Expect::Paths);
+            select(&document, &found.last()?.citations).map(|spans| &text[spans[0]])
+        };
+        assert_eq!(selected("[[a#Wheat#Timing]]"), Some("### Timing\nQuick.\n"));
+        assert_eq!(
+            selected("[x](a.md#rye#timing)"),
+            Some("### Timing\nSlow.\n")
+        );
+        assert_eq!(selected("[[a#Spelt#Timing]]"), None);
     }
 
     #[test]

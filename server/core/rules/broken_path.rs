@@ -4,7 +4,7 @@ use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::{Plan, create_stage};
 use crate::model::{CONTEXT, Form, is_commonplace, pattern};
-use crate::workspace::{Fault, Link, State, Verdict, Workspace, Zone, suggest};
+use crate::workspace::{Fault, Link, Obstacle, State, Verdict, Workspace, Zone, suggest};
 use crate::{path, words};
 
 pub static RULE: Rule = Rule {
@@ -62,10 +62,10 @@ fn dead_imports(workspace: &Workspace, report: &mut Report) {
     for imported in workspace
         .own_imports()
         .iter()
-        .filter(|imported| !imported.exists)
+        .filter(|imported| imported.obstacle == Some(Obstacle::Missing))
     {
         let (document, span) = (&imported.from, imported.import.span);
-        let written = &document.text[span];
+        let written = imported.import.path.as_str();
         let is_judged = workspace.links().any(|link| {
             link.source.path == document.path && link.reference.span == span && !link.to.exists()
         });
@@ -97,7 +97,7 @@ fn dead_imports(workspace: &Workspace, report: &mut Report) {
         }
         if let Some(meant) = meant {
             finding.fix(format!("Change to `{meant}`"), || {
-                Plan::replacing(document, span, &meant)
+                Plan::replacing(document, span, crate::model::import::spell(&meant))
             });
         }
     }

@@ -3,54 +3,66 @@
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::Plan;
+use crate::model::import;
 use crate::text::Span;
-use crate::workspace::{Imported, Workspace};
+use crate::workspace::{Imported, Obstacle, Workspace};
 use crate::{limits, path};
 
 pub static RULE: Rule = Rule {
     name: "unloaded-import",
     level: Level::Warning,
-    checks: "An `@path` names a file that exists, and Claude Code will not load it: the path has a space, a `:` \
-        or a `,` follows it, or it is more than four imports away from the map.",
+    checks: "An `@path` names a file that exists, and Claude Code will not load it: the path has a plain space or \
+        starts with an accented letter, the file is of a kind that it passes over, such as `.mdc`, a file other than \
+        a `.md` has punctuation after it, or the import is more than four away from the map.",
     why: "The import looks right, and the agent starts without the file.",
     wrong: "
 //- CLAUDE.md
-Follow @house.md, always.
-//- house.md
+Follow @house rules.md
+//- house rules.md
 //- CONTEXT.md",
     right: "
 //- CLAUDE.md
-Always follow @house.md",
+Follow @house\\ rules.md",
     check,
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for imported in workspace.own_imports() {
-        let (document, span) = (&imported.from, imported.import.span);
+        let Some(obstacle) = imported.obstacle else {
+            continue;
+        };
+        let (document, mut span) = (&imported.from, imported.import.span);
+        if obstacle == Obstacle::Missing {
+            let Some(whole) = with_spaces(workspace, &imported) else {
+                continue;
+            };
+            span = whole;
+        }
         let written = &document.text[span];
-        if !imported.exists {
-            if let Some(whole) = with_spaces(workspace, &imported) {
-                let message = format!(
-                    "the import `@{}` is cut at its space, so nothing is loaded; rename the file or folder so that it has none",
-                    &document.text[whole]
-                );
-                report.add(document, whole, message);
+        let spelled = import::spell(&written.replace("\\ ", " "));
+        let reason = match obstacle {
+            Obstacle::Missing => format!("it is cut at its space; write `@{spelled}`"),
+            Obstacle::FirstLetter => format!("of its first letter; write `@{spelled}`"),
+            Obstacle::KindOfFile => {
+                "Claude Code passes over this kind of file; rename it to end in `.md` or `.txt`, \
+                or tell the agent to read it"
+                    .to_owned()
             }
-        } else if imported.import.runs_on {
-            let message = format!(
-                "`@{written}` is not loaded, since the mark after it is taken for part of its name; put a space between them"
-            );
-            report
-                .add(document, span, message)
-                .fix("Put a space after the import", || {
-                    Plan::replacing(document, Span::at(span.end), " ")
-                });
-        } else if !imported.is_loaded() {
-            let message = format!(
-                "`@{written}` is not loaded, since imports are followed only {} files deep; import it from the map",
+            Obstacle::Punctuation => "the mark after it is taken for part of any name but a `.md` one; put a space between them".to_owned(),
+            Obstacle::TooDeep => format!(
+                "imports are followed only {} files deep; import it from the map",
                 limits::IMPORT_HOPS
-            );
-            report.add(document, span, message);
+            ),
+        };
+        let mut finding = report.add(
+            document,
+            span,
+            format!("`@{written}` is not loaded, because {reason}"),
+        );
+        if matches!(obstacle, Obstacle::Missing | Obstacle::FirstLetter) {
+            finding.fix(format!("Change to `@{spelled}`"), || {
+                Plan::replacing(document, span, &spelled)
+            });
         }
     }
 }
@@ -84,9 +96,16 @@ mod tests {
 //- CLAUDE.md
 @«house rules/oven.md»
 
-See @«note.md»: it is short. Ask @anna, or read @a.md
+@«list.txt», @«style.mdc» @«été.md» @./été2.md @house\\ rules/mill.md
+
+See @note.md: it is short. Ask @anna, or read @a.md
 //- CONTEXT.md
 //- house rules/oven.md
+//- house rules/mill.md
+//- list.txt
+//- style.mdc
+//- été.md
+//- été2.md
 //- note.md
 //- a.md
 @b.md

@@ -195,11 +195,12 @@ fn destination(text: &str, open: usize, close: usize, within: Span) -> Option<(S
     Some((Span::of(target, text), close + "]()".len() + length))
 }
 
-/// Where the first `)` is that closes no `(` of the text.
+/// Where the first `)` is that closes no `(` of the text. One that is escaped counts only as the last.
 fn closing_parenthesis(text: &str) -> Option<usize> {
     let mut depth = 0usize;
     for (at, c) in text.char_indices() {
         match c {
+            '(' | ')' if text[..at].ends_with('\\') && text[at + 1..].contains(')') => {}
             '(' => depth += 1,
             ')' if depth == 0 => return Some(at),
             ')' => depth -= 1,

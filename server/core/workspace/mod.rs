@@ -52,7 +52,7 @@ pub use expand::Expansion;
 pub use folders::Zone;
 pub use layer::Layer;
 pub use layout::{Layout, Topology, home_of};
-pub use memory::{Imported, LOCAL_NOTES};
+pub use memory::{Imported, LOCAL_NOTES, Obstacle};
 pub use promise::Promise;
 pub use questionnaire::Choice;
 pub use resolution::{Resolution, State};
@@ -91,6 +91,7 @@ pub struct Workspace {
     pub run: Option<String>,
     runs: Rc<OnceCell<Runs>>,
     layers: Rc<RefCell<FxHashMap<OsString, Layer>>>,
+    claude_md_excludes: Rc<OnceCell<globset::GlobSet>>,
     resolver: Rc<Resolver>,
     read: Rc<sources::Cache>,
 }
@@ -117,6 +118,7 @@ impl Workspace {
             run: None,
             runs: Rc::default(),
             layers: Rc::default(),
+            claude_md_excludes: Rc::default(),
             config,
             project,
             layout,
