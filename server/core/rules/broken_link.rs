@@ -88,17 +88,8 @@ fn is_meant(reference: &Reference) -> bool {
 /// A file that git ignores, or that a run makes, counts as found.
 fn is_found(workspace: &Workspace, source: &Document, reference: &Reference) -> bool {
     let target = path::join(source.folder(), &reference.path);
-    let layout = &workspace.layout;
-    let is_named = |name: &str| {
-        layout.files_named(name).next().is_some()
-            || !layout.files_named_ignoring_case(name).is_empty()
-    };
-    let is_a_note = || {
-        reference.form == Form::Wikilink
-            && (is_named(&format!("{}.md", reference.name())) || is_named(reference.name()))
-    };
     workspace.files.is_folder(&target).is_some()
-        || is_a_note()
+        || workspace.finds_note(reference, &source.path)
         || workspace.folders.is_product(&target)
         || workspace.is_git_ignored(&target)
 }

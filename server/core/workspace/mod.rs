@@ -35,6 +35,7 @@ mod sources;
 mod stage;
 mod suggest;
 mod unit;
+mod vault;
 mod verdict;
 
 use std::cell::{OnceCell, RefCell};
@@ -67,6 +68,7 @@ pub use verdict::{Doubt, Fault, Silence, Verdict};
 
 use crate::config::Config;
 use crate::index::Index;
+use crate::model::Reference;
 use crate::path::{self, Within};
 use crate::tokens::Tokenizer;
 use contracts::Contracts;
@@ -185,6 +187,11 @@ impl Workspace {
         }
     }
 
+    /// Whether a link finds a file by its name or the end of its path, as it does in Obsidian.
+    pub fn finds_note(&self, link: &Reference, from: &Path) -> bool {
+        self.resolver.note_for(link, from).is_some()
+    }
+
     pub fn is_git_ignored(&self, file: &Path) -> bool {
         self.index.is_git_ignored(&self.project, file, false)
     }
@@ -195,5 +202,7 @@ impl Workspace {
     }
 }
 
+#[cfg(test)]
+mod discovery_tests;
 #[cfg(test)]
 mod tests;

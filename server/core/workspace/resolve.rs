@@ -15,6 +15,7 @@ use super::outputs::Outputs;
 use super::resolution::{Resolution, State};
 use super::source::FileKind;
 use super::stage::Stage;
+use super::vault::{self, Vault};
 use crate::model::{CONTEXT, Form, Reference};
 use crate::path::{self};
 use crate::reading::{Meaning, Place, Reading, Role};
@@ -28,6 +29,7 @@ pub(super) struct Resolver {
     pub outputs: Rc<Outputs>,
     /// Read only when a name is found nowhere in this workspace.
     layouts_above: OnceCell<Vec<Layout>>,
+    vault: Vault,
 }
 
 /// One path to follow.
@@ -51,6 +53,7 @@ impl Resolver {
             contracts: contracts.clone(),
             outputs: outputs.clone(),
             layouts_above: OnceCell::new(),
+            vault: Vault::default(),
         }
     }
 
@@ -159,6 +162,7 @@ impl Resolver {
         if let Some(found) = self
             .by_name(query, &bases)
             .or_else(|| self.best_sound(&walks, query))
+            .or_else(|| Some(self.found_by_name(self.note_for(reference, origin.file)?)))
         {
             return found;
         }
@@ -352,12 +356,28 @@ impl Resolver {
             // The editors that have wikilinks ignore letter case in them.
             candidates.extend(layout.files_named_ignoring_case(&format!("{}.md", reference.path)));
         }
+        self.nearest(candidates, origin.file)
+    }
+
+    /// The file whose path ends as a link does. A markdown link is found so only in a vault.
+    pub fn note_for(&self, link: &Reference, from: &Path) -> Option<&PathBuf> {
+        let files = &self.files;
+        if link.form != Form::Wikilink && !(link.form == Form::Link && self.vault.exists(files)) {
+            return None;
+        }
+        let own = vault::meant_by(link, |name| files.layout.files_named_ignoring_case(name));
+        self.nearest(own, from)
+            .or_else(|| self.nearest(self.vault.files_for(files, link), from))
+    }
+
+    fn nearest<'a>(&self, mut candidates: Vec<&'a PathBuf>, from: &Path) -> Option<&'a PathBuf> {
         candidates.retain(|file| {
-            self.folders.zone(file) != Zone::Archive
-                || self.folders.zone(origin.file) == Zone::Archive
+            self.folders.zone(file) != Zone::Archive || self.folders.zone(from) == Zone::Archive
         });
-        candidates
-            .into_iter()
-            .min_by_key(|file| path::relative(origin.folder(), file).matches("../").count())
+        candidates.into_iter().min_by_key(|file| {
+            path::relative(path::parent(from), file)
+                .matches("../")
+                .count()
+        })
     }
 }
