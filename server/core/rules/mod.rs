@@ -31,6 +31,7 @@ mod flattened_link;
 mod handoff_mismatch;
 mod load_conflict;
 mod loads_everything;
+mod merge_conflict;
 mod missing_contract;
 mod missing_section;
 mod naming;
@@ -49,6 +50,7 @@ mod unknown_placeholder;
 mod unknown_rule;
 mod unlisted_input;
 mod unloaded_import;
+mod unloaded_map;
 mod unread_contract;
 mod unreadable_file;
 mod unrouted_stage;
@@ -73,6 +75,8 @@ pub static RULES: &[&Rule] = &[
     &unbalanced_conditional::RULE,
     &stale_adapter::RULE,
     &unloaded_import::RULE,
+    &unloaded_map::RULE,
+    &merge_conflict::RULE,
     &flattened_link::RULE,
     &removed_stage::RULE,
     &unreadable_file::RULE,
