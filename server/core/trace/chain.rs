@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::claims::{self, Claim, ClaimKind};
 use super::sources::Sources;
+use super::units::Unit;
 use super::words::{self, Word};
 use crate::error::{Error, Result};
 use crate::model::{Document, slice};
@@ -19,6 +20,8 @@ use crate::{path, refuse};
 
 /// Only so much of one line is compared.
 const LINE_WORDS: usize = 400;
+
+type Places = Vec<(Arc<Document>, Span)>;
 
 /// A place that a line shares text with.
 pub struct Step {
@@ -43,7 +46,8 @@ pub struct Tracer {
     pub output: Arc<Document>,
     sources: RefCell<FxHashMap<PathBuf, Rc<Sources>>>,
     upstream: OnceCell<Vec<Rc<Sources>>>,
-    held: OnceCell<FxHashSet<String>>,
+    /// Where the sources have each figure and date.
+    held: OnceCell<FxHashMap<String, Places>>,
 }
 
 impl Tracer {
@@ -156,14 +160,25 @@ impl Tracer {
                 .filter(|text| text.path != self.output.path)
         };
         if claim.kind != ClaimKind::Quotation {
-            return self
-                .held
-                .get_or_init(|| {
-                    texts()
-                        .flat_map(|text| claims::held(&text.document.text, &text.words))
-                        .collect()
-                })
-                .contains(&claim.key);
+            let held = self.held.get_or_init(|| {
+                let mut held: FxHashMap<String, Places> = FxHashMap::default();
+                for text in texts() {
+                    for (key, word) in claims::held(&text.document.text, &text.words) {
+                        held.entry(key)
+                            .or_default()
+                            .push((text.document.clone(), word));
+                    }
+                }
+                held
+            });
+            let unit_in = |document: &Document, word: Span| {
+                Unit::of(path::name(&document.path), &document.text, word)
+            };
+            let unit = (claim.kind == ClaimKind::Figure).then(|| unit_in(&self.output, claim.span));
+            let mut places = held.get(&claim.key).into_iter().flatten();
+            return places.any(|(document, word)| {
+                unit.is_none_or(|unit| unit.agrees_with(unit_in(document, *word)))
+            });
         }
         // A quotation may leave words out.
         let pieces = self.output.text[claim.span]

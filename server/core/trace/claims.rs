@@ -90,9 +90,9 @@ pub fn claims(text: &str, line: Span) -> Vec<Claim> {
     claims
 }
 
-/// Every figure and date that some words hold, by its key. A date also holds its month and its day without the year.
-pub fn held(text: &str, words: &[Word]) -> Vec<String> {
-    let mut keys = Vec::new();
+/// Every figure and date that some words hold, by its key and with its word. A date also holds its month and its day without the year.
+pub fn held(text: &str, words: &[Word]) -> Vec<(String, Span)> {
+    let (mut held, mut keys) = (Vec::new(), Vec::new());
     for (at, word) in words.iter().enumerate() {
         let written = &text[word.span];
         if written.contains(|c: char| c.is_ascii_digit()) {
@@ -117,8 +117,9 @@ pub fn held(text: &str, words: &[Word]) -> Vec<String> {
                 key.clone(),
             ]);
         }
+        held.extend(keys.drain(..).map(|key| (key, word.span)));
     }
-    keys
+    held
 }
 
 /// `9000` for `9,000`, `9000.00` and `9k`.

@@ -6,6 +6,7 @@ mod chain;
 mod claims;
 mod edits;
 mod sources;
+mod units;
 mod words;
 
 pub use chain::{Step, Tracer};

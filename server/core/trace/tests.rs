@@ -110,3 +110,53 @@ fn a_tag_that_every_line_has_points_to_none_of_them() {
     assert!(shared(&tagged(1), line).is_some());
     assert_eq!(shared(&tagged(12), line), None);
 }
+
+#[test]
+fn a_figure_is_held_in_its_own_unit_however_that_is_written() {
+    for (source, output) in [
+        ("It is 240 dollars.", "It is $240."),
+        ("It is USD 240.", "It is **$240**."),
+        ("Up 12 percent.", "Up 12%."),
+        ("Up twelve per cent.", "Up 12%."),
+        ("A 240-square-foot lawn.", "It has 240 sq. ft."),
+        ("It is 240 pounds.", "It is £240."),
+        ("From $200–240.", "Up to 240 dollars."),
+        ("Rent is 9k euros.", "Rent is 9,000 €."),
+        ("We had 140 guests.", "For 140 people."),
+        ("Labour is 85 an hour.", "We charge $85."),
+        ("It is $240.", "It comes to 240."),
+        (
+            "| Job | Price ($) |\n|---|---|\n| Lawn | 240 |",
+            "It is $240.",
+        ),
+        (
+            "| Job | Price per hour |\n|---|---|\n| Lawn | 85 |",
+            "It is $85.",
+        ),
+    ] {
+        assert_eq!(unsourced(source, output), [""; 0], "{source}");
+    }
+}
+
+#[test]
+fn a_figure_is_not_held_in_another_unit() {
+    for (source, output) in [
+        ("It has 240 square feet.", "It is $240."),
+        ("It has 240 square feet.", "It is 240 feet long."),
+        ("It has 240m².", "It has 240 sq ft."),
+        ("It is €240.", "It is $240."),
+        ("We had 240 guests.", "Up 240%."),
+        ("It takes 240 to 300 hours.", "It takes 240 days."),
+        ("- Area (sq ft): 240", "It is $240."),
+        (
+            "| Job | Area (sq ft) |\n|---|---|\n| Lawn | 240 |",
+            "It is $240.",
+        ),
+        (
+            "It has 240 sq ft.",
+            "| Job | Price in EUR |\n|---|---|\n| Lawn | 240 |",
+        ),
+    ] {
+        assert_eq!(unsourced(source, output), ["240"], "{source}");
+    }
+}
