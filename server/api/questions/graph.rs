@@ -12,7 +12,7 @@ use super::status::{Draft, Standing, drafts};
 use super::{Question, VERSION};
 use crate::report::record::Record;
 use crate::{Snapshot, Target};
-use icm_core::context::{expand_in_run, whole_workspace};
+use icm_core::context::{files_in_run, whole_workspace};
 use icm_core::error::Result;
 use icm_core::model::section;
 use icm_core::path::Within;
@@ -202,7 +202,7 @@ impl GraphReport {
             }
             return;
         }
-        let files = expand_in_run(workspace, input.to).files;
+        let files = files_in_run(workspace, input);
         if files.is_empty() && input.to.state != State::Pattern {
             self.edges
                 .insert(edge(&input.to.path, "reference", String::new()));

@@ -1,47 +1,53 @@
-//! Filling the blanks of a load's paths. A run fills each once, so `<client>` is one client throughout.
+//! Filling the blanks of a load's paths. A load fills each once, so `<client>` is one client throughout.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::limits;
-use crate::model::pattern;
 use crate::model::section::{self, Match};
-use crate::model::{Citation, Words};
+use crate::model::{Citation, Words, pattern};
 use crate::path;
 use crate::syntax::Heading;
-use crate::workspace::{Expansion, State};
-use crate::workspace::{Resolution, Workspace};
+use crate::workspace::{Resolution, Workspace, is_a_form};
 
 /// Each blank as it is written, with its value.
 type Filling = Vec<(String, String)>;
 
-/// The values that a load has given its blanks so far.
-#[derive(Default)]
-pub struct Blanks(BTreeMap<String, String>);
+/// The files that fit a path, by what they fill its blanks with.
+pub struct Fillings(BTreeMap<Filling, Vec<PathBuf>>);
 
-impl Blanks {
-    /// The files of the filling that loads most, of those that go with the earlier ones, and how many fillings there are.
-    pub fn fill(
-        &mut self,
-        workspace: &Workspace,
-        to: &Resolution,
-        files: Vec<PathBuf>,
-    ) -> (Vec<PathBuf>, usize) {
-        if !to.unreached().any(pattern::has_blank) {
-            return (files, 1);
-        }
+impl Fillings {
+    pub fn of(workspace: &Workspace, to: &Resolution, files: Vec<PathBuf>) -> Self {
         let mut fillings: BTreeMap<Filling, Vec<PathBuf>> = BTreeMap::new();
         for file in files {
             let filling = filling_of(workspace, to, &file);
             // A README explains its folder, and fills no blank.
-            if !(pattern::has_blank(path::name(&to.path))
+            let is_a_guide = pattern::has_blank(path::name(&to.path))
                 && to.path.parent() == file.parent()
-                && path::is_readme(path::name(&file)))
-            {
+                && path::is_readme(path::name(&file));
+            let is_a_blank_form = |(blank, value): &(String, String)| is_a_form(value, blank);
+            if !is_a_guide && !filling.iter().any(is_a_blank_form) {
                 fillings.entry(filling).or_default().push(file);
             }
         }
-        let count = fillings.len();
+        Self(fillings)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn into_files(self) -> Vec<PathBuf> {
+        self.0.into_values().flatten().collect()
+    }
+}
+
+/// The values that an estimate has given its blanks so far.
+#[derive(Default)]
+pub struct Blanks(BTreeMap<String, String>);
+
+impl Blanks {
+    /// The files of the filling that loads most, of those that go with the earlier ones.
+    pub fn fill_with_largest(&mut self, workspace: &Workspace, fillings: Fillings) -> Vec<PathBuf> {
         let rank = |(filling, files): &(Filling, Vec<PathBuf>)| {
             let agreed = filling
                 .iter()
@@ -55,11 +61,11 @@ impl Blanks {
                 documents.map(|document| document.text.len()).sum::<usize>(),
             )
         };
-        let (filling, files) = fillings.into_iter().max_by_key(rank).unwrap_or_default();
+        let (filling, files) = fillings.0.into_iter().max_by_key(rank).unwrap_or_default();
         for (blank, value) in filling {
             self.0.entry(blank).or_insert(value);
         }
-        (files, count)
+        files
     }
 }
 
@@ -92,22 +98,6 @@ fn filling_of(workspace: &Workspace, to: &Resolution, file: &Path) -> Filling {
         filling.push((blank.to_owned(), value.to_owned()));
     }
     filling
-}
-
-/// The files that a path stands for, without those of other runs than the chosen one.
-pub fn expand_in_run(workspace: &Workspace, to: &Resolution) -> Expansion {
-    let Some(run) = workspace.run.as_deref().filter(|_| to.state != State::File) else {
-        return workspace.files.expand(to);
-    };
-    let mut expansion = workspace.files.expand_all(to);
-    expansion
-        .files
-        .retain(|file| workspace.runs().of(file).is_none_or(|own| own == run));
-    if let Some(first_unread) = expansion.files.iter().nth(limits::MATCHES).cloned() {
-        expansion.files.split_off(&first_unread);
-        expansion.is_cut = true;
-    }
-    expansion
 }
 
 /// A scope with the run's name in its blank. `None` if the file has no such section, since all of it would mix the runs.

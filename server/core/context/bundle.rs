@@ -12,6 +12,8 @@ pub struct Bundle {
     pub on_demand: Vec<String>,
     /// What a person should know of some parts of the text.
     pub notes: Vec<String>,
+    /// The runs to choose from, if none is chosen and the text lacks a run's files for that.
+    pub runs: Vec<String>,
 }
 
 impl Bundle {
@@ -42,6 +44,7 @@ impl Bundle {
         Self {
             text: load.items.iter().map(part).collect::<Vec<_>>().join("\n"),
             left_out,
+            runs: load.runs_to_choose(workspace),
             notes: load
                 .items
                 .iter()

@@ -25,11 +25,11 @@ pub struct Saving {
 
 impl Cost {
     pub fn of_stage(workspace: &Workspace, stage: &Stage) -> Self {
-        Self::of(workspace, Load::of_stage(workspace, stage))
+        Self::of(workspace, Load::estimate_of_stage(workspace, stage))
     }
 
     pub fn of_unit(workspace: &Workspace, unit: &Unit) -> Self {
-        Self::of(workspace, Load::of_unit(workspace, unit))
+        Self::of(workspace, Load::estimate(workspace, unit))
     }
 
     pub fn of(workspace: &Workspace, mut load: Load) -> Self {
@@ -133,7 +133,7 @@ pub fn whole_workspace(workspace: &Workspace) -> usize {
     let units = workspace.units();
     let loaded = units
         .iter()
-        .flat_map(|unit| Load::of_unit(workspace, unit).items)
+        .flat_map(|unit| Load::estimate(workspace, unit).items)
         .map(|item| item.document);
     let mut documents: Vec<_> = markdown
         .filter_map(|file| workspace.files.document(file))

@@ -18,6 +18,8 @@ pub struct Item {
     pub document: Arc<Document>,
     /// The whole file, when `None`.
     pub sections: Option<Vec<Span>>,
+    /// The run to whose entries it is cut, if it has some for each.
+    pub run: Option<String>,
     /// What a person should know of it, such as that it stands for others.
     pub note: Option<String>,
 }
@@ -75,9 +77,14 @@ impl Item {
             end = end.max(heading.section.end);
             is_outermost
         });
-        outermost
+        let titles: Vec<String> = outermost
             .map(|heading| section::plain(&self.document.text[heading.title]))
-            .collect()
+            .collect();
+        // A row or a bullet has no heading.
+        if titles.is_empty() {
+            return self.run.iter().cloned().collect();
+        }
+        titles
     }
 }
 

@@ -1,15 +1,13 @@
-//! What one path adds to a load: a file, all of a folder, the largest that fits a blank, or only a place to look.
-
-use std::path::{Path, PathBuf};
+//! What one path adds to a load: a file, all of a folder, one of some alternatives, or only a place to look.
 
 use super::Load;
-use super::blanks::{citations_in_run, expand_in_run};
 use super::item::{Item, OnDemand};
+use crate::index::Entry;
 use crate::model::pattern;
 use crate::path::{self, Within};
 use crate::reading::{Confidence, Cue, Need, Place, Reading};
+use crate::words;
 use crate::workspace::{Layer, Link, State, Workspace, explain};
-use crate::{limits, words};
 
 impl Load {
     /// Adds the paths of some rows or bullets, each on the terms that its words set.
@@ -35,7 +33,7 @@ impl Load {
                     self.add_in_place(workspace, link);
                 }
             }
-            self.add_largest_of(workspace, &row[first_choice..]);
+            self.add_one_of(workspace, &row[first_choice..]);
         }
     }
 
@@ -58,21 +56,28 @@ impl Load {
         }
     }
 
-    /// Adds the largest of some alternatives, and offers the others.
-    fn add_largest_of(&mut self, workspace: &Workspace, choices: &[Link]) {
-        let bytes = |link: &Link| -> usize {
-            Self::of_links(workspace, [*link])
-                .items
-                .iter()
-                .map(Item::bytes)
-                .sum()
+    /// Adds the first of some alternatives that is there, or for an estimate the largest, and offers the others.
+    fn add_one_of(&mut self, workspace: &Workspace, choices: &[Link]) {
+        let size = |link: &Link| -> usize {
+            let mut alone = Self::new(self.is_estimate);
+            alone.add_link(workspace, *link);
+            if self.is_estimate {
+                alone.items.iter().map(Item::bytes).sum()
+            } else {
+                usize::from(!alone.items.is_empty())
+            }
         };
-        let largest = choices.iter().rev().max_by_key(|link| bytes(link));
+        let taken = choices.iter().rev().max_by_key(|link| size(link));
+        let reason = if self.is_estimate {
+            "an alternative to a larger one"
+        } else {
+            "an alternative to the one that is taken"
+        };
         for link in choices {
-            if largest.is_some_and(|largest| largest.reference.span == link.reference.span) {
+            if taken.is_some_and(|taken| taken.reference.span == link.reference.span) {
                 self.add_in_place(workspace, *link);
             } else {
-                self.offer(workspace, *link, "an alternative to a larger one");
+                self.offer(workspace, *link, reason);
             }
         }
     }
@@ -87,11 +92,12 @@ impl Load {
             .iter()
             .all(|known| known.path != link.to.path)
         {
-            let mut files: Vec<PathBuf> = expand_in_run(workspace, link.to)
-                .files
-                .into_iter()
-                .collect();
-            files.retain(|file| !is_private(workspace, link, file));
+            let mut files = self.offered(workspace, link);
+            // Not even a trace looks into all of a file that has an entry for each run.
+            let is_cut_to_run = |cited| workspace.kind_of_scope(cited).is_some();
+            if !self.is_estimate && link.reference.citations.iter().any(is_cut_to_run) {
+                files.clear();
+            }
             self.on_demand.push(OnDemand {
                 path: link.to.path.clone(),
                 reason: reason.to_owned(),
@@ -106,61 +112,33 @@ impl Load {
         if let Some(reason) = why_not_followed(workspace, link) {
             return self.leave_out(written, &reason);
         }
-        let expansion = expand_in_run(workspace, to);
-        let (private, files): (Vec<_>, Vec<_>) = expansion
-            .files
-            .iter()
-            .cloned()
-            .partition(|file| is_private(workspace, link, file));
-        for file in private {
-            self.leave_out(
-                &workspace.show(&file),
-                "git ignores it, so it is not taken with its folder",
-            );
-        }
-        let (files, fillings) = self.blanks.fill(workspace, to, files);
+        let chosen = self.choose(workspace, link);
         let first_new = self.items.len();
-        for file in &files {
-            match citations_in_run(
-                workspace,
-                file,
-                &reference.citations,
-                workspace.run.as_deref(),
-            ) {
-                Some(citations) => self.add(
-                    workspace,
-                    file,
-                    workspace.layer(file).max(Layer::Reference),
-                    &citations,
-                ),
-                None => self.leave_out(&workspace.show(file), "it has no section for this run"),
-            }
+        for file in &chosen.files {
+            self.note_portion(workspace, link, file);
+            let layer = workspace.layer(file).max(Layer::Reference);
+            self.add(workspace, file, layer, &reference.citations);
         }
-        if workspace.run.is_some() && to.state != State::File {
-            for item in &mut self.items[first_new..] {
-                if workspace.is_stray(&item.path) {
-                    item.note = Some("it is of no run, so every run reads it".to_owned());
-                }
-            }
-        }
-        if fillings > 1 {
-            for item in &mut self.items[first_new..] {
-                item.note = Some(format!(
-                    "the largest of {fillings} that fit {}",
-                    words::excerpt(written)
-                ));
+        let is_in_a_run = workspace.run.is_some() && to.state != State::File;
+        for item in &mut self.items[first_new..] {
+            if chosen.note.is_some() {
+                item.note.clone_from(&chosen.note);
+            } else if is_in_a_run && workspace.is_stray(&item.path) {
+                item.note = Some("it is of no run, so every run reads it".to_owned());
             }
         }
         let reason = match to.state {
-            _ if expansion.is_cut => &format!(
+            _ if chosen.is_cut => &format!(
                 "only its first {} are counted",
-                words::count(expansion.files.len().min(limits::MATCHES), "file")
+                words::count(chosen.files.len(), "file")
             ),
-            _ if !expansion.files.is_empty() && fillings > 0 => return,
+            _ if !chosen.files.is_empty() || chosen.is_explained => return,
+            State::File => "it is not this run's",
             State::Unwritten => "not written yet",
             State::Folder if workspace.folders.output_folder_of(&to.path).is_some() => {
                 "not written yet"
             }
+            State::Folder if is_in_a_run => "it has nothing for this run",
             State::Folder => "an empty folder",
             State::Pattern => "no file matches yet",
             _ => "not found",
@@ -187,25 +165,24 @@ fn is_a_place_to_look(workspace: &Workspace, Link { reading, to, .. }: Link) -> 
     {
         return false;
     }
+    // A cache, or anything else that git ignores, is on one machine only.
+    let is_part_of_it = |folder: &Entry| {
+        let inner = to.path.join(&*folder.name);
+        let is_ignored = |path| {
+            workspace
+                .index
+                .is_git_ignored(&workspace.project, path, true)
+        };
+        !workspace.files.is_clutter(&to.path, folder)
+            && workspace.files.duplicate(&inner).is_none()
+            && (!is_ignored(&inner) || is_ignored(&to.path))
+    };
     let is_a_tree = workspace
         .files
         .listing(&to.path)
         .folders()
-        .any(|folder| !folder.name.starts_with('.'));
+        .any(is_part_of_it);
     is_a_tree || !reading.is_leading() || reading.place == Place::Routes
-}
-
-/// Whether a file came with its folder or a pattern, although git ignores it and no run has made it.
-fn is_private(workspace: &Workspace, link: Link, file: &Path) -> bool {
-    let is_ignored =
-        |file: &Path| file.is_within(&workspace.project) && workspace.is_git_ignored(file);
-    let is_hidden = |file: &Path| is_ignored(file) && workspace.layer(file) != Layer::Working;
-    if link.to.state == State::File || !(is_hidden(file) || is_hidden(&workspace.index.real(file)))
-    {
-        return false;
-    }
-    // In a workspace that is ignored as a whole, that marks nothing out.
-    !(is_ignored(&link.source.path) && path::is_markdown(path::name(file)))
 }
 
 /// Why a path leads to nothing that could be loaded, whatever is on the disk there.

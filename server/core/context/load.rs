@@ -1,13 +1,15 @@
 //! The one list of what a unit of work loads. Hover, hints, `cost` and `context` all read it, so they agree.
 
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use super::blanks::Blanks;
+use super::choice::Portion;
 use super::item::{Item, OnDemand, Uncounted, is_binary};
 use crate::index::Unreadable;
 use crate::model::{Citation, section};
 use crate::path;
-use crate::workspace::{Layer, Link, Stage, Unit, Workspace};
+use crate::workspace::{Layer, Link, RunKind, Runs, Stage, Unit, Workspace};
 use crate::{text, words};
 
 #[derive(Default)]
@@ -16,17 +18,47 @@ pub struct Load {
     pub items: Vec<Item>,
     pub on_demand: Vec<OnDemand>,
     pub uncounted: Vec<Uncounted>,
+    /// Whether it may take the largest where the choice is open. Only a cost does.
+    pub(super) is_estimate: bool,
     pub(super) blanks: Blanks,
+    /// The kinds of run of which it needs one chosen, and those of which it has taken every run's files.
+    pub(super) unchosen: BTreeSet<RunKind>,
+    pub(super) taken_for_all: BTreeSet<RunKind>,
+    /// By a file's real path.
+    pub(super) portions: BTreeMap<PathBuf, Portion>,
 }
 
 impl Load {
+    pub(super) fn new(is_estimate: bool) -> Self {
+        Self {
+            is_estimate,
+            ..Self::default()
+        }
+    }
+
+    /// What a unit loads in the chosen run. It has nothing of another run's, and picks nothing by its size.
+    ///
+    /// With no run chosen, a blank that several runs fill gives nothing. A folder that is read whole then gives
+    /// every run's files, unless the same unit also works for one run at a time.
     pub fn of_unit(workspace: &Workspace, unit: &Unit) -> Self {
-        let mut load = Self::default();
-        load.add_unit(workspace, unit);
-        load.items.sort_by_key(|item| item.layer);
-        let items = &load.items;
-        load.on_demand
-            .retain(|entry| items.iter().all(|item| item.path != entry.path));
+        let mut load = Self::default().with(workspace, unit);
+        let is_for_one_run = |kind: &RunKind| {
+            load.unchosen.contains(kind)
+                || (Runs::is_of_pipelines(*kind) && !matches!(unit, Unit::Stage(_)))
+        };
+        let unchosen: BTreeSet<_> = load
+            .taken_for_all
+            .iter()
+            .copied()
+            .filter(is_for_one_run)
+            .collect();
+        if !unchosen.is_empty() {
+            load = Self {
+                unchosen,
+                ..Self::default()
+            }
+            .with(workspace, unit);
+        }
         load
     }
 
@@ -34,13 +66,55 @@ impl Load {
         Self::of_unit(workspace, &Unit::Stage(stage.clone()))
     }
 
-    /// What some references load, on their own.
+    /// The most that a unit may load, for its cost.
+    pub fn estimate(workspace: &Workspace, unit: &Unit) -> Self {
+        Self::new(true).with(workspace, unit)
+    }
+
+    pub fn estimate_of_stage(workspace: &Workspace, stage: &Stage) -> Self {
+        Self::estimate(workspace, &Unit::Stage(stage.clone()))
+    }
+
+    /// An estimate of what some references load, on their own.
     pub fn of_links<'a>(workspace: &Workspace, links: impl IntoIterator<Item = Link<'a>>) -> Self {
-        let mut load = Self::default();
+        let mut load = Self::new(true);
         for link in links {
             load.add_link(workspace, link);
         }
+        load.cut_to_portions();
         load
+    }
+
+    /// The runs to choose from, if it lacks something for want of one.
+    pub fn runs_to_choose(&self, workspace: &Workspace) -> Vec<String> {
+        let kind = self.unchosen.first().filter(|_| workspace.run.is_none());
+        let names = kind.map(|kind| workspace.runs().names_of_kind(*kind));
+        names.into_iter().flatten().map(str::to_owned).collect()
+    }
+
+    fn with(mut self, workspace: &Workspace, unit: &Unit) -> Self {
+        self.add_unit(workspace, unit);
+        let items = &self.items;
+        self.on_demand
+            .retain(|entry| items.iter().all(|item| item.path != entry.path));
+        self.cut_to_portions();
+        self.items.sort_by_key(|item| item.layer);
+        self
+    }
+
+    /// A file that is cited for the run's entry gives no more where a step, or its folder, names it again.
+    fn cut_to_portions(&mut self) {
+        for item in &mut self.items {
+            if let Some(portion) = self.portions.get(&item.document.path) {
+                item.sections = Some(portion.spans.clone());
+                item.run = Some(portion.run.clone());
+            }
+        }
+        self.items
+            .retain(|item| item.run.is_none() || item.bytes() > 0);
+        for entry in &mut self.on_demand {
+            entry.files.retain(|file| !self.portions.contains_key(file));
+        }
     }
 
     pub(super) fn has(&self, file: &Path) -> bool {
@@ -93,6 +167,7 @@ impl Load {
                 layer,
                 document,
                 sections,
+                run: None,
                 note: None,
             }),
         }

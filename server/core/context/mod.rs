@@ -2,18 +2,21 @@
 
 mod blanks;
 mod bundle;
+mod choice;
 mod cost;
 mod item;
 mod links;
 mod load;
-
 mod units;
 
-pub use blanks::{citations_in_run, expand_in_run};
+pub use blanks::citations_in_run;
 pub use bundle::Bundle;
+pub use choice::files_in_run;
 pub use cost::{Cost, Saving, disclaimer, row_tokens, whole_workspace};
 pub use item::{Item, OnDemand, Uncounted, is_binary};
 pub use load::Load;
 
+#[cfg(test)]
+mod run_tests;
 #[cfg(test)]
 mod tests;

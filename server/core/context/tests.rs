@@ -3,7 +3,7 @@ use crate::testing::Fixture;
 
 fn loaded(fixture: &Fixture) -> (Vec<String>, Vec<String>) {
     let workspace = fixture.workspace();
-    let load = Load::of_stage(&workspace, workspace.stages().last().unwrap());
+    let load = Load::estimate_of_stage(&workspace, workspace.stages().last().unwrap());
     let items = load.items.iter().map(|item| {
         format!(
             "{} {}",
@@ -135,7 +135,7 @@ fn listed(fixture: &Fixture, name: &str) -> String {
         .into_iter()
         .find(|unit| unit.name() == name)
         .unwrap();
-    let load = Load::of_unit(&workspace, &unit);
+    let load = Load::estimate(&workspace, &unit);
     let items: Vec<_> = load
         .items
         .iter()

@@ -158,6 +158,7 @@ impl Load {
                 self.add_link(workspace, link);
                 continue;
             }
+            self.note_portion(workspace, link, file);
             self.add(workspace, file, Layer::Map, &link.reference.citations);
             if MAPS.contains(&path::name(file))
                 && self.has(file)

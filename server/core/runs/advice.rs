@@ -171,15 +171,17 @@ impl Run {
 }
 
 /// Chooses the run in which a stage is due, or else the one that was last worked on. If there was a choice, says which.
+/// For a room or a task nothing is picked, unless the room is itself one run's folder.
 pub fn choose_for(workspace: &mut Workspace, unit: &Unit) -> Option<String> {
+    let Unit::Stage(stage) = unit else {
+        workspace.run = workspace.run_of(unit.folder()).map(str::to_owned);
+        return None;
+    };
     let count = workspace.runs().names().len();
     if count == 0 {
         return None;
     }
-    let at = match unit {
-        Unit::Stage(stage) => workspace.layout.position_of(&stage.folder),
-        _ => None,
-    };
+    let at = workspace.layout.position_of(&stage.folder);
     let (status, times) = (
         Status::of(workspace),
         workspace.runs().last_worked_on(workspace),

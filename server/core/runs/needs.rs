@@ -29,6 +29,7 @@ impl ByRun {
         for file in files {
             match workspace.runs().of(&file) {
                 Some(run) => sorted.own.entry(run.to_owned()).or_default().push(file),
+                None if workspace.runs().doubt(&file).is_some() => {}
                 None => sorted.shared.push(file),
             }
         }

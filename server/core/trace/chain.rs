@@ -65,7 +65,10 @@ impl Tracer {
             .files
             .load(file)
             .map_err(|why| Error::new(format!("`{name}` {why}")))?;
-        let workspace = workspace.in_run(workspace.runs().of(file))?;
+        if let Some(reason) = workspace.runs().doubt(file) {
+            refuse!("`{name}` cannot be traced, since {reason}");
+        }
+        let workspace = workspace.in_run(workspace.run_of(file))?;
         Ok(Self {
             workspace,
             stage,

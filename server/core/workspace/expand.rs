@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::files::Files;
 use super::resolution::{Resolution, State};
 use crate::index::{Entry, Filter};
+use crate::limits;
 use crate::model::pattern;
-use crate::{limits, path};
+use crate::path::{self, Within};
 
 /// The files found for one path.
 #[derive(Default)]
@@ -97,7 +98,12 @@ impl Files {
             self.collect(folder, after, into);
         }
         let listing = self.listing(folder);
-        let named = listing.get(wanted);
+        // A form that has the blank in its own name hides none of the files that fill it.
+        let is_a_form =
+            || pattern::blank(wanted).is_some() && !self.layout.root.is_within(folder.join(wanted));
+        let named = listing
+            .get(wanted)
+            .filter(|_| !(into.is_unlimited && is_a_form()));
         // A glob that ends in a file's name is not after folders.
         let wants_folders = !after.is_empty() || path::extension(wanted).is_none();
         for entry in named.map_or(&listing.entries[..], std::slice::from_ref) {
@@ -124,7 +130,7 @@ impl Files {
     }
 
     /// Whether a file is the system's or a tool's, or only holds an output folder open.
-    fn is_clutter(&self, folder: &Path, entry: &Entry) -> bool {
+    pub fn is_clutter(&self, folder: &Path, entry: &Entry) -> bool {
         let name = &*entry.name;
         let is_in_output = || {
             let below_project = folder.strip_prefix(&self.project).into_iter().flatten();

@@ -180,7 +180,7 @@ impl Folders {
     }
 }
 
-fn folder_zone(name: &str) -> Zone {
+pub(super) fn folder_zone(name: &str) -> Zone {
     let words = Words::new(name);
     if ARCHIVE.contains(&words.unnumbered()) {
         Zone::Archive

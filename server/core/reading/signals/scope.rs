@@ -33,7 +33,9 @@ pub fn after_path(text: &str, remark: Span, vocabulary: &Vocabulary) -> Vec<Cita
     let mut citations = quoted(text, head, vocabulary);
     // `("the bible")` is a nickname.
     citations.retain(|citation| {
-        citation.is_firm() && (is_called_section || !citation.name.starts_with(char::is_lowercase))
+        has_a_blank(citation)
+            || (citation.is_firm()
+                && (is_called_section || !citation.name.starts_with(char::is_lowercase)))
     });
     if !citations.is_empty() || !is_called_section {
         return citations;
@@ -48,6 +50,11 @@ pub fn after_path(text: &str, remark: Span, vocabulary: &Vocabulary) -> Vec<Cita
     } else {
         Vec::new()
     }
+}
+
+/// `"[client]"` names each run's own section.
+fn has_a_blank(citation: &Citation) -> bool {
+    pattern::blank(&citation.name).is_some()
 }
 
 /// Whether "section" is the last word or, as in "Tone section only", the one before it.
@@ -68,7 +75,7 @@ pub fn before_path(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Ci
         return Vec::new();
     }
     let mut citations = quoted(text, words, vocabulary);
-    citations.retain(Citation::is_firm);
+    citations.retain(|citation| citation.is_firm() || has_a_blank(citation));
     citations
 }
 

@@ -1,10 +1,11 @@
-//! Which blank in a pipeline's paths stands for the run.
+//! The paths that have blanks, and which blank of a pipeline's stands for the run.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Stage, Workspace};
 use crate::model::{Words, pattern};
+use crate::path::{self, Within};
+use crate::workspace::{Link, Stage, State, Workspace};
 
 /// A path with blanks that a stage reads or writes.
 pub(super) struct Use<'a> {
@@ -19,12 +20,28 @@ pub(super) fn name_of_blank(blank: &str) -> Option<String> {
         .then(|| Words::new(blank).as_str().to_owned())
 }
 
-fn blanks_in(path: &Path) -> Vec<String> {
-    path.iter()
-        .filter_map(|name| name.to_str())
+/// The blanks of a path. The project's own folder may have brackets in its name, and they are none.
+pub(super) fn blanks_in(workspace: &Workspace, path: &Path) -> Vec<String> {
+    if !path.is_within(&workspace.project) {
+        return Vec::new();
+    }
+    path::names_below(&workspace.project, path)
         .flat_map(pattern::blanks)
         .filter_map(name_of_blank)
         .collect()
+}
+
+/// Whether a path stands for the files that fill its blanks. A form may lie on the disk under that very name, but
+/// `app/[slug]/page.tsx` and `notes [draft].md` are files.
+pub(super) fn is_to_be_filled(workspace: &Workspace, Link { to, .. }: Link) -> bool {
+    if !to.exists() {
+        return to.is_sound();
+    }
+    let has_a_blank =
+        |name: &str| pattern::blank(name).is_some_and(|at| !name[..at.start].ends_with(' '));
+    (to.state == State::Folder || path::is_markdown(path::name(&to.path)))
+        && to.path.is_within(workspace.root())
+        && path::names_below(workspace.root(), &to.path).any(has_a_blank)
 }
 
 pub(super) fn uses(workspace: &Workspace) -> Vec<Use<'_>> {
@@ -42,14 +59,14 @@ pub(super) fn uses(workspace: &Workspace) -> Vec<Use<'_>> {
         }));
         let read = contract
             .inputs()
-            .filter(|input| input.to.is_sound() && !input.to.exists());
+            .filter(|input| is_to_be_filled(workspace, *input));
         uses.extend(read.map(|input| Use {
             stage,
             path: input.to.path.clone(),
             is_written: false,
         }));
     }
-    uses.retain(|one| !blanks_in(&one.path).is_empty());
+    uses.retain(|one| !blanks_in(workspace, &one.path).is_empty());
     uses
 }
 
@@ -58,7 +75,7 @@ pub(super) fn blanks_of_runs(workspace: &Workspace, uses: &[&Use]) -> BTreeSet<S
     let places = |name: Option<&String>| {
         let having = uses
             .iter()
-            .filter(|one| name.is_none_or(|name| blanks_in(&one.path).contains(name)));
+            .filter(|one| name.is_none_or(|name| blanks_in(workspace, &one.path).contains(name)));
         having
             .map(|one| (&one.stage.folder, one.is_written))
             .collect::<BTreeSet<_>>()
@@ -66,7 +83,7 @@ pub(super) fn blanks_of_runs(workspace: &Workspace, uses: &[&Use]) -> BTreeSet<S
     let written: Vec<String> = uses
         .iter()
         .filter(|one| one.is_written)
-        .flat_map(|one| blanks_in(&one.path))
+        .flat_map(|one| blanks_in(workspace, &one.path))
         .collect();
     let candidates: BTreeSet<&String> = written.iter().collect();
     let rank = |name: &&String| {
@@ -93,9 +110,9 @@ pub(super) fn blanks_of_runs(workspace: &Workspace, uses: &[&Use]) -> BTreeSet<S
         let promised = workspace
             .outputs
             .promise_for(&input.path)
-            .map(|promise| blanks_in(promise.place()))
+            .map(|promise| blanks_in(workspace, promise.place()))
             .unwrap_or_default();
-        if let ([read], [written]) = (&blanks_in(&input.path)[..], &promised[..])
+        if let ([read], [written]) = (&blanks_in(workspace, &input.path)[..], &promised[..])
             && (blanks.contains(read) || blanks.contains(written))
         {
             blanks.extend([read.clone(), written.clone()]);

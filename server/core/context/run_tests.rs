@@ -1,0 +1,317 @@
+//! What one run's context has, and that it has nothing of another's.
+
+use super::Bundle;
+use crate::testing::Fixture;
+
+/// A pipeline whose first stage has these inputs, with some files. Each file's text is `@` and its path.
+fn pipeline(inputs: &str, files: &[&str]) -> Fixture {
+    let files: String = files
+        .iter()
+        .map(|name| format!("//- {name}\n@{name}\n"))
+        .collect();
+    Fixture::new(&format!(
+        "//- stages/01-a/CONTEXT.md\n## Inputs\n{inputs}\n## Outputs\n- `output/[client]-notes.md`
+//- stages/02-b/CONTEXT.md\n## Inputs\n- `../01-a/output/[client]-notes.md`\n## Outputs\n- `output/[client]-offer.md`
+//- stages/01-a/output/ames-notes.md\nNotes.\n//- stages/01-a/output/bell-notes.md\nNotes.\n{files}"
+    ))
+}
+
+fn bundle(fixture: &Fixture, unit: &str, run: Option<&str>) -> Bundle {
+    let workspace = fixture.workspace().in_run(run).unwrap();
+    let unit = workspace.units().into_iter().find(|one| one.name() == unit);
+    Bundle::of_unit(&workspace, &unit.unwrap())
+}
+
+fn given(bundle: &Bundle) -> Vec<&str> {
+    let lines = bundle.text.lines();
+    lines.filter_map(|line| line.strip_prefix('@')).collect()
+}
+
+/// Asserts that `ames` gets the files marked `+`, is told of those marked `?`, and hears nothing of those marked `-`.
+#[track_caller]
+fn expect(input: &str, marked: &[&str]) {
+    let names: Vec<&str> = marked.iter().map(|name| &name[1..]).collect();
+    let fixture = pipeline(&format!("- `../../{input}`"), &names);
+    let bundle = bundle(&fixture, "01-a", Some("ames"));
+    let mark = |name: &&str| {
+        let is_told = |left: &String| {
+            let (path, _) = left.rsplit_once(" (").unwrap();
+            name.starts_with(path)
+        };
+        match (
+            given(&bundle).contains(name),
+            bundle.left_out.iter().any(is_told),
+        ) {
+            (true, _) => format!("+{name}"),
+            (_, true) => format!("?{name}"),
+            _ => format!("-{name}"),
+        }
+    };
+    let found: Vec<String> = names.iter().map(mark).collect();
+    assert_eq!(found, marked, "{:?}", bundle.left_out);
+}
+
+#[test]
+fn a_blank_gives_the_runs_own_file_and_never_a_form_or_a_longer_name() {
+    let others = [
+        "-input/van-ames-call.md",
+        "-input/ames-co-call.md",
+        "-input/_template-call.md",
+        "-input/TEMPLATE-call.md",
+        "-input/[client]-call.md",
+    ];
+    expect("input/[client]-call.md", &others);
+    expect(
+        "input/[client]-call.md",
+        &[&others[..], &["+input/Ames-call.md"]].concat(),
+    );
+    expect(
+        "clients/[client]/brief.md",
+        &[
+            "+clients/ames/brief.md",
+            "-clients/[client]/brief.md",
+            "-clients/_template/brief.md",
+            "-clients/bell/brief.md",
+        ],
+    );
+}
+
+#[test]
+fn a_form_an_archive_and_a_copy_are_no_runs() {
+    let fixture = pipeline(
+        "- `../../clients/[client]/brief.md`",
+        &[
+            "clients/ames/brief.md",
+            "clients/ames copy/brief.md",
+            "clients/template/brief.md",
+            "clients/new-client/brief.md",
+            "clients/archive/cole/brief.md",
+        ],
+    );
+    assert!(fixture.workspace().runs().names().eq(["ames", "bell"]));
+}
+
+#[test]
+fn a_folder_gives_what_has_the_runs_name_and_says_what_is_in_doubt() {
+    for folder in ["input/", "input/**/*.md"] {
+        expect(
+            folder,
+            &[
+                "+input/ames-call.md",
+                "+input/Ames site visit.md",
+                "+input/2027-01-03 ames.md",
+                "+input/call with Ames.md",
+                "+input/mail/ames-reply.md",
+                "+input/ames/bell-referral.md",
+                "+input/_template.md",
+                "-input/bell-call.md",
+                "-input/mail/bell-reply.md",
+                "-input/cole-call.md",
+                "-input/cole-email.md",
+                "-input/dunn/photos.md",
+                "?input/van-ames-call.md",
+                "?input/van-ames-email.md",
+                "?input/ames-ltd-contract.md",
+                "?input/mary-ames.md",
+                "?input/ames-vs-bell.md",
+                "?input/Eden.md",
+                "?input/mail/0412.md",
+                "?input/archive/eden-call.md",
+                "?input/ames-call (1).md",
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_file_that_a_contract_names_is_for_every_run() {
+    let files = ["input/ames-call.md", "input/rates.md"];
+    let fixture = pipeline("- `../../input/`\n- `../../input/rates.md`", &files);
+    let bundle = bundle(&fixture, "01-a", Some("ames"));
+    assert_eq!((given(&bundle), bundle.left_out.len()), (files.into(), 0));
+}
+
+#[test]
+fn a_folder_of_references_keeps_other_clients_out() {
+    expect(
+        "profiles/",
+        &["+profiles/ames.md", "-profiles/bell.md", "?profiles/zed.md"],
+    );
+    expect(
+        "shared/",
+        &[
+            "+shared/voice.md",
+            "+shared/ames-brand.md",
+            "?shared/bell-logo.md",
+        ],
+    );
+}
+
+#[test]
+fn a_second_blank_gives_all_of_the_runs_own() {
+    expect(
+        "input/[date]-[client].md",
+        &[
+            "+input/2027-01-03-ames.md",
+            "+input/2027-02-01-ames.md",
+            "-input/2027-02-01-van-ames.md",
+        ],
+    );
+    expect(
+        "input/[client]-[kind].md",
+        &[
+            "+input/ames-call.md",
+            "+input/ames-site-visit.md",
+            "?input/ames-baker-call.md",
+            "?input/ames-baker-price-list.md",
+            "-input/cole-call.md",
+        ],
+    );
+}
+
+#[test]
+fn another_word_for_the_blank_is_filled_by_the_same_run() {
+    expect(
+        "crm/[customer].md",
+        &["+crm/ames.md", "-crm/bell.md", "-crm/zed.md"],
+    );
+    expect("crm/[customer].md", &["-crm/bell.md"]);
+}
+
+#[test]
+fn size_chooses_nothing() {
+    let files = [
+        "recipes/bun.md",
+        "recipes/pumpernickel.md",
+        "a.md",
+        "much-longer.md",
+    ];
+    let inputs = "- `../../recipes/<bread>.md`\n- `../../a.md` or `../../much-longer.md`";
+    let fixture = pipeline(inputs, &files);
+    assert_eq!(given(&bundle(&fixture, "01-a", Some("ames"))), ["a.md"]);
+    assert_eq!(
+        given(&bundle(&fixture, "01-a", Some("bun"))),
+        ["recipes/bun.md", "a.md"]
+    );
+}
+
+/// What `ames` is given of a file that is cited for `"[client]"`, and named again by a step.
+fn portion(name: &str, text: &str) -> Option<String> {
+    let inputs = format!("- `../../{name}` (\"[client]\")\n## Process\n1. Read `../../{name}`.");
+    let fixture = pipeline(&inputs, &[]);
+    std::fs::write(fixture.root.join(name), text).unwrap();
+    let bundle = bundle(&fixture, "01-a", Some("ames"));
+    let (_, part) = bundle.text.split_once(&format!("===== {name}"))?;
+    Some(part.split_once('\n')?.1.to_owned())
+}
+
+#[test]
+fn a_scope_gives_the_runs_entry_in_any_form() {
+    for (text, expected) in [
+        (
+            "# Clients\n| No | Client | Sent by |\n|---|---|---|\n| 1 | Bell | Ames |\n| 2 | **Ames** | |\n| 3 | Ames Co | |\n",
+            "| No | Client | Sent by |\n|---|---|---|\n| 2 | **Ames** | |\n",
+        ),
+        (
+            "- Van Ames: 1\n- Ames: 2\n  - No nuts\n- Cole: 3\n  - Ames: a friend\n",
+            "- Ames: 2\n  - No nuts\n",
+        ),
+        (
+            "**Bell**: 1\n**Ames** (new): 2\nNo nuts.\n\n**Cole**: 3\n",
+            "**Ames** (new): 2\nNo nuts.\n",
+        ),
+        (
+            "**Ames**\n\n- No nuts\n\n**Cole**\n- No fish\n",
+            "**Ames**\n\n- No nuts\n",
+        ),
+        (
+            "## Client: Ames\n- Bell: a friend\n## Cole\n- Ames: a rival\n",
+            "## Client: Ames\n- Bell: a friend\n",
+        ),
+        (
+            "# Ames\nNo nuts.\n## Bell\nNo fish.\n",
+            "# Ames\nNo nuts.\n",
+        ),
+    ] {
+        assert_eq!(portion("list.md", text).as_deref(), Some(expected));
+    }
+    assert_eq!(
+        portion("list.csv", "client,budget\nBell,1\nAmes,2\n").as_deref(),
+        Some("client,budget\nAmes,2\n")
+    );
+}
+
+#[test]
+fn a_scope_that_is_not_found_gives_nothing() {
+    for text in [
+        "## Ames Co\nNo nuts.\n",
+        "Ames pays 2, and Bell 1.\n",
+        "| | Ames | Bell |\n|---|---|---|\n| Budget | 2 | 1 |\n",
+    ] {
+        assert_eq!(portion("list.md", text), None, "{text}");
+    }
+    assert_eq!(portion("list.json", "{\"ames\": 2, \"bell\": 1}"), None);
+}
+
+const STUDIO: &str = r#"
+//- CLAUDE.md
+| Task | Go to |
+|---|---|
+| Clients | `clients/CONTEXT.md` |
+//- clients/CONTEXT.md
+| Task | Load These |
+|---|---|
+| Call | `[client]/brief.md`, `../calls/`, `../forms/` |
+| Bill | `../rates.md` "[payer]" |
+| Write | `../forms/[type].md` |
+//- clients/ames/brief.md
+@ames's brief
+//- clients/birch/brief.md
+@birch's brief
+//- clients/cole/notes.md
+//- calls/ames.md
+@ames's call
+//- calls/birch.md
+@birch's call
+//- forms/letter.md
+@letter
+//- forms/offer.md
+@offer
+//- rates.md
+## Mill
+@mill's rate
+## Dairy
+@dairy's rate
+"#;
+
+#[test]
+fn a_task_takes_the_run_that_is_named() {
+    let fixture = Fixture::new(STUDIO);
+    for (task, run, expected) in [
+        (
+            "Call",
+            "ames",
+            &["ames's brief", "ames's call", "letter", "offer"][..],
+        ),
+        ("Call", "cole", &["letter", "offer"]),
+        ("Bill", "mill", &["mill's rate"]),
+        ("Bill", "ames", &[]),
+        ("Write", "offer", &["offer"]),
+    ] {
+        let bundle = bundle(&fixture, task, Some(run));
+        let mut found = given(&bundle);
+        found.sort_unstable();
+        assert_eq!(found, expected, "{task} for {run}");
+    }
+}
+
+#[test]
+fn with_no_run_named_a_task_picks_none_and_lists_them() {
+    let fixture = Fixture::new(STUDIO);
+    let call = bundle(&fixture, "Call", None);
+    assert_eq!(given(&call), ["letter", "offer"]);
+    assert_eq!(call.runs, ["ames", "birch", "cole"]);
+    let bill = bundle(&fixture, "Bill", None);
+    assert!(given(&bill).is_empty());
+    assert_eq!(bill.runs, ["Dairy", "Mill"]);
+}

@@ -1,0 +1,314 @@
+//! A file that has an entry for each run, as a section, a table's row, a bullet or a labelled paragraph.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::names::{Names, RunId};
+use crate::model::{Document, Words, slice};
+use crate::path;
+use crate::syntax::Table;
+use crate::text::{self, Span, line_spans};
+
+/// Beside the blank's own words, these head the column that says whose a row is.
+const KEY_COLUMNS: [&str; 5] = ["name", "slug", "id", "code", "folder"];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    /// With its level.
+    Section(usize),
+    Row,
+    /// With its indentation.
+    Line(usize),
+}
+
+struct Entry<'a> {
+    form: Form,
+    /// The texts that may name its run.
+    labels: Vec<&'a str>,
+    span: Span,
+    /// The header of its table.
+    header: Option<Span>,
+}
+
+/// The text of each run. `scope` is the words around and in the blank: `client profile`, for `"[client] profile"`.
+pub(super) fn by_run(
+    document: &Document,
+    scope: &str,
+    names: &Names,
+) -> FxHashMap<RunId, Vec<Span>> {
+    let scope = Words::new(scope);
+    let mut owned: Vec<(Entry, RunId)> = Vec::new();
+    for entry in entries(document, &scope) {
+        let mut runs = entry
+            .labels
+            .iter()
+            .filter_map(|label| run_of(label, &scope, names));
+        if let Some(run) = runs.next().filter(|first| runs.all(|run| run == *first)) {
+            owned.push((entry, run));
+        }
+    }
+    // Under a section or an outer bullet, a bullet with a run's name is a remark in someone else's entry.
+    let forms = owned.iter().map(|(entry, _)| entry.form);
+    let outermost = forms.filter(|form| *form != Form::Row).min();
+    owned.retain(|(entry, run)| match entry.form {
+        Form::Line(_) => {
+            Some(entry.form) == outermost && !labels_another(entry.labels[0], *run, names)
+        }
+        _ => true,
+    });
+    owned.sort_by_key(|(entry, _)| entry.span.start);
+
+    let mut spans: FxHashMap<RunId, Vec<Span>> = FxHashMap::default();
+    let mut end = 0;
+    for (at, (entry, run)) in owned.iter().enumerate() {
+        if entry.span.start < end {
+            continue;
+        }
+        // Another's entry ends this one, unless it is a mere row in a section.
+        let inside = owned[at + 1..].iter();
+        let mut inside = inside.take_while(|(other, _)| other.span.start < entry.span.end);
+        let rival = inside.find(|(other, owner)| owner != run && other.form != Form::Row);
+        end = rival.map_or(entry.span.end, |(other, _)| other.span.start);
+        let own = spans.entry(*run).or_default();
+        own.extend(entry.header);
+        own.push(Span::new(entry.span.start, end));
+    }
+    let merged = spans.into_iter().map(|(run, own)| (run, text::merge(own)));
+    merged.collect()
+}
+
+/// Whether a line goes on to another run: `Ames: 2, Bell: 1`.
+fn labels_another(line: &str, run: RunId, names: &Names) -> bool {
+    let before_colons = line.rsplit(':').skip(1);
+    let mut labels = before_colons.filter_map(|words| words.rsplit([',', ';', '.']).next());
+    labels.any(|label| names.find(label).is_some_and(|other| other != run))
+}
+
+/// The names in a file that is known to have an entry for each run: those of the form that it has most of.
+pub(super) fn labels_of_series<'a>(document: &'a Document, blank: &str) -> Vec<&'a str> {
+    let scope = Words::new(blank);
+    let mut by_form: BTreeMap<Form, Vec<&str>> = BTreeMap::new();
+    for entry in entries(document, &scope) {
+        let name = entry
+            .labels
+            .first()
+            .and_then(|label| name_in(label, &scope));
+        by_form.entry(entry.form).or_default().extend(name);
+    }
+    // What each entry holds, such as a "Budget" bullet, comes again and again.
+    let distinct = |labels: &Vec<&str>| {
+        let mut sorted = labels.clone();
+        sorted.sort_unstable();
+        sorted.windows(2).all(|pair| pair[0] != pair[1])
+    };
+    let mut series = by_form.into_values().filter(distinct);
+    series.find(|labels| labels.len() > 1).unwrap_or_default()
+}
+
+/// The run whose name is all of a label, or all of it but a remark. "Ames Co" is not `ames`'s.
+fn run_of(label: &str, scope: &Words, names: &Names) -> Option<RunId> {
+    names.find(label).or_else(|| {
+        let name = name_in(label, scope)?;
+        let is_said_by_scope = |word: &&str| {
+            let word = Words::new(word);
+            word.is_empty() || scope.iter().any(|own| own == word.as_str())
+        };
+        let rest: Vec<&str> = name
+            .split(' ')
+            .filter(|word| !is_said_by_scope(word))
+            .collect();
+        names.find(name).or_else(|| names.find(&rest.join(" ")))
+    })
+}
+
+/// `Ames`, in `2. Client: **Ames** (since May)`.
+fn name_in<'a>(label: &'a str, scope: &Words) -> Option<&'a str> {
+    let pieces = label.split(['(', ')', '[', ']', ':', '*', '`', '—', '–', '|']);
+    let pieces = pieces.flat_map(|piece| piece.split(" - "));
+    let mut pieces = pieces.map(|piece| {
+        let unnumbered = piece
+            .trim_start()
+            .trim_start_matches(|c: char| c.is_ascii_digit());
+        let piece = unnumbered.strip_prefix(". ").unwrap_or(piece);
+        piece.trim_matches(|c: char| c.is_whitespace() || c == '_')
+    });
+    pieces.find(|piece| {
+        !Words::new(piece)
+            .iter()
+            .all(|word| scope.iter().any(|own| own == word))
+    })
+}
+
+fn entries<'a>(document: &'a Document, scope: &Words) -> Vec<Entry<'a>> {
+    let text = document.text.as_str();
+    match path::extension(path::name(&document.path)) {
+        Some("csv" | "tsv") => return separated_rows(text),
+        Some("txt" | "yaml" | "yml") => return labelled_lines(text),
+        _ if !path::is_markdown(path::name(&document.path)) => return Vec::new(),
+        _ => {}
+    }
+    let sections = document.headings().iter().map(|heading| Entry {
+        form: Form::Section(heading.level),
+        labels: vec![&text[heading.title]],
+        span: heading.section,
+        header: None,
+    });
+    let rows = document
+        .outline()
+        .tables()
+        .flat_map(|table| rows(text, table, scope));
+    sections.chain(rows).chain(labelled_lines(text)).collect()
+}
+
+/// From the start of a span's first line to the start of the line after it.
+fn whole_lines(text: &str, span: Span) -> Span {
+    let start = text[..span.start]
+        .rfind(['\n', '\r'])
+        .map_or(0, |at| at + 1);
+    let rest = text[span.end..].trim_start_matches(|c| c != '\n' && c != '\r');
+    let rest = rest.strip_prefix('\r').unwrap_or(rest);
+    Span::new(
+        start,
+        text.len() - rest.strip_prefix('\n').unwrap_or(rest).len(),
+    )
+}
+
+fn rows<'a>(text: &'a str, table: &Table, scope: &Words) -> Vec<Entry<'a>> {
+    let is_a_key = |cell: &Span| {
+        let title = Words::new(&text[*cell]);
+        let is_known = |word| KEY_COLUMNS.contains(&word) || scope.iter().any(|own| own == word);
+        !title.is_empty() && title.iter().all(is_known)
+    };
+    let titles = table.header.iter().flat_map(|header| &header.cells);
+    let keys: Vec<bool> = titles.map(is_a_key).collect();
+    let header = table
+        .header
+        .as_ref()
+        .zip(table.rows.first())
+        .map(|(header, first)| {
+            Span::new(
+                whole_lines(text, header.span).start,
+                whole_lines(text, first.span).start,
+            )
+        });
+    let entry = |row: &crate::syntax::Row| {
+        let cells = row.cells.iter().map(|cell| text[*cell].trim());
+        let in_keys = cells.clone().zip(&keys).filter(|(_, is_a_key)| **is_a_key);
+        let first = cells
+            .clone()
+            .find(|cell| cell.contains(char::is_alphabetic));
+        Entry {
+            form: Form::Row,
+            labels: in_keys.map(|(cell, _)| cell).chain(first).collect(),
+            span: whole_lines(text, row.span),
+            header,
+        }
+    };
+    table.rows.iter().map(entry).collect()
+}
+
+fn separated_rows(text: &str) -> Vec<Entry<'_>> {
+    let mut lines = line_spans(text);
+    let header = lines.next().map(|line| whole_lines(text, line));
+    let entry = |line: Span| {
+        let row = &text[line];
+        let quoted = row
+            .strip_prefix('"')
+            .and_then(|rest| rest.split('"').next());
+        let first = || {
+            row.split([',', ';', '\t'])
+                .find(|cell| cell.contains(char::is_alphabetic))
+        };
+        Entry {
+            form: Form::Row,
+            labels: quoted.or_else(first).into_iter().collect(),
+            span: whole_lines(text, line),
+            header,
+        }
+    };
+    lines.map(entry).collect()
+}
+
+/// One line, as far as it matters for where an entry ends.
+struct Line<'a> {
+    span: Span,
+    indentation: usize,
+    is_a_bullet: bool,
+    /// Without the bullet.
+    words: &'a str,
+}
+
+impl<'a> Line<'a> {
+    fn new(text: &'a str, span: Span) -> Self {
+        let words = text[span].trim_start();
+        let unnumbered = words.trim_start_matches(|c: char| c.is_ascii_digit());
+        let marks = if unnumbered.len() < words.len() {
+            [". ", ") ", ". "]
+        } else {
+            ["- ", "* ", "+ "]
+        };
+        let after_bullet = marks.iter().find_map(|mark| unnumbered.strip_prefix(mark));
+        Self {
+            span,
+            indentation: text[span].len() - words.len(),
+            is_a_bullet: after_bullet.is_some(),
+            words: after_bullet.unwrap_or(words).trim(),
+        }
+    }
+
+    fn is_bold(&self) -> bool {
+        self.words.starts_with("**") || self.words.starts_with("__")
+    }
+
+    fn has_a_label(&self) -> bool {
+        !self.words.starts_with(['#', '|'])
+            && (self.is_a_bullet || self.is_bold() || self.words.contains(':'))
+    }
+
+    /// Whether a later line is still part of what this one opens.
+    fn holds(&self, later: &Self, is_after_a_gap: bool) -> bool {
+        if later.indentation > self.indentation {
+            return true;
+        }
+        if self.is_a_bullet || !self.is_bold() || later.words.starts_with(['#', '|']) {
+            return false;
+        }
+        let stands_alone = self.words.trim_end_matches(':').ends_with(['*', '_']);
+        if later.is_a_bullet {
+            return stands_alone;
+        }
+        !later.is_bold()
+            && (!is_after_a_gap || (stands_alone && later.span.start <= self.span.end + 4))
+    }
+}
+
+fn labelled_lines(text: &str) -> Vec<Entry<'_>> {
+    let lines: Vec<Line> = slice::lines_outside_code(text, Span::new(0, text.len()))
+        .map(|span| Line::new(text, span))
+        .collect();
+    let mut entries = Vec::new();
+    for (at, line) in lines
+        .iter()
+        .enumerate()
+        .filter(|(_, line)| line.has_a_label())
+    {
+        let (mut end, mut is_after_a_gap) = (line.span.end, false);
+        for later in &lines[at + 1..] {
+            if !later.words.is_empty() {
+                if !line.holds(later, is_after_a_gap) {
+                    break;
+                }
+                end = later.span.end;
+            }
+            is_after_a_gap = later.words.is_empty();
+        }
+        entries.push(Entry {
+            form: Form::Line(line.indentation),
+            labels: vec![line.words],
+            span: whole_lines(text, Span::new(line.span.start, end)),
+            header: None,
+        });
+    }
+    entries
+}

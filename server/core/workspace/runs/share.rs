@@ -1,0 +1,265 @@
+//! One run's share of the files that a path stands for, and of a file that has an entry for each run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::blanks::is_to_be_filled;
+use super::names::{Kind, RunId};
+use super::namesakes::Folder;
+use super::slots::{Slot, is_an_archive};
+use super::{Entries, Owner, entries};
+use crate::model::{Citation, Document};
+use crate::path::{self, Within};
+use crate::text::Span;
+use crate::workspace::{Layer, Link, State, Workspace};
+
+/// The files of one path by their owners. It is made once, so that each run pays for its own files only.
+#[derive(Default)]
+pub(super) struct Sorted {
+    shared: Vec<PathBuf>,
+    by_kind: BTreeMap<Kind, OfKind>,
+    /// The kind of run that the path has a blank for.
+    blank: Option<Kind>,
+    is_cut: bool,
+}
+
+#[derive(Default)]
+struct OfKind {
+    own: BTreeMap<RunId, Vec<PathBuf>>,
+    in_doubt: Vec<PathBuf>,
+    /// What is left out and why, by the run that is to be told, or `None` for every run but the file's own.
+    reasons: BTreeMap<Option<RunId>, BTreeSet<(PathBuf, String)>>,
+}
+
+/// What a path gives the run in hand.
+#[derive(Default)]
+pub struct Share {
+    pub own: Vec<PathBuf>,
+    /// Those of no run.
+    pub shared: Vec<PathBuf>,
+    /// The files of the kinds that have several runs, none of them chosen.
+    pub unchosen: Vec<(Kind, Vec<PathBuf>)>,
+    /// What may be this run's or another's, with the reason.
+    pub left_out: Vec<(PathBuf, String)>,
+    /// The kind of run that the path has a blank for.
+    pub blank: Option<Kind>,
+    /// Whether there were more folders than are searched.
+    pub is_cut: bool,
+}
+
+impl Workspace {
+    pub fn share(&self, link: Link) -> Share {
+        let sorted = self.sorted(link);
+        let mut share = Share {
+            shared: sorted.shared.clone(),
+            blank: sorted.blank,
+            is_cut: sorted.is_cut,
+            ..Share::default()
+        };
+        for (&kind, files) in &sorted.by_kind {
+            let Some(run) = self.run_in_hand(kind) else {
+                let all = files.own.values().flatten().chain(&files.in_doubt);
+                share.unchosen.push((kind, all.cloned().collect()));
+                continue;
+            };
+            let own = files.own.get(&run).map_or(&[][..], Vec::as_slice);
+            share.own.extend_from_slice(own);
+            let told = [None, Some(run)].map(|told| files.reasons.get(&told));
+            let told = told.into_iter().flatten().flatten();
+            let is_anothers =
+                |(path, _): &&(PathBuf, String)| !own.iter().any(|file| file.is_within(path));
+            share.left_out.extend(told.filter(is_anothers).cloned());
+        }
+        share
+    }
+
+    /// The chosen run if it is of this kind, or else the kind's only run.
+    fn run_in_hand(&self, kind: Kind) -> Option<RunId> {
+        let runs = self.runs();
+        let chosen = self.run.as_ref().and_then(|name| runs.names.find(name));
+        let only = match runs.of_kind(kind) {
+            [only] => Some(*only),
+            _ => None,
+        };
+        chosen
+            .filter(|run| runs.names.runs[*run].kind == kind)
+            .or(only)
+    }
+
+    fn sorted(&self, link: Link) -> Rc<Sorted> {
+        let key = (link.to.path.clone(), link.to.by_name);
+        if let Some(known) = self.runs().sorted.borrow().get(&key) {
+            return known.clone();
+        }
+        let sorted = Rc::new(self.sort(link));
+        self.runs().sorted.borrow_mut().insert(key, sorted.clone());
+        sorted
+    }
+
+    fn sort(&self, link: Link) -> Sorted {
+        let (runs, to) = (self.runs(), link.to);
+        let slot = Slot::of(self, &to.path, |blank| {
+            runs.blanks.contains(blank) && blank != "yyyy"
+        })
+        .or_else(|| {
+            Slot::of(self, &to.path, |blank| {
+                runs.kinds.contains_key(blank) && blank != "yyyy"
+            })
+        });
+        let blank = slot
+            .filter(|_| is_to_be_filled(self, link))
+            .and_then(|slot| runs.kind_of_text(&slot.blank))
+            .filter(|kind| !runs.of_kind(*kind).is_empty());
+        let expansion = self.files.expand_all(to);
+        let mut sorted = Sorted {
+            blank,
+            is_cut: expansion.is_cut,
+            ..Sorted::default()
+        };
+        let mut files = expansion.files;
+        if blank.is_some() {
+            let fitting = self.files.files_fitting(&to.path);
+            let is_a_runs = |file: &PathBuf| runs.run_at(file).is_some();
+            // A form that is named by its blank, and that no run has a copy of there, is itself what is meant.
+            if to.exists()
+                && self.layer(&to.path) != Layer::Working
+                && !fitting.iter().any(is_a_runs)
+            {
+                sorted.shared.extend(files);
+                return sorted;
+            }
+            files = fitting;
+        } else if runs.names.runs.is_empty() || (to.state == State::File && !to.by_name) {
+            // A file that is named outright is for every run.
+            sorted.shared.extend(files);
+            return sorted;
+        }
+        let namesakes = match blank {
+            None if to.state != State::File => self.namesakes(&to.reached, &files),
+            _ => FxHashMap::default(),
+        };
+        let owner_of = |path: &Path| runs.owners.get(path).or_else(|| namesakes.get(path));
+        let is_meant = |owner: &&Owner| blank.is_none_or(|kind| runs.kind_of(owner) == kind);
+        for file in files {
+            let owned = path::ancestors(&file)
+                .find_map(|path| Some((path.to_owned(), owner_of(path).filter(is_meant)?)));
+            match owned {
+                Some((path, owner)) => self.put(&mut sorted, file, path, owner.clone()),
+                // What fits a run's blank and is no run's is a form, or a guide to the folder.
+                None if blank.is_some() => {}
+                None => sorted.shared.push(file),
+            }
+        }
+        sorted
+    }
+
+    /// The owners, by their names, of the files in a folder that the survey has not been to.
+    fn namesakes(&self, top: &Path, files: &BTreeSet<PathBuf>) -> FxHashMap<PathBuf, Owner> {
+        let (runs, mut owners) = (self.runs(), Vec::new());
+        if runs.run_at(top).is_some() {
+            return FxHashMap::default();
+        }
+        let below = |file| path::ancestors(path::parent(file)).take_while(|folder| *folder != top);
+        let folders: FxHashSet<&Path> = files
+            .iter()
+            .flat_map(|file| below(file.as_path()))
+            .collect();
+        let is_wanted = |folder: &Path| folders.contains(folder);
+        Folder::read(self, runs, top).judge(None, &is_wanted, &mut owners);
+        let kind = runs.names.runs[0].kind;
+        for archive in folders
+            .iter()
+            .filter(|folder| is_an_archive(path::name(folder)))
+        {
+            if self.folders.is_in_input_folder(archive) || self.folders.is_product(archive) {
+                let reason = "an archive, which holds earlier runs".to_owned();
+                owners.push((archive.to_path_buf(), Owner::InDoubt(kind, reason)));
+            } else {
+                Folder::read(self, runs, archive).judge(None, &is_wanted, &mut owners);
+            }
+        }
+        owners.into_iter().collect()
+    }
+
+    /// `path` is the file, or the folder above it that has the owner.
+    fn put(&self, sorted: &mut Sorted, file: PathBuf, path: PathBuf, owner: Owner) {
+        let runs = self.runs();
+        let files = sorted.by_kind.entry(runs.kind_of(&owner)).or_default();
+        let mut tell = |told: Option<RunId>, reason: String| {
+            files
+                .reasons
+                .entry(told)
+                .or_default()
+                .insert((path.clone(), reason));
+        };
+        match owner {
+            Owner::InDoubt(_, reason) => {
+                tell(None, reason);
+                files.in_doubt.push(file);
+            }
+            Owner::Namesake(run) => {
+                let reason = "it has another run's name; list it by name if every run reads it";
+                tell(None, reason.to_owned());
+                files.own.entry(run).or_default().push(file);
+            }
+            Owner::Run(run) => {
+                if let Some(other) = runs.names.runs[run].resembles {
+                    let name = &runs.names.runs[other].name;
+                    let reason = format!(
+                        "it is named like the start of another run; put it in a folder `{name}` if it is this one's"
+                    );
+                    tell(Some(other), reason);
+                }
+                files.own.entry(run).or_default().push(file);
+            }
+        }
+    }
+
+    /// The kind of run that a scope asks for one entry of: `"[client]"`, or "this client's row".
+    pub fn kind_of_scope(&self, citation: &Citation) -> Option<Kind> {
+        let runs = self.runs();
+        runs.kind_of_text(&citation.name).or_else(|| {
+            let words = crate::model::Words::new(&citation.name);
+            let pairs = words.iter().zip(words.iter().skip(1));
+            let mut pointed =
+                pairs.filter(|(first, _)| ["this", "that", "current", "active"].contains(first));
+            let is_named =
+                |kind: &Kind, noun| runs.is_word_for(*kind, noun) && runs.is_of_people(*kind);
+            pointed.find_map(|(_, noun)| {
+                runs.kinds
+                    .values()
+                    .copied()
+                    .find(|kind| is_named(kind, noun))
+            })
+        })
+    }
+
+    /// The name of the run in hand, and its entries in a file. `None` if there is no such run.
+    pub fn entries_in(
+        &self,
+        document: &Document,
+        scope: &str,
+        kind: Kind,
+    ) -> Option<(&str, Vec<Span>)> {
+        let run = self.run_in_hand(kind)?;
+        let spans = self.entries(document, scope).get(&run).cloned();
+        Some((self.runs().name(run), spans.unwrap_or_default()))
+    }
+
+    /// Whether a stretch of a file has the entry of any run.
+    pub fn has_entries_within(&self, document: &Document, scope: &str, within: Span) -> bool {
+        let entries = self.entries(document, scope);
+        entries.values().flatten().any(|span| within.covers(*span))
+    }
+
+    fn entries(&self, document: &Document, scope: &str) -> Rc<Entries> {
+        let runs = self.runs();
+        let mut known = runs.entries.borrow_mut();
+        let entries = known.entry((document.path.clone(), scope.to_owned()));
+        let read = || Rc::new(entries::by_run(document, scope, &runs.names));
+        entries.or_insert_with(read).clone()
+    }
+}

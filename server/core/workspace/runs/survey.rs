@@ -1,0 +1,354 @@
+//! Finding a workspace's runs, the surest evidence first: what fills a blank, then names that are shaped like those.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::blanks::{Use, blanks_in, blanks_of_runs, is_to_be_filled, name_of_blank, uses};
+use super::entries;
+use super::names::{Kind, OF_PIPELINES, words_in};
+use super::namesakes::Folder;
+use super::slots::{Filler, Slot, place_of};
+use super::{Owner, Runs};
+use crate::model::pattern;
+use crate::path;
+use crate::workspace::{Link, State, Workspace};
+
+/// A folder whose files are told apart by their names, and the pipelines that use it.
+#[derive(Default)]
+struct Shelf {
+    pipelines: BTreeSet<PathBuf>,
+    /// Whether a new name there is a new run, as it is among the inputs.
+    starts_runs: bool,
+}
+
+struct Survey<'a> {
+    workspace: &'a Workspace,
+    runs: Runs,
+    /// `output/index.md` fits `output/[slug].md`, and is no run if a contract promises it.
+    promised: BTreeSet<PathBuf>,
+}
+
+pub(super) fn survey(workspace: &Workspace) -> Runs {
+    let promises = workspace.stages().iter();
+    let promises = promises.flat_map(|stage| workspace.outputs.promises(stage).to_vec());
+    let mut survey = Survey {
+        workspace,
+        runs: Runs::default(),
+        promised: promises
+            .flat_map(|promise| promise.places)
+            .filter(|place| !pattern::is_pattern(path::name(place)))
+            .collect(),
+    };
+    let followed: Vec<Link> = workspace
+        .links()
+        .filter(|link| link.reading.is_followed())
+        .collect();
+    let named = followed.iter().filter(|link| link.to.exists());
+    survey.runs.named_outright = named
+        .map(|link| link.to.path.clone())
+        .chain(survey.promised.iter().cloned())
+        .collect();
+    let uses = uses(workspace);
+    survey.add_pipelines(&uses);
+    survey.add_other_blanks(&uses, &followed);
+    survey.add_blanks_of_scopes(&followed);
+    survey.runs.sort_by_kind();
+    survey.runs
+}
+
+impl Survey<'_> {
+    fn add_pipelines(&mut self, uses: &[Use]) {
+        let (workspace, runs) = (self.workspace, &mut self.runs);
+        for stages in workspace.layout.groups() {
+            let group = stages[0].group();
+            let own: Vec<&Use> = uses
+                .iter()
+                .filter(|one| one.stage.group() == group)
+                .collect();
+            let blanks = blanks_of_runs(workspace, &own);
+            runs.with_runs
+                .extend((!blanks.is_empty()).then(|| group.to_owned()));
+            runs.blanks.extend(blanks);
+        }
+        let blanks = runs
+            .blanks
+            .iter()
+            .map(|blank| (blank.clone(), OF_PIPELINES));
+        runs.kinds = blanks.collect();
+
+        let mut slots: Vec<(Slot, &Path)> = Vec::new();
+        for one in uses
+            .iter()
+            .filter(|one| runs.with_runs.contains(one.stage.group()))
+        {
+            let slot = Slot::of(workspace, &one.path, |blank| runs.blanks.contains(blank));
+            let slot = slot.map(|slot| (slot, one.stage.group()));
+            slots.extend(slot.filter(|slot| !slots.contains(slot)));
+        }
+        let mut shelves = self.shelves();
+        let unsure = self.fill(&mut slots, OF_PIPELINES, &mut shelves);
+        self.sort_shelves(&shelves, unsure, OF_PIPELINES);
+    }
+
+    /// The input and output folders that the stages read or write whole.
+    fn shelves(&self) -> BTreeMap<PathBuf, Shelf> {
+        let (workspace, mut shelves) = (self.workspace, BTreeMap::<PathBuf, Shelf>::new());
+        for (stage, contract) in workspace.stage_sources() {
+            let read = contract
+                .inputs()
+                .filter(|input| input.to.state != State::File);
+            let read = read.map(|input| input.to.reached.clone());
+            for folder in read.chain([workspace.outputs.output_folder(stage)]) {
+                let is_input = workspace.folders.is_in_input_folder(&folder);
+                if is_input || workspace.folders.is_product(&folder) {
+                    let shelf = shelves.entry(folder).or_default();
+                    shelf.pipelines.insert(stage.group().to_owned());
+                    shelf.starts_runs = is_input;
+                }
+            }
+        }
+        shelves
+    }
+
+    /// Gives each certain filler its run, and returns the others, whose folders become shelves.
+    /// A slot comes with its pipeline's folder, which is empty if it has none.
+    fn fill(
+        &mut self,
+        slots: &mut [(Slot, &Path)],
+        kind: Kind,
+        shelves: &mut BTreeMap<PathBuf, Shelf>,
+    ) -> Vec<Filler> {
+        // The most specific has the first word: `a-notes.md` is run `a` of `[x]-notes.md`, whatever `[x].md` says.
+        slots.sort_by_cached_key(|(slot, _)| Reverse(slot.fixed_length()));
+        let (mut certain, mut unsure) = (Vec::new(), Vec::new());
+        let (mut seen, mut used) = (BTreeSet::new(), Vec::new());
+        for (slot, pipeline) in slots.iter() {
+            let slotted = self.runs.slotted.entry(path::parent(&slot.path).to_owned());
+            slotted.or_insert(kind);
+            for filler in slot.fillers(self.workspace) {
+                if self.promised.contains(&filler.path) || self.runs.run_at(&filler.path).is_some()
+                {
+                    continue;
+                }
+                used.push((filler.path.clone(), *pipeline));
+                if !seen.insert(filler.path.clone()) {
+                    continue;
+                }
+                if filler.is_certain {
+                    certain.push(filler);
+                    continue;
+                }
+                let folder = path::parent(&filler.path);
+                let shelf = shelves.entry(folder.to_owned()).or_default();
+                shelf.pipelines.insert(pipeline.to_path_buf());
+                shelf.starts_runs = true;
+                let open = self.runs.open_slots.entry(folder.to_owned()).or_default();
+                open.insert(slot.clone());
+                unsure.push(filler);
+            }
+        }
+        let found = certain
+            .iter()
+            .map(|filler| (&*filler.value, filler.place()));
+        self.runs.names.add(found, kind);
+        for filler in certain {
+            let run = self.runs.names.find_exactly(&filler.value);
+            self.runs
+                .owners
+                .extend(run.map(|run| (filler.path, Owner::Run(run))));
+        }
+        for (path, pipeline) in used {
+            self.join(&path, pipeline);
+        }
+        unsure
+    }
+
+    /// Notes that the run of a file goes through a pipeline.
+    fn join(&mut self, path: &Path, pipeline: &Path) {
+        if let Some(run) = self.runs.run_at(path).filter(|_| pipeline.has_root())
+            && !self.runs.names.runs[run].pipelines.contains(pipeline)
+        {
+            self.runs.names.runs[run]
+                .pipelines
+                .insert(pipeline.to_owned());
+        }
+    }
+
+    /// Finds the new runs on all the shelves first, so that each of their files is then known by its name.
+    fn sort_shelves(
+        &mut self,
+        shelves: &BTreeMap<PathBuf, Shelf>,
+        mut unsure: Vec<Filler>,
+        kind: Kind,
+    ) {
+        if self.runs.names.runs.is_empty() && unsure.is_empty() {
+            return;
+        }
+        let starting = || shelves.iter().filter(|(_, shelf)| shelf.starts_runs);
+        starting().for_each(|(folder, _)| self.add_newcomers(folder, kind));
+        // With nothing else to go by, the longest value keeps `van-ames` and `van-dyke` apart.
+        unsure.sort_by_key(|filler| filler.value.len());
+        let count = self.runs.names.runs.len();
+        for Filler { path, value, .. } in &unsure {
+            if self.runs.names.mentions(value, &words_in(value)).is_empty() {
+                self.runs
+                    .names
+                    .add([(&**value, place_of(path, value))], kind);
+            }
+        }
+        if self.runs.names.runs.len() > count {
+            starting().for_each(|(folder, _)| self.add_newcomers(folder, kind));
+        }
+        for (folder, shelf) in shelves {
+            if self.runs.run_at(folder).is_some() {
+                continue;
+            }
+            let mut owners = Vec::new();
+            let is_real = |inner: &Path| self.is_no_link(inner);
+            Folder::read(self.workspace, &self.runs, folder).judge(None, &is_real, &mut owners);
+            for (path, owner) in owners {
+                self.runs.owners.insert(path.clone(), owner);
+                shelf
+                    .pipelines
+                    .iter()
+                    .for_each(|pipeline| self.join(&path, pipeline));
+            }
+        }
+    }
+
+    /// A linked folder could loop.
+    fn is_no_link(&self, folder: &Path) -> bool {
+        let listing = self.workspace.files.listing(path::parent(folder));
+        listing
+            .get(path::name(folder))
+            .is_some_and(|entry| entry.link.is_none())
+    }
+
+    fn add_newcomers(&mut self, folder: &Path, kind: Kind) {
+        if self.runs.run_at(folder).is_some() {
+            return;
+        }
+        let mut newcomers = Folder::read(self.workspace, &self.runs, folder).newcomers();
+        newcomers.retain(|newcomer| !self.runs.is_word_for(kind, &newcomer.value));
+        let names = &mut self.runs.names;
+        let count = names.runs.len();
+        for newcomer in &newcomers {
+            // What it resembles has this place too, or it would be no newcomer.
+            let place = place_of(&newcomer.path, &newcomer.value);
+            let rival = newcomer.resembles.map(|run| names.runs[run].name.clone());
+            let rival = rival.as_deref().map(|name| (name, place.clone()));
+            names.add(rival.into_iter().chain([(&*newcomer.value, place)]), kind);
+            if let Some(run) = names
+                .find_exactly(&newcomer.value)
+                .filter(|run| *run >= count)
+            {
+                names.runs[run].resembles = newcomer.resembles;
+            }
+        }
+        let read = Folder::read(self.workspace, &self.runs, folder);
+        let inner: Vec<PathBuf> = read.inner_folders().map(Path::to_owned).collect();
+        for inner in inner {
+            if self.is_no_link(&inner) {
+                self.add_newcomers(&inner, kind);
+            }
+        }
+    }
+
+    /// The blanks of rooms and tasks, and those of stages that are not their pipeline's.
+    fn add_other_blanks(&mut self, uses: &[Use], followed: &[Link]) {
+        let workspace = self.workspace;
+        let routed = followed
+            .iter()
+            .filter(|link| link.source.kind.routes() && is_to_be_filled(workspace, **link));
+        let of_stages = uses.iter().filter(|one| {
+            let is_the_runs = |blank: &String| self.runs.blanks.contains(blank);
+            !(self.runs.with_runs.contains(one.stage.group())
+                && blanks_in(workspace, &one.path).iter().any(is_the_runs))
+        });
+        let paths = routed
+            .map(|link| &link.to.path)
+            .chain(of_stages.map(|one| &one.path));
+        let mut by_blank: BTreeMap<String, BTreeSet<Slot>> = BTreeMap::new();
+        for path in paths {
+            let slot = Slot::of(workspace, path, |blank| self.runs.blanks.contains(blank))
+                .or_else(|| Slot::of(workspace, path, |blank| !stands_for_a_date(blank)));
+            if let Some(slot) = slot
+                && let Some(blank) = name_of_blank(&slot.blank)
+            {
+                by_blank.entry(blank).or_default().insert(slot);
+            }
+        }
+        for (blank, slots) in by_blank {
+            let fillers = slots.iter().flat_map(|slot| slot.fillers(workspace));
+            let fillers: Vec<Filler> = fillers.collect();
+            let values = || fillers.iter().map(|filler| &*filler.value);
+            let known = self.runs.kinds.get(&blank).copied();
+            let known = known.or_else(|| self.kind_of_any(values()));
+            // `calls/[file].md` stands for `ames-call.md`, which is `ames`'s and no run of its own.
+            let is_a_runs = |filler: &Filler| {
+                let mentions = self
+                    .runs
+                    .names
+                    .mentions(&filler.value, &words_in(&filler.value));
+                self.runs.run_at(&filler.path).is_some()
+                    || mentions
+                        .iter()
+                        .any(|(_, run)| self.runs.is_of_people(self.runs.names.runs[*run].kind))
+            };
+            if known.is_none() && fillers.iter().any(is_a_runs) {
+                continue;
+            }
+            let kind = known.unwrap_or_else(|| self.new_kind());
+            self.runs.kinds.insert(blank, kind);
+            let mut slots: Vec<_> = slots
+                .into_iter()
+                .map(|slot| (slot, Path::new("")))
+                .collect();
+            let mut shelves = BTreeMap::new();
+            let unsure = self.fill(&mut slots, kind, &mut shelves);
+            self.sort_shelves(&shelves, unsure, kind);
+        }
+    }
+
+    /// Where only a scope has the blank, the entries of its file are the runs.
+    fn add_blanks_of_scopes(&mut self, followed: &[Link]) {
+        for link in followed.iter().filter(|link| link.to.state == State::File) {
+            let cited = link.reference.citations.iter();
+            let blanks = cited.flat_map(|citation| pattern::blanks(&citation.name));
+            for blank in blanks.filter_map(name_of_blank) {
+                if self.runs.kinds.contains_key(&blank) || stands_for_a_date(&blank) {
+                    continue;
+                }
+                let Some(document) = self.workspace.files.document(&link.to.path) else {
+                    continue;
+                };
+                let labels = entries::labels_of_series(&document, &blank);
+                let kind = self.kind_of_any(labels.iter().copied()).unwrap_or_else(|| {
+                    let kind = self.new_kind();
+                    let found = labels.iter().map(|label| (*label, link.to.path.clone()));
+                    self.runs.names.add(found, kind);
+                    kind
+                });
+                self.runs.kinds.insert(blank, kind);
+            }
+        }
+    }
+
+    /// Two blanks that share a value are two words for one thing, as `[client]` and `[name]` may be.
+    fn kind_of_any<'v>(&self, values: impl Iterator<Item = &'v str>) -> Option<Kind> {
+        let names = &self.runs.names;
+        let runs = values.filter_map(|value| names.find(value));
+        runs.map(|run| names.runs[run].kind).min()
+    }
+
+    fn new_kind(&self) -> Kind {
+        self.runs.kinds.values().max().unwrap_or(&OF_PIPELINES) + 1
+    }
+}
+
+fn stands_for_a_date(blank: &str) -> bool {
+    blank
+        .split(' ')
+        .any(|word| ["date", "yyyy"].contains(&word))
+}
