@@ -4,6 +4,7 @@ mod bad_input;
 mod capabilities;
 mod check;
 mod client;
+mod clients;
 mod commands;
 mod diagnostics;
 mod editor_changes;
