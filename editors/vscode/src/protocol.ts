@@ -63,15 +63,14 @@ export interface ContextReport {
   onDemand: string[];
   /** The run that the text is of */
   run: string | null;
+  /** The runs to choose from, if none was named and the text lacks a run's files for that */
+  runs: string[];
   text: string;
   /** Why the stage should not run yet */
   warning: string | null;
   /** Why that run was taken, if there was a choice and none was named */
   whyThisRun: string | null;
 }
-
-/** A folder of workspaces or a workspace gives each unit's total. One stage, room or task gives its every item. */
-export type Cost = Selection;
 
 /** Tells a plugin what the server has written. */
 export interface DidWrite {
@@ -100,7 +99,7 @@ export interface Edits {
   uri?: string;
 }
 
-/** What a caller may want to react to. Nobody matches on a message. */
+/** Why something was refused, for a program to react to. */
 export type ErrorKind = "badArgument" | "noWorkspace" | "notFound" | "ambiguous" | "badSettings" | "needsForce" | "changedSince" | "refused";
 
 export interface Graph {
@@ -169,7 +168,6 @@ export interface Rewire {
   uri: string;
 }
 
-/** What stages, rooms and tasks have in common. */
 export interface Room {
   budget: number;
   contract: string;
@@ -220,7 +218,6 @@ export interface SetUp {
   uri?: string;
 }
 
-/** What stages, rooms and tasks have in common. */
 export interface Stage {
   budget: number;
   contract: string;
@@ -244,7 +241,6 @@ export interface Stage {
   uri: string;
 }
 
-/** Where a stage stands. */
 export interface StageInRun {
   /** Whether the run goes through it */
   inRun: boolean;
@@ -272,7 +268,6 @@ export interface Status {
   uri?: string;
 }
 
-/** What stages, rooms and tasks have in common. */
 export interface Task {
   budget: number;
   /** Counted from 0 */
@@ -329,12 +324,12 @@ export interface Workspace {
 export interface Commands {
   "icm.stages": { argument: Place; result: Overview };
   "icm.status": { argument: Status; result: string };
-  "icm.cost": { argument: Cost; result: string };
+  "icm.cost": { argument: Selection; result: string };
   "icm.trace": { argument: Trace; result: string };
   "icm.edits": { argument: Edits; result: string };
   "icm.context": { argument: Selection; result: ContextReport };
   "icm.graph": { argument: Graph; result: string };
-  "icm.showCost": { argument: Cost; result: null };
+  "icm.showCost": { argument: Selection; result: null };
   "icm.sections": { argument: Adopt; result: Sections };
   "icm.questions": { argument: SetUp; result: OpenQuestion[] };
   "icm.addStage": { argument: AddStage & { dryRun?: boolean }; result: Changed };

@@ -41,7 +41,11 @@ impl Snapshot {
             None => self.unit(&selection.target, selection.line)?,
         };
         let path = self.existing(&selection.target).ok();
-        let of_path = path.and_then(|path| workspace.runs().of(&path));
+        let of_path = path.as_ref().and_then(|path| workspace.run_of(path));
+        let doubt = path.as_ref().and_then(|path| workspace.runs().doubt(path));
+        if let Some(reason) = doubt.filter(|_| selection.run.is_none()) {
+            refuse!(Ambiguous, "that file names no run, since {reason}");
+        }
         let workspace = workspace.in_run(selection.run.as_deref().or(of_path))?;
         if let Some((own, named)) = of_path.zip(workspace.run.as_deref())
             && own != named

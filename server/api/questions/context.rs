@@ -30,6 +30,8 @@ pub struct ContextReport {
     pub run: Option<String>,
     /// Why that run was taken, if there was a choice and none was named
     pub why_this_run: Option<String>,
+    /// The runs to choose from, if none was named and the text lacks a run's files for that
+    pub runs: Vec<String>,
     /// Why the stage should not run yet
     pub warning: Option<String>,
 }
@@ -55,6 +57,7 @@ impl Question for Context {
             warning: runs::shut_gate(&workspace, &unit),
             run: workspace.run,
             why_this_run,
+            runs: bundle.runs,
         })
     }
 

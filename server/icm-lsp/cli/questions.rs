@@ -106,6 +106,12 @@ pub fn context(host: &Host, question: &Context) -> Result<Outcome> {
             .iter()
             .for_each(|line| output::note(&format!("{label}: {line}")));
     }
+    if !context.runs.is_empty() {
+        let runs = icm_core::words::list(&context.runs);
+        output::note(&format!(
+            "no run's files are included; choose one with --run: {runs}"
+        ));
+    }
     Ok(Outcome::Fine)
 }
 

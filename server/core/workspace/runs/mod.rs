@@ -238,9 +238,11 @@ impl Runs {
         match self.names.find(typed).filter(|run| runs.contains(run)) {
             Some(run) => Ok(self.name(run)),
             None if runs.is_empty() => refuse!(
+                NotFound,
                 "there is no run `{typed}`, nor any other; a run starts with a file that fills a blank in the contracts' paths, such as `[client]`"
             ),
             None => refuse!(
+                NotFound,
                 "there is no run `{typed}`; the runs are {}",
                 words::list(runs.iter().map(|run| self.name(*run)))
             ),
