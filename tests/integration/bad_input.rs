@@ -55,6 +55,22 @@ fn the_server_survives_what_a_client_may_send() {
 }
 
 #[test]
+fn what_a_newer_client_sends_is_passed_over_or_answered() {
+    let project = Project::new(SMALL);
+    let capabilities = json!({
+        "textDocument": { "hover": { "contentFormat": ["asciidoc", "markdown"] } },
+        "workspace": { "workspaceEdit": { "failureHandling": "retry" }, "applyEdit": 1 },
+    });
+    let root = crate::client::uri(&project.root);
+    let params = json!({ "rootUri": root, "trace": "compact", "capabilities": capabilities });
+    let mut client = Client::launch(&project.root, params, &[]);
+    let hover = client.ask("hover", DRAFT, 5, 15);
+    assert_eq!(hover["contents"]["kind"], "markdown");
+    let unknown = client.send("$/newRequest", json!({}));
+    assert_eq!(client.reply(unknown)["error"]["code"], -32601);
+}
+
+#[test]
 fn the_process_ends_on_exit_and_on_a_closed_stdin() {
     let project = Project::new(SMALL);
     let mut client = Client::start(&project);

@@ -11,6 +11,8 @@ use std::thread;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use serde_path_to_error::Segment;
+use tower_lsp::lsp_types::InitializeParams;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::mpsc;
 
@@ -164,6 +166,15 @@ fn repair(body: &[u8]) -> Result<Value, (Value, i32, String)> {
             .is_some_and(|method| method == "shutdown");
         fields.retain(|key, value| key != "params" || !(value.is_null() || takes_none));
     }
+    if message["method"] == "initialize" {
+        drop_unknown_values(&mut message["params"]);
+    }
+    // tower-lsp would leave such a request without an answer.
+    if let (Some(method), Some(id)) = (message["method"].as_str(), message.get("id"))
+        && method.starts_with("$/")
+    {
+        return Err((id.clone(), -32601, format!("there is no request `{method}`")));
+    }
     let is_valid = match message.get("method") {
         Some(_) => {
             serde::Deserialize::deserialize(&message).map(|_: tower_lsp::jsonrpc::Request| ())
@@ -181,6 +192,27 @@ fn repair(body: &[u8]) -> Result<Value, (Value, i32, String)> {
             format!("not a JSON-RPC message: {error}"),
         )
     })
+}
+
+/// A newer client may offer what lsp-types has no name for, and the protocol says to pass over it.
+fn drop_unknown_values(params: &mut Value) {
+    while let Err(error) = serde_path_to_error::deserialize::<_, InitializeParams>(&*params) {
+        let mut steps: Vec<String> = Vec::new();
+        for segment in error.path() {
+            match segment {
+                Segment::Seq { index } => steps.push(index.to_string()),
+                Segment::Map { key } => steps.push(key.clone()),
+                Segment::Enum { .. } | Segment::Unknown => break,
+            }
+        }
+        let Some(last) = steps.pop() else { return };
+        let parent = params.pointer_mut(&String::from_iter(steps.iter().map(|step| format!("/{step}"))));
+        match (parent, last.parse()) {
+            (Some(Value::Array(items)), Ok(index)) => drop(items.remove(index)),
+            (Some(Value::Object(fields)), _) if fields.contains_key(&last) => drop(fields.remove(&last)),
+            _ => return,
+        }
+    }
 }
 
 /// An editor can send half of a surrogate pair, which no Rust string holds. U+FFFD takes the same one column.
