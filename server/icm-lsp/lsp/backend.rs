@@ -139,7 +139,7 @@ impl LanguageServer for Backend {
             let file = session
                 .documents
                 .path(&session.index, &params.text_document.uri);
-            session.hear_of(file);
+            session.refresh_if_outdated(file);
         });
     }
 
@@ -147,8 +147,9 @@ impl LanguageServer for Backend {
         let mut paths = Vec::new();
         for event in params.changes {
             // Windows says this of a folder whenever a file in it changes, and names the file too.
-            let is_news = |path: &PathBuf| event.typ != FileChangeType::CHANGED || !path.is_dir();
-            paths.extend(uri::to_path(&event.uri).filter(is_news));
+            let is_worth_reading =
+                |path: &PathBuf| event.typ != FileChangeType::CHANGED || !path.is_dir();
+            paths.extend(uri::to_path(&event.uri).filter(is_worth_reading));
         }
         let _ = self.worker.send(Event::Heard(paths));
     }

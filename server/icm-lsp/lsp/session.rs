@@ -33,7 +33,7 @@ pub struct Session {
     /// Those that the client gave at the start.
     pub first_settings: Settings,
     /// How often the client has sent settings or been asked for them.
-    pub settings_news: usize,
+    pub settings_revision: usize,
     pub documents: Documents,
     pub tracker: Tracker,
     pub ledger: Ledger,
@@ -43,7 +43,7 @@ pub struct Session {
     /// The files that were opened or edited since the last check.
     pub edited: BTreeSet<PathBuf>,
     /// Whether anything but typing happened since the last check.
-    pub is_disturbed: bool,
+    pub changed_besides_typing: bool,
     /// The changes since the background task began, which it may not have seen.
     pub missed: BTreeSet<Change>,
     /// The renames that were sent, which some editors ask about again as if they were their own.
@@ -57,7 +57,7 @@ pub struct Session {
 }
 
 /// What another thread needs to answer a request as the session would have when it came.
-pub struct Moment {
+pub struct ReaderState {
     index: Arc<Index>,
     client: Client,
     settings: Settings,
@@ -77,13 +77,13 @@ impl Session {
             client,
             settings,
             first_settings: settings,
-            settings_news: 0,
+            settings_revision: 0,
             documents,
             tracker,
             ledger,
             outbox,
             edited,
-            is_disturbed: false,
+            changed_besides_typing: false,
             missed,
             sent_renames,
             expected_move: None,
@@ -127,7 +127,7 @@ impl Session {
 
     /// Takes the settings in a value, and those that it lacks from `base`.
     pub fn configure(&mut self, base: Settings, value: &Value) {
-        self.settings_news += 1;
+        self.settings_revision += 1;
         match base.with(value) {
             Some(Ok(settings)) if settings != self.settings => {
                 self.settings = settings;
@@ -149,7 +149,7 @@ impl Session {
         let roots: Vec<PathBuf> = self.tracker.roots().cloned().collect();
         self.tracker.dirty.extend(roots);
         self.forget_answers();
-        self.is_disturbed = true;
+        self.changed_besides_typing = true;
     }
 
     fn add_root(&mut self, spelled: PathBuf) {
@@ -195,12 +195,12 @@ impl Session {
 
     pub fn disk_changed(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         let changes = self.index.refresh(paths);
-        self.is_disturbed = true;
+        self.changed_besides_typing = true;
         self.take_in(changes, true);
     }
 
     /// Takes in paths that something other than the watcher says have changed, and that nothing may have looked at.
-    pub fn hear_of(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+    pub fn refresh_if_outdated(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         let outdated: Vec<PathBuf> = paths
             .into_iter()
             .flat_map(|path| self.index.outdated_by(&path))
@@ -262,7 +262,7 @@ impl Session {
         };
         self.withdraw(&file, Some(uri.clone()));
         self.take_in(changes, true);
-        self.is_disturbed = true;
+        self.changed_besides_typing = true;
     }
 
     /// Moves a file's diagnostics when the client's name for it changes, as it does for a file opened through a link.
@@ -294,8 +294,8 @@ impl Session {
         self.latest.clone()
     }
 
-    pub fn moment(&self) -> Moment {
-        Moment {
+    pub fn reader_state(&self) -> ReaderState {
+        ReaderState {
             index: self.index.snapshot(),
             client: self.client,
             settings: self.settings,
@@ -307,16 +307,16 @@ impl Session {
     }
 
     /// A session that only answers questions. If nothing has changed since `last`, it reuses what that worked out.
-    pub fn at_moment(moment: Moment, last: Option<Self>) -> Self {
-        let unchanged = last.filter(|last| last.revision == moment.revision);
+    pub fn for_reading(state: ReaderState, last: Option<Self>) -> Self {
+        let unchanged = last.filter(|last| last.revision == state.revision);
         Self {
-            client: moment.client,
-            settings: moment.settings,
-            documents: moment.documents,
-            tracker: moment.tracker,
-            revision: moment.revision,
+            client: state.client,
+            settings: state.settings,
+            documents: state.documents,
+            tracker: state.tracker,
+            revision: state.revision,
             latest: unchanged.and_then(|last| last.latest),
-            ..Self::new(moment.index, moment.outbox)
+            ..Self::new(state.index, state.outbox)
         }
     }
 
@@ -329,7 +329,7 @@ impl Session {
     pub fn workspace_of(&mut self, path: &Path) -> Option<Rc<Workspace>> {
         match self.tracker.home(&self.index, path) {
             Some(root) => self.workspace_at(&root),
-            None => self.tracker.lookers(path).next().map(|_| {
+            None => self.tracker.dependents(path).next().map(|_| {
                 Rc::new(Workspace::bare(
                     &self.index,
                     path::parent(path),

@@ -42,10 +42,10 @@ impl Backend {
 
     pub(super) async fn pull_settings(self) {
         let asked = self.ask(|session| {
-            session.settings_news += 1;
-            (session.client.gives_settings, session.settings_news)
+            session.settings_revision += 1;
+            (session.client.gives_settings, session.settings_revision)
         });
-        let Ok((true, news)) = asked.await else {
+        let Ok((true, revision)) = asked.await else {
             return;
         };
         let section = ConfigurationItem {
@@ -57,7 +57,10 @@ impl Backend {
         };
         self.tell(move |session| {
             // Newer settings may have come meanwhile.
-            if let Some(value) = answer.first().filter(|_| session.settings_news == news) {
+            if let Some(value) = answer
+                .first()
+                .filter(|_| session.settings_revision == revision)
+            {
                 session.configure(session.first_settings, value);
             }
         });

@@ -14,7 +14,7 @@ pub struct Tracker {
     /// Each workspace's folder, and what it looked at outside that.
     known: Arc<BTreeMap<PathBuf, BTreeSet<PathBuf>>>,
     /// The reverse: who looked at each outside file or folder.
-    lookers: Arc<BTreeMap<PathBuf, BTreeSet<PathBuf>>>,
+    dependents: Arc<BTreeMap<PathBuf, BTreeSet<PathBuf>>>,
     /// Kept for the workspaces that are being worked in, so that a keystroke walks no folder.
     layouts: HashMap<PathBuf, Arc<Layout>>,
     homes: HashMap<PathBuf, Option<PathBuf>>,
@@ -53,20 +53,20 @@ impl Tracker {
         if self.known.get(root) == outside.as_ref() {
             return;
         }
-        let (known, lookers) = (
+        let (known, dependents) = (
             Arc::make_mut(&mut self.known),
-            Arc::make_mut(&mut self.lookers),
+            Arc::make_mut(&mut self.dependents),
         );
         for path in known.remove(root).unwrap_or_default() {
-            let of_path = lookers.entry(path.clone()).or_default();
+            let of_path = dependents.entry(path.clone()).or_default();
             of_path.remove(root);
             if of_path.is_empty() {
-                lookers.remove(&path);
+                dependents.remove(&path);
             }
         }
         if let Some(outside) = outside {
             for path in &outside {
-                lookers
+                dependents
                     .entry(path.clone())
                     .or_default()
                     .insert(root.to_owned());
@@ -79,7 +79,7 @@ impl Tracker {
     pub fn without_work(&self) -> Self {
         Self {
             known: self.known.clone(),
-            lookers: self.lookers.clone(),
+            dependents: self.dependents.clone(),
             layouts: self.layouts.clone(),
             homes: self.homes.clone(),
             has_searched: self.has_searched,
@@ -88,10 +88,15 @@ impl Tracker {
     }
 
     /// The workspaces that looked at a path, or at anything under it, from outside.
-    pub fn lookers<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
-        under(&self.lookers, path)
-            .flat_map(|(_, lookers)| lookers)
-            .chain(self.lookers.get(path::parent(path)).into_iter().flatten())
+    pub fn dependents<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
+        under(&self.dependents, path)
+            .flat_map(|(_, dependents)| dependents)
+            .chain(
+                self.dependents
+                    .get(path::parent(path))
+                    .into_iter()
+                    .flatten(),
+            )
     }
 
     pub fn concerned(&self, change: &Change) -> Vec<PathBuf> {
@@ -104,11 +109,11 @@ impl Tracker {
             Change::Text(_) => around
                 .next()
                 .into_iter()
-                .chain(self.lookers.get(path).into_iter().flatten())
+                .chain(self.dependents.get(path).into_iter().flatten())
                 .cloned()
                 .collect(),
             _ => around
-                .chain(self.lookers(path))
+                .chain(self.dependents(path))
                 .chain(under(&self.known, path).map(|(root, _)| root))
                 .cloned()
                 .collect(),

@@ -12,9 +12,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use serde_path_to_error::Segment;
-use tower_lsp::lsp_types::InitializeParams;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::mpsc;
+use tower_lsp::lsp_types::InitializeParams;
 
 /// The largest message that is read.
 const MESSAGE_BYTES: u64 = 256 << 20;
@@ -173,7 +173,11 @@ fn repair(body: &[u8]) -> Result<Value, (Value, i32, String)> {
     if let (Some(method), Some(id)) = (message["method"].as_str(), message.get("id"))
         && method.starts_with("$/")
     {
-        return Err((id.clone(), -32601, format!("there is no request `{method}`")));
+        return Err((
+            id.clone(),
+            -32601,
+            format!("there is no request `{method}`"),
+        ));
     }
     let is_valid = match message.get("method") {
         Some(_) => {
@@ -206,10 +210,14 @@ fn drop_unknown_values(params: &mut Value) {
             }
         }
         let Some(last) = steps.pop() else { return };
-        let parent = params.pointer_mut(&String::from_iter(steps.iter().map(|step| format!("/{step}"))));
+        let parent = params.pointer_mut(&String::from_iter(
+            steps.iter().map(|step| format!("/{step}")),
+        ));
         match (parent, last.parse()) {
             (Some(Value::Array(items)), Ok(index)) => drop(items.remove(index)),
-            (Some(Value::Object(fields)), _) if fields.contains_key(&last) => drop(fields.remove(&last)),
+            (Some(Value::Object(fields)), _) if fields.contains_key(&last) => {
+                drop(fields.remove(&last))
+            }
             _ => return,
         }
     }

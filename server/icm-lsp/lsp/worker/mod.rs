@@ -188,7 +188,7 @@ impl Worker {
 
     fn read_disk(&mut self) {
         let touched = self.session.touched.changed();
-        self.session.hear_of(touched);
+        self.session.refresh_if_outdated(touched);
         let now = Instant::now();
         let mut changed = std::mem::take(&mut self.changed_on_disk);
         changed.extend(self.throttle.take_due(now));

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use super::{Job, lower_priority};
-use crate::lsp::session::{Moment, Session};
+use crate::lsp::session::{ReaderState, Session};
 
 /// Which thread answers a request. What a person waits for does not queue behind a count of a whole workspace.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub enum Lane {
 pub struct Reader {
     lane: Lane,
     /// `None` until the first request, so that the server starts sooner.
-    queue: Option<Sender<(Moment, Job)>>,
+    queue: Option<Sender<(ReaderState, Job)>>,
 }
 
 impl Reader {
@@ -34,17 +34,17 @@ impl Reader {
             thread::spawn(move || answer(lane, &jobs));
             queue
         });
-        let _ = queue.send((session.moment(), job));
+        let _ = queue.send((session.reader_state(), job));
     }
 }
 
-fn answer(lane: Lane, jobs: &Receiver<(Moment, Job)>) {
+fn answer(lane: Lane, jobs: &Receiver<(ReaderState, Job)>) {
     if !matches!(lane, Lane::Cursor) {
         lower_priority();
     }
     let mut last = None;
-    for (moment, job) in jobs {
-        let session = Session::at_moment(moment, last.take());
+    for (state, job) in jobs {
+        let session = Session::for_reading(state, last.take());
         let session = last.insert(session);
         // A panic fails its own request, whose answer is dropped, and no other.
         let _ = catch_unwind(AssertUnwindSafe(|| job(session)));

@@ -37,8 +37,8 @@ impl Worker {
             edited.len() == 1 && documents.files().all(|file| edited.contains(file));
         self.repeat_for_edited(&open);
         self.publish();
-        let is_disturbed = std::mem::take(&mut self.session.is_disturbed);
-        if has_checked && (is_disturbed || !is_typing_alone) {
+        let changed_besides_typing = std::mem::take(&mut self.session.changed_besides_typing);
+        if has_checked && (changed_besides_typing || !is_typing_alone) {
             self.ask_for_refresh();
         }
         self.start_task(&open);
