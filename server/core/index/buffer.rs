@@ -52,21 +52,20 @@ impl Index {
         self.refresh_with_folders(file)
     }
 
-    /// Applies an editor's changes in order. A file that is not open is left alone.
-    pub fn edit<'a>(
-        &self,
-        file: &Path,
-        changes: impl Iterator<Item = (Option<(Position, Position)>, &'a str)>,
-        unit: Unit,
-    ) -> Vec<Change> {
-        let Some(mut buffer) = self.shared.buffers.get_mut(file) else {
-            return Vec::new();
-        };
-        changes.for_each(|(range, text)| buffer.rope.replace(range, text, unit));
-        let (document, tree) = parse(file, buffer.rope.contents(), buffer.tree.take());
-        (buffer.document, buffer.tree) = (document, tree);
-        drop(buffer);
-        vec![self.forget_text(file)]
+    /// Applies one of an editor's changes to the rope alone. It shows once [`Self::reparse`] has been called.
+    pub fn edit(&self, file: &Path, range: Option<(Position, Position)>, text: &str, unit: Unit) {
+        if let Some(mut buffer) = self.shared.buffers.get_mut(file) {
+            buffer.rope.replace(range, text, unit);
+        }
+    }
+
+    /// Makes a document of an open file as its edits have left it. The parser needs the text in one piece.
+    pub fn reparse(&self, file: &Path) -> Change {
+        if let Some(mut buffer) = self.shared.buffers.get_mut(file) {
+            (buffer.document, buffer.tree) =
+                parse(file, buffer.rope.contents(), buffer.tree.take());
+        }
+        self.forget_text(file)
     }
 
     pub fn close(&self, file: &Path) -> Vec<Change> {

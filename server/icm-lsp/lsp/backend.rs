@@ -127,7 +127,7 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.tell(move |session| session.edit(params));
+        let _ = self.worker.send(Event::Typed(params));
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {

@@ -7,7 +7,7 @@ use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
 
 use super::{convert, uri};
 use icm_core::index::{Change, Index};
-use icm_core::text::{EditableText, Unit};
+use icm_core::text::Unit;
 use icm_core::{config, path};
 
 #[derive(Clone)]
@@ -106,6 +106,7 @@ impl Documents {
         Some((file, changes))
     }
 
+    /// The file whose rope the edits went into. Where two tabs show one file, the one that is typed in wins.
     pub fn edit(
         &mut self,
         index: &Index,
@@ -113,7 +114,7 @@ impl Documents {
         version: i32,
         edits: &[TextDocumentContentChangeEvent],
         unit: Unit,
-    ) -> Option<(PathBuf, Vec<Change>)> {
+    ) -> Option<PathBuf> {
         let spelled = uri::to_path(&uri)?;
         let range = |edit: &TextDocumentContentChangeEvent| {
             edit.range.map(|range| {
@@ -123,21 +124,17 @@ impl Documents {
                 )
             })
         };
-        if let Some(text) = self.displaced.get(&spelled) {
-            let mut text = EditableText::new(text);
-            edits
-                .iter()
-                .for_each(|edit| text.replace(range(edit), &edit.text, unit));
-            return self.open(index, uri, version, &text.contents());
+        if let Some(text) = self.displaced.get(&spelled).cloned() {
+            // The other tab's text is taken from its document, which may be behind its rope.
+            index.reparse(self.real.get(&spelled)?);
+            self.open(index, uri, version, &text)?;
         }
         let file = self.real.get(&spelled)?.clone();
         self.open.get_mut(&file)?.version = version;
-        let changes = index.edit(
-            &file,
-            edits.iter().map(|edit| (range(edit), edit.text.as_str())),
-            unit,
-        );
-        Some((file, changes))
+        for edit in edits {
+            index.edit(&file, range(edit), &edit.text, unit);
+        }
+        Some(file)
     }
 
     pub fn close(&mut self, index: &Index, uri: &Url) -> Option<(PathBuf, Vec<Change>)> {

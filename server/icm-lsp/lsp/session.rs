@@ -1,6 +1,6 @@
 //! The server's state, and how the client's notifications and the disk change it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -40,6 +40,8 @@ pub struct Session {
     pub outbox: Outbox,
     pub expected_move: Option<ExpectedMove>,
     pub touched: Touched,
+    /// The files whose rope is ahead of their document, each with that document.
+    typed_in: BTreeMap<PathBuf, Arc<Document>>,
     /// The files that were opened or edited since the last check.
     pub edited: BTreeSet<PathBuf>,
     /// Whether anything but typing happened since the last check.
@@ -88,6 +90,7 @@ impl Session {
             sent_renames,
             expected_move: None,
             touched: Touched::default(),
+            typed_in: BTreeMap::new(),
             latest: None,
             earlier: None,
             revision: 0,
@@ -226,34 +229,35 @@ impl Session {
         self.edited.insert(file);
     }
 
+    /// A keystroke only changes the rope. [`Self::take_in_typing`] does the rest, once for all that came together.
     pub fn edit(&mut self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        let (index, unit) = (&self.index, self.client.unit);
         let before = self
             .documents
-            .path(&self.index, &uri)
-            .and_then(|file| self.index.buffer(&file));
-        let Some((file, changes)) = self.documents.edit(
-            &self.index,
-            uri,
-            version,
-            &params.content_changes,
-            self.client.unit,
-        ) else {
-            return;
-        };
-        let reshapes = shapes_workspaces(&file)
-            && before
-                .zip(self.index.buffer(&file))
-                .is_none_or(|(before, now)| {
-                    shape(&self.index, &before) != shape(&self.index, &now)
-                });
-        let earlier = self.latest.take().or(self.earlier.take());
-        let is_only_text = changes
-            .iter()
-            .all(|change| matches!(change, Change::Text(_)));
-        self.take_in(changes, reshapes);
-        self.earlier = earlier.filter(|_| is_only_text && !reshapes);
-        self.edited.insert(file);
+            .path(index, &uri)
+            .and_then(|file| index.buffer(&file));
+        let file = self
+            .documents
+            .edit(index, uri, version, &params.content_changes, unit);
+        if let Some((file, before)) = file.zip(before) {
+            self.typed_in.entry(file).or_insert(before);
+        }
+    }
+
+    pub fn take_in_typing(&mut self) {
+        for (file, before) in std::mem::take(&mut self.typed_in) {
+            let change = self.index.reparse(&file);
+            let has_new_shape =
+                |now: Arc<Document>| shape(&self.index, &before) != shape(&self.index, &now);
+            let reshapes =
+                shapes_workspaces(&file) && self.index.buffer(&file).is_none_or(has_new_shape);
+            let earlier = self.latest.take().or(self.earlier.take());
+            let is_only_text = matches!(change, Change::Text(_)) && !reshapes;
+            self.take_in(vec![change], reshapes);
+            self.earlier = earlier.filter(|_| is_only_text);
+            self.edited.insert(file);
+        }
     }
 
     pub fn close(&mut self, uri: &Url) {

@@ -14,6 +14,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use tower_lsp::lsp_types::DidChangeTextDocumentParams;
+
 use super::background::Done;
 use super::outbox::Outbox;
 use super::session::Session;
@@ -36,6 +38,7 @@ pub type Job = Box<dyn FnOnce(&mut Session) + Send>;
 /// Everything that can happen to the server. One channel carries them all, which gives them one order.
 pub enum Event {
     Run(Job),
+    Typed(DidChangeTextDocumentParams),
     /// A job for another thread, which sees the open files as they are now. What it changes is lost.
     Read(Lane, Job),
     /// Paths that the client says have changed.
@@ -148,12 +151,13 @@ impl Worker {
 
     fn handle(&mut self, event: Event) {
         match event {
+            Event::Typed(params) => self.session.edit(params),
             Event::Run(job) => {
-                self.read_disk();
+                self.catch_up();
                 job(&mut self.session);
             }
             Event::Read(lane, job) => {
-                self.read_disk();
+                self.catch_up();
                 self.readers[lane as usize].run(&self.session, job);
             }
             Event::Heard(paths) => {
@@ -186,7 +190,9 @@ impl Worker {
         }
     }
 
-    fn read_disk(&mut self) {
+    /// Brings the session up to date with the typing and the disk. Whatever reads it does this first.
+    fn catch_up(&mut self) {
+        self.session.take_in_typing();
         let touched = self.session.touched.changed();
         self.session.refresh_if_outdated(touched);
         let now = Instant::now();

@@ -21,7 +21,7 @@ const PAUSE_IN_TYPING: Duration = Duration::from_millis(200);
 impl Worker {
     /// Brings the diagnostics up to date, and keeps the background busy.
     pub(super) fn recheck(&mut self) {
-        self.read_disk();
+        self.catch_up();
         let open = self.open_workspaces();
         let mut has_checked = false;
         for root in &open {

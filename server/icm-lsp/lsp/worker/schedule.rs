@@ -124,7 +124,7 @@ impl Worker {
             }
             Done::Checked(results) => self.take_checks(results),
             Done::Finished(root, diagnosis) => {
-                self.read_disk();
+                self.catch_up();
                 // What changed meanwhile may have been read too early.
                 if !self.session.tracker.dirty.contains(&root)
                     && !self.unfinished.contains_key(&root)
@@ -148,7 +148,7 @@ impl Worker {
     }
 
     fn take_checks(&mut self, results: Vec<(PathBuf, Option<Diagnosis>)>) {
-        self.read_disk();
+        self.catch_up();
         let open = self.open_workspaces();
         let mut batch = BTreeSet::new();
         for (root, diagnosis) in results {
