@@ -1,4 +1,5 @@
-//! After any run of edits, requests and outside changes, the server's findings are those of a fresh `check`.
+//! After any run of edits, requests and outside changes, the server's findings are those of a fresh `check`, and
+//! its answers those of a fresh server. The steps reach each cache that `docs/architecture.md` lists.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -12,7 +13,7 @@ use crate::project::{DRAFT, Project, SMALL, VOICE};
 
 /// Open for a while at a time. Their folders are never moved from outside.
 const EDITED: [&str; 4] = [DRAFT, VOICE, "CONTEXT.md", "CLAUDE.md"];
-const TYPED: [&str; 16] = [
+const TYPED: [&str; 19] = [
     "",
     "x",
     "\n",
@@ -29,6 +30,9 @@ const TYPED: [&str; 16] = [
     "| a | `../03-more/output/` |\n",
     "[x](../../side/notes.md#one)",
     "é",
+    "- `output/extra.md`\n",
+    "## Outputs\n",
+    "## Brings\n- `../01-research/output/notes.md`\n",
 ];
 const OUTSIDE: [&str; 8] = [
     "side/notes.md",
@@ -51,7 +55,21 @@ const FOLDERS: [(&str, &str); 3] = [
     ("stages/01-research", "stages/01-moved"),
     ("stages/03-more", "side/03-more"),
 ];
-const REQUESTS: [&str; 6] = [
+/// Each changes which files are checked, or how they are read.
+const SETTINGS: [(&str, &str); 4] = [
+    (".gitignore", "side/\n"),
+    (".git/info/exclude", "branch/\n"),
+    (
+        "icm.toml",
+        "exclude = [\"side/**\"]\n[words]\ninputs = [\"Brings\"]\n",
+    ),
+    ("side/.gitignore", "02-b/\n"),
+];
+/// Enough for a workspace whose keystrokes hand the other files' paths on.
+const MORE_STAGES: usize = 21;
+const REQUESTS: [&str; 8] = [
+    "codeLens",
+    "documentLink",
     "hover",
     "completion",
     "definition",
@@ -79,20 +97,35 @@ enum Step {
     Write(usize, usize),
     Delete(usize),
     MoveFolder(usize),
-    Ignore(bool),
+    Configure(usize, bool),
     SwitchBranch(usize),
 }
 
+fn place() -> impl Strategy<Value = (usize, usize, usize)> {
+    (0..EDITED.len(), 0..10usize, 0..50usize)
+}
+
+fn keystroke() -> impl Strategy<Value = Step> {
+    (place(), 0..4usize, 0..TYPED.len()).prop_map(|((file, line, column), erased, text)| {
+        Step::Type {
+            file,
+            line,
+            column,
+            erased,
+            text,
+        }
+    })
+}
+
 fn step() -> impl Strategy<Value = Step> {
-    let place = || (0..EDITED.len(), 0..10usize, 0..50usize);
     prop_oneof![
-        20 => (place(), 0..4usize, 0..TYPED.len()).prop_map(|((file, line, column), erased, text)| Step::Type { file, line, column, erased, text }),
+        20 => keystroke(),
         8 => (place(), 0..REQUESTS.len()).prop_map(|((file, line, column), request)| Step::Ask { file, line, column, request }),
         2 => (0..EDITED.len()).prop_map(Step::Close),
         6 => (0..OUTSIDE.len(), 0..CONTENTS.len()).prop_map(|(file, text)| Step::Write(file, text)),
         3 => (0..OUTSIDE.len()).prop_map(Step::Delete),
         3 => (0..FOLDERS.len()).prop_map(Step::MoveFolder),
-        1 => any::<bool>().prop_map(Step::Ignore),
+        3 => (0..SETTINGS.len(), any::<bool>()).prop_map(|(file, is_set)| Step::Configure(file, is_set)),
         1 => (0..CONTENTS.len()).prop_map(Step::SwitchBranch),
     ]
 }
@@ -150,8 +183,9 @@ fn take(step: &Step, project: &Project, client: &mut Client, buffers: &mut BTree
             let [a, b] = <[&str; 2]>::from(FOLDERS[pair]).map(|folder| project.path(folder));
             let _ = fs::rename(&a, &b).or_else(|_| fs::rename(&b, &a));
         }
-        Step::Ignore(is_ignored) => {
-            project.write(".gitignore", if is_ignored { "side/\n" } else { "" })
+        Step::Configure(file, is_set) => {
+            let (name, text) = SETTINGS[file];
+            project.write(name, if is_set { text } else { "" })
         }
         Step::SwitchBranch(text) => {
             let _ = fs::remove_dir_all(project.path("branch"));
@@ -185,12 +219,38 @@ fn published(client: &Client, project: &Project) -> BTreeSet<String> {
     each.map(show).collect()
 }
 
+/// Each of its stages reads something that the draft promises, or would with one keystroke more.
+fn project(is_large: bool) -> Project {
+    let project = Project::new(SMALL);
+    project.write(".git/info/exclude", "");
+    for number in (10..).take(if is_large { MORE_STAGES } else { 1 }) {
+        let inputs = "## Inputs\n- `draft.md`\n- `extra.md`\n- `../../shared/voice.md` § Tone\n";
+        project.write(&format!("stages/{number}-more/CONTEXT.md"), inputs);
+    }
+    project
+}
+
+/// What the worker and the readers say of a file that is typed in, and of one that never is.
+fn answers(client: &mut Client) -> Vec<serde_json::Value> {
+    let mut all = Vec::new();
+    for file in [DRAFT, "stages/10-more/CONTEXT.md"] {
+        for request in ["documentLink", "semanticTokens/full", "hover", "definition"] {
+            all.push(client.ask(request, file, 2, 5));
+        }
+    }
+    all
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 16, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_run_ends_with_the_findings_of_a_fresh_start(steps in prop::collection::vec(step(), 1..250)) {
-        let project = Project::new(SMALL);
+    fn any_run_ends_as_a_fresh_start_does(
+        is_large: bool,
+        steps in prop::collection::vec(step(), 1..200),
+        last_keys in prop::collection::vec(keystroke(), 1..8),
+    ) {
+        let project = project(is_large);
         let (mut client, mut buffers) = (Client::start(&project), BTreeMap::new());
         steps.iter().for_each(|step| take(step, &project, &mut client, &mut buffers));
         buffers.iter().for_each(|(name, text)| project.write(name, text));
@@ -200,5 +260,16 @@ proptest! {
         client.comes_to(|client| published(client, &project) == fresh);
         let live = published(&client, &project);
         prop_assert!(live == fresh, "only live: {:#?}\nonly fresh: {:#?}", live.difference(&fresh), fresh.difference(&live));
+
+        // A pause in typing brings a fresh check, which would hide what one keystroke hands on to the next.
+        let at_the_end = |text| Step::Type { file: 0, line: 999, column: 0, erased: 0, text: TYPED.iter().position(|one| *one == text).unwrap() };
+        let new_promise = ["\n", "## Outputs\n", "- `output/extra.md`\n"].map(at_the_end);
+        for key in last_keys.iter().chain(&new_promise) {
+            answers(&mut client);
+            take(key, &project, &mut client, &mut buffers);
+        }
+        let (live, mut fresh) = (answers(&mut client), Client::start(&project));
+        buffers.iter().for_each(|(name, text)| fresh.open_with(name, text));
+        prop_assert_eq!(live, answers(&mut fresh));
     }
 }
