@@ -11,6 +11,7 @@ mod editor_changes;
 mod features;
 mod git;
 mod manual;
+mod parity;
 mod privacy;
 mod project;
 mod released;
