@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { afterEach, beforeEach, describe, test } from "node:test";
 import { Neovim } from "./support/neovim.js";
 import { eventually, Scratch } from "./support/project.js";
 import {
-  adoptedOnDisk, AGENTS_TEXT, assertClean, clientsWorkspace, diskIs, DRAFT, holdChanges, insertedOnDisk, longMap, missingStageOnDisk, NORTH_LOG, NOTES, PUBLISH,
-  RESEARCH, ROOM, roomsWorkspace, routeToMissingStage, UNSAVED, writeNorthLog,
+  adoptedOnDisk, AGENTS_TEXT, assertClean, clientsWorkspace, diskIs, DRAFT, holdChanges, insertedOnDisk, longMap, missingStageOnDisk, NORTH_LOG, NOTES, oldServer,
+  PUBLISH, RESEARCH, ROOM, roomsWorkspace, routeToMissingStage, shopTemplate, UNSAVED, writeNorthLog,
 } from "./support/scenario.js";
 
 const FILE = "vim.fn.expand('%:.')";
@@ -209,12 +210,33 @@ describe("Neovim", () => {
   test(":IcmSetup asks the questions, and :IcmMoveSection moves a section", async () => {
     await open("shared/voice.md");
     nvim.keys(":IcmSetup<CR>");
-    await nvim.until("vim.fn.getcmdprompt()", /publication called/);
+    await nvim.until("vim.fn.getcmdprompt()", /BRAND_NAME/);
     nvim.keys("Tide & Time<CR>");
     await nvim.until(TEXT, /Tide & Time/);
     nvim.keys("/## Tone<CR>j:IcmMoveSection shared/tone.md<CR>");
     await eventually(() => assert.match(workspace.read(PUBLISH), /shared\/tone\.md/));
     assertClean(workspace);
+  });
+
+  test(":IcmSetup shows each question in full, and Escape writes nothing", async () => {
+    workspace = shopTemplate(scratch);
+    const before = workspace.snapshot();
+    await open("CLAUDE.md");
+    nvim.lua("(function() local input = vim.ui.input; vim.ui.input = function(opts, done) vim.g.asked = opts.prompt; input(opts, done) end; return 0 end)()");
+    nvim.keys(":IcmSetup<CR>");
+    await nvim.until("vim.g.asked or ''", /What is the shop called[^]*Welcome to[^]*Default: Crumb[^]*Example: Ames and Sons[^]*NAME: $/);
+    nvim.keys("<C-u>Loaf<CR>");
+    await nvim.until("vim.g.asked", /Options: Plain, Fancy/);
+    nvim.keys("<Esc>");
+    await nvim.until(MESSAGES, /nothing was written/);
+    assert.deepEqual(workspace.snapshot(), before);
+
+    nvim.keys(":IcmSetup<CR>");
+    await nvim.until("vim.fn.getcmdline()", "Loaf");
+    nvim.keys("<CR>");
+    await nvim.until("vim.fn.getcmdprompt()", /STYLE/);
+    await nvim.confirm("Fancy<CR>", 2);
+    await eventually(() => assert.match(workspace.read("CLAUDE.md"), /Welcome to Loaf[^{]*Fancy[^{]*$/));
   });
 
   test(":IcmAdopt splits a long map, and keeps what is chosen", async () => {
@@ -313,6 +335,12 @@ describe("Neovim", () => {
     await nvim.until(TEXT, /OK icm-lsp \d.*OK running for/);
     nvim.keys(":help :IcmAddStage<CR>");
     await nvim.until("vim.fn.expand('%:t')", "icm.txt");
+  });
+
+  test("a server that is too old gets a message that says what to do", async () => {
+    const env = scratch.env({ serverOnPath: false });
+    nvim = await Neovim.start(scratch, workspace.root, DRAFT, { ...env, PATH: `${dirname(oldServer(scratch))}:${env.PATH}` });
+    await nvim.until(MESSAGES, /is version 0\.0\.1, and this plugin needs .*Update it/);
   });
 
   test(":checkhealth says how to get a missing server", async () => {

@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 import { eventually } from "./support/project.js";
 import {
   adoptedOnDisk, AGENTS_TEXT, assertClean, diskIs, DRAFT, holdChanges, insertedOnDisk, longMap, missingStageOnDisk, NOTES, PUBLISH, RESEARCH,
-  routeToMissingStage, UNSAVED,
+  routeToMissingStage, shopTemplate, UNSAVED,
 } from "./support/scenario.js";
 import { useCodeServer } from "./support/vscode.js";
 
@@ -239,6 +239,29 @@ describe("changes in VS Code", () => {
     await eventually(() => assert.match(workspace.read(PUBLISH), /shared\/tone\.md/));
     assert.doesNotMatch(workspace.read("shared/voice.md"), /## Tone/);
     assertClean(workspace);
+  });
+
+  test("Set Up shows each question in full, and Escape writes nothing", async () => {
+    const workspace = shopTemplate(editor.scratch);
+    const before = workspace.snapshot();
+    const window = await editor.open(workspace);
+    await window.stage("Finish setting up").click();
+    await window.sees(".quick-input-message", /What is the shop called.*Welcome to.*Default: Crumb.*Example: Ames and Sons/);
+    await window.answer("(1 of 4): NAME", "Loaf");
+    await window.sees(".quick-input-title", "STYLE");
+    await window.keyboard.press("Escape");
+    await window.sees(".notification-toast", "nothing was written");
+    assert.deepEqual(workspace.snapshot(), before);
+
+    await window.respond("nothing was written", "Fill In My Answers So Far");
+    await window.sees(".notification-list-item", /Done: /);
+    await window.command("ICM: Set Up");
+    await window.pick("Fancy");
+    await window.sees(".quick-input-box input[placeholder='Do you deliver?']");
+    await window.sees(".quick-input-list .monaco-list-row", "02-deliver");
+    await window.pick("Takes that part out");
+    await eventually(() => assert.match(workspace.read("CLAUDE.md"), /Welcome to Loaf[^{]*Fancy[^{]*$/));
+    await window.sees(".notification-toast", /Done: .*02-deliver/);
   });
 
   test("a long map is offered for splitting, with a choice of what to keep", async () => {

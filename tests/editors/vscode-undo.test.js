@@ -78,10 +78,10 @@ class Sequence {
   }
 
   async save() {
-    await this.window.clearNotices();
+    const notice = await this.window.listenToNotices();
     await this.window.focusText();
     await this.window.keyboard.press("Control+s");
-    await this.window.sees(`.tab.active:not(.dirty), ${NOTICE}:has-text("Failed to save")`);
+    await eventually(async () => assert.ok((await this.window.page.locator(".tab.active:not(.dirty)").count()) || (await notice(/Failed to save/))));
     if (this.undoneIn.has(this.front)) {
       // What the person took out with Ctrl+Z, and then saved the file without, went by their own keys.
       this.saved = this.sentencesOnDisk();
@@ -126,11 +126,11 @@ class Sequence {
     const { window, workspace } = this;
     const before = [workspace.snapshot(), workspace.keptTexts()];
     const [dialog, title] = [".monaco-dialog-box", ".quick-input-title"].map((selector) => window.page.locator(selector).filter({ visible: true }));
-    const outcome = window.page.locator(NOTICE, { hasText: /Done: |Undone: |ICM: / }).first();
-    await window.clearNotices();
+    const notice = await window.listenToNotices();
+    const outcome = () => notice(/Done: |Undone: |Error: /);
     await start();
     for (;;) {
-      await dialog.or(title).or(outcome).first().waitFor();
+      await eventually(async () => assert.ok((await dialog.or(title).count()) || (await outcome())));
       if (await dialog.count()) {
         const isConflict = (await dialog.textContent()).includes("has changed on disk, and");
         const button = isConflict ? ["Cancel", "Keep Mine", "Take the Newer File"][this.random(3)] : "Cancel";
@@ -139,12 +139,12 @@ class Sequence {
         await window.decide("", button);
         await shown.waitForElementState("hidden");
         if (button === "Cancel") {
-          if (isMove) await window.sees(NOTICE, "The move was stopped");
+          if (isMove) await eventually(async () => assert.ok(await notice(/The move was stopped/)));
           assert.deepEqual([workspace.snapshot(), workspace.keptTexts()], before, "Cancel wrote something");
           break;
         }
-      } else if (await outcome.count()) {
-        this.log.push(`[${(await outcome.locator(".notification-list-item-message").textContent()).slice(0, 50)}]`);
+      } else if (await outcome()) {
+        this.log.push(`[${(await outcome()).slice(0, 60)}]`);
         break;
       } else {
         await this.answer(title);
@@ -156,7 +156,7 @@ class Sequence {
   /** Takes what a prompt offers, or gives a new name. */
   async answer(title) {
     const asked = await title.textContent(ATTEMPT);
-    if (asked.startsWith("Rename")) await this.window.quickInput.locator("input[type=text]").fill(`step${this.log.length}`);
+    if (asked.startsWith("Rename")) await this.window.quickInput.locator("input[type=text]").fill(`take-${this.log.length}`);
     await this.window.keyboard.press("Enter");
     await title.filter({ hasText: asked }).waitFor({ state: "detached" });
   }

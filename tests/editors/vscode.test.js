@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, readdirSync, renameSync } from "node:fs";
 import { describe, test } from "node:test";
 import { eventually, firstAnswer, Folder } from "./support/project.js";
-import { assertClean, clientsWorkspace, DRAFT, NORTH_LOG, roomsWorkspace, writeNorthLog } from "./support/scenario.js";
+import { assertClean, clientsWorkspace, DRAFT, NORTH_LOG, oldServer, roomsWorkspace, writeNorthLog } from "./support/scenario.js";
 import { useCodeServer } from "./support/vscode.js";
 
 describe("VS Code", () => {
@@ -136,6 +136,15 @@ describe("VS Code", () => {
     assertClean(folder);
   });
 
+  test("New Workspace beside a map says so before it asks what to make", async () => {
+    const workspace = editor.scratch.workspace("occupied");
+    const window = await editor.open(workspace);
+    await window.stage("03-publish").waitFor();
+    await window.command("ICM: New Workspace");
+    await window.pick("occupied");
+    await window.sees(".monaco-dialog-box", /CLAUDE\.md/);
+  });
+
   test("a repository of workspaces has one pipeline tab, and shows what is over budget", async () => {
     const repository = new Folder(editor.scratch.path("repository"));
     editor.scratch.workspace("repository/articles").write("icm.toml", "[budgets]\nstage = 10\n");
@@ -172,6 +181,11 @@ describe("VS Code", () => {
     t.after(() => editor.scratch.write("data/Machine/settings.json", "{}"));
     let window = await editor.open(editor.scratch.workspace("missing"));
     await window.sees(".notification-toast", /icm\.path is .*Correct it, or clear it/);
+
+    // So does one that is too old.
+    editor.scratch.write("data/Machine/settings.json", JSON.stringify({ "icm.path": oldServer(editor.scratch) }));
+    window = await editor.open(editor.scratch.workspace("outdated"));
+    await window.sees(".notification-toast", /is version 0\.0\.1, and this extension needs/);
 
     // So does an extension that was made for another system.
     const extension = readdirSync(editor.scratch.path("extensions")).find((name) => name.startsWith("icm-lsp"));

@@ -25,9 +25,12 @@ const MAPS = [
 export async function newWorkspace(server: Server): Promise<void> {
   const binary = await server.binary();
   const folder = await chooseFolder();
-  const start = folder && (await askStart(binary, folder));
+  if (folder === undefined || !(await mayCreateIn(server, folder))) {
+    return;
+  }
+  const start = await askStart(binary, folder);
   const map = start && (await vscode.window.showQuickPick(MAPS, { title: "Which file does your agent read first?", ignoreFocusOut: true }));
-  if (!folder || !start || !map) {
+  if (!start || !map) {
     return;
   }
   await execute(binary, ["init", folder.fsPath, ...start, `--map=${map.label}`]);
@@ -52,6 +55,16 @@ async function chooseFolder(): Promise<vscode.Uri | undefined> {
   }
   const picked = await vscode.window.showOpenDialog({ canSelectFiles: false, canSelectFolders: true, openLabel: "Create Workspace Here" });
   return picked?.[0];
+}
+
+/** Says what the folder holds already, before any question is answered for nothing. */
+async function mayCreateIn(server: Server, folder: vscode.Uri): Promise<boolean> {
+  const { message, canCreate } = await server.run("icm.beforeInit", { uri: folder.toString() });
+  if (message === null) {
+    return true;
+  }
+  const buttons = canCreate ? ["Continue"] : [];
+  return (await vscode.window.showWarningMessage(`${sentence(message)}.`, { modal: true }, ...buttons)) === "Continue";
 }
 
 /** Returns the flags that say what to make. */

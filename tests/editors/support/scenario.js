@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { binary, eventually, Folder } from "./project.js";
 
@@ -18,10 +19,23 @@ export const ROOM = "writing/CONTEXT.md";
 
 /** Takes the journal's lock, so that the next change waits between the editor's saving and its own writing. */
 export async function holdChanges(workspace) {
-  workspace.write(".icm/lock", "");
-  const holder = spawn("flock", [join(workspace.root, ".icm/lock"), "-c", "echo held; timeout 60 cat"]);
+  workspace.write(".icm/undo/lock", "");
+  const holder = spawn("flock", [join(workspace.root, ".icm/undo/lock"), "-c", "echo held; timeout 60 cat"]);
   await once(holder.stdout, "data");
   return () => holder.stdin.end();
+}
+
+/** A program that answers as an icm-lsp of version 0.0.1 would, and does nothing. */
+export function oldServer(scratch) {
+  scratch.write("old/icm-lsp", `#!${process.execPath}
+    process.stdin.on("data", (messages) => {
+      for (const [, id] of String(messages).matchAll(/"id": ?(\\d+)/g)) {
+        const answer = JSON.stringify({ jsonrpc: "2.0", id: Number(id), result: { capabilities: {}, serverInfo: { name: "icm-lsp", version: "0.0.1" } } });
+        process.stdout.write("Content-Length: " + answer.length + "\\r\\n\\r\\n" + answer);
+      }
+    });`);
+  chmodSync(scratch.path("old/icm-lsp"), 0o755);
+  return scratch.path("old/icm-lsp");
 }
 
 /** A workspace with no stages: the room `writing`, which has the tasks "Draft a post" and "Edit a post". */
@@ -75,6 +89,21 @@ export function clientsWorkspace(scratch, name = "gardens") {
 
 export function writeNorthLog(workspace) {
   workspace.write(NORTH_LOG, "# Log\n\nThe back lawn measures 240 square feet and floods in winter.\n");
+}
+
+/** A template that asks for NAME, STYLE, whether to keep DELIVERY, and VEHICLE, which is inside that block. */
+export function shopTemplate(scratch, name = "shop") {
+  const workspace = new Folder(scratch.path(name));
+  workspace.write("CLAUDE.md", "# Shop\n\nWelcome to {{NAME}}.\n\nOur bread is {{STYLE}}.\n\n{{?DELIVERY}}\nWe come by {{VEHICLE}}.\n{{/DELIVERY}}\n");
+  workspace.write("stages/01-bake/CONTEXT.md", "# Stage 01: Bake\n\n## Inputs\n\n- `../../CLAUDE.md`\n\n## Outputs\n\n- `output/list.md`\n");
+  workspace.write("setup/questionnaire.md", [
+    "# Questionnaire",
+    "### Q1: What is the shop called?\n- Placeholder: `{{NAME}}`\n- Default: Crumb\n- Example: Ames and Sons",
+    "### Q2: Which style?\n- Placeholder: `{{STYLE}}`\n- Options: Plain, Fancy",
+    "### Q3: Do you deliver?\n- Type: yes/no\n- If NO: Remove `{{?DELIVERY}}` sections\n- If NO: Remove `stages/02-deliver/`",
+    "### Q4: In what?\n- Placeholder: `{{VEHICLE}}`\n",
+  ].join("\n\n"));
+  return workspace;
 }
 
 /** A folder with nothing but a long CLAUDE.md, whose sections are Voice, Lighting and Invoices. */

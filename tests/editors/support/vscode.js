@@ -169,10 +169,15 @@ class Window {
     await this.sees(".editor-instance .monaco-editor.focused");
   }
 
-  /** Leaves their list open, since only three notices show at a time without it. */
-  async clearNotices() {
-    await this.command("Notifications: Clear All Notifications");
-    await this.command("Notifications: Show Notifications");
+  /** Returns a way to read the notices from now on. Only three show at a time, but each is told to screen readers. */
+  async listenToNotices() {
+    const heard = await this.page.locator(".monaco-aria-container").evaluateHandle((alerts) => {
+      const texts = [];
+      const note = (changes) => texts.push(...changes.flatMap(({ addedNodes }) => [...addedNodes].map((node) => node.textContent)));
+      new MutationObserver(note).observe(alerts, { childList: true, subtree: true });
+      return texts;
+    });
+    return async (pattern) => (await heard.jsonValue()).find((text) => pattern.test(text));
   }
 
   async pick(label, options) {

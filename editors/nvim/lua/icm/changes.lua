@@ -24,6 +24,12 @@ local M = {}
 ---@field name string
 ---@field question? string
 ---@field isYesOrNo boolean
+---@field options { value: string }[]
+---@field default? string
+---@field example? string
+---@field isShared boolean its question has several blanks, so the default describes all of them
+---@field line string
+---@field notes string[]
 
 ---@class icm.Section
 ---@field title string
@@ -158,44 +164,77 @@ function M.adopt()
   end)
 end
 
---- An empty answer leaves the question for later, and nil stops the questions.
+--- The answers of a set-up that was cancelled, which the next one offers again.
+local unwritten_answers = {} ---@type table<string, string>
+
+---@param question icm.Question
+---@return string
+local function describe(question)
+  local lines = { server.text(question.question) or question.name }
+  ---@param label string
+  ---@param text any
+  local function add(label, text)
+    if server.text(text) and text ~= '' then
+      table.insert(lines, ('  %s: %s'):format(label, text))
+    end
+  end
+  local options = vim.tbl_map(function(option)
+    return option.value
+  end, question.options)
+  add(question.isYesOrNo and 'Yes keeps' or 'Goes into', question.line)
+  add('Options', table.concat(options, ', '))
+  add('Default', question.default)
+  add('Example', question.example)
+  for _, note in ipairs(question.notes) do
+    add('Note', note)
+  end
+  return table.concat(lines, '\n')
+end
+
+--- An empty answer leaves the question for later, and nil cancels.
 ---@param question icm.Question
 ---@param on_answer fun(answer: string?)
 local function ask(question, on_answer)
-  local prompt = (server.text(question.question) or question.name) .. ' '
+  local prompt = ('%s\n%s: '):format(describe(question), question.name)
   if question.isYesOrNo then
     vim.ui.select({ 'yes', 'no', 'later' }, { prompt = prompt }, function(answer)
       on_answer(answer == 'later' and '' or answer)
     end)
   else
-    vim.ui.input({ prompt = prompt }, on_answer)
+    local default = not question.isShared and server.text(question.default) or nil
+    vim.ui.input({ prompt = prompt, default = unwritten_answers[question.name] or default }, on_answer)
   end
 end
 
 --- Asks the set-up questions that are left, and fills in the answers.
 function M.set_up()
-  local uri = vim.uri_from_bufnr(0)
-  server.run('icm.questions', { uri = uri }, function(questions)
-    local answers = {} ---@type table<string, string>
+  local argument = { uri = vim.uri_from_bufnr(0), answers = vim.empty_dict() }
+  local asked = {} ---@type table<string, boolean>
 
-    ---@param index integer
-    local function ask_from(index)
-      ask(questions[index], function(answer)
-        answers[questions[index].name] = answer and vim.trim(answer) ~= '' and vim.trim(answer) or nil
-        if answer and index < #questions then
-          ask_from(index + 1)
-        elseif next(answers) then
-          server.run('icm.setup', { uri = uri, answers = answers }, finish)
+  ---@param questions icm.Question[] without those in a block that was answered no
+  local function ask_next(questions)
+    local question = vim.iter(questions):find(function(other)
+      return not asked[other.name]
+    end)
+    if question then
+      asked[question.name] = true
+      ask(question, function(answer)
+        if not answer then
+          unwritten_answers = vim.tbl_extend('force', unwritten_answers, argument.answers)
+          return vim.notify('icm: set-up was cancelled, and nothing was written')
         end
+        argument.answers[question.name] = vim.trim(answer) ~= '' and vim.trim(answer) or nil
+        server.run('icm.questions', argument, ask_next)
       end)
-    end
-
-    if #questions == 0 then
+    elseif next(argument.answers) then
+      unwritten_answers = {}
+      server.run('icm.setup', argument, finish)
+    elseif not next(asked) then
       vim.notify('icm: no set-up question is left')
-    else
-      ask_from(1)
     end
-  end)
+  end
+
+  server.run('icm.questions', argument, ask_next)
 end
 
 --- Records that the current stage's output is approved.
