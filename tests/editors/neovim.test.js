@@ -218,6 +218,16 @@ describe("Neovim", () => {
     assertClean(workspace);
   });
 
+  test("a preview writes nothing until it is accepted", async () => {
+    await open(RESEARCH);
+    const before = workspace.snapshot();
+    nvim.keys(":let g:icm_preview = v:true<CR>:IcmAddStage outline<CR>");
+    await nvim.until(TEXT, /rename to stages.03-draft/);
+    assert.deepEqual(workspace.snapshot(), before);
+    nvim.keys("<CR>");
+    await insertedOnDisk(workspace, "outline");
+  });
+
   test(":IcmSetup shows each question in full, and Escape writes nothing", async () => {
     workspace = shopTemplate(scratch);
     const before = workspace.snapshot();

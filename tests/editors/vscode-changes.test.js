@@ -241,6 +241,19 @@ describe("changes in VS Code", () => {
     assertClean(workspace);
   });
 
+  test("a preview writes nothing until it is accepted", async () => {
+    const { workspace, window } = await open("previewing", (folder) => folder.write(".vscode/settings.json", '{ "icm.previewChanges": true }'));
+    const before = workspace.snapshot();
+    await addOutline(window);
+    await window.sees(".view-line", /rename\sto\sstages.03-draft/);
+    await window.respond("This is a preview", "Cancel");
+    await window.hasTabs(workspace, [`${RESEARCH}*`]);
+    assert.deepEqual(workspace.snapshot(), before);
+    await addOutline(window);
+    await window.respond("This is a preview", "Make the Change");
+    await insertedOnDisk(workspace, "outline");
+  });
+
   test("Set Up shows each question in full, and Escape writes nothing", async () => {
     const workspace = shopTemplate(editor.scratch);
     const before = workspace.snapshot();

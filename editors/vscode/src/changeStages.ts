@@ -4,14 +4,14 @@ import * as vscode from "vscode";
 import { makeChange } from "./makeChange";
 import { messageOf, sentence, showError } from "./messages";
 import { askText, chooseStage, chooseWorkspace, type Target, uriOf } from "./prompts";
-import type { AddStage, Change, Stage, Workspace } from "./protocol";
-import type { Server } from "./server";
+import type { Changed, Stage, Workspace } from "./protocol";
+import { isRefusal, type Server } from "./server";
 import type { Stages } from "./stages";
 import { innermost, parentOf } from "./uris";
 
 const STAGE_NUMBER = /^(stage[-_])?\d+[a-z]?[-_]/i;
 
-export async function addStage(server: Server, stages: Stages, target: Partial<AddStage> | undefined): Promise<void> {
+export async function addStage(server: Server, stages: Stages, target: Target): Promise<void> {
   const workspace = await chooseWorkspace(stages, target);
   if (workspace === undefined) {
     return;
@@ -29,7 +29,7 @@ export async function addStage(server: Server, stages: Stages, target: Partial<A
     return;
   }
   const change = await makeChange(server, "icm.addStage", { uri: (neighbour ?? workspace).uri, name, before, rewire: target?.rewire ?? false });
-  if (change.applied && change.canRewire === true && change.open !== null) {
+  if (change?.canRewire && change.open !== null) {
     offerRewire(server, stages, change.open, name).catch(showError);
   }
 }
@@ -103,8 +103,11 @@ export async function moveStage(server: Server, stages: Stages, target: Target):
   if (place === undefined) {
     return;
   }
-  const move = (force: boolean): Promise<Change> => makeChange(server, "icm.moveStage", { uri: stage.uri, after: place.after, force });
+  const move = (force: boolean): Promise<Changed | undefined> => makeChange(server, "icm.moveStage", { uri: stage.uri, after: place.after, force });
   await move(false).catch(async (error: unknown) => {
+    if (!isRefusal(error, "needsForce")) {
+      throw error;
+    }
     const options = { modal: true, detail: sentence(messageOf(error)) };
     const insisted = await vscode.window.showWarningMessage(`${stage.name} was not moved.`, options, "Move Anyway");
     return insisted && move(true);

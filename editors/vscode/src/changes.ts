@@ -1,6 +1,7 @@
 // The editor's part in a change that the server writes to the disk: before it, after it, and undoing it.
 
 import * as vscode from "vscode";
+import { makeChange } from "./makeChange";
 import { messageOf, plain, sentence, showError } from "./messages";
 import type { DidWrite, WillWrite } from "./protocol";
 import { isRefusal, type Server, type WriteHandlers } from "./server";
@@ -28,7 +29,7 @@ export class Changes implements vscode.Disposable, WriteHandlers {
   async undo(change?: DidWrite): Promise<void> {
     const argument = { uri: change?.files[0] ?? change?.moves[0]?.to ?? fileInFront(), title: change?.title };
     try {
-      await this.server.run("icm.undo", argument);
+      await makeChange(this.server, "icm.undo", argument);
     } catch (error) {
       if (!isRefusal(error, "changedSince")) {
         throw error;

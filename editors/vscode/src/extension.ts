@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { Changes } from "./changes";
 import { addRoom, addStage, moveStage, removeStage, renameStage, rewire } from "./changeStages";
 import { introduce, openWalkthrough } from "./introduction";
+import { providePreviews } from "./makeChange";
 import { showError } from "./messages";
 import { newWorkspace } from "./newWorkspace";
 import { PipelinePage } from "./pipelinePage";
@@ -60,6 +61,7 @@ export function activate(context: vscode.ExtensionContext): void {
     pipeline,
     costReport,
     traceReport,
+    providePreviews(),
     stagesView(stages),
     introduce(stages, context),
     statusBar(stages),

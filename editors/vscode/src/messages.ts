@@ -2,7 +2,9 @@
 
 import * as vscode from "vscode";
 import { MissingBinary } from "./binary";
-import type { Costed, Stage, Standing } from "./protocol";
+import type { Room, Stage, StageInRun, Task } from "./protocol";
+
+export type Costed = Stage | Room | Task;
 
 export function tokens(count: number): string {
   return `${count.toLocaleString("en-US")} tokens`;
@@ -13,7 +15,7 @@ export function isOverBudget(costed: Costed): boolean {
 }
 
 /** The tooltip of a stage, a room or a task. It is plain text, because it holds the user's file names. */
-export function describe(costed: Stage | Costed): string {
+export function describe(costed: Costed): string {
   const cost = `${tokens(costed.tokens)}, ${isOverBudget(costed) ? "over" : "within"} the budget of ${tokens(costed.budget)}`;
   if (!("state" in costed)) {
     return `${costed.name}\n${cost}`;
@@ -22,7 +24,7 @@ export function describe(costed: Stage | Costed): string {
   return lines.flatMap((line) => (line ? [plain(line)] : [])).join("\n");
 }
 
-export function standing({ state, review }: Standing): string {
+export function standing({ state, review }: Stage | StageInRun): string {
   return review ? `${state}, ${review === "due" ? "to review" : "approved"}` : state;
 }
 

@@ -6,7 +6,7 @@ import type { Room, Stage, Task, Workspace } from "./protocol";
 import type { Stages } from "./stages";
 
 /** What a row of the Stages view or a code action passes to a command. The Command Palette passes nothing. */
-export type Target = { uri?: string; line?: number; run?: string; suggestedName?: string } | undefined;
+export type Target = { uri?: string; line?: number; run?: string; suggestedName?: string; before?: boolean; rewire?: boolean } | undefined;
 
 export function uriOf(target: Target): vscode.Uri | undefined {
   return target?.uri === undefined ? vscode.window.activeTextEditor?.document.uri : vscode.Uri.parse(target.uri);

@@ -1,9 +1,9 @@
 // The commands that copy the context of a stage, a room or a task, and show its cost.
 
 import * as vscode from "vscode";
-import { plain } from "./messages";
+import { type Costed, plain } from "./messages";
 import { chooseCosted, chooseRun, type Target } from "./prompts";
-import type { Place } from "./protocol";
+import type { Selection } from "./protocol";
 import type { Server } from "./server";
 import type { Stages } from "./stages";
 
@@ -37,6 +37,6 @@ export async function showCost(server: Server, stages: Stages, report: vscode.Ou
 }
 
 /** Keeps only the fields that the server's commands take. */
-function placeOf({ uri, line }: Place, run: string | undefined): Place {
-  return { uri, line, run };
+function placeOf(costed: Costed, run: string | undefined): Selection {
+  return { uri: costed.uri, line: "line" in costed ? costed.line : undefined, run };
 }

@@ -68,8 +68,8 @@ export async function adopt(server: Server, target: Target): Promise<void> {
   );
   const keep = items.filter((item) => !moved?.includes(item)).map(({ label }) => label);
   if (keep.length < items.length) {
-    const { applied, open } = await makeChange(server, "icm.adopt", { uri: map, keep });
-    if (applied && open === null) {
+    const change = await makeChange(server, "icm.adopt", { uri: map, keep });
+    if (change?.open === null) {
       await openFile(vscode.Uri.parse(map));
     }
   }

@@ -72,7 +72,7 @@ function runRows(workspace: Workspace): Row[] {
 function stageRows(workspace: Workspace, run?: Run): StageRow[] {
   const all = workspace.stages.map((stage, index) => {
     const own = run?.stages[index];
-    return { ...stage, ...own, isLargest: workspace.runs.length > 1 && own?.tokens === undefined };
+    return { ...stage, ...own, tokens: own?.tokens ?? stage.tokens, isLargest: workspace.runs.length > 1 && typeof own?.tokens !== "number" };
   });
   const stages = all.filter((stage) => stage.inRun !== false);
   const next = stages.find(({ state, review, lacking }) => state !== "complete" || review === "due" || lacking.length > 0);

@@ -5,7 +5,7 @@ import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClie
 import { findBinary, MissingBinary } from "./binary";
 import { ExplorerMoves } from "./explorer";
 import { showError } from "./messages";
-import type { Commands, DidWrite, WillWrite } from "./protocol";
+import type { Commands, DidWrite, ErrorKind, WillWrite } from "./protocol";
 import { parseMoves } from "./uris";
 
 /** By pattern as well as by language, because VS Code gives files such as SKILL.md a language of their own. */
@@ -44,8 +44,8 @@ const middleware: Middleware = {
 };
 
 /** Whether the server refused a command for this kind of reason. */
-export function isRefusal(error: unknown, kind: string): boolean {
-  return error instanceof ResponseError && (error.data as { kind?: string } | undefined)?.kind === kind;
+export function isRefusal(error: unknown, kind: ErrorKind): boolean {
+  return error instanceof ResponseError && (error.data as { kind?: ErrorKind } | undefined)?.kind === kind;
 }
 
 export interface WriteHandlers {
@@ -143,7 +143,7 @@ export class Server {
     this.client.onRequest("icm/willWrite", async (params: WillWrite) => {
       const answer = this.caughtUp.then(() => this.writeHandlers?.willWrite(params)).catch(showError);
       const consent = answer.then((proceed) => proceed === true);
-      if (params.editorMoves !== undefined) {
+      if (params.editorMoves.length > 0) {
         await explorer.undoUnless(consent, parseMoves(params.editorMoves));
       }
       return { proceed: await consent };

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { makeChange } from "./makeChange";
 import { plain, showError } from "./messages";
 import { chooseWorkspace, type Target } from "./prompts";
-import type { Question } from "./protocol";
+import type { OpenQuestion } from "./protocol";
 import type { Server } from "./server";
 import type { Stages } from "./stages";
 
@@ -51,7 +51,7 @@ async function announceCancelled(hasAnswers: boolean, fillIn: () => Promise<unkn
 }
 
 /** Undefined when the person presses Escape. */
-function ask(question: Question, title: string): Promise<string | undefined> {
+function ask(question: OpenQuestion, title: string): Promise<string | undefined> {
   const { isYesOrNo, isShared, options, line } = question;
   if (isYesOrNo) {
     return choose(question, title, [
@@ -72,7 +72,7 @@ interface Choice extends vscode.QuickPickItem {
   needsWords?: boolean;
 }
 
-async function choose(question: Question, title: string, answers: Choice[]): Promise<string | undefined> {
+async function choose(question: OpenQuestion, title: string, answers: Choice[]): Promise<string | undefined> {
   const remarks = remarksOn(question).map((remark) => ({ label: "$(info)", description: remark, alwaysShow: true }));
   const choices: Choice[] = [...answers, { label: "Later", answer: LATER }, { label: "", kind: vscode.QuickPickItemKind.Separator }, ...remarks];
   for (;;) {
@@ -86,7 +86,7 @@ async function choose(question: Question, title: string, answers: Choice[]): Pro
   }
 }
 
-async function askInWords(question: Question, title: string): Promise<string | undefined> {
+async function askInWords(question: OpenQuestion, title: string): Promise<string | undefined> {
   const { options, line, files, isShared } = question;
   const names = files.map((file) => vscode.workspace.asRelativePath(vscode.Uri.parse(file)));
   const listed = options.length > 0 ? [`Options: ${options.map(({ value }) => value).join(", ")}`] : [];
@@ -100,7 +100,7 @@ async function askInWords(question: Question, title: string): Promise<string | u
   return answer?.trim();
 }
 
-function remarksOn(question: Question): string[] {
+function remarksOn(question: OpenQuestion): string[] {
   const labelled = (label: string, text: string | null): string[] => (text === null ? [] : [`${label}: ${text}`]);
   return [...labelled("Default", question.default), ...labelled("Example", question.example), ...question.notes].map(plain);
 }

@@ -1,8 +1,8 @@
 // Draws the Stages view. `rows.ts` decides what is in it.
 
 import * as vscode from "vscode";
-import { describe, isOverBudget, plain, sentence, standing, tokens } from "./messages";
-import type { Costed, State, Workspace } from "./protocol";
+import { type Costed, describe, isOverBudget, plain, sentence, standing, tokens } from "./messages";
+import type { Workspace } from "./protocol";
 import { type Row, rowsUnder, type StageRow, topRows } from "./rows";
 import type { Stages } from "./stages";
 
@@ -12,7 +12,7 @@ type Looks = Partial<vscode.TreeItem>;
 
 const icon = (name: string, colour: string): vscode.ThemeIcon => new vscode.ThemeIcon(name, new vscode.ThemeColor(colour));
 
-const ICONS: Record<State | "review", vscode.ThemeIcon> = {
+const ICONS: Record<string, vscode.ThemeIcon> = {
   waiting: icon("circle-large-outline", "disabledForeground"),
   ready: icon("play-circle", "charts.blue"),
   complete: icon("pass", "charts.green"),
@@ -147,7 +147,7 @@ function costedLooks(costed: Costed): Looks {
   return { label: costed.name, description: costOf(costed), tooltip: describe(costed), resourceUri: isOverBudget(costed) ? OVER_BUDGET : undefined };
 }
 
-function iconOf(stage: StageRow | undefined): vscode.ThemeIcon {
+function iconOf(stage: StageRow | undefined): vscode.ThemeIcon | undefined {
   return stage?.state === "complete" && stage.review === "due" ? ICONS.review : ICONS[stage?.state ?? "complete"];
 }
 

@@ -1,5 +1,6 @@
 -- The commands that change a workspace. Each asks for what it was not given.
 
+local report = require('icm.report')
 local server = require('icm.server')
 
 local M = {}
@@ -47,6 +48,25 @@ local function finish(change)
   end
 end
 
+--- Has the server make a change. With `vim.g.icm_preview`, first shows it as a diff, and asks.
+---@param command string
+---@param argument table
+local function make(command, argument)
+  if not vim.g.icm_preview then
+    return server.run(command, argument, finish)
+  end
+  argument = vim.tbl_extend('keep', argument, { uri = server.current_uri() })
+  server.run(command, vim.tbl_extend('force', argument, { dryRun = true }), function(preview)
+    local window = report.show(preview.diff)
+    vim.bo.syntax = 'diff'
+    vim.wo[window][0].winbar = 'Nothing is written yet. <CR> makes the change, and q cancels.'
+    vim.keymap.set('n', '<CR>', function()
+      vim.api.nvim_win_close(window, true)
+      server.run(command, argument, finish)
+    end, { buffer = true, desc = 'Make the change' })
+  end)
+end
+
 ---@param command string
 ---@param prompt string asks for the name when `opts` has none
 ---@param opts? icm.AddStage|icm.AddRoom|icm.MoveSection
@@ -57,7 +77,7 @@ local function run_named(command, prompt, opts, bufnr)
   ---@param name string?
   local function run(name)
     if name and vim.trim(name) ~= '' then
-      server.run(command, vim.tbl_extend('force', argument, { name = vim.trim(name) }), finish)
+      make(command, vim.tbl_extend('force', argument, { name = vim.trim(name) }))
     end
   end
 
@@ -90,12 +110,12 @@ end
 --- Moves the current stage to an archive.
 ---@param rewire boolean hand its inputs on to those who read it
 function M.remove_stage(rewire)
-  server.run('icm.removeStage', { rewire = rewire }, finish)
+  make('icm.removeStage', { rewire = rewire })
 end
 
 --- Makes the next stage read the current one's outputs.
 function M.rewire()
-  server.run('icm.rewire', {}, finish)
+  make('icm.rewire', {})
 end
 
 --- Moves a section to its own file.
@@ -125,7 +145,7 @@ end
 
 --- Undoes the latest change, in every file.
 function M.undo()
-  server.run('icm.undo', {})
+  make('icm.undo', {})
 end
 
 --- Lets the person choose which long sections stay in the map, then moves out the rest.
@@ -142,7 +162,7 @@ local function choose_sections(map, sections, kept)
     end,
   }, function(item)
     if item == go then
-      server.run('icm.adopt', { uri = map, keep = vim.tbl_keys(kept) }, finish)
+      make('icm.adopt', { uri = map, keep = vim.tbl_keys(kept) })
     elseif item then
       kept[item.title] = not kept[item.title] or nil
       choose_sections(map, sections, kept)
@@ -228,7 +248,7 @@ function M.set_up()
       end)
     elseif next(argument.answers) then
       unwritten_answers = {}
-      server.run('icm.setup', argument, finish)
+      make('icm.setup', argument)
     elseif not next(asked) then
       vim.notify('icm: no set-up question is left')
     end

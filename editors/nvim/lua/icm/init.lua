@@ -1,6 +1,7 @@
 -- What the plugin adds to the built-in client: hints, lenses and reports. `changes.lua` has the rest.
 
 local changes = require('icm.changes')
+local report = require('icm.report')
 local server = require('icm.server')
 
 local M = { add_stage = changes.add_stage, add_room = changes.add_room }
@@ -37,44 +38,29 @@ local function locate(run, on_place)
   end)
 end
 
---- Shows a report in a split, which `q` closes.
----@param text string
-local function show_report(text)
-  local lines = vim.split(text, '\n', { trimempty = true })
-  local bufnr = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_lines(bufnr, 0, -1, true, lines)
-  vim.bo[bufnr].modifiable = false
-  vim.bo[bufnr].bufhidden = 'wipe'
-  vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = bufnr, desc = 'Close the report' })
-  local height = math.max(1, math.min(#lines, math.floor(vim.o.lines / 2)))
-  local window = vim.api.nvim_open_win(bufnr, true, { split = 'below', win = -1, height = height, style = 'minimal' })
-  vim.wo[window][0].wrap = false
-  vim.bo[bufnr].filetype = 'icm-report'
-end
-
 --- Shows the cost of the current task, stage or room, or of the workspace when in none.
 ---@param run? string
 function M.cost(run)
   locate(run, function(place)
-    server.run('icm.cost', place, show_report)
+    server.run('icm.cost', place, report.show)
   end)
 end
 
 --- Shows where one run stands, or all of them.
 ---@param run? string
 function M.status(run)
-  server.run('icm.status', { run = run }, show_report)
+  server.run('icm.status', { run = run }, report.show)
 end
 
 --- Shows where a line of the current output came from, or the whole of it.
 ---@param line? integer counted from 0
 function M.trace(line)
-  server.run('icm.trace', { line = line }, show_report)
+  server.run('icm.trace', { line = line }, report.show)
 end
 
 --- Shows what a person has changed in the same way in several runs.
 function M.edits()
-  server.run('icm.edits', {}, show_report)
+  server.run('icm.edits', {}, report.show)
 end
 
 --- The names of the workspace's runs that start with `lead`, for completion.

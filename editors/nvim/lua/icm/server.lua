@@ -18,6 +18,12 @@ function M.client(bufnr)
   return client
 end
 
+--- The current buffer's file, or else the current folder.
+---@return string
+function M.current_uri()
+  return vim.api.nvim_buf_get_name(0) ~= '' and vim.uri_from_bufnr(0) or vim.uri_from_fname(vim.fn.getcwd())
+end
+
 --- Runs a command, and shows its error if it fails.
 ---@param command string
 ---@param argument table `uri` is the current buffer's by default
@@ -27,8 +33,7 @@ function M.run(command, argument, on_result)
   if not client then
     return
   end
-  local uri = vim.api.nvim_buf_get_name(0) ~= '' and vim.uri_from_bufnr(0) or vim.uri_from_fname(vim.fn.getcwd())
-  local arguments = { vim.tbl_extend('keep', argument, { uri = uri }) }
+  local arguments = { vim.tbl_extend('keep', argument, { uri = M.current_uri() }) }
   client:request('workspace/executeCommand', { command = command, arguments = arguments }, function(err, result)
     if err then
       vim.notify('icm: ' .. err.message, vim.log.levels.ERROR)

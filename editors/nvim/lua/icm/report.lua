@@ -1,0 +1,22 @@
+-- The split that shows a report or a diff.
+
+local M = {}
+
+--- Shows a report in a split, which `q` closes.
+---@param text string
+---@return integer window
+function M.show(text)
+  local lines = vim.split(text, '\n', { trimempty = true })
+  local bufnr = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_lines(bufnr, 0, -1, true, lines)
+  vim.bo[bufnr].modifiable = false
+  vim.bo[bufnr].bufhidden = 'wipe'
+  vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = bufnr, desc = 'Close the report' })
+  local height = math.max(1, math.min(#lines, math.floor(vim.o.lines / 2)))
+  local window = vim.api.nvim_open_win(bufnr, true, { split = 'below', win = -1, height = height, style = 'minimal' })
+  vim.wo[window][0].wrap = false
+  vim.bo[bufnr].filetype = 'icm-report'
+  return window
+end
+
+return M
