@@ -160,6 +160,30 @@ fn a_move_back_in_the_file_tree_fixes_the_paths_that_were_written_since() {
 }
 
 #[test]
+fn a_move_in_the_file_tree_is_followed_as_mv_would_make_it() {
+    let moves = [
+        ("stages", "steps"),
+        ("stages/02-draft", "stages/02-write"),
+        ("stages/02-draft", "draft"),
+        ("shared/voice.md", "stages/02-draft/voice.md"),
+    ];
+    for (from, to) in moves {
+        let [dragged, by_command] = [SMALL; 2].map(Project::new);
+        let before = dragged.read(DRAFT);
+        assert_eq!(by_command.run(&format!("mv {from} {to} --force")).code, 0);
+        let mut client = plugin(&dragged, true);
+        dragged.rename(from, to);
+        client.notify("workspace/didRenameFiles", moving(&client, from, to));
+        client.wait("the notice", |client| client.has_heard("icm/didWrite"));
+        for file in ["CONTEXT.md", &DRAFT.replace(from, to)] {
+            assert_eq!(dragged.read(file), by_command.read(file), "{from} to {to}");
+        }
+        assert_eq!(dragged.run("undo").code, 0);
+        assert_eq!(dragged.read(DRAFT), before);
+    }
+}
+
+#[test]
 fn an_undo_that_would_be_refused_asks_for_nothing_to_be_saved() {
     for (is_changed_on_disk, is_typed_in) in [(true, true), (true, false), (false, true)] {
         let project = Project::new(SMALL);

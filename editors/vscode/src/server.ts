@@ -141,12 +141,11 @@ export class Server {
     this.client.onNotification("icm/didChange", fire);
     this.client.onDidChangeState(fire);
     this.client.onRequest("icm/willWrite", async (params: WillWrite) => {
-      const answer = this.caughtUp.then(() => this.writeHandlers?.willWrite(params)).catch(showError);
-      const consent = answer.then((proceed) => proceed === true);
-      if (params.editorMoves.length > 0) {
-        await explorer.undoUnless(consent, parseMoves(params.editorMoves));
+      const proceed = (await this.caughtUp.then(() => this.writeHandlers?.willWrite(params)).catch(showError)) === true;
+      if (!proceed && params.editorMoves.length > 0) {
+        await explorer.moveBack(parseMoves(params.editorMoves));
       }
-      return { proceed: await consent };
+      return { proceed };
     });
     this.client.onNotification("icm/didWrite", (params: DidWrite) => {
       this.caughtUp = this.caughtUp.then(() => this.writeHandlers?.didWrite(params)).catch(showError);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::InProject;
 use super::moves::{markdown_file, workspace_of};
 use crate::Snapshot;
+use icm_core::disk::BeforeMoves;
 use icm_core::error::Result;
 use icm_core::ide::{self, Cursor, Effect};
 use icm_core::text::{Position, Span, Unit};
@@ -72,24 +73,37 @@ impl Action {
     }
 }
 
-/// Fixes the paths after moves that the editor makes itself, each from and to.
+/// Fixes the paths after moves that the editor makes itself.
 #[derive(Clone)]
-pub struct FollowMoves(pub Vec<(PathBuf, PathBuf)>);
+pub struct FollowMoves {
+    /// Each from and to.
+    pub moves: Vec<(PathBuf, PathBuf)>,
+    /// Whether the editor has made them already.
+    pub are_made: bool,
+}
 
 impl FollowMoves {
     /// The workspace that the moves start in.
     pub fn workspace(&self, snapshot: &Snapshot) -> Result<Workspace> {
-        match self.0.first() {
+        match self.moves.first() {
             Some((from, _)) => workspace_of(snapshot, from),
             None => refuse!("nothing is moved"),
         }
     }
 
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
-        let workspace = self.workspace(snapshot)?;
-        Ok((
-            edit::follow_moves(&workspace, self.0.clone()),
-            workspace.project,
-        ))
+        let mut disk = BeforeMoves::default();
+        let workspace = if self.are_made {
+            // Only with the files in their old places do the paths to them lead anywhere.
+            disk.0.clone_from(&self.moves);
+            let mut before = snapshot.host().snapshot();
+            before.index = snapshot.index.before_moves(&disk);
+            self.workspace(&before)?
+        } else {
+            self.workspace(snapshot)?
+        };
+        let mut plan = edit::follow_moves(&workspace, self.moves.clone());
+        plan.disk = disk;
+        Ok((plan, workspace.project))
     }
 }

@@ -1,5 +1,6 @@
 //! The disk behind one trait, so that a test can fill it, fail it half way, or deny a lock.
 
+mod before_moves;
 #[cfg(test)]
 pub mod faulty;
 mod system;
@@ -9,6 +10,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+pub use before_moves::BeforeMoves;
 pub use system::System;
 
 /// Each write is one small step that can fail by itself. `edit::disk` puts them together so that nothing is lost.

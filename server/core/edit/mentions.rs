@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use super::{FileEdit, Plan};
 use crate::disk::Disk;
-use crate::index::Index;
 use crate::index::Unreadable;
 use crate::workspace::search;
 
@@ -115,7 +114,7 @@ impl<'a> Mentions<'a> {
             if !is_markdown && is_in_another_workspace(workspace, file) {
                 continue;
             }
-            let document = match Index::read_afresh(file) {
+            let document = match workspace.index.read_once(file) {
                 Ok(document) if !is_markdown && !adapter::is_generated(&document.text) => {
                     Arc::new(document)
                 }

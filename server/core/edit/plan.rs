@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Edits, Moves, disk, names};
-use crate::disk::{Disk, System};
+use crate::disk::{BeforeMoves, Disk};
 use crate::error::Result;
 use crate::model::Document;
 use crate::path::Within;
@@ -63,6 +63,8 @@ pub struct Plan {
     pub open: Option<PathBuf>,
     /// Files that it does not change, and that an editor must save first all the same.
     pub rests_on: Vec<PathBuf>,
+    /// The disk that it starts from. That is the real one, unless an editor has made some of its moves already.
+    pub disk: BeforeMoves,
 }
 
 impl Plan {
@@ -220,14 +222,14 @@ impl Plan {
             .iter()
             .filter_map(|(file, _)| self.origin(file));
         let outside = moved
-            .filter(|path| !disk::is_name_inside(&System, home, path))
-            .chain(created.filter(|file| !disk::is_inside(&System, home, file)))
+            .filter(|path| !disk::is_name_inside(&self.disk, home, path))
+            .chain(created.filter(|file| !disk::is_inside(&self.disk, home, file)))
             // The path of a document has no link in it.
             .chain(edited.filter(|file| !file.is_within(home)))
             .next();
         let Some(path) = outside else { return Ok(()) };
         let mut above = path.ancestors().take_while(|above| *above != home);
-        match above.find(|above| System.is_link(above)) {
+        match above.find(|above| self.disk.is_link(above)) {
             Some(link) => refuse!(
                 "`{}` is a link that leads outside the project, so nothing was changed; put a real file or folder in its place",
                 path::relative(home, link)
@@ -255,20 +257,21 @@ impl Plan {
             .iter()
             .map(|(_, to)| to)
             .chain(self.creates.iter().map(|(file, _)| file));
-        for new in
-            new_paths.flat_map(|new| new.ancestors().take_while(|above| !System.is_taken(above)))
-        {
+        for new in new_paths.flat_map(|new| {
+            new.ancestors()
+                .take_while(|above| !self.disk.is_taken(above))
+        }) {
             names::check(path::name(new))?;
         }
         self.check_collisions(base)
     }
 
     fn check_collisions(&self, base: &Path) -> Result<()> {
-        let on_disk = |path: &Path| self.origin(path).filter(|now| System.is_taken(now));
+        let on_disk = |path: &Path| self.origin(path).filter(|now| self.disk.is_taken(now));
         let mut targets: Vec<&Path> = Vec::new();
         for (from, to) in &self.moves {
-            let is_itself = names::differ_in_case_alone(from, to) && !System.is_listed(to);
-            if System.is_taken(to) && !self.moves.vacates(to) && !is_itself {
+            let is_itself = names::differ_in_case_alone(from, to) && !self.disk.is_listed(to);
+            if self.disk.is_taken(to) && !self.moves.vacates(to) && !is_itself {
                 refuse!(
                     "`{}` already exists; choose another name, or move that away first",
                     path::relative(base, to)
@@ -297,7 +300,7 @@ impl Plan {
                 .ancestors()
                 .skip(1)
                 .find_map(on_disk)
-                .filter(|above| !System.is_folder(above))
+                .filter(|above| !self.disk.is_folder(above))
             {
                 refuse!(
                     "`{}` is a file, so nothing can go inside it; choose another folder",

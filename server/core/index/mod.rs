@@ -31,7 +31,7 @@ pub use walk::Filter;
 pub use watch::{Sighting, Watcher};
 
 use crate::config::{self, Config};
-use crate::disk::{Disk, System};
+use crate::disk::{BeforeMoves, Disk, System};
 use crate::model::Document;
 use crate::path;
 use crate::tokens::Tokenizer;
@@ -58,7 +58,7 @@ pub struct Index {
 /// reached two ways is one document.
 #[derive(Default)]
 struct Shared {
-    /// In place of the real one, for a test.
+    /// In place of the real one.
     disk: Option<Arc<dyn Disk>>,
     listings: ByPath<Arc<Listing>>,
     documents: ByPath<Loaded>,
@@ -79,7 +79,6 @@ impl Index {
         Arc::new(index)
     }
 
-    #[cfg(test)]
     pub fn on(disk: Arc<dyn Disk>) -> Arc<Self> {
         let shared = Arc::new(Shared {
             disk: Some(disk),
@@ -89,6 +88,20 @@ impl Index {
             shared,
             ..Self::default()
         })
+    }
+
+    /// The files as they were before some moves, with the text that the open ones have now.
+    pub fn before_moves(&self, disk: &BeforeMoves) -> Arc<Self> {
+        let before = Self::on(Arc::new(disk.clone()));
+        before.set_overrides(self.overrides());
+        let buffers = self.shared.buffers.iter();
+        let open: Vec<PathBuf> = buffers.map(|buffer| buffer.key().clone()).collect();
+        for file in open.iter().filter(|file| file.exists()) {
+            if let Some(document) = self.buffer(file) {
+                before.open(&disk.place_before(file), &document.text);
+            }
+        }
+        before
     }
 
     /// The disk itself, past every cache.
@@ -200,6 +213,11 @@ impl Index {
     /// A file as it is on the disk now, past every cache.
     pub fn read_afresh(file: &Path) -> Result<Document, Unreadable> {
         file::read(&System, file)
+    }
+
+    /// A file as this index's disk has it. Its text is not kept.
+    pub fn read_once(&self, file: &Path) -> Result<Document, Unreadable> {
+        file::read(self.disk(), file)
     }
 
     /// Forgets a file's text to save memory. It is read again when it is next wanted.

@@ -1,10 +1,11 @@
 //! tower-lsp's handlers. Each forwards to the worker before its first await, which keeps the client's order.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 
 use serde_json::{Value, json};
-use tokio::sync::oneshot;
+use tokio::sync::{Mutex, oneshot};
 use tower_lsp::jsonrpc::{self, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
@@ -23,6 +24,8 @@ const REQUEST_FAILED: i64 = -32803;
 pub struct Backend {
     pub(super) client: Client,
     worker: Sender<Event>,
+    /// Held until the paths are fixed after a move in the file tree, so that the editor's next move waits for that.
+    pub(super) following_moves: Arc<Mutex<()>>,
 }
 
 pub(super) fn failed(error: Error) -> jsonrpc::Error {
@@ -42,6 +45,7 @@ impl Backend {
         Self {
             worker: worker::start(Outbox::start(&client)),
             client,
+            following_moves: Arc::default(),
         }
     }
 
@@ -85,7 +89,7 @@ impl Backend {
     }
 
     /// Plans a change, which may mean reading a whole project.
-    async fn plan<T: Send + 'static>(
+    pub(super) async fn plan<T: Send + 'static>(
         &self,
         question: impl FnOnce(&mut Session) -> T + Send + 'static,
     ) -> Result<T> {
@@ -264,6 +268,7 @@ impl LanguageServer for Backend {
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
+        drop(self.following_moves.lock().await);
         let moves = self
             .ask(move |session| session.moves_to_follow(&params))
             .await?;
@@ -271,18 +276,11 @@ impl LanguageServer for Backend {
             .plan(move |session| session.will_rename(moves))
             .await?
             .map_err(failed)?;
-        Ok(self.as_edit(reply).await?.filter(|edit| {
-            edit.document_changes.is_some()
-                || edit
-                    .changes
-                    .as_ref()
-                    .is_some_and(|changes| !changes.is_empty())
-        }))
+        self.as_edit(reply).await
     }
 
     async fn did_rename_files(&self, params: RenameFilesParams) {
-        self.carry_out_unasked(move |session| session.did_rename(&params))
-            .await;
+        self.follow_moves(params).await;
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
-use tower_lsp::lsp_types::{MessageType, WorkspaceEdit};
+use tower_lsp::lsp_types::{MessageType, RenameFilesParams, WorkspaceEdit};
 
 use super::backend::{Backend, failed};
-use super::changes::{AfterMove, ExpectedMove, Reply};
+use super::changes::{ExpectedMove, Reply};
 use super::protocol::{Changed, WillWrite};
-use super::session::Session;
 
 impl Backend {
     /// Gives a command's result, once its change is made.
@@ -43,9 +42,7 @@ impl Backend {
             Reply::Edit(sent) => {
                 let expected = ExpectedMove {
                     moves: sent.moves,
-                    then: sent
-                        .change
-                        .map_or(AfterMove::Nothing, AfterMove::NoteInJournal),
+                    change: sent.change,
                 };
                 self.tell(|session| session.expected_move = Some(expected));
                 Ok(Some(sent.edit))
@@ -57,12 +54,14 @@ impl Backend {
         }
     }
 
-    /// For a change that no request waits for, so that a failure has to be shown.
-    pub(super) async fn carry_out_unasked(
-        &self,
-        job: impl FnOnce(&mut Session) -> icm_core::error::Result<Reply> + Send + 'static,
-    ) {
-        let outcome = async { self.carry_out(self.ask(job).await?.map_err(failed)?).await };
+    /// No request waits for this, so a failure has to be shown.
+    pub(super) async fn follow_moves(&self, params: RenameFilesParams) {
+        let _following = self.following_moves.lock().await;
+        let outcome = async {
+            let moves = self.ask(move |session| session.did_rename(&params)).await?;
+            let reply = self.plan(|session| session.fix_paths_after(moves)).await?;
+            self.carry_out(reply.map_err(failed)?).await
+        };
         if let Err(error) = outcome.await {
             self.client
                 .show_message(

@@ -7,13 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::private;
 use super::timeline::Timeline;
-use crate::disk::{Disk, System};
+use crate::disk::{BeforeMoves, Disk};
 use crate::edit::{FileEdit, Plan};
 use crate::error::{Error, Result};
 use crate::index::{self, Index};
 use crate::path;
 use crate::refuse;
-use crate::runs::record;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Transaction {
@@ -64,16 +63,18 @@ impl Transaction {
         let rewrites = plan
             .edits
             .iter()
-            .map(|edit| Rewrite::of(edit, base))
+            .map(|edit| Rewrite::of(edit, &plan.disk, base))
             .collect::<Result<_>>()?;
         let folders_for_moves = missing_folders(plan.moves.iter().map(|(_, to)| to), |folder| {
-            System.is_taken(folder)
+            plan.disk.is_taken(folder)
         });
         let will_exist = |folder: &Path| {
             folders_for_moves
                 .binary_search_by(|made| made.as_path().cmp(folder))
                 .is_ok()
-                || plan.origin(folder).is_some_and(|now| System.is_taken(&now))
+                || plan
+                    .origin(folder)
+                    .is_some_and(|now| plan.disk.is_taken(&now))
         };
         Ok(Self {
             title: plan.title.clone(),
@@ -137,24 +138,14 @@ impl Transaction {
         paths.extend(self.creates.iter().map(|(file, _)| file.clone()));
         paths
     }
-
-    /// Whether these are its moves, and all of them but those of records.
-    pub fn has_moves(&self, moves: &[(PathBuf, PathBuf)]) -> bool {
-        let own = self
-            .moves
-            .iter()
-            .filter(|(from, _)| !record::is_stored(from));
-        !moves.is_empty()
-            && moves.len() == own.count()
-            && moves.iter().all(|one| self.moves.contains(one))
-    }
 }
 
 impl Rewrite {
-    fn of(edit: &FileEdit, base: &Path) -> Result<Self> {
+    fn of(edit: &FileEdit, disk: &BeforeMoves, base: &Path) -> Result<Self> {
         let file = edit.document.path.clone();
         let name = path::relative(base, &file);
-        let saved = Index::read_afresh(&file)
+        let now = disk.place_now(&file).unwrap_or_else(|_| file.clone());
+        let saved = Index::read_afresh(&now)
             .map_err(|unreadable| Error::new(format!("`{name}` {unreadable}")))?;
         let (before, after) = (
             saved.encoding.encode(&edit.document.text),
@@ -166,7 +157,7 @@ impl Rewrite {
             )
         };
         Ok(Self {
-            modified: index::modified(&file),
+            modified: index::modified(&now),
             file,
             before: Bytes::new(before),
             after: Bytes::new(after),

@@ -84,8 +84,15 @@ impl Session {
     }
 
     pub(super) fn write_after_saving(&self, host: Host, planned: Planned) -> Result<Reply> {
+        let mut to_save = files_to_save(&host, &planned)?;
+        let editor_moves = &planned.plan.disk.0;
+        to_save.extend(editor_moves.iter().map(|(_, to)| to.clone()));
+        let question = self.question(&planned.plan.title, &to_save);
         Ok(Reply::Write(PendingWrite {
-            question: self.question(&planned.plan.title, &files_to_save(&host, &planned)?),
+            question: question.map(|question| WillWrite {
+                editor_moves: self.moves_as_uris(editor_moves),
+                ..question
+            }),
             write: Box::new(move |session| session.write(&host, planned)),
         }))
     }
@@ -100,7 +107,7 @@ impl Session {
         })
     }
 
-    pub(super) fn moves_as_uris(&self, moves: &[(PathBuf, PathBuf)]) -> Vec<Moved> {
+    fn moves_as_uris(&self, moves: &[(PathBuf, PathBuf)]) -> Vec<Moved> {
         let uri = |path: &PathBuf| self.documents.uri_text(path);
         moves
             .iter()
@@ -186,7 +193,7 @@ impl Session {
 /// What a plan touches, and what it would touch but for some unsaved text.
 ///
 /// Whatever would refuse the write refuses here, so that nobody saves or gives up a text for nothing.
-pub(super) fn files_to_save(host: &Host, planned: &Planned) -> Result<Vec<PathBuf>> {
+fn files_to_save(host: &Host, planned: &Planned) -> Result<Vec<PathBuf>> {
     let Planned {
         change,
         plan,

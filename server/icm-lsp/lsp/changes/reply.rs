@@ -40,16 +40,14 @@ pub struct PendingWrite {
 
 /// A change that is ready for its project's journal.
 pub struct CheckedChange {
-    pub project: PathBuf,
-    pub transaction: Transaction,
-    pub notes: Vec<String>,
+    project: PathBuf,
+    transaction: Transaction,
 }
 
 impl CheckedChange {
     pub fn of(plan: &Plan, project: PathBuf) -> Result<Self> {
         Ok(Self {
             transaction: Transaction::of(plan, &project)?,
-            notes: plan.notes.clone(),
             project,
         })
     }
@@ -65,15 +63,9 @@ impl CheckedChange {
     }
 }
 
-/// Moves that the client is about to make, and what follows once it says that it has.
+/// The moves of the latest edit that the client was given, which it may or may not apply.
 pub struct ExpectedMove {
     pub moves: Moves,
-    pub then: AfterMove,
-}
-
-pub enum AfterMove {
-    Nothing,
-    /// The client has fixed the paths too.
-    NoteInJournal(CheckedChange),
-    FixPaths(CheckedChange),
+    /// For the journal, once the client says that it has made them.
+    pub change: Option<CheckedChange>,
 }
