@@ -4,7 +4,7 @@ import { afterEach, beforeEach, describe, test } from "node:test";
 import { Neovim } from "./support/neovim.js";
 import { eventually, Scratch } from "./support/project.js";
 import {
-  adoptedOnDisk, AGENTS_TEXT, assertClean, clientsWorkspace, diskIs, DRAFT, holdChanges, insertedOnDisk, longMap, missingStageOnDisk, NORTH_LOG, NOTES, oldServer,
+  addClientsTask, adoptedOnDisk, AGENTS_TEXT, assertClean, clientsWorkspace, diskIs, DRAFT, holdChanges, insertedOnDisk, longMap, missingStageOnDisk, NORTH_LOG, NOTES, oldServer,
   PUBLISH, RESEARCH, ROOM, roomsWorkspace, routeToMissingStage, shopTemplate, UNSAVED, writeNorthLog,
 } from "./support/scenario.js";
 
@@ -307,6 +307,21 @@ describe("Neovim", () => {
     nvim.keys("/Edit a post<CR>:IcmContext a<CR>");
     await nvim.until("vim.fn.getreg('a')", /Cut every third word/);
     assert.doesNotMatch(nvim.lua("vim.fn.getreg('a')"), /Write as you speak/);
+  });
+
+  test(":IcmContext asks which client, on a task and in a stage", async () => {
+    workspace = roomsWorkspace(scratch);
+    addClientsTask(workspace);
+    await open(ROOM);
+    await nvim.confirm("/Quote a job<CR>:IcmContext a<CR>", 2);
+    await nvim.until("vim.fn.getreg('a')", /a shed/);
+    assert.doesNotMatch(nvim.lua("vim.fn.getreg('a')"), /a pond/);
+
+    nvim.keys(`:edit ${clientsWorkspace(scratch).path("stages/01-log/CONTEXT.md")}<CR>`);
+    await nvim.until(LINE, "# Stage 01: Log");
+    await nvim.attached();
+    await nvim.confirm(":IcmContext b<CR>", 2);
+    await nvim.until("vim.fn.getreg('b')", /300 square/);
   });
 
   test(":IcmAddRoom asks for the name, and saves the room and its route", async () => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, readdirSync, renameSync } from "node:fs";
 import { describe, test } from "node:test";
 import { eventually, firstAnswer, Folder } from "./support/project.js";
-import { assertClean, clientsWorkspace, DRAFT, NORTH_LOG, oldServer, roomsWorkspace, writeNorthLog } from "./support/scenario.js";
+import { addClientsTask, assertClean, clientsWorkspace, DRAFT, NORTH_LOG, oldServer, ROOM, roomsWorkspace, writeNorthLog } from "./support/scenario.js";
 import { useCodeServer } from "./support/vscode.js";
 
 describe("VS Code", () => {
@@ -74,6 +74,21 @@ describe("VS Code", () => {
     await window.answer("Add a room to studio", "community");
     await window.sees(".statusbar-item", /community: [\d,]+ tokens/);
     await eventually(() => assert.match(workspace.read("CONTEXT.md"), /community\//));
+  });
+
+  test("Copy Context on a task that reads a client's file asks which client", async () => {
+    const workspace = roomsWorkspace(editor.scratch, "quoting");
+    addClientsTask(workspace);
+    const window = await editor.open(workspace);
+    await window.openStage("writing");
+    await window.goTo(workspace, ROOM, "Quote a job");
+    await window.command("ICM: Copy Context");
+    await window.sees(".quick-input-title", "Which run of Quote a job");
+    await window.pick("south");
+    await window.sees(".notification-toast", "Copied the context of Quote a job for south");
+    const copied = await window.page.evaluate(() => navigator.clipboard.readText());
+    assert.match(copied, /a shed/);
+    assert.doesNotMatch(copied, /a pond/);
   });
 
   test("a run goes from ready to reviewed to stale, and a line leads to its source", async () => {

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import { type Costed, plain } from "./messages";
 import { chooseCosted, chooseRun, type Target } from "./prompts";
-import type { Selection } from "./protocol";
+import type { ContextReport, Selection } from "./protocol";
 import type { Server } from "./server";
 import type { Stages } from "./stages";
 
@@ -13,7 +13,11 @@ export async function copyContext(server: Server, stages: Stages, target: Target
   if (costed === undefined || choice === undefined) {
     return;
   }
-  const { text, leftOut, onDemand, run, warning } = await server.run("icm.context", placeOf(costed, choice.run));
+  const context = await contextOf(server, costed, choice.run);
+  if (context === undefined) {
+    return;
+  }
+  const { text, leftOut, onDemand, run, warning } = context;
   await vscode.env.clipboard.writeText(text);
   const sentences = [`Copied the context of ${costed.name}${run ? ` for ${run}` : ""}.`];
   if (warning) {
@@ -26,6 +30,16 @@ export async function copyContext(server: Server, stages: Stages, target: Target
     sentences.push(`Read on demand, so not copied: ${onDemand.join("; ")}.`);
   }
   void vscode.window.showInformationMessage(plain(sentences.join(" ")));
+}
+
+/** Asks which run, if the text would lack a run's files without one. */
+async function contextOf(server: Server, costed: Costed, run: string | undefined): Promise<ContextReport | undefined> {
+  const context = await server.run("icm.context", placeOf(costed, run));
+  if (context.runs.length === 0) {
+    return context;
+  }
+  const chosen = await vscode.window.showQuickPick(context.runs, { title: `Which run of ${costed.name}?` });
+  return chosen === undefined ? undefined : server.run("icm.context", placeOf(costed, chosen));
 }
 
 export async function showCost(server: Server, stages: Stages, report: vscode.OutputChannel, target: Target): Promise<void> {

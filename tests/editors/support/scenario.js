@@ -61,6 +61,13 @@ export function roomsWorkspace(scratch, name = "studio") {
   return workspace;
 }
 
+/** Gives the room of `roomsWorkspace` the task "Quote a job", which reads a brief of north's or of south's. */
+export function addClientsTask(workspace) {
+  workspace.append(ROOM, "| Quote a job | `clients/[client]/brief.md` |\n");
+  workspace.write("writing/clients/north/brief.md", "# Brief\n\nNorth wants a pond, a bridge and a very long hedge.\n");
+  workspace.write("writing/clients/south/brief.md", "# Brief\n\nSouth wants a shed.\n");
+}
+
 export const NORTH_LOG = "stages/01-log/output/north-log.md";
 
 /** Two runs, north and south, each with a visit and no output yet. The first stage has a gate. */

@@ -10,13 +10,15 @@ local M = { add_stage = changes.add_stage, add_room = changes.add_room }
 ---@field uri string
 ---@field line? integer a task's row, counted from 0
 ---@field run? string
----@field warning? string
 
 ---@class icm.Context
 ---@field text string
 ---@field leftOut string[]
 ---@field onDemand string[] read only as needed
 ---@field run? string
+---@field runs string[] those to choose from, if the text lacks a run's files
+---@field whyThisRun? string present if the server chose among several
+---@field warning? string
 
 --- Finds what the cursor is in: the task on its line, or else just the file.
 ---@param run? string
@@ -100,12 +102,25 @@ end
 ---@param run? string
 function M.context(register, run)
   register = register or (vim.fn.has('clipboard') == 1 and '+' or '"')
-  locate(run, function(place)
+
+  ---@param place icm.Place
+  local function copy(place)
+    ---@param context icm.Context
     server.run('icm.context', place, function(context)
-      vim.fn.setreg(register, context.text)
-      announce_copy(context)
+      local runs = server.text(context.whyThisRun) and M.runs('') or context.runs
+      if place.run or #runs == 0 then
+        vim.fn.setreg(register, context.text)
+        return announce_copy(context)
+      end
+      vim.ui.select(runs, { prompt = 'Which run?' }, function(chosen)
+        if chosen then
+          copy(vim.tbl_extend('force', place, { run = chosen }))
+        end
+      end)
     end)
-  end)
+  end
+
+  locate(run, copy)
 end
 
 --- Turns on the token hints and the code lens, which Neovim leaves off.
