@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((text, encoding)) = Encoding::decode(bytes.to_vec()) else {
         return;
     };
-    if encoding != Encoding::Lossy {
+    if !matches!(encoding, Encoding::Lossy(_)) {
         assert_eq!(
             encoding.encode(&text).as_deref(),
             Some(bytes),

@@ -71,6 +71,31 @@ fn what_a_newer_client_sends_is_passed_over_or_answered() {
 }
 
 #[test]
+fn an_encoding_that_cannot_be_told_is_named() {
+    let project = Project::new(SMALL);
+    project.write("shared/crème.md", "Whip it.");
+    let contract = "## Inputs\n- `../../shared/crème.md`\n";
+    project.write(
+        DRAFT,
+        [contract.as_bytes(), b"Pasted \x96 text.\n"].concat(),
+    );
+    let stray_byte = project.run("check --format concise").stdout;
+    assert!(
+        stray_byte.contains("is not valid UTF-8 and was read as"),
+        "{stray_byte}"
+    );
+    project.write(
+        DRAFT,
+        Vec::from_iter(contract.encode_utf16().flat_map(u16::to_le_bytes)),
+    );
+    let unmarked = project.run("check --format concise").stdout;
+    assert!(
+        unmarked.contains("UTF-16 without a byte order mark"),
+        "{unmarked}"
+    );
+}
+
+#[test]
 fn the_process_ends_on_exit_and_on_a_closed_stdin() {
     let project = Project::new(SMALL);
     let mut client = Client::start(&project);

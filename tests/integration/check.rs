@@ -196,10 +196,7 @@ fn files_as_people_save_them_give_the_same_findings() {
     let curly = clean.replace("\"Mood\"", "“Mood”");
     let encoded = [
         Encoding::Legacy(encoding_rs::WINDOWS_1252),
-        Encoding::Utf16 {
-            bom: true,
-            big_endian: true,
-        },
+        Encoding::Utf16 { big_endian: true },
     ]
     .map(|encoding| encoding.encode(&curly).unwrap());
     for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {

@@ -300,10 +300,7 @@ fn a_bad_plan_touches_nothing() {
 fn the_encoding_and_the_permissions_are_kept() {
     for encoding in [
         Encoding::Utf8 { bom: true },
-        Encoding::Utf16 {
-            bom: true,
-            big_endian: false,
-        },
+        Encoding::Utf16 { big_endian: false },
         Encoding::Legacy(encoding_rs::WINDOWS_1252),
     ] {
         let fixture = Fixture::new("//- 01-a/CONTEXT.md\n//- CONTEXT.md");

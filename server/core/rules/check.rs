@@ -58,12 +58,24 @@ fn run(rules: &[&'static Rule], workspace: &Workspace, options: &Options) -> Che
             == (b.rule, b.span, &b.message, &b.document.path)
     });
     drop_suppressed(findings);
+    findings.iter_mut().for_each(name_guessed_encoding);
     if !checked.failed_rules.is_empty() {
         let document = document_or_blank(workspace, workspace.layout.first_file());
         let what = format!("checking {}", words::list(&checked.failed_rules));
         checked.findings.insert(0, internal_error(document, &what));
     }
     checked
+}
+
+/// One stray byte makes a whole file read in a code page, and then a right path can look wrong.
+fn name_guessed_encoding(finding: &mut Finding) {
+    if let Some(guess) = finding.document.encoding.guessed()
+        && !finding.document.text[finding.span].is_ascii()
+    {
+        finding.message += &format!(
+            ". This file is not valid UTF-8 and was read as {guess}, which may be the cause; save it as UTF-8"
+        );
+    }
 }
 
 /// Drops the findings that an `icm-ignore` comment silences. They must be sorted by file.

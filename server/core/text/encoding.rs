@@ -9,14 +9,14 @@ pub enum Encoding {
     Utf8 {
         bom: bool,
     },
+    /// With its byte order mark. Without one, it cannot be told from a file that is not text.
     Utf16 {
-        bom: bool,
         big_endian: bool,
     },
     /// A code page, such as Windows-1252 or Shift_JIS.
     Legacy(&'static encoding_rs::Encoding),
-    /// A code page in which the text would not be saved as the bytes that it was read from.
-    Lossy,
+    /// The text would not be saved as the bytes that it was read from.
+    Lossy(&'static encoding_rs::Encoding),
 }
 
 impl Encoding {
@@ -24,26 +24,22 @@ impl Encoding {
 
     /// The text without its byte order mark, or `None` when the bytes are not text.
     pub fn decode(bytes: Vec<u8>) -> Option<(String, Self)> {
-        let utf16 = |body: &[u8], bom, big_endian| {
-            let encoding = if big_endian { UTF_16BE } else { UTF_16LE };
-            let text = encoding.decode_without_bom_handling_and_without_replacement(body)?;
-            Some((text.into_owned(), Self::Utf16 { bom, big_endian }))
-        };
-        let (text, encoding) = match bytes.as_slice() {
-            [0xff, 0xfe, body @ ..] => utf16(body, true, false)?,
-            [0xfe, 0xff, body @ ..] => utf16(body, true, true)?,
-            [1..=127, 0, _, 0, ..] => utf16(&bytes, false, false)?,
-            [0, 1..=127, 0, _, ..] => utf16(&bytes, false, true)?,
-            _ if has_nul(&bytes) => return None,
-            _ => match String::from_utf8(bytes) {
-                Ok(text) => match text.strip_prefix('\u{feff}') {
-                    Some(body) => (body.to_owned(), Self::Utf8 { bom: true }),
-                    None => (text, Self::PLAIN),
-                },
-                Err(error) => decode_legacy(error.as_bytes()),
+        let (text, encoding) = match String::from_utf8(bytes) {
+            Ok(text) => match text.strip_prefix('\u{feff}') {
+                Some(body) => (body.to_owned(), Self::Utf8 { bom: true }),
+                None => (text, Self::PLAIN),
             },
+            Err(error) => decode_other(error.as_bytes()),
         };
-        (!has_nul(text.as_bytes())).then_some((text, encoding))
+        (!text.contains('\0')).then_some((text, encoding))
+    }
+
+    /// The name of the encoding, if that is only a guess from the bytes.
+    pub fn guessed(self) -> Option<&'static str> {
+        match self {
+            Self::Legacy(guess) | Self::Lossy(guess) => Some(guess.name()),
+            Self::Utf8 { .. } | Self::Utf16 { .. } => None,
+        }
     }
 
     /// The bytes to save, or `None` when this encoding cannot hold the text.
@@ -57,38 +53,44 @@ impl Encoding {
         };
         match self {
             Self::Utf8 { bom } => Some(marked(bom).into_bytes()),
-            Self::Utf16 { bom, big_endian } => {
+            Self::Utf16 { big_endian } => {
                 let order = if big_endian {
                     u16::to_be_bytes
                 } else {
                     u16::to_le_bytes
                 };
-                Some(marked(bom).encode_utf16().flat_map(order).collect())
+                Some(marked(true).encode_utf16().flat_map(order).collect())
             }
             Self::Legacy(code_page) => {
                 let (bytes, _, lossy) = code_page.encode(text);
                 (!lossy).then(|| bytes.into_owned())
             }
-            Self::Lossy => None,
+            Self::Lossy(_) => None,
         }
     }
 }
 
-fn has_nul(bytes: &[u8]) -> bool {
-    memchr::memchr(0, bytes).is_some()
-}
-
-fn decode_legacy(bytes: &[u8]) -> (String, Encoding) {
+/// A byte order mark wins over the detector's guess.
+fn decode_other(bytes: &[u8]) -> (String, Encoding) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let code_page = detector.guess(None, Utf8Detection::Deny);
-    let text = code_page.decode_without_bom_handling(bytes).0.into_owned();
-    let encoding = Encoding::Legacy(code_page);
-    if encoding.encode(&text).as_deref() == Some(bytes) {
-        (text, encoding)
+    let (text, used, _) = detector.guess(None, Utf8Detection::Deny).decode(bytes);
+    let encoding = if used == UTF_16BE || used == UTF_16LE {
+        Encoding::Utf16 {
+            big_endian: used == UTF_16BE,
+        }
     } else {
-        (text, Encoding::Lossy)
-    }
+        Encoding::Legacy(used)
+    };
+    let saves_the_same = encoding.encode(&text).as_deref() == Some(bytes);
+    (
+        text.into_owned(),
+        if saves_the_same {
+            encoding
+        } else {
+            Encoding::Lossy(used)
+        },
+    )
 }
 
 #[cfg(test)]
@@ -97,8 +99,7 @@ mod tests {
 
     #[test]
     fn every_encoding_round_trips() {
-        let utf16 = [(true, true), (true, false), (false, true), (false, false)];
-        let utf16 = utf16.map(|(bom, big_endian)| Encoding::Utf16 { bom, big_endian });
+        let utf16 = [true, false].map(|big_endian| Encoding::Utf16 { big_endian });
         for encoding in [
             Encoding::PLAIN,
             Encoding::Utf8 { bom: true },
