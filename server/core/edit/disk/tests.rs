@@ -170,6 +170,7 @@ fn our_own_files_are_written_beside_a_half_made_change_and_hidden_first() {
         make_on(dying_after(writes), &fixture).is_err()
             && Entry::is_latest_interrupted(&fixture.root)
     });
+    let entries = Entry::files(&fixture.root);
     let copy = Plan::creating(
         &crate::path::join(&fixture.root, ".icm/copies/a/b"),
         "Private.",
@@ -180,7 +181,7 @@ fn our_own_files_are_written_beside_a_half_made_change_and_hidden_first() {
         .make_without_undo(&change)
         .unwrap();
     assert_eq!(fixture.read(".icm/copies/.gitignore"), "*\n");
-    assert_eq!(Entry::files(&fixture.root).len(), 1);
+    assert_eq!(Entry::files(&fixture.root), entries);
     fixture.undo().unwrap();
     assert_eq!(fixture.read(".icm/copies/a/b"), "Private.");
 }
