@@ -52,7 +52,12 @@ pub fn rename_stage(workspace: &Workspace, stage: &Stage, name: &str) -> Result<
     let siblings = workspace.layout.siblings(stage.group());
     let typed = slug(name, siblings)?;
     let new = match (stage.numbered(), StageName::parse(&typed)) {
-        (Some(old), Some(new)) if old.order() == new.order() => typed.clone(),
+        (Some(old), Some(new))
+            if old.order() == new.order()
+                && (new.prefix.is_empty() || new.prefix == old.prefix) =>
+        {
+            typed.clone()
+        }
         (Some(_), Some(new)) if new.label().starts_with('0') => {
             refuse!(
                 "`{typed}` has another number than `{}`; give the name alone, and move the stage to change its number",
