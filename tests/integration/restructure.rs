@@ -449,14 +449,15 @@ fn a_section_move_names_what_it_exposes_parts_or_cannot_follow() {
     );
     project.edit(DRAFT, "\"Tone\"", "Everything except \"Rules\"");
     let told = change(&project, "mv shared/voice.md#Rules shared/rules.md");
-    for part in [
-        "`shared/.gitignore` has a rule",
-        "definitions of `[1]`",
-        "CLAUDE.md:2",
-    ] {
+    for part in ["`shared/.gitignore` has a rule", "CLAUDE.md:2"] {
         assert!(told.contains(part), "{told}");
     }
     assert!(!project.read(DRAFT).contains("rules.md"));
+    assert!(
+        project
+            .read("shared/rules.md")
+            .ends_with("\n[1]: https://example.org\n")
+    );
 }
 
 #[test]

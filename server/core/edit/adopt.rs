@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::citers::{self, Cut};
+use super::citers::Cut;
 use super::relocate::finish;
 use super::{Plan, extract};
 use crate::error::Result;
@@ -20,6 +20,7 @@ const LONG_TOKENS: usize = 200;
 
 /// One section of a map, and what would become of it.
 pub struct Proposal {
+    /// Sections of one name are told apart by a number: `Notes (1)`, `Notes (2)`.
     pub title: String,
     pub tokens: usize,
     /// Its new file, or why it stays.
@@ -65,27 +66,38 @@ pub fn propose(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<V
         .outline()
         .title()
         .is_some_and(|title| title.section.end == map.text.len());
-    let (mut proposals, mut end) = (Vec::<Proposal>::new(), 0);
-    for &heading in &headings[usize::from(has_title)..] {
-        if heading.section.start < end {
-            continue;
-        }
-        end = heading.section.end;
-        let title = section::plain(&map.text[heading.title]);
+    let mut sections = headings[usize::from(has_title)..].to_vec();
+    sections.dedup_by(|inner, outer| outer.section.covers(inner.section));
+    let plain = |heading: &Heading| section::plain(&map.text[heading.title]);
+    let is_kept_by = |kept: &str, title: &str, heading: &Heading| {
+        [title, &plain(heading)]
+            .iter()
+            .any(|name| path::same_ignoring_case(kept.trim(), name))
+    };
+    let mut proposals = Vec::<Proposal>::new();
+    for (at, &heading) in sections.iter().enumerate() {
+        let name = plain(&heading);
+        let namesakes = |among: &[Heading]| {
+            among
+                .iter()
+                .filter(|other| path::same_ignoring_case(&plain(other), &name))
+                .count()
+        };
+        let title = match namesakes(&sections) {
+            1 => name.clone(),
+            _ => format!("{name} ({})", namesakes(&sections[..=at])),
+        };
         let tokens = workspace.tokens(&map.text[heading.section]).unwrap_or(0);
         let fate = match extract::obstacle(map, heading) {
             Some(why) => Err(why),
-            None if keep
-                .iter()
-                .any(|kept| path::same_ignoring_case(kept.trim(), &title)) =>
-            {
+            None if keep.iter().any(|kept| is_kept_by(kept, &title, &heading)) => {
                 Err("you keep it")
             }
             None if tokens < LONG_TOKENS => Err("it is short"),
             None => {
                 let wanted = extract::place_for_section(workspace, map, heading);
                 let is_taken = |file: &Path| {
-                    file.exists()
+                    workspace.index.disk().is_taken(file)
                         || proposals
                             .iter()
                             .any(|other| other.fate.as_deref() == Ok(file))
@@ -107,7 +119,7 @@ pub fn propose(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<V
     if let Some(unknown) = keep.iter().find(|kept| {
         proposals
             .iter()
-            .all(|one| !path::same_ignoring_case(kept.trim(), &one.title))
+            .all(|one| !is_kept_by(kept, &one.title, &one.heading))
     }) {
         refuse!(
             "`{}` has no section \"{unknown}\" to keep; its sections are {}",
@@ -127,6 +139,7 @@ pub fn adopt(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<Pla
             cuts.push(Cut {
                 heading: proposal.heading,
                 to: to.clone(),
+                leaves_heading: false,
             });
             routes += &format!(
                 "| {} | `{}` |\n",
@@ -144,8 +157,7 @@ pub fn adopt(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<Pla
         "Move {} of `{name}` to references",
         words::count(cuts.len(), "section")
     ));
-    citers::follow(workspace, map, &cuts, &mut plan)?;
-    extract::cut_out(workspace, map, &cuts, &mut plan);
+    extract::cut_out(workspace, map, &cuts, &mut plan)?;
 
     // One route does not make a map a workspace's, and a router does.
     let router = map.folder().join(CONTEXT);

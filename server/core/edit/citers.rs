@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::namesakes::Namesakes;
 use super::relocate::is_left_as_written;
 use super::{Plan, rows};
 use crate::error::Result;
@@ -18,6 +19,8 @@ use crate::{path, refuse};
 pub(super) struct Cut {
     pub heading: Heading,
     pub to: PathBuf,
+    /// Whether its heading stays behind too, above a pointer to the new file.
+    pub leaves_heading: bool,
 }
 
 /// Visits each path of the project that leads to a file, or to a folder or pattern that takes it in.
@@ -61,6 +64,83 @@ pub(super) fn new_home<'a>(file: &Source, link: Link, cuts: &'a [Cut]) -> Option
     cuts.iter().find(has_all).map(|cut| &*cut.to)
 }
 
+/// The second heading of one name is `name-1`. That changes when the two end up in different files.
+pub(super) fn renumber_fragments(file: &Source, link: Link, cuts: &[Cut], plan: &mut Plan) {
+    let cut_of = |heading: &Heading| {
+        cuts.iter()
+            .position(|cut| cut.heading.section.covers(heading.span))
+    };
+    let stays = |heading: &Heading| {
+        cuts.iter()
+            .any(|cut| cut.leaves_heading && cut.heading.span == heading.span)
+    };
+    let fragment = |heading: &Heading| section::fragment(&file.text[heading.title]);
+    for citation in link
+        .reference
+        .citations
+        .iter()
+        .filter(|cited| cited.is_fragment())
+    {
+        let Some(Match::Heading(heading)) = section::find(file, citation) else {
+            continue;
+        };
+        let (name, home) = (fragment(&heading), cut_of(&heading));
+        let above = file
+            .headings()
+            .iter()
+            .take_while(|other| other.span != heading.span);
+        let namesakes: Vec<&Heading> = above.filter(|other| fragment(other) == name).collect();
+        if citation.name != format!("{name}-{}", namesakes.len()) {
+            continue;
+        }
+        let is_beside = |other: &Heading| cut_of(other) == home || (home.is_none() && stays(other));
+        let new = match namesakes
+            .into_iter()
+            .filter(|other| is_beside(other))
+            .count()
+        {
+            0 => name,
+            repeats => format!("{name}-{repeats}"),
+        };
+        plan.replace(&link.source.document, citation.span, new);
+    }
+}
+
+/// Gives a path to each wikilink that one of the new files would take over by its name.
+pub(super) fn guard_wikilinks(
+    workspace: &Workspace,
+    file: &Source,
+    cuts: &[Cut],
+    namesakes: &Namesakes,
+    plan: &mut Plan,
+) {
+    if plan.shared_names.is_empty() {
+        return;
+    }
+    workspace.visit_project(
+        |other| other.text.contains("[["),
+        |_, source| {
+            let is_cut = |span| {
+                source.path == file.path && cuts.iter().any(|cut| cut.heading.section.covers(span))
+            };
+            for link @ Link { reference, .. } in source.links() {
+                if let Some(new) = namesakes.path_needed(link, &reference.path, &source.path)
+                    && !is_cut(reference.span)
+                    && plan.text_of(source, reference.span) == source.text[reference.span]
+                    && !adapter::is_generated(&source.text)
+                    && !is_left_as_written(workspace, source, false)
+                {
+                    plan.replace(
+                        &source.document,
+                        reference.span,
+                        reference.respell(&source.text, &new),
+                    );
+                }
+            }
+        },
+    );
+}
+
 /// Points each citation of the sections at their new files.
 pub(super) fn follow(
     workspace: &Workspace,
@@ -84,6 +164,9 @@ pub(super) fn follow(
         if moves_too || to.state != State::File {
             return;
         }
+        if !is_left_as_written(workspace, source, false) {
+            renumber_fragments(file, link, cuts, plan);
+        }
         if !reference.citations.iter().any(|cited| cited.narrows) {
             // The words beside the path may name the section in a way that is no citation.
             let beside = source.text[reference.entry].replace(&source.text[reference.span], "");
@@ -97,7 +180,7 @@ pub(super) fn follow(
             return;
         }
         match new_home(file, link, cuts) {
-            Some(_) if is_left_as_written(workspace, source, &[]) => plan
+            Some(_) if is_left_as_written(workspace, source, false) => plan
                 .mentions
                 .push((source.document.clone(), reference.span.start)),
             Some(home) => rows::point(plan, link, home),
@@ -163,7 +246,10 @@ fn split(
         spelled.join(if is_quoted { "\", \"" } else { ", " })
     };
     for cut in &touched {
-        let mut copy = Plan::default();
+        let mut copy = Plan {
+            shared_names: plan.shared_names.clone(),
+            ..Plan::default()
+        };
         rows::point(&mut copy, link, &cut.to);
         copy.replace(
             &source.document,
@@ -227,7 +313,7 @@ pub(super) fn serve_whole_readers(
             && !is_repeated
             && !to.covers(new)
             && source.path != file.path
-            && !is_left_as_written(workspace, source, &[])
+            && !is_left_as_written(workspace, source, false)
         {
             let is_repointed = plan.text_of(source, reference.span) != source.text[reference.span];
             if !is_repointed {

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::citers::Cut;
 use super::exposure;
 use super::moves::check_destination;
+use super::namesakes::Namesakes;
 use super::relocate::finish;
-use super::respell::{Respelling, respell};
+use super::section_text::Cutting;
 use super::{Moves, Plan, add_input, citers};
 use crate::error::Result;
 use crate::model::placeholder::{self, Kind};
-use crate::model::slice;
 use crate::model::{Words, adapter, section};
 use crate::syntax::Heading;
 use crate::text::Span;
@@ -168,11 +168,11 @@ pub fn move_section(
     let cuts = [Cut {
         heading,
         to: to.to_owned(),
+        leaves_heading: source.kind != FileKind::Other || is_a_map(source),
     }];
     let mut plan = Plan::default().titled(format!("Move \"{title}\" to `{}`", workspace.show(to)));
-    citers::follow(workspace, source, &cuts, &mut plan)?;
-    cut_out(workspace, source, &cuts, &mut plan);
-    if source.kind != FileKind::Other || is_a_map(source) {
+    cut_out(workspace, source, &cuts, &mut plan)?;
+    if cuts[0].leaves_heading {
         leave_pointer(workspace, source, &cuts[0], &mut plan);
     } else {
         citers::serve_whole_readers(workspace, source, &cuts[0], &mut plan);
@@ -181,78 +181,53 @@ pub fn move_section(
     finish(workspace, plan)
 }
 
-/// Takes the sections out of their file and into the new ones, with their paths written for there.
-pub(super) fn cut_out(workspace: &Workspace, source: &Source, cuts: &[Cut], plan: &mut Plan) {
+/// Takes the sections out of their file and into the new ones, and has every path to them and in them follow.
+pub(super) fn cut_out(
+    workspace: &Workspace,
+    source: &Source,
+    cuts: &[Cut],
+    plan: &mut Plan,
+) -> Result<()> {
+    let (no_moves, new_files) = (Moves::default(), cuts.iter().map(|cut| cut.to.clone()));
+    let namesakes = &Namesakes::new(workspace, &no_moves, new_files.clone().collect());
+    plan.shared_names = new_files.filter(|file| namesakes.is_shared(file)).collect();
     plan.cut_from = Some(source.path.clone());
+    citers::follow(workspace, source, cuts, plan)?;
+    citers::guard_wikilinks(workspace, source, cuts, namesakes, plan);
+
+    let cutting = Cutting {
+        workspace,
+        source,
+        cuts,
+        namesakes,
+    };
+    let (is_private, line_end) = (
+        exposure::is_private(workspace, &source.path),
+        source.line_end(),
+    );
     for cut in cuts {
-        let mut moved = Plan {
-            moves: Moves::from_iter([(source.path.clone(), cut.to.clone())]),
-            ..Plan::default()
-        };
-        for link in source.links_in(cut.heading.section) {
-            let new = if link.to.path == source.path {
-                let target = citers::new_home(source, link, cuts).unwrap_or(&source.path);
-                let is_still_here = target == cut.to && link.reference.path.is_empty();
-                let relative = path::relative(path::parent(&cut.to), target);
-                let is_a_word = link.reference.is_bare_name()
-                    && !link.reference.is_link()
-                    && link.reference.citations.is_empty();
-                (!is_still_here && !is_a_word).then_some(relative)
-            } else if let Respelling::To(new) = respell(workspace, &moved, link) {
-                Some(new)
-            } else {
-                None
-            };
-            if let Some(new) = new {
-                moved.replace(
-                    &source.document,
-                    link.reference.span,
-                    link.reference.respell(&source.text, &new),
-                );
-            }
-        }
-        if exposure::is_private(workspace, &source.path) {
+        if is_private {
             exposure::hide(workspace, plan, &cut.to);
         }
-        note_parted_definitions(workspace, source, cut, plan);
-        let text = moved.text_of(source, cut.heading.section);
-        plan.creates.push((
-            cut.to.clone(),
-            format!(
-                "{}{}",
-                text.trim_end_matches(['\r', '\n']),
-                source.line_end()
-            ),
-        ));
+        let text = cutting.text_for(cut.heading.section, &cut.to);
+        let text = [
+            text.trim_end_matches(['\r', '\n']),
+            line_end,
+            &cutting.definitions_for(&cut.to),
+        ]
+        .concat();
+        plan.creates.push((cut.to.clone(), text));
         plan.supersede(&source.document, cut.heading.section, "");
     }
-}
-
-/// `[1]: https://…` and `[^1]: …` hold only in their own file.
-fn note_parted_definitions(workspace: &Workspace, source: &Source, cut: &Cut, plan: &mut Plan) {
-    let (text, section) = (&source.text, cut.heading.section);
-    let mut parted = Vec::new();
-    for line in slice::lines_outside_code(text, Span::new(0, text.len())) {
-        let Some((opening, _)) = text[line]
-            .split_once("]:")
-            .filter(|(opening, _)| opening.starts_with('['))
-        else {
-            continue;
-        };
-        let label = format!("{opening}]");
-        let mut uses = text
-            .match_indices(&label)
-            .map(|(at, _)| Span::new(at, at + label.len()));
-        if uses.any(|used| section.covers(used) != section.covers(line)) {
-            parted.push(label);
-        }
-    }
-    if !parted.is_empty() {
-        plan.notes.push(format!(
-            "`{}` and `{}` now have the uses and the definitions of {} apart; copy each definition to the other file",
-            workspace.show(&source.path), workspace.show(&cut.to), words::list(parted)
-        ));
-    }
+    let definitions = cutting.definitions_for(&source.path);
+    let lacks_line_end = !definitions.is_empty() && !source.text.ends_with(line_end);
+    let gap = if lacks_line_end { line_end } else { "" };
+    plan.replace(
+        &source.document,
+        Span::at(source.text.len()),
+        format!("{gap}{definitions}"),
+    );
+    Ok(())
 }
 
 /// A map, a router or a contract is loaded whole and unasked, so it has to send its reader on itself.

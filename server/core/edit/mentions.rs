@@ -5,6 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use aho_corasick::AhoCorasick;
+
 use super::{FileEdit, Plan};
 use crate::disk::Disk;
 use crate::index::Unreadable;
@@ -22,7 +24,7 @@ const MOST: usize = 2000;
 pub(super) struct Mentions<'a> {
     workspace: &'a Workspace,
     /// The names that will be gone.
-    names: Vec<&'a str>,
+    names: Option<AhoCorasick>,
     /// The stage numbers that will mean another stage.
     numbers: Vec<u32>,
     /// One for each file and line.
@@ -39,7 +41,7 @@ impl<'a> Mentions<'a> {
             .collect();
         Self {
             workspace,
-            names: moves.iter().map(|(from, _)| path::name(from)).collect(),
+            names: AhoCorasick::new(moves.iter().map(|(from, _)| path::name(from))).ok(),
             numbers,
             found: BTreeMap::new(),
         }
@@ -68,11 +70,7 @@ impl<'a> Mentions<'a> {
                     .links()
                     .any(|link| link.to.is_known() && link.reference.span.overlaps(span))
         };
-        let mut spans: Vec<Span> = self
-            .names
-            .iter()
-            .flat_map(|name| whole_names(text, name))
-            .collect();
+        let mut spans: Vec<Span> = self.whole_names(text).collect();
         for line in line_spans(text).filter(|_| !self.numbers.is_empty()) {
             let words: Vec<&str> = text[line]
                 .split(|c: char| !c.is_alphanumeric())
@@ -94,6 +92,25 @@ impl<'a> Mentions<'a> {
             .into_iter()
             .filter(|span| !is_settled(*span))
             .for_each(|span| self.add(&source.document, span));
+    }
+
+    /// Where a name stands on its own. A plain word such as `shared` counts only beside a slash.
+    fn whole_names(&self, text: &str) -> impl Iterator<Item = Span> {
+        let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+        let found = self
+            .names
+            .iter()
+            .flat_map(move |names| names.find_overlapping_iter(text));
+        found
+            .filter(|found| !found.is_empty())
+            .map(|found| Span::new(found.start(), found.end()))
+            .filter(move |&span| {
+                let (before, after) = (&text[..span.start], &text[span.end..]);
+                let is_plain = text[span].chars().all(char::is_alphabetic);
+                !before.ends_with(is_part)
+                    && !after.starts_with(is_part)
+                    && (!is_plain || before.ends_with('/') || after.starts_with('/'))
+            })
     }
 
     /// Searches the files that are not markdown, and adds all that was found to the plan.
@@ -124,12 +141,7 @@ impl<'a> Mentions<'a> {
                 }
                 _ => continue,
             };
-            let spans: Vec<Span> = self
-                .names
-                .iter()
-                .flat_map(|name| whole_names(&document.text, name))
-                .take(SHOWN)
-                .collect();
+            let spans: Vec<Span> = self.whole_names(&document.text).take(SHOWN).collect();
             spans.into_iter().for_each(|span| self.add(&document, span));
         }
         for folder in &folders {
@@ -248,18 +260,4 @@ fn may_be_text(disk: &dyn Disk, file: &Path, why: &Unreadable) -> bool {
         Unreadable::Failed(_) => true,
         _ => false,
     }
-}
-
-/// Where a name stands on its own. A plain word such as `shared` counts only beside a slash.
-fn whole_names<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = Span> + 'a {
-    let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
-    let is_plain = name.chars().all(char::is_alphabetic);
-    text.match_indices(name)
-        .map(|(at, _)| Span::new(at, at + name.len()))
-        .filter(move |span| {
-            let (before, after) = (&text[..span.start], &text[span.end..]);
-            !before.ends_with(is_part)
-                && !after.starts_with(is_part)
-                && (!is_plain || before.ends_with('/') || after.starts_with('/'))
-        })
 }

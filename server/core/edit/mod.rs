@@ -10,9 +10,11 @@ mod disk;
 mod exposure;
 mod extract;
 mod init;
+mod loads;
 mod mentions;
 mod moves;
 mod names;
+mod namesakes;
 mod plan;
 mod promised;
 mod records;
@@ -24,6 +26,7 @@ mod rewire;
 mod room;
 mod rows;
 mod scaffold;
+mod section_text;
 mod setup;
 mod stage_lists;
 mod stages;
@@ -50,6 +53,8 @@ pub use stage_lists::list_stage;
 pub use stages::{UNNAMED, move_stage, numbered_folders, rename_stage, renumber};
 pub use sync::{adapters, regenerate_adapters, sync};
 
+#[cfg(test)]
+mod link_tests;
 #[cfg(test)]
 mod properties;
 #[cfg(test)]

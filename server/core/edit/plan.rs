@@ -59,6 +59,8 @@ pub struct Plan {
     pub(super) clash: Option<(Arc<Document>, usize)>,
     /// The file whose sections the new files hold.
     pub(super) cut_from: Option<PathBuf>,
+    /// The new files whose name alone would not do in a wikilink, since another file has it too.
+    pub(super) shared_names: Vec<PathBuf>,
     /// The file to show once it is made.
     pub open: Option<PathBuf>,
     /// Files that it does not change, and that an editor must save first all the same.

@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use aho_corasick::AhoCorasick;
+
 use super::carry;
 use super::exposure;
 use super::mentions::{self, Mentions};
+use super::namesakes::Namesakes;
 use super::respell::{Respelling, respell};
 use super::{Plan, regenerate_adapters};
 use crate::error::Result;
@@ -56,27 +59,45 @@ pub(super) fn fix_paths(
         return plan;
     }
     let moves = plan.moves.clone();
+    let telling_parts: Vec<String> = moves
+        .iter()
+        .map(|(from, _)| telling_part(path::name(from)))
+        .collect();
+    let is_all_ascii = telling_parts.iter().all(|part| part.is_ascii());
+    // Any wikilink may come to mean another file.
+    let telling = AhoCorasick::new(telling_parts.iter().map(String::as_str).chain(["[["]));
     let may_be_affected = |document: &Document| {
-        let is_named = |from: &Path| {
-            let name = path::name(from);
-            let telling = StageName::parse(name).map_or_else(
-                || name.split([' ', '.']).next().unwrap_or(name).to_owned(),
-                |stage| stage.label(),
-            );
-            !telling.is_ascii() || document.text.contains(&telling)
-        };
-        moves
-            .iter()
-            .any(|(from, _)| document.path.is_within(from) || is_named(from))
+        !is_all_ascii
+            || moves.taking(&document.path).is_some()
+            || telling
+                .as_ref()
+                .ok()
+                .is_none_or(|telling| telling.is_match(&document.text))
     };
+    let namesakes = Namesakes::new(workspace, &moves, Vec::new());
+    let archived_move = moves
+        .iter()
+        .find(|(from, _)| workspace.folders.zone(from) == Zone::Archive);
+    let is_tidying_an_archive = archived_move.is_some();
     let mut mentions = Mentions::new(workspace, &moves);
     workspace.visit_project(may_be_affected, |home, source| {
         if is_regenerated(home, source) {
             return;
         }
-        let is_kept = is_left_as_written(workspace, source, &moves);
+        let is_kept = is_left_as_written(workspace, source, is_tidying_an_archive);
+        let holder = moves.moved(&source.path);
         for link in source.links() {
-            match exception(link).unwrap_or_else(|| respell(home, &plan, link)) {
+            let follow = || {
+                let respelling = respell(home, &plan, link);
+                let written = match &respelling {
+                    Respelling::To(new) => new,
+                    Respelling::Same | Respelling::ByHand => &link.reference.path,
+                };
+                namesakes
+                    .path_needed(link, written, &holder)
+                    .map_or(respelling, Respelling::To)
+            };
+            match exception(link).unwrap_or_else(follow) {
                 Respelling::To(_)
                     if is_kept || (!link.to.is_known() && home.root() != workspace.root()) =>
                 {
@@ -101,11 +122,17 @@ pub(super) fn fix_paths(
     plan
 }
 
+/// The part of a name that any path to it has, however that is encoded or shortened.
+fn telling_part(name: &str) -> String {
+    let first_word = || name.split([' ', '.']).next().unwrap_or(name).to_owned();
+    StageName::parse(name).map_or_else(first_word, |stage| stage.label())
+}
+
 /// Whether a file tells of the past or is another repository's, so that what it says is listed and not edited.
 pub(super) fn is_left_as_written(
     workspace: &Workspace,
     source: &Source,
-    moves: &[(PathBuf, PathBuf)],
+    is_tidying_an_archive: bool,
 ) -> bool {
     const HISTORIES: [&str; 6] = [
         "changelog",
@@ -128,7 +155,6 @@ pub(super) fn is_left_as_written(
     let is_a_history = HISTORIES.contains(&Words::new(stem).as_str())
         && (stem.to_lowercase().contains("change") || !is_read());
     let is_archived = |file: &Path| workspace.folders.zone(file) == Zone::Archive;
-    let is_tidying_an_archive = moves.iter().any(|(from, _)| is_archived(from));
     let is_foreign = |folder: &Path| {
         workspace.index.listing(folder).is_repository() && !workspace.root().is_within(folder)
     };

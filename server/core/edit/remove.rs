@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::loads::{self, Rewiring};
 use super::relocate::{finish, fix_paths};
 use super::respell::Respelling;
 use super::stages::{name_of, numbered_folders, renumbering, width_beside};
@@ -34,7 +35,7 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
         "its files are kept in `{}`",
         workspace.show(&archived)
     ));
-    stage_lists::strike(workspace, stage, &mut plan);
+    let mut rewirings = Vec::new();
     let inputs = material_of(workspace, stage);
     for (reader, contract) in workspace
         .stage_sources()
@@ -43,6 +44,11 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
         let handoffs = rewire::handoffs_from(workspace, contract, stage);
         if !handoffs.is_empty() {
             let lines = if hands_on {
+                rewirings.push(Rewiring {
+                    reader,
+                    dropped: handoffs.iter().map(|handoff| &*handoff.to.path).collect(),
+                    added: inputs.iter().map(|input| &*input.to.path).collect(),
+                });
                 hand_on(&mut plan, &handoffs, &inputs)
             } else {
                 left_dead(&handoffs)
@@ -53,6 +59,10 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
             ));
         }
     }
+    if hands_on {
+        loads::follow(workspace, &rewirings, Some(stage), &mut plan);
+    }
+    stage_lists::strike(workspace, stage, &mut plan);
     keep_removed_lines(workspace, &archived, &mut plan);
     let places = leading_to_archive(workspace, &plan);
     if !places.is_empty() {

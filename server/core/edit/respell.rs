@@ -116,6 +116,7 @@ fn new_spelling(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
             }
         }
         State::WrongDepth(_) | State::WrongCase(_) => renamed,
+        _ if to.by_name && reference.is_link() && !reference.is_bare_name() => renamed,
         _ if is_placed || !reference.is_bare_name() => {
             placed(workspace, plan, link, &target, renamed)
         }
@@ -258,7 +259,8 @@ fn placed(
     // An agent works in the workspace's folder, so a path or a command from there holds in any file below it.
     let is_from_the_top = to.base == workspace.root()
         && folder.is_within(plan.moved(&to.base))
-        && !matches!(reference.form, Form::Link | Form::Import)
+        && reference.form != Form::Import
+        && !reference.is_followed_by_viewer(&source.text)
         && !reference.path.starts_with("..")
         && (reference.path.contains('/') || link.reading.place == Place::Code);
     let base = match plan.moved(&to.base) {

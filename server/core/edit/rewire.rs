@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::loads::{self, Rewiring};
 use super::relocate::finish;
 use super::{Plan, rows};
 use crate::error::Result;
@@ -50,7 +51,13 @@ pub(super) fn handoffs_from<'a>(
 }
 
 /// Points the first of some handoffs at a new stage's output, and says what became of each.
-pub(super) fn insert(plan: &mut Plan, reader: &str, handoffs: &[Link], output: &Path) {
+pub(super) fn insert(
+    workspace: &Workspace,
+    plan: &mut Plan,
+    reader: &Stage,
+    handoffs: &[Link],
+    output: &Path,
+) {
     let Some((first, rest)) = handoffs.split_first() else {
         return;
     };
@@ -59,6 +66,13 @@ pub(super) fn insert(plan: &mut Plan, reader: &str, handoffs: &[Link], output: &
             plan.supersede(&edit.document, *span, text);
         }
     }
+    let rewiring = Rewiring {
+        reader,
+        dropped: vec![&first.to.path],
+        added: vec![output],
+    };
+    loads::follow(workspace, &[rewiring], None, plan);
+    let reader = path::name(&plan.moved(&reader.folder)).to_owned();
     let mut note = format!(
         "in the inputs of `{reader}`:\n  changed {} to `{}`; see that its label and scope still fit",
         rows::name(*first),
@@ -113,6 +127,6 @@ pub fn rewire(workspace: &Workspace, stage: &Stage) -> Result<Plan> {
         next.name(),
         stage.name()
     ));
-    insert(&mut plan, next.name(), &handoffs, promise.place());
+    insert(workspace, &mut plan, next, &handoffs, promise.place());
     finish(workspace, plan)
 }

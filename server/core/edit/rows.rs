@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Plan;
-use crate::model::Form;
+use crate::model::{Form, Reference};
 use crate::path;
 use crate::reading::Place;
 use crate::text::Span;
@@ -21,20 +21,27 @@ pub(super) fn spelling(
     target: &Path,
 ) -> String {
     let target = plan.moved(target);
-    if reference.form == Form::Wikilink && reference.is_bare_name() {
-        return path::name(&target).trim_end_matches(".md").to_owned();
+    let is_a_name = reference.form == Form::Wikilink && reference.is_bare_name();
+    if is_a_name && !plan.shared_names.contains(&target) {
+        return as_wikilink(reference, path::name(&target)).to_owned();
     }
     let from_base = path::relative(&plan.moved(&to.base), &target);
     let keeps_its_base = !reference.is_bare_name()
         && !reference.is_dotted()
-        && !reference.path.is_empty()
+        && !to.by_name
         && !from_base.starts_with("..");
-    let relative = if keeps_its_base {
-        from_base
+    let mut styled = if keeps_its_base {
+        reference.in_style(&from_base)
     } else {
-        path::relative(&plan.moved(source.folder()), &target)
+        let relative = path::relative(&plan.moved(source.folder()), &target);
+        reference
+            .in_style(&relative)
+            .trim_start_matches('/')
+            .to_owned()
     };
-    let styled = reference.in_style(&relative);
+    if reference.form == Form::Wikilink {
+        styled = as_wikilink(reference, &styled).to_owned();
+    }
     let slash = if path::extension(path::name(&target)).is_none() && reference.path.ends_with('/') {
         "/"
     } else {
@@ -44,6 +51,57 @@ pub(super) fn spelling(
         &source.text,
         &format!("{}{slash}", styled.trim_end_matches('/')),
     )
+}
+
+/// A path without its `.md`, unless the wikilink has one.
+pub(super) fn as_wikilink<'a>(wikilink: &Reference, path: &'a str) -> &'a str {
+    let short = path.strip_suffix(".md");
+    short
+        .filter(|_| !path::is_markdown(wikilink.name()))
+        .unwrap_or(path)
+}
+
+/// Takes some paths of one row out of their lists, each with its comma and with a remark in brackets after it.
+pub(super) fn take_out(plan: &mut Plan, unwanted: &[Link]) {
+    let is_unwanted = |link: Link| {
+        unwanted
+            .iter()
+            .any(|one| one.reference.span == link.reference.span)
+    };
+    for Link {
+        source, reference, ..
+    } in unwanted
+    {
+        let (text, outer) = (&source.text, reference.outer);
+        let cells = crate::syntax::cells(text, reference.entry);
+        let cell = cells.into_iter().find(|cell| cell.covers(outer));
+        let cell = cell.unwrap_or(reference.entry).trim(text);
+        let (before, mut after) = (&text[cell.start..outer.start], &text[outer.end..cell.end]);
+        if let Some((_, rest)) = after
+            .strip_prefix(" (")
+            .and_then(|remark| remark.split_once(')'))
+        {
+            after = rest;
+        }
+        let is_last = source
+            .links_in(Span::new(outer.end, cell.end))
+            .all(is_unwanted);
+        let joints = [",", ";", "+", "<br>"];
+        let (before, after) = if is_last {
+            let before = before.trim_end();
+            let shorter = joints.iter().find_map(|joint| before.strip_suffix(joint));
+            (shorter.unwrap_or(before).trim_end(), after)
+        } else {
+            let after = after.trim_start();
+            let shorter = joints.iter().find_map(|joint| after.strip_prefix(joint));
+            (before, shorter.unwrap_or(after).trim_start())
+        };
+        plan.supersede(
+            &source.document,
+            Span::new(cell.start + before.len(), cell.end - after.len()),
+            "",
+        );
+    }
 }
 
 pub(super) fn point(plan: &mut Plan, link: Link, target: &Path) {

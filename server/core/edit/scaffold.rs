@@ -122,7 +122,7 @@ fn scaffold(
     output: Option<&Path>,
     rewire: bool,
 ) -> Result<Plan> {
-    let new = Stage {
+    let mut new = Stage {
         folder: folder.to_owned(),
         contract: folder.join(CONTEXT),
     };
@@ -132,10 +132,13 @@ fn scaffold(
             stage.precedes(&new) && !stage.numbered().is_some_and(StageName::is_side_step)
         })
     });
+    if let Some(neighbour) = previous.or(siblings.first()).or(workspace.stages().first()) {
+        new.contract = folder.join(path::name(&neighbour.contract));
+    }
     let mut plan = relocate(workspace, make_room(workspace, &new)?, true)?;
 
     let output = write_stage(workspace, &new, previous, output, &mut plan);
-    enter_stage(workspace, folder, &mut plan);
+    enter_stage(workspace, &new, &mut plan);
 
     if let Some(previous) = previous {
         point_next_stage(
@@ -241,10 +244,10 @@ fn point_next_stage(
         return;
     };
     let handoffs = rewire::handoffs_from(workspace, contract, previous);
-    let next = path::name(&plan.moved(&next.folder)).to_owned();
     if let Some(output) = output {
-        rewire::insert(plan, &next, &handoffs, output);
+        rewire::insert(workspace, plan, next, &handoffs, output);
     } else if !handoffs.is_empty() {
+        let next = path::name(&plan.moved(&next.folder)).to_owned();
         let read = words::list(handoffs.iter().map(|handoff| &handoff.reference.path));
         plan.notes.push(format!(
             "`{next}` still reads {read}, so it skips the new stage until that input is repointed"

@@ -6,7 +6,7 @@ use super::Plan;
 use super::dialect::{table_row, title_of};
 use crate::model::Reference;
 use crate::model::folder_map::tree_prefix;
-use crate::model::{CONTEXT, Form, StageName};
+use crate::model::{Form, StageName};
 use crate::path::{self, Within};
 use crate::reading::{Column, Place, Role, columns};
 use crate::syntax::Heading;
@@ -101,7 +101,10 @@ fn is_drawn(link: Link) -> bool {
 }
 
 /// The stage that a row, a bullet or a branch is about, with the path that says so.
-fn stage_of_entry<'a>(entry: &[Link<'a>], siblings: &'a [Stage]) -> Option<(&'a Stage, Link<'a>)> {
+pub(super) fn stage_of_entry<'a>(
+    entry: &[Link<'a>],
+    siblings: &'a [Stage],
+) -> Option<(&'a Stage, Link<'a>)> {
     let links = entry
         .iter()
         .filter(|link| link.reading.role != Role::Excluded);
@@ -157,16 +160,13 @@ fn with_children(source: &Source, entry: Span, may_nest: bool) -> Span {
 /// Enters a stage in every list of its siblings that lacks it.
 pub fn list_stage(workspace: &Workspace, stage: &Stage) -> Plan {
     let mut plan = Plan::default();
-    enter_stage(workspace, &stage.folder, &mut plan);
+    enter_stage(workspace, stage, &mut plan);
     plan
 }
 
 /// Enters a stage, which need not exist yet, wherever its siblings are listed and it is not.
-pub(super) fn enter_stage(workspace: &Workspace, folder: &Path, plan: &mut Plan) {
-    let new = Stage {
-        folder: folder.to_owned(),
-        contract: folder.join(CONTEXT),
-    };
+pub(super) fn enter_stage(workspace: &Workspace, new: &Stage, plan: &mut Plan) {
+    let folder = &*new.folder;
     let names_it = |source: &Source, within: Span| {
         source.links().any(|link| {
             within.covers(link.reference.span)
@@ -205,11 +205,11 @@ pub(super) fn enter_stage(workspace: &Workspace, folder: &Path, plan: &mut Plan)
                             folder: plan.moved(&line.stage.folder),
                             ..new.clone()
                         }
-                        .precedes(&new)
+                        .precedes(new)
                 };
                 stage_list.add(
                     stage_list.lines.iter().rfind(is_earlier),
-                    &new,
+                    new,
                     &mut additions,
                 );
             }

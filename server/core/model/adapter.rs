@@ -3,7 +3,7 @@
 //! A comment at the top marks a copy as generated and holds a checksum of the rest. That tells a copy that is merely
 //! out of date, which may be replaced, from one that a person has edited, which may not.
 
-use super::{Document, Expect, Form, Reference, scan};
+use super::{Document, Expect, Reference, scan};
 use crate::config::AgentFile;
 use crate::text::{line_end, line_spans};
 
@@ -43,7 +43,8 @@ pub fn adapt(source: &Document, file: AgentFile) -> String {
         return adapted + text;
     }
     let mut copied = 0;
-    for start in relative_links(source) {
+    for link in relative_links(source) {
+        let start = link.span.start;
         adapted.extend([&text[copied..start], &way_up]);
         let has_dot = text[start..].starts_with("./");
         copied = start + if has_dot { "./".len() } else { 0 };
@@ -51,30 +52,24 @@ pub fn adapt(source: &Document, file: AgentFile) -> String {
     adapted + &text[copied..]
 }
 
-/// Where each link's relative target starts, in order. An agent reads any other path from the workspace's folder.
-fn relative_links(source: &Document) -> Vec<usize> {
+/// The links with a relative target, in order. An agent reads any other path from the workspace's folder.
+pub fn relative_links(source: &Document) -> Vec<Reference> {
     let text = source.text.as_str();
-    let is_link = |found: &Reference| {
-        let before = &text[..found.span.start];
-        let is_html = before.ends_with("href=\"") || before.ends_with("src=\"");
-        found.form == Form::Link || (found.form == Form::Bare && is_html)
-    };
     let is_relative = |found: &Reference| {
         !found.path.is_empty() && !found.path.starts_with('/') && !found.path.starts_with("{{")
     };
     let outline = source.outline();
     let titles = outline.headings.iter().map(|heading| heading.title);
     let headers = outline.tables().flat_map(|table| &table.header);
-    let mut starts: Vec<usize> = titles
+    let mut links: Vec<Reference> = titles
         .chain(headers.flat_map(|row| row.cells.iter().copied()))
         .chain(outline.stretches())
         .flat_map(|stretch| scan(text, stretch, Expect::Anything))
-        .filter(|found| is_link(found) && is_relative(found))
-        .map(|found| found.span.start)
+        .filter(|found| found.is_followed_by_viewer(text) && is_relative(found))
         .collect();
-    starts.sort_unstable();
-    starts.dedup();
-    starts
+    links.sort_by_key(|link| link.span.start);
+    links.dedup_by_key(|link| link.span.start);
+    links
 }
 
 /// A text with the mark in it.

@@ -55,6 +55,13 @@ impl Reference {
         matches!(self.form, Form::Link | Form::Wikilink)
     }
 
+    /// Whether a viewer follows it from its file's own folder: a markdown link, or one in HTML.
+    pub fn is_followed_by_viewer(&self, text: &str) -> bool {
+        let before = &text[..self.span.start];
+        let is_html = before.ends_with("href=\"") || before.ends_with("src=\"");
+        self.form == Form::Link || (self.form == Form::Bare && is_html)
+    }
+
     pub fn is_quoted(&self) -> bool {
         self.form == Form::Quoted
     }
@@ -129,7 +136,7 @@ impl Reference {
     pub fn in_style(&self, new_path: &str) -> String {
         let opening = match self.path.split('/').next() {
             Some(".") if !new_path.starts_with("../") && new_path != ".." => "./",
-            Some("") if !new_path.starts_with("..") => "/",
+            Some("") if !self.path.is_empty() && !new_path.starts_with("..") => "/",
             _ => "",
         };
         format!(
