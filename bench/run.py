@@ -14,6 +14,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import busy
+import changes
 import check
 import growth
 import latency
@@ -25,7 +26,7 @@ from plan import MANY, MOST, ONE, PEERS, Plan, say, workspaces
 from results import Row, render
 
 ON_TREES = {"startup": startup.measure, "latency": latency.measure, "check": check.measure}
-PARTS = ON_TREES | {"growth": growth.measure, "busy": busy.measure, "soak": soak.measure}
+PARTS = ON_TREES | {"growth": growth.measure, "changes": changes.measure, "busy": busy.measure, "soak": soak.measure}
 REPOSITORY = Path(__file__).resolve().parent.parent
 
 

@@ -50,6 +50,14 @@ def with_notes(root: Path, notes: int) -> Path:
     return root
 
 
+def with_backlinks(root: Path, notes: int) -> Path:
+    """Three stages beside notes that each link to the one reference and to the first stage."""
+    pipeline(root, 3)
+    text = f"See [the voice](../shared/voice.md), [[voice]] and [the stage](../{stage(1)}/CONTEXT.md).\n"
+    tree.write(root, {f"notes/note-{number}.md": f"# Note {number}\n\n{text}" for number in range(notes)})
+    return root
+
+
 def text_of(prose: Prose, length: int) -> str:
     """Sections of filler, of at least `length` characters in all."""
     sections: list[str] = []
