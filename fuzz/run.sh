@@ -10,8 +10,8 @@ shift $(($# < 2 ? $# : 2))
 corpus=fuzz/corpus/$target
 mkdir -p "$corpus"
 seeds='*.md'
-[[ $target != records ]] || seeds='*.md.[ra]*'
-find fixtures -name "$seeds" | while read -r file; do
+[[ $target != records ]] || seeds='*/.icm-records/*'
+find fixtures -path "$seeds" | while read -r file; do
   seed=$corpus/${file//\//-}
   case $target in
     paths) { grep -o "\`[^\`]*\`" "$file" || true; } | tr -d '`' | sed -n 1,2p ;;

@@ -1,19 +1,24 @@
-//! Reading a record or an approval. One that is read must be the same once it is written and read again.
+//! Reading what is stored of runs. A record that is read must be the same once it is written and read again.
 
 #![no_main]
 
-use icm_core::runs::record::{Kind, Record};
+use icm_core::runs::Hash;
+use icm_core::runs::ledger::Ledger;
+use icm_core::runs::record::{self, Record};
+use icm_core::runs::version1::{Kind, Stored};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(read) = Record::parse(text) {
+        assert_eq!(Record::parse(&read.to_text()).as_ref(), Ok(&read));
+        let undone = record::taken_back("", text, text).expect("all three are records");
+        assert!(Record::parse(&undone).is_ok_and(|undone| undone.entries.is_empty()));
+    }
     for kind in [Kind::Record, Kind::Approval] {
-        let Ok(record) = Record::parse(text, kind) else {
-            continue;
-        };
-        let again =
-            Record::parse(&record.to_text(kind), kind).expect("what is written can be read");
-        assert_eq!(again.output, record.output);
-        let hashes =
-            |record: Record| Vec::from_iter(record.reads.into_iter().map(|read| read.hash));
-        assert_eq!(hashes(again), hashes(record));
+        _ = Stored::parse(text, kind);
+    }
+    // No lines may lead a hash round in a circle.
+    let ledger = Ledger::parse(text);
+    for hash in text.split_whitespace().filter_map(Hash::parse) {
+        assert_eq!(ledger.oldest(ledger.oldest(hash)), ledger.oldest(hash));
     }
 });

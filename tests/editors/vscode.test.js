@@ -110,7 +110,7 @@ describe("VS Code", () => {
     await window.openFile(workspace, NORTH_LOG);
     await window.page.locator(".codelens-decoration a", { hasText: /Mark\snorth\sdone/ }).click();
     await north(/01-log\s*complete/);
-    workspace.write(NORTH_LOG.replace("north-log.md", ".icm-records/north-log.md.record"), "junk");
+    workspace.write(NORTH_LOG.replace("north-log.md", ".icm-records/for-north.run"), "junk");
     await window.stage(/^The record.*is damaged/).waitFor();
 
     await window.goTo(workspace, NORTH_LOG, "measures");

@@ -33,7 +33,7 @@ fn cost_has_a_maximum_a_tokenizer_and_a_scale() {
 #[test]
 fn status_shows_hubs_and_loose_files() {
     let hub = Project::new(
-        "//- CLAUDE.md\n//- stages/email/CONTEXT.md\n//- stages/post/CONTEXT.md\n//- stages/post/output/a.md",
+        "//- CLAUDE.md\n//- stages/email/CONTEXT.md\n//- stages/post/CONTEXT.md\n//- stages/post/output/a.md\nA post.",
     );
     assert!(
         hub.run("status")

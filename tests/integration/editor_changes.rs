@@ -233,12 +233,7 @@ fn an_output_that_is_renamed_in_the_file_tree_takes_its_records_there_and_back()
         client.heard.clear();
         client.notify("workspace/didRenameFiles", files);
         client.wait("the notice", |client| client.has_heard("icm/didWrite"));
-        assert!(
-            project
-                .path(&format!(
-                    "stages/02-offer/output/.icm-records/{run}-offer.md.record"
-                ))
-                .exists()
-        );
+        let status = project.json(&format!("status --run {run}"));
+        assert_eq!(status["stages"][1]["recorded"], true);
     }
 }

@@ -14,6 +14,7 @@ mod manual;
 mod parity;
 mod privacy;
 mod project;
+mod records;
 mod released;
 mod repository;
 mod restructure;

@@ -4,12 +4,10 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
-use crate::project::{CHECKOUT, PARTIES, Project, run_in};
+use crate::project::{PARTIES, Project};
 
 const NOTES: &str = "stages/01-notes/output/ames-notes.md";
 const OFFER: &str = "stages/02-offer/output/ames-offer.md";
-const OFFER_RECORD: &str = "stages/02-offer/output/.icm-records/ames-offer.md.record";
-const OFFER_COPY: &str = "stages/02-offer/output/.icm-records/ames-offer.md.copy";
 
 fn states(project: &Project, run: &str) -> Vec<String> {
     let status = project.json(&format!("status --run {run}"));
@@ -128,30 +126,6 @@ fn refactorings_keep_a_record_true_and_do_not_freshen_it() {
 }
 
 #[test]
-fn a_record_that_cannot_be_read_is_named_and_never_replaced_in_silence() {
-    let hash = "0".repeat(32);
-    let only_control_characters = format!("icm-record 1\noutput {hash}\nread {hash} \u{1}\n");
-    for (text, why, code) in [
-        ("<<<<<<< HEAD\n", "has a merge conflict", 0),
-        ("icm-record 1\noutput 12\n", "is damaged", 0),
-        (&only_control_characters, "is damaged", 0),
-        ("icm-record 2\n", "is of version 2", 2),
-    ] {
-        let project = recorded();
-        project.write(OFFER_RECORD, text);
-        let status = project.run("status");
-        assert!(
-            status.code == 0 && status.stdout.contains(&format!("`{OFFER_RECORD}` {why}")),
-            "{}",
-            status.stdout
-        );
-        let done = project.run("done 2");
-        assert!(done.code == code && (done.stdout + &done.stderr).contains(why));
-        assert_eq!(project.read(OFFER_RECORD) == text, code == 2);
-    }
-}
-
-#[test]
 fn a_gate_is_advice_until_the_first_approval_and_then_holds() {
     let project = Project::new(PARTIES);
     assert!(
@@ -169,48 +143,6 @@ fn a_gate_is_advice_until_the_first_approval_and_then_holds() {
 }
 
 #[test]
-fn the_hook_records_only_once_a_person_has() {
-    let project = Project::new(PARTIES);
-    let event = json!({ "tool_input": { "file_path": project.path(OFFER) } }).to_string();
-    assert_eq!(run_in(&project.root, "hook", &event).code, 0);
-    assert!(!project.path(OFFER_RECORD).exists());
-    project.run("done 1 --run ames");
-    assert_eq!(run_in(&project.root, "hook", &event).code, 0);
-    assert!(project.read(OFFER_RECORD).contains("house.md # Voice"));
-    assert_eq!(project.run("undo --list").stdout.lines().count(), 1);
-}
-
-#[test]
-fn a_binary_output_is_hashed_and_not_copied() {
-    let project = Project::new(PARTIES);
-    project.write("stages/02-offer/output/ames-offer.pdf", b"%PDF\0\xff");
-    project.run("done 2");
-    let kept = |kind: &str| {
-        project
-            .path(&format!(
-                "stages/02-offer/output/.icm-records/ames-offer.pdf.{kind}"
-            ))
-            .exists()
-    };
-    assert!(kept("record") && !kept("copy"));
-}
-
-#[test]
-fn a_copy_is_ignored_with_its_output_and_no_other_is() {
-    let project = Project::new(PARTIES);
-    project.run("done 1 --run ames");
-    project.write(".gitignore", "**/output/ames*\n");
-    assert!(project.run("status").stdout.contains("and not its copy"));
-    project.run("done 1 --run ames");
-    project.run("done 1 --run bell");
-    assert_eq!(
-        project.read("stages/01-notes/output/.icm-records/.gitignore"),
-        "/.gitignore\n/ames-notes.md.*\n"
-    );
-    assert_eq!(project.json("status")["problems"], json!([]));
-}
-
-#[test]
 fn a_name_with_a_second_blank_goes_to_the_longest_run_that_fits() {
     for (pattern, tails) in [
         ("[party]-*.md", ["call", "email"].as_slice()),
@@ -219,7 +151,7 @@ fn a_name_with_a_second_blank_goes_to_the_longest_run_that_fits() {
         let project = Project::new(PARTIES);
         project.remove("stages/01-notes/input");
         project.edit("stages/01-notes/CONTEXT.md", "[party]-call.md", pattern);
-        project.write("stages/01-notes/output/ames-co-notes.md", "");
+        project.write("stages/01-notes/output/ames-co-notes.md", "Notes.");
         for tail in tails {
             project.write(&format!("stages/01-notes/input/ames-{tail}.md"), "Ours.");
             project.write(
@@ -249,67 +181,6 @@ fn a_section_that_may_be_anothers_is_left_out() {
     );
     let ran = project.run("context 1 --run ames");
     assert!(!ran.stdout.contains("No nuts") && ran.stderr.contains("no section for this run"));
-}
-
-#[test]
-fn an_agents_small_edit_is_no_new_run() {
-    let project = recorded();
-    project.edit("house.md", "groaning", "laden");
-    project.edit(OFFER, "We will feed", "We feed");
-    project.edit(OFFER, "# Offer", "# Our offer");
-    let input = json!({ "file_path": project.path(OFFER), "old_string": "# Offer", "new_string": "# Our offer" });
-    run_in(
-        &project.root,
-        "hook",
-        &json!({ "tool_name": "Edit", "tool_input": input }).to_string(),
-    );
-    assert_eq!(states(&project, "ames"), ["complete", "stale"]);
-    assert!(
-        project
-            .read(OFFER_COPY)
-            .starts_with("# Our offer\nWe will feed")
-    );
-    assert_eq!(project.json("edits")["problems"], json!([]));
-}
-
-#[test]
-fn a_new_copy_is_taken_only_of_a_stale_output_that_is_mostly_new() {
-    const SECOND_TRY: &str = "# Offer\nSupper for all is served at eight, in the orchard.\n";
-    let project = recorded();
-    project.edit("house.md", "groaning", "laden");
-    project.edit(OFFER, "groaning", "laden");
-    // As after a branch switch.
-    touch_later(&project, OFFER);
-    assert!(
-        project
-            .run("done 2")
-            .stdout
-            .contains("counts as your own edits")
-    );
-    assert!(project.read(OFFER_COPY).contains("groaning"));
-
-    project.write(OFFER, SECOND_TRY);
-    project.run("done 2");
-    assert!(project.read(OFFER_COPY).contains("groaning"));
-
-    project.edit("house.md", "laden", "full");
-    assert!(
-        project
-            .run("done 2")
-            .stdout
-            .contains("in place of the earlier copy")
-    );
-    assert_eq!(project.read(OFFER_COPY), SECOND_TRY);
-}
-
-#[test]
-fn a_copy_outlives_its_damaged_record() {
-    let project = recorded();
-    project.write(OFFER_RECORD, "junk");
-    project.edit(OFFER, "groaning", "laden");
-    project.run("done 2");
-    assert!(project.read(OFFER_COPY).contains("groaning"));
-    assert_eq!(project.json("edits")["problems"], json!([]));
 }
 
 #[test]
@@ -352,7 +223,7 @@ fn an_output_of_no_run_is_named_and_completes_none() {
 fn a_folder_gives_a_run_its_own_files_in_any_spelling_and_names_those_of_no_run() {
     let project = Project::new(PARTIES);
     project.edit("stages/01-notes/CONTEXT.md", "[party]-call.md", "");
-    project.write("stages/01-notes/output/ames-co-notes.md", "");
+    project.write("stages/01-notes/output/ames-co-notes.md", "Notes.");
     for (name, text) in [
         ("Ames menu", "Ours."),
         ("Ames Co menu", "A rival's."),
@@ -403,7 +274,7 @@ fn a_stale_stage_that_cannot_run_is_not_next() {
 #[test]
 fn two_inputs_that_change_places_have_changed() {
     let project = Project::new(
-        "//- CLAUDE.md\n//- stages/01-a/CONTEXT.md\n## Inputs\n- `input/`\n//- stages/01-a/output/a.md",
+        "//- CLAUDE.md\n//- stages/01-a/CONTEXT.md\n## Inputs\n- `input/`\n//- stages/01-a/output/a.md\nBread.",
     );
     let write = |yes: &str, no: &str| {
         project.write("stages/01-a/input/yes.md", yes);
@@ -413,24 +284,4 @@ fn two_inputs_that_change_places_have_changed() {
     project.run("done 1");
     write("Spelt.", "Rye.");
     assert_eq!(project.json("status")["stages"][0]["state"], "stale");
-}
-
-/// The fixture's records are as people have stored them. Never write them again.
-#[test]
-fn records_of_version_1_are_read() {
-    let folder = std::path::Path::new(CHECKOUT).join("fixtures/records-1");
-    let status: serde_json::Value =
-        serde_json::from_str(&run_in(&folder, "status --format json", "").stdout).unwrap();
-    assert_eq!(status["problems"], json!([]));
-    let [plan, shop] = [0, 1].map(|at| &status["stages"][at]);
-    assert_eq!(
-        json!([plan["state"], plan["recorded"], plan["review"]]),
-        json!(["complete", true, "approved"])
-    );
-    assert_eq!(shop["reason"], "\"Suppliers\" in `kitchen.md` has changed");
-    assert!(
-        run_in(&folder, "edits", "")
-            .stdout
-            .contains("Of 2 recorded outputs, 1 changed")
-    );
 }

@@ -37,7 +37,6 @@ pub struct StatusReport {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Standing {
-    #[schemars(with = "String")]
     pub state: StageState,
     /// Why it is waiting or stale
     reason: Option<String>,
@@ -45,7 +44,6 @@ pub struct Standing {
     /// What it promised and has not written, once it has written something
     lacking: Vec<String>,
     /// Null if it has no gate, or nothing to review
-    #[schemars(with = "Option<String>")]
     review: Option<Review>,
     /// Whether a record decides if it is stale
     recorded: bool,

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::model::section::{self, Match};
-use crate::model::{Citation, Words, pattern};
+use crate::model::pattern;
 use crate::path;
-use crate::syntax::Heading;
 use crate::workspace::{Resolution, Workspace, is_a_form};
 
 /// Each blank as it is written, with its value.
@@ -98,46 +96,4 @@ fn filling_of(workspace: &Workspace, to: &Resolution, file: &Path) -> Filling {
         filling.push((blank.to_owned(), value.to_owned()));
     }
     filling
-}
-
-/// A scope with the run's name in its blank. `None` if the file has no such section, since all of it would mix the runs.
-pub fn citations_in_run(
-    workspace: &Workspace,
-    file: &Path,
-    citations: &[Citation],
-    run: Option<&str>,
-) -> Option<Vec<Citation>> {
-    let mut citations = citations.to_vec();
-    let Some(run) = run else {
-        return Some(citations);
-    };
-    for citation in citations
-        .iter_mut()
-        .filter(|citation| workspace.runs().has_blank(&citation.name))
-    {
-        citation.name = workspace.runs().fill(&citation.name, run);
-        let document = workspace.files.document(file)?;
-        let Match::Heading(heading) = section::find(&document, citation)? else {
-            continue;
-        };
-        let title = |heading: &Heading| Words::new(&document.text[heading.title]);
-        if section::names_wholly(citation, &document.text[heading.title]) {
-            continue;
-        }
-        // "North East" is not `north`'s if it is another run's, or if there is a "North West" too.
-        let is_anothers = workspace
-            .runs()
-            .names()
-            .any(|other| other.len() > run.len() && Words::new(other) == title(&heading));
-        let name = format!(" {} ", Words::new(&citation.name).as_str());
-        let is_a_rival = |other: &Heading| {
-            other.level == heading.level
-                && other.span != heading.span
-                && format!(" {} ", title(other).as_str()).contains(&name)
-        };
-        if is_anothers || document.headings().iter().any(is_a_rival) {
-            return None;
-        }
-    }
-    Some(citations)
 }

@@ -9,7 +9,6 @@ mod links;
 mod load;
 mod units;
 
-pub use blanks::citations_in_run;
 pub use bundle::Bundle;
 pub use choice::files_in_run;
 pub use cost::{Cost, Saving, disclaimer, row_tokens, whole_workspace};

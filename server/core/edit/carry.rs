@@ -1,144 +1,231 @@
 //! Keeping records true through a refactoring, which moves and respells what a stage reads and changes none of its sense.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::PathBuf;
 
-use super::records::keep_ignored;
+use super::migrate::migrate;
+use super::recorder::{Recorder, add_to_ledger};
 use super::{FileEdit, Plan};
+use crate::context::Load;
+use crate::error::Result;
 use crate::path;
-use crate::runs::record::{Kind, Read, Record};
-use crate::runs::{Hasher, outputs_of};
-use crate::text::Span;
+use crate::runs::ledger::{Ledger, Line};
+use crate::runs::record::{self, Read};
+use crate::runs::version1::Kind;
+use crate::runs::{Facts, Hash, Records, Section, name_to_store, sections_of};
 use crate::workspace::{Workspace, search};
 
-/// What each section that a plan edits becomes, by its old hash. Here the paths are whole.
-type Successors = BTreeMap<String, Vec<Read>>;
+/// Some sections that leave their file for a new one.
+struct Cut {
+    to: PathBuf,
+    before: Vec<Hash>,
+    after: Vec<Hash>,
+    /// What stays in their place.
+    pointer: Vec<Hash>,
+}
 
-/// Gives the records of the whole project the new hashes of what they read unchanged until now.
-pub(super) fn update_records(workspace: &Workspace, plan: &mut Plan) {
-    let mut successors = BTreeMap::new();
-    for edit in plan
-        .edits
+fn hashes(text: &str) -> Vec<Hash> {
+    sections_of(text)
         .iter()
-        .filter(|edit| path::is_markdown(path::name(&edit.document.path)))
-    {
-        successors.insert(edit.document.path.clone(), successors_in(plan, edit));
-    }
-    if successors.is_empty() && plan.moves.is_empty() {
+        .map(|section| section.hash)
+        .collect()
+}
+
+/// Tells each workspace of the project that has records what a plan does to the texts that its stages read.
+pub(super) fn update_records(workspace: &Workspace, plan: &mut Plan) {
+    let mut edits = plan.edits.to_vec();
+    edits.retain(|edit| path::is_markdown(path::name(&edit.document.path)));
+    if edits.is_empty() {
         return;
     }
-    update_workspace(workspace, &successors, plan);
-    for root in search(&workspace.index, &workspace.project)
-        .roots
-        .iter()
-        .filter(|root| *root != workspace.root())
-    {
-        if let Some(other) = Workspace::at(&workspace.index, root, Some(&workspace.project)) {
-            update_workspace(&other, &successors, plan);
+    update_workspace(workspace, &edits, plan);
+    for root in search(&workspace.index, &workspace.project).roots {
+        if root != workspace.root()
+            && let Some(other) = Workspace::at(&workspace.index, &root, Some(&workspace.project))
+        {
+            update_workspace(&other, &edits, plan);
             other.files.release();
         }
     }
 }
 
-fn sections(file: &Path, text: &str) -> Vec<Read> {
-    Hasher::sections(&file.to_string_lossy(), text, Span::new(0, text.len()))
+fn update_workspace(workspace: &Workspace, edits: &[FileEdit], plan: &mut Plan) {
+    if !Records::new(workspace).has_done() {
+        return;
+    }
+    let stages = workspace.stages().iter();
+    let read: BTreeSet<PathBuf> = stages
+        .flat_map(|stage| Facts::of(workspace, stage).files_of_any_run())
+        .map(|file| workspace.index.real(&file))
+        .collect();
+    let mut lines = Vec::new();
+    for edit in edits {
+        let cuts = cuts_in(edit, plan);
+        if read.contains(&edit.document.path) {
+            lines.extend(respelled(edit, &cuts));
+        }
+        if !cuts.is_empty() {
+            let followed = follow_cuts(workspace, edit, &cuts, plan);
+            note_if_left(followed, plan);
+        }
+    }
+    add_to_ledger(workspace, &lines, plan);
 }
 
-fn successors_in(plan: &Plan, edit: &FileEdit) -> Successors {
-    let file = &edit.document.path;
-    let (old, mut new) = (
-        sections(file, &edit.document.text),
-        sections(&plan.moved(file), &edit.new_text()),
-    );
-    let cut_out = plan
-        .creates
-        .iter()
-        .filter(|_| plan.cut_from.as_ref() == Some(file));
-    new.extend(cut_out.flat_map(|(file, text)| sections(file, text)));
-    if old.len() == new.len() && plan.cut_from.as_ref() != Some(file) {
-        return old
-            .into_iter()
-            .zip(new)
-            .map(|(old, new)| (old.hash, vec![new]))
-            .collect();
+/// A record that cannot be written stops no refactoring.
+fn note_if_left(carried: Result<()>, plan: &mut Plan) {
+    plan.notes
+        .extend(carried.err().map(|error| error.to_string()));
+}
+
+/// A cut is a change that takes whole sections away, which open with the heading of one of the plan's new files.
+fn cuts_in(edit: &FileEdit, plan: &Plan) -> Vec<Cut> {
+    if plan.cut_from.as_ref() != Some(&edit.document.path) {
+        return Vec::new();
     }
-    // A section that has left may have a pointer of the same title in its place.
-    let parts = |section: &Read| {
-        let is_new = |other: &Read| old.iter().all(|known| known.hash != other.hash);
-        new.iter()
-            .filter(|other| {
-                other.hash == section.hash || (other.section == section.section && is_new(other))
-            })
-            .cloned()
+    let first_line = |text: &str| text.lines().next().map(|line| line.trim().to_owned());
+    let mut new_files = Vec::from_iter(&plan.creates);
+    let mut cuts = Vec::new();
+    for (span, replacement) in &edit.changes {
+        let text = &edit.document.text[*span];
+        let is_its_file = |(_, new): &&(PathBuf, String)| first_line(new) == first_line(text);
+        if let Some(at) = new_files.iter().position(is_its_file) {
+            let (to, new) = new_files.remove(at);
+            cuts.push(Cut {
+                to: to.clone(),
+                before: hashes(text),
+                after: hashes(new),
+                pointer: hashes(replacement),
+            });
+        }
+    }
+    cuts
+}
+
+/// Each section that an edit changes in place, with what it becomes.
+fn respelled(edit: &FileEdit, cuts: &[Cut]) -> Vec<Line> {
+    let (mut old, mut new) = (
+        sections_of(&edit.document.text),
+        sections_of(&edit.new_text()),
+    );
+    old.retain(|section| cuts.iter().all(|cut| !cut.before.contains(&section.hash)));
+    new.retain(|section| cuts.iter().all(|cut| !cut.pointer.contains(&section.hash)));
+    let pairs: Vec<(&Section, &Section)> = if old.len() == new.len() {
+        old.iter().zip(&new).collect()
+    } else {
+        // A section has come or gone, which is a change of sense for whoever reads it. The others go by their titles.
+        let namesake = |section: &Section| {
+            let mut all = new.iter().filter(|other| other.title == section.title);
+            all.next().filter(|_| all.next().is_none())
+        };
+        let is_alone = |section: &&Section| {
+            old.iter()
+                .filter(|other| other.title == section.title)
+                .count()
+                == 1
+        };
+        let alone = old.iter().filter(is_alone);
+        alone
+            .filter_map(|section| Some((section, namesake(section)?)))
             .collect()
     };
-    old.iter()
-        .map(|section| (section.hash.clone(), parts(section)))
-        .collect()
+    let changed = pairs.into_iter().filter(|(old, new)| old.hash != new.hash);
+    let line = |(old, new): (&Section, &Section)| Line::Same {
+        old: old.hash,
+        new: new.hash,
+    };
+    changed.map(line).collect()
 }
 
-fn update_workspace(
+/// One read becomes two, which no line of the ledger could say, so the records are rewritten.
+fn follow_cuts(
     workspace: &Workspace,
-    successors: &BTreeMap<PathBuf, Successors>,
+    edit: &FileEdit,
+    cuts: &[Cut],
     plan: &mut Plan,
-) {
-    let root = plan.moved(workspace.root());
-    for output in workspace
-        .stages()
-        .iter()
-        .flat_map(|stage| outputs_of(workspace, stage))
-    {
-        let Some(Ok(mut record)) = Record::of(workspace, &output, Kind::Record) else {
+) -> Result<()> {
+    let (ledger, mut recorder) = (Ledger::of(workspace), Recorder::new(workspace));
+    migrate(workspace, &mut recorder)?;
+    let oldest = |hashes: &[Hash]| Vec::from_iter(hashes.iter().map(|hash| ledger.oldest(*hash)));
+    let file = &edit.document.path;
+    for stage in workspace.stages() {
+        let items = Load::of_stage(workspace, stage).items;
+        let facts = Facts::of(workspace, stage);
+        let is_declared = facts
+            .files_of_any_run()
+            .iter()
+            .any(|read| workspace.index.real(read) == *file);
+        if !is_declared && items.iter().all(|item| item.document.path != *file) {
             continue;
-        };
-        let before = record.clone();
-        for read in std::mem::take(&mut record.reads) {
-            let file = path::join(workspace.root(), &read.path);
-            let by_file = successors.get(&workspace.index.real(&file));
-            let mut known = by_file.and_then(|sections| sections.get(&read.hash));
-            if known.is_none() && !file.exists() {
-                // It was moved without icm-lsp, so the hash alone has to do.
-                known = successors
-                    .values()
-                    .find_map(|sections| sections.get(&read.hash));
-            }
-            match known {
-                Some(parts) => record.reads.extend(parts.iter().map(|part| Read {
-                    path: path::relative(&root, part.path.as_ref()),
-                    ..part.clone()
-                })),
-                None => record.reads.push(Read {
-                    path: path::relative(&root, &plan.moved(&file)),
-                    ..read
-                }),
-            }
         }
-        if let Some(stored) = workspace
-            .files
-            .document(&Kind::Record.file_of(&output))
-            .filter(|_| record != before)
-        {
-            plan.replace(
-                &stored,
-                Span::new(0, stored.text.len()),
-                record.to_text(Kind::Record),
-            );
+        for output in facts.outputs(None) {
+            let mut entry = recorder.entry(&output);
+            let Some(made) = &mut entry.made else {
+                continue;
+            };
+            let reads_before = made.reads.clone();
+            for cut in cuts {
+                let mut read = Read {
+                    file: name_to_store(workspace, &cut.to),
+                    sections: oldest(&cut.after),
+                };
+                if !is_declared {
+                    // It leaves a map or a router, which may or may not order it read. An absent hidden file is no change.
+                    read.file = record::hidden(&workspace.show(&cut.to));
+                    made.reads.push(read);
+                } else if let Some(taken) =
+                    take_out(&mut made.reads, &oldest(&cut.before), &cut.pointer, &ledger)
+                {
+                    read.sections = read.sections.get(taken).unwrap_or_default().to_vec();
+                    made.reads.push(read);
+                }
+            }
+            if made.reads != reads_before {
+                recorder.put(&output, entry)?;
+            }
         }
     }
+    recorder.write(plan)
 }
 
-/// An output that moves alone takes its record, its copy and its approval along.
-pub(super) fn move_records(workspace: &Workspace, plan: &mut Plan) {
-    for (from, to) in plan.moves.to_vec() {
-        let stored = Kind::ALL
-            .into_iter()
-            .filter(|kind| kind.exists(workspace, &from) && !kind.file_of(&to).exists());
-        let moves: Vec<_> = stored
-            .map(|kind| (kind.file_of(&from), kind.file_of(&to)))
-            .collect();
-        if !moves.is_empty() {
-            keep_ignored(workspace, &to, plan);
-        }
-        plan.moves.extend(moves);
+/// Takes what was read of some sections out of the first read that has any, and says which of them those were.
+fn take_out(
+    reads: &mut Vec<Read>,
+    sections: &[Hash],
+    pointer: &[Hash],
+    ledger: &Ledger,
+) -> Option<Range<usize>> {
+    let found = reads.iter().enumerate().filter_map(|(at, read)| {
+        let own = Vec::from_iter(read.sections.iter().map(|hash| ledger.oldest(*hash)));
+        let start = own.iter().position(|hash| sections.contains(hash))?;
+        let first = sections.iter().position(|hash| *hash == own[start])?;
+        let same = own[start..].iter().zip(&sections[first..]);
+        Some((same.take_while(|(a, b)| a == b).count(), at, start, first))
+    });
+    let (length, at, start, first) = found.max()?;
+    // Whoever cited just these sections is sent to the new file, and gets no pointer.
+    if length == reads[at].sections.len() {
+        reads.remove(at);
+    } else {
+        let pointer = pointer.iter().copied();
+        reads[at].sections.splice(start..start + length, pointer);
     }
+    Some(first..first + length)
+}
+
+/// An output that moves alone takes what is recorded of it along. Its copy goes by its hash, and stays.
+pub(super) fn move_records(workspace: &Workspace, plan: &mut Plan) {
+    let mut recorder = Recorder::new(workspace);
+    let is_of_version1 =
+        |(from, _): &(PathBuf, PathBuf)| Kind::ALL.iter().any(|kind| kind.exists(workspace, from));
+    let follow = || {
+        if plan.moves.iter().any(is_of_version1) {
+            migrate(workspace, &mut recorder)?;
+        }
+        recorder.follow(&plan.moves)?;
+        recorder.write(plan)
+    };
+    let followed = follow();
+    note_if_left(followed, plan);
 }

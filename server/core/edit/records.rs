@@ -1,19 +1,23 @@
-//! Noting that a stage is done, or that a person has approved its outputs.
+//! Noting that a stage is done, that an agent has written an output, or that a person has approved the outputs.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::Plan;
+use super::migrate::migrate;
+use super::recorder::{Recorder, add_to_ledger};
 use crate::context::is_binary;
 use crate::error::{Error, Result};
-use crate::index::Unreadable;
-use crate::model::Document;
-use crate::runs::record::{self, FOLDER, Fault, Kind, Read, Record};
-use crate::runs::{Facts, Hasher, changed_since, hash_of_text};
-use crate::text::Span;
+use crate::index::modified;
+use crate::runs::ledger::{Ledger, Line};
+use crate::runs::record::{Approval, Entry, Made, Read};
+use crate::runs::{
+    Difference, Facts, Hash, Input, Reader, Records, Status, TOLERANCE, anchored, outputs_of,
+    version1, writer_of,
+};
 use crate::trace::is_rewritten;
-use crate::workspace::{Stage, Workspace};
+use crate::workspace::{Layer, Stage, Workspace};
 use crate::{path, refuse, words};
 
 /// One edit by an agent, as Claude Code tells of it.
@@ -31,8 +35,9 @@ struct Work<'a> {
     facts: Facts<'a>,
     run: Option<&'a str>,
     outputs: Vec<PathBuf>,
-    hasher: Hasher<'a>,
-    reads: OnceCell<Vec<Read>>,
+    reader: Reader<'a>,
+    inputs: OnceCell<Vec<Input>>,
+    recorder: Recorder<'a>,
 }
 
 impl<'a> Work<'a> {
@@ -51,38 +56,48 @@ impl<'a> Work<'a> {
                 for_run(run)
             );
         }
+        let mut recorder = Recorder::new(workspace);
+        migrate(workspace, &mut recorder)?;
         Ok(Self {
             workspace,
             facts,
             run,
             outputs,
-            hasher: Hasher::new(workspace),
-            reads: OnceCell::new(),
+            reader: Reader::new(workspace),
+            inputs: OnceCell::new(),
+            recorder,
         })
     }
 
-    fn title(&self, verb: &str, tail: &str) -> String {
-        format!(
-            "{verb} `{}`{tail}{}",
-            self.facts.stage.name(),
-            for_run(self.run)
-        )
+    /// `verbs` are for the order and for the report: "Mark" and "Marked".
+    fn into_plan(self, verbs: [&str; 2], tail: &str) -> Result<Plan> {
+        let what = format!("`{}`{tail}{}", self.facts.stage.name(), for_run(self.run));
+        let mut plan = Plan::default().titled(format!("{} {what}", verbs[0]));
+        plan.outcome = Some(format!("{} {what}.", verbs[1]));
+        let read = self
+            .inputs
+            .get()
+            .into_iter()
+            .flatten()
+            .map(|input| &input.file);
+        plan.rests_on
+            .extend(self.outputs.iter().chain(read).cloned());
+        self.recorder.write(&mut plan)?;
+        Ok(plan)
     }
 
-    fn plan(&self, verb: &str, tail: &str) -> Plan {
-        let mut plan = Plan::default().titled(self.title(verb, tail));
-        plan.rests_on.extend(self.outputs.iter().cloned());
-        plan.rests_on.extend(
-            self.facts
-                .files_read(self.run)
-                .into_iter()
-                .map(|(file, _)| file.to_owned()),
-        );
-        plan
+    fn inputs(&self) -> &[Input] {
+        self.inputs
+            .get_or_init(|| self.reader.inputs(&self.facts, self.run))
     }
 
-    fn hash(&self, output: &Path) -> Result<String> {
-        self.hasher.file(output).ok_or_else(|| {
+    fn reads(&self) -> Vec<Read> {
+        let inputs = self.inputs().iter();
+        inputs.map(|input| input.to_read(self.workspace)).collect()
+    }
+
+    fn hash(&self, output: &Path) -> Result<Hash> {
+        Hash::of_file(self.workspace, output).ok_or_else(|| {
             Error::new(format!(
                 "`{}` cannot be read; check its permissions",
                 self.workspace.show(output)
@@ -90,92 +105,116 @@ impl<'a> Work<'a> {
         })
     }
 
-    /// What is stored for an output and is about to be replaced. The plan says so if that is damaged.
-    fn replaced(&self, output: &Path, kind: Kind, plan: &mut Plan) -> Result<Option<Record>> {
-        let name = self.workspace.show(&kind.file_of(output));
-        match Record::of(self.workspace, output, kind).transpose() {
-            Ok(record) => Ok(record),
-            Err(fault @ Fault::Newer(_)) => refuse!(
-                "the record `{name}` {fault}, and is not overwritten; update icm-lsp, or delete that file"
-            ),
-            Err(fault) => {
-                plan.notes.push(format!(
-                    "the record `{name}` {fault}, and was replaced; undo brings it back"
-                ));
-                Ok(None)
-            }
-        }
+    fn text(&self, output: &Path) -> Option<String> {
+        let document = self.workspace.files.document(output)?;
+        (!is_binary(path::name(output))).then(|| document.text.clone())
     }
 
-    fn store(&self, output: &Path, kind: Kind, text: &str, plan: &mut Plan) -> Result<()> {
-        let file = kind.file_of(output);
-        match self.workspace.files.load(&file) {
-            Ok(old) if old.path != file => refuse!(
-                "`{}` is a link, and is not written through; delete it",
-                self.workspace.show(&file)
-            ),
-            Ok(old) if old.text.lines().eq(text.lines()) => {}
-            Ok(old) => plan.replace(&old, Span::new(0, old.text.len()), text),
-            Err(Unreadable::Missing) => plan.creates.push((file.clone(), text.to_owned())),
-            Err(_) => refuse!(
-                "the record `{}` cannot be read, and is not overwritten; delete it",
-                self.workspace.show(&file)
-            ),
-        }
-        Ok(())
+    fn put(&mut self, output: &Path, made: Made) -> Result<()> {
+        let entry = Entry {
+            made: Some(made),
+            ..self.recorder.entry(output)
+        };
+        self.recorder.put(output, entry)
     }
 
-    /// The agent's text as it is kept, if that has no merge conflict in it.
-    fn copy_of(&self, output: &Path) -> Option<Arc<Document>> {
-        let copy = self.workspace.files.document(&Kind::Copy.file_of(output))?;
-        (!record::has_conflict(&copy.text)).then_some(copy)
+    /// Takes an output as it stands for the agent's.
+    fn record_anew(&mut self, output: &Path, reads: Vec<Read>) -> Result<()> {
+        let hash = match self.text(output) {
+            Some(text) => self.recorder.keep_copy(&text),
+            None => self.hash(output)?,
+        };
+        self.put(output, Made { hash, reads })
     }
 
     /// Says whether the output had a record, and is still the one that was recorded.
-    fn record(&self, output: &Path, is_agents: bool, plan: &mut Plan) -> Result<bool> {
+    fn record_again(&mut self, output: &Path) -> Result<bool> {
         let (workspace, name) = (self.workspace, self.workspace.show(output));
-        let reads = self
-            .reads
-            .get_or_init(|| self.facts.reads(&self.hasher, self.run));
-        let old = self.replaced(output, Kind::Record, plan)?;
-        let mut record = Record {
-            output: self.hash(output)?,
-            reads: reads.clone(),
-        };
+        let (old, mut reads) = (self.recorder.entry(output).made, self.reads());
         let mut is_fresh = false;
-        if let Some(old) = old.as_ref().filter(|_| !is_agents) {
-            record.reads = self.facts.with_unseen(reads, old);
-            is_fresh = changed_since(workspace, old, &record.reads).is_none();
+        if let Some(old) = &old {
+            let difference =
+                Difference::of(workspace, &self.reader.ledger, &old.reads, self.inputs());
+            is_fresh = difference.describe().is_none();
+            reads.extend(difference.unseen());
         }
-
-        let text = workspace
-            .files
-            .document(output)
-            .filter(|_| !is_binary(path::name(output)));
-        let mut is_new = is_agents || old.is_none();
+        let copy = match &old {
+            Some(old) => self.recorder.copy(old.hash),
+            None => version1::copy_of(workspace, output),
+        };
         // What a person has changed since must stay apart from what the agent wrote, or `edits` has nothing to compare.
-        match (text, self.copy_of(output).filter(|_| !is_agents)) {
-            (Some(text), Some(copy)) if hash_of_text(&copy.text) == hash_of_text(&text.text) => {}
-            (Some(text), Some(copy)) if is_fresh || !is_rewritten(&copy.text, &text.text) => {
-                record.output = hash_of_text(&copy.text);
-                plan.notes.push(format!(
-                    "the earlier copy of `{name}` is kept, so what differs from it counts as your own edits"
-                ));
-            }
-            (Some(text), copy) => {
-                if copy.is_some() {
-                    plan.notes.push(format!(
+        match (self.text(output), copy, &old) {
+            (Some(text), Some(copy), _) if Hash::of_text(&copy) != Hash::of_text(&text) => {
+                if !is_fresh && is_rewritten(&copy, &text) {
+                    self.recorder.notes.push(format!(
                         "most of `{name}` is new, so it is taken for the agent's text, in place of the earlier copy"
                     ));
-                    is_new = true;
+                    return self.record_anew(output, reads).map(|()| false);
                 }
-                self.store(output, Kind::Copy, &text.text, plan)?;
+                self.recorder.notes.push(format!(
+                    "the earlier copy of `{name}` is kept, so what differs from it counts as your own edits"
+                ));
+                let hash = Hash::of_text(&copy);
+                self.put(output, Made { hash, reads })?;
             }
-            (None, _) => {}
+            // The copy is on the machine where the record was made.
+            (Some(text), None, &Some(Made { hash, .. }))
+                if is_fresh && hash != Hash::of_text(&text) =>
+            {
+                self.put(output, Made { hash, reads })?
+            }
+            _ => self.record_anew(output, reads)?,
         }
-        self.store(output, Kind::Record, &record.to_text(Kind::Record), plan)?;
-        keep_ignored(workspace, output, plan);
-        Ok(!is_new)
+        Ok(old.is_some())
+    }
+
+    /// Records an output that nobody saw being made, so that it stays stale by any input that was saved after a time.
+    fn record_unseen(&mut self, output: &Path, written: Option<SystemTime>) -> Result<()> {
+        let mut reads = self.reads();
+        for (read, input) in reads.iter_mut().zip(self.inputs()) {
+            if written.is_some_and(|written| modified(&input.file) > Some(written + TOLERANCE)) {
+                read.sections = vec![Hash::UNKNOWN];
+            }
+        }
+        self.record_anew(output, reads)
+    }
+
+    /// When an output was written, as far as can be told once an edit has put a new time on it: with the stage's other
+    /// outputs, or else after its run's material, and before the hook would have recorded it.
+    fn time_before_edit(&self, output: &Path) -> Option<SystemTime> {
+        let others = self.outputs.iter().filter(|other| *other != output);
+        let with_others = others.filter_map(|other| modified(other)).min();
+        with_others.or_else(|| {
+            let files = self.inputs().iter().map(|input| &input.file);
+            let is_material = |file: &&PathBuf| {
+                self.workspace.runs().of(file).is_some()
+                    || self.workspace.layer(file) == Layer::Working
+            };
+            let material = files.filter(is_material).filter_map(|file| modified(file));
+            let records = &self.recorder.stored;
+            let folders = records.folders().into_iter();
+            let kept = folders.flat_map(|folder| records.files_beside(&folder));
+            kept.filter_map(|file| modified(&file))
+                .chain(material.max())
+                .min()
+        })
+    }
+
+    /// An agent has replaced some words of an output. That is no new run, so only the copy follows.
+    fn record_replacements(&mut self, output: &Path, replacements: &[Replacement]) -> Result<()> {
+        let Some(made) = self.recorder.entry(output).made else {
+            return self.record_unseen(output, self.time_before_edit(output));
+        };
+        let Some(copy) = self.recorder.copy(made.hash) else {
+            return Ok(());
+        };
+        let mut text = copy.replace("\r\n", "\n");
+        for one in replacements.iter().filter(|one| !one.old_string.is_empty()) {
+            let times = if one.replace_all { usize::MAX } else { 1 };
+            text = text.replacen(&one.old_string, &one.new_string, times);
+        }
+        let hash = self.recorder.keep_copy(&text);
+        self.put(output, Made { hash, ..made })
     }
 }
 
@@ -204,30 +243,6 @@ fn for_run(run: Option<&str>) -> String {
     run.map(|run| format!(" for {run}")).unwrap_or_default()
 }
 
-/// Has git ignore the records of an output that it ignores. The rules ignore themselves, since they name the outputs.
-pub(super) fn keep_ignored(workspace: &Workspace, output: &Path, plan: &mut Plan) {
-    if !record::is_exposed(workspace, output) {
-        return;
-    }
-    let file = path::parent(output).join(FOLDER).join(".gitignore");
-    let name = path::name(output)
-        .replace('[', "\\[")
-        .replace('*', "\\*")
-        .replace('?', "\\?");
-    let rule = format!("/{name}.*\n");
-    if let Some((_, planned)) = plan
-        .creates
-        .iter_mut()
-        .find(|(planned, _)| *planned == file)
-    {
-        planned.push_str(&rule);
-    } else if let Some(rules) = workspace.files.document(&file) {
-        plan.replace(&rules, Span::at(0), rule);
-    } else {
-        plan.creates.push((file, format!("/.gitignore\n{rule}")));
-    }
-}
-
 /// Records what a stage has read, for each of its outputs. `is_rerun` says that the outputs are the agent's own again.
 pub fn mark_done(
     workspace: &Workspace,
@@ -235,107 +250,121 @@ pub fn mark_done(
     run: Option<&str>,
     is_rerun: bool,
 ) -> Result<Plan> {
-    let work = Work::of(workspace, stage, run)?;
-    let mut plan = work.plan("Mark", " done");
-    let mut is_again = true;
-    for output in &work.outputs {
-        is_again &= work.record(output, is_rerun, &mut plan)?;
-    }
-    if is_again {
-        plan.title = work.title("Mark", " still fine");
-    }
-    let lacking = work.facts.lacking(&work.facts.outputs(work.run), work.run);
-    if !lacking.is_empty() {
-        plan.notes
-            .push(format!("it still lacks {}", words::list(lacking)));
-    }
-    Ok(plan)
-}
-
-/// The record of one output that an agent has just written. A record that cannot be read is left for a person to see.
-pub fn record_output(workspace: &Workspace, stage: &Stage, output: &Path) -> Result<Plan> {
-    let work = Work::of(workspace, stage, workspace.runs().of(output))?;
-    let mut plan = work.plan("Mark", " done");
-    if let Some(Err(fault)) = Record::of(workspace, output, Kind::Record) {
-        refuse!(
-            "the record `{}` {fault}, and was left as it is",
-            workspace.show(&Kind::Record.file_of(output))
-        );
-    }
-    work.record(output, true, &mut plan)?;
-    Ok(plan)
-}
-
-/// An agent has replaced some words of a recorded output. That is no new run, so only the copy follows.
-pub fn record_replacements(
-    workspace: &Workspace,
-    stage: &Stage,
-    output: &Path,
-    replacements: &[Replacement],
-) -> Result<Plan> {
-    let Some(Ok(record)) = Record::of(workspace, output, Kind::Record) else {
-        return record_output(workspace, stage, output);
-    };
-    let work = Work::of(workspace, stage, workspace.runs().of(output))?;
-    let mut plan = work.plan("Mark", " done");
-    let copy = workspace.files.document(&Kind::Copy.file_of(output));
-    let Some(copy) = copy.filter(|copy| hash_of_text(&copy.text) == record.output) else {
-        return Ok(plan);
-    };
-    let mut text = copy.text.replace("\r\n", "\n");
-    for Replacement {
-        old_string,
-        new_string,
-        replace_all,
-    } in replacements
-    {
-        if !old_string.is_empty() {
-            text = text.replacen(
-                old_string,
-                new_string,
-                if *replace_all { usize::MAX } else { 1 },
-            );
+    let workspace = &anchored(workspace);
+    let mut work = Work::of(workspace, stage, run)?;
+    let mut is_again = !is_rerun;
+    for output in work.outputs.clone() {
+        if is_rerun {
+            work.record_anew(&output, work.reads())?;
+        } else {
+            is_again &= work.record_again(&output)?;
         }
     }
-    let record = Record {
-        output: hash_of_text(&text),
-        ..record
-    };
-    work.store(output, Kind::Copy, &text, &mut plan)?;
-    work.store(
-        output,
-        Kind::Record,
-        &record.to_text(Kind::Record),
-        &mut plan,
-    )?;
-    Ok(plan)
+    let (facts, notes) = (&work.facts, &mut work.recorder.notes);
+    notes.extend(facts.absent_inputs(work.run).map(|input| {
+        format!("it needs {input}, which is absent, so it may have been made without that")
+    }));
+    let lacking = facts.lacking(&facts.outputs(work.run), work.run);
+    if !lacking.is_empty() {
+        notes.push(format!("it still lacks {}", words::list(lacking)));
+    }
+    work.into_plan(
+        ["Mark", "Marked"],
+        if is_again { " still fine" } else { " done" },
+    )
+}
+
+/// The stage whose record a file belongs in: none unless it is an output, and a person has started the records.
+pub fn stage_to_record(workspace: &Workspace, file: &Path) -> Option<Stage> {
+    let workspace = &anchored(workspace);
+    let stage = writer_of(workspace, file)?;
+    // A file that all runs write is no one run's to record.
+    let is_shared =
+        || workspace.runs().of(file).is_none() && Facts::of(workspace, &stage).is_per_run();
+    let is_recorded = outputs_of(workspace, &stage).contains(file)
+        && Records::new(workspace).has_done()
+        && !is_shared();
+    is_recorded.then_some(stage)
+}
+
+/// Records an output that an agent has just written whole, or made some replacements in.
+pub fn record_write(
+    workspace: &Workspace,
+    stage: &Stage,
+    file: &Path,
+    replacements: Option<&[Replacement]>,
+) -> Result<Plan> {
+    let workspace = &anchored(workspace);
+    let mut work = Work::of(workspace, stage, workspace.runs().of(file))?;
+    let records = &work.recorder.stored;
+    // One that cannot be read is left for a person to see.
+    let record = records.file_for(file);
+    if let Err(fault) = records.record(&record) {
+        let name = workspace.show(&record);
+        refuse!("the record `{name}` {fault}, and was left as it is");
+    }
+    // Until now the times of the other outputs said if they were stale, and a record takes the place of those.
+    for other in work.outputs.clone() {
+        if other != file && work.recorder.entry(&other).made.is_none() {
+            work.record_unseen(&other, modified(&other))?;
+        }
+    }
+    match replacements {
+        Some(replacements) => work.record_replacements(file, replacements)?,
+        None => work.record_anew(file, work.reads())?,
+    }
+    work.into_plan(["Mark", "Marked"], " done")
 }
 
 pub fn approve(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Result<Plan> {
-    let work = Work::of(workspace, stage, run)?;
-    let mut plan = work.plan("Approve", "");
-    for output in &work.outputs {
-        work.replaced(output, Kind::Approval, &mut plan)?;
-        let approval = Record {
-            output: work.hash(output)?,
-            reads: Vec::new(),
+    let workspace = &anchored(workspace);
+    let mut work = Work::of(workspace, stage, run)?;
+    let hashes = work.outputs.iter().map(|output| work.hash(output));
+    let hashes: Vec<Hash> = hashes.collect::<Result<_>>()?;
+    let together = Hash::of_all(hashes.iter().copied());
+    for (output, hash) in work.outputs.iter().zip(hashes) {
+        let entry = Entry {
+            approval: Some(Approval { hash, together }),
+            ..work.recorder.entry(output)
         };
-        work.store(
-            output,
-            Kind::Approval,
-            &approval.to_text(Kind::Approval),
-            &mut plan,
-        )?;
-        keep_ignored(workspace, output, &mut plan);
+        work.recorder.put(output, entry)?;
     }
-    if !crate::runs::has_any(workspace, Kind::Approval) {
+    let (is_first, is_gated, run) = (
+        !work.recorder.stored.has_approval(),
+        work.facts.is_gated,
+        work.run,
+    );
+    let mut plan = work.into_plan(["Approve", "Approved"], "")?;
+    if is_first {
+        add_to_ledger(
+            workspace,
+            &gates_passed(workspace, (stage, run))?,
+            &mut plan,
+        );
         plan.notes.push("this is the workspace's first approval: from now on, a stage that reads from one with a gate waits for its approval".to_owned());
     }
-    if !work.facts.is_gated {
+    if !is_gated {
         plan.notes.push(format!(
             "the contract of `{}` asks for no review, so no stage waits for this",
             stage.name()
         ));
     }
     Ok(plan)
+}
+
+/// The gates that their runs have gone on past while gates were advice, other than the one being approved.
+fn gates_passed(workspace: &Workspace, approved: (&Stage, Option<&str>)) -> Result<Vec<Line>> {
+    let status = Status::of(&workspace.in_run(None)?);
+    let mut lines = Vec::new();
+    for (at, stage) in workspace.stages().iter().enumerate() {
+        let facts = Facts::of(workspace, stage);
+        for run in status.runs.iter().filter(|_| facts.is_gated) {
+            let (standing, name) = (&run.stages[at], run.name.as_deref());
+            if standing.is_passed && (stage, name) != approved {
+                let outputs = facts.own_outputs(name.filter(|_| facts.is_per_run()));
+                lines.push(Line::Passed(Ledger::mark_of(workspace, name, &outputs)));
+            }
+        }
+    }
+    Ok(lines)
 }

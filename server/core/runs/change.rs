@@ -1,49 +1,135 @@
 //! Comparing what a record says that a stage read with what it would read now.
+//!
+//! Each file is compared as the sequence of its sections. A file may get another name, but not another's.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::record::{Read, Record};
+use super::hash::{Hash, Section};
+use super::ledger::Ledger;
+use super::reads::Input;
+use super::record::{self, Read};
 use crate::path;
+use crate::words;
 use crate::workspace::Workspace;
 
-/// The first difference between what a stage read and what it would read now. Text may move, but not change places.
-pub fn changed_since(workspace: &Workspace, record: &Record, reads: &[Read]) -> Option<String> {
-    let [then, now] = [&record.reads[..], reads]
-        .map(|reads| reads.iter().map(|read| &read.hash).collect::<BTreeSet<_>>());
-    let gone: Vec<&Read> = record
-        .reads
-        .iter()
-        .filter(|read| !now.contains(&read.hash))
-        .collect();
-    if let Some(read) = reads.iter().find(|read| !then.contains(&read.hash)) {
-        let was_there = gone.iter().any(|old| old.section == read.section);
-        return Some(format!(
-            "{read} {}",
-            if was_there { "has changed" } else { "is new" }
-        ));
-    }
-    if let Some(read) = gone.first() {
-        let file = path::join(workspace.root(), &read.path);
-        return Some(if workspace.files.is_file(&file) {
-            format!("{read} is no longer among its inputs")
-        } else {
-            format!("`{}` is gone", read.path)
+/// How the reads of a record differ from the inputs.
+pub struct Difference<'a> {
+    workspace: &'a Workspace,
+    /// The inputs whose text was not read, or was read under the name of another.
+    unread: Vec<&'a Input>,
+    /// The reads whose text no input has.
+    missed: Vec<Read>,
+}
+
+impl<'a> Difference<'a> {
+    pub fn of(workspace: &'a Workspace, ledger: &Ledger, then: &[Read], now: &'a [Input]) -> Self {
+        let mut missed = then.to_vec();
+        for hash in missed.iter_mut().flat_map(|read| &mut read.sections) {
+            *hash = ledger.oldest(*hash);
+        }
+        let mut take = |input: &Input, has_the_name: &dyn Fn(&Read) -> bool| {
+            let hashes = input.hashes();
+            let is_it = |read: &Read| read.sections == hashes && has_the_name(read);
+            let at = missed.iter().position(is_it);
+            at.map(|at| missed.remove(at)).is_some()
+        };
+        let mut unread: Vec<&Input> = now.iter().collect();
+        unread.retain(|input| !take(input, &|read| input.is_called(workspace, &read.file)));
+        unread.retain(|input| {
+            let has_an_old_name = then
+                .iter()
+                .any(|read| input.is_called(workspace, &read.file));
+            has_an_old_name || !take(input, &|_| true)
         });
+        Self {
+            workspace,
+            unread,
+            missed,
+        }
     }
-    let mut by_place: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
-    for old in &record.reads {
-        by_place
-            .entry((&old.path, &old.section))
-            .or_default()
-            .push(&old.hash);
+
+    /// Whether a read is of a file that git ignores and that is not here, as in a clone.
+    fn is_unseen(&self, read: &Read) -> bool {
+        let workspace = self.workspace;
+        let file = path::join(workspace.root(), &read.file);
+        let is_absent = || {
+            !self
+                .unread
+                .iter()
+                .any(|input| input.is_called(workspace, &read.file))
+        };
+        (record::is_hidden(&read.file) && is_absent())
+            || (workspace.files.is_folder(&file).is_none() && workspace.is_git_ignored(&file))
     }
-    let has_other_text = |read: &&Read| {
-        by_place
-            .get(&(&*read.path, &*read.section))
-            .is_some_and(|hashes| !hashes.contains(&&*read.hash))
+
+    /// The reads that a new record has to keep, for where their files are.
+    pub fn unseen(&self) -> impl Iterator<Item = Read> {
+        let unseen = self.missed.iter().filter(|read| self.is_unseen(read));
+        unseen.map(|read| Read {
+            file: if record::is_hidden(&read.file) {
+                read.file.clone()
+            } else {
+                record::hidden(&read.file)
+            },
+            sections: read.sections.clone(),
+        })
+    }
+
+    /// The first change, if there is any.
+    pub fn describe(&self) -> Option<String> {
+        let workspace = self.workspace;
+        if let Some(input) = self.unread.first() {
+            let name = format!("`{}`", workspace.show(&input.file));
+            return Some(match self.earlier_read_of(input) {
+                Some(read) => describe_change(&name, &read.sections, &input.sections),
+                None => format!("{name} is new"),
+            });
+        }
+        let read = self.missed.iter().find(|read| !self.is_unseen(read))?;
+        let name = words::one_line(&read.file);
+        Some(if path::join(workspace.root(), &read.file).is_file() {
+            format!("`{name}` is no longer among its inputs")
+        } else {
+            format!("`{name}` is gone")
+        })
+    }
+
+    /// The file may have been renamed or moved since.
+    fn earlier_read_of(&self, input: &Input) -> Option<&Read> {
+        let hashes = input.hashes();
+        let likeness = |read: &Read| {
+            (
+                input.is_called(self.workspace, &read.file),
+                read.sections
+                    .iter()
+                    .filter(|hash| hashes.contains(hash))
+                    .count(),
+                read.file.rsplit('/').next() == Some(path::name(&input.file)),
+            )
+        };
+        let likest = self.missed.iter().max_by_key(|read| likeness(read));
+        likest.filter(|read| likeness(read) != (false, 0, false))
+    }
+}
+
+/// A record has no headings, so the section is named as the text has it now.
+fn describe_change(file: &str, then: &[Hash], now: &[Section]) -> String {
+    if then == [Hash::UNKNOWN] {
+        return format!("{file} may have changed since it was written");
+    }
+    let hashes: Vec<Hash> = now.iter().map(|section| section.hash).collect();
+    let same = then.iter().zip(&hashes).take_while(|(a, b)| a == b).count();
+    let (then, hashes) = (&then[same..], &hashes[same..]);
+    if then.ends_with(hashes) {
+        return format!("{file} has lost a section");
+    }
+    let verb = if hashes.ends_with(then) {
+        "is new"
+    } else if Hash::of_all(then.iter().copied()) == Hash::of_all(hashes.iter().copied()) {
+        "has moved"
+    } else {
+        "has changed"
     };
-    reads
-        .iter()
-        .find(has_other_text)
-        .map(|read| format!("{read} has changed"))
+    match now[same].title.as_str() {
+        "" => format!("{file} has changed"),
+        title => format!("\"{title}\" in {file} {verb}"),
+    }
 }

@@ -1,18 +1,17 @@
 //! What the contract and the disk say of one stage, gathered once for all runs.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::reads::Hasher;
-use super::record::{Read, Record};
-use crate::context::citations_in_run;
-use crate::model::{Citation, pattern};
+use crate::context::{Item, Load};
+use crate::model::{Citation, MAPS, pattern};
 use crate::reading::flow;
-use crate::workspace::{Promise, Stage, Workspace};
+use crate::workspace::{Layer, Promise, Stage, Workspace};
 use crate::{path, words};
 
 use super::needs::{ByRun, Need, needs};
-use super::written::written_by;
+use super::written::{is_blank, written_by};
 
 /// One stage, with what it writes and needs in every run.
 pub struct Facts<'a> {
@@ -25,6 +24,8 @@ pub struct Facts<'a> {
     promises: Vec<Promise>,
     pub(super) needs: Vec<Need>,
     pub is_gated: bool,
+    /// What the maps and routers order read, in any run.
+    ordered: OnceCell<Vec<PathBuf>>,
 }
 
 impl<'a> Facts<'a> {
@@ -40,6 +41,7 @@ impl<'a> Facts<'a> {
             workspace,
             stage,
             strays,
+            ordered: OnceCell::new(),
             outputs: ByRun::written(workspace, &promises, outputs),
             promises,
             needs: contract
@@ -71,6 +73,32 @@ impl<'a> Facts<'a> {
         ))
     }
 
+    /// A sentence on each file beside what it writes or reads that is a mere copy, or whose run is in doubt.
+    pub(super) fn notes_on_files_passed_over(&self) -> Vec<String> {
+        let workspace = self.workspace;
+        let needed = self.needs.iter().flat_map(|need| need.files.of(None));
+        let mut folders = BTreeSet::from([workspace.outputs.output_folder(self.stage)]);
+        let files = self.outputs.of(None).into_iter().chain(needed);
+        folders.extend(files.map(|file| path::parent(file).to_owned()));
+        let mut notes = Vec::new();
+        for folder in folders {
+            for name in workspace.files.listing(&folder).names() {
+                let file = folder.join(name);
+                let note =
+                    |why| format!("`{}` goes to no run, since {why}.", workspace.show(&file));
+                notes.extend(workspace.runs().doubt(&file).map(note));
+            }
+            notes.extend(workspace.files.duplicates_in(&folder).iter().map(|duplicate| {
+                format!(
+                    "`{}` is {}, and was passed over. Move what you need out of it, and delete it.",
+                    workspace.show(&duplicate.path),
+                    duplicate.description()
+                )
+            }));
+        }
+        notes
+    }
+
     /// Empty until the stage has written something for the run.
     pub fn outputs(&self, run: Option<&str>) -> Vec<PathBuf> {
         let files = if self.outputs.serves(run) {
@@ -94,6 +122,7 @@ impl<'a> Facts<'a> {
         let exists = |place: &PathBuf| {
             !pattern::is_pattern(path::name(place))
                 && self.workspace.files.is_folder(place).is_some()
+                && !is_blank(place)
         };
         let is_kept = |promise: &&Promise| {
             promise.is_optional
@@ -115,7 +144,7 @@ impl<'a> Facts<'a> {
         )
     }
 
-    /// The contract and the inputs. The map and the router serve every stage, and make none stale.
+    /// The contract and the inputs.
     pub fn files_read(&self, run: Option<&str>) -> Vec<(&Path, &[Citation])> {
         let sources = self
             .workspace
@@ -136,35 +165,92 @@ impl<'a> Facts<'a> {
         files
     }
 
-    /// What it reads, with what a record has of files that git ignores and that are not here, as in a clone.
-    pub fn with_unseen(&self, reads: &[Read], record: &Record) -> Vec<Read> {
-        let workspace = self.workspace;
-        let known: BTreeSet<&str> = reads.iter().map(|read| &*read.hash).collect();
-        let is_unseen = |read: &&Read| {
-            let file = path::join(workspace.root(), &read.path);
-            workspace.files.is_folder(&file).is_none() && workspace.is_git_ignored(&file)
-        };
-        let gone = record
-            .reads
-            .iter()
-            .filter(|read| !known.contains(&*read.hash));
-        reads
-            .iter()
-            .chain(gone.filter(is_unseen))
-            .cloned()
-            .collect()
-    }
-
-    /// Each section that it reads, as that stands now.
-    pub fn reads(&self, hasher: &Hasher, run: Option<&str>) -> Vec<Read> {
-        let mut reads = Vec::new();
-        for (file, citations) in self.files_read(run) {
-            if let Some(citations) = citations_in_run(self.workspace, file, citations, run) {
-                reads.extend(hasher.reads(file, &citations));
+    /// [`Self::files_read`], with the inputs that lie outside the project.
+    pub fn files_declared(&self, run: Option<&str>) -> Vec<(PathBuf, &[Citation])> {
+        let inside = self.files_read(run).into_iter();
+        let mut files = Vec::from_iter(inside.map(|(file, scope)| (file.to_owned(), scope)));
+        for need in &self.needs {
+            if let Some(written) = need.written.as_ref().filter(|_| need.is_outside) {
+                let place = path::join(self.workspace.root(), &self.filled(written, run));
+                let found = self.workspace.files.files_outside(&place);
+                files.extend(found.into_iter().map(|file| (file, &need.citations[..])));
             }
         }
-        let mut seen = BTreeSet::new();
-        reads.retain(|read| seen.insert(read.hash.clone()));
-        reads
+        files
+    }
+
+    /// What `context` gives it. The maps and routers serve every stage, and what it writes itself is no input.
+    pub(super) fn load(&self, run: Option<&str>) -> Load {
+        let mut workspace = self.workspace.clone();
+        workspace.run = run.map(str::to_owned);
+        let way_down = workspace.way_down(&self.stage.folder).into_iter();
+        let maps = Vec::from_iter(way_down.flat_map(|folder| workspace.maps_in(folder)));
+        let is_aside = |item: &Item| match item.layer {
+            Layer::Router => true,
+            Layer::Map if maps.contains(&item.path) || MAPS.contains(&path::name(&item.path)) => {
+                true
+            }
+            Layer::Contract => false,
+            _ => self.writes(&item.path),
+        };
+        let mut load = Load::of_stage(&workspace, self.stage);
+        load.items.retain(|item| !is_aside(item));
+        load
+    }
+
+    fn writes(&self, file: &Path) -> bool {
+        let outputs = &self.workspace.outputs;
+        let names_it = |promise: &Promise| promise.is_firm && promise.place() == file;
+        outputs.promises(self.stage).iter().any(names_it) || self.outputs.has(self.workspace, file)
+    }
+
+    /// The files whose times say if it is stale, where it has no record. What a later stage writes is always newer.
+    pub fn files_timed(&self, run: Option<&str>) -> Vec<PathBuf> {
+        let ordered = self.ordered.get_or_init(|| {
+            let workspace = self.workspace;
+            let is_a_reference = |file: &PathBuf| {
+                workspace.runs().of(file).is_none()
+                    && workspace.outputs.producer_of(file).is_none()
+                    && workspace.layer(file) != Layer::Working
+            };
+            let given = self.load(None).items.into_iter().map(|item| item.path);
+            given.filter(is_a_reference).collect()
+        });
+        let declared = self.files_declared(run).into_iter().map(|(file, _)| file);
+        declared.chain(ordered.iter().cloned()).collect()
+    }
+
+    /// The contract, the inputs of every run, and what the maps order read.
+    pub fn files_of_any_run(&self) -> Vec<PathBuf> {
+        let given = self.load(None).items.into_iter().map(|item| item.path);
+        let declared = self
+            .files_read(None)
+            .into_iter()
+            .map(|(file, _)| file.to_owned());
+        given.chain(declared).collect()
+    }
+
+    /// The required inputs that a run lacks.
+    pub(super) fn absent(&self, run: Option<&str>) -> impl Iterator<Item = &Need> {
+        let is_there = move |need: &Need| need.files.serves(run);
+        let has_stand_in = move |need: &Need| {
+            let mut others = self.needs.iter();
+            need.choice.is_some()
+                && others.any(|other| other.choice == need.choice && is_there(other))
+        };
+        let needs = self.needs.iter();
+        needs.filter(move |need| need.is_required && !is_there(need) && !has_stand_in(need))
+    }
+
+    /// Each as a message names it.
+    pub fn absent_inputs(&self, run: Option<&str>) -> impl Iterator<Item = String> {
+        self.absent(run)
+            .filter_map(move |need| match &need.written {
+                Some(written) => Some(format!("`{}`", self.filled(written, run))),
+                None => {
+                    let producer = &self.workspace.stages()[need.producer?];
+                    Some(format!("the output of `{}`", producer.name()))
+                }
+            })
     }
 }

@@ -1,25 +1,28 @@
 //! Judging each stage in one run: by its records where it has them, and otherwise by file times, as make does.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use super::change::changed_since;
+use super::approval::Approved;
+use super::change::Difference;
 use super::facts::Facts;
-use super::needs::Need;
-use super::reads::Hasher;
-use super::record::{self, Kind, Record};
+use super::reads::Reader;
 use super::standing::{Blocker, Review, StageState, Standing};
+use super::store::Records;
+use super::version1::Kind;
 use crate::index::modified;
 use crate::workspace::Workspace;
 
 /// A clone or a copy writes its files within moments of each other, in any order.
-const TOLERANCE: Duration = Duration::from_secs(2);
+pub const TOLERANCE: Duration = Duration::from_secs(2);
 
 /// Judges the stages of one workspace, and collects what it had to pass over.
 pub(super) struct Judge<'a> {
     pub workspace: &'a Workspace,
-    pub hasher: Hasher<'a>,
+    pub reader: Reader<'a>,
+    pub records: Records<'a>,
     pub holds_gates: bool,
     pub problems: BTreeSet<String>,
 }
@@ -46,36 +49,19 @@ impl Judge<'_> {
                 standing.blocker = self.unwritten(facts, name).blocker;
             }
         }
-        self.apply_gates(facts, &mut stages);
+        self.apply_gates(facts, &mut stages, name);
         follow_blockers(&mut stages);
         stages
     }
 
     fn unwritten(&self, facts: &Facts, run: Option<&str>) -> Standing {
-        let is_there = |need: &Need| need.files.serves(run);
-        let has_stand_in = |need: &Need| {
-            need.choice.is_some()
-                && facts
-                    .needs
-                    .iter()
-                    .any(|other| other.choice == need.choice && is_there(other))
-        };
-        let Some(absent) = facts
-            .needs
-            .iter()
-            .find(|need| need.is_required && !is_there(need) && !has_stand_in(need))
-        else {
+        let Some(absent) = facts.absent(run).next() else {
             return Standing::default();
         };
-        let reason = match (&absent.written, absent.producer) {
-            (Some(written), _) => Some(format!("needs `{}`", facts.filled(written, run))),
-            (None, producer) => producer.map(|at| {
-                format!(
-                    "needs the output of `{}`",
-                    self.workspace.stages()[at].name()
-                )
-            }),
-        };
+        let reason = facts
+            .absent_inputs(run)
+            .next()
+            .map(|input| format!("needs {input}"));
         Standing {
             state: StageState::Waiting,
             reason,
@@ -91,69 +77,57 @@ impl Judge<'_> {
     /// `None` when it has written nothing for the run.
     pub(super) fn written(&mut self, facts: &Facts, run: Option<&str>) -> Option<Standing> {
         let outputs = Some(facts.outputs(run)).filter(|outputs| !outputs.is_empty())?;
-        let own = facts.own_outputs(run);
-        let records: Vec<Record> = own
-            .iter()
-            .filter_map(|output| self.stored(output, Kind::Record))
-            .collect();
-        let changed = if records.is_empty() {
+        let (workspace, own) = (self.workspace, facts.own_outputs(run));
+        self.note_exposed_copies(&own);
+        let ledger = &self.reader.ledger;
+        let inputs = LazyCell::new(|| self.reader.inputs(facts, run));
+        let entries = self.records.entries(&own, ledger, || &inputs);
+        let mut recorded = Vec::from_iter(entries.iter().filter_map(|entry| entry.made.as_ref()));
+        recorded.dedup_by(|a, b| a.reads == b.reads);
+        let changed = if recorded.is_empty() {
             self.changed_by_time(facts, &own, run)
         } else {
-            self.note_exposed_copies(&own);
-            let workspace = self.workspace;
-            let reads = facts.reads(&self.hasher, run);
-            records.iter().find_map(|record| {
-                changed_since(workspace, record, &facts.with_unseen(&reads, record))
-            })
+            let mut all = recorded.iter();
+            all.find_map(|made| Difference::of(workspace, ledger, &made.reads, &inputs).describe())
         };
         let lacking = facts.lacking(&outputs, run);
-        let approvals: Vec<Option<Record>> = own
-            .iter()
-            .map(|output| self.stored(output, Kind::Approval))
-            .collect();
-        let is_approved = own.iter().zip(approvals).all(|(output, approval)| {
-            approval.is_some_and(|approval| Some(approval.output) == self.hasher.file(output))
-        });
-        let review = if is_approved {
-            Some(Review::Approved)
-        } else if facts.is_gated && (lacking.is_empty() || self.holds_gates) {
-            Some(Review::Due)
-        } else {
-            None
+        let is_to_review = facts.is_gated && (lacking.is_empty() || self.holds_gates);
+        let due = is_to_review.then_some(Review::Due);
+        let (review, lapse) = match Approved::of(workspace, &self.records, &own, &entries, &lacking)
+        {
+            Approved::AsItStands => (Some(Review::Approved), None),
+            Approved::Never => (due, None),
+            Approved::Lapsed(why) => (due, Some(why)),
         };
-        Some(Standing {
+        let mut standing = Standing {
             state: if changed.is_some() {
                 StageState::Stale
             } else {
                 StageState::Complete
             },
             reason: changed.or_else(|| lacking.first().map(|name| format!("still lacks `{name}`"))),
-            is_recorded: !records.is_empty(),
+            is_recorded: !recorded.is_empty(),
+            is_passed: false,
             blocker: None,
             outputs,
             lacking,
             review,
-        })
-    }
-
-    fn stored(&mut self, output: &Path, kind: Kind) -> Option<Record> {
-        let note = |fault: &_| {
-            _ = self.problems.insert(format!(
-                "The record `{}` {fault}, and was passed over.",
-                self.workspace.show(&kind.file_of(output))
-            ))
         };
-        Record::of(self.workspace, output, kind)?
-            .inspect_err(note)
-            .ok()
+        if let Some(why) = lapse {
+            standing.add_reason(&format!("its approval has lapsed, since {why}"));
+        }
+        Some(standing)
     }
 
+    /// A rule such as `output/*.md` ignores an output, and not the copy that version 1 kept beside it.
     fn note_exposed_copies(&mut self, outputs: &[PathBuf]) {
+        let workspace = self.workspace;
         for output in outputs {
-            if record::is_exposed(self.workspace, output)
-                && Kind::Copy.exists(self.workspace, output)
+            if Kind::Copy.exists(workspace, output)
+                && workspace.is_git_ignored(output)
+                && !workspace.is_git_ignored(&Kind::Copy.file_of(output))
             {
-                let name = self.workspace.show(output);
+                let name = workspace.show(output);
                 self.problems.insert(format!("git ignores `{name}` and not its copy; mark its stage done again before you commit."));
             }
         }
@@ -167,9 +141,9 @@ impl Judge<'_> {
     ) -> Option<String> {
         let newest: SystemTime = outputs.iter().filter_map(|file| modified(file)).max()?;
         let (changed, file) = facts
-            .files_read(run)
+            .files_timed(run)
             .into_iter()
-            .filter_map(|(file, _)| Some((modified(file)?, file)))
+            .filter_map(|file| Some((modified(&file)?, file)))
             .max()?;
         let is_later = changed
             .duration_since(newest)
@@ -177,56 +151,89 @@ impl Judge<'_> {
         is_later.then(|| {
             format!(
                 "`{}` changed after its newest output",
-                self.workspace.show(file)
+                self.workspace.show(&file)
             )
         })
     }
 
-    /// Without a record, a stage that reads from a stale one is taken for stale too.
+    /// A stage that rests on a stale one, however far back, says so. Without a record, it is taken for stale too.
     fn pass_on_staleness(&self, facts: &[Facts], stages: &mut [Standing]) {
-        let mut stale: Vec<usize> = (0..stages.len())
+        let mut is_told = Vec::from_iter(
+            stages
+                .iter()
+                .map(|standing| matches!(standing.state, StageState::Stale | StageState::Waiting)),
+        );
+        // Each is a stage, with the stale one that it is or rests on.
+        let mut passing: Vec<(usize, usize)> = (0..stages.len())
             .filter(|&at| stages[at].state == StageState::Stale)
+            .map(|at| (at, at))
             .collect();
-        while let Some(from) = stale.pop() {
+        while let Some((from, stale)) = passing.pop() {
             for (at, standing) in stages.iter_mut().enumerate() {
-                if standing.state == StageState::Complete
-                    && !standing.is_recorded
-                    && facts[at]
+                if is_told[at]
+                    || facts[at]
                         .needs
                         .iter()
-                        .any(|need| need.producer == Some(from))
+                        .all(|need| need.producer != Some(from))
+                {
+                    continue;
+                }
+                is_told[at] = true;
+                let verb = if from == stale {
+                    "reads from"
+                } else {
+                    "rests on"
+                };
+                let name = facts[stale].stage.name();
+                standing.add_reason(&format!("it {verb} `{name}`, which is stale"));
+                if standing.state == StageState::Complete && !standing.is_recorded && from == stale
                 {
                     standing.state = StageState::Stale;
-                    standing.reason = Some(format!(
-                        "it reads from `{}`, which is stale",
-                        facts[from].stage.name()
-                    ));
-                    stale.push(at);
+                    passing.push((at, at));
+                } else {
+                    passing.push((at, stale));
                 }
             }
         }
     }
 
-    /// Once gates hold, a stage waits for the review of what it reads. Until then, a review is advice, and is over once a
-    /// later stage has run.
-    fn apply_gates(&self, facts: &[Facts], stages: &mut [Standing]) {
-        for at in 0..stages.len() {
-            for from in facts[at].needs.iter().filter_map(|need| need.producer) {
-                match (stages[from].review, stages[at].state) {
-                    (Some(Review::Due), StageState::Ready) if self.holds_gates => {
-                        let reason = format!("needs `{}` to be approved", facts[from].stage.name());
-                        stages[at] = Standing {
-                            state: StageState::Waiting,
-                            reason: Some(reason),
-                            blocker: Some(Blocker::Approval(from)),
-                            ..Standing::default()
-                        };
-                    }
-                    (Some(Review::Due), StageState::Complete) if !self.holds_gates => {
-                        stages[from].review = None
-                    }
-                    _ => {}
-                }
+    /// Until the first approval, a review is advice, and is over once a later stage has run. From then on, a stage
+    /// waits for the review of what it reads, unless that was over by then.
+    fn apply_gates(&self, facts: &[Facts], stages: &mut [Standing], run: Option<&str>) {
+        let handoffs = facts.iter().enumerate().flat_map(|(at, facts)| {
+            let producers = facts.needs.iter().filter_map(|need| need.producer);
+            producers.map(move |from| (from, at))
+        });
+        for (from, at) in handoffs.clone() {
+            if stages[from].review != Some(Review::Due) {
+                continue;
+            }
+            let is_over = if self.holds_gates {
+                let ledger = &self.reader.ledger;
+                ledger.was_passed(
+                    self.workspace,
+                    run,
+                    &facts[from].own_outputs(run.filter(|_| facts[from].is_per_run())),
+                )
+            } else {
+                stages[at].state == StageState::Complete
+            };
+            if is_over {
+                stages[from].review = None;
+                stages[from].is_passed = true;
+            }
+        }
+        for (from, at) in handoffs.filter(|_| self.holds_gates) {
+            if stages[from].review == Some(Review::Due) && stages[at].state == StageState::Ready {
+                stages[at] = Standing {
+                    state: StageState::Waiting,
+                    reason: Some(format!(
+                        "needs `{}` to be approved",
+                        facts[from].stage.name()
+                    )),
+                    blocker: Some(Blocker::Approval(from)),
+                    ..Standing::default()
+                };
             }
         }
     }

@@ -1,7 +1,7 @@
 //! What a stage needs before it can run, and which run each of its files is of.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ use crate::reading::{self, Confidence};
 use crate::text::Span;
 use crate::workspace::{Link, Promise, Silence, Source, Stage, State, Verdict, Workspace};
 
-use super::written::written_by;
+use super::written::{is_blank, written_by};
 
 /// Files, by the run that each belongs to.
 #[derive(Default)]
@@ -61,9 +61,9 @@ impl ByRun {
         files
     }
 
-    /// In no order.
-    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
-        self.own.values().flatten().chain(&self.shared)
+    pub fn has(&self, workspace: &Workspace, file: &Path) -> bool {
+        let own = workspace.runs().of(file).and_then(|run| self.own.get(run));
+        own.unwrap_or(&self.shared).iter().any(|one| one == file)
     }
 
     /// Whether a run has something here.
@@ -92,6 +92,8 @@ pub(super) struct Need {
     /// The stage that writes it, by its place in the workspace.
     pub producer: Option<usize>,
     pub is_required: bool,
+    /// Whether its path, or a linked folder on that, leaves the project. Then `files` has nothing.
+    pub is_outside: bool,
     /// The row, where that offers a choice of files and any one will do.
     pub choice: Option<Span>,
 }
@@ -144,6 +146,7 @@ pub(super) fn needs(workspace: &Workspace, stage: &Stage, contract: &Source) -> 
                 citations: Vec::new(),
                 producer,
                 is_required,
+                is_outside: false,
                 choice: None,
             });
         }
@@ -190,11 +193,16 @@ fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
         verdict,
         Verdict::Silent(Silence::InputFolder | Silence::Ignored)
     );
+    let is_outside = to.state == State::Outside
+        || (to.state != State::File && !workspace.files.is_inside(&to.reached));
     let is_needed = (is_supplied && is_declared && (to.is_sound() || is_dropped)) || is_broken;
     let mut files = workspace.files.expand_all(to).files;
     if is_supplied && to.state != State::File {
         // A README says what to put in its folder.
         files.retain(|file| !path::is_readme(path::name(file)));
+    }
+    if producer.is_some() {
+        files.retain(|file| !is_blank(file));
     }
     let files = match &producer {
         Some(producer) if to.state == State::Folder => {
@@ -208,6 +216,7 @@ fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
         citations: reference.citations.clone(),
         is_required: (producer.is_some() && is_choice)
             || ((producer.is_some() || is_needed) && !reading.is_conditional()),
+        is_outside,
         choice: is_choice.then_some(reference.entry),
         producer: producer.and_then(|producer| workspace.layout.position_of(&producer.folder)),
     })

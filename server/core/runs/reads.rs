@@ -1,124 +1,175 @@
-//! Hashes of what a stage reads and writes. They are stored in people's records: never change how one is made.
+//! What a stage reads in one run as it stands now, hashed section by section.
 
 use std::cell::RefCell;
-use std::fs::File;
-use std::io::Read as _;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use sha2::{Digest, Sha256};
 
-use super::record::{HASH_DIGITS, Read};
-use crate::context::is_binary;
-use crate::model::{Citation, section, slice};
+use super::facts::Facts;
+use super::hash::{Hash, Section, sections_of, text_of};
+use super::ledger::Ledger;
+use super::record::{self, Read};
+use crate::model::{Citation, section};
 use crate::path;
-use crate::text::{Span, line_spans};
-use crate::workspace::Workspace;
+use crate::text::{self, Span};
+use crate::workspace::{Layer, Workspace};
 
-fn finish(hasher: Sha256) -> String {
-    let bytes = hasher.finalize();
-    let first_half = u128::from_be_bytes(std::array::from_fn(|at| bytes[at]));
-    format!("{first_half:0HASH_DIGITS$x}")
+/// One file that a stage reads.
+pub struct Input {
+    pub file: PathBuf,
+    /// Those that the stage gets, in order, each by its oldest hash.
+    pub sections: Rc<[Section]>,
+    /// Whether it is the contract or one of its inputs, and not what the map orders read, or one run's part of a file.
+    pub is_declared: bool,
 }
 
-/// The same whatever the line ends, and whatever white space the text ends in.
-pub fn hash_of_text(text: &str) -> String {
-    let (text, mut hasher) = (text.trim_end(), Sha256::new());
-    for line in line_spans(text) {
-        hasher.update(&text[line]);
-        hasher.update("\n");
+impl Input {
+    pub fn hashes(&self) -> Vec<Hash> {
+        self.sections.iter().map(|section| section.hash).collect()
     }
-    finish(hasher)
-}
 
-fn hash_of_bytes(file: &Path) -> Option<String> {
-    // Opening a named pipe would wait for ever.
-    let mut file = file.is_file().then(|| File::open(file).ok())??;
-    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
-    loop {
-        match file.read(&mut buffer).ok()? {
-            0 => return Some(finish(hasher)),
-            length => hasher.update(&buffer[..length]),
+    /// Whether a record means this file by a name.
+    pub fn is_called(&self, workspace: &Workspace, name: &str) -> bool {
+        let own = workspace.show(&self.file);
+        own == name || (record::is_hidden(name) && record::hidden(&own) == name)
+    }
+
+    pub fn to_read(&self, workspace: &Workspace) -> Read {
+        Read {
+            file: name_to_store(workspace, &self.file),
+            sections: self.hashes(),
         }
     }
 }
 
-/// Hashes a workspace's files, each once.
-pub struct Hasher<'a> {
-    workspace: &'a Workspace,
-    wholes: RefCell<FxHashMap<PathBuf, Vec<Read>>>,
+/// The name of a file that git ignores may be as private as its text.
+pub fn name_to_store(workspace: &Workspace, file: &Path) -> String {
+    let name = workspace.show(file);
+    if workspace.index.is_private(&workspace.project, file, false) {
+        record::hidden(&name)
+    } else {
+        name
+    }
 }
 
-impl<'a> Hasher<'a> {
+/// Hashes the inputs of a workspace's stages. A whole file is hashed once, however many runs read it.
+pub struct Reader<'a> {
+    workspace: &'a Workspace,
+    pub ledger: Ledger,
+    wholes: RefCell<FxHashMap<PathBuf, Option<Rc<[Section]>>>>,
+}
+
+impl<'a> Reader<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
         Self {
             workspace,
+            ledger: Ledger::of(workspace),
             wholes: RefCell::default(),
         }
     }
 
-    /// `None` when it cannot be read.
-    pub fn file(&self, file: &Path) -> Option<String> {
-        match self
-            .workspace
-            .files
-            .document(file)
-            .filter(|_| !is_binary(path::name(file)))
-        {
-            Some(document) => Some(hash_of_text(&document.text)),
-            None => self
-                .workspace
-                .files
-                .is_inside(file)
-                .then(|| hash_of_bytes(file))?,
+    /// All that `context` gives, and then the inputs that it can only name: those that are read on demand, are no
+    /// text, are too large, lie outside the project, or are named in words.
+    pub fn inputs(&self, facts: &Facts, run: Option<&str>) -> Vec<Input> {
+        let mut declared: BTreeMap<PathBuf, Vec<&[Citation]>> = BTreeMap::new();
+        for (file, citations) in facts.files_declared(run) {
+            declared.entry(file).or_default().push(citations);
         }
-    }
-
-    /// One for each section that is cited, or for each section of the file when none is.
-    pub fn reads(&self, file: &Path, citations: &[Citation]) -> Vec<Read> {
-        if citations.is_empty()
-            && let Some(known) = self.wholes.borrow().get(file)
-        {
-            return known.clone();
+        let (mut inputs, mut given) = (Vec::new(), BTreeSet::new());
+        let load = facts.load(run);
+        for item in load.items {
+            let sections = match item.sections {
+                Some(_) => Some(self.hashed(&item.text())),
+                None => self.whole(&item.path),
+            };
+            given.insert(item.document.path.clone());
+            inputs.extend(sections.map(|sections| Input {
+                is_declared: declared.remove(&item.path).is_some() && item.run.is_none(),
+                file: item.path,
+                sections,
+            }));
         }
-        let name = self.workspace.show(file);
-        let reads = match self
-            .workspace
-            .files
-            .document(file)
-            .filter(|_| path::is_markdown(path::name(file)))
-        {
-            Some(document) => {
-                let spans = section::select(&document, citations)
-                    .unwrap_or_else(|| vec![Span::new(0, document.text.len())]);
-                spans
-                    .into_iter()
-                    .flat_map(|span| Self::sections(&name, &document.text, span))
-                    .collect()
+        let workspace = self.workspace;
+        let on_demand: BTreeSet<&PathBuf> = load
+            .on_demand
+            .iter()
+            .flat_map(|entry| &entry.files)
+            .collect();
+        for (file, scopes) in declared {
+            // Any other text was left out on purpose, as another client's is. So is a cache that git ignores.
+            let is_read = on_demand.contains(&file)
+                || workspace.layer(&file) == Layer::Working
+                || !workspace.files.is_inside(&file)
+                || (text_of(workspace, &file).is_none() && !workspace.is_git_ignored(&file));
+            if is_read && given.insert(workspace.index.real(&file)) {
+                inputs.extend(self.cited(&file, &scopes, run).map(|sections| Input {
+                    file,
+                    sections,
+                    is_declared: true,
+                }));
             }
-            None => Vec::from_iter(self.file(file).map(|hash| Read {
-                hash,
-                path: name,
-                section: String::new(),
-            })),
-        };
-        if citations.is_empty() {
-            self.wholes
-                .borrow_mut()
-                .insert(file.to_owned(), reads.clone());
         }
-        reads
+        inputs
     }
 
-    pub fn sections(path: &str, text: &str, within: Span) -> Vec<Read> {
-        let read = |slice: slice::Slice| Read {
-            hash: hash_of_text(&text[slice.span]),
-            path: path.to_owned(),
-            section: slice
-                .title
-                .map(|title| section::plain(&text[title]))
-                .unwrap_or_default(),
+    fn hashed(&self, text: &str) -> Rc<[Section]> {
+        let mut sections = sections_of(text);
+        for section in &mut sections {
+            section.hash = self.ledger.oldest(section.hash);
+        }
+        sections.into()
+    }
+
+    fn whole(&self, file: &Path) -> Option<Rc<[Section]>> {
+        let read = || match text_of(self.workspace, file) {
+            Some(document) if path::is_markdown(path::name(file)) => {
+                Some(self.hashed(&document.text))
+            }
+            _ => Some(Rc::from([Section {
+                hash: self.ledger.oldest(Hash::of_file(self.workspace, file)?),
+                title: String::new(),
+                span: Span::at(0),
+            }])),
         };
-        slice::slices(text, within).into_iter().map(read).collect()
+        let mut wholes = self.wholes.borrow_mut();
+        wholes.entry(file.to_owned()).or_insert_with(read).clone()
+    }
+
+    /// What some rows cite of one file. `None` if it has nothing for the run.
+    fn cited(
+        &self,
+        file: &Path,
+        scopes: &[&[Citation]],
+        run: Option<&str>,
+    ) -> Option<Rc<[Section]>> {
+        let is_cut =
+            path::is_markdown(path::name(file)) && !scopes.iter().any(|scope| scope.is_empty());
+        let Some(document) = is_cut.then(|| text_of(self.workspace, file)).flatten() else {
+            return self.whole(file);
+        };
+        let mut workspace = self.workspace.clone();
+        workspace.run = run.map(str::to_owned);
+        let mut spans = Vec::new();
+        for scope in scopes {
+            let of_run = |citation: &Citation| {
+                Some((citation.name.clone(), workspace.kind_of_scope(citation)?))
+            };
+            spans.extend(match scope.iter().find_map(of_run) {
+                Some((name, kind)) => {
+                    workspace
+                        .entries_in(&document, &name, kind)
+                        .unwrap_or_default()
+                        .1
+                }
+                None => section::select(&document, scope)
+                    .unwrap_or_else(|| vec![Span::new(0, document.text.len())]),
+            });
+        }
+        let parts = text::merge(spans)
+            .into_iter()
+            .map(|span| &document.text[span]);
+        Some(self.hashed(&String::from_iter(parts))).filter(|sections| !sections.is_empty())
     }
 }

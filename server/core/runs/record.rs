@@ -1,24 +1,40 @@
-//! The files in `.icm-records/`, beside the outputs. `docs/runs.md` gives their format, which people have stored.
+//! The record of one run's outputs in one folder. `docs/runs.md` gives its format, which people have stored.
+//!
+//! A record holds hashes and the names of files, and no text. It does not name its stage, so a stage can be renamed.
 
-use std::fmt;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::index::Index;
-use crate::workspace::Workspace;
-use crate::{path, words};
+use serde::{Deserialize, Serialize};
+
+use super::hash::Hash;
+use crate::path;
 
 pub const FOLDER: &str = ".icm-records";
-const VERSION: u32 = 1;
-pub(super) const HASH_DIGITS: usize = 32;
+pub(super) const EXTENSION: &str = "run";
+/// Where copies of outputs are kept, from the project's folder.
+pub(super) const COPIES: &str = ".icm/copies";
+const VERSION: u32 = 2;
 
-/// Whether a file is a record, a copy or an approval.
-pub fn is_stored(file: &Path) -> bool {
-    path::name(path::parent(file)) == FOLDER
+/// Whether a path is a record, a copy, or a folder of those.
+pub fn is_stored(path: &Path) -> bool {
+    path.ancestors()
+        .any(|above| path::name(above) == FOLDER || above.ends_with(COPIES))
 }
 
-/// A rule such as `output/*.md` ignores an output and not its copy, which would then be published.
-pub fn is_exposed(workspace: &Workspace, output: &Path) -> bool {
-    workspace.is_git_ignored(output) && !workspace.is_git_ignored(&Kind::Copy.file_of(output))
+/// The record for a run's outputs in a folder. The prefix keeps a run called `con` or `nul` possible on Windows.
+pub fn file_for(folder: &Path, run: Option<&str>) -> PathBuf {
+    let run = path::folded(run.unwrap_or("all"));
+    folder.join(FOLDER).join(format!("for-{run}.{EXTENSION}"))
+}
+
+/// What a record says in place of a name that is not for git to have.
+pub fn hidden(name: &str) -> String {
+    format!("?{}", Hash::of_text(&path::composed(name)))
+}
+
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with('?')
 }
 
 /// Whether git has left the marks of a failed merge in a text.
@@ -27,71 +43,41 @@ pub fn has_conflict(text: &str) -> bool {
         .any(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"))
 }
 
-/// What is kept for one output, each in a file of its own so that two people rarely change the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Record,
-    Copy,
-    Approval,
-}
-
-impl Kind {
-    pub const ALL: [Self; 3] = [Self::Record, Self::Copy, Self::Approval];
-
-    fn name(self) -> &'static str {
-        ["record", "copy", "approval"][self as usize]
-    }
-
-    pub fn file_of(self, output: &Path) -> PathBuf {
-        path::parent(output)
-            .join(FOLDER)
-            .join(format!("{}.{}", path::name(output), self.name()))
-    }
-
-    /// Whether any output of a folder has had one.
-    pub(super) fn exists_in(self, workspace: &Workspace, folder: &Path) -> bool {
-        workspace.files.listing(folder).get(FOLDER).is_some()
-            && workspace
-                .files
-                .listing(&folder.join(FOLDER))
-                .names()
-                .any(|name| path::extension(name) == Some(self.name()))
-    }
-
-    pub fn exists(self, workspace: &Workspace, output: &Path) -> bool {
-        let has_folder = workspace
-            .files
-            .listing(path::parent(output))
-            .get(FOLDER)
-            .is_some();
-        has_folder && workspace.files.is_folder(&self.file_of(output)).is_some()
-    }
-}
-
-/// One section that a stage read, or all of a file that has none. Only the hash is compared.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What a stage read of one file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Read {
-    pub hash: String,
-    /// From the workspace's folder.
-    pub path: String,
-    pub section: String,
+    /// Its path from the workspace's folder as that was then, or the [`hidden`] form of that.
+    pub file: String,
+    /// In order. A file that is not markdown is one section.
+    pub sections: Vec<Hash>,
 }
 
-impl fmt::Display for Read {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.section.as_str() {
-            "" => write!(f, "`{}`", self.path),
-            section => write!(f, "\"{section}\" in `{}`", self.path),
-        }
-    }
+/// An output as the agent left it, and what that was made from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Made {
+    /// It is also the name of the output's copy.
+    pub hash: Hash,
+    pub reads: Vec<Read>,
 }
 
-/// A record, or an approval, which has no reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Approval {
+    pub hash: Hash,
+    /// That of all the outputs that were approved with it, in any folder, so that none can go unnoticed.
+    pub together: Hash,
+}
+
+/// What is known of one output.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    pub made: Option<Made>,
+    pub approval: Option<Approval>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
-    /// The hash of the output as the agent left it, or as it was approved.
-    pub output: String,
-    pub reads: Vec<Read>,
+    /// By the output's name, or the [`hidden`] form of that.
+    pub entries: BTreeMap<String, Entry>,
 }
 
 /// Why a record is passed over. It reads as the end of a sentence that starts with the file's name.
@@ -105,77 +91,107 @@ pub enum Fault {
     Damaged,
 }
 
+/// A record as TOML has it, where the outputs that were made from the same reads share one list of them.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    made: Vec<MadeTogether>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    approved: BTreeMap<String, Approval>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct MadeTogether {
+    outputs: BTreeMap<String, Hash>,
+    read: Vec<Read>,
+}
+
 impl Record {
-    pub fn parse(text: &str, kind: Kind) -> Result<Self, Fault> {
+    pub fn parse(text: &str) -> Result<Self, Fault> {
         if has_conflict(text) {
             return Err(Fault::Conflicted);
         }
-        let mut lines = text
-            .split(['\n', '\r'])
-            .filter(|line| !line.trim().is_empty());
-        let header = lines
-            .next()
-            .and_then(|line| line.strip_prefix("icm-")?.strip_prefix(kind.name()));
-        match header.and_then(|version| version.trim().parse().ok()) {
-            Some(VERSION) => {}
-            Some(later) if later > VERSION => return Err(Fault::Newer(later)),
-            _ => return Err(Fault::Damaged),
+        // The first line alone decides, since a later version may be no TOML at all.
+        let version = text.lines().next().and_then(|line| {
+            let number = line.strip_prefix("version")?.trim().strip_prefix('=')?;
+            number.trim().parse().ok()
+        });
+        if let Some(later) = version.filter(|&version| version > VERSION) {
+            return Err(Fault::Newer(later));
         }
-        let mut record = Self::default();
-        for line in lines {
-            let (key, rest) = line.split_once(' ').ok_or(Fault::Damaged)?;
-            let (hash, rest) = rest
-                .split_at_checked(HASH_DIGITS)
-                .filter(|(hash, _)| hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
-                .ok_or(Fault::Damaged)?;
-            // No such character is ever written.
-            if rest.contains(words::is_unprintable) {
-                return Err(Fault::Damaged);
-            }
-            // Trimmed first, since a file's name may start with `# `.
-            let rest = rest.trim_start();
-            let (path, section) = rest.split_once(" # ").unwrap_or((rest, ""));
-            match (key, path.trim()) {
-                ("output", "") if record.output.is_empty() => record.output = hash.to_owned(),
-                ("read", path) if !path.is_empty() => record.reads.push(Read {
-                    hash: hash.to_owned(),
-                    path: path.to_owned(),
-                    section: section.trim().to_owned(),
-                }),
-                _ => return Err(Fault::Damaged),
+        let stored: Stored = toml::from_str(text).map_err(|_| Fault::Damaged)?;
+        if stored.version != VERSION {
+            return Err(Fault::Damaged);
+        }
+        let mut entries: BTreeMap<String, Entry> = BTreeMap::new();
+        for MadeTogether { outputs, read } in stored.made {
+            for (name, hash) in outputs {
+                let reads = read.clone();
+                entries.entry(name).or_default().made = Some(Made { hash, reads });
             }
         }
-        if record.output.is_empty() {
-            Err(Fault::Damaged)
-        } else {
-            Ok(record)
+        for (name, approval) in stored.approved {
+            entries.entry(name).or_default().approval = Some(approval);
         }
+        Ok(Self { entries })
     }
 
-    pub fn to_text(&self, kind: Kind) -> String {
-        let mut text = format!("icm-{} {VERSION}\noutput {}\n", kind.name(), self.output);
-        for Read {
-            hash,
-            path,
-            section,
-        } in &self.reads
-        {
-            let section = if section.is_empty() {
-                String::new()
-            } else {
-                format!(" # {section}")
+    pub fn to_text(&self) -> String {
+        let mut stored = Stored {
+            version: VERSION,
+            made: Vec::new(),
+            approved: BTreeMap::new(),
+        };
+        for (name, Entry { made, approval }) in &self.entries {
+            stored
+                .approved
+                .extend(approval.map(|approval| (name.clone(), approval)));
+            let Some(Made { hash, reads }) = made else {
+                continue;
             };
-            text += &words::one_line(&format!("read {hash} {path}{section}"));
-            text.push('\n');
+            match stored.made.iter_mut().find(|group| group.read == *reads) {
+                Some(group) => _ = group.outputs.insert(name.clone(), *hash),
+                None => stored.made.push(MadeTogether {
+                    outputs: [(name.clone(), *hash)].into(),
+                    read: reads.clone(),
+                }),
+            }
         }
-        text
+        toml::to_string(&stored).expect("TOML can hold any names and hashes")
     }
+}
 
-    /// The record or the approval of an output, if it has one.
-    pub fn of(workspace: &Workspace, output: &Path, kind: Kind) -> Option<Result<Self, Fault>> {
-        // There may be thousands, and none is wanted twice, so the index does not keep them.
-        let read = || Index::read_afresh(&kind.file_of(output)).map_err(|_| Fault::Damaged);
-        kind.exists(workspace, output)
-            .then(|| Self::parse(&read()?.text, kind))
+/// Takes a change from `before` to `after` out of a record that the hook has written to since, and keeps what the hook
+/// wrote. `before` is empty if the change made the file. `None` if one of the texts is no record.
+pub fn taken_back(before: &str, after: &str, now: &str) -> Option<String> {
+    let entries = |text: &str| match text {
+        "" => Some(BTreeMap::new()),
+        text => Record::parse(text).ok().map(|record| record.entries),
+    };
+    let (before, mut after, mut now) = (entries(before)?, entries(after)?, entries(now)?);
+    // An entry that only had another name before is that of a renamed output.
+    for (old_name, old) in &before {
+        let is_renamed =
+            |(name, new): &(&String, &Entry)| *new == old && !before.contains_key(*name);
+        if !after.contains_key(old_name)
+            && let Some(name) = after.iter().find(is_renamed).map(|(name, _)| name.clone())
+        {
+            for entries in [&mut after, &mut now] {
+                let entry = entries.remove(&name);
+                entries.extend(entry.map(|entry| (old_name.clone(), entry)));
+            }
+        }
     }
+    for name in before.keys().chain(after.keys()) {
+        let [old, new] = [&before, &after].map(|side| side.get(name).cloned().unwrap_or_default());
+        let entry = now.entry(name.clone()).or_default();
+        if entry.made == new.made {
+            entry.made = old.made;
+        }
+        if entry.approval == new.approval {
+            entry.approval = old.approval;
+        }
+    }
+    Some(Record { entries: now }.to_text())
 }

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum StageState {
     Waiting,
@@ -20,7 +22,7 @@ impl StageState {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Review {
     Due,
@@ -46,8 +48,19 @@ pub struct Standing {
     /// What it promised and has not written, once it has written something.
     pub lacking: Vec<String>,
     pub review: Option<Review>,
+    /// Whether its review is over without an approval, since the run went on while gates were advice.
+    pub is_passed: bool,
     /// Whether a record decided if it is stale.
     pub is_recorded: bool,
     /// What has to happen first, if it is waiting, or is stale and lacks something that it needs to run again.
     pub blocker: Option<Blocker>,
+}
+
+impl Standing {
+    pub(super) fn add_reason(&mut self, clause: &str) {
+        self.reason = Some(match self.reason.take() {
+            Some(first) => format!("{first}, and {clause}"),
+            None => clause.to_owned(),
+        });
+    }
 }

@@ -1,11 +1,11 @@
 //! Every run of a workspace, and each stage over all of them.
 
+use super::anchor::anchored;
 use super::facts::Facts;
 use super::judge::Judge;
-use super::reads::Hasher;
-use super::record::Kind;
+use super::reads::Reader;
 use super::standing::{Review, Standing};
-use super::written::has_any_beside;
+use super::store::Records;
 use crate::workspace::{Stage, Workspace};
 
 /// One pass through the stages.
@@ -29,18 +29,28 @@ pub struct Status {
 
 impl Status {
     pub fn of(workspace: &Workspace) -> Self {
+        let (opened, workspace) = (workspace, &anchored(workspace));
         let facts: Vec<Facts> = workspace
             .stages()
             .iter()
             .map(|stage| Facts::of(workspace, stage))
             .collect();
-        let outputs = facts.iter().flat_map(|facts| facts.outputs.all());
-        let holds_gates = has_any_beside(workspace, Kind::Approval, outputs);
+        let records = Records::new(workspace);
+        let holds_gates = records.has_approval();
         let mut judge = Judge {
             workspace,
-            hasher: Hasher::new(workspace),
+            reader: Reader::new(workspace),
+            records,
             holds_gates,
-            problems: facts.iter().filter_map(Facts::note_on_strays).collect(),
+            problems: facts
+                .iter()
+                .flat_map(|facts| {
+                    facts
+                        .notes_on_files_passed_over()
+                        .into_iter()
+                        .chain(facts.note_on_strays())
+                })
+                .collect(),
         };
 
         let mut names: Vec<Option<&str>> = workspace.runs().names().map(Some).collect();
@@ -69,6 +79,15 @@ impl Status {
             .enumerate()
             .map(|(at, facts)| overall(workspace, &runs, at, facts))
             .collect();
+        for (file, fault) in judge.records.faults() {
+            let name = workspace.show(&file);
+            judge
+                .problems
+                .insert(format!("The record `{name}` {fault}, and was passed over."));
+        }
+        if opened.project != workspace.project {
+            opened.files.depend_on(&workspace.files);
+        }
         Self {
             runs,
             stages,

@@ -29,8 +29,9 @@ output/
 fn write_later(fixture: &Fixture, name: &str, seconds: u64) {
     let file = fixture.root.join(name);
     std::fs::create_dir_all(file.parent().unwrap()).unwrap();
-    std::fs::File::create(file)
-        .unwrap()
+    std::fs::write(&file, "Written.").unwrap();
+    let written = std::fs::File::options().write(true).open(file).unwrap();
+    written
         .set_modified(SystemTime::now() + Duration::from_secs(seconds))
         .unwrap();
 }
@@ -113,7 +114,7 @@ fn a_run_may_be_a_folder_in_a_stage_or_outside_them() {
         let text = format!(
             "//- stages/01-a/CONTEXT.md\n## Outputs\n- `../../{first}/a.md`
 //- stages/02-b/CONTEXT.md\n## Inputs\n- `../../{first}/a.md`\n## Outputs\n- `../../{second}/b.md`
-//- {a}/mill/a.md\n//- {a}/dairy/a.md\n//- {b}/mill/b.md"
+//- {a}/mill/a.md\nA.\n//- {a}/dairy/a.md\nA.\n//- {b}/mill/b.md\nB."
         );
         assert_eq!(
             runs(&text),
@@ -144,7 +145,10 @@ fn a_handoff_in_words_holds_a_stage_up_unless_it_is_optional() {
 fn a_shared_folder_completes_a_stage_and_an_updated_file_does_not() {
     let text = "//- book/index.md\n//- stages/01-a/CONTEXT.md\n## Outputs\n- `../../book/menu.md`\n- `../../book/index.md` (updated)";
     assert_eq!(runs(text)[0].1, [Ready]);
-    assert_eq!(runs(&format!("{text}\n//- book/menu.md"))[0].1, [Complete]);
+    assert_eq!(
+        runs(&format!("{text}\n//- book/menu.md\nSoup."))[0].1,
+        [Complete]
+    );
 }
 
 #[test]
@@ -217,7 +221,7 @@ fn without_an_outputs_section_a_stage_has_written_what_its_steps_name_in_its_fol
 2. Write any doubt to `../../cook.md`.
 //- stages/01-a/summer/notes.md";
     assert_eq!(runs(text)[0].1, [Ready]);
-    let written = format!("{text}\n//- stages/01-a/summer/monday-menu.md");
+    let written = format!("{text}\n//- stages/01-a/summer/monday-menu.md\nSoup.");
     assert_eq!(runs(&written)[0].1, [Complete]);
 }
 
@@ -230,24 +234,6 @@ fn material_is_waited_for_even_if_its_folder_is_not_there() {
     ] {
         let text = format!("//- stages/01-a/CONTEXT.md\n## Inputs\n- {input}");
         assert_eq!(runs(&text)[0].1, [state], "{input}");
-    }
-}
-
-#[test]
-fn a_record_of_a_file_whose_name_starts_like_a_section_can_be_read() {
-    use record::{Kind, Read, Record};
-    let hash = "0".repeat(record::HASH_DIGITS);
-    for section in ["", "Voice"] {
-        let record = Record {
-            output: hash.clone(),
-            reads: vec![Read {
-                hash: hash.clone(),
-                path: "# notes.md".to_owned(),
-                section: section.to_owned(),
-            }],
-        };
-        let text = record.to_text(Kind::Record);
-        assert_eq!(Record::parse(&text, Kind::Record), Ok(record));
     }
 }
 
@@ -295,4 +281,66 @@ fn a_stale_stage_that_cannot_run_is_not_skipped() {
         why.starts_with("Nothing can run yet: 02-b is stale"),
         "{why}"
     );
+}
+
+#[test]
+fn a_file_with_nothing_in_it_is_no_output() {
+    let text = "//- 01-a/CONTEXT.md\n## Outputs\n- `output/a.md`\n//- 02-b/CONTEXT.md\n## Inputs\n- `../01-a/output/a.md`";
+    for (bytes, expected) in [
+        (&b""[..], [Ready, Waiting]),
+        (b" \r\n\t\n", [Ready, Waiting]),
+        (b"\xef\xbb\xbf\n", [Ready, Waiting]),
+        (b"\xff\xfe\n\0", [Ready, Waiting]),
+        (b"0", [Complete, Ready]),
+    ] {
+        let fixture = Fixture::new(&format!("{text}\n//- 01-a/output/a.md"));
+        std::fs::write(fixture.root.join("01-a/output/a.md"), bytes).unwrap();
+        assert_eq!(states(&Status::of(&fixture.workspace()).stages), expected);
+    }
+}
+
+#[test]
+fn in_a_store_that_stages_share_each_is_completed_by_its_own_file() {
+    for store in [
+        "store",
+        "shared",
+        "docs",
+        "output",
+        "references",
+        "wiki/pages",
+    ] {
+        for (first, second) in [
+            ("- `../../@/plan.md`", "- `../../@/log.md`"),
+            ("- `@/plan.md`", "- `@/log.md`"),
+            ("- `plan.md` in `../../@/`", "- `log.md` in `../../@/`"),
+            ("- `../../@/plan.md`", "- `../../@/`"),
+            (
+                "- `../../@/plan.md`\n- `../../@/index.md` (updated)",
+                "- `../../@/log.md`",
+            ),
+        ] {
+            if store == "output" && !first.contains("..") {
+                continue;
+            }
+            let text = format!(
+                "//- stages/01-a/CONTEXT.md\n## Outputs\n{first}\n//- stages/01-a/output/.gitkeep
+//- stages/02-b/CONTEXT.md\n## Inputs\n- `../../@/plan.md`\n## Outputs\n{second}\n//- @/.gitkeep"
+            );
+            let with = |files: &str| {
+                runs(&format!("{text}{files}").replace('@', store))
+                    .remove(0)
+                    .1
+            };
+            assert_eq!(with("")[0], Ready, "{store} {first}");
+            assert_eq!(
+                with("\n//- @/plan.md\nA."),
+                [Complete, Ready],
+                "{store} {first} {second}"
+            );
+            if second.contains("log.md") {
+                let both = with("\n//- @/plan.md\nA.\n//- @/log.md\nB.");
+                assert_eq!(both, [Complete; 2], "{store} {second}");
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::record::Kind;
+use crate::index::Index;
 use crate::model::{CONTEXT, pattern};
 use crate::path::{self, Within};
 use crate::reading::flow;
@@ -22,41 +22,82 @@ pub(super) fn written_by(
         .partition(|promise| is_only_updated(workspace, promise));
     let own_folder = workspace.outputs.output_folder(stage);
     let mut outputs = workspace.files.files_in(&own_folder);
-    let has_no_folder = workspace.files.is_folder(&own_folder).is_none()
-        && !promises
-            .iter()
-            .any(|promise| promise.place().is_within(&stage.folder));
+    let keeps_nothing = !promises
+        .iter()
+        .any(|promise| promise.place().is_within(&stage.folder));
+    // These may have been there before, so they are outputs only beside another.
+    let mut companions = readmes_promised(workspace, stage, &all);
     for promise in &promises {
         for place in promise
             .own_places()
             .iter()
             .filter(|place| !place.is_within(&own_folder))
         {
-            // What a stage also leaves in the project's own folders, such as its code, may have been there before.
+            // What a stage also leaves in the project's own folders, such as its code, is no sign that it has run.
             let is_a_products_place = workspace.folders.is_product(place)
                 || place.is_within(&stage.folder)
                 || workspace.runs().has_blank(&workspace.show(place));
-            if has_no_folder || is_a_products_place {
+            if keeps_nothing || is_a_products_place {
                 let is_its_own = |file: &PathBuf| {
                     path::name(file) != CONTEXT
                         && !path::is_readme(path::name(file))
-                        && is_working(workspace, promise, file)
+                        && (is_working(workspace, promise, file)
+                            || (keeps_nothing && file == place))
+                        && !is_anothers(workspace, promise, file)
                 };
-                outputs.extend(
-                    workspace
-                        .files
-                        .files_fitting(place)
-                        .into_iter()
-                        .filter(is_its_own),
-                );
+                let fitting = workspace.files.files_fitting(place);
+                outputs.extend(fitting.into_iter().filter(is_its_own));
+            } else if place == promise.place() && workspace.files.is_file(place) {
+                companions.push(place.clone());
             }
         }
     }
     if all.is_empty() {
         outputs.extend(named_in_steps(workspace, stage));
     }
-    outputs.retain(|file| !updated.iter().any(|promise| promise.covers(file)));
+    outputs.retain(|file| !updated.iter().any(|promise| promise.covers(file)) && !is_blank(file));
+    let runs: BTreeSet<Option<&str>> = outputs
+        .iter()
+        .map(|file| workspace.runs().of(file))
+        .collect();
+    companions.retain(|file| {
+        let is_all_it_promises = promises.is_empty() && all.len() == 1;
+        (is_all_it_promises || runs.contains(&workspace.runs().of(file))) && !is_blank(file)
+    });
+    outputs.extend(companions);
     (promises, outputs)
+}
+
+/// Any other README only says what its folder is for.
+fn readmes_promised(workspace: &Workspace, stage: &Stage, promises: &[Promise]) -> Vec<PathBuf> {
+    let places = promises.iter().map(Promise::place).filter(|place| {
+        path::is_readme(path::name(place))
+            && (workspace.folders.is_product(place)
+                || workspace.runs().has_blank(&workspace.show(place)))
+            && workspace
+                .layout
+                .stage_of(place)
+                .is_none_or(|holder| holder == stage)
+    });
+    let fitting = places.flat_map(|place| workspace.files.files_fitting(place));
+    fitting.collect()
+}
+
+/// Whether a file in a store that several stages share is promised more exactly by another of them.
+fn is_anothers(workspace: &Workspace, promise: &Promise, file: &Path) -> bool {
+    let is_exact =
+        |promise: &Promise| !promise.is_folder && !pattern::is_all_pattern(promise.name());
+    let names_it =
+        |other: Promise| other.stage != promise.stage && other.is_firm && is_exact(&other);
+    !is_exact(promise) && workspace.outputs.promise_for(file).is_some_and(names_it)
+}
+
+/// Whether a file has nothing in it but white space. An agent that is cut off leaves such a file, as does `touch`.
+pub(super) fn is_blank(file: &Path) -> bool {
+    const SIZE_WORTH_A_LOOK: u64 = 1024;
+    file.metadata()
+        .is_ok_and(|found| found.len() <= SIZE_WORTH_A_LOOK)
+        && Index::read_afresh(file).is_ok_and(|document| document.text.trim().is_empty())
 }
 
 /// The files in a stage's own folder that fit a path with a blank, which one of its steps says to write.
@@ -100,37 +141,6 @@ fn is_only_updated(workspace: &Workspace, promise: &Promise) -> bool {
         || contract
             .inputs()
             .any(|input| input.to.path == promise.place())
-}
-
-/// Whether a workspace has a record, or an approval. One that has gone to an archive with its output counts.
-pub fn has_any(workspace: &Workspace, kind: Kind) -> bool {
-    let outputs: Vec<PathBuf> = workspace
-        .stages()
-        .iter()
-        .flat_map(|stage| outputs_of(workspace, stage))
-        .collect();
-    has_any_beside(workspace, kind, outputs.iter())
-}
-
-/// [`has_any`], given the outputs. The layout has none of those that git ignores.
-pub(super) fn has_any_beside<'a>(
-    workspace: &'a Workspace,
-    kind: Kind,
-    outputs: impl Iterator<Item = &'a PathBuf>,
-) -> bool {
-    let mut folders: Vec<&Path> = outputs
-        .chain(&workspace.layout.files)
-        .map(|file| path::parent(file))
-        .collect();
-    folders.dedup_by_key(|folder| folder.as_os_str());
-    let mut output_folders = workspace
-        .stages()
-        .iter()
-        .map(|stage| workspace.outputs.output_folder(stage));
-    folders
-        .iter()
-        .any(|folder| kind.exists_in(workspace, folder))
-        || output_folders.any(|folder| kind.exists_in(workspace, &folder))
 }
 
 /// The stage whose output a file is.

@@ -10,11 +10,9 @@ use similar::{DiffTag, TextDiff};
 use super::sources::Sources;
 use super::words::{self, Word, weight};
 use crate::error::Result;
-use crate::index::Index;
 use crate::path;
 use crate::reading::{Term, Vocabulary};
-use crate::runs::record::{Kind, Record};
-use crate::runs::{hash_of_text, outputs_of};
+use crate::runs::{Hash, Records, outputs_of};
 use crate::text::Span;
 use crate::workspace::{Layer, Stage, Workspace};
 
@@ -70,11 +68,11 @@ fn words_of(text: &str) -> Vec<Word> {
 
 impl Edits {
     pub fn of(workspace: &Workspace) -> Result<Self> {
-        let mut edits = Self::default();
+        let (mut edits, records) = (Self::default(), Records::new(workspace));
         for stage in workspace.stages() {
             let mut hunks = Vec::new();
             for output in outputs_of(workspace, stage) {
-                edits.compare(workspace, &output, &mut hunks);
+                edits.compare(workspace, &records, &output, &mut hunks);
             }
             let groups = groups(&hunks);
             let Some(first) = groups.first() else {
@@ -93,32 +91,34 @@ impl Edits {
         Ok(edits)
     }
 
-    fn compare(&mut self, workspace: &Workspace, output: &Path, hunks: &mut Vec<Hunk>) {
-        let (true, Some(now)) = (
-            Kind::Copy.exists(workspace, output),
-            workspace.files.document(output),
-        ) else {
-            return;
-        };
-        let recorded = Record::of(workspace, output, Kind::Record).and_then(|record| record.ok());
-        let copy = Index::read_afresh(&Kind::Copy.file_of(output)).ok();
-        let Some((copy, record)) = copy
-            .zip(recorded)
-            .filter(|(copy, record)| record.output == hash_of_text(&copy.text))
-        else {
-            let name = workspace.show(&Kind::Copy.file_of(output));
-            return self.problems.push(format!(
+    fn compare(
+        &mut self,
+        workspace: &Workspace,
+        records: &Records,
+        output: &Path,
+        hunks: &mut Vec<Hunk>,
+    ) {
+        let copy = records.copy_of(output).unwrap_or_else(|file| {
+            let name = workspace.show(&file);
+            self.problems.push(format!(
                 "The copy `{name}` does not agree with its record, and was passed over."
             ));
+            None
+        });
+        let Some(copy) = copy else {
+            return;
+        };
+        let Some(now) = workspace.files.document(output) else {
+            return;
         };
         self.compared += 1;
-        if hash_of_text(&now.text) != record.output {
+        if Hash::of_text(&now.text) != Hash::of_text(&copy) {
             self.edited += 1;
             let Some(run) = workspace.runs().of(output) else {
                 return;
             };
-            for (old, new) in differences(&copy.text, &now.text) {
-                let (removed, added) = (copy.text[old].to_owned(), now.text[new].to_owned());
+            for (old, new) in differences(&copy, &now.text) {
+                let (removed, added) = (copy[old].to_owned(), now.text[new].to_owned());
                 hunks.push(Hunk {
                     run: run.to_owned(),
                     output: output.to_owned(),

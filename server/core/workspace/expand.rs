@@ -82,6 +82,21 @@ impl Files {
         expansion.files
     }
 
+    /// [`Self::files_fitting`] for a path that leaves the project, up to the usual limit.
+    pub fn files_outside(&self, path: &Path) -> BTreeSet<PathBuf> {
+        let mut expansion = Expansion::default();
+        if let Some(base) = path.ancestors().skip(1).find(|above| above.is_dir()) {
+            // Every path lies within the empty one.
+            let everything = Self::new(&self.index, &self.layout, &self.config, Path::new(""));
+            everything.collect(
+                base,
+                &Vec::from_iter(path::names_below(base, path)),
+                &mut expansion,
+            );
+        }
+        expansion.files
+    }
+
     /// Adds what the names in `rest` lead to from `folder`. With none left, that is everything below it.
     fn collect(&self, folder: &Path, rest: &[&str], into: &mut Expansion) {
         into.folders_seen += 1;

@@ -1,19 +1,17 @@
 //! `icm-lsp hook`: after an agent writes a file, records it if it is an output, and tells the agent what is broken
 //! in that file's workspace.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 
 use super::{Outcome, output};
 use icm_api::Host;
 use icm_api::report::record::Record;
-use icm_core::edit::{self, Journal, Transaction};
+use icm_core::edit;
 use icm_core::error::Result;
 use icm_core::path;
 use icm_core::rules::{self, Options};
-use icm_core::runs::{self, record::Kind};
-use icm_core::workspace::Stage;
 use icm_core::workspace::Workspace;
 
 /// An agent's context is precious, so it is shown no more than this.
@@ -70,7 +68,7 @@ pub fn run(host: &Host) -> Result<Outcome> {
     let Some(workspace) = Workspace::around(&here.index, &file, Some(&here.folder)) else {
         return Ok(Outcome::Fine);
     };
-    if let Err(error) = record(&workspace, &file, replacements) {
+    if let Err(error) = host.record_write(&workspace, &file, replacements.as_deref()) {
         output::note(&format!("icm-lsp could not record this output: {error}"));
         return Ok(Outcome::Problem);
     }
@@ -100,31 +98,4 @@ pub fn run(host: &Host) -> Result<Outcome> {
         lines.trim_end()
     ));
     Ok(Outcome::Blocking)
-}
-
-/// Records an output, once a person has started the workspace's records.
-fn record(
-    workspace: &Workspace,
-    file: &Path,
-    replacements: Option<Vec<edit::Replacement>>,
-) -> Result<()> {
-    let is_output = |stage: &Stage| runs::outputs_of(workspace, stage).contains(file);
-    let Some(stage) = runs::writer_of(workspace, file)
-        .filter(|stage| is_output(stage) && runs::has_any(workspace, Kind::Record))
-    else {
-        return Ok(());
-    };
-    // A file that all runs write is no one run's to record.
-    if workspace.runs().of(file).is_none() && runs::Facts::of(workspace, &stage).is_per_run() {
-        return Ok(());
-    }
-    let mut journal = Journal::lock(&workspace.project)?;
-    let plan = match replacements {
-        Some(replacements) => edit::record_replacements(workspace, &stage, file, &replacements)?,
-        None => edit::record_output(workspace, &stage, file)?,
-    };
-    if plan.is_empty() {
-        return Ok(());
-    }
-    journal.make_without_undo(&Transaction::of(&plan, &workspace.project)?)
 }

@@ -33,13 +33,14 @@ pub(super) fn rules_to_write(disk: &dyn Disk, gitignore: &Path) -> Option<Vec<u8
     }
 }
 
-/// The `.icm/NAME` of a project that a path lies in.
+/// The `.icm/NAME` that a path lies in. Without git, a workspace below the opened folder has its own.
 pub(super) fn folder_of(home: &Path, path: &Path) -> Option<PathBuf> {
-    let top = home.join(FOLDER);
-    if !path.is_within(&top) {
-        return None;
-    }
-    Some(top.join(path::names_below(&top, path::parent(path)).next()?))
+    let above = path.ancestors().skip(1);
+    let inside = above.take_while(|folder| path::parent(folder).is_within(home));
+    let folder = inside
+        .filter(|folder| path::name(path::parent(folder)) == FOLDER)
+        .last();
+    folder.map(Path::to_owned)
 }
 
 /// Whether a folder is `.icm` or `.icm/NAME`. A change neither makes nor removes those.

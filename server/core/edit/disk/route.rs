@@ -164,30 +164,6 @@ fn count_moves_made(disk: &dyn Disk, moves: &[(PathBuf, PathBuf)], noted: usize)
     made
 }
 
-/// A record as it is `now`, with each line that differs between `old` and `new` replaced where it is still there.
-fn with_lines_replaced(now: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
-    let [now, old, new] = [now, old, new].map(|bytes| {
-        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-        lines.collect::<Vec<_>>()
-    });
-    let mut replacements = FxHashMap::default();
-    for difference in similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new) {
-        let (gone, mut come) = (&old[difference.old_range()], &new[difference.new_range()]);
-        for (at, &line) in gone.iter().enumerate() {
-            // The last line of a stretch takes all that is left of the other.
-            let count = if at + 1 == gone.len() {
-                come.len()
-            } else {
-                come.len().min(1)
-            };
-            replacements.insert(line, come[..count].concat());
-            come = &come[count..];
-        }
-    }
-    let replaced = |line: &&[u8]| replacements.get(line).cloned().unwrap_or(line.to_vec());
-    now.iter().flat_map(replaced).collect()
-}
-
 /// Gathers the steps of one route.
 struct Finder<'a> {
     disk: &'a dyn Disk,
@@ -221,6 +197,19 @@ impl Finder<'_> {
     /// Whether an undo leaves a path to the hook, which may have written it since.
     fn leaves_to_hook(&self, path: &Path) -> bool {
         self.side == Side::Before && is_bookkeeping(self.base, path)
+    }
+
+    /// Takes the change out of a record that the hook has written to since, given the record before and after it.
+    fn take_back(&mut self, file: PathBuf, sides: [&[u8]; 2], now: Vec<u8>) {
+        let [before, after, text] = [sides[0], sides[1], &now].map(String::from_utf8_lossy);
+        if let Some(new) = record::taken_back(&before, &after, &text).filter(|new| *new != text) {
+            self.push(Step::Rewrite {
+                file,
+                old: now,
+                new: new.into(),
+                modified: None,
+            });
+        }
     }
 
     fn push(&mut self, step: Step) {
@@ -280,12 +269,7 @@ impl Finder<'_> {
                         modified,
                     })
                 }
-                Ok(now) if self.leaves_to_hook(&file) => self.push(Step::Rewrite {
-                    file,
-                    new: with_lines_replaced(&now, old, new),
-                    old: now,
-                    modified: None,
-                }),
+                Ok(now) if self.leaves_to_hook(&file) => self.take_back(file, [new, old], now),
                 Err(_) if self.leaves_to_hook(&file) => {}
                 Ok(_) => self.spare_or_refuse(&file, "has changed since")?,
                 Err(_) if !self.disk.is_taken(&file) => {
@@ -391,6 +375,9 @@ impl Finder<'_> {
             match self.disk.read(file) {
                 Ok(now) if now.is_empty() || now == text.as_bytes() => {
                     self.push(Step::Delete(file.clone(), now))
+                }
+                Ok(now) if self.leaves_to_hook(file) => {
+                    self.take_back(file.clone(), [b"", text.as_bytes()], now)
                 }
                 _ => self.spare_or_refuse(file, "has changed since")?,
             }
