@@ -54,11 +54,14 @@ pub struct Reading {
     /// The words by which the file may be absent.
     pub excuse: Option<Signal>,
     pub evidence: Vec<Signal>,
+    /// Whether words share its cell or bullet. They may say more of it than is understood.
+    pub has_remark: bool,
 }
 
 /// The cues that lower a need. The first that a path has decides.
-const NEEDS: [(Cue, Need); 9] = [
+const NEEDS: [(Cue, Need); 10] = [
     (Cue::Optional, Need::Optional),
+    (Cue::IfAbsent, Need::Optional),
     (Cue::Revision, Need::OnRevision),
     (Cue::Alternative, Need::OneOf),
     (Cue::Condition, Need::OnDemand),
@@ -77,28 +80,34 @@ impl Reading {
         mut evidence: Vec<Signal>,
     ) -> Self {
         evidence.retain(|signal| bears_on(signal.cue, place));
+        if strongest(&evidence, Cue::Required).is_some() {
+            evidence.retain(|signal| signal.cue != Cue::IfAbsent);
+        }
         let (role, confidence) = role(reference, place, position, &evidence);
-        let mut present = NEEDS
-            .iter()
-            .filter_map(|&(cue, need)| Some((strongest(&evidence, cue)?, need)));
         let usual = if place == Place::Loads {
             Need::OnDemand
         } else {
             Need::Always
         };
-        let need = present.clone().next().map_or(usual, |(_, need)| need);
-        // A file that is read as needed must still be there when it is.
-        let excuse =
-            present.find(|(signal, _)| !matches!(signal.cue, Cue::AsNeeded | Cue::Occasion));
+        let need = lowered_needs(&evidence)
+            .next()
+            .map_or(usual, |(_, need)| need);
+        let excuse = excuses(&evidence).next();
         Self {
             place,
             position,
             role,
             confidence,
             need,
-            excuse: excuse.map(|(signal, _)| signal),
+            excuse,
             evidence,
+            has_remark: false,
         }
+    }
+
+    /// All the words by which the file may be absent, the weightiest first.
+    pub fn excuses(&self) -> impl Iterator<Item = Signal> {
+        excuses(&self.evidence)
     }
 
     pub fn signal(&self, cue: Cue) -> Option<Signal> {
@@ -116,6 +125,13 @@ impl Reading {
     /// Whether the agent is told to read it or go to it, rather than merely told of it.
     pub fn is_followed(&self) -> bool {
         matches!(self.role, Role::Input | Role::Route)
+    }
+
+    /// Whether some words send the agent to it: "read", "see", "using", "required".
+    pub fn is_pointed_to(&self) -> bool {
+        [Cue::Read, Cue::Cite, Cue::Consult, Cue::Required]
+            .into_iter()
+            .any(|cue| self.has(cue))
     }
 
     /// Whether the agent is told to read it, go to it or write it.
@@ -142,6 +158,18 @@ impl Reading {
     }
 }
 
+fn lowered_needs(evidence: &[Signal]) -> impl Iterator<Item = (Signal, Need)> {
+    NEEDS
+        .iter()
+        .filter_map(|&(cue, need)| Some((strongest(evidence, cue)?, need)))
+}
+
+/// A file that is read as needed must still be there when it is.
+fn excuses(evidence: &[Signal]) -> impl Iterator<Item = Signal> {
+    let signals = lowered_needs(evidence).map(|(signal, _)| signal);
+    signals.filter(|signal| !matches!(signal.cue, Cue::AsNeeded | Cue::Occasion))
+}
+
 /// Whether a cue means anything in a place.
 fn bears_on(cue: Cue, place: Place) -> bool {
     match cue {
@@ -150,7 +178,7 @@ fn bears_on(cue: Cue, place: Place) -> bool {
             !matches!(place, Place::Routes | Place::Loads)
         }
         Cue::Occasion => matches!(place, Place::Step | Place::Prose | Place::FileList),
-        Cue::Cite => place == Place::Outputs,
+        Cue::Consult => place != Place::Outputs,
         _ => true,
     }
 }
@@ -185,15 +213,17 @@ fn role(
         Guessed
     };
     let mention = (Role::Mention, of_form);
+    // In "Write the note, using `form.md`" the form is not written.
+    let is_written = has(Cue::Write) && !has(Cue::Cite) && !has(Cue::Consult);
     match (place, position) {
-        (Place::Outputs, Position::Leading) => (Role::Output, of_place),
         (Place::Outputs, _) if has(Cue::Cite) => mention,
+        (Place::Outputs, Position::Leading) => (Role::Output, of_place),
         (Place::Outputs, _) => (Role::Output, Guessed),
 
         (Place::Inputs | Place::Loads, Position::Leading) => (Role::Input, of_place),
         (Place::Routes, Position::Leading) => (Role::Route, Declared),
         _ if reference.is_plain_word() => mention,
-        _ if has(Cue::Write) && !is_leading => (Role::Output, Guessed),
+        _ if is_written && !is_leading => (Role::Output, Guessed),
 
         (Place::Inputs | Place::Loads, Position::InSentence)
             if reference.is_bare_name() && !reference.is_link() =>
@@ -203,7 +233,7 @@ fn role(
         (Place::Inputs | Place::Loads, Position::InSentence) => (Role::Input, of_place),
         (Place::Routes, Position::InSentence) => (Role::Route, of_form),
         _ if has(Cue::Read) => (Role::Input, of_form),
-        _ if has(Cue::Write) => (Role::Output, Guessed),
+        _ if is_written => (Role::Output, Guessed),
         _ => mention,
     }
 }

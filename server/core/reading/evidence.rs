@@ -59,6 +59,12 @@ pub enum Cue {
     Write,
     /// It is named as a model for an output.
     Cite,
+    /// It is named as something to go by: a guide, a checklist or a source.
+    Consult,
+    /// The words insist on it: "required", "never skip this".
+    Required,
+    /// The words say what to do without it: "if missing, ask". That makes it optional, unless it is required.
+    IfAbsent,
     Skip,
     StruckOut,
     Example,

@@ -52,6 +52,8 @@ pub enum Term {
     /// Says what kind of input a row is.
     KindColumn,
     OutputColumn,
+    /// A table with one of these first says where things are put.
+    ProductColumn,
     ExampleColumn,
     RequiredColumn,
 
@@ -79,6 +81,14 @@ pub enum Term {
     /// After "skip" or "avoid", these may mean that the file holds such a list.
     List,
     Read,
+    /// Follows a path and orders it read, as the verb does in German or Japanese: "must be read".
+    ReadAfter,
+    /// The same, of an order to write.
+    WriteAfter,
+    /// Makes an order out of a negation: "never start without reading".
+    Insists,
+    /// A tag that says a file must be there.
+    Required,
     /// May stand before the verb of an order: "always", "you must".
     Modal,
     /// Says that an order of a map holds whatever the task.
@@ -86,8 +96,16 @@ pub enum Term {
     Write,
     /// Leads from an order to write up to its path.
     Onto,
-    /// Right before a path in Outputs, these make it a model and not a promise.
+    /// Right before a path, these make it something to go by, and no promise: "see", "using".
     Cite,
+    /// The same, but too common to count in Outputs: "check", "use", "copy".
+    Consult,
+    /// In a path, these make the file one that something is written from.
+    Template,
+    /// Leads from an order to write up to such a path.
+    With,
+    /// Opens a remark that says what a file is about: "what to skip".
+    Question,
     Condition,
     /// Opens a clause that says on which occasion an order holds.
     Occasion,
@@ -95,6 +113,8 @@ pub enum Term {
     When,
     /// Makes a condition one about whether the file is there.
     Existing,
+    /// Makes such a condition one about its not being there.
+    Absent,
     MayBeAbsent,
     /// Says that a file is no longer kept.
     Gone,
@@ -105,6 +125,8 @@ pub enum Term {
     AsNeeded,
     /// Opens a remark that says someone makes the file later.
     MadeLater,
+    /// Says that wherever it stands: "pasted by the user".
+    Supplied,
     Planned,
     Repository,
     /// Opens a remark that says where a file is.
@@ -157,10 +179,20 @@ pub enum Term {
     Nothing,
     /// Beside an output, these say that it was there before and is only added to.
     Updated,
+    /// Beside a blank, these say that the agent puts a value there as it works.
+    Fill,
+    /// Names the questions that are asked once.
+    SetUp,
+    /// Says that the last stage leads back to an earlier one.
+    Cycle,
+    /// Has one of those words and says no such thing: "a human in the loop".
+    OtherCycle,
     /// Heads reference material.
     Material,
     /// Makes a stage's name a made-up one: `01-stage-name`.
     StandIn,
+    /// Makes a wikilink one that shows how to write them, or that asks a wiki for something.
+    Markup,
     InputsInOtherWords,
     ProcessInOtherWords,
     OutputsInOtherWords,
@@ -190,7 +222,7 @@ pub(super) struct Phrase {
     pub term: Term,
     /// The number of its language file.
     language: u32,
-    /// "Lies" is an order in German alone, so a single word holds only in a file of its language.
+    /// "Lies" is an order in German alone, so a single word in Latin letters holds only in a file of its language.
     needs_its_language: bool,
 }
 
@@ -241,7 +273,8 @@ impl Lexicon {
                 continue;
             };
             let length = words.iter().count();
-            let needs_its_language = is_foreign && length == 1 && !term.is_structure();
+            let needs_its_language =
+                is_foreign && length == 1 && words.as_str().is_ascii() && !term.is_structure();
             self.phrases.entry(first).or_default().push(Phrase {
                 words,
                 length,
@@ -256,15 +289,23 @@ impl Lexicon {
         self.phrases.get(word).map_or(&[], Vec::as_slice)
     }
 
-    /// The languages that a text has two different words of, among their everyday words and the names of parts.
+    /// The languages that a text has two different words of, among their everyday words, their orders and the
+    /// names of parts.
     pub fn languages_of(&self, text: &str) -> Languages {
         let words = Words::new(text);
         let mut first_seen = [None; u32::BITS as usize];
         let mut languages = Languages::default();
         for word in words.iter() {
             for phrase in self.starting_with(word) {
-                let is_telling =
-                    phrase.length == 1 && (phrase.term == Term::Common || phrase.term.is_part());
+                let is_telling = phrase.length == 1
+                    && (matches!(
+                        phrase.term,
+                        Term::Common
+                            | Term::Read
+                            | Term::Write
+                            | Term::ReadAfter
+                            | Term::WriteAfter
+                    ) || phrase.term.is_part());
                 if !is_telling {
                     continue;
                 }

@@ -55,6 +55,7 @@ The brief, as in a.md => a.md: Input Guessed Always
 `x/a.md` (optional) => a.md: Input Declared Optional Declared «optional»
 `x/a.md` if it exists and is current => a.md: Input Declared Optional Declared «if it exists and is current»
 If `x/a.md` exists, read it => a.md: Input Declared Optional Declared «If»
+(optional) `x/a.md` => a.md: Input Declared Optional Declared «optional»
 Optional: `x/a.md` => a.md: Input Declared Optional Declared «Optional»
 `x/a.md` - the optional extras => a.md: Input Declared Always
 `x/a.md`, written by set-up => a.md: Input Declared SuppliedLater Guessed «written by set-up»
@@ -206,6 +207,9 @@ fn inputs_may_be_grouped_tagged_or_fenced() {
 ## Inputs\n- `x/a.md`\n  - optional\n- `x/b.md` => a.md: Input Declared Optional Declared «optional» + b.md: Input Declared Always
 ## Inputs\n- `x/a.md`\n  - Required: no => a.md: Input Declared Optional Declared «Required: no»
 ## Inputs\n```yaml\nvoice: x/a.md\nothers:\n  - x/b.md\n``` => a.md: Input Guessed Always + b.md: Input Guessed Always
+## Inputs\n```\na.md   (like x/b.md)\novens: number\n``` => a.md: Input Guessed Always + b.md: Example Declared Always
+---\ninputs: x/a.md\noutputs:\n  - x/b.md\n--- => a.md: Input Declared Always + b.md: Output Declared Always
+## Inputs\nThis stage also reads `x/a.md`. => a.md: Input Guessed Always
 ## Inputs\n```sh\ncat x/a.md\n``` => a.md: Example Declared Always
 ",
     );

@@ -1,6 +1,6 @@
 //! An input from a stage that runs later.
 
-use super::{Report, Rule};
+use super::{Report, Rule, order};
 use crate::config::Level;
 use crate::model::{CONTEXT, StageName};
 use crate::path;
@@ -11,7 +11,9 @@ pub static RULE: Rule = Rule {
     name: "backward-reference",
     level: Level::Error,
     checks: "Inputs name the output of a sibling stage with a greater number. Naming that stage's other files is \
-        a warning. Side steps such as `05b`, and rows marked optional or as a revision loop, are fine.",
+        a warning. Side steps such as `05b`, rows marked optional or as a revision loop, and a cycle that the map, \
+        the router or a contract describes are fine. So are numbered folders that hand nothing on, unless they \
+        are called stages.",
     why: "Stages run in order, so the file does not exist yet, or is left over from another run.",
     wrong: "
 //- stages/01-draft/CONTEXT.md
@@ -68,6 +70,11 @@ fn check_input(workspace: &Workspace, reader: &Stage, input: Link, report: &mut 
     };
     let is_name_in_passing = input.to.by_name && !input.reading.is_leading();
     if is_name_in_passing || workspace.stages().iter().any(is_made_earlier) {
+        return;
+    }
+    if order::is_in_a_menu(workspace, reader)
+        || order::declares_a_cycle(workspace, reader, later, input)
+    {
         return;
     }
     let (reader, later) = (reader.name(), later.name());
@@ -132,5 +139,38 @@ Stage `../02-b/` reads this.
             [found[0].level, found[1].level],
             [Level::Error, Level::Warning]
         );
+    }
+
+    /// Two numbered folders in `group`, of which the first reads the second's output.
+    fn pair(group: &str, first_reads: &str, second_reads: &str) -> String {
+        format!(
+            "//- {group}/01-plan/CONTEXT.md\n## Inputs\n- {first_reads}\n## Outputs\n- `output/plan.md`
+//- {group}/02-learn/CONTEXT.md\n## Inputs\n- {second_reads}\n## Outputs\n- `output/lessons.md`\n"
+        )
+    }
+
+    const LESSONS: &str = "`../02-learn/output/lessons.md`";
+    const MARKED: &str = "`«../02-learn/output/lessons.md»`";
+    const PLAN: &str = "`../01-plan/output/plan.md`";
+
+    #[test]
+    fn a_menu_has_no_order() {
+        expect(&RULE, &pair("services", LESSONS, "The request"));
+        expect(&RULE, &pair("services", MARKED, PLAN));
+        expect(&RULE, &pair("stages", MARKED, "The request"));
+    }
+
+    #[test]
+    fn a_cycle_that_is_described_is_no_fault() {
+        for (router, input) in [
+            ("The stages form a loop.", LESSONS),
+            ("What Learn finds feeds back into Plan.", LESSONS),
+            ("Every stage has a human in the loop.", MARKED),
+            ("The stages are not a cycle.", MARKED),
+            ("The oven has a cleaning cycle.", MARKED),
+        ] {
+            let stages = pair("stages", input, PLAN);
+            expect(&RULE, &format!("{stages}//- CONTEXT.md\n{router}"));
+        }
     }
 }

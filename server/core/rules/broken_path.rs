@@ -11,8 +11,8 @@ pub static RULE: Rule = Rule {
     name: "broken-path",
     level: Level::Error,
     checks: "A path in a map, router or contract leads nowhere. It is an error where the path is surely a \
-        dependency and surely absent, and a hint where the words or the place cast a doubt. \
-        `icm-lsp why` says which.",
+        dependency and surely absent, a warning where only words or a list send the agent to a document, and a \
+        hint where the words or the place cast a doubt. `icm-lsp why` says which.",
     why: "An agent that cannot find a file does not stop. It works without it, and the result looks finished.",
     wrong: "
 //- stages/01-draft/CONTEXT.md
@@ -295,7 +295,7 @@ Layer | Source | Use
 - Reference: `«../../docs/diagrams.md»`
 - Reference: `../../docs/log.md`
 ## Outputs
-- `output/plan.md`, drawn as in `‹../../docs/diagrams.md›`
+- `output/plan.md`, drawn as in `«../../docs/diagrams.md»`
 - `../../docs/log.md`, with a new line
 //- docs/other.md",
         );

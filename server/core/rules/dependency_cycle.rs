@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use super::{Report, Rule};
+use super::{Report, Rule, order};
 use crate::config::Level;
 use crate::path;
 use crate::workspace::{Link, Stage, State, Workspace};
@@ -11,7 +11,8 @@ use crate::workspace::{Link, Stage, State, Workspace};
 pub static RULE: Rule = Rule {
     name: "dependency-cycle",
     level: Level::Error,
-    checks: "Stages that have no order between them, or whole workspaces, each need the other's output.",
+    checks: "Stages that have no order between them, or whole workspaces, each need the other's output, and nothing \
+        describes that as a cycle.",
     why: "Neither can run first.",
     wrong: "
 //- stages/copy/CONTEXT.md
@@ -110,6 +111,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         };
         if let Some(cycle) = cycle
             && !cycle.iter().all(|member| reported.contains(member))
+            && !order::declares_a_cycle(workspace, reader, writer, dependency.input)
         {
             let round = cycle.last().into_iter().chain(&cycle);
             let names: Vec<&str> = round.map(|member| path::name(member)).collect();

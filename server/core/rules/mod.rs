@@ -14,7 +14,7 @@ pub use report::{Checked, Counting, Finding, Fix, Fixes, Options, Report};
 use crate::config::{Config, Level, Problem};
 use crate::model::{Document, StageName};
 use crate::text::{Encoding, Span};
-use crate::workspace::{Fault, Layer, Verdict, Workspace};
+use crate::workspace::{Fault, Layer, Workspace};
 use crate::{path, words};
 
 mod absolute_path;
@@ -36,6 +36,7 @@ mod missing_contract;
 mod missing_section;
 mod naming;
 mod no_skip_list;
+mod order;
 mod output_as_reference;
 mod path_case;
 mod reference_needs_stage;
@@ -56,6 +57,8 @@ mod unreadable_file;
 mod unrouted_stage;
 mod unused_output;
 mod unused_reference;
+#[cfg(test)]
+mod wordings;
 
 pub static RULES: &[&Rule] = &[
     &broken_path::RULE,
@@ -188,7 +191,7 @@ pub fn unsearched(folder: &Path, reason: &str) -> Finding {
 fn lost_stages(workspace: &Workspace) -> Vec<StageName<'_>> {
     let lost = workspace
         .links()
-        .filter(|link| link.verdict == Verdict::Error(Fault::NoSuchStage));
+        .filter(|link| link.verdict.is_loud() && link.verdict.fault() == Some(Fault::NoSuchStage));
     lost.filter_map(|link| StageName::parse(link.to.unreached().next()?))
         .collect()
 }

@@ -7,7 +7,7 @@ use crate::config::Level;
 use crate::edit::Plan;
 use crate::error::Result;
 use crate::model::Document;
-use crate::reading::Confidence;
+use crate::reading::{Confidence, Cue, Place};
 use crate::text::Span;
 use crate::workspace::{Link, Verdict, Workspace, Zone, explain};
 
@@ -116,23 +116,31 @@ impl Report<'_> {
     /// Reports on an input. Where its reading is only a guess, so is the finding.
     pub fn at_input(&mut self, input: Link, message: String) -> Added<'_> {
         let mut added = self.at_link(input, message);
-        if input.reading.confidence == Confidence::Guessed {
-            added.at_most(Level::Hint);
+        let reading = input.reading;
+        if reading.confidence == Confidence::Guessed {
+            let is_ordered = reading.place == Place::Inputs && reading.has(Cue::Read);
+            added.at_most(if is_ordered {
+                Level::Warning
+            } else {
+                Level::Hint
+            });
         }
         added
     }
 
     /// Reports a path's fault at the level of its verdict. `what` is wrong, and `advice` says what to do.
     pub fn at_verdict(&mut self, link: Link, what: &str, advice: &str) -> Added<'_> {
-        let Verdict::Hint(_, doubt) = link.verdict else {
-            return self.at_link(link, format!("{what}; {advice}"));
+        let (message, level) = match link.verdict {
+            Verdict::Hint(_, doubt) => {
+                let reason = explain::doubt(link, doubt);
+                let message = format!("{what}, which may be fine since {reason}; if not, {advice}");
+                (message, Level::Hint)
+            }
+            Verdict::Warning(..) => (format!("{what}; {advice}"), Level::Warning),
+            _ => (format!("{what}; {advice}"), Level::Error),
         };
-        let reason = explain::doubt(link, doubt);
-        let mut added = self.at_link(
-            link,
-            format!("{what}, which may be fine since {reason}; if not, {advice}"),
-        );
-        added.at_most(Level::Hint);
+        let mut added = self.at_link(link, message);
+        added.at_most(level);
         added
     }
 

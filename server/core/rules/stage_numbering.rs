@@ -1,6 +1,6 @@
 //! Gaps and mistakes in the stages' numbers.
 
-use super::{Report, Rule};
+use super::{Report, Rule, order};
 use crate::config::Level;
 use crate::edit::{Plan, numbered_folders, renumber};
 use crate::model::StageName;
@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
     name: "stage-numbering",
     level: Level::Warning,
     checks: "A number is skipped. `00`, `05b`, `99` and counting in tens are fine. A repeated or unpadded number, \
-        or a title with another number than its folder, is a hint.",
+        a title with another number than its folder, or a gap among folders that hand nothing on and are not \
+        called stages, is a hint.",
     why: "The numbers are the only record of the order. A gap looks like a lost stage, and an agent may go \
         looking for it.",
     wrong: "
@@ -66,7 +67,15 @@ fn check(workspace: &Workspace, report: &mut Report) {
             {
                 let number = format!("{number:0width$}", width = name.width);
                 let message = format!("there is no stage {number} before `{name}`");
-                (message, Level::Warning)
+                let is_a_menu = order::is_in_a_menu(workspace, &stages[0]);
+                (
+                    message,
+                    if is_a_menu {
+                        Level::Hint
+                    } else {
+                        Level::Warning
+                    },
+                )
             } else if let Some(before) = before
                 && before.order() == name.order()
             {
@@ -127,11 +136,21 @@ mod tests {
 //- 01b-c/CONTEXT.md
 //- 03-d/CONTEXT.md
 # «D»
+## Inputs
+- The notes of the previous stage
 //- 99-e/CONTEXT.md",
         );
         assert_eq!(
             [found[0].level, found[1].level],
             [Level::Hint, Level::Warning]
+        );
+    }
+
+    #[test]
+    fn a_gap_in_a_menu_is_a_hint() {
+        expect(
+            &RULE,
+            "//- 01-bread/CONTEXT.md\n//- 03-cake/CONTEXT.md\n# ‹Cake›",
         );
     }
 

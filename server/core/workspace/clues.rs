@@ -1,15 +1,15 @@
 //! What the disk says of a path that did not arrive, gathered for the verdict.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::bases::usual_bases;
 use super::folders::Zone;
 use super::resolution::{Resolution, State};
 use super::resolve::{Query, Resolver};
-use super::verdict::{Clues, Doubt, Fault, Shape, Silence};
+use super::verdict::{Clues, Doubt, Fault, Footing, Shape, Silence};
 use crate::model::{CONTEXT, Form, MAPS, Reference, StageName, is_commonplace, pattern};
 use crate::path::{self, Within};
-use crate::reading::{Confidence, Meaning, Place, Reading, Term};
+use crate::reading::{Confidence, Meaning, Place, Reading, Role, Term};
 use crate::words;
 
 /// On GitHub, `../../issues` leads to the repository's own pages.
@@ -42,6 +42,7 @@ impl Miss<'_> {
         };
         let has_typo = fault == Fault::Missing && self.has_typo();
         let shape = match fault {
+            _ if self.is_a_command() => Shape::Words,
             Fault::WrongCase => self.shape_in_other_case(),
             Fault::NoSuchStage => self.shape_as_stage(),
             _ => self.shape(has_typo),
@@ -51,6 +52,17 @@ impl Miss<'_> {
             shape,
             is_proven: false,
             is_stable: false,
+            footing: Footing::Some,
+            is_among_living: false,
+            is_wikilink: self.reference().form == Form::Wikilink,
+            is_template: self
+                .meaning
+                .vocabulary
+                .look_up(&self.reference().path)
+                .has(Term::Template),
+            is_dotted: self.reference().is_dotted(),
+            leaves_project: self.leaves_project(),
+            is_document: self.names_a_document(),
             silence: None,
             doubt: None,
         };
@@ -65,17 +77,44 @@ impl Miss<'_> {
         };
         clues.is_stable = self.is_stable();
         clues.silence = self.silence();
+        if let Some(doubt) = self.means_something_else(fault, clues.is_proven) {
+            (clues.is_proven, clues.doubt) = (false, Some(doubt));
+            return clues;
+        }
+        clues.footing = self.footing(fault);
+        clues.is_among_living = clues.is_document && self.living_neighbours().next().is_some();
         clues.doubt = self.doubt(fault, clues.is_proven);
         clues
     }
 
-    fn reference(&self) -> &Reference {
+    pub(super) fn reference(&self) -> &Reference {
         self.query.reference
     }
 
     /// Whether it opens a row or a bullet that the agent is to follow.
     fn is_entry(&self) -> bool {
         self.query.reading.is_leading() && self.query.reading.is_followed()
+    }
+
+    fn footing(&self, fault: Fault) -> Footing {
+        let reference = self.reference();
+        if fault != Fault::Missing || reference.is_bare_name() {
+            Footing::Some
+        } else if self.to.unreached().count() == 1 {
+            if self.zone == Zone::Live || self.resolver.folders.is_reference(&self.to.reached) {
+                Footing::Folder
+            } else {
+                Footing::FolderOfTemplate
+            }
+        } else if self.is_anchored(false)
+            || reference.is_dotted()
+            || matches!(reference.form, Form::Link | Form::Import)
+            || self.is_the_methods(self.first_name())
+        {
+            Footing::Some
+        } else {
+            Footing::Nothing
+        }
     }
 
     fn siblings(&self) -> impl Iterator<Item = StageName<'_>> {
@@ -123,7 +162,15 @@ impl Miss<'_> {
         };
         let is_padded = lost.label().starts_with('0');
         let is_entry = self.is_entry() && (is_padded || reading.place == Place::Routes);
-        if is_entry || !reference.is_bare_name() || self.has_sibling_named_like(lost) {
+        // In "a 3-bake rotation" or "30-days", words happen to be shaped like a stage's name.
+        let is_written_alike = !reference.is_plain_word()
+            || self
+                .siblings()
+                .any(|stage| stage.width == lost.width && (is_padded || stage.slug == lost.slug));
+        if is_entry
+            || !reference.is_bare_name()
+            || (is_written_alike && self.has_sibling_named_like(lost))
+        {
             Shape::Path
         } else if is_padded && (reference.form == Form::Code || reference.path.ends_with('/')) {
             Shape::Name
@@ -135,7 +182,7 @@ impl Miss<'_> {
     /// `Input/Output` and `Readme` are words, whatever files there are.
     fn shape_in_other_case(&self) -> Shape {
         let reference = self.reference();
-        let is_entry = self.is_entry();
+        let is_entry = self.is_entry() && !self.is_a_label();
         let is_marked = reference.has_extension_or_slash();
         // A sentence may be about the spelling.
         let right = path::name(&self.to.path);
@@ -170,6 +217,9 @@ impl Miss<'_> {
 
     fn shape(&self, has_typo: bool) -> Shape {
         let reference = self.reference();
+        if self.is_a_label() {
+            return Shape::Words;
+        }
         if reference.path.starts_with('/') {
             return self.shape_from_root(has_typo);
         }
@@ -233,20 +283,33 @@ impl Miss<'_> {
         path::is_markdown(name) && !name.starts_with('.')
     }
 
+    /// A wikilink leaves the `.md` out. `[[wikilink]]` only shows how one is written.
+    fn names_a_document(&self) -> bool {
+        let reference = self.reference();
+        let is_a_note = reference.form == Form::Wikilink
+            && path::extension(reference.name()).is_none()
+            && !self
+                .meaning
+                .vocabulary
+                .look_up(reference.name())
+                .has(Term::Markup);
+        self.names_markdown() || is_a_note
+    }
+
     /// Whether some of the path exists, or one keystroke would make all of it.
     fn is_anchored(&self, has_typo: bool) -> bool {
         has_typo || self.to.depth(&self.reference().path) > 0
     }
 
     /// The first name of the path, after any `../`.
-    fn first_name(&self) -> &str {
+    pub(super) fn first_name(&self) -> &str {
         path::segments(&self.reference().path)
             .find(|name| *name != "..")
             .unwrap_or_default()
     }
 
     /// Whether its row sends the agent there, and names a file to read once it has arrived.
-    fn is_destination(&self) -> bool {
+    pub(super) fn is_destination(&self) -> bool {
         let row = self.meaning.paths_in(self.reference().entry);
         let reads_there = |(other, reading): &(Reference, Reading)| {
             reading.place == Place::Loads && path::is_markdown(other.name())
@@ -259,9 +322,12 @@ impl Miss<'_> {
         let (first, name) = (self.first_name(), self.reference().name());
         let layout = &self.resolver.files.layout;
         let has_moved = !is_commonplace(name) && layout.files_named(name).next().is_some();
-        let is_the_methods =
-            first == "stages" || (first != "docs" && self.resolver.folders.holds_references(first));
-        has_moved || is_the_methods
+        has_moved || self.is_the_methods(first)
+    }
+
+    /// Whether a folder of this name is a workspace's. Every repository has `docs/`.
+    pub(super) fn is_the_methods(&self, name: &str) -> bool {
+        name == "stages" || (name != "docs" && self.resolver.folders.holds_references(name))
     }
 
     /// Whether one keystroke would make the whole path arrive.
@@ -356,11 +422,26 @@ impl Miss<'_> {
             && !is_ignored(self.query.origin.file, false)
     }
 
+    /// Whether it leads out of the project, if it is followed from its own file.
+    pub(super) fn leaves_project(&self) -> bool {
+        let as_written = path::join(self.query.origin.folder(), &self.reference().path);
+        self.reference().is_dotted() && !as_written.is_within(&self.resolver.files.project)
+    }
+
+    /// Whether the file that names it also says to write it, or has it in an output folder.
+    fn is_written_by_its_file(&self) -> bool {
+        let (reference, config) = (self.reference(), &self.resolver.files.config);
+        self.meaning.paths.iter().any(|(other, reading)| {
+            let is_the_same = other.path == reference.path
+                || (reference.is_bare_name() && other.name() == reference.name());
+            is_the_same
+                && (reading.role == Role::Output
+                    || path::segments(&other.path).any(|name| config.is_output_folder(name)))
+        })
+    }
+
     fn doubt(&self, fault: Fault, is_proven: bool) -> Option<Doubt> {
         let (resolver, reference, to) = (self.resolver, self.reference(), self.to);
-        let as_written = path::join(self.query.origin.folder(), &reference.path);
-        let leaves_project =
-            reference.is_dotted() && !as_written.is_within(&resolver.files.project);
         let is_misspelt = is_proven && fault != Fault::WrongDepth;
         if self.zone != Zone::Live && !is_misspelt && !self.stays_with_its_file() {
             return Some(Doubt::WrittenForElsewhere);
@@ -368,7 +449,7 @@ impl Miss<'_> {
         if is_proven {
             return None;
         }
-        if to.state == State::Outside || (leaves_project && fault == Fault::WrongDepth) {
+        if to.state == State::Outside || (self.leaves_project() && fault == Fault::WrongDepth) {
             return Some(Doubt::Outside);
         }
         if fault != Fault::Missing {
@@ -381,6 +462,10 @@ impl Miss<'_> {
             Some(Doubt::MissingBase)
         } else if to.unreached().count() > 1 && resolver.files.listing(&to.reached).is_empty() {
             Some(Doubt::EmptyFolder)
+        } else if self.query.reading.confidence == Confidence::Guessed
+            && self.is_written_by_its_file()
+        {
+            Some(Doubt::WrittenInPassing)
         } else if self.is_stable() {
             None
         } else if resolver
@@ -397,29 +482,16 @@ impl Miss<'_> {
         }
     }
 
-    /// Whether the path leads to a reference that every copy of a template takes along, wherever it goes.
+    /// Whether the path leads into a folder that every copy of a template takes along, wherever it goes.
     fn stays_with_its_file(&self) -> bool {
         let folders = &self.resolver.folders;
         let is_in_folder = self.to.state == State::Missing
             && self.to.unreached().count() == 1
             && !self.reference().is_bare_name();
+        let is_part_of_it =
+            self.is_entry() && (self.reference().is_dotted() || self.reference().name() == CONTEXT);
         is_in_folder
-            && folders.is_reference(&self.to.reached)
+            && (folders.is_reference(&self.to.reached) || is_part_of_it)
             && folders.zone(&self.to.path) == self.zone
-    }
-
-    /// Whether the path is the end of a longer one that exists, outside the stages.
-    fn is_shorthand(&self) -> bool {
-        let (reference, layout) = (self.reference(), &self.resolver.files.layout);
-        if reference.is_dotted() || reference.is_bare_name() || reference.is_link() {
-            return false;
-        }
-        let is_candidate = |file: &&PathBuf| {
-            layout.stage_of(file).is_none() && self.resolver.folders.zone(file) == self.zone
-        };
-        layout
-            .files_named(reference.name())
-            .filter(is_candidate)
-            .any(|file| file.ends_with(&reference.path))
     }
 }

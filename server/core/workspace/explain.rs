@@ -6,7 +6,7 @@ use super::Workspace;
 use super::folders::Zone;
 use super::resolution::State;
 use super::source::Link;
-use super::verdict::{Doubt, Silence, Verdict};
+use super::verdict::{Doubt, Guess, Silence, Verdict};
 use crate::reading::{Confidence, Cue, Need, Place, Role, Signal};
 use crate::{path, words};
 
@@ -56,7 +56,7 @@ pub fn deciding_signals(link: Link<'_>) -> impl Iterator<Item = Signal> {
         Cue::Read => reading.role == Role::Input,
         Cue::Write => reading.role == Role::Output,
         Cue::Example => reading.role == Role::Example,
-        Cue::Cite => reading.role == Role::Mention,
+        Cue::Cite | Cue::Consult => reading.role == Role::Mention,
         Cue::Former | Cue::Planned => link.verdict != Verdict::Sound && !reading.is_followed(),
         Cue::Occasion => reading.role == Role::Input,
         _ => true,
@@ -103,11 +103,13 @@ fn of_signal(link: Link, signal: Signal) -> String {
         Cue::Read => "to read it",
         Cue::Write => "to write it",
         Cue::Cite => "that it is a model for the output",
+        Cue::Consult => "to go by it",
+        Cue::Required => "that it must be read",
         Cue::Skip => "not to load it",
         Cue::Example => "that it is an example",
         Cue::Former => "that it is gone",
         Cue::Planned => "that it is still to come",
-        Cue::Optional => "that it may be absent",
+        Cue::Optional | Cue::IfAbsent => "that it may be absent",
         Cue::Alternative => "that another will do",
         Cue::MadeLater => "that it is made later",
         Cue::Working => "that each run supplies it",
@@ -196,6 +198,19 @@ pub fn doubt(link: Link, doubt: Doubt) -> String {
     reason.to_owned()
 }
 
+/// Why a dead path is no error. It reads on from "since".
+fn guess(link: Link, guess: Guess) -> String {
+    match guess {
+        Guess::NotDeclared => undeclared(link),
+        Guess::Sometimes(words) => of_signal(link, words),
+        Guess::Unanchored => "its first folder is nowhere, and may be another project's".to_owned(),
+        Guess::MayBeSupplied => {
+            "it lies outside the references, where a person or a tool may yet put it".to_owned()
+        }
+        Guess::InTemplate => "a copy of the template may be given the file".to_owned(),
+    }
+}
+
 fn undeclared(link: Link) -> String {
     let reading = link.reading;
     let guessed = reading
@@ -219,7 +234,12 @@ pub fn silence(link: Link, silence: Silence) -> String {
             .map(|signal| of_signal(link, signal))
     };
     let reason = match silence {
-        Silence::Optional => return decisive(Cue::Optional).unwrap_or_default(),
+        Silence::Optional => {
+            let excuse = link.reading.excuse;
+            return excuse
+                .map(|words| of_signal(link, words))
+                .unwrap_or_default();
+        }
         Silence::Excluded => return decisive(Cue::Skip).unwrap_or_default(),
         Silence::NotChecked => "only maps, routers and contracts are checked",
         Silence::Archive => "an archive is history",
@@ -239,6 +259,10 @@ pub fn verdict(link: Link) -> String {
     match link.verdict {
         Verdict::Sound => "nothing to report".to_owned(),
         Verdict::Error(_) => "an error, since it is surely needed and surely not there".to_owned(),
+        Verdict::Warning(_, reason) => format!(
+            "a warning, since the agent will look for it in vain; no error, since {}",
+            guess(link, reason)
+        ),
         Verdict::Hint(_, reason) => format!("a hint, since {}", doubt(link, reason)),
         Verdict::Silent(reason) => format!("not reported, since {}", silence(link, reason)),
     }

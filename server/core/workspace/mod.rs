@@ -13,6 +13,7 @@ mod files;
 mod folders;
 mod layer;
 mod layout;
+mod lookalikes;
 mod maps;
 mod memory;
 mod near_miss;
@@ -63,7 +64,7 @@ pub use source::{FileKind, Link, Source};
 pub use stage::Stage;
 pub use suggest::suggest;
 pub use unit::{Room, Task, Unit};
-pub use verdict::{Doubt, Fault, Silence, Verdict};
+pub use verdict::{Doubt, Fault, Guess, Silence, Verdict};
 
 use crate::config::Config;
 use crate::index::Index;

@@ -6,7 +6,7 @@ use super::resolution::{Resolution, State};
 use super::resolve::{Query, Resolver};
 use crate::model::pattern;
 use crate::path::{self, Within};
-use crate::reading::Role;
+use crate::reading::{Cue, Role};
 
 /// How well a walk that stopped short fits. The first field counts most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +77,14 @@ impl Resolver {
     /// Whether a walk that stopped short is fine all the same: at a pattern, or at an output that is still to come.
     pub fn soundness(&self, walk: &Resolution, query: Query) -> Option<State> {
         let next = walk.unreached().next()?;
+        // In "Write `output/note.md` from `note-template.md`", the template does not lie in that folder.
+        if query.reference.is_bare_name()
+            && query.reading.has(Cue::Cite)
+            && query.reference.path.contains("template")
+            && !pattern::is_pattern(next)
+        {
+            return None;
+        }
         // What a removed stage never wrote is for `removed-stage` to report.
         if self.stops_in_output_folder(walk, next)
             || self.folders.removed_stage_of(&walk.reached).is_some()

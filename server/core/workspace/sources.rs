@@ -259,9 +259,7 @@ impl Workspace {
 
 fn judge(miss: &Miss) -> Verdict {
     let Query {
-        reference,
-        reading,
-        origin,
+        reading, origin, ..
     } = miss.query;
     if miss.to.is_sound() {
         Verdict::Sound
@@ -272,6 +270,6 @@ fn judge(miss: &Miss) -> Verdict {
     } else if let Some(silence) = verdict::declared_silence(reading) {
         Verdict::Silent(silence)
     } else {
-        verdict::judge(reading, miss.clues(), path::is_markdown(reference.name()))
+        verdict::judge(reading, miss.clues())
     }
 }

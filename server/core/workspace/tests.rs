@@ -109,16 +109,19 @@ fn outside_inputs_only_the_disk_can_make_an_error() {
     for (text, expected) in [
         (
             "1. Load `«../../shared/gone.md»` first.",
-            Hint(Missing, NotDeclared),
+            Warning(Missing, Guess::NotDeclared),
         ),
-        ("1. Compare with `«../../shared/vioce.md»`.", Error(Missing)),
+        (
+            "1. Compare with `«../../shared/vioce.md»`.",
+            Warning(Missing, Guess::NotDeclared),
+        ),
         (
             "Before all else, load `«../shared/voice.md»`.",
             Error(WrongDepth),
         ),
         (
             "| File | Purpose |\n|-|-|\n| `«shared/gone.md»` | x |",
-            Hint(Missing, NotDeclared),
+            Warning(Missing, Guess::NotDeclared),
         ),
         ("See [the notes](«gone.md»).", Error(Missing)),
         (
@@ -260,7 +263,7 @@ fn under_a_learned_heading_words_that_cannot_be_read_cast_a_doubt() {
         )
     };
     assert_eq!(verdict(""), Error(Missing));
-    assert_eq!(verdict(" (ef til)"), Hint(Missing, NotDeclared));
+    assert_eq!(verdict(" (ef til)"), Warning(Missing, Guess::NotDeclared));
     assert_eq!(
         verdict(" (ef til)\n//- icm.toml\n[words]\noptional = ['ef til']"),
         Silent(Silence::Optional)

@@ -1,8 +1,8 @@
-//! Whether a path that leads nowhere is an error, a doubt or nothing. It looks at no text and no disk.
+//! Whether a path that leads nowhere is an error, a warning, a doubt or nothing. It looks at no text and no disk.
 
 use serde::Serialize;
 
-use crate::reading::{Confidence, Cue, Need, Place, Reading, Role, Signal};
+use crate::reading::{Confidence, Cue, Need, Place, Position, Reading, Role, Signal};
 
 /// What is wrong with a path, if anything is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub enum Fault {
     Missing,
 }
 
-/// Why a dead path gets a hint and not an error.
+/// Why a dead path gets only a hint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
     /// These words may excuse its absence, or mean that it is not to be read.
@@ -38,6 +38,21 @@ pub enum Doubt {
     Outside,
     /// It stands in a template or a submodule.
     WrittenForElsewhere,
+}
+
+/// Why a dead path gets a warning and not an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guess {
+    /// Its words or its place point to it, and nothing declares it.
+    NotDeclared,
+    /// These words say that it is not read on every run.
+    Sometimes(Signal),
+    /// Its first folder is nowhere.
+    Unanchored,
+    /// It lies outside the references, and is no document or has words beside it.
+    MayBeSupplied,
+    /// It is missing from a template, whose copies may be given it.
+    InTemplate,
 }
 
 /// Why a dead path is not reported.
@@ -71,15 +86,22 @@ pub enum Verdict {
     Sound,
     /// It is surely a dependency, and surely absent.
     Error(Fault),
+    /// It is surely absent, and most likely meant to be read.
+    Warning(Fault, Guess),
     Hint(Fault, Doubt),
     Silent(Silence),
 }
 
 impl Verdict {
-    /// The fault that is reported, at either level.
+    /// Whether it is an error or a warning.
+    pub fn is_loud(self) -> bool {
+        matches!(self, Self::Error(_) | Self::Warning(..))
+    }
+
+    /// The fault that is reported, at any level.
     pub fn fault(self) -> Option<Fault> {
         match self {
-            Self::Error(fault) | Self::Hint(fault, _) => Some(fault),
+            Self::Error(fault) | Self::Warning(fault, _) | Self::Hint(fault, _) => Some(fault),
             Self::Sound | Self::Silent(_) => None,
         }
     }
@@ -96,6 +118,19 @@ pub(super) enum Shape {
     Path,
 }
 
+/// How much of a dead path is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Footing {
+    /// Not even its first folder, which is none of the method's.
+    Nothing,
+    /// Some of its folders, or it names none.
+    Some,
+    /// Every folder, and only the file is gone.
+    Folder,
+    /// The same, in a template and outside its references.
+    FolderOfTemplate,
+}
+
 /// All that the verdict knows of the disk.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Clues {
@@ -105,6 +140,17 @@ pub(super) struct Clues {
     pub is_proven: bool,
     /// Whether it lies among the references, where no run puts anything.
     pub is_stable: bool,
+    pub footing: Footing,
+    /// Whether the entry above or below it in its list names a file that is there.
+    pub is_among_living: bool,
+    pub is_wikilink: bool,
+    /// Whether its name says that something is written from it.
+    pub is_template: bool,
+    /// Whether it starts from its own file, with `./` or `../`.
+    pub is_dotted: bool,
+    /// Whether it names a markdown file, which is what a workspace is made of.
+    pub is_document: bool,
+    pub leaves_project: bool,
     pub silence: Option<Silence>,
     pub doubt: Option<Doubt>,
 }
@@ -118,8 +164,7 @@ pub(super) fn declared_silence(reading: &Reading) -> Option<Silence> {
     }
 }
 
-/// `is_markdown` says that the path names a markdown file, which is what a workspace is made of.
-pub(super) fn judge(reading: &Reading, clues: Clues, is_markdown: bool) -> Verdict {
+pub(super) fn judge(reading: &Reading, clues: Clues) -> Verdict {
     if clues.shape == Shape::Words {
         return Verdict::Silent(Silence::NotAPath);
     }
@@ -131,14 +176,91 @@ pub(super) fn judge(reading: &Reading, clues: Clues, is_markdown: bool) -> Verdi
         return Verdict::Silent(silence);
     }
     let doubt = if clues.is_proven {
-        doubt_despite_proof(reading, clues, is_markdown)
+        doubt_despite_proof(reading, clues)
     } else {
         doubt(reading, clues)
     };
-    match doubt {
-        Some(doubt) => Verdict::Hint(clues.fault, doubt),
-        None => Verdict::Error(clues.fault),
+    match (doubt, guess(reading, clues)) {
+        (Some(doubt), _) => Verdict::Hint(clues.fault, doubt),
+        (None, Some(guess)) => Verdict::Warning(clues.fault, guess),
+        (None, None) => Verdict::Error(clues.fault),
     }
+}
+
+/// What keeps a dead path on which there is no doubt from being an error.
+fn guess(reading: &Reading, clues: Clues) -> Option<Guess> {
+    let is_guessed = reading.confidence == Confidence::Guessed;
+    if clues.is_proven {
+        // A document of the very name, at another depth or in other letters, is no guess. A near name is.
+        let is_found = clues.fault == Fault::WrongDepth
+            || (clues.fault == Fault::WrongCase && (clues.is_document || reading.is_followed()));
+        return (is_guessed && !is_found).then_some(Guess::NotDeclared);
+    }
+    if is_guessed {
+        Some(Guess::NotDeclared)
+    } else if let Some(words) = reading.excuse.filter(|words| words.cue != Cue::Working)
+        && clues.fault == Fault::Missing
+    {
+        Some(Guess::Sometimes(words))
+    } else if clues.footing == Footing::FolderOfTemplate {
+        Some(Guess::InTemplate)
+    } else if clues.footing == Footing::Nothing {
+        Some(Guess::Unanchored)
+    } else {
+        may_be_supplied(reading, clues).then_some(Guess::MayBeSupplied)
+    }
+}
+
+/// No list of words knows every way to say "the client sends this", or every file that a build makes. So outside the
+/// references, an error needs a document that is listed without comment, or one that is linked or routed to.
+fn may_be_supplied(reading: &Reading, clues: Clues) -> bool {
+    if clues.fault != Fault::Missing {
+        return false;
+    }
+    if !clues.is_document {
+        return !(clues.is_stable && reading.place == Place::Inputs);
+    }
+    // A row of Inputs always has words, and a name alone gives no folder to go by.
+    let is_a_name_in_a_row =
+        clues.shape == Shape::Name && reading.has(Cue::Column) && !clues.is_among_living;
+    !clues.is_stable && reading.place == Place::Inputs && (reading.has_remark || is_a_name_in_a_row)
+}
+
+/// Whether the agent would look for a document although nothing declares it. The less the words say, the more the
+/// disk must.
+fn is_looked_for(reading: &Reading, clues: Clues) -> bool {
+    let is_set_aside = [Cue::Former, Cue::Planned, Cue::Example]
+        .into_iter()
+        .any(|cue| reading.has(cue));
+    if !clues.is_document
+        || clues.fault != Fault::Missing
+        || clues.shape < Shape::Name
+        || is_set_aside
+    {
+        return is_ordered(reading, clues);
+    }
+    // Among steps, a table more likely says where things go. A code block under Inputs may list a run's files.
+    let is_listed = reading.is_leading()
+        && reading.place != Place::Prose
+        && !(reading.place == Place::Inputs && reading.has(Cue::Heading))
+        && !(reading.place == Place::Step && reading.has(Cue::Column));
+    let is_in_a_sentence_or_bullet =
+        reading.position != Position::InRemark && !reading.has(Cue::Column);
+    let is_wanted = reading.is_followed() || reading.is_pointed_to();
+    is_ordered(reading, clues)
+        || match clues.footing {
+            Footing::Nothing => false,
+            _ if clues.is_wikilink || (is_listed && clues.is_among_living) => true,
+            Footing::Some => reading.is_pointed_to() && (is_listed || clues.is_template),
+            Footing::Folder | Footing::FolderOfTemplate => {
+                is_wanted || is_listed || (clues.is_stable && is_in_a_sentence_or_bullet)
+            }
+        }
+}
+
+/// Whether some words tell the agent to read a document.
+fn is_ordered(reading: &Reading, clues: Clues) -> bool {
+    clues.is_document && reading.role == Role::Input && reading.has(Cue::Read)
 }
 
 /// An output need not exist, but the stage that it goes into must.
@@ -163,11 +285,13 @@ fn judge_output(reading: &Reading, clues: Clues) -> Verdict {
 }
 
 fn silence(reading: &Reading, clues: Clues) -> Option<Silence> {
-    let is_declared_optional = reading.need == Need::Optional
+    // In a sentence, which declares nothing, a guess that the file may be absent is as good as the order to read it.
+    let is_in_a_sentence = matches!(reading.place, Place::Prose | Place::Step);
+    let is_optional = reading.need == Need::Optional
         && reading
             .excuse
-            .is_some_and(|words| words.confidence == Confidence::Declared);
-    if is_declared_optional {
+            .is_some_and(|words| words.confidence == Confidence::Declared || is_in_a_sentence);
+    if is_optional {
         return Some(Silence::Optional);
     }
     if clues.silence.is_some() {
@@ -178,7 +302,9 @@ fn silence(reading: &Reading, clues: Clues) -> Option<Silence> {
         Role::Example if !is_among_inputs || clues.shape != Shape::Path => Some(Silence::Example),
         Role::Excluded if !is_among_inputs || clues.shape != Shape::Path => Some(Silence::Excluded),
         Role::Mention
-            if reading.confidence == Confidence::Guessed && is_in_passing(reading, clues) =>
+            if reading.confidence == Confidence::Guessed
+                && is_in_passing(reading, clues)
+                && doubt(reading, clues).is_some() =>
         {
             Some(Silence::InPassing)
         }
@@ -204,7 +330,14 @@ fn is_in_passing(reading: &Reading, clues: Clues) -> bool {
 }
 
 /// No excuse hides a typo, a wrong depth or a renamed stage, unless the words say that the path is not meant.
-fn doubt_despite_proof(reading: &Reading, clues: Clues, is_markdown: bool) -> Option<Doubt> {
+fn doubt_despite_proof(reading: &Reading, clues: Clues) -> Option<Doubt> {
+    if let Some(words) = reading
+        .signal(Cue::Elsewhere)
+        .filter(|_| clues.leaves_project || !clues.is_dotted)
+        && clues.fault != Fault::NoSuchStage
+    {
+        return Some(Doubt::Words(words));
+    }
     if clues.doubt.is_some()
         || (reading.is_followed() && reading.confidence == Confidence::Declared)
     {
@@ -215,8 +348,8 @@ fn doubt_despite_proof(reading: &Reading, clues: Clues, is_markdown: bool) -> Op
         return Some(Doubt::Words(words));
     }
     // Among a program's files, or names in running text, one letter may well make another.
-    let is_slight = !is_markdown
-        || (clues.shape == Shape::Name && !reading.is_leading() && !reading.is_followed());
+    let is_slight = !clues.is_document
+        || (clues.shape == Shape::Name && !reading.is_leading() && !is_looked_for(reading, clues));
     if clues.fault == Fault::Missing && is_slight && reading.confidence == Confidence::Guessed {
         return Some(Doubt::NotDeclared);
     }
@@ -225,9 +358,12 @@ fn doubt_despite_proof(reading: &Reading, clues: Clues, is_markdown: bool) -> Op
 
 fn doubt(reading: &Reading, clues: Clues) -> Option<Doubt> {
     let is_declared = reading.confidence == Confidence::Declared;
-    let excuse = reading.excuse.filter(|words| match words.cue {
-        Cue::Optional | Cue::Elsewhere => true,
+    let excuse = reading.excuses().find(|words| match words.cue {
+        Cue::Optional | Cue::IfAbsent => true,
+        Cue::Elsewhere => !(clues.is_stable && clues.is_dotted),
         Cue::Working if clues.is_stable => false,
+        // A condition on reading a document is no leave for it to be absent.
+        Cue::Condition if clues.is_document => false,
         // Whoever makes the file, the way to it must be right.
         _ => clues.fault == Fault::Missing,
     });
@@ -244,9 +380,9 @@ fn doubt(reading: &Reading, clues: Clues) -> Option<Doubt> {
         Some(Doubt::Words(words))
     } else if clues.doubt.is_some() {
         clues.doubt
-    } else if !is_declared {
+    } else if !is_declared && !is_looked_for(reading, clues) {
         Some(Doubt::NotDeclared)
-    } else if clues.shape == Shape::Loose {
+    } else if clues.shape == Shape::Loose && !is_ordered(reading, clues) {
         Some(Doubt::MayBeForeign)
     } else {
         None

@@ -1,5 +1,7 @@
 //! Going through a file block by block, and giving each path the place and the signals that hold for it.
 
+mod code;
+mod front_matter;
 mod tables;
 mod texts;
 
@@ -12,8 +14,7 @@ use super::signals::{entry, label, scope};
 use super::vocabulary::Vocabulary;
 use crate::limits::{self, Limit};
 use crate::model::{
-    Citation, Document, Expect, Form, Part, PartKind, Reference, Words, folder_map, pattern, scan,
-    scan_code, scan_front_matter,
+    Citation, Document, Expect, Part, PartKind, Reference, Words, pattern, scan, scan_code,
 };
 use crate::path;
 use crate::syntax::{Block, Heading, front_matter};
@@ -30,6 +31,7 @@ pub fn read(document: &Document, conventions: &Conventions) -> Meaning {
         sections: Vec::new(),
         lead_ins: Vec::new(),
     };
+    let mut parts_in_front = Vec::new();
     for (at, block) in outline.blocks.iter().enumerate() {
         match block {
             Block::Heading(index) => reader.heading(&outline.headings[*index], *index == 0),
@@ -37,7 +39,7 @@ pub fn read(document: &Document, conventions: &Conventions) -> Meaning {
             Block::Text(block) => reader.text(block, outline.blocks.get(at + 1)),
             Block::Fence(span) => reader.code_block(*span),
             Block::Hidden(span) if *span == front_matter(text) => {
-                reader.add_examples(scan_front_matter(text, *span))
+                parts_in_front = reader.front_matter(*span);
             }
             Block::Hidden(span) => reader.add_examples(scan_code(text, *span)),
         }
@@ -46,6 +48,9 @@ pub fn read(document: &Document, conventions: &Conventions) -> Meaning {
         }
     }
     let mut meaning = reader.meaning;
+    // Where the text has a part too, that is the one which people add to.
+    parts_in_front.retain(|part: &Part| meaning.part(part.kind).is_none());
+    meaning.parts.splice(..0, parts_in_front);
     meaning.paths.sort_by_key(|(reference, _)| reference.span);
     if let Some((first_unread, _)) = meaning.paths.get(limits::REFERENCES) {
         meaning.cuts.push((first_unread.span, Limit::References));
@@ -262,41 +267,6 @@ impl Reader<'_> {
         }
     }
 
-    fn code_block(&mut self, span: Span) {
-        let context = self.context();
-        if matches!(context.place, Place::Inputs | Place::Outputs)
-            && let Some(listed) = self.listed_in_code(span)
-        {
-            for mut reference in listed {
-                reference.form = Form::Code;
-                let signals = context.signals.clone();
-                let mut reading =
-                    Reading::decide(&reference, context.place, Position::Leading, signals);
-                // The block may as well show what a run looks like.
-                reading.confidence = Confidence::Guessed;
-                self.meaning.paths.push((reference, reading));
-            }
-            return;
-        }
-        let drawn = folder_map::read(self.text, span);
-        self.add_examples(drawn.unwrap_or_else(|| scan_code(self.text, span)));
-    }
-
-    /// The paths of a code block in which each opens its line, or follows a list's marker or a key.
-    fn listed_in_code(&self, span: Span) -> Option<Vec<Reference>> {
-        let found = scan_code(self.text, span);
-        let is_listed = |path: &Reference| {
-            let before = self.text[span.start..path.span.start]
-                .rsplit(['\n', '\r'])
-                .next()
-                .unwrap_or_default();
-            let before = before.trim_matches([' ', '\t', '-', '*', '"', '\'']);
-            !path.is_bare_name()
-                && (before.is_empty() || (before.ends_with(':') && !before.contains(' ')))
-        };
-        (!found.is_empty() && found.iter().all(is_listed)).then_some(found)
-    }
-
     fn add_examples(&mut self, references: Vec<Reference>) {
         for reference in references {
             let reading = Reading::decide(&reference, Place::Code, Position::InRemark, Vec::new());
@@ -342,8 +312,18 @@ impl Reader<'_> {
         }
         let all_said = entry::read(self.text, within, &found, self.vocabulary);
         let has_words = found.len() > 1 || has_other_words(self.text, entry, found[0].outer);
-        for (mut reference, said) in found.into_iter().zip(all_said) {
+        for (mut reference, mut said) in found.into_iter().zip(all_said) {
             let (place, position) = settle(&said);
+            // A label or a tag declares. What a sentence means is only ever guessed.
+            if matches!(place, Place::Prose | Place::Step) && position != Position::Leading {
+                for signal in said
+                    .signals
+                    .iter_mut()
+                    .filter(|signal| signal.cue != Cue::StruckOut)
+                {
+                    signal.confidence = Confidence::Guessed;
+                }
+            }
             let mut signals = context.with(place, &said.signals).signals;
             for signal in &mut signals {
                 // Where the heading's language is not known, the words beside a path might say "optional".
@@ -351,7 +331,9 @@ impl Reader<'_> {
                     signal.confidence = Confidence::Guessed;
                 }
             }
-            let reading = Reading::decide(&reference, place, position, signals);
+            let mut reading = Reading::decide(&reference, place, position, signals);
+            reading.has_remark = self.text[said.after].contains(char::is_alphabetic)
+                || position != Position::Leading;
             if reference.citations.is_empty() && matches!(reading.role, Role::Input | Role::Route) {
                 self.cite_beside(&mut reference, &said);
             }

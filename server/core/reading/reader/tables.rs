@@ -2,7 +2,7 @@
 
 use super::{Context, Reader};
 use crate::model::clause::clauses;
-use crate::reading::evidence::{Cue, Place, Position, Signal, strongest};
+use crate::reading::evidence::{Confidence, Cue, Place, Position, Signal, strongest};
 use crate::reading::lexicon::Term;
 use crate::reading::signals::columns::{Column, columns, is_a_source_path, names_a_file};
 use crate::reading::signals::{label, remark, scope};
@@ -18,10 +18,18 @@ struct Cell {
     header: Option<Span>,
 }
 
+/// "Out of scope" orders nothing by itself: it is as likely the subject of the file, or the name of its section.
+fn is_a_topic(terms: &Terms) -> bool {
+    terms.has(Term::ScopeColumn)
+}
+
 impl Reader<'_> {
     pub(super) fn table(&mut self, table: &Table) {
-        let context = self.context();
+        let mut context = self.context();
         let columns = columns(self.text, table, context.place, self.vocabulary);
+        if columns.contains(&Column::Paths(Place::FileList)) {
+            context.signals.extend(self.says_when_to_read(table));
+        }
         // Markdown wants a header, so a table that has none gives its first row for one.
         let first_row = table
             .header
@@ -50,6 +58,24 @@ impl Reader<'_> {
             self.row(row, &cells, &context);
         }
         self.lead_ins.clear();
+    }
+
+    /// A header such as "When to read" makes a list of files a list of what to go by.
+    fn says_when_to_read(&self, table: &Table) -> Option<Signal> {
+        let headers = table.header.iter().flat_map(|row| &row.cells);
+        let header = headers.map(|cell| cell.trim(self.text)).find(|&header| {
+            let terms = self.vocabulary.look_up(&self.text[header]);
+            terms.has_apart_from(Term::Read, Term::Skip) || terms.has(Term::When)
+        })?;
+        Some(Signal::guessed(Cue::Consult, header))
+    }
+
+    /// Under "Template", a path is what an output is written from.
+    fn names_a_model(&self, header: Span) -> Option<Signal> {
+        let terms = self.vocabulary.look_up(&self.text[header]);
+        terms
+            .says_only(Term::Cite)
+            .then(|| Signal::guessed(Cue::Cite, header))
     }
 
     fn column_in_context(&self, cell: Cell, context: &Context) -> Column {
@@ -93,7 +119,10 @@ impl Reader<'_> {
                 _ if context.place == Place::Inputs => {
                     (context.with(Place::Prose, &[]), Position::InRemark)
                 }
-                _ => (context.with(context.place, &[]), Position::InRemark),
+                _ => (
+                    context.with(context.place, self.names_a_model(header).as_slice()),
+                    Position::InRemark,
+                ),
             };
             self.add(cell.span, row.span, &own, at_best);
         }
@@ -130,8 +159,11 @@ impl Reader<'_> {
         signals
     }
 
-    fn remark_signals(&self, cell: Span) -> Vec<Signal> {
-        let spans: Vec<Span> = clauses(self.text, cell)
+    fn remark_signals(&self, cell: Cell) -> Vec<Signal> {
+        let is_an_occasion = cell
+            .header
+            .is_some_and(|header| self.vocabulary.look_up(&self.text[header]).has(Term::When));
+        let spans: Vec<Span> = clauses(self.text, cell.span.trim(self.text))
             .iter()
             .map(|clause| clause.span)
             .collect();
@@ -145,15 +177,24 @@ impl Reader<'_> {
                 .get(at + 1)
                 .is_some_and(|next| remark::halts(terms, next))
             {
-                signals.push(Signal::guessed(Cue::MadeLater, span));
+                signals.push(Signal::guessed(Cue::Working, span));
+                continue;
+            }
+            if terms.opens_with(Term::Question) {
                 continue;
             }
             let mut found = Vec::new();
             remark::signals(terms, span, false, &mut found);
             // "What to keep, and what to skip" is about the file. An order not to load it opens the cell.
-            let is_an_order = at == 0 && terms.opens_with(Term::Skip);
+            let is_an_order = at == 0 && terms.opens_with(Term::Skip) && !is_a_topic(terms);
             found.retain(|signal| signal.cue != Cue::Skip || is_an_order);
-            signals.extend(found);
+            signals.extend(found.into_iter().map(|signal| {
+                if is_an_occasion {
+                    remark::as_occasion(signal, terms)
+                } else {
+                    signal
+                }
+            }));
         }
         signals
     }
@@ -190,16 +231,24 @@ impl Reader<'_> {
                     signals.push(Signal::declared(Cue::Reference, span))
                 }
                 Column::Label if words == "4" => signals.push(Signal::guessed(Cue::Working, span)),
-                Column::Label => signals.extend(label::signals(self.text, span, self.vocabulary)),
+                Column::Label => {
+                    let found = label::signals(self.text, span, self.vocabulary).into_iter();
+                    // "Skip list" says what the file is, and only a plain order keeps a row from being loaded.
+                    signals.extend(found.filter(|signal| {
+                        signal.cue != Cue::Skip || signal.confidence == Confidence::Declared
+                    }));
+                }
                 Column::Required => {
                     if self.vocabulary.look_up(words).opens_with(Term::No)
                         || words.contains(['❌', '✗'])
                     {
                         signals.push(Signal::declared(Cue::Optional, span));
+                    } else if self.vocabulary.look_up(words).says_only(Term::Yes) {
+                        signals.push(Signal::declared(Cue::Required, span));
                     }
                 }
                 Column::Remark | Column::Scope => {
-                    signals.extend(self.remark_signals(span));
+                    signals.extend(self.remark_signals(*cell));
                 }
                 Column::Paths(_) | Column::Skipped | Column::Task => {}
             }

@@ -1,8 +1,9 @@
 //! Reading a bullet or a paragraph, which may open a part or introduce a list.
 
 use super::{Context, Reader};
-use crate::model::Part;
-use crate::reading::evidence::{Cue, Place, Position, Signal};
+use crate::model::{Form, Part};
+use crate::reading::decide::Role;
+use crate::reading::evidence::{Confidence, Cue, Place, Position, Signal};
 use crate::reading::lexicon::Term;
 use crate::reading::signals::{entry, remark};
 use crate::syntax::{Block, Text};
@@ -70,7 +71,13 @@ impl Reader<'_> {
         let words = &self.text[block.span];
         let is_aside = words.starts_with('(') && words.ends_with(".)");
         let is_remark = (!is_item || is_aside) && matches!(place, Place::Inputs | Place::Outputs);
+        let (text, first_new) = (self.text, self.meaning.paths.len());
         self.add_entry(block.span, block.span, &own, |said| match said.position {
+            Position::InSentence
+                if place == Place::Prose && entry::ends_in_arrow(&text[said.before]) =>
+            {
+                (Place::FileList, Position::Leading)
+            }
             Position::InSentence if is_remark && !said.gives_an_order() => {
                 (place, Position::InRemark)
             }
@@ -79,6 +86,13 @@ impl Reader<'_> {
             }
             position => (place, position),
         });
+        // A heading declares what is listed under it, and not what a sentence there goes on to say.
+        for (reference, reading) in &mut self.meaning.paths[first_new..] {
+            let is_marked = matches!(reference.form, Form::Link | Form::Import);
+            if is_remark && reading.role == Role::Input && !reading.is_leading() && !is_marked {
+                reading.confidence = Confidence::Guessed;
+            }
+        }
     }
 
     /// An item under an item may be no more than a tag on it: "optional".

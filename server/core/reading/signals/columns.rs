@@ -102,7 +102,8 @@ fn opening_path(text: &str, cell: Span) -> Option<String> {
 fn lists_skips(candidate: &Candidate) -> bool {
     let header = &candidate.header;
     let opens_with_order = (header.opens_with(Term::SkipVerb) || header.says_only(Term::SkipNoun))
-        && !header.has(Term::RemarkColumn);
+        && !header.has(Term::RemarkColumn)
+        && !remark::forbids_skipping(header);
     candidate.has_stop_sign
         || header.has(Term::Skip)
         || remark::is_bare_skip_order(header)
@@ -110,7 +111,10 @@ fn lists_skips(candidate: &Candidate) -> bool {
 }
 
 fn output_column(candidate: &Candidate) -> Column {
-    if candidate.header.has(Term::RemarkColumn) && !candidate.header.has(Term::PathColumn) {
+    let header = &candidate.header;
+    if (header.has(Term::RemarkColumn) && !header.has(Term::PathColumn))
+        || header.says_only(Term::Cite)
+    {
         Column::Remark
     } else {
         Column::Paths(Place::Outputs)
@@ -183,9 +187,11 @@ fn input_columns(candidates: &[Candidate]) -> Vec<Column> {
 }
 
 fn routing_columns(candidates: &[Candidate], rows: usize) -> Vec<Column> {
-    let opens_with_task = candidates
-        .first()
-        .is_some_and(|first| first.header.has(Term::TaskColumn));
+    let opens_with = |term| {
+        candidates
+            .first()
+            .is_some_and(|first| first.header.has(term))
+    };
     let has_scope = candidates
         .iter()
         .any(|candidate| candidate.header.has(Term::ScopeColumn));
@@ -200,7 +206,10 @@ fn routing_columns(candidates: &[Candidate], rows: usize) -> Vec<Column> {
             Some(column) => column,
             None if candidate.header.has(Term::ExampleColumn) => Column::Paths(Place::Code),
             None if mostly(is_stage) => Column::Paths(Place::Routes),
-            None if holds_paths && (opens_with_task || has_scope) => Column::Paths(Place::Routes),
+            None if holds_paths && (opens_with(Term::TaskColumn) || has_scope) => {
+                Column::Paths(Place::Routes)
+            }
+            None if holds_paths && opens_with(Term::ProductColumn) => Column::Paths(Place::Step),
             None if holds_paths => Column::Paths(Place::FileList),
             None if at == 0 => Column::Task,
             None => Column::Remark,

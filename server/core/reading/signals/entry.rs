@@ -1,6 +1,8 @@
 //! Walking through one cell, bullet or paragraph: where each of its paths stands, and which words hold for it.
 
-use super::gap::{Gap, KnownClause, guesses_in_lead_in, remark_signals, skip_order, verb};
+use super::gap::{
+    Gap, KnownClause, guesses_in_lead_in, order_after, remark_signals, skip_order, verb,
+};
 use super::{label, remark};
 use crate::model::Reference;
 use crate::model::clause::Stop;
@@ -11,6 +13,15 @@ use crate::text::Span;
 
 /// Each opens or closes text that is struck out.
 const STRIKE_MARKS: [&str; 5] = ["~~", "<del>", "</del>", "<s>", "</s>"];
+
+/// Each leads from a task to its file.
+const ARROWS: [&str; 6] = ["→", "->", "=>", "⇒", "➜", "⟶"];
+
+/// Whether some words end in an arrow, as in a route: "Pricing → `prices.md`".
+pub fn ends_in_arrow(words: &str) -> bool {
+    let words = words.trim_end_matches([' ', '\t', '*']);
+    ARROWS.iter().any(|arrow| words.ends_with(arrow))
+}
 
 /// What an entry says of one of its paths.
 pub struct Said {
@@ -66,6 +77,7 @@ pub fn read(
         let mut signals = walk.pass(&pair[0], at == 0);
         signals.extend(walk.carried.iter().map(|carried| carried.signal));
         signals.extend(walk.struck_out);
+        signals.extend(by_its_name(text, &references[at], &pair[0], vocabulary));
         all.push(Said {
             position: walk.position(at == 0),
             signals,
@@ -75,6 +87,27 @@ pub fn read(
     }
     add_remarks(&mut all, &gaps[1..]);
     all
+}
+
+/// What a path's own name and the word before it say together.
+fn by_its_name(
+    text: &str,
+    reference: &Reference,
+    before: &Gap,
+    vocabulary: &Vocabulary,
+) -> Option<Signal> {
+    let clause = before.clauses.last()?;
+    let words = &text[clause.span];
+    if reference.is_bare_name() && (words.ends_with("'s") || words.ends_with("’s")) {
+        // "The client's `brief.md`" is one that each client has.
+        Some(Signal::guessed(Cue::Working, clause.span))
+    } else if clause.terms.ends_with(Term::With)
+        && vocabulary.look_up(&reference.path).has(Term::Template)
+    {
+        Some(Signal::guessed(Cue::Cite, clause.span))
+    } else {
+        None
+    }
 }
 
 /// The orders in a line that introduces a list: "Before you start, read:".
@@ -114,6 +147,10 @@ fn add_remarks(all: &mut [Said], gaps_after: &[Gap]) {
             continue;
         }
         closing.clear();
+        if !said.gives_an_order() {
+            closing.extend(order_after(&gap.clauses));
+            said.signals.extend(&closing);
+        }
         let remarks = if is_last {
             &gap.clauses[..]
         } else {
@@ -126,7 +163,7 @@ fn add_remarks(all: &mut [Said], gaps_after: &[Gap]) {
             }
             let mut found = match remarks.get(number + 1) {
                 Some(next) if remark::halts(&clause.terms, &next.terms) => {
-                    vec![Signal::guessed(Cue::MadeLater, clause.span)]
+                    vec![Signal::guessed(Cue::Working, clause.span)]
                 }
                 _ => remark_signals(clause, number == 0),
             };
@@ -193,7 +230,12 @@ impl Walk<'_> {
             if has_label && at == label.start {
                 self.carried.retain(|carried| carried.depth < self.depth);
             }
-            if has_label && label.contains(&at) {
+            // A tag in brackets may open the entry: "(optional) `a.md`".
+            let is_opening_tag = is_first
+                && at == 1
+                && clause.stop == Stop::CloseBracket
+                && gap.clauses[0].terms.is_empty();
+            if is_opening_tag || (has_label && label.contains(&at)) {
                 self.read_label(clause);
             } else if at >= label.start {
                 self.read_lead_in(clause, &mut own);
@@ -243,6 +285,14 @@ impl Walk<'_> {
             found.push(Signal::guessed(Cue::Example, clause.span));
         }
         found.extend(verb(clause));
+        if clause.terms.says_only(Term::Cite) {
+            found.push(Signal::guessed(Cue::Cite, clause.span));
+        } else if clause.terms.says_only(Term::Outputs) {
+            found.push(Signal::guessed(Cue::Write, clause.span));
+        }
+        for signal in &mut found {
+            *signal = remark::as_occasion(*signal, &clause.terms);
+        }
         // A label's own brackets, as in "Layer 3 (optional):", do not end what it says.
         let depth = self
             .depth
@@ -258,6 +308,13 @@ impl Walk<'_> {
         let KnownClause { terms, span, .. } = clause;
         let runs_into_path = clause.stop == Stop::End;
         let mut found = Vec::new();
+        // What is cited is the path right after the words, and the list that it opens.
+        if !terms.consists_of(&[Term::Joining])
+            && (terms.ends_with(Term::Onto) || verb(clause).is_some())
+        {
+            self.carried
+                .retain(|old| !matches!(old.signal.cue, Cue::Cite | Cue::Consult));
+        }
         let order = self
             .end_of_skip(clause)
             .or_else(|| skip_order(clause, self.text));
@@ -280,6 +337,9 @@ impl Walk<'_> {
         } else if !runs_into_path || terms.has(Term::AsNeeded) || terms.leads_with(Term::Optional) {
             remark::signals(terms, *span, true, &mut found);
             found.retain(|signal| signal.cue != Cue::Skip || terms.has(Term::Skip));
+            for signal in &mut found {
+                *signal = remark::as_occasion(*signal, terms);
+            }
         }
         if terms.leads_with(Term::Optional) && terms.has(Term::Read) {
             found.push(Signal::declared(Cue::Optional, *span));

@@ -88,7 +88,7 @@ impl Gap {
         match self.clauses.as_slice() {
             // "`a.md`, Voice: `b.md`"
             [.., before, label, end]
-                if before.stop == Stop::Comma
+                if matches!(before.stop, Stop::Comma | Stop::OpenBracket)
                     && label.stop == Stop::Colon
                     && end.terms.is_empty() =>
             {
@@ -102,6 +102,9 @@ impl Gap {
 /// What a clause says as a remark. `follows_path` says that no other stands between it and the path.
 pub fn remark_signals(clause: &KnownClause, follows_path: bool) -> Vec<Signal> {
     let mut found = Vec::new();
+    if clause.terms.opens_with(Term::Question) {
+        return found;
+    }
     remark::signals(&clause.terms, clause.span, true, &mut found);
     if clause.terms.has(Term::Planned) {
         found.push(Signal::guessed(Cue::Planned, clause.span));
@@ -116,11 +119,45 @@ pub fn remark_signals(clause: &KnownClause, follows_path: bool) -> Vec<Signal> {
     found
 }
 
+/// An order that follows its path: "`a.md` must be read", "`a.md` lesen". `remarks` are the clauses after the path.
+pub fn order_after(remarks: &[KnownClause]) -> Option<Signal> {
+    remarks.iter().take(2).enumerate().find_map(|(at, clause)| {
+        let terms = &clause.terms;
+        // Further off, the order must open its clause to be about this path: "`a.md`. Read it first."
+        let has = |term| (at == 0 && terms.has(term)) || terms.opens_with(term);
+        let is_for_next_path = clause.stop == Stop::End && at > 0 && terms.ends_with(Term::Read);
+        if terms.has(Term::Negation) || terms.has(Term::Skip) || is_for_next_path {
+            None
+        } else if has(Term::ReadAfter) {
+            Some(Signal::guessed(Cue::Read, clause.span))
+        } else {
+            has(Term::WriteAfter).then(|| Signal::guessed(Cue::Write, clause.span))
+        }
+    })
+}
+
+/// Whether a clause leads up to its path as something to go by, with words of this term. In "From the notes, write
+/// to" the path is written.
+fn points_with(terms: &Terms, term: Term) -> bool {
+    let last = |term| terms.places(term).next_back().map(|place| place.start);
+    let leads_onto_output =
+        terms.has(Term::Write) && terms.ends_with(Term::Onto) && !terms.ends_with(term);
+    terms.has(term) && last(term) >= last(Term::Write) && !leads_onto_output
+}
+
+/// An order to read that is worded in no usual way still points to its file.
+fn consults(terms: &Terms) -> bool {
+    let points = points_with(terms, Term::Consult)
+        || (points_with(terms, Term::Read) && verb_of(terms).is_none());
+    points && !terms.has(Term::Skip) && !terms.has(Term::Negation)
+}
+
 /// What a clause before a path seems to say of it, orders aside.
 pub fn guesses_in_lead_in(clause: &KnownClause) -> impl Iterator<Item = Signal> {
     let terms = &clause.terms;
     let runs_into_path = clause.stop == Stop::End;
-    let is_elsewhere = terms.leads_with(Term::Location) && remark::names_another_repository(terms);
+    let is_elsewhere = (terms.leads_with(Term::Location) || terms.ends_with(Term::Repository))
+        && remark::names_another_repository(terms);
     let cues = [
         (
             Cue::Condition,
@@ -130,7 +167,8 @@ pub fn guesses_in_lead_in(clause: &KnownClause) -> impl Iterator<Item = Signal> 
         (Cue::Example, terms.ends_with(Term::Example)),
         (Cue::Planned, terms.has(Term::Planned)),
         (Cue::Former, runs_into_path && terms.has(Term::Former)),
-        (Cue::Cite, runs_into_path && terms.has(Term::Cite)),
+        (Cue::Cite, runs_into_path && points_with(terms, Term::Cite)),
+        (Cue::Consult, runs_into_path && consults(terms)),
         (
             Cue::Imitate,
             terms.has(Term::Imitate) && !terms.has(Term::Negation),
@@ -170,7 +208,15 @@ pub fn skip_order(clause: &KnownClause, text: &str) -> Option<Signal> {
 
 /// The last order to read or to write in a clause. "The log of each read" has neither.
 pub fn verb(clause: &KnownClause) -> Option<Signal> {
-    let terms = &clause.terms;
+    verb_of(&clause.terms).map(|cue| Signal::guessed(cue, clause.span))
+}
+
+fn verb_of(terms: &Terms) -> Option<Cue> {
+    if terms.has(Term::Insists)
+        || (remark::forbids_skipping(terms) && terms.ends_with(Term::SkipVerb))
+    {
+        return Some(Cue::Read);
+    }
     let lead_up = terms.words_covered_by(&[Term::Modal, Term::Joining, Term::Filler]);
     let is_order = |verb: &Range<usize>| {
         verb.start <= lead_up
@@ -183,11 +229,10 @@ pub fn verb(clause: &KnownClause) -> Option<Signal> {
     let write = terms
         .places(Term::Write)
         .rfind(|verb| is_near_path(verb) || (is_order(verb) && !terms.has(Term::Cite)));
-    let cue = match (read.map(|verb| verb.start), write.map(|verb| verb.start)) {
-        (None, None) => return None,
-        (read, write) if write > read => Cue::Write,
-        _ if terms.has(Term::Negation) || terms.has(Term::Skip) => return None,
-        _ => Cue::Read,
-    };
-    Some(Signal::guessed(cue, clause.span))
+    match (read.map(|verb| verb.start), write.map(|verb| verb.start)) {
+        (None, None) => None,
+        (read, write) if write > read => Some(Cue::Write),
+        _ if terms.has(Term::Negation) || terms.has(Term::Skip) => None,
+        _ => Some(Cue::Read),
+    }
 }

@@ -63,9 +63,23 @@ pub fn clause_signals(terms: &Terms, span: Span, into: &mut Vec<Signal>) {
     }
 }
 
-/// "Do not load" does, and "Do not load anything else" does not.
+/// "Do not load" does, and "Do not load anything else" does not. "Topics out of scope" says what a file holds.
 pub fn orders_to_skip(terms: &Terms) -> bool {
-    terms.has(Term::Skip) && !terms.has(Term::TheRest) && !terms.has(Term::Exception)
+    let is_about_files = terms.says_only(Term::Skip)
+        || (terms.leads_with(Term::Skip) && !terms.has(Term::ScopeColumn))
+        || [
+            Term::Read,
+            Term::Files,
+            Term::Inputs,
+            Term::Reference,
+            Term::EarlierStage,
+        ]
+        .into_iter()
+        .any(|term| terms.has(term));
+    terms.has(Term::Skip)
+        && is_about_files
+        && !terms.has(Term::TheRest)
+        && !terms.has(Term::Exception)
 }
 
 /// Whether a stretch of text has a sign that forbids, in place of words.
@@ -176,6 +190,9 @@ mod tests {
         for label in [
             "Words to avoid",
             "Forbidden words",
+            "Topics out of scope",
+            "Out-of-scope topics",
+            "Never skip",
             "do not skip this",
             "Read-only (do not edit)",
             "Do not start without",

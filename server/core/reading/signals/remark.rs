@@ -15,12 +15,19 @@ pub fn signals(terms: &Terms, span: Span, is_beside_path: bool, into: &mut Vec<S
         return;
     }
     let is_condition = terms.leads_with(Term::Condition) || is_occasion(terms);
-    if is_optional_tag(terms) || (is_beside_path && opens_with_existence(terms)) {
-        into.push(Signal::declared(Cue::Optional, span));
+    let may_be_absent = if supposes_absence(terms) {
+        Cue::IfAbsent
+    } else {
+        Cue::Optional
+    };
+    if is_required_tag(terms) {
+        into.push(Signal::declared(Cue::Required, span));
+    } else if is_optional_tag(terms) || (is_beside_path && opens_with_existence(terms)) {
+        into.push(Signal::declared(may_be_absent, span));
     } else if (speaks_of_absence(terms) && !terms.opens_with(Term::Only))
         || is_gone(terms, is_beside_path)
     {
-        into.push(Signal::guessed(Cue::Optional, span));
+        into.push(Signal::guessed(may_be_absent, span));
     } else if is_as_needed(terms, is_beside_path) {
         into.push(Signal::declared(Cue::AsNeeded, span));
     } else if terms.has(Term::Revision) && (is_condition || terms.says_only(Term::Revision)) {
@@ -32,12 +39,12 @@ pub fn signals(terms: &Terms, span: Span, is_beside_path: bool, into: &mut Vec<S
     {
         into.push(Signal::guessed(Cue::Condition, span));
     }
-    if terms.leads_with(Term::MadeLater) {
+    if says_made_later(terms, is_beside_path) {
         into.push(Signal::guessed(Cue::MadeLater, span));
     }
-    if (terms.leads_with(Term::Location) && names_another_repository(terms))
-        || terms.says_only(Term::External)
-    {
+    let is_a_place =
+        terms.leads_with(Term::Location) || (is_beside_path && terms.ends_with(Term::Repository));
+    if (is_a_place && names_another_repository(terms)) || terms.says_only(Term::External) {
         into.push(Signal::guessed(Cue::Elsewhere, span));
     }
     if terms.has(Term::Imitate) && !terms.has(Term::Negation) {
@@ -50,9 +57,68 @@ pub fn signals(terms: &Terms, span: Span, is_beside_path: bool, into: &mut Vec<S
     }
 }
 
-/// "Skip these", but neither "Words to skip" nor "Do not skip".
+/// "Skip these", but neither "Words to skip" nor "Never skip".
 pub fn is_bare_skip_order(terms: &Terms) -> bool {
-    terms.says_only(Term::SkipVerb) && !terms.has_apart_from(Term::Negation, Term::SkipVerb)
+    terms.says_only(Term::SkipVerb)
+        && !terms.has_apart_from(Term::Negation, Term::SkipVerb)
+        && !forbids_skipping(terms)
+}
+
+/// "Never skip", "must not be skipped".
+pub fn forbids_skipping(terms: &Terms) -> bool {
+    let negation = terms.places(Term::Negation).next();
+    negation.is_some_and(|not| {
+        terms
+            .places(Term::SkipVerb)
+            .any(|skip| skip.start >= not.end)
+    })
+}
+
+/// "Required" or "never skip this", and not "not required".
+fn is_required_tag(terms: &Terms) -> bool {
+    let is_all_of = |term| terms.consists_of(&[term, Term::Negation, Term::Modal, Term::Filler]);
+    (terms.has(Term::Required) && is_all_of(Term::Required) && !terms.has(Term::Negation))
+        || (forbids_skipping(terms) && is_all_of(Term::SkipVerb))
+}
+
+/// Before a path or under "When", most conditions are about something else: "If the brief is missing, read `a.md`" says when to read
+/// the file, and not that it may be absent. "If present, read `a.md`" does say so.
+pub fn as_occasion(signal: Signal, terms: &Terms) -> Signal {
+    let is_about_something_else = match signal.cue {
+        Cue::IfAbsent => true,
+        Cue::Optional => {
+            terms.opens_with(Term::Condition)
+                && !terms.ends_with(Term::Existing)
+                && !terms.has(Term::Optional)
+        }
+        _ => false,
+    };
+    if is_about_something_else {
+        Signal::guessed(Cue::Condition, signal.span)
+    } else {
+        signal
+    }
+}
+
+/// "If missing", "if it does not exist".
+pub fn supposes_absence(terms: &Terms) -> bool {
+    terms.has(Term::Condition) && (terms.has(Term::Absent) || terms.has(Term::Negation))
+}
+
+/// "Generated" and "written by set-up". "Planned features" is what the file holds.
+fn says_made_later(terms: &Terms, is_beside_path: bool) -> bool {
+    if terms.has(Term::Supplied) {
+        return true;
+    }
+    if is_beside_path && !terms.opens_with(Term::Planned) {
+        return terms.leads_with(Term::MadeLater);
+    }
+    terms.end_of(Term::MadeLater, 0).is_some_and(|end| {
+        let says_when_or_how = [Term::Occasion, Term::Location, Term::EveryTime]
+            .into_iter()
+            .any(|term| terms.is_at(term, end));
+        end > 1 || end == terms.word_count() || says_when_or_how
+    })
 }
 
 pub fn names_another_repository(terms: &Terms) -> bool {
@@ -77,7 +143,14 @@ pub fn is_optional_tag(terms: &Terms) -> bool {
         ]);
     let is_tag = says_optional(terms)
         && terms.consists_of(&[Term::Optional, Term::Filler, Term::Inputs, Term::Reference]);
-    is_about_existence || is_tag || terms.says_only(Term::MayBeAbsent) || is_absence_handled(terms)
+    let is_not_required = terms.has(Term::Negation)
+        && terms.has(Term::Required)
+        && terms.consists_of(&[Term::Negation, Term::Required, Term::Filler]);
+    is_about_existence
+        || is_tag
+        || is_not_required
+        || terms.says_only(Term::MayBeAbsent)
+        || is_absence_handled(terms)
 }
 
 /// "Create if absent".

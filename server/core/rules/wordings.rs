@@ -1,0 +1,207 @@
+//! The level of a dead path in the many ways that people word one.
+
+use crate::config::Level;
+use crate::testing::Fixture;
+
+const AROUND: &str = "
+//- shared/oven.md
+//- guides/voice.md
+//- docs/api.md
+//- src/app.ts
+//- notes/monday.md
+//- records/01-PLAN/week.md
+//- stages/01-plan/CONTEXT.md
+## Outputs
+- `output/plan.md`
+";
+const MAP: &str = "//- CLAUDE.md\n# Shop\n## Notes\n%";
+const INPUTS: &str = "//- stages/02-bake/CONTEXT.md\n## Inputs\n%";
+const ROW: &str =
+    "//- stages/02-bake/CONTEXT.md\n## Inputs\n| Source | File | Section | Why |\n|-|-|-|-|\n%";
+const CONTRACT: &str = "//- stages/02-bake/CONTEXT.md\n%";
+
+/// `table` has a case on each line: the worst level of a path's finding, or `quiet` for a hint at most, and the text
+/// to put for `%` in `frame`.
+#[track_caller]
+fn check(frame: &str, table: &str) {
+    let mut wrong = Vec::new();
+    for case in table.trim().lines() {
+        let (expected, text) = case.split_once(' ').unwrap();
+        let file = frame.replace('%', &text.replace("\\n", "\n"));
+        let findings = Fixture::new(&format!("{AROUND}{file}")).findings();
+        let of_paths = findings
+            .iter()
+            .filter(|finding| ["broken-path", "path-case"].contains(&finding.rule));
+        let worst = of_paths.map(|finding| finding.level).max();
+        let found = worst
+            .filter(|level| *level > Level::Hint)
+            .map_or("quiet", Level::name);
+        if found != expected {
+            wrong.push(format!("{found} {text}"));
+        }
+    }
+    assert!(wrong.is_empty(), "judged otherwise:\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn an_order_to_read_is_a_warning_in_every_language() {
+    check(
+        MAP,
+        r"
+warning Before you write any label, you MUST read `guides/gone.md`.
+warning Read `rules/gone.md` before anything.
+warning The rules are in `gone.md`. Read it first.
+warning Never start without reading `gone.md`.
+warning Never skip `guides/gone.md`.
+warning Lies zuerst `gone.md`.
+warning Vor dem Schreiben immer `gone.md` lesen.
+warning Antes de escribir, lee `gone.md`.
+warning Tu dois lire `gone.md` avant de commencer.
+warning Leia `gone.md` antes de começar.
+warning Leggi sempre `gone.md`.
+warning Lees eerst `gone.md`.
+warning Najpierw przeczytaj `gone.md`.
+warning Läs alltid `gone.md`.
+warning Сначала прочитай `gone.md`.
+warning 作業の前に必ず `gone.md` を読むこと。
+warning 작업 전에 `gone.md`를 읽으세요.
+warning 开始之前必须阅读`gone.md`。
+quiet Schreibe das Ergebnis nach `docs/bericht.md`.
+quiet Das Ergebnis in `docs/bericht.md` speichern.
+quiet 結果を `docs/report.md` に保存する。
+",
+    );
+}
+
+#[test]
+fn a_list_a_table_an_arrow_or_a_wikilink_points_to_its_file() {
+    check(
+        MAP,
+        r"
+warning - Pricing → `guides/gone.md`
+warning - Tone -> voice.md\n- Pricing -> gone.md
+warning ```\nPricing → guides/gone.md\n```
+warning | Trigger | Action |\n|-|-|\n| `setup` | Run `guides/gone.md` |
+warning | File | When to read |\n|-|-|\n| `gone.md` | Before quoting |
+warning The tone is set in [[gone]].
+quiet Link notes with [[wikilinks]].
+quiet Part of [[another-vault/shop/index]].
+quiet Each project has:\n- `brief.md`\n- `budget.md`
+quiet ```js\nload => guides/gone.md\n```
+quiet Keep a diary in `notes/diary.md`.
+",
+    );
+}
+
+#[test]
+fn a_condition_on_reading_is_no_leave_to_be_absent() {
+    check(
+        MAP,
+        r"
+warning If no brief is provided, read `guides/gone.md`.
+warning If any of these is missing, load `guides/gone.md`.
+warning | File | When |\n|-|-|\n| `guides/gone.md` | If there are any errors |
+quiet If present, read `notes/today.md`.
+quiet Read `notes/today.md` first. If it does not exist, create it.
+quiet Lies `notes/heute.md`, falls die Datei existiert.
+quiet At the end, write `HANDOFF.md`.\n\nAt the start, read `HANDOFF.md`.
+quiet Read the client's `brief.md` before you start.
+",
+    );
+    check(
+        INPUTS,
+        r"
+warning - `../../shared/gone.md` (only if the post is long)
+error - `../../shared/gone.md` - never skip this
+error - `../../shared/gone.md` (required; if missing, ask the user)
+quiet - `../../shared/gone.md` (if missing, ask the user)
+quiet - `../../shared/gone.md` (not mandatory)
+",
+    );
+}
+
+#[test]
+fn what_describes_a_file_is_no_order_about_it() {
+    check(
+        INPUTS,
+        r"
+error - Out-of-scope topics: `../../shared/gone.md`
+error - `../../shared/gone.md` — what to skip
+error - `../../shared/gone.md` — which toppings are optional
+error - `../../shared/gone.md` — planned features
+warning - Repo conventions: `../../shared/gone.md`
+",
+    );
+    check(
+        ROW,
+        r"
+error | Reference | `../../shared/gone.md` | Out of scope | Limits |
+error | Reference | `../../shared/gone.md` | All | What to do if data is missing |
+error | Skip list | `../../shared/gone.md` | All | Names |
+",
+    );
+}
+
+#[test]
+fn the_template_of_an_output_is_read() {
+    check(
+        CONTRACT,
+        r"
+warning 1. Write the note to `output/`, using the form `../../guides/gone.md`.
+warning 1. Copy `../../guides/gone.md` to `output/log.md`.
+warning 1. Write the log with `../../guides/log-template.md`.
+warning ## Outputs\n- `output/log.md` (template: `../../guides/gone.md`)
+warning ## Outputs\n| Location | Template |\n|-|-|\n| `output/log.md` | `../../guides/gone.md` |
+quiet 1. Copy `../../guides/voice.md` to `../../guides/mine.md`.
+quiet 1. From the notes write a summary to `../../guides/new.md`.
+",
+    );
+}
+
+#[test]
+fn what_is_only_like_a_path_of_the_project_is_no_typo() {
+    check(
+        MAP,
+        r"
+quiet | Task | Go to |\n|-|-|\n| Share | `/share` |\n| Note | `/Notes` |
+error | Task | Go to |\n|-|-|\n| Read | `/guides` |\n| Share | `/share` |
+quiet | Task | Go to |\n|-|-|\n| API | `../backend/README.md` |
+quiet | Task | Go to |\n|-|-|\n| API | `backend/docs/api.md` |
+quiet | Task | Go to |\n|-|-|\n| API | `../docs/api.md` |
+error | Task | Go to |\n|-|-|\n| Heat | `../shared/oven.md` |
+quiet | Folder | Holds |\n|-|-|\n| `01-PLAN/` | old plans |
+warning The heat is in `shared/ovenn.md`.
+",
+    );
+    check(INPUTS, "quiet - Docs/specs from the client");
+}
+
+#[test]
+fn outside_the_references_words_beside_an_input_may_excuse_it() {
+    check(
+        INPUTS,
+        r"
+error - `../../notes/brief.md`
+warning - `../../notes/brief.md` (lands here on Mondays)
+warning - `../../src/index.ts`
+quiet - `../../notes/brief.md` (pasted by the user)
+quiet - The target repo's `docs/ARCHITECTURE.md`
+",
+    );
+}
+
+#[test]
+fn front_matter_may_list_the_inputs() {
+    check(
+        CONTRACT,
+        r"
+error ---\ninputs:\n  - ../../shared/gone.md\n---
+error ---\ninputs: [../../shared/oven.md, ../../shared/gone.md]\n---
+error ---\nname: bake\ninputs:\n- path: ../../shared/gone.md\n  why: heat\n---
+quiet ---\ninputs:\n  - path: ../../shared/gone.md\n    required: false\n---
+quiet ---\ninputs:\n  - ../../shared/gone.md # optional\n---
+quiet ---\ninputs:\n  - description: like ../../shared/gone.md\n---
+quiet ---\noutputs:\n  - ../../shared/gone.md\nsee: ../../shared/lost.md\n---
+",
+    );
+}
