@@ -63,7 +63,8 @@ fn check_handoff(workspace: &Workspace, input: Link, writer: &Stage, report: &mu
     };
     let folders = &workspace.folders;
     let misplaced = named.iter().find(|promise| {
-        promise.name() == name
+        // A star stays in its folder, so a file that is promised in another does not fit it.
+        (promise.name() == name || (name.contains('*') && pattern::fits(promise.name(), name)))
             && folders.output_folder_of(promise.place()) == folders.output_folder_of(file)
     });
     if misplaced.is_none() && mentions(&writers_contract, name) {
@@ -75,7 +76,7 @@ fn check_handoff(workspace: &Workspace, input: Link, writer: &Stage, report: &mu
     }
     let stage = writer.name();
     if let Some(promise) = misplaced {
-        let right = input.path_to(promise.place());
+        let (right, name) = (input.path_to(promise.place()), promise.name());
         let message =
             format!("`{stage}` writes `{name}` to another folder; did you mean `{right}`?");
         report
@@ -156,6 +157,24 @@ Keep a log in `log.md`.
 ## Outputs
 - `output/[client]-offer.md`",
         );
+    }
+
+    #[test]
+    fn a_star_does_not_reach_into_a_folder() {
+        let found = expect(
+            &RULE,
+            "
+//- 01-a/CONTEXT.md
+## Outputs
+- `output/week/plan.md`
+//- 01-a/output/week/plan.md
+//- 02-b/CONTEXT.md
+## Inputs
+- `«../01-a/output/*plan*.md»`, `«../01-a/output/*.md»`
+- `../01-a/output/**/*.md`, `../01-a/output/*/plan.md`, `../01-a/output/*`
+## Outputs",
+        );
+        assert!(found[0].message.ends_with("`../01-a/output/week/plan.md`?"));
     }
 
     #[test]
