@@ -7,8 +7,10 @@ use std::sync::Arc;
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::Plan;
-use crate::model::Document;
 use crate::model::placeholder::{self, Placeholder, QUESTIONNAIRE};
+use crate::model::{Document, PartKind};
+use crate::reading::Term;
+use crate::text::Span;
 use crate::workspace::{Layer, Workspace};
 use crate::{path, words};
 
@@ -16,7 +18,8 @@ pub static RULE: Rule = Rule {
     name: "unknown-placeholder",
     level: Level::Warning,
     checks: "A `{{NAME}}` in a map, router or contract is never mentioned in `setup/questionnaire.md`, while \
-        set-up is still to be done. In other files this is a hint.",
+        set-up is still to be done. In other files this is a hint. A blank that each run fills is fine: one that \
+        is in a template or in Outputs, or that a step says to fill in.",
     why: "Set-up fills in only what it asks for. The rest reaches the agent as it stands, braces and all.",
     wrong: "
 //- setup/questionnaire.md
@@ -65,6 +68,47 @@ fn filled_freely<'a>(
         .collect()
 }
 
+/// A template's placeholders are filled in each time that it is copied, not at set-up.
+fn is_a_template(workspace: &Workspace, document: &Document) -> bool {
+    let shown = workspace.show(&document.path);
+    shown.to_lowercase().contains("template")
+}
+
+/// The placeholders that the agent fills as it works: those of a form that a stage is given, those that describe an
+/// output, and those that a contract says to fill in.
+fn filled_at_work<'a>(
+    workspace: &'a Workspace,
+    documents: &'a [Arc<Document>],
+) -> BTreeSet<&'a str> {
+    let mut names = BTreeSet::new();
+    for document in documents {
+        if is_a_template(workspace, document) && workspace.layer(&document.path) == Layer::Reference
+        {
+            names.extend(placeholder::find(&document.text).map(|found| found.name));
+        }
+    }
+    for source in workspace
+        .sources()
+        .iter()
+        .filter(|source| source.text.contains("{{"))
+    {
+        let is_to_be_filled = |span: Span| {
+            let terms = source.meaning.vocabulary.look_up(&source.text[span]);
+            terms.has(Term::Fill) && !terms.has(Term::SetUp)
+        };
+        for span in source
+            .outline()
+            .stretches()
+            .filter(|&span| source.text[span].contains("{{"))
+        {
+            if source.meaning.is_in(PartKind::Outputs, span.start) || is_to_be_filled(span) {
+                names.extend(placeholder::find(&source.text[span]).map(|found| found.name));
+            }
+        }
+    }
+    names
+}
+
 fn check(workspace: &Workspace, report: &mut Report) {
     let Some(asked) = workspace.questionnaire() else {
         return;
@@ -83,15 +127,16 @@ fn check(workspace: &Workspace, report: &mut Report) {
         return;
     }
     let filled_freely = filled_freely(workspace, questionnaire, &documents, &unknown);
+    let mut filled_at_work = filled_at_work(workspace, &documents);
+    filled_at_work.retain(|name| !known.iter().any(|asked| words::is_typo(asked, name)));
     let unknown: Vec<&str> = unknown
         .into_iter()
+        .filter(|name| !filled_at_work.contains(name))
         .filter(|name| !filled_freely.contains(name) && !workspace.is_filled_by_each_run(name))
         .collect();
 
     for document in &documents {
-        // A template's placeholders are filled in each time that it is copied, not at set-up.
-        let shown = workspace.show(&document.path);
-        if !shown.to_lowercase().contains("template") {
+        if !is_a_template(workspace, document) {
             check_file(workspace, document, questionnaire, &unknown, report);
         }
     }
@@ -189,6 +234,25 @@ mod tests {
 Put the answers in `_config/project.md`, and derive {{SLUG}}.
 //- _config/project.md
 {{SLUG}} {{REPO}} {{BRANCH}} {{OWNER}}",
+        );
+    }
+
+    #[test]
+    fn a_blank_that_each_run_fills_is_not_asked_for() {
+        expect(
+            &RULE,
+            "
+//- 01-a/CONTEXT.md
+## Process
+1. Greet {{CUSTOMER}} as {{BRAND}}, in the voice of «{{OWNER}}».
+2. Fill in {{TOTAL}} and «{{BRANDS}}».
+3. Set-up fills in «{{TOWN}}».
+## Outputs
+- `output/note.md`, headed {{DAY}}
+//- 01-a/references/note-template.md
+Dear {{CUSTOMER}}
+//- setup/questionnaire.md
+{{BRAND}}",
         );
     }
 
