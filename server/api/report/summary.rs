@@ -80,6 +80,8 @@ impl Summary {
         }
         let result = if !found.is_empty() {
             found.join(", ")
+        } else if self.paths == 0 {
+            "nothing was read".to_owned()
         } else if self.contracts_without_inputs > 0 || self.hints_not_shown > 0 {
             "no errors or warnings".to_owned()
         } else {
@@ -102,6 +104,11 @@ impl Summary {
             if number > 0 {
                 text += &format!("{} {rest}.\n", count(number, noun));
             }
+        }
+        if self.files == 0 {
+            text += "No map, router, contract or skill was among the files that could be checked; give a workspace's folder.\n";
+        } else if self.paths == 0 {
+            text += "No path in these files was read as an input, a route or a link; `icm-lsp why FILE` shows how each was taken.\n";
         }
         format!(
             "{text}Checked {} in {} ({}, {}): {result}.\n",
