@@ -28,7 +28,7 @@ impl Init {
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
         let folder = snapshot.absolute(&self.folder);
         let title = format!("Create the workspace `{}`", path::name(&folder));
-        let plan = edit::init(&folder, &self.blueprint)?;
+        let plan = edit::init(&snapshot.index, &folder, &self.blueprint)?;
         Ok((plan.titled(title), snapshot.project_around([&folder])))
     }
 }

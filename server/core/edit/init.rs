@@ -1,12 +1,13 @@
 //! A new workspace: one of the examples, or a skeleton from a few answers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Plan;
 use super::dialect::{Dialect, Entry, conversation, output_entry, title_of, usual_steps};
 use super::stages::slug;
 use crate::error::Result;
-use crate::model::{CONTEXT, MAPS, StageName, adapter};
+use crate::index::Index;
+use crate::model::{AGENTS_MAPS, CLAUDE_MAPS, CONTEXT, MAPS, StageName, adapter, import};
 use crate::workspace::Topology;
 use crate::{path, refuse, words};
 
@@ -38,7 +39,64 @@ pub struct Blueprint {
     pub map: String,
 }
 
-pub fn init(folder: &Path, blueprint: &Blueprint) -> Result<Plan> {
+/// What a folder holds already that bears on a new workspace there.
+pub struct Occupant {
+    pub message: String,
+    pub is_in_the_way: bool,
+}
+
+impl Occupant {
+    pub fn of(index: &Index, folder: &Path) -> Option<Self> {
+        let (listing, name) = (index.listing(folder), path::name(folder));
+        let found = [CONTEXT]
+            .into_iter()
+            .chain(MAPS)
+            .find(|file| listing.has_file(file))?;
+        let (advice, is_in_the_way) = match found {
+            CONTEXT => (
+                "so it is a workspace; add a stage to it, or choose another folder",
+                true,
+            ),
+            "CLAUDE.md" => (
+                "which is never replaced; adopt that map, or choose another folder",
+                true,
+            ),
+            "AGENTS.md" => ("which stays in force: the new map imports it", false),
+            _ => (
+                "which is never replaced; give the new map another name",
+                false,
+            ),
+        };
+        Some(Self {
+            message: format!("`{name}` already has the file `{found}`, {advice}"),
+            is_in_the_way,
+        })
+    }
+}
+
+/// Each `AGENTS.md` that Claude Code loads in a folder now, and that a new `CLAUDE.md` there would shut out.
+fn agents_maps_in_force(index: &Index, folder: &Path) -> Vec<PathBuf> {
+    let top = index
+        .project_above(folder)
+        .unwrap_or_else(|| folder.to_owned());
+    let present = |names: &[&str]| -> Vec<PathBuf> {
+        let folders = folder
+            .ancestors()
+            .take_while(|above| above.starts_with(&top));
+        let files = folders.flat_map(|above| names.iter().map(move |name| path::join(above, name)));
+        files
+            .filter(|file| index.is_folder(file) == Some(false))
+            .collect()
+    };
+    let mut maps = present(&AGENTS_MAPS);
+    if !present(&CLAUDE_MAPS).is_empty() {
+        maps.retain(|map| map.starts_with(folder));
+    }
+    maps
+}
+
+pub fn init(index: &Index, folder: &Path, blueprint: &Blueprint) -> Result<Plan> {
+    let mut notes = Vec::new();
     let mut files = match &blueprint.example {
         Some(name) => example(name)?,
         None => skeleton(blueprint)?,
@@ -46,6 +104,15 @@ pub fn init(folder: &Path, blueprint: &Blueprint) -> Result<Plan> {
     if let Some((name, text)) = files.iter_mut().find(|(name, _)| name == MAPS[0]) {
         name.clone_from(&blueprint.map);
         *text = text.replace(MAPS[0], &blueprint.map);
+        if blueprint.map != AGENTS_MAPS[0] {
+            for map in agents_maps_in_force(index, folder) {
+                let written = path::relative(folder, &map);
+                *text = format!("@{}\n\n{text}", import::spell(&written));
+                notes.push(format!("the new map imports `{written}`, which Claude Code would otherwise stop loading"));
+            }
+        } else if index.listing(folder).has_file(MAPS[0]) {
+            notes.push("Claude Code does not load `AGENTS.md` beside a `CLAUDE.md`; add the line `@AGENTS.md` to that".to_owned());
+        }
         if blueprint.map == adapter::SOURCE {
             let copy = adapter::generate(text);
             files.extend(adapter::names(false).map(|name| (name.to_owned(), copy.clone())));
@@ -57,6 +124,7 @@ pub fn init(folder: &Path, blueprint: &Blueprint) -> Result<Plan> {
         .collect();
     Ok(Plan {
         creates,
+        notes,
         ..Plan::default()
     })
 }
@@ -278,4 +346,64 @@ fn loose_room(name: &str) -> String {
          They rename it to end in `_review`, and later in `_final`.\n",
         title_of(name)
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Fixture;
+
+    fn created(fixture: &Fixture, folder: &str, map: &str) -> String {
+        let blueprint = Blueprint {
+            name: "Shop".to_owned(),
+            example: None,
+            topology: Topology::Pipeline,
+            stages: vec!["plan".to_owned()],
+            voice: None,
+            conventions: None,
+            map: map.to_owned(),
+        };
+        let folder = path::join(&fixture.root, folder);
+        fixture.apply(&init(&Index::default(), &folder, &blueprint).unwrap());
+        assert!(
+            fixture
+                .findings()
+                .iter()
+                .all(|finding| finding.rule != "unloaded-map")
+        );
+        assert_eq!(fixture.alarms(), [""; 0]);
+        std::fs::read_to_string(folder.join(MAPS[0])).unwrap()
+    }
+
+    #[test]
+    fn an_agents_md_stays_in_force() {
+        for (agents, folder, map, line) in [
+            ("AGENTS.md", "", "CLAUDE.md", "@AGENTS.md"),
+            ("AGENTS.md", "", "IDENTITY.md", "@AGENTS.md"),
+            (".claude/AGENTS.md", "", "CLAUDE.md", "@.claude/AGENTS.md"),
+            ("AGENTS.md", "shop", "CLAUDE.md", "@../AGENTS.md"),
+        ] {
+            let fixture = Fixture::new(&format!("//- {agents}\nWear an apron."));
+            assert!(
+                created(&fixture, folder, map)
+                    .lines()
+                    .any(|own| own == line),
+                "{line}"
+            );
+        }
+        let shut_out_before = Fixture::new("//- AGENTS.md\n//- CLAUDE.md");
+        assert!(!created(&shut_out_before, "shop", "CLAUDE.md").contains('@'));
+    }
+
+    #[test]
+    fn says_beforehand_what_a_folder_has() {
+        let fixture = Fixture::new("//- a/CLAUDE.md\n//- b/AGENTS.md\n//- c/CONTEXT.md");
+        let is_in_the_way = |name| {
+            Occupant::of(&Index::default(), &fixture.root.join(name)).map(|it| it.is_in_the_way)
+        };
+        assert_eq!(
+            ["a", "b", "c", "d"].map(is_in_the_way),
+            [Some(true), Some(false), Some(true), None]
+        );
+    }
 }

@@ -39,7 +39,7 @@ pub use collections::{Edits, Moves};
 pub use dialect::{add_input, add_output, add_part, title_of};
 pub use disk::{Entry, Journal, PRIVATE_FOLDER, Route, Side, Step, Transaction};
 pub use extract::{check_movable, find_section, move_section, place_for_section};
-pub use init::{Blueprint, EXAMPLES, init};
+pub use init::{Blueprint, EXAMPLES, Occupant, init};
 pub use moves::{follow_moves, move_path};
 pub use plan::{FileEdit, Plan};
 pub use promised::{is_promised, rename_output};

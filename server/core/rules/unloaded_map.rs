@@ -1,10 +1,11 @@
 //! A map that is there, and that the agent's tool will not load.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Report, Rule, blank};
 use crate::config::Level;
-use crate::edit::Plan;
+use crate::edit::{Plan, regenerate_adapters};
 use crate::model::{AGENTS_MAPS, CONTEXT, Document, Form, MAPS, adapter, import};
 use crate::path;
 use crate::text::Span;
@@ -82,23 +83,35 @@ fn shut_out(workspace: &Workspace, map: &Path, report: &mut Report) {
         "@{}",
         import::spell(&path::relative(path::parent(rival), map))
     );
-    let shown = workspace.show(rival);
+    let (culprit, target) = (workspace.show(rival), editable(workspace, rival));
+    let shown = target
+        .as_ref()
+        .map_or_else(|| culprit.clone(), |target| workspace.show(&target.path));
     let message = format!(
-        "Claude Code does not load this `AGENTS.md`, since `{shown}` shuts it out; add the line `{line}` there"
+        "Claude Code does not load this `AGENTS.md`, since `{culprit}` shuts it out; add the line `{line}` to `{shown}`"
     );
     let mut finding = report.at_headline(&document, message);
     if shared.is_some() {
         finding.at_most(Level::Hint);
     }
-    if let Some(rival) = workspace
-        .files
-        .document(rival)
-        .filter(|rival| !adapter::is_generated(&rival.text))
-    {
+    if let Some(target) = target {
         finding.fix(format!("Import it in `{shown}`"), || {
-            Plan::appending(&rival, &line)
+            let mut plan = Plan::appending(&target, &line);
+            regenerate_adapters(workspace, &mut plan);
+            plan
         });
     }
+}
+
+/// A map, or its source if it is a generated copy.
+fn editable(workspace: &Workspace, map: &Path) -> Option<Arc<Document>> {
+    let document = workspace.files.document(map)?;
+    if adapter::is_generated(&document.text) {
+        return workspace
+            .files
+            .document(&map.with_file_name(adapter::SOURCE));
+    }
+    Some(document)
 }
 
 /// Whether an `AGENTS.md` is a generated copy, or a few lines that send other agents to another map.

@@ -9,7 +9,7 @@ use super::changes::Writing;
 use super::{Outcome, output};
 use icm_api::Host;
 use icm_api::changes::Init;
-use icm_core::edit::{self, Blueprint, EXAMPLES};
+use icm_core::edit::{self, Blueprint, EXAMPLES, Occupant};
 use icm_core::error::{Error, Result};
 use icm_core::model::MAPS;
 use icm_core::path;
@@ -70,6 +70,12 @@ pub fn run(host: &Host, arguments: Arguments) -> Result<Outcome> {
         map: arguments.map.unwrap_or_else(|| MAPS[0].to_owned()),
     };
     if is_undecided && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
+        if let Some(occupant) = Occupant::of(&host.snapshot().index, &folder) {
+            if occupant.is_in_the_way && blueprint.map == MAPS[0] {
+                return Err(Error::new(occupant.message));
+            }
+            output::note(&format!("{}.", occupant.message));
+        }
         ask(&mut blueprint).map_err(|error| {
             Error::new(format!(
                 "the wizard stopped ({error}), and nothing was written"
