@@ -345,7 +345,9 @@ fn set_up_fills_values_settles_blocks_and_says_what_is_left() {
         "shared/shop.md",
         "{{SHOP}}\n\n{{?FILMS}}\n## Films\n{{WHO}}\n{{/FILMS}}\n\n| a |\n|---|\n| {{SHOP}} |\n",
     );
-    assert!(change(&project, "setup").contains("SHOP: Q1: What is the shop called?\n    in `shared/shop.md`\n  FILMS (yes or no): Any films?"));
+    assert!(change(&project, "setup").contains(
+        "SHOP: What is the shop called?\n    in `shared/shop.md`\n  FILMS (yes or no): Any films?"
+    ));
     assert!(
         project
             .run("status")

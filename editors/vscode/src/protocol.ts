@@ -40,6 +40,11 @@ export interface Approve {
   uri: string;
 }
 
+/** What does a folder hold already, that a person should know before they are asked about a new workspace? */
+export interface BeforeInit {
+  uri?: string;
+}
+
 /** The result of every command that changes something. */
 export interface Changed {
   /** False after a dry run, and if the person cancelled */
@@ -52,6 +57,14 @@ export interface Changed {
   notes: string[];
   /** The file to show */
   open: string | null;
+}
+
+/** One answer that a question offers. */
+export interface Choice {
+  /** What the questionnaire says of it */
+  detail: string | null;
+  /** What is filled in */
+  value: string;
 }
 
 export interface ContextReport {
@@ -133,12 +146,22 @@ export interface Moved {
 }
 
 export interface OpenQuestion {
+  default: string | null;
+  example: string | null;
   /** Where it stands */
   files: string[];
+  /** Whether its question has other placeholders too, so that an option or the default is an answer to all of them */
+  isShared: boolean;
   /** Whether it is a block, which stays for yes and goes for no */
   isYesOrNo: boolean;
+  /** The first line that it stands in, or the first line of its block */
+  line: string;
   /** The placeholder's */
   name: string;
+  /** All else that the questionnaire says under the question */
+  notes: string[];
+  /** Any other answer will do too */
+  options: Choice[];
   question: string;
 }
 
@@ -216,6 +239,12 @@ export interface SetUp {
   /** Each placeholder's value by its name; `yes` or `no` for a block */
   answers?: Record<string, string>;
   uri?: string;
+}
+
+export interface Site {
+  canCreate: boolean;
+  /** Says which map or router the folder has, and what to do */
+  message: string | null;
 }
 
 export interface Stage {
@@ -332,6 +361,7 @@ export interface Commands {
   "icm.showCost": { argument: Selection; result: null };
   "icm.sections": { argument: Adopt; result: Sections };
   "icm.questions": { argument: SetUp; result: OpenQuestion[] };
+  "icm.beforeInit": { argument: BeforeInit; result: Site };
   "icm.addStage": { argument: AddStage & { dryRun?: boolean }; result: Changed };
   "icm.renameStage": { argument: RenameStage & { dryRun?: boolean }; result: Changed };
   "icm.moveStage": { argument: MoveStage & { dryRun?: boolean }; result: Changed };

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::model::Document;
@@ -65,9 +66,11 @@ pub(super) struct Field {
 }
 
 /// One answer that a question offers.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Choice {
+    /// What is filled in
     pub value: String,
+    /// What the questionnaire says of it
     pub detail: Option<String>,
 }
 

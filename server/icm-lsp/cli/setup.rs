@@ -2,15 +2,15 @@
 
 use std::io::IsTerminal;
 
-use dialoguer::{Input, Select};
+use dialoguer::Select;
+use dialoguer::console::{Key, Term, measure_text_width};
 
 use super::changes::Writing;
 use super::{Outcome, output};
 use icm_api::changes::SetUp;
 use icm_api::questions::Question;
 use icm_api::questions::set_up::OpenQuestion;
-use icm_api::{Host, Target};
-use icm_core::edit::Answers;
+use icm_api::{Host, Snapshot, Target};
 use icm_core::error::{Error, Result};
 use icm_core::{refuse, words};
 
@@ -46,11 +46,7 @@ pub fn run(host: &Host, arguments: Arguments) -> Result<Outcome> {
     };
     let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
     if set_up.answers.is_empty() && !arguments.list && can_ask {
-        set_up.answers = ask(&set_up.answer(&host.snapshot())?).map_err(|error| {
-            Error::new(format!(
-                "the questions stopped ({error}), and nothing was written"
-            ))
-        })?;
+        ask_all(&mut set_up, &host.snapshot())?;
     }
     if !set_up.answers.is_empty() {
         arguments.writing.carry_out(host, set_up.clone())?;
@@ -66,30 +62,89 @@ pub fn run(host: &Host, arguments: Arguments) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
-fn ask(questions: &[OpenQuestion]) -> dialoguer::Result<Answers> {
-    let mut answers = Answers::new();
-    for question in questions {
-        let prompt = format!(
-            "{} [{}]",
-            words::one_line(&question.question),
-            question.name
-        );
-        let answer: String = if question.is_yes_or_no {
-            let chosen = Select::new()
-                .with_prompt(prompt)
-                .items(["Keep it", "Drop it", "Decide later"])
-                .default(0)
-                .interact()?;
-            ["yes", "no", ""][chosen].to_owned()
-        } else {
-            Input::new()
-                .with_prompt(format!("{prompt} (Enter to skip)"))
-                .allow_empty(true)
-                .interact_text()?
+/// Asks afresh what is left after each answer, since a no drops the questions inside its block.
+fn ask_all(set_up: &mut SetUp, snapshot: &Snapshot) -> Result<()> {
+    let mut asked = Vec::new();
+    loop {
+        let mut left = set_up.answer(snapshot)?;
+        left.retain(|question| !asked.contains(&question.name));
+        let Some(question) = left.first() else {
+            return Ok(());
+        };
+        if asked.is_empty() {
+            output::note("Enter leaves a question for later, or for your agent. Escape cancels.");
+        }
+        let number = asked.len() + 1;
+        output::note(&format!(
+            "\n{number} of {}. {}",
+            asked.len() + left.len(),
+            question.question
+        ));
+        for line in question.details() {
+            output::note(&format!("  {line}"));
+        }
+        output::note(&format!("  It stands at: {}", question.line));
+        let stopped = |error| {
+            Error::new(format!(
+                "the questions stopped ({error}), and nothing was written"
+            ))
+        };
+        let Some(answer) = ask(question).map_err(stopped)? else {
+            refuse!("set-up was cancelled, and nothing was written");
         };
         if !answer.trim().is_empty() {
-            answers.insert(question.name.clone(), answer);
+            set_up.answers.insert(question.name.clone(), answer);
+        }
+        asked.push(question.name.clone());
+    }
+}
+
+/// `None` on Escape. An empty answer leaves the question open.
+fn ask(question: &OpenQuestion) -> dialoguer::Result<Option<String>> {
+    let choose = |items: &[&str]| {
+        Select::new()
+            .with_prompt(&question.name)
+            .items(items)
+            .default(0)
+            .interact_opt()
+    };
+    if question.is_yes_or_no {
+        let chosen = choose(&["Decide later", "Yes: keep it", "No: drop it"])?;
+        return Ok(chosen.map(|at| ["", "yes", "no"][at].to_owned()));
+    }
+    let options = question.options.iter().map(|choice| choice.value.as_str());
+    let mut offered: Vec<&str> = question.default.as_deref().into_iter().collect();
+    offered.extend(options.filter(|option| Some(*option) != question.default.as_deref()));
+    if !offered.is_empty() && !question.is_shared {
+        match choose(&[&["Decide later"], &offered[..], &["Something else"]].concat())? {
+            None => return Ok(None),
+            Some(0) => return Ok(Some(String::new())),
+            Some(at) if at <= offered.len() => return Ok(Some(offered[at - 1].to_owned())),
+            Some(_) => {}
         }
     }
-    Ok(answers)
+    Ok(read_line(&question.name)?)
+}
+
+/// `None` on Escape, which dialoguer's own prompt for text ignores.
+fn read_line(prompt: &str) -> std::io::Result<Option<String>> {
+    let (terminal, mut line) = (Term::stderr(), String::new());
+    terminal.write_str(&format!("{prompt}: "))?;
+    loop {
+        match terminal.read_key()? {
+            key @ (Key::Enter | Key::Escape) => {
+                terminal.write_line("")?;
+                return Ok((key == Key::Enter).then_some(line));
+            }
+            Key::Backspace => {
+                let last = line.pop().map(String::from).unwrap_or_default();
+                terminal.clear_chars(measure_text_width(&last))?;
+            }
+            Key::Char(letter) if !words::is_unprintable(letter) => {
+                line.push(letter);
+                terminal.write_str(&letter.to_string())?;
+            }
+            _ => {}
+        }
+    }
 }

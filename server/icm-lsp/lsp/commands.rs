@@ -20,6 +20,7 @@ use icm_api::questions::context::Context;
 use icm_api::questions::cost::Cost;
 use icm_api::questions::edits::Edits;
 use icm_api::questions::graph::Graph;
+use icm_api::questions::set_up::BeforeInit;
 use icm_api::questions::status::Status;
 use icm_api::questions::trace::Trace;
 use icm_api::undo::Undo;
@@ -56,6 +57,9 @@ pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
             let mut questions = set_up.answer(snapshot)?;
             session.spell_as_uris(questions.iter_mut().flat_map(|one| &mut one.files));
             Ok(questions)
+        }),
+        question("icm.beforeInit", |_, snapshot, folder: BeforeInit| {
+            folder.answer(snapshot)
         }),
         change(protocol::ADD_STAGE, deliver::<AddStage>),
         change("icm.renameStage", deliver::<RenameStage>),
