@@ -155,8 +155,8 @@ class Window {
       await this.file(name).click(ATTEMPT);
       await this.keyboard.press("F2");
       await box.fill(newName, ATTEMPT);
-      await box.press("Enter", ATTEMPT);
     });
+    await this.keyboard.press("Enter");
   }
 
   async undoInExplorer(name) {
