@@ -247,7 +247,7 @@ describe("changes in VS Code", () => {
     await addOutline(window);
     await window.sees(".view-line", /rename\sto\sstages.03-draft/);
     await window.respond("This is a preview", "Cancel");
-    await window.hasTabs(workspace, [`${RESEARCH}*`]);
+    await window.seesNo(".tab-label[aria-label*='Preview']");
     assert.deepEqual(workspace.snapshot(), before);
     await addOutline(window);
     await window.respond("This is a preview", "Make the Change");
