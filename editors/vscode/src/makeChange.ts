@@ -17,7 +17,7 @@ export function providePreviews(): vscode.Disposable {
 
 /** Opens what the change made. Undefined if it was cancelled, which needs no message. */
 export async function makeChange<C extends ChangeCommand>(server: Server, command: C, argument: Commands[C]["argument"]): Promise<Changed | undefined> {
-  if (vscode.workspace.getConfiguration("icm").get("previewChanges", false)) {
+  if (vscode.workspace.getConfiguration("icm").get<boolean>("previewChanges")) {
     const { diff } = await server.run(command, { ...argument, dryRun: true });
     if (diff && !(await isAccepted(diff))) {
       return undefined;

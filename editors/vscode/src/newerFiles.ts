@@ -19,15 +19,15 @@ export class NewerFiles implements vscode.Disposable {
   /** The documents that VS Code would save over a newer file without asking, as it does once they have moved. */
   private readonly unguarded = new Set<string>();
   private readonly subscriptions = vscode.Disposable.from(
-    vscode.workspace.onDidOpenTextDocument(this.noteAsRead, this),
-    vscode.workspace.onDidSaveTextDocument(this.noteAsRead, this),
-    vscode.workspace.onDidChangeTextDocument(this.noteReload, this),
-    vscode.workspace.onDidRenameFiles(this.followMoves, this),
-    vscode.workspace.onWillSaveTextDocument(this.keepNewerFile, this),
+    vscode.workspace.onDidOpenTextDocument(this.noteAsRead.bind(this)),
+    vscode.workspace.onDidSaveTextDocument(this.noteAsRead.bind(this)),
+    vscode.workspace.onDidChangeTextDocument(this.noteReload.bind(this)),
+    vscode.workspace.onDidRenameFiles(this.followMoves.bind(this)),
+    vscode.workspace.onWillSaveTextDocument(this.keepNewerFile.bind(this)),
   );
 
   constructor() {
-    vscode.workspace.textDocuments.forEach(this.noteAsRead, this);
+    vscode.workspace.textDocuments.forEach(this.noteAsRead.bind(this));
   }
 
   /** False for unsaved text that VS Code brought back after a restart. It guards the saving of that by itself. */

@@ -76,7 +76,7 @@ async function choose(question: OpenQuestion, title: string, answers: Choice[]):
   const remarks = remarksOn(question).map((remark) => ({ label: "$(info)", description: remark, alwaysShow: true }));
   const choices: Choice[] = [...answers, { label: "Later", answer: LATER }, { label: "", kind: vscode.QuickPickItemKind.Separator }, ...remarks];
   for (;;) {
-    const choice = await vscode.window.showQuickPick(choices, { title, placeHolder: plain(question.question ?? question.name), ignoreFocusOut: true });
+    const choice = await vscode.window.showQuickPick(choices, { title, placeHolder: plain(question.question), ignoreFocusOut: true });
     if (choice?.needsWords) {
       return askInWords(question, title);
     }
@@ -92,7 +92,7 @@ async function askInWords(question: OpenQuestion, title: string): Promise<string
   const listed = options.length > 0 ? [`Options: ${options.map(({ value }) => value).join(", ")}`] : [];
   const answer = await vscode.window.showInputBox({
     title,
-    prompt: plain([question.question ?? question.name, `Goes into: ${line}`, ...listed, ...remarksOn(question)].join(" · ")),
+    prompt: plain([question.question, `Goes into: ${line}`, ...listed, ...remarksOn(question)].join(" · ")),
     value: isShared ? undefined : (question.default ?? undefined),
     placeHolder: `Leave it empty to answer later. It is used in ${names.join(", ")}.`,
     ignoreFocusOut: true,

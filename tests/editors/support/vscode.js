@@ -174,7 +174,7 @@ class Window {
     const heard = await this.page.locator(".monaco-aria-container").evaluateHandle((alerts) => {
       const texts = [];
       const note = (changes) => texts.push(...changes.flatMap(({ addedNodes }) => [...addedNodes].map((node) => node.textContent)));
-      new MutationObserver(note).observe(alerts, { childList: true, subtree: true });
+      new globalThis.MutationObserver(note).observe(alerts, { childList: true, subtree: true });
       return texts;
     });
     return async (pattern) => (await heard.jsonValue()).find((text) => pattern.test(text));

@@ -23,7 +23,7 @@ local M = {}
 
 ---@class icm.Question
 ---@field name string
----@field question? string
+---@field question string
 ---@field isYesOrNo boolean
 ---@field options { value: string }[]
 ---@field default? string
@@ -190,7 +190,7 @@ local unwritten_answers = {} ---@type table<string, string>
 ---@param question icm.Question
 ---@return string
 local function describe(question)
-  local lines = { server.text(question.question) or question.name }
+  local lines = { question.question }
   ---@param label string
   ---@param text any
   local function add(label, text)

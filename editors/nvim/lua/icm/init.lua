@@ -20,6 +20,20 @@ local M = { add_stage = changes.add_stage, add_room = changes.add_room }
 ---@field whyThisRun? string present if the server chose among several
 ---@field warning? string
 
+--- The folder of the stage that wrote a file.
+---@param workspace table
+---@param file string
+---@return string? uri
+local function writer_of(workspace, file)
+  for _, run in ipairs(workspace.runs) do
+    for _, stage in ipairs(run.stages) do
+      if vim.list_contains(vim.tbl_map(vim.uri_to_fname, stage.outputs), file) then
+        return stage.uri
+      end
+    end
+  end
+end
+
 --- Finds what the cursor is in: the task on its line, or else just the file.
 ---@param run? string
 ---@param on_place fun(place: icm.Place)
@@ -35,6 +49,8 @@ local function locate(run, on_place)
           return
         end
       end
+      -- An output names its own run, so only its stage can be asked about another.
+      uri = run and writer_of(workspace, file) or uri
     end
     on_place({ uri = uri, run = run })
   end)
