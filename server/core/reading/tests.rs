@@ -139,6 +139,8 @@ fn the_place_gives_the_role() {
 ## Process\n1. Load `x/a.md` first. => a.md: Input Guessed Always
 ## Process\n1. Save the plan to `x/a.md`. => a.md: Output Guessed Always
 ## Process\n1. Compare with `x/a.md`. => a.md: Mention Guessed Always
+The rules are in `x/a.md`; read it before editing one. => a.md: Input Guessed OnDemand
+The rules are in `x/a.md`. Read it first and follow it. => a.md: Input Guessed Always
 When you write a hook, read `x/a.md`. => a.md: Input Guessed OnDemand
 The script that reads it is `x/a.py`. => a.py: Mention Guessed Always
 See [the guide](x/a.md). => a.md: Mention Declared Always

@@ -120,20 +120,29 @@ pub fn remark_signals(clause: &KnownClause, follows_path: bool) -> Vec<Signal> {
 }
 
 /// An order that follows its path: "`a.md` must be read", "`a.md` lesen". `remarks` are the clauses after the path.
-pub fn order_after(remarks: &[KnownClause]) -> Option<Signal> {
-    remarks.iter().take(2).enumerate().find_map(|(at, clause)| {
-        let terms = &clause.terms;
+pub fn order_after(remarks: &[KnownClause]) -> Vec<Signal> {
+    for (at, clause) in remarks.iter().take(2).enumerate() {
+        let (terms, span) = (&clause.terms, clause.span);
         // Further off, the order must open its clause to be about this path: "`a.md`. Read it first."
         let has = |term| (at == 0 && terms.has(term)) || terms.opens_with(term);
         let is_for_next_path = clause.stop == Stop::End && at > 0 && terms.ends_with(Term::Read);
         if terms.has(Term::Negation) || terms.has(Term::Skip) || is_for_next_path {
-            None
-        } else if has(Term::ReadAfter) {
-            Some(Signal::guessed(Cue::Read, clause.span))
-        } else {
-            has(Term::WriteAfter).then(|| Signal::guessed(Cue::Write, clause.span))
+            continue;
         }
-    })
+        if has(Term::ReadAfter) {
+            // What follows the order says when it holds: "read it before you edit the prices".
+            let goes_on = terms
+                .end_of(Term::ReadAfter, 0)
+                .is_some_and(|end| end < terms.word_count());
+            let occasion = (at > 0 && goes_on && !terms.has(Term::Modal)).then_some(Cue::Occasion);
+            let cues = [Cue::Read].into_iter().chain(occasion);
+            return cues.map(|cue| Signal::guessed(cue, span)).collect();
+        }
+        if has(Term::WriteAfter) {
+            return vec![Signal::guessed(Cue::Write, span)];
+        }
+    }
+    Vec::new()
 }
 
 /// Whether a clause leads up to its path as something to go by, with words of this term. In "From the notes, write
