@@ -407,7 +407,8 @@ Next comes `«../02-old/»`. See the 12-factor notes, or add `../03-more/`.
 ## Inputs
 - `‹../../../shared/voice.md›`
 - `‹../shared/voice.md›`
-- `«../../shared/vioce.md»`, `«references/gone.md»`, `‹setup/questions.md›`
+- `«../../shared/vioce.md»`, `«references/gone.md»`, `‹setup/questions.md›`, `«plans/form.md»`
+//- _templates/01-a/plans/first.md
 //- _templates/01-a/references/own.md
 //- shared/voice.md",
         );

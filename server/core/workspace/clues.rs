@@ -488,8 +488,12 @@ impl Miss<'_> {
         let is_in_folder = self.to.state == State::Missing
             && self.to.unreached().count() == 1
             && !self.reference().is_bare_name();
-        let is_part_of_it =
-            self.is_entry() && (self.reference().is_dotted() || self.reference().name() == CONTEXT);
+        // A table of tasks may name a file that only the copies are given.
+        let (reference, reading) = (self.reference(), self.query.reading);
+        let is_part_of_it = self.is_entry()
+            && (reference.is_dotted()
+                || reference.name() == CONTEXT
+                || reading.place == Place::Inputs);
         is_in_folder
             && (folders.is_reference(&self.to.reached) || is_part_of_it)
             && folders.zone(&self.to.path) == self.zone
