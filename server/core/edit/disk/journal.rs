@@ -11,7 +11,7 @@ use super::lock::Lock;
 use super::private;
 use super::refusal::{Refusal, explain};
 use super::route::{IfChanged, Route, Side};
-use super::step::{self, STAGED, Step};
+use super::step::{self, Step};
 use super::transaction::Transaction;
 use crate::disk::{Disk, System};
 use crate::error::{Error, Result};
@@ -19,6 +19,10 @@ use crate::{limits, path, refuse};
 
 /// The save that stopped a change may be followed by others, each of which stops the way back.
 const TRIES_BACK: usize = 5;
+/// Each write waits until the disk has stored it, and a disk stores many at once nearly as fast as one. So a change
+/// with more rewrites than `FEW_STEPS` makes this many at a time.
+const LANES: usize = 16;
+const FEW_STEPS: usize = 64;
 
 /// A project's journal, locked for as long as this lives.
 pub struct Journal {
@@ -98,7 +102,7 @@ impl Journal {
             .iter()
             .partition(|step| matches!(step, Step::Move(..)));
         for step in writes.into_iter().chain(moves) {
-            self.take(step)?;
+            self.take(step, 0)?;
         }
         Ok(())
     }
@@ -152,9 +156,12 @@ impl Journal {
         }
         let mut files = entry.change.places(moves_made);
         files.extend(entry.change.creates.iter().map(|(file, _)| file.clone()));
-        for staged in files.iter().map(|file| file.with_file_name(STAGED)) {
-            if self.disk.is_taken(&staged) && step::is_name_inside(&*self.disk, &self.home, &staged)
-            {
+        let folders: BTreeSet<&Path> = files.iter().map(|file| path::parent(file)).collect();
+        for staged in folders
+            .into_iter()
+            .flat_map(|folder| self.disk.paths_in(folder))
+        {
+            if step::is_staged(&staged) && step::is_name_inside(&*self.disk, &self.home, &staged) {
                 // It is only litter, and no reason to stop.
                 let _ = self.disk.remove_file(&staged);
             }
@@ -248,15 +255,30 @@ impl Journal {
     fn take_steps(&mut self, entry: &mut Entry, route: &Route, side: Side) -> Result<()> {
         let mut moves_made = route.moves_made;
         self.note_progress(entry, moves_made)?;
-        for step in &route.steps {
-            self.take(step)?;
+        let rewrites = route
+            .steps
+            .iter()
+            .take_while(|step| matches!(step, Step::Rewrite { .. }));
+        let (rewrites, rest) = route.steps.split_at(rewrites.count());
+        self.take_side_by_side(rewrites)?;
+        // The disk itself shows which moves are made, unless one takes a name that another frees.
+        let moves_per_note = if entry.change.reuses_names() {
+            1
+        } else {
+            entry.change.moves.len().div_ceil(FEW_STEPS)
+        };
+        for step in rest {
+            self.take(step, 0)?;
             if matches!(step, Step::Move(..)) {
                 moves_made = if side == Side::After {
                     moves_made + 1
                 } else {
                     moves_made - 1
                 };
-                self.note_progress(entry, moves_made)?;
+                entry.interrupted_at = Some(moves_made);
+                if moves_made.is_multiple_of(moves_per_note) {
+                    self.note_progress(entry, moves_made)?;
+                }
             }
         }
         let progress = progress_file(&entry.file);
@@ -267,8 +289,27 @@ impl Journal {
         Ok(())
     }
 
-    fn take(&self, step: &Step) -> Result<()> {
-        match step.take(&*self.disk, &self.home) {
+    /// Takes steps that do not depend on each other.
+    fn take_side_by_side(&self, steps: &[Step]) -> Result<()> {
+        let take_all =
+            |steps: &[Step], lane| steps.iter().try_for_each(|step| self.take(step, lane));
+        if steps.len() <= FEW_STEPS {
+            return take_all(steps, 0);
+        }
+        std::thread::scope(|scope| {
+            let shares = steps.chunks(steps.len().div_ceil(LANES)).zip(0..);
+            let lanes: Vec<_> = shares
+                .map(|(share, lane)| scope.spawn(move || take_all(share, lane)))
+                .collect();
+            lanes.into_iter().try_for_each(|lane| {
+                lane.join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        })
+    }
+
+    fn take(&self, step: &Step, lane: usize) -> Result<()> {
+        match step.take(&*self.disk, &self.home, lane) {
             // A sync service or a terminal may hold on to a folder. It is empty, and no reason to stop an undo.
             Err(_) if matches!(step, Step::RemoveFolder(_)) => Ok(()),
             outcome => outcome.map_err(|error| self.could_not_write(step.path(), &error)),

@@ -10,10 +10,10 @@ use crate::disk::{Content, Disk};
 use crate::edit::names::differ_in_case_alone;
 use crate::path::{self, Within};
 
-/// New bytes wait under this name beside their file. The lock lets only one write be under way.
-pub(super) const STAGED: &str = ".icm-writing.tmp";
-/// What a system drops into any folder that it shows, and what a kill may leave.
-const LITTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", STAGED];
+/// New bytes wait beside their file, under a name that starts so. The lock lets only one change be under way.
+const STAGED: &str = ".icm-writing";
+/// What a system drops into any folder that it shows.
+const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -45,8 +45,8 @@ impl Step {
     }
 
     /// Takes the step, if it stays inside the project at `home`. An earlier step may have moved a link into its way,
-    /// so that is asked now.
-    pub(super) fn take(&self, disk: &dyn Disk, home: &Path) -> io::Result<()> {
+    /// so that is asked now. Steps that are taken at the same time each need a `lane` of their own.
+    pub(super) fn take(&self, disk: &dyn Disk, home: &Path, lane: usize) -> io::Result<()> {
         let is_allowed = match self {
             Self::Move(from, to) => {
                 is_name_inside(disk, home, from) && is_name_inside(disk, home, to)
@@ -56,10 +56,10 @@ impl Step {
         if !is_allowed {
             return Err(Refusal::Outside.into());
         }
-        patiently(|| self.try_once(disk, home))
+        patiently(|| self.try_once(disk, home, lane))
     }
 
-    fn try_once(&self, disk: &dyn Disk, home: &Path) -> io::Result<()> {
+    fn try_once(&self, disk: &dyn Disk, home: &Path, lane: usize) -> io::Result<()> {
         match self {
             Self::Rewrite {
                 file,
@@ -75,10 +75,16 @@ impl Step {
                     },
                 );
                 if is_bookkeeping(home, &file) || !disk.has_other_names(&file)? {
-                    return via_staged(disk, &file, content, Some(&file), |staged| {
-                        still_holds(disk, &file, old)?;
-                        disk.rename(staged, &file)
-                    });
+                    return via_staged(
+                        disk,
+                        &staged_beside(&file, lane),
+                        content,
+                        Some(&file),
+                        |staged| {
+                            still_holds(disk, &file, old)?;
+                            disk.rename(staged, &file)
+                        },
+                    );
                 }
                 // A new file under this name would part it from its hard links. It may have been written under one of
                 // them already.
@@ -155,39 +161,56 @@ fn patiently(mut write: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     write()
 }
 
-/// Writes the bytes beside a file, and has `put` move them into its place.
+fn staged_beside(file: &Path, lane: usize) -> PathBuf {
+    file.with_file_name(format!("{STAGED}-{lane}.tmp"))
+}
+
+/// Whether a file holds new bytes that wait for their place, as a kill may leave them.
+pub(super) fn is_staged(file: &Path) -> bool {
+    let name = path::name(file);
+    name.starts_with(STAGED) && name.ends_with(".tmp")
+}
+
+/// Writes the bytes to `staged`, and has `put` move them into their place.
 fn via_staged(
     disk: &dyn Disk,
-    file: &Path,
+    staged: &Path,
     content: Content,
     like: Option<&Path>,
     put: impl FnOnce(&Path) -> io::Result<()>,
 ) -> io::Result<()> {
-    let staged = file.with_file_name(STAGED);
-    if disk.is_taken(&staged) {
-        disk.remove_file(&staged)?;
+    if disk.is_taken(staged) {
+        disk.remove_file(staged)?;
     }
     let outcome = disk
-        .write_new(&staged, content, like)
-        .and_then(|()| put(&staged));
+        .write_new(staged, content, like)
+        .and_then(|()| put(staged));
     if outcome.is_err() {
         // The first error is the one to tell of.
-        let _ = disk.remove_file(&staged);
+        let _ = disk.remove_file(staged);
     }
     outcome
 }
 
 pub(super) fn create(disk: &dyn Disk, file: &Path, bytes: &[u8]) -> io::Result<()> {
-    via_staged(disk, file, bytes.into(), None, |staged| {
-        disk.rename_to_new(staged, file)
-    })
+    via_staged(
+        disk,
+        &staged_beside(file, 0),
+        bytes.into(),
+        None,
+        |staged| disk.rename_to_new(staged, file),
+    )
 }
 
 pub(super) fn create_or_replace(disk: &dyn Disk, file: &Path, bytes: &[u8]) -> io::Result<()> {
     patiently(|| {
-        via_staged(disk, file, bytes.into(), None, |staged| {
-            disk.rename(staged, file)
-        })
+        via_staged(
+            disk,
+            &staged_beside(file, 0),
+            bytes.into(),
+            None,
+            |staged| disk.rename(staged, file),
+        )
     })
 }
 
@@ -203,7 +226,7 @@ fn still_holds(disk: &dyn Disk, file: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Whether nobody would miss what is at a path: a system's litter, or a folder with nothing else in it.
 pub(super) fn is_litter(disk: &dyn Disk, path: &Path) -> bool {
     if !disk.metadata(path).is_ok_and(|found| found.is_dir()) {
-        return LITTER.contains(&path::name(path));
+        return LITTER.contains(&path::name(path)) || is_staged(path);
     }
     disk.list(path)
         .is_ok_and(|entries| entries.iter().all(|(inner, _)| is_litter(disk, inner)))

@@ -105,6 +105,38 @@ fn an_undo_that_is_killed_at_any_write_can_be_run_again() {
 }
 
 #[test]
+fn a_large_change_is_made_whole_or_undone_after_a_kill() {
+    let notes: String = (0..70)
+        .map(|at| format!("\n//- notes/{at}.md\nOld."))
+        .collect();
+    let fixture = Fixture::new(&format!("//- CONTEXT.md{notes}"));
+    let (workspace, before, mut plan) = (fixture.workspace(), fixture.snapshot(), Plan::default());
+    for at in 0..70 {
+        let file = fixture.root.join("notes").join(format!("{at}.md"));
+        plan.replace(
+            &workspace.files.document(&file).unwrap(),
+            Span::new(0, 4),
+            at.to_string(),
+        );
+        plan.moves.push((file.clone(), file.with_extension("txt")));
+    }
+    let change = Transaction::of(&plan, &fixture.root).unwrap();
+    for writes in [80, 200, 203, usize::MAX] {
+        let made = Journal::lock_on(dying_after(writes), &fixture.root)
+            .unwrap()
+            .make(&change);
+        assert_eq!(made.is_ok(), writes == usize::MAX);
+        if made.is_ok() {
+            assert!(
+                (0..70).all(|at| fixture.read(&format!("notes/{at}.txt")).trim() == at.to_string())
+            );
+        }
+        fixture.undo().unwrap();
+        assert_eq!(fixture.snapshot(), before, "after {writes} writes");
+    }
+}
+
+#[test]
 fn folders_that_cannot_be_removed_stop_no_undo() {
     let fixture = fixture();
     let files = || {

@@ -98,6 +98,14 @@ impl Transaction {
         departures
     }
 
+    /// Whether anything is put where a move starts.
+    pub(super) fn reuses_names(&self) -> bool {
+        let departures = self.departures();
+        let arrivals = self.moves.iter().map(|(_, to)| to);
+        let mut new_paths = arrivals.chain(self.creates.iter().map(|(file, _)| file));
+        new_paths.any(|path| departures.first_from(0, path).is_some())
+    }
+
     /// Where each file that it rewrites is, once the first moves are made.
     pub(super) fn places(&self, moves_made: usize) -> Vec<PathBuf> {
         let departures = self.departures();
