@@ -159,6 +159,14 @@ fn removing_a_stage_rewires_the_table_of_loads_too() {
             "`03-sell/CONTEXT.md`, `01-plan/output/`, `02-bake/output/*` | none",
             "`02-sell/CONTEXT.md`, `01-plan/output/` | none",
         ),
+        (
+            "`02-bake/output/notes.md` | `02-bake/CONTEXT.md`, and the rest",
+            "`01-plan/output/plan.md` | and the rest",
+        ),
+        (
+            "`03-sell/CONTEXT.md` | `02-bake/` through `03-sell/output/`",
+            "`02-sell/CONTEXT.md` | `_archive/removed-stages/02-bake/` through `02-sell/output/`",
+        ),
     ] {
         let fixture = bakery("CONTEXT.md", &format!("| Sell | {before} |"));
         let workspace = fixture.workspace();

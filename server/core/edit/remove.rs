@@ -35,7 +35,7 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
         "its files are kept in `{}`",
         workspace.show(&archived)
     ));
-    let mut rewirings = Vec::new();
+    let (outputs, mut rewirings) = (workspace.outputs.output_folder(stage), Vec::new());
     let inputs = material_of(workspace, stage);
     for (reader, contract) in workspace
         .stage_sources()
@@ -46,7 +46,11 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
             let lines = if hands_on {
                 rewirings.push(Rewiring {
                     reader,
-                    dropped: handoffs.iter().map(|handoff| &*handoff.to.path).collect(),
+                    dropped: handoffs
+                        .iter()
+                        .map(|handoff| &*handoff.to.path)
+                        .chain([&*outputs])
+                        .collect(),
                     added: inputs.iter().map(|input| &*input.to.path).collect(),
                 });
                 hand_on(&mut plan, &handoffs, &inputs)

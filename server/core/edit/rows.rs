@@ -61,46 +61,66 @@ pub(super) fn as_wikilink<'a>(wikilink: &Reference, path: &'a str) -> &'a str {
         .unwrap_or(path)
 }
 
-/// Takes some paths of one row out of their lists, each with its comma and with a remark in brackets after it.
-pub(super) fn take_out(plan: &mut Plan, unwanted: &[Link]) {
-    let is_unwanted = |link: Link| {
-        unwanted
-            .iter()
-            .any(|one| one.reference.span == link.reference.span)
-    };
-    for Link {
+/// What may stand between two paths of a list.
+const JOINTS: [&str; 4] = [",", ";", "+", "<br>"];
+
+/// A path's cell, and the path in it with any remark in brackets after it, unless the path is part of a phrase such as
+/// "`02-bake/` through `04-sell/`".
+fn as_list_item(
+    Link {
         source, reference, ..
-    } in unwanted
-    {
-        let (text, outer) = (&source.text, reference.outer);
-        let cells = crate::syntax::cells(text, reference.entry);
-        let cell = cells.into_iter().find(|cell| cell.covers(outer));
-        let cell = cell.unwrap_or(reference.entry).trim(text);
-        let (before, mut after) = (&text[cell.start..outer.start], &text[outer.end..cell.end]);
-        if let Some((_, rest)) = after
-            .strip_prefix(" (")
-            .and_then(|remark| remark.split_once(')'))
-        {
-            after = rest;
-        }
-        let is_last = source
-            .links_in(Span::new(outer.end, cell.end))
-            .all(is_unwanted);
-        let joints = [",", ";", "+", "<br>"];
-        let (before, after) = if is_last {
-            let before = before.trim_end();
-            let shorter = joints.iter().find_map(|joint| before.strip_suffix(joint));
-            (shorter.unwrap_or(before).trim_end(), after)
-        } else {
-            let after = after.trim_start();
-            let shorter = joints.iter().find_map(|joint| after.strip_prefix(joint));
-            (before, shorter.unwrap_or(after).trim_start())
+    }: Link,
+) -> Option<(Span, Span)> {
+    let (text, outer) = (&source.text, reference.outer);
+    let cells = crate::syntax::cells(text, reference.entry);
+    let cell = cells
+        .into_iter()
+        .find(|cell| cell.covers(outer))?
+        .trim(text);
+    let (before, after) = (
+        text[cell.start..outer.start].trim_end(),
+        &text[outer.end..cell.end],
+    );
+    let remark = after
+        .strip_prefix(" (")
+        .and_then(|remark| remark.split_once(')'));
+    let after = remark.map_or(after, |(_, rest)| rest);
+    let is_item = (before.is_empty() || JOINTS.iter().any(|joint| before.ends_with(joint)))
+        && (after.is_empty()
+            || JOINTS
+                .iter()
+                .any(|joint| after.trim_start().starts_with(joint)));
+    is_item.then(|| (cell, Span::new(outer.start, cell.end - after.len())))
+}
+
+/// Takes some paths of one row out of their lists, each with its comma. One that is part of a phrase is listed.
+pub(super) fn take_out(plan: &mut Plan, unwanted: &[Link]) {
+    let items: Vec<Span> = unwanted
+        .iter()
+        .filter_map(|link| Some(as_list_item(*link)?.1))
+        .collect();
+    for &link in unwanted {
+        let (document, text) = (&link.source.document, &link.source.text);
+        let Some((cell, mut item)) = as_list_item(link) else {
+            plan.mentions
+                .push((document.clone(), link.reference.span.start));
+            continue;
         };
-        plan.supersede(
-            &source.document,
-            Span::new(cell.start + before.len(), cell.end - after.len()),
-            "",
-        );
+        let mut rest = text[item.end..cell.end].to_owned();
+        for gone in items.iter().map(|other| &text[*other]).chain(JOINTS) {
+            rest = rest.replace(gone, "");
+        }
+        // The last of those that stay gives up its comma.
+        if rest.trim().is_empty() {
+            let before = text[cell.start..item.start].trim_end();
+            let shorter = JOINTS.iter().find_map(|joint| before.strip_suffix(joint));
+            item.start = cell.start + shorter.unwrap_or(before).trim_end().len();
+        } else {
+            let after = text[item.end..cell.end].trim_start();
+            let shorter = JOINTS.iter().find_map(|joint| after.strip_prefix(joint));
+            item.end = cell.end - shorter.unwrap_or(after).trim_start().len();
+        }
+        plan.supersede(document, item, "");
     }
 }
 

@@ -6,7 +6,7 @@ use super::Plan;
 use super::dialect::{table_row, title_of};
 use crate::model::Reference;
 use crate::model::folder_map::tree_prefix;
-use crate::model::{Form, StageName};
+use crate::model::{Form, StageName, Words};
 use crate::path::{self, Within};
 use crate::reading::{Column, Place, Role, columns};
 use crate::syntax::Heading;
@@ -120,7 +120,38 @@ pub(super) fn stage_of_entry<'a>(
     let loaded = pairs.filter(|(stage, link)| {
         link.reading.place == Place::Loads && link.to.path.is_within(&stage.folder)
     });
-    routed.or_else(|| loaded.max_by_key(|(stage, _)| &stage.folder))
+    routed.or_else(|| {
+        let (latest, link) = loaded.max_by_key(|(stage, _)| &stage.folder)?;
+        Some((
+            later_stage_named_by_task(link, latest, siblings).unwrap_or(latest),
+            link,
+        ))
+    })
+}
+
+/// `Sell | 02-bake/output/` is the row of `03-sell`, although it loads nothing from that folder.
+fn later_stage_named_by_task<'a>(
+    link: Link,
+    latest: &Stage,
+    siblings: &'a [Stage],
+) -> Option<&'a Stage> {
+    let text = &link.source.text;
+    let cells = crate::syntax::cells(text, link.reference.entry);
+    let task = cells
+        .first()
+        .filter(|cell| !cell.covers(link.reference.span));
+    let task = Words::new(&text[*task?]);
+    let is_named = |stage: &&Stage| {
+        let slug = Words::new(stage.slug());
+        !slug.as_str().is_empty()
+            && slug
+                .iter()
+                .all(|word| task.iter().any(|other| other == word))
+    };
+    let mut from_latest = siblings
+        .iter()
+        .filter(|stage| *stage == latest || latest.precedes(stage));
+    from_latest.find(is_named)
 }
 
 /// A rule that speaks of a stage is no entry in a list of stages.
