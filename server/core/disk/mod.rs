@@ -53,6 +53,12 @@ pub trait Disk: Send + Sync {
         self.metadata(path).is_ok()
     }
 
+    /// Whether a file or folder is at a path, or a link to one.
+    fn exists(&self, path: &Path) -> bool {
+        self.metadata(path)
+            .is_ok_and(|found| !found.is_symlink() || self.real(path).is_ok())
+    }
+
     fn is_link(&self, path: &Path) -> bool {
         self.metadata(path).is_ok_and(|found| found.is_symlink())
     }

@@ -46,7 +46,7 @@ impl Index {
             rope: EditableText::new(text),
             tree,
             document,
-            is_unsaved: !file.exists(),
+            is_unsaved: !self.disk().exists(file),
         };
         self.shared.buffers.insert(file.to_owned(), buffer);
         self.refresh_with_folders(file)
@@ -107,10 +107,9 @@ impl Index {
     }
 
     pub(super) fn note_saved_files(&self) {
-        self.shared
-            .buffers
-            .iter_mut()
-            .for_each(|mut buffer| buffer.is_unsaved = buffer.is_unsaved && !buffer.key().exists());
+        self.shared.buffers.iter_mut().for_each(|mut buffer| {
+            buffer.is_unsaved = buffer.is_unsaved && !self.disk().exists(buffer.key())
+        });
     }
 
     /// An unsaved file brings the folders above it into being, and takes them away again.
@@ -118,7 +117,7 @@ impl Index {
         let imagined = file
             .ancestors()
             .skip(1)
-            .take_while(|folder| !folder.exists() && *folder != path::parent(folder));
+            .take_while(|folder| !self.disk().exists(folder) && *folder != path::parent(folder));
         self.refresh([file].into_iter().chain(imagined).map(Path::to_owned))
     }
 }

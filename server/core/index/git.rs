@@ -53,7 +53,7 @@ impl Index {
                 .join("info");
             // For a missing folder, the one above would be watched, and git keeps that busy.
             if let Some(watcher) = self.watcher()
-                && info.is_dir()
+                && self.disk().is_folder(&info)
             {
                 watcher.watch(&info);
             }

@@ -96,7 +96,7 @@ impl Index {
         before.set_overrides(self.overrides());
         let buffers = self.shared.buffers.iter();
         let open: Vec<PathBuf> = buffers.map(|buffer| buffer.key().clone()).collect();
-        for file in open.iter().filter(|file| file.exists()) {
+        for file in open.iter().filter(|file| self.disk().exists(file)) {
             if let Some(document) = self.buffer(file) {
                 before.open(&disk.place_before(file), &document.text);
             }

@@ -87,7 +87,7 @@ impl Index {
         let is_outdated = |above: &&Path| match self.known_listing(path::parent(above)) {
             _ if above.parent().is_none() => false,
             Some(_) if *above == path => true,
-            Some(listing) => listing.get(path::name(above)).is_some() != above.exists(),
+            Some(listing) => listing.get(path::name(above)).is_some() != self.disk().exists(above),
             None => *above == path && self.shared.listings.contains_key(path),
         };
         path.ancestors()
