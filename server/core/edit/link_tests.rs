@@ -165,7 +165,7 @@ fn removing_a_stage_rewires_the_table_of_loads_too() {
         ),
         (
             "`03-sell/CONTEXT.md` | `02-bake/` through `03-sell/output/`",
-            "`02-sell/CONTEXT.md` | `_archive/removed-stages/02-bake/` through `02-sell/output/`",
+            "`02-sell/CONTEXT.md` | `02-bake/` through `02-sell/output/`",
         ),
     ] {
         let fixture = bakery("CONTEXT.md", &format!("| Sell | {before} |"));
