@@ -8,6 +8,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::refusal::Refusal;
+use super::step::patiently;
 use crate::disk::Disk;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
@@ -66,7 +67,8 @@ impl Marker {
         let started = Instant::now();
         let (mut last_count, mut last_change) = (None, started);
         let count = |beats: u64| format!("{} {beats}", std::process::id());
-        while let Err(error) = disk.write_new(&file, count(0).as_bytes().into(), None) {
+        while let Err(error) = patiently(|| disk.write_new(&file, count(0).as_bytes().into(), None))
+        {
             if error.kind() != ErrorKind::AlreadyExists {
                 return Err(error);
             }

@@ -144,7 +144,7 @@ pub(in crate::edit) fn is_name_inside(disk: &dyn Disk, home: &Path, path: &Path)
 
 /// On Windows a reader is in a writer's way, and a file that has just changed is read at once: by the virus
 /// scanner, by OneDrive, by our own server. So this tries for two seconds.
-fn patiently(mut write: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+pub(super) fn patiently(mut write: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     let is_in_use = |error: &io::Error| {
         let code = error.raw_os_error().filter(|_| cfg!(windows));
         matches!(

@@ -9,7 +9,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::*;
 use crate::disk::Disk;
 use crate::disk::faulty::{Call, Faulty};
-use crate::edit::tests::PIPELINE;
 use crate::edit::{Plan, move_path};
 use crate::error::Result;
 use crate::testing::Fixture;
@@ -259,7 +258,7 @@ fn no_plan_writes_through_a_link_to_outside() {
             (before, 0)
         );
     }
-    let fixture = Fixture::new(PIPELINE);
+    let fixture = Fixture::new(crate::edit::tests::PIPELINE);
     link_to_outside(&fixture, "_archive");
     let workspace = fixture.workspace();
     assert!(crate::edit::remove_stage(&workspace, &workspace.stages()[2], false).is_err());
