@@ -79,6 +79,8 @@ pub struct TaughtWords {
     pub optional: Vec<String>,
     /// Words that say a file must not be loaded.
     pub skip: Vec<String>,
+    /// Words that ask a person to review a stage's outputs.
+    pub gate: Vec<String>,
 }
 
 /// How large things may be.

@@ -676,3 +676,23 @@ fn records_of_version_1_come_through_the_hook_and_each_kind_of_move() {
         );
     }
 }
+
+#[test]
+fn why_shows_how_a_gate_was_read_and_the_settings_can_teach_one() {
+    const CONTRACT: &str = "stages/02-offer/CONTEXT.md";
+    let project = Project::new(PARTIES);
+    project.edit(CONTRACT, "the offer.", "the offer. Then over to Maja.");
+    let why = |line: &str| project.run(&format!("why {CONTRACT}{line}")).stdout;
+    assert!(why("").contains("No gate was read"));
+    assert_eq!(stage(&project, "ames", 2)["review"], Value::Null);
+
+    project.write("icm.toml", "[words]\ngate = [\"over to Maja\"]");
+    let told = "Gate: \"Then over to Maja\", line 5, since `icm.toml` teaches these words";
+    assert!(
+        why("").contains(told) && why(":5").contains(told),
+        "{}",
+        why("")
+    );
+    assert_eq!(project.json(&format!("why {CONTRACT}"))["gate"]["line"], 5);
+    assert_eq!(stage(&project, "ames", 2)["review"], "due");
+}

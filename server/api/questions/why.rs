@@ -14,6 +14,7 @@ use crate::report::{BOLD, DIM, paint};
 use crate::{Snapshot, Target};
 use icm_core::error::{Error, Result};
 use icm_core::model::{Part, PartKind};
+use icm_core::reading::gate::{Gate, gate};
 use icm_core::reading::{Confidence, Cue, Need, Place, Role};
 use icm_core::rules::{self, Counting, Finding, Options};
 use icm_core::text::{Span, Unit};
@@ -37,7 +38,17 @@ pub struct WhyReport {
     zone: Zone,
     /// The headings that were read as Inputs, Outputs and the like
     parts: Vec<PartHeading>,
+    /// The words by which a contract asks for a person's review. Null if it has none
+    gate: Option<GateReading>,
     paths: Vec<PathReading>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct GateReading {
+    text: String,
+    line: usize,
+    /// Why these words are a gate
+    reason: &'static str,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -96,7 +107,7 @@ impl Question for Why {
         let explanation = Explanation::new(snapshot, self)?;
         let paths = explanation.text();
         Ok(match self.line {
-            Some(_) => paths.trim_start().to_owned(),
+            Some(_) => (explanation.gate_text() + &paths).trim_start().to_owned(),
             None if paths.is_empty() => explanation.summary() + "\nIt names no path.\n",
             None => explanation.summary() + &paths,
         })
@@ -182,7 +193,10 @@ impl<'a> Explanation<'a> {
             findings,
             base: &snapshot.folder,
         };
-        match why.line.filter(|_| made.links().next().is_none()) {
+        match why
+            .line
+            .filter(|_| made.links().next().is_none() && made.gate().is_none())
+        {
             Some(line) => Err(no_path_on_line(&made.source, &why.file, line + 1, within)),
             None => Ok(made),
         }
@@ -192,6 +206,32 @@ impl<'a> Explanation<'a> {
         self.source
             .links()
             .filter(|link| self.within.touches(link.reference.span.start))
+    }
+
+    /// The gate of a contract, if it is in the lines that were asked about.
+    fn gate(&self) -> Option<GateReading> {
+        let source = &self.source;
+        let stage = source
+            .stage
+            .as_ref()
+            .filter(|_| source.kind == FileKind::Contract)?;
+        let number = stage.numbered().map(|name| name.number);
+        let Gate { span, form } = gate(source, &source.meaning, number)?;
+        span.overlaps(self.within).then(|| GateReading {
+            text: source.text[span].to_owned(),
+            line: source.position(span.start, Unit::Char).line + 1,
+            reason: form.explanation(),
+        })
+    }
+
+    fn gate_text(&self) -> String {
+        self.gate()
+            .map_or_else(String::new, |GateReading { text, line, reason }| {
+                format!(
+                    "  Gate: \"{}\", line {line}, since {reason}\n",
+                    words::excerpt(&text)
+                )
+            })
     }
 
     /// The findings on a path, or on a section that it cites.
@@ -258,6 +298,10 @@ impl<'a> Explanation<'a> {
             let line = self.source.position(part.title.start, Unit::Char).line + 1;
             let title = words::excerpt(&self.source.text[part.title]);
             let _ = writeln!(text, "  {}: \"{title}\", line {line}", part.kind.name());
+        }
+        text += &self.gate_text();
+        if *kind == FileKind::Contract && !self.source.hands_over && self.gate().is_none() {
+            text += "  No gate was read. If it has one, name its words under `[words]` in `icm.toml`.\n";
         }
         if let Some(stage) = &self.source.stage
             && self.source.hands_over
@@ -328,6 +372,7 @@ impl<'a> Explanation<'a> {
             kind: source.kind.name(),
             zone: source.zone,
             parts: source.meaning.parts.iter().map(heading).collect(),
+            gate: self.gate(),
             paths: self.links().map(|link| self.describe(link)).collect(),
         }
     }

@@ -1,41 +1,8 @@
-//! What a contract says in words about the flow of a run: a gate, a handoff with no path, a file that is only updated.
+//! What a contract says in words about the flow of a run: a handoff with no path, or a file that is only updated.
 
 use super::{Meaning, Term};
-use crate::model::{Document, Part, PartKind, STAGE_WORDS, Words};
-use crate::syntax::Heading;
+use crate::model::{Document, PartKind, STAGE_WORDS, Words};
 use crate::text::Span;
-
-/// Whether it asks a person to review what the stage has made. An audit that names no person is the agent's own.
-pub fn asks_for_review(contract: &Document, meaning: &Meaning) -> bool {
-    let (text, outline) = (&contract.text, contract.outline());
-    let look_up = |span: Span| meaning.vocabulary.look_up(&text[span]);
-    let has_content = |title: Span, section: Span| {
-        !look_up(Span::new(title.end, section.end)).opens_with(Term::Nothing)
-    };
-    let is_a_gate = |kind: PartKind, span: Span| {
-        kind == PartKind::Checkpoints
-            || (kind == PartKind::Audit && look_up(span).has(Term::Person))
-    };
-    let asks = |span: Span| {
-        let terms = look_up(span);
-        let is_labelled = text[span].starts_with("**") && terms.opens_with(Term::Gate);
-        is_labelled
-            || (terms.has(Term::AsksReview)
-                && !terms.has(Term::Negation)
-                && !terms.has(Term::Nothing))
-    };
-    let is_an_input = |span: Span| meaning.is_in(PartKind::Inputs, span.start);
-    let is_gate_part =
-        |part: &Part| is_a_gate(part.kind, part.span) && has_content(part.title, part.span);
-    let is_gate_heading = |heading: &Heading| {
-        look_up(heading.title).has(Term::Gate) && has_content(heading.title, heading.section)
-    };
-    meaning.parts.iter().any(is_gate_part)
-        || outline.headings_below_title().iter().any(is_gate_heading)
-        || outline
-            .stretches()
-            .any(|span| !is_an_input(span) && asks(span))
-}
 
 /// The stage that an input names in words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -175,6 +175,21 @@ pub enum Term {
     Gate,
     /// Anywhere in a contract, these ask a person to review its outputs.
     AsksReview,
+    /// Holds the work up: "wait for", "do not proceed".
+    Hold,
+    /// What only a person gives: "approval", "go-ahead".
+    Consent,
+    /// What the agent may do too, so it takes a reviewer beside it: "review", "confirm".
+    Looking,
+    Reviewer,
+    /// Makes a gate a machine's: "quality gate".
+    Automatic,
+    /// Says that there is no need to wait.
+    NoGate,
+    /// Makes a wait one for the start of this stage, and not for its end.
+    OwnStart,
+    /// What `icm.toml` calls a gate.
+    TaughtGate,
     /// Opens a section that has nothing to say.
     Nothing,
     /// Beside an output, these say that it was there before and is only added to.
@@ -207,6 +222,7 @@ impl Term {
     /// Whether it is a heading, a column or a tag, which no other language would use for something else.
     fn is_structure(self) -> bool {
         (Self::Inputs..=Self::Optional).contains(&self)
+            || matches!(self, Self::Gate | Self::Hold | Self::Consent)
     }
 }
 
@@ -260,6 +276,7 @@ impl Lexicon {
             (Term::Outputs, &words.outputs),
             (Term::Optional, &words.optional),
             (Term::Skip, &words.skip),
+            (Term::TaughtGate, &words.gate),
         ] {
             lexicon.add(term, phrases, 0, false);
         }

@@ -4,6 +4,7 @@ mod conventions;
 mod decide;
 mod evidence;
 pub mod flow;
+pub mod gate;
 mod lexicon;
 mod meaning;
 mod reader;

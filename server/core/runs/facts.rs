@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::context::{Item, Load};
 use crate::model::{Citation, MAPS, pattern};
-use crate::reading::flow;
+use crate::reading::gate::gate;
 use crate::workspace::{Layer, Promise, Stage, Workspace};
 use crate::{path, words};
 
@@ -31,6 +31,7 @@ pub struct Facts<'a> {
 impl<'a> Facts<'a> {
     pub fn of(workspace: &'a Workspace, stage: &'a Stage) -> Self {
         let contract = workspace.contract_of(stage);
+        let number = stage.numbered().map(|name| name.number);
         let (promises, outputs) = written_by(workspace, stage);
         let strays = outputs
             .iter()
@@ -48,7 +49,7 @@ impl<'a> Facts<'a> {
                 .map(|contract| needs(workspace, stage, contract))
                 .unwrap_or_default(),
             is_gated: contract
-                .is_some_and(|contract| flow::asks_for_review(contract, &contract.meaning)),
+                .is_some_and(|contract| gate(contract, &contract.meaning, number).is_some()),
         }
     }
 

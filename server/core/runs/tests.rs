@@ -152,26 +152,6 @@ fn a_shared_folder_completes_a_stage_and_an_updated_file_does_not() {
 }
 
 #[test]
-fn a_gate_is_a_review_by_a_person() {
-    for (words, is_gated) in [
-        ("## Checkpoints\nShow the menu.", true),
-        ("## Human review\nRead the menu.", true),
-        ("## Checkpoints\nNone.", false),
-        ("## Audit\nEvery dish has a price.", false),
-    ] {
-        let fixture = Fixture::new(&format!(
-            "//- stages/01-a/CONTEXT.md\n# Menu\n## Outputs\n- `output/menu.md`\n{words}"
-        ));
-        let workspace = fixture.workspace();
-        assert_eq!(
-            Facts::of(&workspace, &workspace.stages()[0]).is_gated,
-            is_gated,
-            "{words}"
-        );
-    }
-}
-
-#[test]
 fn a_readme_is_not_the_material_that_a_stage_waits_for() {
     let text = "//- stages/01-a/CONTEXT.md\n## Inputs\n- `input/`\n//- stages/01-a/input/README.md";
     assert_eq!(runs(text)[0].1, [Waiting]);
