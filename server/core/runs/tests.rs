@@ -280,6 +280,18 @@ fn a_file_with_nothing_in_it_is_no_output() {
 }
 
 #[test]
+fn code_may_be_empty_and_a_document_may_not() {
+    for (name, state) in [
+        ("__init__.py", Complete),
+        ("a.pdf", Ready),
+        ("a.TXT", Ready),
+    ] {
+        let text = format!("//- stages/01-a/CONTEXT.md\n//- stages/01-a/output/{name}");
+        assert_eq!(runs(&text)[0].1, [state], "{name}");
+    }
+}
+
+#[test]
 fn in_a_store_that_stages_share_each_is_completed_by_its_own_file() {
     for store in [
         "store",

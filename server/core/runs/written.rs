@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::context::is_binary;
 use crate::index::Index;
 use crate::model::{CONTEXT, pattern};
 use crate::path::{self, Within};
@@ -92,11 +93,21 @@ fn is_anothers(workspace: &Workspace, promise: &Promise, file: &Path) -> bool {
     !is_exact(promise) && workspace.outputs.promise_for(file).is_some_and(names_it)
 }
 
-/// Whether a file has nothing in it but white space. An agent that is cut off leaves such a file, as does `touch`.
+/// Whether a document has nothing in it but white space. An agent that is cut off leaves such a file, as does `touch`.
+/// Code and data may be meant to be empty, as `__init__.py` is.
 pub(super) fn is_blank(file: &Path) -> bool {
     const SIZE_WORTH_A_LOOK: u64 = 1024;
-    file.metadata()
-        .is_ok_and(|found| found.len() <= SIZE_WORTH_A_LOOK)
+    const DOCUMENTS: [&str; 6] = ["txt", "rtf", "doc", "odt", "tex", "csv"];
+    let name = path::name(file);
+    let has_ending = |ending: &str| {
+        DOCUMENTS
+            .iter()
+            .any(|known| ending.eq_ignore_ascii_case(known))
+    };
+    (path::is_markdown(name) || is_binary(name) || path::extension(name).is_some_and(has_ending))
+        && file
+            .metadata()
+            .is_ok_and(|found| found.len() <= SIZE_WORTH_A_LOOK)
         && Index::read_afresh(file).is_ok_and(|document| document.text.trim().is_empty())
 }
 
