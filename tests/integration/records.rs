@@ -376,6 +376,15 @@ fn a_record_that_cannot_be_read_is_named_and_never_replaced_in_silence() {
 }
 
 #[test]
+fn a_copy_outlives_a_merge_conflict_in_its_record() {
+    let project = recorded();
+    project.write(OFFER_RECORD, project.read(OFFER_RECORD) + "<<<<<<< HEAD\n");
+    project.edit(OFFER, "groaning", "laden");
+    project.run("done 2");
+    assert!(is_fresh(&project, 2) && copy_of_offer(&project).contains("groaning"));
+}
+
+#[test]
 fn the_hook_records_only_once_a_person_has() {
     let project = Project::new(PARTIES);
     agent_writes(&project, OFFER, "First.");

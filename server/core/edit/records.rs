@@ -140,7 +140,8 @@ impl<'a> Work<'a> {
         }
         let copy = match &old {
             Some(old) => self.recorder.copy(old.hash),
-            None => version1::copy_of(workspace, output),
+            None => version1::copy_of(workspace, output)
+                .or_else(|| self.recorder.stored.salvaged_copy(output)),
         };
         // What a person has changed since must stay apart from what the agent wrote, or `edits` has nothing to compare.
         match (self.text(output), copy, &old) {

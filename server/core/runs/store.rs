@@ -170,6 +170,23 @@ impl<'a> Records<'a> {
             .ok_or_else(|| Kind::Copy.file_of(output))
     }
 
+    /// The copy that an output's record still names, although that cannot be read, as after a failed merge.
+    pub fn salvaged_copy(&self, output: &Path) -> Option<String> {
+        let (file, name) = (self.file_for(output), path::name(output));
+        self.record(&file).err()?;
+        let names = [path::composed(name), record::hidden(name)];
+        Index::read_afresh(&file)
+            .ok()?
+            .text
+            .lines()
+            .find_map(|line| {
+                let (key, value) = line.rsplit_once(" = ")?;
+                let is_its_own = names.iter().any(|name| name == key.trim_matches('"'));
+                let hash = Hash::parse(value.trim_matches('"')).filter(|_| is_its_own)?;
+                copies::text(self.workspace, hash)
+            })
+    }
+
     /// The folders that may have records. An archive is among them; the layout has none that git ignores.
     pub fn folders(&self) -> BTreeSet<PathBuf> {
         let workspace = self.workspace;
