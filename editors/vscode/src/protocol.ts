@@ -186,6 +186,8 @@ export interface RenameStage {
   uri: string;
 }
 
+export type Review = "due" | "approved";
+
 export interface Rewire {
   /** The stage whose output the next one should read */
   uri: string;
@@ -261,8 +263,8 @@ export interface Stage {
   /** Whether a record decides if it is stale */
   recorded: boolean;
   /** Null if it has no gate, or nothing to review */
-  review: string | null;
-  state: string;
+  review: Review | null;
+  state: StageState;
   /** What to do about it */
   step: string | null;
   tokens: number;
@@ -281,14 +283,16 @@ export interface StageInRun {
   /** Whether a record decides if it is stale */
   recorded: boolean;
   /** Null if it has no gate, or nothing to review */
-  review: string | null;
-  state: string;
+  review: Review | null;
+  state: StageState;
   /** What to do about it */
   step: string | null;
   /** The run's own, if there are at most 20 runs */
   tokens?: number | null;
   uri: string;
 }
+
+export type StageState = "waiting" | "ready" | "complete" | "stale";
 
 export interface Status {
   /** One run: the value of a blank such as [client] in the contracts' paths */
