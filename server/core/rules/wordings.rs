@@ -170,6 +170,7 @@ quiet | Task | Go to |\n|-|-|\n| API | `backend/docs/api.md` |
 quiet | Task | Go to |\n|-|-|\n| API | `../docs/api.md` |
 error | Task | Go to |\n|-|-|\n| Heat | `../shared/oven.md` |
 quiet | Folder | Holds |\n|-|-|\n| `01-PLAN/` | old plans |
+quiet Read `api/limits.md` first.\n//- shop/CLAUDE.md\n//- shop/CONTEXT.md\n//- shop/api/limits.md
 warning The heat is in `shared/ovenn.md`.
 ",
     );

@@ -8,7 +8,7 @@ use super::resolve::Query;
 use super::verdict::{Doubt, Fault};
 use crate::model::{Form, Reference, StageName};
 use crate::path;
-use crate::reading::{Place, Reading};
+use crate::reading::{Confidence, Place, Reading};
 
 /// How many paths before and after one are searched for the entry next to its own.
 const NEAR_PATHS: usize = 8;
@@ -92,6 +92,10 @@ impl Miss<'_> {
                 Some(Doubt::Outside)
             }
             Fault::Missing if self.opens_with_a_repository() => Some(Doubt::MayBeForeign),
+            Fault::Missing if self.starts_in_a_folder_below() => Some(Doubt::Shorthand),
+            Fault::Missing if !is_proven && self.is_a_name_in_a_skill() => {
+                Some(Doubt::MayBeForeign)
+            }
             Fault::Missing if !is_proven => None,
             _ => self.is_shorthand().then_some(Doubt::Shorthand),
         }
@@ -136,6 +140,24 @@ impl Miss<'_> {
         let has_the_rest = rest.trim_end_matches('/').contains('/')
             && self.resolver.walk(&files.project, rest).exists();
         (has_the_rest && !self.resolver.stops_at_a_typo(self.to)) || is_next_door()
+    }
+
+    /// Whether the path starts nowhere, and arrives from a folder beside its file, which may be another workspace.
+    fn starts_in_a_folder_below(&self) -> bool {
+        let (reference, folder) = (self.reference(), self.query.origin.folder());
+        if !self.starts_nowhere() || reference.is_dotted() || reference.is_link() {
+            return false;
+        }
+        let listing = self.resolver.files.listing(folder);
+        let mut below = listing.folders().map(|entry| folder.join(&*entry.name));
+        below.any(|base| self.resolver.walk(&base, &reference.path).exists())
+    }
+
+    /// A skill is used on any project, so a name in its steps need not be a file of this one.
+    fn is_a_name_in_a_skill(&self) -> bool {
+        path::name(self.query.origin.file) == "SKILL.md"
+            && self.query.reading.confidence == Confidence::Guessed
+            && self.reference().is_bare_name()
     }
 
     /// Whether the path is the end of a longer one that exists, outside the stages.
