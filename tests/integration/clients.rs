@@ -19,7 +19,7 @@ const CLIENTS: [(&str, &str); 10] = [
     ("Müller & Söhne", "mueller-und-soehne"),
     ("Müller", "müller"),
     ("O'Brien", "obrien"),
-    ("Ames 2", "ames-2"),
+    ("Ames 24", "ames-24"),
     ("北村", "北村"),
 ];
 
