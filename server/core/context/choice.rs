@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 use super::Load;
 use super::blanks::Fillings;
 use super::item::OnDemand;
+use super::links::extent_of;
+use crate::index::modified;
 use crate::model::section::{self, Match};
 use crate::model::{Citation, pattern};
 use crate::path::{self, Within};
+use crate::reading::Extent;
 use crate::text::{self, Span};
 use crate::workspace::{Layer, Link, RunKind, State, Workspace};
 use crate::{limits, words};
@@ -79,7 +82,13 @@ impl Load {
                 chosen.is_explained = true;
             }
         }
-        if !link.to.unreached().any(pattern::has_blank) {
+        if extent_of(link) == Extent::Latest {
+            let fitting = if own.is_empty() { others } else { own };
+            let fitting = Fillings::of(workspace, link.to, fitting).into_files();
+            let note = format!("the latest of {}", fitting.len());
+            chosen.note = (fitting.len() > 1).then_some(note);
+            chosen.files.extend(latest_of(fitting));
+        } else if !link.to.unreached().any(pattern::has_blank) {
             chosen.files = [own, others].concat();
         } else if own.is_empty() || lie_under_several_blanks(workspace, link, &own) {
             let fitting = if own.is_empty() { others } else { own };
@@ -236,6 +245,22 @@ impl Load {
             });
         portion.spans = text::merge([&portion.spans[..], &spans].concat());
     }
+}
+
+/// By the dates or versions in their names, which a clone keeps, or else by when they were saved.
+fn latest_of(mut files: Vec<PathBuf>) -> Option<PathBuf> {
+    let numbers = |file: &Path| -> Vec<u64> {
+        let runs = path::name(file).split(|c: char| !c.is_ascii_digit());
+        runs.filter_map(|digits| digits.parse().ok()).collect()
+    };
+    files.retain(|file| !path::is_readme(path::name(file)));
+    let has_a_date = |file: &PathBuf| numbers(file).first().is_some_and(|first| *first >= 1900);
+    if files.iter().any(has_a_date) {
+        files.retain(has_a_date);
+    }
+    let are_numbered = files.iter().all(|file| !numbers(file).is_empty());
+    let rank = |file: &PathBuf| (are_numbered.then(|| numbers(file)), modified(file));
+    files.into_iter().max_by_key(rank)
 }
 
 /// Whether one run's files lie in several folders that fill another blank, as two clients' `[client]/[project]/` do.

@@ -5,7 +5,7 @@ use super::item::{Item, OnDemand};
 use crate::index::Entry;
 use crate::model::pattern;
 use crate::path::{self, Within};
-use crate::reading::{Confidence, Cue, Need, Place, Reading};
+use crate::reading::{Beside, Confidence, Extent, Need, Place};
 use crate::words;
 use crate::workspace::{Layer, Link, State, Workspace, explain};
 
@@ -15,7 +15,7 @@ impl Load {
         // A step that reads a file does so on the terms on which Inputs list it.
         let listed_on_demand: Vec<&Link> = links
             .iter()
-            .filter(|link| link.reading.is_leading() && is_on_demand(link.reading))
+            .filter(|link| link.reading.is_leading() && is_on_demand(**link))
             .collect();
         for row in links.chunk_by(|a, b| a.reference.entry == b.reference.entry) {
             let first_choice = row
@@ -27,7 +27,9 @@ impl Load {
                     && listed_on_demand
                         .iter()
                         .any(|listed| listed.to.path == link.to.path);
-                if is_repeated || is_on_demand(link.reading) {
+                if beside(link).is_further_reading() {
+                    self.offer(workspace, link, "further reading");
+                } else if is_repeated || is_on_demand(link) {
                     self.offer(workspace, link, &format!("read as {}", explain::role(link)));
                 } else {
                     self.add_in_place(workspace, link);
@@ -38,7 +40,7 @@ impl Load {
     }
 
     /// Adds a path as its row means it.
-    fn add_in_place(&mut self, workspace: &Workspace, link: Link) {
+    pub(super) fn add_in_place(&mut self, workspace: &Workspace, link: Link) {
         let mut row = link.source.links_in(link.reference.entry);
         let names_a_file_in_it = link.to.state == State::Folder
             && row.any(|other| {
@@ -49,7 +51,9 @@ impl Load {
         if names_a_file_in_it {
             return;
         }
-        if is_a_place_to_look(workspace, link) {
+        if is_read_in_part(workspace, link) {
+            self.offer(workspace, link, "only what suits the work is read");
+        } else if is_a_place_to_look(workspace, link) {
             self.offer(workspace, link, "a folder that says where to look");
         } else {
             self.add_link(workspace, link);
@@ -147,18 +151,42 @@ impl Load {
     }
 }
 
-/// A task's row is its condition, so there only "as needed" holds a file back.
-fn is_on_demand(reading: &Reading) -> bool {
-    match reading.place {
-        Place::Routes | Place::Loads => reading
-            .signal(Cue::AsNeeded)
-            .is_some_and(|words| words.confidence == Confidence::Declared),
-        _ => matches!(reading.need, Need::OnDemand | Need::OnRevision),
+pub(super) fn beside(link: Link<'_>) -> Beside<'_> {
+    Beside::new(
+        link.source,
+        &link.source.meaning,
+        link.reference,
+        link.reading,
+    )
+}
+
+/// What a link's words ask for of a folder or a pattern.
+pub(super) fn extent_of(link: Link) -> Extent {
+    if link.to.state == State::File {
+        Extent::Unsaid
+    } else {
+        beside(link).extent()
     }
 }
 
+/// A task's row is its condition, so there only a word about the one file holds it back.
+pub(super) fn is_on_demand(link: Link) -> bool {
+    match link.reading.place {
+        Place::Routes | Place::Loads => beside(link).is_held_back(),
+        _ => matches!(link.reading.need, Need::OnDemand | Need::OnRevision),
+    }
+}
+
+/// Of a run's own material, and where a blank picks the file, the relevant part is what is loaded anyway.
+fn is_read_in_part(workspace: &Workspace, link: Link) -> bool {
+    extent_of(link) == Extent::Selection
+        && !link.to.unreached().any(pattern::has_blank)
+        && workspace.layer(&link.to.path) != Layer::Working
+}
+
 /// A folder is read whole if it holds a run's material, or if it is listed outright and has no folders of its own.
-fn is_a_place_to_look(workspace: &Workspace, Link { reading, to, .. }: Link) -> bool {
+fn is_a_place_to_look(workspace: &Workspace, link: Link) -> bool {
+    let Link { reading, to, .. } = link;
     if to.state != State::Folder
         || workspace.folders.output_folder_of(&to.path).is_some()
         || workspace.folders.is_in_input_folder(&to.path)
@@ -182,7 +210,10 @@ fn is_a_place_to_look(workspace: &Workspace, Link { reading, to, .. }: Link) -> 
         .listing(&to.path)
         .folders()
         .any(is_part_of_it);
-    is_a_tree || !reading.is_leading() || reading.place == Place::Routes
+    match extent_of(link) {
+        Extent::Latest | Extent::Whole => is_a_tree,
+        _ => is_a_tree || !reading.is_leading() || reading.place == Place::Routes,
+    }
 }
 
 /// Why a path leads to nothing that could be loaded, whatever is on the disk there.

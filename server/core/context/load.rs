@@ -1,4 +1,5 @@
-//! The one list of what a unit of work loads. Hover, hints, `cost` and `context` all read it, so they agree.
+//! The one list of what a unit of work loads. Hover, hints and `cost` read it as an estimate, and `context`, records
+//! and traces as it is in one run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -7,6 +7,7 @@ mod cost;
 mod item;
 mod links;
 mod load;
+mod orders;
 mod units;
 
 pub use bundle::Bundle;
@@ -15,6 +16,8 @@ pub use cost::{Cost, Saving, disclaimer, row_tokens, whole_workspace};
 pub use item::{Item, OnDemand, Uncounted, is_binary};
 pub use load::Load;
 
+#[cfg(test)]
+mod extent_tests;
 #[cfg(test)]
 mod run_tests;
 #[cfg(test)]

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::Load;
-use crate::model::{CONTEXT, Form, MAPS, PartKind};
-use crate::path::{self, Within};
-use crate::reading::{Confidence, Cue, Need, Place, Role, is_in_standing_list, is_standing};
+use super::links::{beside, is_on_demand};
+use crate::model::{CONTEXT, PartKind};
+use crate::path;
+use crate::reading::{Confidence, Need, Place, Role, flow};
 use crate::workspace::{
     FileKind, LOCAL_NOTES, Layer, Link, Room, Source, Stage, State, Task, Unit, Workspace, explain,
 };
@@ -36,7 +37,7 @@ impl Load {
             .filter_map(|file| workspace.source(file))
             .collect();
         for source in &sources {
-            self.add_inputs(workspace, source);
+            self.add_inputs(workspace, stage, source);
         }
         let has_inputs =
             contract.is_some_and(|contract| contract.meaning.part(PartKind::Inputs).is_some());
@@ -78,7 +79,7 @@ impl Load {
             .filter(|link| link.reading.role == Role::Input && link.reading.place == Place::Inputs)
             .collect();
         self.add_rows(workspace, &listed);
-        self.add_orders(workspace, &source);
+        self.add_orders(workspace, &source, &room.folder);
         self.list_own_disk_paths(workspace, &source);
     }
 
@@ -138,43 +139,50 @@ impl Load {
             if let Some(source) = workspace.source(file)
                 && source.kind != FileKind::Contract
             {
-                self.add_orders(workspace, &source);
+                self.add_orders(workspace, &source, folder);
             }
         }
     }
 
-    /// The files that a map, a router or a room says to read whatever the task.
-    fn add_orders(&mut self, workspace: &Workspace, source: &Source) {
-        let is_map = self
-            .items
-            .iter()
-            .any(|item| item.layer == Layer::Map && item.document.path == source.path);
-        for link in source.links().filter(|link| is_ordered(workspace, *link)) {
-            let file = &link.to.path;
-            if self.has(file) {
-                continue;
+    fn add_inputs(&mut self, workspace: &Workspace, stage: &Stage, contract: &Source) {
+        let has_inputs = contract.meaning.part(PartKind::Inputs).is_some();
+        // A contract that has no list of inputs says in other ways what it reads.
+        let is_an_input = |link: &Link| match link.reading.role {
+            Role::Input => true,
+            Role::Mention if !has_inputs && link.to.state == State::File => {
+                beside(*link).is_to_be_used() || beside(*link).is_ordered_by_its_row()
             }
-            if !is_map {
-                self.add_link(workspace, link);
-                continue;
-            }
-            self.note_portion(workspace, link, file);
-            self.add(workspace, file, Layer::Map, &link.reference.citations);
-            if MAPS.contains(&path::name(file))
-                && self.has(file)
-                && let Some(map) = workspace.source(file)
-            {
-                self.add_orders(workspace, &map);
-            }
-        }
-    }
-
-    fn add_inputs(&mut self, workspace: &Workspace, contract: &Source) {
-        let inputs: Vec<Link> = contract
-            .links()
-            .filter(|link| link.reading.role == Role::Input)
-            .collect();
+            _ => false,
+        };
+        let mut inputs: Vec<Link> = contract.links().filter(is_an_input).collect();
+        // "Previous stage output/" does not mean the stage's own.
+        let own_output = workspace.outputs.output_folder(stage);
+        let is_anothers = |link: &mut Link| {
+            link.to.path == own_output
+                && flow::names_the_previous_stage(contract, &contract.meaning, link.reference.entry)
+        };
+        let misnamed: Vec<Link> = inputs.extract_if(.., is_anothers).collect();
         self.add_rows(workspace, &inputs);
+        let siblings = workspace.layout.siblings(stage.group());
+        let previous = siblings.iter().rfind(|other| other.precedes(stage));
+        if let Some((link, previous)) = misnamed.first().zip(previous) {
+            let mut to = link.to.clone();
+            to.path = workspace.outputs.output_folder(previous);
+            (to.reached, to.state) = (to.path.clone(), State::Folder);
+            self.add_link(workspace, Link { to: &to, ..*link });
+        }
+        // An input that is itself a list of what to load brings that with it.
+        let lists = inputs
+            .iter()
+            .filter(|link| link.reference.citations.is_empty());
+        for link in lists.filter(|link| path::name(&link.to.path) == CONTEXT) {
+            if let Some(list) = workspace.source(&link.to.path)
+                && list.kind == FileKind::Room
+                && self.has(&list.path)
+            {
+                self.add_orders(workspace, &list, &stage.folder);
+            }
+        }
         self.list_own_disk_paths(workspace, contract);
         for &words in &contract.meaning.pathless_inputs {
             self.leave_out(&contract.text[words], "not a file");
@@ -224,52 +232,9 @@ impl Load {
     }
 }
 
-fn is_ordered(
-    workspace: &Workspace,
-    Link {
-        source,
-        reference,
-        reading,
-        to,
-        ..
-    }: Link,
-) -> bool {
-    let is_foreign = to.by_name && !workspace.layout.owns(&source.path);
-    // Another stage's or room's file is a route, unless it is listed as something to load.
-    let is_a_route = path::name(&to.path) == CONTEXT
-        && (reading.place != Place::Inputs || source.kind != FileKind::Room);
-    if to.state != State::File
-        || is_foreign
-        || is_a_route
-        || reference.form == Form::Import
-        || !to.path.is_within(&workspace.project)
-    {
-        return false;
-    }
-    let is_a_map =
-        MAPS.contains(&path::name(&to.path)) && path::parent(&to.path) == source.folder();
-    let is_always = matches!(reading.need, Need::Always | Need::Optional);
-    let stands = || is_standing(source, reference, &source.meaning.vocabulary);
-    match reading.role {
-        Role::Input if is_a_map => true,
-        // A map that opens by naming the one beside it hands over to that.
-        Role::Mention if is_a_map => {
-            workspace.maps_in(source.folder()).first() == Some(&source.path) && stands()
-        }
-        Role::Input => is_always && (reading.place == Place::Inputs || stands()),
-        Role::Mention => {
-            is_always
-                && reading.is_leading()
-                && !reading.has(Cue::Column)
-                && is_in_standing_list(source, reference, &source.meaning.vocabulary)
-        }
-        _ => false,
-    }
-}
-
 fn is_the_same_read(a: Link, b: Link) -> bool {
     let (own, other) = (a.reference.citations.iter(), b.reference.citations.iter());
-    let is_firm = a.reading.need != Need::OneOf && !a.reading.has(Cue::AsNeeded);
+    let is_firm = a.reading.need != Need::OneOf && !is_on_demand(a);
     is_firm
         && a.to.path == b.to.path
         && own

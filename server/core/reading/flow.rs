@@ -77,3 +77,9 @@ pub fn is_only_updated(contract: &Document, meaning: &Meaning, path: Span) -> bo
             .has(Term::Updated)
     })
 }
+
+/// Whether an entry speaks of the stage before this one.
+pub fn names_the_previous_stage(contract: &Document, meaning: &Meaning, entry: Span) -> bool {
+    let terms = meaning.vocabulary.look_up(&contract.text[entry]);
+    terms.opens_with(Term::PreviousStage) && terms.opens_with(Term::EarlierStage)
+}

@@ -161,6 +161,15 @@ pub enum Term {
     ScopeFiller,
     /// Stands around a name without being part of it.
     Article,
+    /// The one occasion that every piece of work has.
+    SessionStart,
+    Before,
+    /// Makes an occasion that of all work: "before you do anything".
+    AnyWork,
+    /// Of a folder, these ask for one file, or for those that suit the work.
+    Latest,
+    Selected,
+    FurtherReading,
     /// Makes "… section" a description and not a name.
     Vague,
     Column,

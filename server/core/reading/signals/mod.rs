@@ -2,6 +2,7 @@
 
 pub mod columns;
 pub mod entry;
+pub mod extent;
 mod gap;
 pub mod label;
 pub mod order;

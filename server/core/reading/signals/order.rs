@@ -4,13 +4,14 @@ use crate::model::clause::{Stop, clauses};
 use crate::model::{Document, Reference};
 use crate::reading::lexicon::Term;
 use crate::reading::vocabulary::{Terms, Vocabulary};
+use crate::syntax::{Row, Table};
 use crate::text::Span;
 
 /// How many paragraphs under its title make up a file's opening.
 const OPENING: usize = 3;
 
-/// It does in the file's opening, or where its sentence, its list or its heading says so.
-pub fn is_standing(document: &Document, reference: &Reference, vocabulary: &Vocabulary) -> bool {
+/// A path's sentence, as far as the first clause after the path.
+fn sentence_of(document: &Document, reference: &Reference) -> Span {
     let (text, entry) = (document.text.as_str(), reference.entry);
     let start = text[entry.start..reference.span.start]
         .rfind(". ")
@@ -25,12 +26,53 @@ pub fn is_standing(document: &Document, reference: &Reference, vocabulary: &Voca
     let end = remark.map_or(reference.span.end, |clause| {
         clause.span.end.max(reference.span.end)
     });
+    Span::new(start, end)
+}
+
+/// The words by which an order holds for some work only: "before writing any article".
+pub fn occasion_of<'a>(
+    document: &'a Document,
+    reference: &Reference,
+    vocabulary: &Vocabulary,
+) -> Option<&'a str> {
+    let (text, sentence, path) = (
+        &document.text,
+        sentence_of(document, reference),
+        reference.outer,
+    );
+    let sides = [
+        Span::new(sentence.start, path.start.max(sentence.start)),
+        Span::new(path.end.min(sentence.end), sentence.end),
+    ];
+    let spans = sides
+        .into_iter()
+        .chain(titles_over(document, reference.entry));
+    let mut all = spans.flat_map(|span| clauses(text, span));
+    let narrowing = all.find(|clause| {
+        let terms = vocabulary.look_up(&text[clause.span]);
+        let opening = terms
+            .places(Term::Before)
+            .chain(terms.places(Term::When))
+            .next();
+        // "Read this before you read that" gives an order of files, and no occasion.
+        opening.is_some_and(|words| {
+            words.end < terms.word_count() && !terms.is_at(Term::Read, words.end)
+        }) && !terms.has(Term::AnyWork)
+            && !terms.has(Term::SessionStart)
+            && !terms.ends_with(Term::Existing)
+    });
+    Some(text[narrowing?.span].trim())
+}
+
+/// It does in the file's opening, or where its sentence, its list or its heading says so.
+pub fn is_standing(document: &Document, reference: &Reference, vocabulary: &Vocabulary) -> bool {
+    let (text, entry) = (document.text.as_str(), reference.entry);
     let paragraphs = document
         .outline()
         .texts()
         .filter(|block| block.marker.is_none() && block.span.start <= entry.start);
     let is_in_opening = heading_over(document, entry).is_none() && paragraphs.count() <= OPENING;
-    let mut words = titles_over(document, entry).chain([Span::new(start, end)]);
+    let mut words = titles_over(document, entry).chain([sentence_of(document, reference)]);
     is_in_opening || words.any(|span| says_every_time(&vocabulary.look_up(&text[span])))
 }
 
@@ -43,13 +85,35 @@ pub fn is_in_standing_list(
     titles_over(document, reference.entry).any(|title| {
         let terms = vocabulary.look_up(&document.text[title]);
         says_every_time(&terms)
-            && (terms.has(Term::Read) || terms.has(Term::Use))
+            && [Term::Read, Term::Use, Term::SessionStart]
+                .iter()
+                .any(|term| terms.has(*term))
             && !terms.has(Term::Negation)
     })
 }
 
 fn says_every_time(terms: &Terms) -> bool {
-    terms.has_apart_from(Term::EveryTime, Term::Occasion)
+    terms.has_apart_from(Term::EveryTime, Term::Occasion) || terms.has(Term::SessionStart)
+}
+
+/// The table and the row that a path stands in.
+pub(super) fn row_of<'a>(
+    document: &'a Document,
+    reference: &Reference,
+) -> Option<(&'a Table, &'a Row)> {
+    if !document.text[reference.entry].contains('|') {
+        return None;
+    }
+    document.outline().tables().find_map(|table| {
+        let at = table
+            .rows
+            .partition_point(|row| row.span.end < reference.span.end);
+        let row = table
+            .rows
+            .get(at)
+            .filter(|row| row.span.covers(reference.span))?;
+        Some((table, row))
+    })
 }
 
 fn heading_over(document: &Document, entry: Span) -> Option<Span> {
@@ -61,7 +125,7 @@ fn heading_over(document: &Document, entry: Span) -> Option<Span> {
 }
 
 /// The heading over an entry, and the line that introduces its list.
-fn titles_over(document: &Document, entry: Span) -> impl Iterator<Item = Span> {
+pub(super) fn titles_over(document: &Document, entry: Span) -> impl Iterator<Item = Span> {
     let heading = heading_over(document, entry);
     let from = heading.map_or(0, |title| title.end);
     let paragraphs = document

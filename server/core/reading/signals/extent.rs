@@ -1,0 +1,216 @@
+//! How much of what a path stands for is to be read. Only a load asks, so this is no part of each path's reading.
+
+use super::columns::{Column, columns};
+use super::order::{row_of, titles_over};
+use crate::model::clause::{Stop, clauses};
+use crate::model::{Document, Reference};
+use crate::reading::evidence::{Cue, Place};
+use crate::reading::{Meaning, Reading, Term, Terms};
+use crate::text::Span;
+
+/// What the words beside a folder or a pattern ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Unsaid,
+    /// "Read every file in".
+    Whole,
+    /// "The latest file in".
+    Latest,
+    /// "The relevant guide from".
+    Selection,
+}
+
+/// One path with the words that are about it alone.
+pub struct Beside<'a> {
+    document: &'a Document,
+    meaning: &'a Meaning,
+    reference: &'a Reference,
+    reading: &'a Reading,
+    /// Back to the path before it, or to the start of its cell or sentence.
+    before: Span,
+    /// On to the next path, or to the end of its cell or sentence.
+    after: Span,
+}
+
+impl<'a> Beside<'a> {
+    pub fn new(
+        document: &'a Document,
+        meaning: &'a Meaning,
+        reference: &'a Reference,
+        reading: &'a Reading,
+    ) -> Self {
+        let (text, outer) = (&document.text, reference.outer);
+        let cells = row_of(document, reference).map(|(_, row)| &row.cells[..]);
+        let cell = cells.and_then(|cells| cells.iter().find(|cell| cell.covers(outer)));
+        let within = cell.copied().unwrap_or(reference.entry);
+        let (mut start, mut end) = (within.start.min(outer.start), within.end.max(outer.end));
+        for (other, _) in meaning.paths_in(within) {
+            if other.outer.end <= outer.start {
+                start = start.max(other.outer.end);
+            } else if other.outer.start >= outer.end {
+                end = end.min(other.outer.start);
+            }
+        }
+        start += text[start..outer.start].rfind(". ").map_or(0, |at| at + 2);
+        end = text[outer.end..end]
+            .find(". ")
+            .map_or(end, |at| outer.end + at);
+        Self {
+            document,
+            meaning,
+            reference,
+            reading,
+            before: Span::new(start, outer.start),
+            after: Span::new(outer.end, end),
+        }
+    }
+
+    fn look_up(&self, span: Span) -> Terms {
+        self.meaning.vocabulary.look_up(&self.document.text[span])
+    }
+
+    /// The clause that runs into the path.
+    fn lead_in(&self) -> Terms {
+        let all = clauses(&self.document.text, self.before);
+        let mut worded = all.iter().rev().map(|clause| self.look_up(clause.span));
+        worded
+            .find(|terms| !terms.is_empty())
+            .unwrap_or_else(|| self.look_up(self.before))
+    }
+
+    /// The first words after the path, unless they lead on to the next one or describe the file after a dash.
+    fn remark(&self) -> Option<Terms> {
+        for clause in clauses(&self.document.text, self.after) {
+            let terms = self.look_up(clause.span);
+            if !terms.is_empty() {
+                return Some(terms);
+            }
+            if !matches!(clause.stop, Stop::OpenBracket | Stop::End) && self.is_in_a_task() {
+                return None;
+            }
+        }
+        None
+    }
+
+    fn is_in_a_task(&self) -> bool {
+        matches!(self.reading.place, Place::Routes | Place::Loads)
+    }
+
+    /// The header and the cell of its row's scope column.
+    fn scope(&self) -> Option<(Span, Span)> {
+        let (table, row) = row_of(self.document, self.reference)?;
+        let vocabulary = &self.meaning.vocabulary;
+        let all = columns(&self.document.text, table, Place::Inputs, vocabulary);
+        let at = all
+            .iter()
+            .position(|column| matches!(column, Column::Scope))?;
+        Some((*table.header.as_ref()?.cells.get(at)?, *row.cells.get(at)?))
+    }
+
+    pub fn extent(&self) -> Extent {
+        let lead_in = self.lead_in();
+        let scope = self.scope().map(|(_, cell)| self.look_up(cell));
+        let following: Vec<Terms> = self.remark().into_iter().chain(scope).collect();
+        // "Latest" says which file only where it opens a remark. Later on it says what the files are about.
+        let says = |term: Term| {
+            let opens = |terms: &Terms| terms.leads_with(term);
+            (lead_in.has(term) && !lead_in.has(Term::Whole)) || following.iter().any(opens)
+        };
+        let is_only_an_order = [
+            Term::Read,
+            Term::Modal,
+            Term::Whole,
+            Term::Filler,
+            Term::Vague,
+        ];
+        if says(Term::Latest) {
+            Extent::Latest
+        } else if says(Term::Selected) {
+            Extent::Selection
+        } else if lead_in.has(Term::Read) && lead_in.consists_of(&is_only_an_order) {
+            Extent::Whole
+        } else {
+            Extent::Unsaid
+        }
+    }
+
+    /// Whether it stands under words such as "further reading" or "see also".
+    pub fn is_further_reading(&self) -> bool {
+        let mut titles = titles_over(self.document, self.reference.entry);
+        let opens = |span| self.look_up(span).leads_with(Term::FurtherReading);
+        opens(self.before) || titles.any(opens)
+    }
+
+    /// Whether a task's row holds this one file back: "`a.md`, and `b.md` if needed" says nothing of `a.md`.
+    pub fn is_held_back(&self) -> bool {
+        let is_its_own = |span: Span| {
+            let own_cell = row_of(self.document, self.reference).and_then(|(_, row)| {
+                row.cells
+                    .iter()
+                    .find(|cell| cell.covers(self.reference.outer))
+            });
+            let is_in_another_cell = own_cell.is_some_and(|cell| !cell.covers(span));
+            // After a comma, "`a.md` and `b.md`, as needed" closes the list.
+            let closes_the_list = self.document.text[..span.start].trim_end().ends_with(',');
+            span.start < self.after.end || is_in_another_cell || closes_the_list
+        };
+        let mut signals = self.reading.evidence.iter();
+        let is_conditional = |remark: Terms| {
+            (remark.leads_with(Term::Condition) || remark.leads_with(Term::When))
+                && !remark.ends_with(Term::Existing)
+        };
+        signals.any(|signal| {
+            signal.cue == Cue::AsNeeded
+                && self.look_up(signal.span).has(Term::AsNeeded)
+                && is_its_own(signal.span)
+        }) || self.remark().is_some_and(is_conditional)
+    }
+
+    /// Whether its row says to read it on every run: under `File | Section to Load`, or with a cell "Always".
+    pub fn is_ordered_by_its_row(&self) -> bool {
+        let Some((table, row)) = row_of(self.document, self.reference) else {
+            return false;
+        };
+        let says_read = |span: Span| {
+            let terms = self.look_up(span);
+            terms.has(Term::Read) && !terms.has(Term::Negation)
+        };
+        let titles = || table.header.iter().flat_map(|header| &header.cells);
+        let says_when = titles().any(|title| self.look_up(*title).has(Term::When));
+        let is_about_reading = says_when
+            || titles().any(|title| says_read(*title))
+            || titles_over(self.document, self.reference.entry).any(says_read);
+        let says_always = |cell: &Span| {
+            let words = self.document.text[*cell].trim_start_matches(|c: char| !c.is_alphabetic());
+            let terms = self.meaning.vocabulary.look_up(words);
+            let parts = [
+                Term::EveryTime,
+                Term::SessionStart,
+                Term::Read,
+                Term::Filler,
+                Term::Location,
+            ];
+            (terms.has(Term::EveryTime) || terms.has(Term::SessionStart))
+                && !terms.has(Term::Negation)
+                && terms.consists_of(&parts)
+        };
+        let opens_its_row = row
+            .cells
+            .first()
+            .is_some_and(|cell| cell.covers(self.reference.outer));
+        let has_a_part_to_load = || self.scope().is_some_and(|(title, _)| says_read(title));
+        (opens_its_row && !says_when && has_a_part_to_load())
+            || (is_about_reading && row.cells.iter().any(says_always))
+    }
+
+    /// Whether its sentence is "Use `a.md` and `b.md`".
+    pub fn is_to_be_used(&self) -> bool {
+        let entry = self.reference.entry;
+        let first = self.meaning.paths_in(entry).first();
+        let opening =
+            first.map(|(path, _)| Span::new(entry.start, path.outer.start.max(entry.start)));
+        let joins = [Term::Use, Term::Joining];
+        opening.is_some_and(|span| self.look_up(span).says_only(Term::Use))
+            && self.look_up(self.before).consists_of(&joins)
+    }
+}
