@@ -22,7 +22,11 @@ impl Load {
             .items
             .iter()
             .any(|item| item.layer == Layer::Map && item.document.path == source.path);
-        for link in source.links().filter(|link| is_ordered(workspace, *link)) {
+        let orders = source.orders.get_or_init(|| {
+            let ordered = source.links().filter(|link| is_ordered(workspace, *link));
+            ordered.map(|link| link.reference.span).collect()
+        });
+        for link in orders.iter().flat_map(|span| source.links_in(*span)) {
             let file = &link.to.path;
             if self.has(file) {
                 continue;

@@ -234,9 +234,9 @@ impl Load {
 
 fn is_the_same_read(a: Link, b: Link) -> bool {
     let (own, other) = (a.reference.citations.iter(), b.reference.citations.iter());
-    let is_firm = a.reading.need != Need::OneOf && !is_on_demand(a);
-    is_firm
-        && a.to.path == b.to.path
+    a.to.path == b.to.path
+        && a.reading.need != Need::OneOf
+        && !is_on_demand(a)
         && own
             .map(|cited| &cited.name)
             .eq(other.map(|cited| &cited.name))

@@ -1,5 +1,6 @@
 //! A markdown file within its workspace: each of its paths with its reading, where it leads, and the verdict.
 
+use std::cell::OnceCell;
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
@@ -53,6 +54,8 @@ pub struct Source {
     pub stage: Option<Stage>,
     /// Whether it is a `CONTEXT.md` that leaves Inputs and Outputs to another file.
     pub hands_over: bool,
+    /// Where the paths stand that it orders read. Each unit below a map asks, so the first to ask keeps the answer.
+    pub orders: OnceCell<Vec<Span>>,
     /// One for each of the meaning's paths.
     pub(super) outcomes: Vec<(Resolution, Verdict)>,
 }

@@ -252,6 +252,7 @@ impl Workspace {
             zone,
             stage: stage.cloned(),
             hands_over,
+            orders: OnceCell::new(),
             outcomes,
         }))
     }

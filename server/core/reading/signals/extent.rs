@@ -1,6 +1,5 @@
 //! How much of what a path stands for is to be read. Only a load asks, so this is no part of each path's reading.
 
-use super::columns::{Column, columns};
 use super::order::{row_of, titles_over};
 use crate::model::clause::{Stop, clauses};
 use crate::model::{Document, Reference};
@@ -99,12 +98,13 @@ impl<'a> Beside<'a> {
     /// The header and the cell of its row's scope column.
     fn scope(&self) -> Option<(Span, Span)> {
         let (table, row) = row_of(self.document, self.reference)?;
-        let vocabulary = &self.meaning.vocabulary;
-        let all = columns(&self.document.text, table, Place::Inputs, vocabulary);
-        let at = all
-            .iter()
-            .position(|column| matches!(column, Column::Scope))?;
-        Some((*table.header.as_ref()?.cells.get(at)?, *row.cells.get(at)?))
+        let mut columns = table.header.as_ref()?.cells.iter().zip(&row.cells);
+        let is_a_scope = |(title, cell): &(&Span, &Span)| {
+            !cell.covers(self.reference.outer) && self.look_up(**title).has(Term::ScopeColumn)
+        };
+        columns
+            .find(is_a_scope)
+            .map(|(title, cell)| (*title, *cell))
     }
 
     pub fn extent(&self) -> Extent {
@@ -177,9 +177,11 @@ impl<'a> Beside<'a> {
         };
         let titles = || table.header.iter().flat_map(|header| &header.cells);
         let says_when = titles().any(|title| self.look_up(*title).has(Term::When));
-        let is_about_reading = says_when
-            || titles().any(|title| says_read(*title))
-            || titles_over(self.document, self.reference.entry).any(says_read);
+        let is_about_reading = || {
+            says_when
+                || titles().any(|title| says_read(*title))
+                || titles_over(self.document, self.reference.entry).any(says_read)
+        };
         let says_always = |cell: &Span| {
             let words = self.document.text[*cell].trim_start_matches(|c: char| !c.is_alphabetic());
             let terms = self.meaning.vocabulary.look_up(words);
@@ -199,8 +201,14 @@ impl<'a> Beside<'a> {
             .first()
             .is_some_and(|cell| cell.covers(self.reference.outer));
         let has_a_part_to_load = || self.scope().is_some_and(|(title, _)| says_read(title));
+        // After a task's name, "always" means always in that task.
+        let reach = if self.is_in_a_task() && !opens_its_row {
+            1
+        } else {
+            row.cells.len()
+        };
         (opens_its_row && !says_when && has_a_part_to_load())
-            || (is_about_reading && row.cells.iter().any(says_always))
+            || (row.cells.iter().take(reach).any(says_always) && is_about_reading())
     }
 
     /// Whether its sentence is "Use `a.md` and `b.md`".
