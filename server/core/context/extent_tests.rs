@@ -145,7 +145,7 @@ fn a_word_about_one_file_of_a_task_holds_for_that_file() {
 #[test]
 fn a_room_that_lists_what_to_load_brings_it_to_the_stage_that_reads_it() {
     let text = "//- design/CONTEXT.md\n| File | Section to Load |\n|---|---|\n| `../voice.md` | Full file |
-//- stages/02-bake/CONTEXT.md\n## Inputs\n- `../../design/CONTEXT.md`";
+//- stages/02-bake/CONTEXT.md\n## Inputs\n| File | Scope |\n|---|---|\n| `../../design/CONTEXT.md` | Routes to the voice |";
     assert_eq!(
         ["design", "02-bake"].map(|unit| loads(text, unit)),
         ["voice.md"; 2]

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Load;
 use super::links::{beside, is_on_demand};
+use super::{Item, Load};
 use crate::model::{CONTEXT, PartKind};
 use crate::path;
 use crate::reading::{Confidence, Need, Place, Role, flow};
@@ -172,13 +172,12 @@ impl Load {
             self.add_link(workspace, Link { to: &to, ..*link });
         }
         // An input that is itself a list of what to load brings that with it.
-        let lists = inputs
-            .iter()
-            .filter(|link| link.reference.citations.is_empty());
-        for link in lists.filter(|link| path::name(&link.to.path) == CONTEXT) {
-            if let Some(list) = workspace.source(&link.to.path)
+        let lists = inputs.iter().map(|link| &link.to.path);
+        for file in lists.filter(|file| path::name(file) == CONTEXT) {
+            let is_read_whole = |item: &Item| item.path == *file && item.sections.is_none();
+            if let Some(list) = workspace.source(file)
                 && list.kind == FileKind::Room
-                && self.has(&list.path)
+                && self.items.iter().any(is_read_whole)
             {
                 self.add_orders(workspace, &list, &stage.folder);
             }
