@@ -107,7 +107,7 @@ export function shopTemplate(scratch, name = "shop") {
     "# Questionnaire",
     "### Q1: What is the shop called?\n- Placeholder: `{{NAME}}`\n- Default: Crumb\n- Example: Ames and Sons",
     "### Q2: Which style?\n- Placeholder: `{{STYLE}}`\n- Options: Plain, Fancy",
-    "### Q3: Do you deliver?\n- Type: yes/no\n- If NO: Remove `{{?DELIVERY}}` sections\n- If NO: Remove `stages/02-deliver/`",
+    "### Q3: Do you deliver?\n- Type: yes/no\n- If NO: Remove `{{?DELIVERY}}` sections. Remove `stages/02-deliver/`",
     "### Q4: In what?\n- Placeholder: `{{VEHICLE}}`\n",
   ].join("\n\n"));
   return workspace;
