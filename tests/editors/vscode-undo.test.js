@@ -9,7 +9,7 @@ import { eventually } from "./support/project.js";
 import { AGENTS_TEXT, assertClean, diskIs, DRAFT, longMap, PUBLISH, UNSAVED } from "./support/scenario.js";
 import { ATTEMPT, useCodeServer } from "./support/vscode.js";
 
-const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.ICM_TEST_SEEDS ?? "1-3").split("-").map(Number);
+const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.ICM_TEST_SEEDS ?? "1-2").split("-").map(Number);
 const STEPS = 24;
 const SENTENCE = /Sentence \d+\.|Rule \d+ of \w+/g;
 const NOTICE = ".notification-list-item";

@@ -157,7 +157,7 @@ describe("VS Code", () => {
     await window.stage("03-publish").waitFor();
     await window.command("ICM: New Workspace");
     await window.pick("occupied");
-    await window.sees(".monaco-dialog-box", /CLAUDE\.md/);
+    await window.sees(".monaco-dialog-box", "already has the file CONTEXT.md");
   });
 
   test("a repository of workspaces has one pipeline tab, and shows what is over budget", async () => {
