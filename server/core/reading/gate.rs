@@ -108,10 +108,15 @@ impl GateReader<'_> {
         );
         let is_marked =
             self.contract.text[stretch].starts_with("**") && label.opens_with(Term::Gate);
+        // "Length gate:" may be any kind of check.
+        let is_about_a_review = || {
+            let terms = self.terms(stretch);
+            terms.has(Term::Reviewer) || terms.has(Term::Consent) || terms.has(Term::Looking)
+        };
         let is_a_label = matches!(first.stop, Stop::Colon | Stop::Dash)
             && label.word_count() <= LABEL_WORDS
             && (label.opens_with(Term::Gate)
-                || label.ends_with(Term::Gate)
+                || (label.ends_with(Term::Gate) && is_about_a_review())
                 || label.says_only(Term::Checkpoints));
         if (is_marked || is_a_label) && is_a_persons(&label, &self.terms(rest)) {
             return Some(Gate {
@@ -287,6 +292,8 @@ mod tests {
                 "Do not proceed until the tests pass.",
                 "Wait for the oven, and review the list.",
                 "Use the approved prices.",
+                "Read the list only when the approved plan needs it.",
+                "Length gate: every dish has two lines.",
                 "Paint the garden gate.",
                 "Warte nicht auf meine Freigabe.",
                 "No esperes mi aprobación.",
