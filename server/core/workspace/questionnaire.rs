@@ -246,6 +246,16 @@ impl Entry {
         self.is_put_as_a_question || self.fields.iter().any(|field| field.label.is_some())
     }
 
+    /// Whether it lists the blanks that its answer fills, and this is not one of them.
+    pub fn only_remarks_on(&self, name: &str) -> bool {
+        self.value_of(Label::Blanks).is_some_and(|list| {
+            let listed: Vec<String> = placeholder::find(&list)
+                .map(|blank| series(blank.name))
+                .collect();
+            !listed.is_empty() && !listed.contains(&series(name))
+        })
+    }
+
     pub fn takes_yes_or_no(&self) -> bool {
         let says_so = |kind: String| kind.to_lowercase().starts_with("yes");
         self.value_of(Label::Type).is_some_and(says_so)

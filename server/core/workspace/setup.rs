@@ -62,8 +62,18 @@ impl Question {
         let mut blanks = placeholder::find(text).filter(Placeholder::is_real);
         self.is_shared = blanks.any(|blank| blank.name != self.name);
         self.notes = entry.notes();
-        if !self.is_yes_or_no {
-            self.text.clone_from(&entry.words);
+        let in_words = self.name.to_lowercase().replace('_', " ");
+        if !self.is_yes_or_no && entry.only_remarks_on(&self.name) {
+            self.text = format!(
+                "What is the {in_words}? The questionnaire leaves it to be worked out from: {}",
+                entry.words
+            );
+        } else if !self.is_yes_or_no {
+            self.text = if self.is_shared {
+                format!("{} — {in_words}", entry.words)
+            } else {
+                entry.words.clone()
+            };
             self.options = entry.options();
             self.default = entry.default();
             self.example = entry.value_of(Label::Example);
@@ -311,7 +321,8 @@ Replace blanks such as `{{COLOUR}}`.
   - Wheat
 
 ### Q4: Which breads?
-- Placeholders: `{{BREAD_N}}`, `{{VEHICLE}}`
+- Placeholders: `{{BREAD_N}}`
+- The agent derives `{{VEHICLE}}`.
 - With only one, remove `{{?SECOND}}`.
 
 ### Q5: Do you deliver?
@@ -348,11 +359,11 @@ Greet the baker."#;
                 "NAME: What is the shop called?",
                 "STYLE: Pick a style",
                 "COLOUR: Which colour?",
-                "BREAD_1: Which breads?",
+                "BREAD_1: Which breads? — bread 1",
                 "SECOND: Keep the part that starts \"More bread\"?",
-                "BREAD_2: Which breads?",
+                "BREAD_2: Which breads? — bread 2",
                 "DELIVERY: Do you deliver?",
-                "VEHICLE: Which breads?",
+                "VEHICLE: What is the vehicle? The questionnaire leaves it to be worked out from: Which breads?",
                 "TEAM: Keep the part that starts \"Ask the team.\"?",
             ]
         );
