@@ -31,11 +31,20 @@ impl Item {
                 .iter()
                 .map(|&span| &self.document.text[span])
                 .collect(),
-            None if self.layer == Layer::Map && path::name(&self.path).starts_with("CLAUDE.") => {
-                self.without_comments().into()
-            }
+            None if self.is_loaded_by_claude_code() => self.without_comments().into(),
             None => self.document.text.as_str().into(),
         }
+    }
+
+    fn is_loaded_by_claude_code(&self) -> bool {
+        let name = path::name(&self.path);
+        let is_a_rule = || {
+            self.path
+                .ancestors()
+                .any(|folder| folder.ends_with(".claude/rules"))
+        };
+        self.layer == Layer::Map
+            && (name.starts_with("CLAUDE.") || name == "AGENTS.md" || is_a_rule())
     }
 
     fn without_comments(&self) -> String {

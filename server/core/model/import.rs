@@ -80,8 +80,7 @@ pub fn imports(document: &Document) -> Vec<Import> {
         .texts()
         .filter(|block| block.marker.is_some() || block.depth > 0)
     {
-        let typed = words_with_at(text, item.span);
-        found.extend(typed.filter(|import| path::extension(&import.path).is_some()));
+        found.extend(words_with_at(text, item.span));
     }
     found.sort_by_key(|import| import.span);
     found.dedup();

@@ -197,6 +197,23 @@ paths:
 }
 
 #[test]
+fn a_workspace_keeps_its_only_map_though_claude_code_does_not_load_it() {
+    let fixture = Fixture::new(
+        "//- CLAUDE.md\n//- shop/AGENTS.md\nWear an apron.\n//- shop/CONTEXT.md\n//- shop/01-a/CONTEXT.md",
+    );
+    assert_eq!(
+        loaded(&fixture, "shop", Layer::Map),
+        ["CLAUDE.md", "shop/AGENTS.md"]
+    );
+    assert!(
+        fixture
+            .findings()
+            .iter()
+            .any(|finding| finding.rule == "unloaded-map")
+    );
+}
+
+#[test]
 fn in_a_vault_a_link_finds_its_file_anywhere() {
     let files = "//- notes/Starter.md\n//- notes/rye/flour.md\n//- notes/wheat/flour.md\n//- notes/the oven.md\n\
         //- shop/CLAUDE.md\n//- shop/01-a/CONTEXT.md\n## Inputs\n- [[starter]]\n- [[wheat/flour]]\n- [Oven](the%20oven.md)";

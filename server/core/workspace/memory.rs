@@ -10,7 +10,7 @@ use ignore::gitignore::GitignoreBuilder;
 use super::Workspace;
 use crate::limits;
 use crate::model::import::{self, Import};
-use crate::model::{AGENTS_MAPS, CLAUDE_MAPS, Document};
+use crate::model::{AGENTS_MAPS, CLAUDE_MAPS, CONTEXT, Document};
 use crate::path::{self, Within};
 use crate::syntax::front_matter;
 
@@ -75,15 +75,22 @@ impl Workspace {
     }
 
     /// The maps that Claude Code loads from a folder. Where it has none of those names, another map stands for them.
+    /// So does a workspace's only map if it is an `AGENTS.md` shut out from above, since some agent is meant to read it.
     pub fn maps_in(&self, folder: &Path) -> Vec<PathBuf> {
         let mut maps = self.present(folder, &CLAUDE_MAPS);
         let for_agents = self.present(folder, &AGENTS_MAPS);
         if for_agents.is_empty() && maps.iter().all(|map| map.ends_with(LOCAL_NOTES)) {
             maps.splice(0..0, self.stand_in(folder));
-        } else if self.shutting_out_agents_md(folder).is_empty() {
+        } else if self.shutting_out_agents_md(folder).is_empty()
+            || (maps.is_empty() && self.has_router(folder))
+        {
             maps.extend(for_agents);
         }
         maps
+    }
+
+    fn has_router(&self, folder: &Path) -> bool {
+        self.files.listing(folder).has_file(CONTEXT) && self.layout.position_of(folder).is_none()
     }
 
     fn stand_in(&self, folder: &Path) -> Option<PathBuf> {
@@ -136,10 +143,11 @@ impl Workspace {
             }
             seen.push(listing.folder.clone());
             for entry in &listing.entries {
-                if entry.is_folder {
-                    waiting.push(next.join(&*entry.name));
-                } else if entry.name.ends_with(".md") {
-                    rules.push(next.join(&*entry.name));
+                let found = next.join(&*entry.name);
+                if entry.is_folder && !(entry.link.is_some() && self.is_excluded(&found)) {
+                    waiting.push(found);
+                } else if !entry.is_folder && entry.name.ends_with(".md") {
+                    rules.push(found);
                 }
             }
         }
