@@ -4,7 +4,6 @@
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::Document;
-use crate::path;
 use crate::syntax::Block;
 use crate::text::Span;
 

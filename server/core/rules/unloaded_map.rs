@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Report, Rule, blank};
 use crate::config::Level;
 use crate::edit::{Plan, regenerate_adapters};
-use crate::model::{AGENTS_MAPS, CONTEXT, Document, Form, MAPS, adapter, import};
+use crate::model::{AGENTS_MAPS, CLAUDE_MAPS, CONTEXT, Document, Form, MAPS, adapter, import};
 use crate::path;
 use crate::text::Span;
 use crate::workspace::{LOCAL_NOTES, Workspace};
@@ -70,8 +70,11 @@ fn shut_out(workspace: &Workspace, map: &Path, report: &mut Report) {
     let (Some(rival), Some(document)) = (rivals.last(), workspace.files.document(map)) else {
         return;
     };
-    let way = workspace.way_down(folder).into_iter();
-    let loaded = way.flat_map(|above| workspace.memory_in(above, map).files);
+    let mut way = workspace.way_down(folder);
+    way.retain(|above| !workspace.present(above, &CLAUDE_MAPS).is_empty());
+    let loaded = way
+        .into_iter()
+        .flat_map(|above| workspace.memory_in(above, map).files);
     let mut loaded = loaded.filter_map(|file| workspace.files.document(&file));
     if is_no_loss(&document) || loaded.any(|other| brings_in(workspace, &other, map, &document)) {
         return;

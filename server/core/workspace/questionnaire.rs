@@ -267,8 +267,20 @@ impl Entry {
         self.fields.iter().find(|field| field.label == Some(label))
     }
 
+    /// The value of each line with a label.
+    pub fn values_of(&self, label: Label) -> Vec<String> {
+        let fields = self
+            .fields
+            .iter()
+            .filter(|field| field.label == Some(label));
+        fields
+            .map(Field::with_items)
+            .filter(|value| !value.is_empty())
+            .collect()
+    }
+
     pub fn value_of(&self, label: Label) -> Option<String> {
-        Some(self.field(label)?.with_items()).filter(|value| !value.is_empty())
+        Some(self.values_of(label).join("; ")).filter(|value| !value.is_empty())
     }
 
     /// A default that can be taken as it stands loses its quotes. "None (required)" is no default.

@@ -212,9 +212,10 @@ impl Workspace {
                 && keeps_on_yes(&entries[at], false)
             {
                 let branch = if is_kept { Label::IfYes } else { Label::IfNo };
-                let orders = entries[at].value_of(branch).unwrap_or_default();
+                let orders = entries[at].values_of(branch);
                 let orders = orders
-                    .split_inclusive(". ")
+                    .iter()
+                    .flat_map(|line| line.split_inclusive(". "))
                     .filter(|order| is_about_files(order));
                 left.extend(orders.map(|order| order.trim().to_owned()));
             }
@@ -328,7 +329,8 @@ Replace blanks such as `{{COLOUR}}`.
 ### Q5: Do you deliver?
 - Type: yes/no
 - If YES: Keep `stages/02-deliver/` and `{{?DELIVERY}}`.
-- If NO: Remove `stages/02-deliver/`. Remove `{{?DELIVERY}}` from `CONTEXT.md`.
+- If NO: Remove `{{?DELIVERY}}` from `CONTEXT.md`
+- If NO: Remove `stages/02-deliver/`. That is all.
 
 ### Q6: Do you work alone?
 - If YES: remove `{{?TEAM}}`.
