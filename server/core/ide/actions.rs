@@ -19,7 +19,7 @@ pub enum ActionKind {
 
 /// What choosing an action does. All but an edit are worked out only once they are chosen.
 pub enum Effect {
-    Edit(Plan),
+    Edit(Box<Plan>),
     /// Needs a name and a search of the project, so it is worked out only when chosen.
     AddStage {
         beside: PathBuf,
@@ -92,7 +92,11 @@ pub fn actions(
     for (title, plan) in
         super::sections::choices(workspace, source, source.lines().around(span.start))
     {
-        all.push(Action::new(title, ActionKind::Refactor, Effect::Edit(plan)));
+        all.push(Action::new(
+            title,
+            ActionKind::Refactor,
+            Effect::Edit(Box::new(plan)),
+        ));
     }
     if source.tasks().iter().any(|task| task.row.overlaps(span)) {
         all.push(Action::new(
@@ -133,7 +137,11 @@ fn take_fixes(workspace: &Workspace, findings: &mut [Finding]) -> Vec<Action> {
             all.push(Action {
                 is_preferred: fix.is_certain,
                 answers: Some(at),
-                ..Action::new(fix.title, ActionKind::QuickFix, Effect::Edit(fix.plan))
+                ..Action::new(
+                    fix.title,
+                    ActionKind::QuickFix,
+                    Effect::Edit(Box::new(fix.plan)),
+                )
             });
         }
     }
@@ -146,7 +154,11 @@ fn fix_all(workspace: &Workspace, source: &Source) -> Option<Action> {
         return None;
     }
     let title = "Fix every wrong letter case and number of `../` in this file".to_owned();
-    Some(Action::new(title, ActionKind::FixAll, Effect::Edit(plan)))
+    Some(Action::new(
+        title,
+        ActionKind::FixAll,
+        Effect::Edit(Box::new(plan)),
+    ))
 }
 
 /// Adds the `icm-ignore` comments for a line and for the file, once for each rule.
@@ -165,7 +177,7 @@ fn add_silencing(source: &Source, findings: &[Finding], all: &mut Vec<Action>) {
             {
                 all.push(Action {
                     answers: Some(at),
-                    ..Action::new(title, ActionKind::QuickFix, Effect::Edit(plan))
+                    ..Action::new(title, ActionKind::QuickFix, Effect::Edit(Box::new(plan)))
                 });
             }
         }
@@ -283,5 +295,9 @@ fn rewire(workspace: &Workspace, source: &Source, stage: &Stage, span: Span) -> 
     }
     let title = format!("Repoint this input at the output of `{}`", previous.name());
     let plan = repoint(source, input, promise.place());
-    Some(Action::new(title, ActionKind::QuickFix, Effect::Edit(plan)))
+    Some(Action::new(
+        title,
+        ActionKind::QuickFix,
+        Effect::Edit(Box::new(plan)),
+    ))
 }
