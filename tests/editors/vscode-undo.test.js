@@ -252,6 +252,7 @@ describe("undo in VS Code", () => {
     await window.renameInExplorer("shared", "library");
     await window.sees(NOTICE, /Done: .*library/);
     await window.openFile(workspace, PUBLISH);
+    await window.focusText();
     await window.keyboard.insertText(UNSAVED);
     await window.sees(".tab.active.dirty");
     workspace.append(PUBLISH, AGENTS_TEXT);
