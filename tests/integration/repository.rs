@@ -42,7 +42,7 @@ fn imports(source: &str) -> Vec<&str> {
 fn sources(path: &Path) -> Vec<PathBuf> {
     let is_source = path.is_file()
         && path.extension().is_some_and(|extension| extension == "rs")
-        && !path.ends_with("tests.rs")
+        && !path.to_string_lossy().ends_with("tests.rs")
         && !path.ends_with("properties.rs");
     let below = fs::read_dir(path)
         .into_iter()

@@ -144,7 +144,7 @@ impl Workspace {
             seen.push(listing.folder.clone());
             for entry in &listing.entries {
                 let found = next.join(&*entry.name);
-                if entry.is_folder && !(entry.link.is_some() && self.is_excluded(&found)) {
+                if entry.is_folder && !(entry.link.is_some() && self.excludes().is_match(&found)) {
                     waiting.push(found);
                 } else if !entry.is_folder && entry.name.ends_with(".md") {
                     rules.push(found);
@@ -177,9 +177,13 @@ impl Workspace {
 
     /// Whether `claudeMdExcludes` names a file, by its whole path or by that of the file that it is a link to.
     fn is_excluded(&self, file: &Path) -> bool {
-        let excludes = self.claude_md_excludes.get_or_init(|| self.read_excludes());
+        let excludes = self.excludes();
         !excludes.is_empty()
             && (excludes.is_match(file) || excludes.is_match(self.index.real(file)))
+    }
+
+    fn excludes(&self) -> &GlobSet {
+        self.claude_md_excludes.get_or_init(|| self.read_excludes())
     }
 
     fn read_excludes(&self) -> GlobSet {
