@@ -3,7 +3,7 @@
 local M = {}
 
 --- The oldest server that this plugin works with.
-local VERSION = '0.1.0'
+local VERSION = '0.2.0'
 
 ---@param bufnr? integer
 ---@return vim.lsp.Client?
