@@ -98,10 +98,12 @@ impl Item {
 }
 
 /// Something that a stage is told to read and that has no text to count.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Uncounted {
     pub text: String,
     pub reason: String,
+    /// Whether its path leads nowhere.
+    pub is_broken: bool,
 }
 
 /// A file, a folder or a pattern that is read only when the work calls for it.

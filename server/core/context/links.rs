@@ -145,7 +145,7 @@ impl Load {
             State::Folder if is_in_a_run => "it has nothing for this run",
             State::Folder => "an empty folder",
             State::Pattern => "no file matches yet",
-            _ => "not found",
+            _ => return self.leave_out_broken(&workspace.in_its_run(written)),
         };
         self.leave_out(&workspace.in_its_run(written), reason);
     }

@@ -175,7 +175,16 @@ impl Load {
     }
 
     pub(super) fn leave_out(&mut self, text: &str, reason: &str) {
+        self.add_uncounted(text, reason, false);
+    }
+
+    pub(super) fn leave_out_broken(&mut self, text: &str) {
+        self.add_uncounted(text, "not found", true);
+    }
+
+    fn add_uncounted(&mut self, text: &str, reason: &str, is_broken: bool) {
         let uncounted = Uncounted {
+            is_broken,
             text: words::excerpt(text),
             reason: reason.to_owned(),
         };

@@ -19,7 +19,7 @@ pub fn row_hints(workspace: &Workspace, source: &Source) -> Vec<RowHint> {
     let hint = |(row, cost): (Span, Cost)| {
         let label = match (cost.items.is_empty(), cost.uncounted.first()) {
             // A broken path has its diagnostic.
-            (true, Some(left)) if left.reason == "not found" => return None,
+            (true, Some(left)) if left.is_broken => return None,
             (true, left) => left?.reason.clone(),
             (false, None) => words::count(cost.total, "token"),
             (false, Some(_)) => format!("{} so far", words::count(cost.total, "token")),
