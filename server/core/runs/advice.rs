@@ -1,6 +1,8 @@
 //! What to do next in a run, and which run is meant when none is named.
 
+use super::anchor::anchored;
 use super::facts::Facts;
+use super::store::Records;
 use super::standing::{Blocker, Review, StageState, Standing};
 use super::status::{Run, Status};
 use crate::words;
@@ -214,11 +216,15 @@ pub fn shut_gate(workspace: &Workspace, unit: &Unit) -> Option<String> {
     let Unit::Stage(stage) = unit else {
         return None;
     };
+    // No gate holds before the first approval, and a status costs far more than looking for one.
+    if !Records::new(&anchored(workspace)).has_approval() {
+        return None;
+    }
     let status = Status::of(workspace);
     let facts = Facts::of(workspace, stage);
     let mut writers = facts.needs.iter().filter_map(|need| need.producer);
     let at =
-        writers.find(|&at| status.holds_gates && status.stages[at].review == Some(Review::Due))?;
+        writers.find(|&at| status.stages[at].review == Some(Review::Due))?;
     Some(format!(
         "it reads from `{}`, which has not been approved as it stands",
         workspace.stages()[at].name()

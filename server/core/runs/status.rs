@@ -23,8 +23,6 @@ pub struct Status {
     pub stages: Vec<Standing>,
     /// The records, approvals and outputs that were passed over, each as a sentence.
     pub problems: Vec<String>,
-    /// Whether anything has been approved, so that gates hold.
-    pub holds_gates: bool,
 }
 
 impl Status {
@@ -92,7 +90,6 @@ impl Status {
             runs,
             stages,
             problems: judge.problems.into_iter().collect(),
-            holds_gates,
         }
     }
 }

@@ -34,6 +34,7 @@ pub struct Run {
 #[derive(Default)]
 pub struct Names {
     pub runs: Vec<Run>,
+    /// By each spelling's [`key`], and by the run's own name.
     by_key: FxHashMap<String, RunId>,
     by_letters: FxHashMap<String, Vec<RunId>>,
     /// The runs with letters outside ASCII, by each way to write them in it.
@@ -111,6 +112,10 @@ fn slugs(letters: &str) -> Vec<String> {
 impl Names {
     /// The run that a text spells, if it spells just one.
     pub fn find(&self, text: &str) -> Option<RunId> {
+        // A status asks by a run's own name, for each stage of each run.
+        if let Some(run) = self.by_key.get(text) {
+            return Some(*run);
+        }
         let key = key(text);
         self.by_key.get(&key).copied().or_else(|| self.alike(&key))
     }
@@ -160,6 +165,7 @@ impl Names {
             self.by_slug.entry(slug).or_default().push(run);
         }
         self.by_letters.entry(letters).or_default().push(run);
+        self.by_key.insert(path::composed(name), run);
         self.runs.push(Run {
             name: path::composed(name),
             kind,
