@@ -27,6 +27,8 @@ jobs:
         with:
           init-shell: none
       - uses: Swatinem/rust-cache@v2
+      # The test of Claude Code makes a network namespace, which Ubuntu forbids its users by default.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   # The job above runs the tests on Linux.

@@ -63,15 +63,16 @@ struct PathReading {
     text: String,
     line: usize,
     column: usize,
-    /// The part of the file that it stands in
+    /// `inputs`, `outputs`, `routes`, `loads`, `file-list`, `step`, `prose` or `code`
     #[schemars(with = "String")]
     place: Place,
-    /// What the agent is to do with it
+    /// `input`, `route`, `output`, `excluded`, `mention` or `example`
     #[schemars(with = "String")]
     role: Role,
-    /// Whether it has to exist
+    /// `always`, `on-demand`, `optional`, `one-of`, `supplied-later`, `external` or `on-revision`
     #[schemars(with = "String")]
     need: Need,
+    /// `declared` or `guessed`, of the role
     #[schemars(with = "String")]
     confidence: Confidence,
     /// The words that decided
@@ -84,6 +85,7 @@ struct PathReading {
     /// `sound`, `silent`, or the severity of its finding
     outcome: &'static str,
     reason: String,
+    /// Those of `check --hints` on the path or its sections
     findings: Vec<Record>,
 }
 

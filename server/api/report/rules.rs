@@ -40,7 +40,7 @@ pub fn manual() -> String {
         .collect();
     let pages: String = RULES.iter().map(|rule| explain(rule)).collect();
     format!(
-        "# Rules\n\n<!-- Written by `icm-lsp explain --all`. Edit the rule's file in server/rules. -->\n\n\
+        "# Rules\n\n<!-- Written by `icm-lsp explain --all`. Edit the rule's file in server/core/rules. -->\n\n\
          An **error** means that the agent will fail to find something, a **warning** that the method is broken, and a \
          **hint** is advice. A **pedantic** rule is a hint that is off until `--pedantic` or a [setting](settings.md) \
          turns it on.\n\n| Rule | Level |\n|---|---|\n{index}\n{}\n",

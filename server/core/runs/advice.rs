@@ -2,9 +2,9 @@
 
 use super::anchor::anchored;
 use super::facts::Facts;
-use super::store::Records;
 use super::standing::{Blocker, Review, StageState, Standing};
 use super::status::{Run, Status};
+use super::store::Records;
 use crate::words;
 use crate::workspace::{Stage, Unit, Workspace, Zone};
 
@@ -223,8 +223,7 @@ pub fn shut_gate(workspace: &Workspace, unit: &Unit) -> Option<String> {
     let status = Status::of(workspace);
     let facts = Facts::of(workspace, stage);
     let mut writers = facts.needs.iter().filter_map(|need| need.producer);
-    let at =
-        writers.find(|&at| status.stages[at].review == Some(Review::Due))?;
+    let at = writers.find(|&at| status.stages[at].review == Some(Review::Due))?;
     Some(format!(
         "it reads from `{}`, which has not been approved as it stands",
         workspace.stages()[at].name()
