@@ -2,7 +2,7 @@
 
 use super::Load;
 use crate::words;
-use crate::workspace::{Unit, Workspace};
+use crate::workspace::{Layer, Unit, Workspace};
 
 pub struct Bundle {
     pub text: String,
@@ -49,11 +49,9 @@ impl Bundle {
                 .items
                 .iter()
                 .filter_map(|item| {
-                    Some(format!(
-                        "{} ({})",
-                        workspace.show(&item.path),
-                        item.note.as_ref()?
-                    ))
+                    let is_empty = item.layer == Layer::Working && item.text().trim().is_empty();
+                    let note = item.note.as_deref().or(is_empty.then_some("it is empty"))?;
+                    Some(format!("{} ({note})", workspace.show(&item.path)))
                 })
                 .collect(),
             on_demand: load

@@ -176,6 +176,38 @@ fn another_word_for_the_blank_is_filled_by_the_same_run() {
         &["+crm/ames.md", "-crm/bell.md", "-crm/zed.md"],
     );
     expect("crm/[customer].md", &["-crm/bell.md"]);
+    expect("crm/[customer].md", &["-crm/zed.md"]);
+    expect("crm/[client-name].md", &["-crm/zed.md"]);
+    expect("brands/[brand].md", &["+brands/ours.md"]);
+}
+
+#[test]
+fn a_new_clients_first_file_is_in_doubt() {
+    expect(
+        "input/",
+        &[
+            "+input/README.md",
+            "+input/ames-call.md",
+            "+input/ames-kitchen.md",
+            "+input/ames-follow-up.md",
+            "+input/ames-garden-plan.md",
+            "-input/bell-garden-plan.md",
+            "?input/ames-baker-email.md",
+            "?input/cole/README.md",
+        ],
+    );
+    expect("input/", &["+input/ames-call.md", "?input/ames-baker/a.md"]);
+    expect("crm/", &["+crm/ames.md", "?crm/ames-baker.md"]);
+}
+
+#[test]
+fn an_empty_input_is_named() {
+    let fixture = pipeline("", &[]);
+    std::fs::write(fixture.root.join("stages/01-a/output/ames-notes.md"), "\n").unwrap();
+    assert_eq!(
+        bundle(&fixture, "02-b", Some("ames")).notes,
+        ["stages/01-a/output/ames-notes.md (it is empty)"]
+    );
 }
 
 #[test]
@@ -232,13 +264,33 @@ fn a_scope_gives_the_runs_entry_in_any_form() {
             "# Ames\nNo nuts.\n## Bell\nNo fish.\n",
             "# Ames\nNo nuts.\n",
         ),
+        (
+            "## Bell\n### Ames\nA rival.\n## Ames\nNo nuts.\n",
+            "## Ames\nNo nuts.\n",
+        ),
+        (
+            "**Ames**\nNo nuts.\n\nNo milk.\n\nCole: no fish.\n",
+            "**Ames**\nNo nuts.\n\nNo milk.\n",
+        ),
     ] {
         assert_eq!(portion("list.md", text).as_deref(), Some(expected));
     }
-    assert_eq!(
-        portion("list.csv", "client,budget\nBell,1\nAmes,2\n").as_deref(),
-        Some("client,budget\nAmes,2\n")
-    );
+}
+
+#[test]
+fn a_scope_gives_the_runs_rows_of_a_csv_file() {
+    for (text, expected) in [
+        ("client,sum\nBell,1\nAmes,2\n", "client,sum\nAmes,2\n"),
+        ("Bell,1\nAmes,2\n", "Ames,2\n"),
+        ("by;client\nAmes;Bell\nJo;Ames\n", "by;client\nJo;Ames\n"),
+        ("who,pipe\nAmes,5\"\nBell,2\"\n", "who,pipe\nAmes,5\"\n"),
+        (
+            "who,note\nBell,\"a\nAmes, a rival\"\nAmes,\"b\nc\"\n",
+            "who,note\nAmes,\"b\nc\"\n",
+        ),
+    ] {
+        assert_eq!(portion("list.csv", text).as_deref(), Some(expected));
+    }
 }
 
 #[test]
@@ -314,4 +366,19 @@ fn with_no_run_named_a_task_picks_none_and_lists_them() {
     let bill = bundle(&fixture, "Bill", None);
     assert!(given(&bill).is_empty());
     assert_eq!(bill.runs, ["Dairy", "Mill"]);
+}
+
+#[test]
+fn a_folder_that_a_task_reads_beside_the_clients_is_no_client() {
+    let studio = STUDIO.replace("../calls/", "calls/");
+    let fixture = Fixture::new(&studio.replace("//- calls/", "//- clients/calls/"));
+    assert_eq!(
+        bundle(&fixture, "Call", None).runs,
+        ["ames", "birch", "cole"]
+    );
+    let call = bundle(&fixture, "Call", Some("ames"));
+    assert_eq!(
+        given(&call),
+        ["ames's brief", "ames's call", "letter", "offer"]
+    );
 }

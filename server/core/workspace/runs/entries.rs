@@ -1,17 +1,17 @@
 //! A file that has an entry for each run, as a section, a table's row, a bullet or a labelled paragraph.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
 use super::names::{Names, RunId};
 use crate::model::{Document, Words, slice};
 use crate::path;
-use crate::syntax::Table;
-use crate::text::{self, Span, line_spans};
+use crate::syntax::{Row, Table};
+use crate::text::{self, Span};
 
 /// Beside the blank's own words, these head the column that says whose a row is.
-const KEY_COLUMNS: [&str; 5] = ["name", "slug", "id", "code", "folder"];
+pub(super) const KEY_COLUMNS: [&str; 5] = ["name", "slug", "id", "code", "folder"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Form {
@@ -58,6 +58,7 @@ pub(super) fn by_run(
         _ => true,
     });
     owned.sort_by_key(|(entry, _)| entry.span.start);
+    drop_remarks(&mut owned);
 
     let mut spans: FxHashMap<RunId, Vec<Span>> = FxHashMap::default();
     let mut end = 0;
@@ -71,11 +72,31 @@ pub(super) fn by_run(
         let rival = inside.find(|(other, owner)| owner != run && other.form != Form::Row);
         end = rival.map_or(entry.span.end, |(other, _)| other.span.start);
         let own = spans.entry(*run).or_default();
-        own.extend(entry.header);
+        // The first row of a file without a header is some run's.
+        let names_no_run = |header: &Span| {
+            let mut cells = document.text[*header].split([',', ';', '\t', '|']);
+            cells.all(|cell| names.find(cell).is_none())
+        };
+        own.extend(entry.header.filter(names_no_run));
         own.push(Span::new(entry.span.start, end));
     }
     let merged = spans.into_iter().map(|(run, own)| (run, text::merge(own)));
     merged.collect()
+}
+
+/// `### Ames` under `## Bell` is a part of Bell's entry, if Ames has one outside it.
+fn drop_remarks(owned: &mut Vec<(Entry, RunId)>) {
+    let (mut end, mut holder, mut standing_free) = (0, None, BTreeSet::new());
+    let mut are_nested = Vec::new();
+    for (entry, run) in owned.iter() {
+        if entry.span.start >= end {
+            (end, holder) = (entry.span.end, Some(*run));
+            standing_free.insert(*run);
+        }
+        are_nested.push(holder != Some(*run));
+    }
+    let mut are_nested = are_nested.into_iter();
+    owned.retain(|(_, run)| !(are_nested.next() == Some(true) && standing_free.contains(run)));
 }
 
 /// Whether a line goes on to another run: `Ames: 2, Bell: 1`.
@@ -143,7 +164,7 @@ fn name_in<'a>(label: &'a str, scope: &Words) -> Option<&'a str> {
 fn entries<'a>(document: &'a Document, scope: &Words) -> Vec<Entry<'a>> {
     let text = document.text.as_str();
     match path::extension(path::name(&document.path)) {
-        Some("csv" | "tsv") => return separated_rows(text),
+        Some("csv" | "tsv") => return separated_rows(text, scope),
         Some("txt" | "yaml" | "yml") => return labelled_lines(text),
         _ if !path::is_markdown(path::name(&document.path)) => return Vec::new(),
         _ => {}
@@ -174,14 +195,25 @@ fn whole_lines(text: &str, span: Span) -> Span {
     )
 }
 
-fn rows<'a>(text: &'a str, table: &Table, scope: &Words) -> Vec<Entry<'a>> {
-    let is_a_key = |cell: &Span| {
-        let title = Words::new(&text[*cell]);
+/// The cells of a row that may say whose it is: those under a title such as "Client", and the first with a word.
+fn labels_of_row<'a>(cells: &[&'a str], titles: &[&str], scope: &Words) -> Vec<&'a str> {
+    let is_a_key = |title: &str| {
+        let title = Words::new(title);
         let is_known = |word| KEY_COLUMNS.contains(&word) || scope.iter().any(|own| own == word);
         !title.is_empty() && title.iter().all(is_known)
     };
-    let titles = table.header.iter().flat_map(|header| &header.cells);
-    let keys: Vec<bool> = titles.map(is_a_key).collect();
+    let in_keys = cells
+        .iter()
+        .zip(titles)
+        .filter(|(_, title)| is_a_key(title));
+    let first = cells.iter().find(|cell| cell.contains(char::is_alphabetic));
+    let labels = in_keys.map(|(cell, _)| cell).chain(first);
+    labels.copied().collect()
+}
+
+fn rows<'a>(text: &'a str, table: &Table, scope: &Words) -> Vec<Entry<'a>> {
+    let cells = |row: &Row| Vec::from_iter(row.cells.iter().map(|cell| text[*cell].trim()));
+    let titles = table.header.as_ref().map(cells).unwrap_or_default();
     let header = table
         .header
         .as_ref()
@@ -192,42 +224,48 @@ fn rows<'a>(text: &'a str, table: &Table, scope: &Words) -> Vec<Entry<'a>> {
                 whole_lines(text, first.span).start,
             )
         });
-    let entry = |row: &crate::syntax::Row| {
-        let cells = row.cells.iter().map(|cell| text[*cell].trim());
-        let in_keys = cells.clone().zip(&keys).filter(|(_, is_a_key)| **is_a_key);
-        let first = cells
-            .clone()
-            .find(|cell| cell.contains(char::is_alphabetic));
-        Entry {
-            form: Form::Row,
-            labels: in_keys.map(|(cell, _)| cell).chain(first).collect(),
-            span: whole_lines(text, row.span),
-            header,
-        }
+    let entry = |row: &Row| Entry {
+        form: Form::Row,
+        labels: labels_of_row(&cells(row), &titles, scope),
+        span: whole_lines(text, row.span),
+        header,
     };
     table.rows.iter().map(entry).collect()
 }
 
-fn separated_rows(text: &str) -> Vec<Entry<'_>> {
-    let mut lines = line_spans(text);
-    let header = lines.next().map(|line| whole_lines(text, line));
-    let entry = |line: Span| {
-        let row = &text[line];
-        let quoted = row
-            .strip_prefix('"')
-            .and_then(|rest| rest.split('"').next());
-        let first = || {
-            row.split([',', ';', '\t'])
-                .find(|cell| cell.contains(char::is_alphabetic))
-        };
-        Entry {
-            form: Form::Row,
-            labels: quoted.or_else(first).into_iter().collect(),
-            span: whole_lines(text, line),
-            header,
-        }
+fn separated_rows<'a>(text: &'a str, scope: &Words) -> Vec<Entry<'a>> {
+    let mut rows = separated_cells(text).into_iter();
+    let Some((header, titles)) = rows.next() else {
+        return Vec::new();
     };
-    lines.map(entry).collect()
+    let entry = |(span, cells): (Span, Vec<&'a str>)| Entry {
+        form: Form::Row,
+        labels: labels_of_row(&cells, &titles, scope),
+        span,
+        header: Some(header),
+    };
+    rows.map(entry).collect()
+}
+
+/// Each row of a CSV file, with its cells. One in quotes may have several lines.
+fn separated_cells(text: &str) -> Vec<(Span, Vec<&str>)> {
+    let separator = text.chars().find(|c| [',', ';', '\t'].contains(c));
+    let (mut rows, mut cells) = (Vec::new(), Vec::new());
+    let (mut row_start, mut cell_start, mut is_quoted) = (0, 0, false);
+    for (at, c) in text.char_indices().chain([(text.len(), '\n')]) {
+        let ends_row = c == '\n' || (c == '\r' && !text[at..].starts_with("\r\n"));
+        if c == '"' && text[cell_start..].starts_with('"') {
+            is_quoted = !is_quoted;
+        } else if !is_quoted && (ends_row || Some(c) == separator) {
+            cells.push(text[cell_start..at].trim().trim_matches('"'));
+            cell_start = text.len().min(at + 1);
+            if ends_row {
+                rows.push((Span::new(row_start, cell_start), std::mem::take(&mut cells)));
+                row_start = cell_start;
+            }
+        }
+    }
+    rows
 }
 
 /// One line, as far as it matters for where an entry ends.
@@ -278,8 +316,8 @@ impl<'a> Line<'a> {
         if later.is_a_bullet {
             return stands_alone;
         }
-        !later.is_bold()
-            && (!is_after_a_gap || (stands_alone && later.span.start <= self.span.end + 4))
+        let goes_on = later.span.start <= self.span.end + 4 || !later.has_a_label();
+        !later.is_bold() && (!is_after_a_gap || (stands_alone && goes_on))
     }
 }
 

@@ -18,8 +18,17 @@ const AFTER_A_NAME: [&str; 20] = [
     "co", "corp", "company", "inc", "ltd", "llc", "llp", "plc", "gmbh", "ag", "sa", "bv", "group",
     "holding", "holdings", "partners", "sons", "and", "jr", "sr",
 ];
+/// After a name, these start to say what a file is, and so end the name: `ames-site-visit.md`.
+const SAYING_WHAT: &str = "\
+    additional background brand brief budget call calls client contract discovery doc docs draft email emails \
+    extra feedback files final first floor follow followup initial intake interview invoice invoices kick kickoff \
+    last latest letter mail meeting meetings more new next note notes offer old other phone photo photos plan \
+    price project proposal questions quote reply report review revised scope second site status summary survey \
+    third to transcript update visit weekly";
 /// After these a name starts: `call-with-ames.md`.
 const LEADING_TO_A_NAME: [&str; 4] = ["with", "for", "from", "to"];
+
+const OF_NO_RUN: &str = "it is of no run, and lies among the runs' own files; put its run's name first in its name, or list it by name if every run reads it";
 
 /// A name without its run: `ames-call.md` and `Bell call.txt` have one shape.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -265,6 +274,16 @@ impl<'a> Folder<'a> {
         owners: &mut Vec<(PathBuf, Owner)>,
     ) {
         let kind = self.kind().or(kind_above);
+        // `input/README.md` is a guide, and `input/cole/README.md` may be all there is of a new client.
+        if let Some(kind) = kind_above.filter(|_| self.kind().is_none()) {
+            let listing = self.workspace.files.listing(self.path);
+            let readmes = listing.names().filter(|name| path::is_readme(name));
+            for readme in readmes.map(|name| self.path.join(name)) {
+                if !self.runs.named_outright.contains(&readme) {
+                    owners.push((readme, Owner::InDoubt(kind, OF_NO_RUN.to_owned())));
+                }
+            }
+        }
         for entry in self.entries.iter().filter(|entry| entry.is_open) {
             let is_for_all = self.is_for_all(entry);
             match self.owner(entry, kind).filter(|_| !is_for_all) {
@@ -283,10 +302,9 @@ impl<'a> Folder<'a> {
         let Some((at, run)) = entry.mentions.first() else {
             let is_some_runs =
                 self.unknown_run(entry).is_some() || (!entry.is_folder && self.is_working());
-            let reason = "it is of no run, and lies among the runs' own files; put its run's name first in its name, or list it by name if every run reads it";
             return kind
                 .filter(|_| is_some_runs)
-                .map(|kind| Owner::InDoubt(kind, reason.to_owned()));
+                .map(|kind| Owner::InDoubt(kind, OF_NO_RUN.to_owned()));
         };
         let own_kind = self.runs.names.runs[*run].kind;
         // Among references, `pricing.md` is not of the run on pricing. A person's name is no such chance.
@@ -296,7 +314,10 @@ impl<'a> Folder<'a> {
         let name = &self.runs.names.runs[*run].name;
         let reason = if entry.mentions.iter().any(|(_, other)| other != run) {
             "its name has the names of two runs; leave one in it".to_owned()
-        } else if self.unknown_run(entry).is_some() || !self.is_whole_name(entry, at) {
+        } else if self.unknown_run(entry).is_some()
+            || !self.is_whole_name(entry, at)
+            || self.may_go_on(entry, at, *run)
+        {
             format!(
                 "its name may be `{name}`'s or a longer one's; put it in a folder of its run's name"
             )
@@ -306,6 +327,27 @@ impl<'a> Folder<'a> {
             return Some(Owner::Namesake(*run));
         };
         Some(Owner::InDoubt(own_kind, reason))
+    }
+
+    /// Whether the word after a person's name may be more of it: `ames-baker-email.md`, `ames-baker/`, or
+    /// `ames-baker.md` beside `ames.md`. An output is named by the agent, for the run in hand.
+    fn may_go_on(&self, entry: &Named, at: &Range<usize>, run: RunId) -> bool {
+        let after = &entry.words[at.end..];
+        let Some(next) = after
+            .first()
+            .filter(|next| !next.contains(char::is_numeric))
+        else {
+            return false;
+        };
+        let name_alone = entry.shape_around(&(at.start..entry.words.len()));
+        let has_room = entry.is_folder
+            || after.iter().filter(|word| *word != "0").count() > 1
+            || self.exact.contains(&(name_alone, run));
+        has_room
+            && self.runs.is_of_people(self.runs.names.runs[run].kind)
+            && !self.workspace.folders.is_product(self.path)
+            && !SAYING_WHAT.split(' ').any(|word| word == next)
+            && !self.is_common(&entry.shape_around(at))
     }
 
     /// Whether some words are all of a run's name, and not the end of `van-ames` or the start of `ames-co`.

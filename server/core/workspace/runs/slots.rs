@@ -107,6 +107,13 @@ impl Slot {
         pattern::matches(&pattern::fill(self.written(), fill), name)
     }
 
+    /// Whether the path goes on below the blank, and a folder that fills it has no such file.
+    pub fn lacks_its_file(&self, workspace: &Workspace, folder: &Path) -> bool {
+        let below = self.below.as_ref();
+        let file = below.and_then(|below| path::rebase(below, &self.path, folder));
+        file.is_some_and(|file| workspace.files.files_fitting(&file).is_empty())
+    }
+
     pub fn fillers(&self, workspace: &Workspace) -> Vec<Filler> {
         // Beside the workspace's own folders, only one that has the file is a run's.
         let is_at_the_top = workspace.root().is_within(path::parent(&self.path));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::blanks::{Use, blanks_in, blanks_of_runs, is_to_be_filled, name_of_blank, uses};
-use super::entries;
+use super::entries::{self, KEY_COLUMNS};
 use super::names::{Kind, OF_PIPELINES, words_in};
 use super::namesakes::Folder;
 use super::slots::{Filler, Slot, place_of};
@@ -13,6 +13,9 @@ use super::{Owner, Runs};
 use crate::model::pattern;
 use crate::path;
 use crate::workspace::{Link, State, Workspace};
+
+/// The words that one workspace may use by turns for the same people.
+const CLIENT: [&str; 5] = ["client", "customer", "company", "account", "prospect"];
 
 /// A folder whose files are told apart by their names, and the pipelines that use it.
 #[derive(Default)]
@@ -27,6 +30,8 @@ struct Survey<'a> {
     runs: Runs,
     /// `output/index.md` fits `output/[slug].md`, and is no run if a contract promises it.
     promised: BTreeSet<PathBuf>,
+    /// The folders that are read for any run: `notes/`, in the row "`[client]/brief.md`, `notes/`".
+    beside_blanks: BTreeSet<PathBuf>,
 }
 
 pub(super) fn survey(workspace: &Workspace) -> Runs {
@@ -39,6 +44,7 @@ pub(super) fn survey(workspace: &Workspace) -> Runs {
             .flat_map(|promise| promise.places)
             .filter(|place| !pattern::is_pattern(path::name(place)))
             .collect(),
+        beside_blanks: BTreeSet::new(),
     };
     let followed: Vec<Link> = workspace
         .links()
@@ -49,6 +55,11 @@ pub(super) fn survey(workspace: &Workspace) -> Runs {
         .map(|link| link.to.path.clone())
         .chain(survey.promised.iter().cloned())
         .collect();
+    let with_blanks = followed
+        .iter()
+        .filter(|link| link.to.unreached().any(pattern::has_blank));
+    let beside = with_blanks.flat_map(|link| link.source.links_in(link.reference.entry));
+    survey.beside_blanks = beside.map(|link| link.to.reached.clone()).collect();
     let uses = uses(workspace);
     survey.add_pipelines(&uses);
     survey.add_other_blanks(&uses, &followed);
@@ -127,7 +138,10 @@ impl Survey<'_> {
             let slotted = self.runs.slotted.entry(path::parent(&slot.path).to_owned());
             slotted.or_insert(kind);
             for filler in slot.fillers(self.workspace) {
-                if self.promised.contains(&filler.path) || self.runs.run_at(&filler.path).is_some()
+                if self.promised.contains(&filler.path)
+                    || self.runs.run_at(&filler.path).is_some()
+                    || (self.beside_blanks.contains(&filler.path)
+                        && slot.lacks_its_file(self.workspace, &filler.path))
                 {
                     continue;
                 }
@@ -283,7 +297,7 @@ impl Survey<'_> {
             let fillers = slots.iter().flat_map(|slot| slot.fillers(workspace));
             let fillers: Vec<Filler> = fillers.collect();
             let values = || fillers.iter().map(|filler| &*filler.value);
-            let known = self.runs.kinds.get(&blank).copied();
+            let known = self.kind_of_synonym(&blank);
             let known = known.or_else(|| self.kind_of_any(values()));
             // `calls/[file].md` stands for `ames-call.md`, which is `ames`'s and no run of its own.
             let is_a_runs = |filler: &Filler| {
@@ -333,6 +347,27 @@ impl Survey<'_> {
                 self.runs.kinds.insert(blank, kind);
             }
         }
+    }
+
+    /// `[client]`, `[client-name]` and `[customer]` are one blank, even while no value shows it.
+    fn kind_of_synonym(&self, blank: &str) -> Option<Kind> {
+        fn sense(blank: &str) -> Vec<&str> {
+            let words = blank.split(' ').filter(|word| !KEY_COLUMNS.contains(word));
+            let plain = |word| {
+                if CLIENT.contains(&word) {
+                    CLIENT[0]
+                } else {
+                    word
+                }
+            };
+            words.map(plain).collect()
+        }
+        let (kinds, wanted) = (&self.runs.kinds, sense(blank));
+        let is_alike = |other: &&String| !wanted.is_empty() && sense(other) == wanted;
+        let known = kinds
+            .get(blank)
+            .or_else(|| kinds.get(kinds.keys().find(is_alike)?));
+        known.copied()
     }
 
     /// Two blanks that share a value are two words for one thing, as `[client]` and `[name]` may be.
