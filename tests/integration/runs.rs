@@ -198,6 +198,13 @@ fn an_ignored_input_that_a_clone_lacks_has_not_changed() {
 
     project.write(".gitignore", "input/\n");
     assert_eq!(states(&project, "ames"), ["complete", "complete"]);
+    let says_so = || {
+        let status = project.run("status --run ames").stdout;
+        status.contains("an input that git ignores is gone")
+    };
+    assert!(says_so());
+    project.remove(".icm");
+    assert!(!says_so());
     project.run("done 1 --run ames");
     project.write(CALL, call);
     assert_eq!(states(&project, "ames"), ["complete", "complete"]);

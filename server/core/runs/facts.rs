@@ -123,7 +123,7 @@ impl<'a> Facts<'a> {
         let exists = |place: &PathBuf| {
             !pattern::is_pattern(path::name(place))
                 && self.workspace.files.is_folder(place).is_some()
-                && !is_blank(place)
+                && !is_blank(self.workspace, place)
         };
         let is_kept = |promise: &&Promise| {
             promise.is_optional

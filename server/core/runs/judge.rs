@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use super::approval::Approved;
 use super::change::Difference;
+use super::copies;
 use super::facts::Facts;
 use super::reads::Reader;
 use super::standing::{Blocker, Review, StageState, Standing};
@@ -84,11 +85,17 @@ impl Judge<'_> {
         let entries = self.records.entries(&own, ledger, || &inputs);
         let mut recorded = Vec::from_iter(entries.iter().filter_map(|entry| entry.made.as_ref()));
         recorded.dedup_by(|a, b| a.reads == b.reads);
+        let mut has_lost_an_input = false;
         let changed = if recorded.is_empty() {
             self.changed_by_time(facts, &own, run)
         } else {
-            let mut all = recorded.iter();
-            all.find_map(|made| Difference::of(workspace, ledger, &made.reads, &inputs).describe())
+            recorded.iter().find_map(|made| {
+                let difference = Difference::of(workspace, ledger, &made.reads, &inputs);
+                // A clone never had the input, and has no copy of the output either.
+                has_lost_an_input |= difference.unseen().next().is_some()
+                    && copies::text(workspace, made.hash).is_some();
+                difference.describe()
+            })
         };
         let lacking = facts.lacking(&outputs, run);
         let is_to_review = facts.is_gated && (lacking.is_empty() || self.holds_gates);
@@ -113,6 +120,9 @@ impl Judge<'_> {
             lacking,
             review,
         };
+        if has_lost_an_input && standing.state == StageState::Complete {
+            standing.add_reason("an input that git ignores is gone");
+        }
         if let Some(why) = lapse {
             standing.add_reason(&format!("its approval has lapsed, since {why}"));
         }

@@ -202,7 +202,7 @@ fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
         files.retain(|file| !path::is_readme(path::name(file)));
     }
     if producer.is_some() {
-        files.retain(|file| !is_blank(file));
+        files.retain(|file| !is_blank(workspace, file));
     }
     let files = match &producer {
         Some(producer) if to.state == State::Folder => {

@@ -285,10 +285,19 @@ fn code_may_be_empty_and_a_document_may_not() {
         ("__init__.py", Complete),
         ("a.pdf", Ready),
         ("a.TXT", Ready),
+        ("a.json", Ready),
     ] {
         let text = format!("//- stages/01-a/CONTEXT.md\n//- stages/01-a/output/{name}");
         assert_eq!(runs(&text)[0].1, [state], "{name}");
     }
+}
+
+#[test]
+fn a_runs_promised_file_may_not_be_empty() {
+    let text =
+        "//- 01-a/CONTEXT.md\n## Outputs\n- `output/[client].md`\n//- 01-a/output/ames.md\nA.
+//- 02-b/CONTEXT.md\n## Outputs\n- `output/[client].html`\n//- 02-b/output/ames.html";
+    assert_eq!(runs(text)[0].1, [Complete, Ready]);
 }
 
 #[test]

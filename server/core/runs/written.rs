@@ -56,14 +56,17 @@ pub(super) fn written_by(
     if all.is_empty() {
         outputs.extend(named_in_steps(workspace, stage));
     }
-    outputs.retain(|file| !updated.iter().any(|promise| promise.covers(file)) && !is_blank(file));
+    outputs.retain(|file| {
+        !updated.iter().any(|promise| promise.covers(file)) && !is_blank(workspace, file)
+    });
     let runs: BTreeSet<Option<&str>> = outputs
         .iter()
         .map(|file| workspace.runs().of(file))
         .collect();
     companions.retain(|file| {
         let is_all_it_promises = promises.is_empty() && all.len() == 1;
-        (is_all_it_promises || runs.contains(&workspace.runs().of(file))) && !is_blank(file)
+        (is_all_it_promises || runs.contains(&workspace.runs().of(file)))
+            && !is_blank(workspace, file)
     });
     outputs.extend(companions);
     (promises, outputs)
@@ -93,22 +96,26 @@ fn is_anothers(workspace: &Workspace, promise: &Promise, file: &Path) -> bool {
     !is_exact(promise) && workspace.outputs.promise_for(file).is_some_and(names_it)
 }
 
-/// Whether a document has nothing in it but white space. An agent that is cut off leaves such a file, as does `touch`.
-/// Code and data may be meant to be empty, as `__init__.py` is.
-pub(super) fn is_blank(file: &Path) -> bool {
+/// Whether a file has nothing in it but white space. An agent that is cut off leaves such a file, as does `touch`.
+/// Code may be meant to be empty, as `__init__.py` is, unless each run is promised that file.
+pub(super) fn is_blank(workspace: &Workspace, file: &Path) -> bool {
     const SIZE_WORTH_A_LOOK: u64 = 1024;
-    const DOCUMENTS: [&str; 6] = ["txt", "rtf", "doc", "odt", "tex", "csv"];
+    const DOCUMENTS: &str =
+        "txt rtf doc odt tex rst adoc eml ics srt vtt csv tsv json jsonl xml yaml yml svg";
     let name = path::name(file);
     let has_ending = |ending: &str| {
         DOCUMENTS
-            .iter()
+            .split(' ')
             .any(|known| ending.eq_ignore_ascii_case(known))
     };
-    (path::is_markdown(name) || is_binary(name) || path::extension(name).is_some_and(has_ending))
-        && file
-            .metadata()
-            .is_ok_and(|found| found.len() <= SIZE_WORTH_A_LOOK)
+    let names_it = |promise: Promise| !promise.is_folder && workspace.runs().of(file).is_some();
+    file.metadata()
+        .is_ok_and(|found| found.len() <= SIZE_WORTH_A_LOOK)
         && Index::read_afresh(file).is_ok_and(|document| document.text.trim().is_empty())
+        && (path::is_markdown(name)
+            || is_binary(name)
+            || path::extension(name).is_some_and(has_ending)
+            || workspace.outputs.promise_for(file).is_some_and(names_it))
 }
 
 /// The files in a stage's own folder that fit a path with a blank, which one of its steps says to write.
