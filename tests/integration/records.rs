@@ -687,6 +687,16 @@ fn records_of_version_1_come_through_the_hook_and_each_kind_of_move() {
 }
 
 #[test]
+fn the_hook_leaves_other_stages_records_where_an_old_journal_has_them() {
+    let project = copy_of_fixture("records-1");
+    let before = files(&project.path("stages/01-plan"));
+    agent_edits(&project, "stages/02-shop/output/list.md", "trout", "carp");
+    assert_eq!(files(&project.path("stages/01-plan")), before);
+    let own = files(&project.path("stages/02-shop/output/.icm-records"));
+    assert!(own.iter().map(|(name, _)| name).eq(["for-all.run"]));
+}
+
+#[test]
 fn why_shows_how_a_gate_was_read_and_the_settings_can_teach_one() {
     const CONTRACT: &str = "stages/02-offer/CONTEXT.md";
     let project = Project::new(PARTIES);

@@ -66,11 +66,45 @@ pub(super) fn migrate(workspace: &Workspace, recorder: &mut Recorder) -> Result<
         words::count(files.len(), "old file"),
         workspace.show(&folder.join(RETIRED))
     ));
+    retire(workspace, recorder, files);
+    Ok(())
+}
+
+/// Migrates one stage's outputs in one run, for the hook. Its plan is not in the journal, so the other old files stay
+/// where the journal's earlier changes can be taken out of them.
+pub(super) fn migrate_run(
+    workspace: &Workspace,
+    facts: &Facts,
+    run: Option<&str>,
+    recorder: &mut Recorder,
+) -> Result<()> {
+    let outputs = facts.own_outputs(run);
+    let old_files = |output: &PathBuf| {
+        let kinds = Kind::ALL.into_iter();
+        Vec::from_iter(
+            kinds
+                .filter(|kind| kind.exists(workspace, output))
+                .map(|kind| kind.file_of(output)),
+        )
+    };
+    let files = Vec::from_iter(outputs.iter().flat_map(old_files));
+    if files.is_empty() {
+        return Ok(());
+    }
+    let reader = Reader::new(workspace);
+    let inputs = reader.inputs(facts, run);
+    let entries = Records::new(workspace).entries(&outputs, &reader.ledger, || &inputs);
+    keep(workspace, recorder, &outputs, entries)?;
+    retire(workspace, recorder, files);
+    Ok(())
+}
+
+fn retire(workspace: &Workspace, recorder: &mut Recorder, files: Vec<PathBuf>) {
+    let folder = copies::folder(workspace);
     for file in files {
         let place = free_place(workspace, &folder, &file);
         recorder.retire(file, place);
     }
-    Ok(())
 }
 
 fn keep(

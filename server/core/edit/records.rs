@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::Plan;
-use super::migrate::migrate;
+use super::migrate::{migrate, migrate_run};
 use super::recorder::{Recorder, add_to_ledger};
 use crate::context::is_binary;
 use crate::error::{Error, Result};
@@ -56,8 +56,6 @@ impl<'a> Work<'a> {
                 for_run(run)
             );
         }
-        let mut recorder = Recorder::new(workspace);
-        migrate(workspace, &mut recorder)?;
         Ok(Self {
             workspace,
             facts,
@@ -65,7 +63,7 @@ impl<'a> Work<'a> {
             outputs,
             reader: Reader::new(workspace),
             inputs: OnceCell::new(),
-            recorder,
+            recorder: Recorder::new(workspace),
         })
     }
 
@@ -253,6 +251,7 @@ pub fn mark_done(
 ) -> Result<Plan> {
     let workspace = &anchored(workspace);
     let mut work = Work::of(workspace, stage, run)?;
+    migrate(workspace, &mut work.recorder)?;
     let mut is_again = !is_rerun;
     for output in work.outputs.clone() {
         if is_rerun {
@@ -297,6 +296,7 @@ pub fn record_write(
 ) -> Result<Plan> {
     let workspace = &anchored(workspace);
     let mut work = Work::of(workspace, stage, workspace.runs().of(file))?;
+    migrate_run(workspace, &work.facts, work.run, &mut work.recorder)?;
     let records = &work.recorder.stored;
     // One that cannot be read is left for a person to see.
     let record = records.file_for(file);
@@ -320,6 +320,7 @@ pub fn record_write(
 pub fn approve(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Result<Plan> {
     let workspace = &anchored(workspace);
     let mut work = Work::of(workspace, stage, run)?;
+    migrate(workspace, &mut work.recorder)?;
     let hashes = work.outputs.iter().map(|output| work.hash(output));
     let hashes: Vec<Hash> = hashes.collect::<Result<_>>()?;
     let together = Hash::of_all(hashes.iter().copied());
