@@ -99,7 +99,7 @@ fn is_anothers(workspace: &Workspace, promise: &Promise, file: &Path) -> bool {
 /// Whether a file has nothing in it but white space. An agent that is cut off leaves such a file, as does `touch`.
 /// Code may be meant to be empty, as `__init__.py` is, unless each run is promised that file.
 pub(super) fn is_blank(workspace: &Workspace, file: &Path) -> bool {
-    const SIZE_WORTH_A_LOOK: u64 = 1024;
+    const SIZE_WORTH_A_LOOK: u64 = 128;
     const DOCUMENTS: &str =
         "txt rtf doc odt tex rst adoc eml ics srt vtt csv tsv json jsonl xml yaml yml svg";
     let name = path::name(file);
@@ -111,11 +111,11 @@ pub(super) fn is_blank(workspace: &Workspace, file: &Path) -> bool {
     let names_it = |promise: Promise| !promise.is_folder && workspace.runs().of(file).is_some();
     file.metadata()
         .is_ok_and(|found| found.len() <= SIZE_WORTH_A_LOOK)
-        && Index::read_afresh(file).is_ok_and(|document| document.text.trim().is_empty())
         && (path::is_markdown(name)
             || is_binary(name)
             || path::extension(name).is_some_and(has_ending)
             || workspace.outputs.promise_for(file).is_some_and(names_it))
+        && Index::read_afresh(file).is_ok_and(|document| document.text.trim().is_empty())
 }
 
 /// The files in a stage's own folder that fit a path with a blank, which one of its steps says to write.
