@@ -8,16 +8,19 @@ use crate::config::Level;
 use crate::edit::Plan;
 use crate::model::section::{self, Match};
 use crate::model::{Citation, CitationKind, Document};
-use crate::reading::Role;
+use crate::reading::{Role, Term};
 use crate::workspace::{Layer, Link, Source, State, Workspace};
 use crate::{path, words};
+
+/// With this many words in lower case, a quote is more likely a sentence than a heading.
+const SENTENCE_WORDS: usize = 5;
 
 pub static RULE: Rule = Rule {
     name: "missing-section",
     level: Level::Error,
     checks: "A quoted section, or a link's fragment, is not in the markdown file that is cited, or a range of \
-        sections runs backward. An unquoted name that is called a section is a hint. Outputs are \
-        not checked.",
+        sections runs backward. An unquoted name that is called a section is a hint, and so is a quote \
+        that reads as a sentence. Outputs are not checked.",
     why: "The agent then reads the whole file or none of it. Renaming a heading breaks every contract that \
         cites it, and nothing shows that.",
     wrong: r#"
@@ -154,7 +157,8 @@ fn absent(
         citation.span,
         format!("no section \"{}\" in `{name}`; {advice}", citation.name),
     );
-    if !citation.is_firm() {
+    let is_misspelt = nearest.is_some_and(|title| words::is_typo(title, &citation.name));
+    if !citation.is_firm() || (reads_as_prose(source, citation) && home.is_none() && !is_misspelt) {
         finding.at_most(Level::Hint);
     }
     let serves_all = |home: &Arc<Document>| {
@@ -187,6 +191,35 @@ fn absent(
     finding.fix(format!("Add the section \"{title}\" to `{name}`"), || {
         Plan::appending(file, &format!("## {title}"))
     });
+}
+
+/// Quotes may also hold a description: "as needed", "Only the bits that matter for this post".
+fn reads_as_prose(source: &Source, citation: &Citation) -> bool {
+    let (name, terms) = (
+        &citation.name,
+        source.meaning.vocabulary.look_up(&citation.name),
+    );
+    let in_lower_case = name
+        .split(' ')
+        .filter(|word| word.starts_with(char::is_lowercase))
+        .count();
+    let is_called_section = || {
+        let after = source.document.text[citation.span.end..]
+            .split(['|', '\n'])
+            .next();
+        source
+            .meaning
+            .vocabulary
+            .look_up(after.unwrap_or_default())
+            .opens_with(Term::Section)
+    };
+    let is_a_phrase = (name.starts_with(char::is_lowercase) && in_lower_case > 1)
+        || in_lower_case >= SENTENCE_WORDS
+        || (in_lower_case > 0
+            && (terms.has(Term::Selected)
+                || terms.has(Term::AsNeeded)
+                || terms.has(Term::Section)));
+    citation.kind == CitationKind::Quoted && is_a_phrase && !is_called_section()
 }
 
 fn backward(source: &Source, opening: &Citation, closing: &Citation, report: &mut Report) {
@@ -240,6 +273,31 @@ See [rules](../../shared/voice.md#rules), [more](../../shared/voice.md#«more»)
 //- stages/01-a/output/made.md{VOICE}"#
             ),
         );
+    }
+
+    #[test]
+    fn a_quote_that_reads_as_a_sentence_is_no_error() {
+        for (scope, is_an_error) in [
+            ("\"as needed\"", false),
+            ("\"Relevant sections\"", false),
+            ("\"Only the bits that matter for this post\"", false),
+            ("The \"why\" behind each rule", false),
+            ("\"Words to avoid\"", true),
+            ("\"words to avoid\" section", true),
+        ] {
+            let text = format!(
+                "//- stages/01-a/CONTEXT.md\n## Inputs\n| File | Section |\n|-|-|\n| `../../shared/voice.md` | {scope} |{VOICE}"
+            );
+            let findings = crate::testing::Fixture::new(&text).findings();
+            let mut errors = findings
+                .iter()
+                .filter(|finding| finding.level == Level::Error);
+            assert_eq!(
+                errors.any(|finding| finding.rule == RULE.name),
+                is_an_error,
+                "{scope}"
+            );
+        }
     }
 
     #[test]

@@ -112,7 +112,12 @@ fn quoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
         let is_name =
             !Words::new(name).is_empty() && !pattern::is_pattern(&name.replace(['*', '?'], ""));
         let is_dash = ["-", "–", "..", "...", "…"].contains(&between[at].trim());
-        let kind = if !is_name || (at >= opening_list && !is_called_section) {
+        // `The "why" behind each rule` quotes a word of its sentence.
+        let is_in_a_sentence = at >= opening_list
+            || (name.starts_with(char::is_lowercase)
+                && !after.consists_of(&JOINTS)
+                && !after.opens_with(Term::Column));
+        let kind = if !is_name || (is_in_a_sentence && !is_called_section) {
             CitationKind::Loose
         } else if after.opens_with(Term::Column) {
             CitationKind::Column
