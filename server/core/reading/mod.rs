@@ -18,6 +18,7 @@ pub use lexicon::Term;
 pub use meaning::Meaning;
 pub use reader::read;
 pub use signals::columns::{Column, columns};
+pub use signals::entry::ends_in_arrow;
 pub use signals::extent::{Beside, Extent};
 pub use signals::order::{is_in_standing_list, is_standing, occasion_of};
 pub use signals::scope;

@@ -107,6 +107,25 @@ fn a_map_above_a_workspace_is_checked_if_it_hands_over() {
 }
 
 #[test]
+fn a_map_at_the_top_may_route_in_words_or_in_a_list() {
+    let found = |map: &str| {
+        maps(&format!(
+            "//- .git/HEAD\n//- sales/guide.md\n//- CLAUDE.md\n{map}"
+        ))
+    };
+    for map in [
+        "- Offers → `sales/guide.md`\n- Bills → `books/guide.md`\n//- package.json",
+        "- For offers, read `sales/guide.md`.\n- For bills, read `books/guide.md`.",
+        "- [Offers](sales/guide.md)\n- [Bills](books/guide.md)",
+        "- Offers: [[guide]]\n- Bills: [[Books]]\n//- .obsidian/app.json",
+    ] {
+        assert_eq!(found(map), ["CLAUDE.md"], "{map}");
+    }
+    let of_code = "See `sales/guide.md` and `README.md`.\n//- package.json";
+    assert_eq!(found(of_code), [""; 0]);
+}
+
+#[test]
 fn a_readme_with_inputs_and_outputs_is_a_contract() {
     let contract = "## Inputs\n- The order\n## Outputs\n- `output/a.md`";
     assert_eq!(

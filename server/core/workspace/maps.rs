@@ -1,11 +1,12 @@
 //! Which files of a folder are its maps: by a name that some agent looks for, or by what they do.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::index::{Index, Listing};
 use crate::model::{CONTEXT, Form, MAPS, Reference, StageName};
 use crate::path::{self, Within};
-use crate::reading::Place;
+use crate::reading::{Cue, Place, Role, ends_in_arrow};
 
 /// The names that other agents look for.
 const OTHER_AGENTS: [&str; 7] = [
@@ -19,6 +20,21 @@ const OTHER_AGENTS: [&str; 7] = [
 ];
 /// In any letter case, these are maps where there is none with a usual name. Elsewhere, `agents.md` is about agents.
 const STAND_INS: [&str; 4] = ["CLAUDE.md", "AGENTS.md", "AGENT.md", "WORKSPACE.md"];
+/// A folder that has one of these holds a program.
+const MARKS_OF_CODE: [&str; 12] = [
+    "src",
+    "lib",
+    "package.json",
+    "Cargo.toml",
+    "pyproject.toml",
+    "setup.py",
+    "go.mod",
+    "pom.xml",
+    "build.gradle",
+    "Gemfile",
+    "composer.json",
+    "Makefile",
+];
 /// The most files of one folder that are read to see whether they route.
 const CANDIDATES: usize = 20;
 
@@ -134,8 +150,50 @@ pub(super) fn hands_over(
 pub(super) fn routes_tasks(index: &Index, listing: &Listing) -> bool {
     named_maps(listing).iter().any(|map| {
         let routes = Routes::of(index, map);
-        routes.to_contexts > 0 || (routes.to_files > 0 && routes.to_markdown > 1)
+        routes.to_contexts > 0
+            || (routes.to_files > 0 && routes.to_markdown > 1)
+            || (is_a_top(listing) && points_to_documents(index, listing, map))
     })
+}
+
+/// Whether a folder heads a project or a vault. Further down, a map that routes in words is a room's.
+fn is_a_top(listing: &Listing) -> bool {
+    listing.marks_project() || listing.get(".obsidian").is_some()
+}
+
+/// Whether a map routes in words or in a list. Beside code, which a map describes, each path needs a task of its own.
+fn points_to_documents(index: &Index, listing: &Listing, map: &Path) -> bool {
+    let Ok(document) = index.document(map) else {
+        return false;
+    };
+    let is_beside_code = listing.names().any(|name| MARKS_OF_CODE.contains(&name));
+    let meaning = index.meaning_by_words(&document);
+    let pointers = meaning.paths.iter().filter(|(reference, reading)| {
+        let is_for_a_task = (reading.is_followed()
+            && (reading.has(Cue::Occasion) || reading.has(Cue::Column)))
+            || ends_in_arrow(&document.text[..reference.outer.start]);
+        let is_pointed_to = reading.is_followed()
+            || reading.is_pointed_to()
+            || (reference.is_link() && reading.is_leading());
+        let is_a_document = path::is_markdown(reference.name()) || reference.form == Form::Wikilink;
+        let is_a_room = reading.place == Place::Routes && reference.path.ends_with('/');
+        matches!(reading.role, Role::Input | Role::Route | Role::Mention)
+            && reference.form != Form::Import
+            && if is_beside_code {
+                is_a_document && is_for_a_task
+            } else {
+                (is_a_document || is_a_room) && (is_for_a_task || is_pointed_to)
+            }
+    });
+    let targets: BTreeSet<&str> = pointers
+        .map(|(reference, _)| reference.path.as_str())
+        .collect();
+    let is_there = |target: &&str| {
+        index
+            .is_folder(&path::join(&listing.folder, target))
+            .is_some()
+    };
+    targets.len() > 1 && (listing.get(".obsidian").is_some() || targets.iter().any(is_there))
 }
 
 /// How many of a file's routes lead where, below its folder.
