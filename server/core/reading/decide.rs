@@ -56,6 +56,8 @@ pub struct Reading {
     pub evidence: Vec<Signal>,
     /// Whether words share its cell or bullet. They may say more of it than is understood.
     pub has_remark: bool,
+    /// Whether it is a name that the agent is sent straight to, with no word to put it in another folder.
+    pub is_outright: bool,
 }
 
 /// The cues that lower a need. The first that a path has decides.
@@ -102,6 +104,7 @@ impl Reading {
             excuse,
             evidence,
             has_remark: false,
+            is_outright: false,
         }
     }
 

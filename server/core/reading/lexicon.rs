@@ -96,6 +96,16 @@ pub enum Term {
     Write,
     /// Leads from an order to write up to its path.
     Onto,
+    /// Says where something is to be written, but only with one of those: "decisions go in", "track progress in".
+    Placing,
+    /// Right before a path, these say that the file is yet to be made: "a new".
+    Fresh,
+    /// Right before a name, these make it one that many folders have: "its".
+    Possessive,
+    /// Sends the agent to another folder, where the next name is then to be found.
+    Moving,
+    /// Right after a name, these put it in another folder.
+    There,
     /// Right before a path, these make it something to go by, and no promise: "see", "using".
     Cite,
     /// The same, but too common to count in Outputs: "check", "use", "copy".

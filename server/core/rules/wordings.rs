@@ -206,3 +206,74 @@ quiet ---\noutputs:\n  - ../../shared/gone.md\nsee: ../../shared/lost.md\n---
 ",
     );
 }
+
+#[test]
+fn a_name_that_the_agent_is_sent_straight_to_must_be_there() {
+    check(
+        MAP,
+        r"
+warning Start with `gone.md`.
+warning See `gone.md` for the tone.
+warning Always check `gone.md` before answering.
+warning **Start here:** `gone.md`
+warning Beginne mit `gone.md`.
+warning Review `gone.md` at the start of each session.
+quiet Use `scratch.md` for notes.
+quiet The figures from `sales.md` are rough.
+quiet Name files so that they start with `draft-name.md`.
+quiet See `menu.md`.\n//- shop/CLAUDE.md\n//- shop/CONTEXT.md\n//- shop/menu.md
+quiet Start with an empty `todo.md`.
+quiet In each project, read its `STATUS.md` first.
+quiet Pick a client, and check `brief.md`.
+",
+    );
+}
+
+#[test]
+fn the_file_of_another_stage_or_room_does_not_stand_in() {
+    check(
+        MAP,
+        r"
+warning Read `CONTEXT.md` first.
+warning Read `CONTEXT.md` in full.
+error | Task | Go to | Read |\n|-|-|-|\n| Note | `notes/` | `CONTEXT.md` |\n//- CONTEXT.md\n//- guides/CONTEXT.md
+quiet | Task | Go to | Read |\n|-|-|-|\n| Note | `notes/` | `CONTEXT.md` |\n//- CONTEXT.md
+warning Read `README.md`.\n//- guides/README.md
+warning Read `tone.md`.\n//- a/CONTEXT.md\n//- a/tone.md\n//- b/CONTEXT.md\n//- b/tone.md
+quiet Read `tone.md`.\n//- a/CONTEXT.md\n//- a/tone.md
+quiet Read the stage's `CONTEXT.md`.
+quiet Read `CONTEXT.md` in that folder.
+quiet 1. Go to the stage.\n2. Read `CONTEXT.md`.
+quiet | Task | Go to |\n|-|-|\n| Plan | `stages/01-plan/` |\n\nThen read `CONTEXT.md`.
+",
+    );
+    check(
+        INPUTS,
+        r"
+warning - `steps.md`\n//- stages/01-plan/steps.md
+quiet - `steps.md`\n//- stages/01-plan/steps.md\n//- stages/02-bake/references/steps.md
+quiet - `oven.md`\n//- shared/CONTEXT.md
+quiet - `voice.md`\n//- guides/CONTEXT.md
+",
+    );
+}
+
+#[test]
+fn a_file_that_something_goes_in_need_not_be_there() {
+    check(
+        MAP,
+        r"
+quiet Decisions go in `docs/new.md`.
+quiet Notes should go in `docs/new.md`.
+quiet Track progress in `docs/new.md`.
+quiet When you finish, leave a note in `docs/new.md`.
+quiet Open a new `docs/new.md` for each client.
+quiet Die Fragen und die Antworten kommen in `docs/new.md`.
+warning For prices, go to `docs/gone.md`.
+warning Read the note in `docs/gone.md`.
+warning The tone is set in `docs/gone.md`.
+warning Keep `docs/gone.md` in mind.
+warning The report in `docs/gone.md` has the figures.
+",
+    );
+}

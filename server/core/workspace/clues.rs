@@ -1,6 +1,6 @@
 //! What the disk says of a path that did not arrive, gathered for the verdict.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::bases::usual_bases;
 use super::folders::Zone;
@@ -54,6 +54,7 @@ impl Miss<'_> {
             is_stable: false,
             footing: Footing::Some,
             is_among_living: false,
+            has_namesake: fault == Fault::Missing && self.has_namesake(),
             is_wikilink: self.reference().form == Form::Wikilink,
             is_template: self
                 .meaning
@@ -94,6 +95,15 @@ impl Miss<'_> {
     /// Whether it opens a row or a bullet that the agent is to follow.
     fn is_entry(&self) -> bool {
         self.query.reading.is_leading() && self.query.reading.is_followed()
+    }
+
+    fn has_namesake(&self) -> bool {
+        let (reference, layout) = (self.reference(), &self.resolver.files.layout);
+        let is_in_use = |file: &PathBuf| self.resolver.folders.zone(file) != Zone::Archive;
+        reference.is_bare_name()
+            && !reference.is_link()
+            && !is_commonplace(reference.name())
+            && layout.files_named(reference.name()).any(is_in_use)
     }
 
     fn footing(&self, fault: Fault) -> Footing {

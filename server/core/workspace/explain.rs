@@ -207,6 +207,7 @@ fn guess(link: Link, guess: Guess) -> String {
         Guess::MayBeSupplied => {
             "it lies outside the references, where a person or a tool may yet put it".to_owned()
         }
+        Guess::Namesake => "it may mean the file of that name in another folder".to_owned(),
         Guess::InTemplate => "a copy of the template may be given the file".to_owned(),
     }
 }

@@ -6,7 +6,7 @@ use super::bases::usual_bases;
 use super::clues::Miss;
 use super::resolve::Query;
 use super::verdict::{Doubt, Fault};
-use crate::model::{Form, Reference, StageName};
+use crate::model::{Form, Reference, StageName, is_commonplace};
 use crate::path;
 use crate::reading::{Confidence, Place, Reading};
 
@@ -145,7 +145,20 @@ impl Miss<'_> {
     /// Whether the path starts nowhere, and arrives from a folder beside its file, which may be another workspace.
     fn starts_in_a_folder_below(&self) -> bool {
         let (reference, folder) = (self.reference(), self.query.origin.folder());
-        if !self.starts_nowhere() || reference.is_dotted() || reference.is_link() {
+        let is_an_unknown_name = reference.is_bare_name()
+            && self.query.reading.confidence == Confidence::Guessed
+            && !is_commonplace(reference.name())
+            && self
+                .resolver
+                .files
+                .layout
+                .files_named(reference.name())
+                .next()
+                .is_none();
+        if !(self.starts_nowhere() || (is_an_unknown_name && self.query.reading.is_outright))
+            || reference.is_dotted()
+            || reference.is_link()
+        {
             return false;
         }
         let listing = self.resolver.files.listing(folder);

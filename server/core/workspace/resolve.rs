@@ -17,7 +17,7 @@ use super::source::FileKind;
 use super::stage::Stage;
 use super::vault::{self, Vault};
 use crate::model::{CONTEXT, Form, Reference};
-use crate::path::{self};
+use crate::path::{self, Within};
 use crate::reading::{Meaning, Place, Reading, Role};
 use crate::text::Span;
 
@@ -131,13 +131,20 @@ impl Resolver {
         if let Some(stage) = self.stage_by_slug(query) {
             return self.found_by_name(&stage.folder);
         }
-        let bases = usual_bases(&self.files, written, origin);
+        let mut bases = usual_bases(&self.files, written, origin);
         let is_relative = !reference.is_dotted() && !written.starts_with('/');
-        let (before, after) = if is_relative {
+        let (before, mut after) = if is_relative {
             named.bases(reading)
         } else {
             Default::default()
         };
+        let home = before
+            .map(PathBuf::as_path)
+            .or(reading.is_outright.then(|| origin.folder()));
+        if let Some(home) = home.filter(|home| self.means_its_own_context(query, home)) {
+            bases = vec![home];
+            after.clear();
+        }
         let from_named = |base: &PathBuf| self.walk_from_anywhere(base, written);
         let usual = bases.iter().map(|base| self.walk(base, written));
         let mut walks = Vec::new();
@@ -160,7 +167,7 @@ impl Resolver {
             walks.retain(|walk| walk.depth(written) > 0 || bases.contains(&&*walk.base));
         }
         if let Some(found) = self
-            .by_name(query, &bases)
+            .by_name(query, &bases, home)
             .or_else(|| self.best_sound(&walks, query))
             .or_else(|| Some(self.found_by_name(self.note_for(reference, origin.file)?)))
         {
@@ -177,6 +184,28 @@ impl Resolver {
             return found;
         }
         self.furthest(walks, written)
+    }
+
+    /// Whether `CONTEXT.md` is that of `home` and no other: the one beside a map, or that of a row's room.
+    fn means_its_own_context(
+        &self,
+        Query {
+            reference, origin, ..
+        }: Query,
+        home: &Path,
+    ) -> bool {
+        if reference.path != CONTEXT || self.files.listing(home).entries.is_empty() {
+            return false;
+        }
+        if home == origin.folder() {
+            return origin.kind == FileKind::Map && path::name(home) != ".claude";
+        }
+        // Where no folder beside it has one, the row means the router.
+        let beside = self.files.listing(path::parent(home));
+        let mut folders = beside
+            .folders()
+            .map(|entry| beside.folder.join(&*entry.name));
+        folders.any(|folder| self.files.listing(&folder).has_file(CONTEXT))
     }
 
     /// A contract that lists `CONTEXT.md` among its inputs does not mean itself.
@@ -290,7 +319,8 @@ impl Resolver {
     }
 
     /// What a name alone stands for: a file without its `.md`, a promised output, or any file of that name.
-    fn by_name(&self, query: Query, bases: &[&Path]) -> Option<Resolution> {
+    /// `home` is the folder that the name is said to be in, if any.
+    fn by_name(&self, query: Query, bases: &[&Path], home: Option<&Path>) -> Option<Resolution> {
         let Query {
             reference,
             reading,
@@ -312,7 +342,7 @@ impl Resolver {
             .outputs
             .promise_named(name, origin.stage, reading.role != Role::Input);
         let is_firm = promise.as_ref().is_some_and(|promise| promise.is_firm);
-        if !is_firm && let Some(file) = self.namesake(&self.files.layout, query) {
+        if !is_firm && let Some(file) = self.namesake(&self.files.layout, query, home) {
             return Some(self.found_by_name(file));
         }
         if let Some(promise) = promise {
@@ -339,7 +369,7 @@ impl Resolver {
             .get_or_init(|| self.files.layouts_above(is_shared));
         let file = above
             .iter()
-            .find_map(|layout| self.namesake(layout, query))?;
+            .find_map(|layout| self.namesake(layout, query, home))?;
         Some(self.found_by_name(file))
     }
 
@@ -348,15 +378,42 @@ impl Resolver {
         &self,
         layout: &'a Layout,
         Query {
-            reference, origin, ..
+            reference,
+            reading,
+            origin,
         }: Query,
+        home: Option<&Path>,
     ) -> Option<&'a PathBuf> {
         let mut candidates: Vec<&PathBuf> = layout.files_named(reference.name()).collect();
         if reference.form == Form::Wikilink {
             // The editors that have wikilinks ignore letter case in them.
             candidates.extend(layout.files_named_ignoring_case(&format!("{}.md", reference.path)));
+        } else if let Some(home) =
+            home.filter(|_| !matches!(origin.kind, FileKind::Other | FileKind::Skill))
+        {
+            // The only file of a name may be meant wherever it is, unless it is the one next door.
+            let is_the_only = candidates.len() == 1;
+            let stands_in = |file: &&PathBuf| match self.other_owner(file, home) {
+                Some(owner) => {
+                    is_the_only
+                        && !(reading.is_followed() && path::parent(owner) == path::parent(home))
+                }
+                None => true,
+            };
+            let is_per_folder = [CONTEXT, "README.md"].contains(&reference.name());
+            candidates.retain(|file| !is_per_folder && stands_in(file));
         }
         self.nearest(candidates, origin.file)
+    }
+
+    /// The stage or room that holds a file, if `home` is no part of it. Shared references are everyone's.
+    fn other_owner<'a>(&self, file: &'a Path, home: &Path) -> Option<&'a Path> {
+        let mut apart =
+            path::ancestors(path::parent(file)).take_while(|folder| !home.is_within(folder));
+        apart.find(|folder| {
+            self.files.listing(folder).has_file(CONTEXT)
+                && !self.folders.holds_references(path::name(folder))
+        })
     }
 
     /// The file whose path ends as a link does. A markdown link is found so only in a vault.

@@ -53,6 +53,8 @@ pub enum Guess {
     MayBeSupplied,
     /// It is missing from a template, whose copies may be given it.
     InTemplate,
+    /// It is a name alone, and another stage or room has a file of that name.
+    Namesake,
 }
 
 /// Why a dead path is not reported.
@@ -143,6 +145,8 @@ pub(super) struct Clues {
     pub footing: Footing,
     /// Whether the entry above or below it in its list names a file that is there.
     pub is_among_living: bool,
+    /// Whether it is a name alone that some file has, and not one that every folder has.
+    pub has_namesake: bool,
     pub is_wikilink: bool,
     /// Whether its name says that something is written from it.
     pub is_template: bool,
@@ -204,6 +208,8 @@ fn guess(reading: &Reading, clues: Clues) -> Option<Guess> {
         Some(Guess::Sometimes(words))
     } else if clues.footing == Footing::FolderOfTemplate {
         Some(Guess::InTemplate)
+    } else if clues.has_namesake {
+        Some(Guess::Namesake)
     } else if clues.footing == Footing::Nothing {
         Some(Guess::Unanchored)
     } else {
@@ -251,7 +257,9 @@ fn is_looked_for(reading: &Reading, clues: Clues) -> bool {
         || match clues.footing {
             Footing::Nothing => false,
             _ if clues.is_wikilink || (is_listed && clues.is_among_living) => true,
-            Footing::Some => reading.is_pointed_to() && (is_listed || clues.is_template),
+            Footing::Some => {
+                reading.is_pointed_to() && (is_listed || clues.is_template || reading.is_outright)
+            }
             Footing::Folder | Footing::FolderOfTemplate => {
                 is_wanted || is_listed || (clues.is_stable && is_in_a_sentence_or_bullet)
             }

@@ -2,6 +2,7 @@
 
 mod code;
 mod front_matter;
+mod outright;
 mod tables;
 mod texts;
 
@@ -334,6 +335,7 @@ impl Reader<'_> {
             let mut reading = Reading::decide(&reference, place, position, signals);
             reading.has_remark = self.text[said.after].contains(char::is_alphabetic)
                 || position != Position::Leading;
+            reading.is_outright = self.is_outright(&reference, &reading, &said);
             if reference.citations.is_empty() && matches!(reading.role, Role::Input | Role::Route) {
                 self.cite_beside(&mut reference, &said);
             }

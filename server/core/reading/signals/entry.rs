@@ -98,7 +98,9 @@ fn by_its_name(
 ) -> Option<Signal> {
     let clause = before.clauses.last()?;
     let words = &text[clause.span];
-    if reference.is_bare_name() && (words.ends_with("'s") || words.ends_with("’s")) {
+    let is_owned =
+        words.ends_with("'s") || words.ends_with("’s") || clause.terms.ends_with(Term::Possessive);
+    if reference.is_bare_name() && is_owned {
         // "The client's `brief.md`" is one that each client has.
         Some(Signal::guessed(Cue::Working, clause.span))
     } else if clause.terms.ends_with(Term::With)
@@ -287,6 +289,8 @@ impl Walk<'_> {
         found.extend(verb(clause));
         if clause.terms.says_only(Term::Cite) {
             found.push(Signal::guessed(Cue::Cite, clause.span));
+        } else if clause.terms.says_only(Term::Consult) {
+            found.push(Signal::guessed(Cue::Consult, clause.span));
         } else if clause.terms.says_only(Term::Outputs) {
             found.push(Signal::guessed(Cue::Write, clause.span));
         }

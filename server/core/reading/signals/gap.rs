@@ -175,6 +175,10 @@ pub fn guesses_in_lead_in(clause: &KnownClause) -> impl Iterator<Item = Signal> 
         (Cue::Occasion, terms.opens_with(Term::Occasion)),
         (Cue::Example, terms.ends_with(Term::Example)),
         (Cue::Planned, terms.has(Term::Planned)),
+        (
+            Cue::MadeLater,
+            runs_into_path && terms.ends_with(Term::Fresh),
+        ),
         (Cue::Former, runs_into_path && terms.has(Term::Former)),
         (Cue::Cite, runs_into_path && points_with(terms, Term::Cite)),
         (Cue::Consult, runs_into_path && consults(terms)),
@@ -238,6 +242,20 @@ fn verb_of(terms: &Terms) -> Option<Cue> {
     let write = terms
         .places(Term::Write)
         .rfind(|verb| is_near_path(verb) || (is_order(verb) && !terms.has(Term::Cite)));
+    // Either something goes there, or the agent is told to keep something there.
+    let is_placing = |verb: &Range<usize>| {
+        let has_object = verb.end + 1 < terms.word_count();
+        terms.ends_with(Term::Onto)
+            && !terms.is_at(Term::Consult, verb.start)
+            && !terms.ends_with(Term::Consult)
+            && if has_object {
+                is_order(verb)
+            } else {
+                verb.start > 0
+            }
+    };
+    let placing = terms.places(Term::Placing).rfind(is_placing);
+    let write = write.or(placing.filter(|_| read.is_none()));
     match (read.map(|verb| verb.start), write.map(|verb| verb.start)) {
         (None, None) => None,
         (read, write) if write > read => Some(Cue::Write),
