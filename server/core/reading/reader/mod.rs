@@ -277,8 +277,8 @@ impl Reader<'_> {
 
     /// Reads the paths of a cell or a title. None of them stands better than `at_best`.
     fn add(&mut self, within: Span, entry: Span, context: &Context, at_best: Position) {
-        self.add_entry(within, entry, context, |said| {
-            (context.place, said.position.max(at_best))
+        self.add_entry(within, entry, context, |around| {
+            (context.place, around.position.max(at_best))
         });
     }
 
@@ -288,7 +288,7 @@ impl Reader<'_> {
         within: Span,
         entry: Span,
         context: &Context,
-        settle: impl Fn(&entry::Said) -> (Place, Position),
+        settle: impl Fn(&entry::WordsAroundPath) -> (Place, Position),
     ) {
         let expect = match context.place {
             Place::Routes => Expect::Route,
@@ -311,13 +311,13 @@ impl Reader<'_> {
         if found.is_empty() {
             return;
         }
-        let all_said = entry::read(self.text, within, &found, self.vocabulary);
+        let all_around = entry::read(self.text, within, &found, self.vocabulary);
         let has_words = found.len() > 1 || has_other_words(self.text, entry, found[0].outer);
-        for (mut reference, mut said) in found.into_iter().zip(all_said) {
-            let (place, position) = settle(&said);
+        for (mut reference, mut around) in found.into_iter().zip(all_around) {
+            let (place, position) = settle(&around);
             // A label or a tag declares. What a sentence means is only ever guessed.
             if matches!(place, Place::Prose | Place::Step) && position != Position::Leading {
-                for signal in said
+                for signal in around
                     .signals
                     .iter_mut()
                     .filter(|signal| signal.cue != Cue::StruckOut)
@@ -325,7 +325,7 @@ impl Reader<'_> {
                     signal.confidence = Confidence::Guessed;
                 }
             }
-            let mut signals = context.with(place, &said.signals).signals;
+            let mut signals = context.with(place, &around.signals).signals;
             for signal in &mut signals {
                 // Where the heading's language is not known, the words beside a path might say "optional".
                 if signal.cue == Cue::LearnedHeading && has_words {
@@ -333,31 +333,31 @@ impl Reader<'_> {
                 }
             }
             let mut reading = Reading::decide(&reference, place, position, signals);
-            reading.has_remark = self.text[said.after].contains(char::is_alphabetic)
+            reading.has_remark = self.text[around.after].contains(char::is_alphabetic)
                 || position != Position::Leading;
-            reading.is_outright = self.is_outright(&reference, &reading, &said);
+            reading.is_outright = self.is_outright(&reference, &reading, &around);
             if reference.citations.is_empty() && matches!(reading.role, Role::Input | Role::Route) {
-                self.cite_beside(&mut reference, &said);
+                self.cite_beside(&mut reference, &around);
             }
             self.meaning.paths.push((reference, reading));
         }
     }
 
-    fn cite_beside(&mut self, reference: &mut Reference, said: &entry::Said) {
+    fn cite_beside(&mut self, reference: &mut Reference, around: &entry::WordsAroundPath) {
         // The remark may start inside the code span: `voice.md § Tone`.
         let is_inside = self.text[reference.span.end..reference.outer.end].contains('§');
         let start = if is_inside {
             reference.span.end
         } else {
-            said.after.start
+            around.after.start
         };
         let mut citations = scope::after_path(
             self.text,
-            Span::new(start, said.after.end.max(start)),
+            Span::new(start, around.after.end.max(start)),
             self.vocabulary,
         );
         if citations.is_empty() {
-            citations = scope::before_path(self.text, said.before, self.vocabulary);
+            citations = scope::before_path(self.text, around.before, self.vocabulary);
         }
         self.limit_citations(&mut citations);
         reference.citations = citations;

@@ -7,7 +7,7 @@ use crate::path;
 use crate::reading::decide::{Reading, Role};
 use crate::reading::evidence::{Place, Position};
 use crate::reading::lexicon::Term;
-use crate::reading::signals::entry::Said;
+use crate::reading::signals::entry::WordsAroundPath;
 
 /// How many bytes before a name may send the agent elsewhere.
 const LOOK_BACK: usize = 300;
@@ -17,7 +17,7 @@ impl Reader<'_> {
         &self,
         reference: &Reference,
         reading: &Reading,
-        said: &Said,
+        around: &WordsAroundPath,
     ) -> bool {
         // A name in a remark on an input or a row is no dependency.
         let is_aside = || {
@@ -33,11 +33,11 @@ impl Reader<'_> {
         {
             return false;
         }
-        let before = self.vocabulary.look_up(&self.text[said.before]);
-        let after = self.vocabulary.look_up(&self.text[said.after]);
+        let before = self.vocabulary.look_up(&self.text[around.before]);
+        let after = self.vocabulary.look_up(&self.text[around.after]);
         // "See `a.md`" sends the agent there, and "the figures from `a.md`" only names it.
         let only_cites = || {
-            let last = clauses(self.text, said.before).pop();
+            let last = clauses(self.text, around.before).pop();
             last.is_some_and(|clause| {
                 self.vocabulary
                     .look_up(&self.text[clause.span])

@@ -24,7 +24,7 @@ pub fn ends_in_arrow(words: &str) -> bool {
 }
 
 /// What an entry says of one of its paths.
-pub struct Said {
+pub struct WordsAroundPath {
     pub position: Position,
     pub signals: Vec<Signal>,
     /// The words before the path, back to the path before it.
@@ -33,7 +33,7 @@ pub struct Said {
     pub after: Span,
 }
 
-impl Said {
+impl WordsAroundPath {
     pub fn gives_an_order(&self) -> bool {
         self.signals
             .iter()
@@ -41,13 +41,13 @@ impl Said {
     }
 }
 
-/// One [`Said`] for each of the references, which must be in order and lie `within` the entry.
+/// One [`WordsAroundPath`] for each of the references, which must be in order and lie `within` the entry.
 pub fn read(
     text: &str,
     within: Span,
     references: &[Reference],
     vocabulary: &Vocabulary,
-) -> Vec<Said> {
+) -> Vec<WordsAroundPath> {
     let mut gaps = Vec::new();
     let mut start = within.start;
     for reference in references {
@@ -72,13 +72,13 @@ pub fn read(
         carried: Vec::new(),
         struck_out: None,
     };
-    let mut all: Vec<Said> = Vec::new();
+    let mut all: Vec<WordsAroundPath> = Vec::new();
     for (at, pair) in gaps.windows(2).enumerate() {
         let mut signals = walk.pass(&pair[0], at == 0);
         signals.extend(walk.carried.iter().map(|carried| carried.signal));
         signals.extend(walk.struck_out);
         signals.extend(by_its_name(text, &references[at], &pair[0], vocabulary));
-        all.push(Said {
+        all.push(WordsAroundPath {
             position: walk.position(at == 0),
             signals,
             before: pair[0].span,
@@ -131,9 +131,9 @@ pub fn orders(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Signal>
 }
 
 /// Gives each path the remark after it. What closes a list holds for all of it: "`a` and `b`, if present".
-fn add_remarks(all: &mut [Said], gaps_after: &[Gap]) {
+fn add_remarks(all: &mut [WordsAroundPath], gaps_after: &[Gap]) {
     let mut closing: Vec<Signal> = Vec::new();
-    for (at, (said, gap)) in all.iter_mut().zip(gaps_after).enumerate().rev() {
+    for (at, (around, gap)) in all.iter_mut().zip(gaps_after).enumerate().rev() {
         let is_last = at + 1 == gaps_after.len();
         if !is_last
             && let Some(or) = gap
@@ -141,17 +141,18 @@ fn add_remarks(all: &mut [Said], gaps_after: &[Gap]) {
                 .iter()
                 .find(|clause| clause.terms.says_only(Term::Or))
         {
-            said.signals
+            around
+                .signals
                 .push(Signal::guessed(Cue::Alternative, or.span));
         }
         if !is_last && gap.only_joins() {
-            said.signals.extend(&closing);
+            around.signals.extend(&closing);
             continue;
         }
         closing.clear();
-        if !said.gives_an_order() {
+        if !around.gives_an_order() {
             closing.extend(order_after(&gap.clauses));
-            said.signals.extend(&closing);
+            around.signals.extend(&closing);
         }
         let remarks = if is_last {
             &gap.clauses[..]
@@ -174,7 +175,7 @@ fn add_remarks(all: &mut [Said], gaps_after: &[Gap]) {
             if holds_for_list {
                 closing.extend(&found);
             }
-            said.signals.extend(found);
+            around.signals.extend(found);
             holds_for_list &= clause.stop == Stop::Comma;
         }
     }
