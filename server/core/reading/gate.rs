@@ -137,7 +137,7 @@ impl GateReader<'_> {
         }
         let is_denied =
             terms.has_apart_from(Term::Negation, Term::Hold) || terms.has(Term::Nothing);
-        let asks = terms.has(Term::AsksReview) && !is_denied;
+        let asks = terms.has(Term::AsksReview) && !is_denied && !terms.has(Term::AboutReview);
         let is_for_a_person = (terms.has(Term::Consent) && !terms.has(Term::Automatic))
             || (terms.has(Term::Reviewer)
                 && (terms.has(Term::Consent) || terms.has(Term::Looking)));
@@ -145,6 +145,7 @@ impl GateReader<'_> {
         let holds = terms.has(Term::Hold)
             && is_for_a_person
             && !terms.opens_with(Term::Condition)
+            && !terms.opens_with(Term::AboutReview)
             && !self.holds_its_own_start(span, &terms);
         ((asks || holds) && !terms.has(Term::NoGate)).then_some(GateForm::Sentence)
     }
@@ -241,6 +242,7 @@ mod tests {
                 "Nothing proceeds without the owner's sign-off.",
                 "Before continuing, a human should confirm the prices.",
                 "Get my go-ahead first.",
+                "Write the review notes and wait for my OK.",
                 "Ask me before moving on.",
                 "Only continue once the user confirms.",
                 "Present the menu to the user and wait.",
@@ -298,6 +300,12 @@ mod tests {
                 "Read the list only when the approved plan needs it.",
                 "Length gate: every dish has two lines.",
                 "Paint the garden gate.",
+                "Skip human review.",
+                "Human review is optional.",
+                "Human review happens in stage 03.",
+                "This stage runs after human review of the plan.",
+                "Explain our human review process to the guest.",
+                "Mention that we wait for approval from the bank.",
                 "List the bills that wait for approval.",
                 "Warte nicht auf meine Freigabe.",
                 "No esperes mi aprobación.",

@@ -205,6 +205,8 @@ pub enum Term {
     Automatic,
     /// Says that there is no need to wait.
     NoGate,
+    /// Speaks of a review, and asks for none.
+    AboutReview,
     /// Makes a wait one for the start of this stage, and not for its end.
     OwnStart,
     /// What `icm.toml` calls a gate.
