@@ -294,6 +294,26 @@ fn a_scope_gives_the_runs_rows_of_a_csv_file() {
 }
 
 #[test]
+fn a_scope_in_plain_words_gives_the_runs_entry() {
+    for (words, expected) in [
+        ("`@` the section for [client]", &["ames"][..]),
+        ("`@` (only the [client] row)", &["ames"]),
+        ("`@`: this client's row", &["ames"]),
+        ("`@`, the client's section only", &["ames"]),
+        ("`@` - the entry for this client", &["ames"]),
+        ("The [client] row of `@`", &["ames"]),
+        ("`@` (put [client] in its title)", &["ames", "bell"]),
+        ("`@`: each client's address", &["ames", "bell"]),
+    ] {
+        let fixture = pipeline(&format!("- {}", words.replace('@', "../../list.md")), &[]);
+        let list = "## Ames\n@ames\n## Bell\n@bell\n";
+        std::fs::write(fixture.root.join("list.md"), list).unwrap();
+        let bundle = bundle(&fixture, "01-a", Some("ames"));
+        assert_eq!(given(&bundle), expected, "{words}");
+    }
+}
+
+#[test]
 fn a_scope_that_is_not_found_gives_nothing() {
     for text in [
         "## Ames Co\nNo nuts.\n",

@@ -37,6 +37,9 @@ pub fn after_path(text: &str, remark: Span, vocabulary: &Vocabulary) -> Vec<Cita
             || (citation.is_firm()
                 && (is_called_section || !citation.name.starts_with(char::is_lowercase)))
     });
+    if citations.is_empty() && !(is_called_section && ends_in_section(&vocabulary.look_up(head))) {
+        citations.extend(entry_of_run(text, head));
+    }
     if !citations.is_empty() || !is_called_section {
         return citations;
     }
@@ -50,6 +53,28 @@ pub fn after_path(text: &str, remark: Span, vocabulary: &Vocabulary) -> Vec<Cita
     } else {
         Vec::new()
     }
+}
+
+/// A few words that ask for one run's part of a file: `the section for [client]`, `this client's row`.
+fn entry_of_run(text: &str, phrase: &str) -> Option<Citation> {
+    const MOST_WORDS: usize = 8;
+    let phrase = phrase.split(['.', ')']).next()?.trim();
+    let words = Words::new(phrase);
+    let names_an_entry = words
+        .iter()
+        .any(|word| ["section", "row", "rows", "entry"].contains(&word));
+    let says_whose = pattern::blank(phrase).is_some()
+        || phrase.contains("'s ")
+        || phrase.contains("’s ")
+        || phrase.contains("for this ");
+    let is_plain = words.iter().count() <= MOST_WORDS && next_quote(phrase).is_none();
+    (names_an_entry && says_whose && is_plain).then(|| Citation {
+        span: Span::of(phrase, text),
+        name: phrase.to_owned(),
+        kind: CitationKind::Loose,
+        closes_range: false,
+        narrows: true,
+    })
 }
 
 /// `"[client]"` names each run's own section.
@@ -68,6 +93,12 @@ fn ends_in_section(terms: &Terms) -> bool {
 pub fn before_path(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Citation> {
     let words = text[lead_in].rsplit(':').next().unwrap_or_default();
     let terms = vocabulary.look_up(words);
+    if words.trim_end().ends_with(" of") || words.trim_end().ends_with(" in") {
+        let entry = entry_of_run(text, words);
+        if entry.is_some() {
+            return Vec::from_iter(entry);
+        }
+    }
     if !terms
         .places(Term::Section)
         .any(|place| place.end + 1 == terms.word_count())

@@ -11,7 +11,7 @@ use super::names::{Kind, RunId};
 use super::namesakes::Folder;
 use super::slots::{Slot, is_an_archive};
 use super::{Entries, Owner, entries};
-use crate::model::{Citation, Document};
+use crate::model::{Citation, Document, Words};
 use crate::path::{self, Within};
 use crate::text::Span;
 use crate::workspace::{Layer, Link, State, Workspace};
@@ -222,13 +222,29 @@ impl Workspace {
     pub fn kind_of_scope(&self, citation: &Citation) -> Option<Kind> {
         let runs = self.runs();
         runs.kind_of_text(&citation.name).or_else(|| {
-            let words = crate::model::Words::new(&citation.name);
+            let words = Words::new(&citation.name);
             let pairs = words.iter().zip(words.iter().skip(1));
-            let mut pointed =
-                pairs.filter(|(first, _)| ["this", "that", "current", "active"].contains(first));
+            let pointed = pairs
+                .filter(|(first, _)| ["this", "that", "current", "active"].contains(first))
+                .map(|(_, noun)| noun);
+            // In "the client's section", the last word is no part of the name. "Each client's" is no one run's.
+            let owner = citation
+                .name
+                .split_once(['\'', '’'])
+                .and_then(|(before, after)| {
+                    let owned = after.strip_prefix('s')?.split_whitespace().next();
+                    let is_an_entry = |word| ["section", "row", "rows", "entry"].contains(&word);
+                    let is_of_all = words
+                        .iter()
+                        .any(|word| ["each", "every", "other"].contains(&word));
+                    before
+                        .rsplit(' ')
+                        .next()
+                        .filter(|_| owned.is_none_or(is_an_entry) && !is_of_all)
+                });
             let is_named =
                 |kind: &Kind, noun| runs.is_word_for(*kind, noun) && runs.is_of_people(*kind);
-            pointed.find_map(|(_, noun)| {
+            pointed.chain(owner).find_map(|noun| {
                 runs.kinds
                     .values()
                     .copied()
