@@ -285,7 +285,7 @@ fn code_may_be_empty_and_a_document_may_not() {
         ("__init__.py", Complete),
         ("a.pdf", Ready),
         ("a.TXT", Ready),
-        ("a.json", Ready),
+        ("a.svg", Ready),
     ] {
         let text = format!("//- stages/01-a/CONTEXT.md\n//- stages/01-a/output/{name}");
         assert_eq!(runs(&text)[0].1, [state], "{name}");

@@ -100,8 +100,7 @@ fn is_anothers(workspace: &Workspace, promise: &Promise, file: &Path) -> bool {
 /// Code may be meant to be empty, as `__init__.py` is, unless each run is promised that file.
 pub(super) fn is_blank(workspace: &Workspace, file: &Path) -> bool {
     const SIZE_WORTH_A_LOOK: u64 = 128;
-    const DOCUMENTS: &str =
-        "txt rtf doc odt tex rst adoc eml ics srt vtt csv tsv json jsonl xml yaml yml svg";
+    const DOCUMENTS: &str = "txt rtf doc odt tex rst adoc eml ics srt vtt csv tsv xml yaml yml svg";
     let name = path::name(file);
     let has_ending = |ending: &str| {
         DOCUMENTS
