@@ -250,7 +250,13 @@ describe("changes in VS Code", () => {
     await window.seesNo(".tab-label[aria-label*='Preview']");
     assert.deepEqual(workspace.snapshot(), before);
     await addOutline(window);
+    await window.sees(".view-line", /rename\sto\sstages.03-draft/);
+    workspace.append("CONTEXT.md", "\nSee `stages/02-draft/CONTEXT.md`.\n");
+    const changed = workspace.snapshot();
     await window.respond("This is a preview", "Make the Change");
+    await window.sees(".notification-list-item", "a new preview");
+    assert.deepEqual(workspace.snapshot(), changed);
+    await window.respond("a new preview", "Make the Change");
     await insertedOnDisk(workspace, "outline");
   });
 

@@ -17,11 +17,18 @@ export function providePreviews(): vscode.Disposable {
 
 /** Opens what the change made. Undefined if it was cancelled, which needs no message. */
 export async function makeChange<C extends ChangeCommand>(server: Server, command: C, argument: Commands[C]["argument"]): Promise<Changed | undefined> {
-  if (vscode.workspace.getConfiguration("icm").get<boolean>("previewChanges")) {
+  // Files can change while a preview is read, so the change is made only once it is still the one that was accepted.
+  let accepted: string | undefined;
+  while (vscode.workspace.getConfiguration("icm").get<boolean>("previewChanges")) {
     const { diff } = await server.run(command, { ...argument, dryRun: true });
-    if (diff && !(await isAccepted(diff))) {
+    if (!diff || diff === accepted) {
+      break;
+    }
+    const question = accepted === undefined ? "This is a preview, and nothing is written yet." : "Files have changed, so this is a new preview. Nothing is written yet.";
+    if (!(await isAccepted(diff, question))) {
       return undefined;
     }
+    accepted = diff;
   }
   const change = await server.run(command, argument);
   await server.caughtUp;
@@ -32,11 +39,11 @@ export async function makeChange<C extends ChangeCommand>(server: Server, comman
 }
 
 /** Shows a diff in a tab that cannot be edited. A dialog would keep the person from scrolling it, so a notice asks. */
-async function isAccepted(diff: string): Promise<boolean> {
+async function isAccepted(diff: string, question: string): Promise<boolean> {
   const uri = vscode.Uri.from({ scheme: PREVIEW, path: "/Preview.diff", query: String(++previewsShown) });
   diffs.set(uri.query, diff);
   await openFile(uri);
-  const answer = await vscode.window.showWarningMessage("This is a preview, and nothing is written yet.", "Make the Change", "Cancel");
+  const answer = await vscode.window.showWarningMessage(question, "Make the Change", "Cancel");
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
   await vscode.window.tabGroups.close(tabs.filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString()));
   diffs.delete(uri.query);
