@@ -59,11 +59,12 @@ interface CostedChoice extends vscode.QuickPickItem {
 }
 
 function costedChoices(workspace: Workspace): CostedChoice[] {
-  const homeOf = (task: Task): string => (workspace.rooms.find((room) => room.uri === task.room) ?? workspace).name;
+  // A map and a router often name the same task, so only its place tells them apart.
+  const placeOf = (task: Task): string => `${vscode.workspace.asRelativePath(vscode.Uri.parse(task.uri))}:${String(task.line + 1)}`;
   return [
     ...workspace.stages.map((stage) => ({ label: stage.name, description: `stage of ${workspace.name}`, costed: stage })),
     ...workspace.rooms.map((room) => ({ label: room.name, description: `room of ${workspace.name}`, costed: room })),
-    ...workspace.tasks.map((task) => ({ label: task.name, description: `task of ${homeOf(task)}`, costed: task })),
+    ...workspace.tasks.map((task) => ({ label: task.name, description: `task in ${placeOf(task)}`, costed: task })),
   ];
 }
 
