@@ -1,20 +1,34 @@
 // Copies of texts that are about to be replaced. They go in `.icm/kept`, which git ignores and no agent is given.
 
-import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { plain } from "./messages";
 
+const NEW_FILE = { flag: "wx", flush: true };
+
 export function keepText(document: vscode.TextDocument): vscode.Uri {
-  return keep(document.uri, "unsaved", document.getText());
+  const copy = placeFor(document.uri, "unsaved");
+  writeFileSync(copy.fsPath, document.getText(), NEW_FILE);
+  return copy;
 }
 
-/** Undefined when there is no such file. */
+/** Copies a file or a folder. Undefined when there is none. */
 export function keepFile(uri: vscode.Uri): vscode.Uri | undefined {
-  return existsSync(uri.fsPath) ? keep(uri, "saved", readFileSync(uri.fsPath)) : undefined;
+  if (!existsSync(uri.fsPath)) {
+    return undefined;
+  }
+  const copy = placeFor(uri, "saved");
+  if (statSync(uri.fsPath).isDirectory()) {
+    cpSync(uri.fsPath, copy.fsPath, { recursive: true });
+  } else {
+    writeFileSync(copy.fsPath, readFileSync(uri.fsPath), NEW_FILE);
+  }
+  return copy;
 }
 
-function keep(uri: vscode.Uri, kind: "saved" | "unsaved", contents: string | Buffer): vscode.Uri {
+/** A name that is free, in a folder that exists. */
+function placeFor(uri: vscode.Uri, kind: "saved" | "unsaved"): vscode.Uri {
   const home = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? path.dirname(uri.fsPath);
   const folder = path.join(home, ".icm", "kept");
   for (const place of [path.dirname(folder), folder]) {
@@ -23,33 +37,27 @@ function keep(uri: vscode.Uri, kind: "saved" | "unsaved", contents: string | Buf
     }
   }
   mkdirSync(folder, { recursive: true });
-  create(path.join(folder, ".gitignore"), "*\n");
+  const gitignore = path.join(folder, ".gitignore");
+  if (isFree(gitignore)) {
+    writeFileSync(gitignore, "*\n", NEW_FILE);
+  }
   const time = new Date().toISOString().slice(0, 19).replaceAll(":", "");
   for (let number = 1; ; number++) {
     const copy = path.join(folder, `${time}-${String(number)}-${kind}-${path.basename(uri.fsPath)}`);
-    if (create(copy, contents)) {
+    if (isFree(copy)) {
       return vscode.Uri.file(copy);
     }
   }
 }
 
-/** False when the name is taken. */
-function create(file: string, contents: string | Buffer): boolean {
-  try {
-    writeFileSync(file, contents, { flag: "wx", flush: true });
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EEXIST") {
-      return false;
-    }
-    throw error;
-  }
+function isFree(file: string): boolean {
+  return lstatSync(file, { throwIfNoEntry: false }) === undefined;
 }
 
 /** Says where a text is kept, and offers to show it beside `file`. */
 export function announceKept(what: string, copy: vscode.Uri, file: vscode.Uri): void {
   const message = `${what} is kept in ${vscode.workspace.asRelativePath(copy)}.`;
-  void vscode.window.showWarningMessage(plain(message), "Compare").then((choice) => {
+  void vscode.window.showWarningMessage(plain(message), ...(statSync(copy.fsPath).isFile() ? ["Compare"] : [])).then((choice) => {
     return choice && (existsSync(file.fsPath) ? vscode.commands.executeCommand("vscode.diff", copy, file) : vscode.commands.executeCommand("vscode.open", copy));
   });
 }

@@ -66,7 +66,7 @@ impl Backend {
             self.client
                 .show_message(
                     MessageType::ERROR,
-                    format!("Some paths may now be broken: {}.", error.message),
+                    format!("Some paths may now be broken: {}", error.message),
                 )
                 .await;
         }

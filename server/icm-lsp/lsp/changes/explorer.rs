@@ -64,7 +64,7 @@ impl Session {
             return Ok(Reply::Value(Value::Null));
         }
         if self.client.lets_server_write {
-            let warning = "This move replaces a file or leaves the project, so only the editor can undo it. \
+            let warning = "This move replaces a file or leaves the project, so Undo Last Change cannot take it back. \
                 The paths that it fixes are left unsaved: save all files.";
             self.outbox
                 .send(Message::Show(MessageType::WARNING, warning.to_owned()));
