@@ -207,6 +207,21 @@ describe("Neovim", () => {
     await nvim.until(TEXT, /02-draft/);
   });
 
+  test("a write keeps a copy of an agent's paragraph that u took out, and none of typing", async () => {
+    await open(DRAFT);
+    workspace.append(DRAFT, `${AGENTS_TEXT}\n`);
+    const written = workspace.read(DRAFT);
+    nvim.keys(":checktime<CR>");
+    await nvim.until(TEXT, new RegExp(AGENTS_TEXT));
+    nvim.keys("ix<Esc>:write<CR>");
+    await eventually(() => assert.equal(workspace.read(DRAFT), `x${written}`));
+    nvim.keys("u:write<CR>");
+    await eventually(() => assert.equal(workspace.read(DRAFT), written));
+    assert.deepEqual(workspace.keptTexts(), []);
+    nvim.keys("uiy<Esc>:write<CR>");
+    await eventually(() => assert.deepEqual(workspace.keptTexts(), [written]));
+  });
+
   test(":IcmSetup asks the questions, and :IcmMoveSection moves a section", async () => {
     await open("shared/voice.md");
     nvim.keys(":IcmSetup<CR>");
@@ -224,6 +239,10 @@ describe("Neovim", () => {
     nvim.keys(":let g:icm_preview = v:true<CR>:IcmAddStage outline<CR>");
     await nvim.until(TEXT, /rename to stages.03-draft/);
     assert.deepEqual(workspace.snapshot(), before);
+    workspace.append("CONTEXT.md", "\nSee `stages/02-draft/CONTEXT.md`.\n");
+    nvim.keys("<CR>");
+    await nvim.until(TEXT, /See `stages.03-draft/);
+    assert.ok(workspace.has(DRAFT));
     nvim.keys("<CR>");
     await insertedOnDisk(workspace, "outline");
   });

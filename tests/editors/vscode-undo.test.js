@@ -27,6 +27,7 @@ function randomNumbers(seed) {
 class Sequence {
   saved = new Set();
   log = [];
+  typed = new Set();
   /** The files in which the person has pressed Ctrl+Z, by their places in `files`. */
   undoneIn = new Set();
   front = 0;
@@ -74,6 +75,7 @@ class Sequence {
     await this.window.focusText();
     await this.window.keyboard.press("Control+End");
     await this.window.keyboard.insertText(this.sentence);
+    this.typed.add(this.sentence.trim());
     await this.window.sees(".tab.active.dirty");
   }
 
@@ -83,8 +85,8 @@ class Sequence {
     await this.window.keyboard.press("Control+s");
     await eventually(async () => assert.ok((await this.window.page.locator(".tab.active:not(.dirty)").count()) || (await notice(/Failed to save/))));
     if (this.undoneIn.has(this.front)) {
-      // What the person took out with Ctrl+Z, and then saved the file without, went by their own keys.
-      this.saved = this.sentencesOnDisk();
+      // What the person typed, took out with Ctrl+Z, and then saved the file without, went by their own keys.
+      for (const sentence of this.typed) this.saved.delete(sentence);
     }
   }
 
@@ -183,7 +185,7 @@ describe("undo in VS Code", () => {
     await window.focusText();
   }
 
-  test("Ctrl+Z after an undone Adopt takes back the letter, and saves nothing", async () => {
+  test("Ctrl+Z after an undone Adopt takes back the letter, and the long map outlives a save", async () => {
     const folder = longMap(editor.scratch);
     const before = folder.snapshot();
     const window = await editor.open(folder);
@@ -203,6 +205,46 @@ describe("undo in VS Code", () => {
     await window.sees(".tab.active.dirty");
     await window.seesNo(".monaco-dialog-box");
     assert.deepEqual(folder.snapshot(), before);
+    await window.keyboard.press("Control+s");
+    await window.sees(NOTICE, "that you did not type");
+    assert.deepEqual(folder.keptTexts(), [before["CLAUDE.md"]]);
+  });
+
+  test("auto-save keeps a copy of an agent's paragraph that Ctrl+Z took out, and none of typing", async () => {
+    const { workspace, window } = await open("auto-saving", (folder) => folder.write(".vscode/settings.json", '{ "files.autoSave": "afterDelay", "files.autoSaveDelay": 1100 }'));
+    const before = workspace.read(DRAFT);
+    async function holds(text) {
+      await eventually(() => assert.equal(workspace.read(DRAFT), text));
+      // VS Code does not save a Ctrl+Z that comes before the last save has ended. A tab shows that only if the delay is over a second.
+      await window.seesNo(".tab.dirty");
+    }
+    await window.openStage("02-draft");
+    const written = `${AGENTS_TEXT}\n\n${before}`;
+    workspace.write(DRAFT, written);
+    await window.sees(".view-line", /The\sagent\swrote/);
+    await window.focusText();
+    await window.keyboard.press("Control+Home");
+    await window.keyboard.type("x");
+    await holds(`x${written}`);
+    await window.keyboard.press("Control+z");
+    await holds(written);
+    assert.deepEqual(workspace.keptTexts(), []);
+    await window.keyboard.press("Control+z");
+    await holds(before);
+    assert.deepEqual(workspace.keptTexts(), [written]);
+  });
+
+  test("a drag keeps a copy of the file that it replaces", async () => {
+    const { workspace, window } = await open("replacing", (folder) => {
+      folder.write("voice.md", "# Another voice\n");
+      folder.write(".vscode/settings.json", '{ "explorer.confirmDragAndDrop": false }');
+    });
+    const replaced = workspace.read("shared/voice.md");
+    await window.sideBar("Explorer");
+    await window.file("voice.md").dragTo(window.file("shared"));
+    await window.decide("already exists", "Replace");
+    await window.sees(NOTICE, "that this move replaces");
+    assert.deepEqual(workspace.keptTexts(), [replaced]);
   });
 
   test("Ctrl+Z past an agent's paragraph leaves it in its file, or in a copy once the tab is saved for a change", async () => {

@@ -96,6 +96,18 @@ vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufWritePost' }, {
   end,
 })
 
+vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufWritePre' }, {
+  group = group,
+  pattern = '*.md',
+  callback = function(event)
+    if event.event == 'BufReadPost' then
+      require('icm.reloads').note(event.buf)
+    elseif #vim.lsp.get_clients({ name = 'icm', bufnr = event.buf }) > 0 then
+      require('icm.reloads').keep_undone(event.buf)
+    end
+  end,
+})
+
 -- An autocommand, because an `on_attach` in the config would displace the user's own.
 vim.api.nvim_create_autocmd('LspAttach', {
   group = group,

@@ -88,7 +88,7 @@ export class Changes implements vscode.Disposable, WriteHandlers {
     if (reason !== vscode.TextDocumentChangeReason.Undo || latest?.textsBefore.get(document) !== document.getText()) {
       return;
     }
-    const message = `That undid "${latest.change.title}" in this tab alone, and saved nothing.`;
+    const message = `That undid "${latest.change.title}" in this tab alone.`;
     if (await vscode.window.showInformationMessage(plain(message), "Undo in All Files")) {
       await this.undo(latest.change);
     }

@@ -6,6 +6,7 @@ import { announceKept, keepFile, keepText } from "./kept";
 import { plain, showError } from "./messages";
 import { NewerFiles } from "./newerFiles";
 import { openFile } from "./tabs";
+import { UndoneReloads } from "./undoneReloads";
 import { afterMoves, isWithin, type Move } from "./uris";
 
 /** How long VS Code gets to notice by itself that a file has changed. */
@@ -19,6 +20,7 @@ type Choice = typeof KEEP_MINE | typeof TAKE_DISK;
 
 export class Unsaved implements vscode.Disposable {
   private readonly newerFiles = new NewerFiles();
+  private readonly undoneReloads = new UndoneReloads();
 
   /** Saves each document at or under `places`. Returns false if the person would rather stop. */
   async save(title: string, places: vscode.Uri[]): Promise<boolean> {
@@ -71,6 +73,7 @@ export class Unsaved implements vscode.Disposable {
 
   dispose(): void {
     this.newerFiles.dispose();
+    this.undoneReloads.dispose();
   }
 
   private async saveOne(document: vscode.TextDocument, choice: Choice | undefined): Promise<void> {
@@ -78,6 +81,7 @@ export class Unsaved implements vscode.Disposable {
     if (choice === undefined) {
       // Ctrl+Z can take a tab back past a reload, and so out of text that only the file holds.
       keepFile(uri);
+      this.undoneReloads.noteAsKept(document);
     } else {
       const [mine, copyOfMine] = [document.getText(), keepText(document)];
       // VS Code will not save over a newer file that it has not read.

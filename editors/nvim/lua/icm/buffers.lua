@@ -105,6 +105,7 @@ local function save(bufnr, choice)
   -- Even with no conflict: `u` can take a buffer back past a reload, and so out of text that only
   -- the file holds.
   local copy = kept.file(bufnr)
+  require('icm.reloads').forget_undone(bufnr)
   if choice == KEEP_MINE then
     kept.announce('the other text of ' .. name_of(bufnr), copy)
   end
