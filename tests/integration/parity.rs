@@ -261,6 +261,23 @@ fn each_change_has_one_preview_and_one_outcome() {
 }
 
 #[test]
+fn a_path_that_names_no_stage_is_refused_as_a_path() {
+    let project = project();
+    for (line, message) in [
+        ("context", "`.` is not in a stage; name a stage"),
+        ("cost no/such", "there is no file or folder `no/such`"),
+        ("done nots", "did you mean `01-notes`?"),
+    ] {
+        let ran = project.run(line);
+        assert!(
+            ran.code == 2 && ran.stderr.contains(message),
+            "{line}: {}",
+            ran.stderr
+        );
+    }
+}
+
+#[test]
 fn the_lists_of_sections_and_of_questions_agree() {
     let project = project();
     let mut client = editor(&project);

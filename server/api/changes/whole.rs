@@ -87,13 +87,16 @@ impl SetUp {
     }
 
     pub(crate) fn open_questionnaire(&self, snapshot: &Snapshot) -> Result<Workspace> {
-        let workspace = self.open(snapshot)?;
-        if workspace.questionnaire().is_none() {
+        let all = snapshot.workspaces(&self.path)?;
+        if all
+            .iter()
+            .all(|workspace| workspace.questionnaire().is_none())
+        {
             refuse!(
                 "there is no `{QUESTIONNAIRE}` here, so there is nothing to set up; write one that names each placeholder"
             );
         }
-        Ok(workspace)
+        self.open(snapshot)
     }
 
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {

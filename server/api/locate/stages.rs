@@ -13,19 +13,24 @@ use crate::snapshot::Snapshot;
 impl Snapshot {
     /// The stage that holds a path, or that has the name or number. The person's own workspace is asked first.
     pub fn stage(&self, typed: &Path) -> Result<(Workspace, Stage)> {
-        if let Ok(path) = self.existing(typed) {
-            if let Some(workspace) = self.around(path::parent(&path))?
-                && let Some(stage) = workspace.layout.stage_of(&path).cloned()
-            {
-                return Ok((workspace, stage));
+        let is_only_a_path = typed.components().count() > 1 || typed.file_name().is_none();
+        match self.existing(typed) {
+            Ok(path) => {
+                if let Some(workspace) = self.around(path::parent(&path))?
+                    && let Some(stage) = workspace.layout.stage_of(&path).cloned()
+                {
+                    return Ok((workspace, stage));
+                }
+                if is_only_a_path {
+                    refuse!(
+                        NotFound,
+                        "`{}` is not in a stage; name a stage, or choose its CONTEXT.md",
+                        self.show(&path)
+                    );
+                }
             }
-            if typed.components().count() > 1 {
-                refuse!(
-                    NotFound,
-                    "`{}` is not in a stage; choose a stage's folder or its CONTEXT.md",
-                    self.show(&path)
-                );
-            }
+            Err(missing) if is_only_a_path => return Err(missing),
+            Err(_) => {}
         }
         let mut all = self.workspaces(".".as_ref())?;
         let is_own = |workspace: &Workspace| {

@@ -18,8 +18,8 @@ use crate::snapshot::Snapshot;
 #[derive(clap::Args, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Selection {
-    /// A stage or a room (its path, name or number), or an output, which also names its run
-    #[arg(default_value = ".", value_name = "STAGE")]
+    /// A stage or a room (its path, name or number), or an output, which also names its run. For a cost, also a workspace
+    #[arg(default_value = ".", value_name = "PLACE")]
     #[serde(rename = "uri")]
     pub target: Target,
     /// A row of a routing or load table, by any clear part of its first cell

@@ -141,11 +141,12 @@ enum StageCommand {
     /// Give a stage another name, keeping its number
     Rename(RenameStage),
     /// Give a stage another place in the order
+    #[command(group = clap::ArgGroup::new("place").args(["after", "first"]).required(true))]
     Move {
         #[command(flatten)]
         change: MoveStage,
         /// Put it before all the others
-        #[arg(long, conflicts_with = "after", required_unless_present = "after")]
+        #[arg(long)]
         first: bool,
     },
     /// Move a stage to an archive, take it out of the routers, and close the gap

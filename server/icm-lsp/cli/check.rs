@@ -37,7 +37,10 @@ pub fn run(mut host: Host, arguments: &Arguments) -> Result<Outcome> {
         let planned = snapshot.plan(Fix(check.paths.clone()))?;
         if arguments.diff {
             output::data(&planned.preview(&snapshot)?)?;
-            output::note(&format!("With --fix: {}.", planned.plan.title));
+            output::note(&format!(
+                "{}: nothing was written without --fix.",
+                planned.plan.title
+            ));
             return Ok(Outcome::problem_if(!planned.plan.is_empty()));
         }
         output::note(&host.apply(planned)?.plan.outcome.unwrap_or_default());

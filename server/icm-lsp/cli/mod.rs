@@ -45,7 +45,7 @@ enum Command {
     Why(Ask<FileAndLine>),
     /// Say what a rule checks and why, with examples
     Explain(questions::ExplainArguments),
-    /// Show the tokens that each stage loads
+    /// Show the tokens that each stage of a workspace loads, or every item of one
     Cost(questions::CostArguments),
     /// Print exactly what a stage tells an agent to load
     Context(Context),
