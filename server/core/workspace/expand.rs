@@ -86,8 +86,8 @@ impl Files {
     pub fn files_outside(&self, path: &Path) -> BTreeSet<PathBuf> {
         let mut expansion = Expansion::default();
         if let Some(base) = path.ancestors().skip(1).find(|above| above.is_dir()) {
-            // Every path lies within the empty one.
-            let everything = Self::new(&self.index, &self.layout, &self.config, Path::new(""));
+            let drive = base.ancestors().last().unwrap_or(base);
+            let everything = Self::new(&self.index, &self.layout, &self.config, drive);
             everything.collect(
                 base,
                 &Vec::from_iter(path::names_below(base, path)),
