@@ -280,6 +280,16 @@ fn a_file_with_nothing_in_it_is_no_output() {
 }
 
 #[test]
+fn an_empty_file_that_is_promised_is_no_output_whatever_its_kind() {
+    for name in ["report.json", "page.html", "build.py"] {
+        let text = format!(
+            "//- stages/01-a/CONTEXT.md\n## Outputs\n- `output/{name}`\n//- stages/01-a/output/{name}"
+        );
+        assert_eq!(runs(&text)[0].1, [Ready], "{name}");
+    }
+}
+
+#[test]
 fn code_may_be_empty_and_a_document_may_not() {
     for (name, state) in [
         ("__init__.py", Complete),

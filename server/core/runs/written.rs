@@ -97,7 +97,7 @@ fn is_anothers(workspace: &Workspace, promise: &Promise, file: &Path) -> bool {
 }
 
 /// Whether a file has nothing in it but white space. An agent that is cut off leaves such a file, as does `touch`.
-/// Code may be meant to be empty, as `__init__.py` is, unless each run is promised that file.
+/// Code may be meant to be empty, as `__init__.py` is, unless a contract promises that very file.
 pub(super) fn is_blank(workspace: &Workspace, file: &Path) -> bool {
     const SIZE_WORTH_A_LOOK: u64 = 128;
     const DOCUMENTS: &str = "txt rtf doc odt tex rst adoc eml ics srt vtt csv tsv xml yaml yml svg";
@@ -107,7 +107,7 @@ pub(super) fn is_blank(workspace: &Workspace, file: &Path) -> bool {
             .split(' ')
             .any(|known| ending.eq_ignore_ascii_case(known))
     };
-    let names_it = |promise: Promise| !promise.is_folder && workspace.runs().of(file).is_some();
+    let names_it = |promise: Promise| !promise.is_folder;
     file.metadata()
         .is_ok_and(|found| found.len() <= SIZE_WORTH_A_LOOK)
         && (path::is_markdown(name)
