@@ -302,6 +302,7 @@ fn a_scope_in_plain_words_gives_the_runs_entry() {
         ("`@`, the client's section only", &["ames"]),
         ("`@` - the entry for this client", &["ames"]),
         ("The [client] row of `@`", &["ames"]),
+        ("`@`#[client]", &["ames"]),
         ("`@` (put [client] in its title)", &["ames", "bell"]),
         ("`@`: each client's address", &["ames", "bell"]),
     ] {

@@ -55,14 +55,15 @@ pub fn after_path(text: &str, remark: Span, vocabulary: &Vocabulary) -> Vec<Cita
     }
 }
 
-/// A few words that ask for one run's part of a file: `the section for [client]`, `this client's row`.
+/// A few words that ask for one run's part of a file: `the section for [client]`, `this client's row`, `#[client]`.
 fn entry_of_run(text: &str, phrase: &str) -> Option<Citation> {
     const MOST_WORDS: usize = 8;
     let phrase = phrase.split(['.', ')']).next()?.trim();
     let words = Words::new(phrase);
-    let names_an_entry = words
-        .iter()
-        .any(|word| ["section", "row", "rows", "entry"].contains(&word));
+    let names_an_entry = phrase.starts_with('#')
+        || words
+            .iter()
+            .any(|word| ["section", "row", "rows", "entry"].contains(&word));
     let says_whose = pattern::blank(phrase).is_some()
         || phrase.contains("'s ")
         || phrase.contains("’s ")
