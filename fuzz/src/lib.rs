@@ -44,7 +44,7 @@ pub fn assert_plan(plan: &Plan) {
         assert_in_order(&spans);
         edit.new_text();
     }
-    assert!(plan.move_steps().len() >= plan.moves.len());
+    assert!(plan.moves.steps().len() >= plan.moves.len());
 }
 
 /// Some offset of the text that splits no character.
