@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::record::Record;
 use icm_core::config::Level;
 use icm_core::model::PartKind;
+use icm_core::reading::Role;
 use icm_core::words::count;
-use icm_core::workspace::{Workspace, Zone};
+use icm_core::workspace::{Link, Verdict, Workspace, Zone};
 
 /// Counts for one workspace, or for several added up.
 #[derive(Default, Serialize, JsonSchema)]
@@ -40,10 +41,7 @@ impl Summary {
                 summary.archived_files += 1;
             } else {
                 summary.files += 1;
-                summary.paths += source
-                    .links()
-                    .filter(|link| link.reading.is_followed() || link.reference.is_link())
-                    .count();
+                summary.paths += source.links().filter(is_checked).count();
             }
         }
         for (stage, contract) in workspace.stage_sources() {
@@ -118,4 +116,12 @@ impl Summary {
             count(self.stages, "stage")
         )
     }
+}
+
+/// Whether a path has a finding, or could get one if its file went.
+fn is_checked(link: &Link) -> bool {
+    link.reading.is_followed()
+        || link.reference.is_link()
+        || link.verdict.fault().is_some()
+        || (link.reading.role == Role::Mention && link.verdict == Verdict::Sound)
 }
