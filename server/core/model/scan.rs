@@ -268,6 +268,7 @@ fn next_word<'a>(rest: &mut &'a str) -> Option<&'a str> {
             '§' | '→' | '—' | '«' | '»' | '。' | '，' | '、' | '：' | '（' | '）' | '「' | '」' => {
                 Some(c.len_utf8())
             }
+            _ if parts_unspaced_words(&text[..at], c) => Some(0),
             _ => None,
         };
         if let Some(gap) = gap {
@@ -277,6 +278,18 @@ fn next_word<'a>(rest: &mut &'a str) -> Option<&'a str> {
     }
     *rest = &text[text.len()..];
     if text.is_empty() { None } else { Some(text) }
+}
+
+/// Chinese and Japanese put no space around a path. A name may be in those scripts too, so a path is only taken to
+/// start in Latin letters after a particle or a verb of reading, and only such a path to end at its `.md`.
+fn parts_unspaced_words(before: &str, next: char) -> bool {
+    if !next.is_ascii() {
+        return before.ends_with(".md") && before.starts_with(|c: char| c.is_ascii());
+    }
+    let leads_up = |c: char| "读讀取载載见見考照据據看到在和与與或をはにとずてでらも".contains(c);
+    before.ends_with(|c: char| !c.is_ascii() && leads_up(c))
+        && next.is_ascii_alphabetic()
+        && !before.contains(|c: char| c.is_ascii())
 }
 
 /// A text without the words of nothing but letters that it opens with.
@@ -516,11 +529,16 @@ mod tests {
             "<code>a/b.md</code>",
             "«a/b.md»",
             "参考：a/b.md（语气）",
+            "请先阅读a/b.md再开始。",
+            "まずa/b.mdを読んでください。",
             "`a/b.md:L10-L20`",
         ] {
             assert_eq!(paths(text), ["a/b.md"], "{text}");
         }
         assert_eq!(paths("{{?VIDEO}}a/b.md{{/VIDEO}} {{?A}}{{/A}}"), ["a/b.md"]);
+        for name in ["产品PRD.md", "参考/a.md", "a/参考b.md", "メモ2.md"] {
+            assert_eq!(paths(name), [name]);
+        }
         assert_eq!(paths("<a href=\"a/b.md\">voice</a>"), ["a/b.md"]);
         assert_eq!(paths("a/b.md,c/{d.md,e.md}"), ["a/b.md", "c/{d.md,e.md}"]);
     }
