@@ -158,7 +158,9 @@ fn absent(
         format!("no section \"{}\" in `{name}`; {advice}", citation.name),
     );
     let is_misspelt = nearest.is_some_and(|title| words::is_typo(title, &citation.name));
-    if !citation.is_firm() || (reads_as_prose(source, citation) && home.is_none() && !is_misspelt) {
+    if !citation.is_firm()
+        || (reads_as_prose(source, citation, file) && home.is_none() && !is_misspelt)
+    {
         finding.at_most(Level::Hint);
     }
     let serves_all = |home: &Arc<Document>| {
@@ -193,8 +195,9 @@ fn absent(
     });
 }
 
-/// Quotes may also hold a description: "as needed", "Only the bits that matter for this post".
-fn reads_as_prose(source: &Source, citation: &Citation) -> bool {
+/// Quotes may also hold a description: "as needed", "Only the bits that matter for this post". Or they hold
+/// words of the file's running text.
+fn reads_as_prose(source: &Source, citation: &Citation, file: &Document) -> bool {
     let (name, terms) = (
         &citation.name,
         source.meaning.vocabulary.look_up(&citation.name),
@@ -218,7 +221,8 @@ fn reads_as_prose(source: &Source, citation: &Citation) -> bool {
         || (in_lower_case > 0
             && (terms.has(Term::Selected)
                 || terms.has(Term::AsNeeded)
-                || terms.has(Term::Section)));
+                || terms.has(Term::Section)
+                || (name.contains(' ') && file.text.contains(name.as_str()))));
     citation.kind == CitationKind::Quoted && is_a_phrase && !is_called_section()
 }
 
@@ -282,6 +286,9 @@ See [rules](../../shared/voice.md#rules), [more](../../shared/voice.md#«more»)
             ("\"Relevant sections\"", false),
             ("\"Only the bits that matter for this post\"", false),
             ("The \"why\" behind each rule", false),
+            ("\"Mind the rhythm\"", false),
+            ("\"Mind the rhythm\" section", true),
+            ("\"The rhythm\"", true),
             ("\"Words to avoid\"", true),
             ("\"words to avoid\" section", true),
         ] {
