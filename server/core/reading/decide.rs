@@ -61,7 +61,7 @@ pub struct Reading {
 }
 
 /// The cues that lower a need. The first that a path has decides.
-const NEEDS: [(Cue, Need); 10] = [
+const NEEDS: [(Cue, Need); 11] = [
     (Cue::Optional, Need::Optional),
     (Cue::IfAbsent, Need::Optional),
     (Cue::Revision, Need::OnRevision),
@@ -70,6 +70,7 @@ const NEEDS: [(Cue, Need); 10] = [
     (Cue::AsNeeded, Need::OnDemand),
     (Cue::Occasion, Need::OnDemand),
     (Cue::MadeLater, Need::SuppliedLater),
+    (Cue::Receives, Need::SuppliedLater),
     (Cue::Elsewhere, Need::External),
     (Cue::Working, Need::SuppliedLater),
 ];
@@ -180,7 +181,9 @@ fn bears_on(cue: Cue, place: Place) -> bool {
         Cue::Condition | Cue::Revision | Cue::Working => {
             !matches!(place, Place::Routes | Place::Loads)
         }
-        Cue::Occasion => matches!(place, Place::Step | Place::Prose | Place::FileList),
+        Cue::Occasion | Cue::Receives => {
+            matches!(place, Place::Step | Place::Prose | Place::FileList)
+        }
         Cue::Consult => place != Place::Outputs,
         _ => true,
     }

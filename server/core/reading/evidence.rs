@@ -74,6 +74,8 @@ pub enum Cue {
     /// It is one of several, any of which will do.
     Alternative,
     MadeLater,
+    /// Work is put in it: "drafts go to".
+    Receives,
     /// Labelled Layer 4, or a person's to supply.
     Working,
     /// It lies in the project that a run works on.

@@ -48,6 +48,8 @@ pub enum Term {
     LoadColumn,
     /// A table with one of these first sends the agent somewhere, whatever its other columns are called.
     TaskColumn,
+    /// Says what to do for the task of a row.
+    ActionColumn,
     SourceColumn,
     /// Says what kind of input a row is.
     KindColumn,
@@ -98,6 +100,10 @@ pub enum Term {
     Onto,
     /// Says where something is to be written, but only with one of those: "decisions go in", "track progress in".
     Placing,
+    /// What work makes, so that "drafts go to" names a place to write and is no route.
+    Product,
+    /// Heads a table of how files are named or where they are put.
+    Filing,
     /// Right before a path, these say that the file is yet to be made: "a new".
     Fresh,
     /// Right before a name, these make it one that many folders have: "its".
@@ -112,6 +118,10 @@ pub enum Term {
     Consult,
     /// In a path, these make the file one that something is written from.
     Template,
+    /// After a path, says what it is used for.
+    As,
+    /// After that, these make it something to go by.
+    Guide,
     /// Leads from an order to write up to such a path.
     With,
     /// Opens a remark that says what a file is about: "what to skip".
@@ -225,8 +235,10 @@ pub enum Term {
     OtherCycle,
     /// Heads reference material.
     Material,
-    /// Makes a stage's name a made-up one: `01-stage-name`.
+    /// Makes a name a made-up one: `01-stage-name`.
     StandIn,
+    /// Opens a made-up name: `your-topic.md`.
+    Yours,
     /// Makes a wikilink one that shows how to write them, or that asks a wiki for something.
     Markup,
     InputsInOtherWords,

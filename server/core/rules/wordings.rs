@@ -152,6 +152,8 @@ warning 1. Copy `../../guides/gone.md` to `output/log.md`.
 warning 1. Write the log with `../../guides/log-template.md`.
 warning ## Outputs\n- `output/log.md` (template: `../../guides/gone.md`)
 warning ## Outputs\n| Location | Template |\n|-|-|\n| `output/log.md` | `../../guides/gone.md` |
+warning ## Outputs (`output/`)\n- `log.md` (from `log-template.md`)
+quiet ## Outputs (`output/`)\n- `log.md`\n- `sum.md` (from `log.md`)
 quiet 1. Copy `../../guides/voice.md` to `../../guides/mine.md`.
 quiet 1. From the notes write a summary to `../../guides/new.md`.
 ",
@@ -276,4 +278,57 @@ warning Keep `docs/gone.md` in mind.
 warning The report in `docs/gone.md` has the figures.
 ",
     );
+}
+
+#[test]
+fn a_name_that_reads_as_a_blank_is_no_error() {
+    check(
+        INPUTS,
+        r"
+quiet - `../../docs/feature-name.md`
+quiet - `../../notes/your-topic.md`
+quiet - `../../notes/client-name/brief.md`
+quiet - `../../shared/post-slug.md`
+error - `../../notes/name-ideas.md`
+error - `../../notes/name.md`
+",
+    );
+}
+
+#[test]
+fn a_guide_an_action_or_an_unspaced_order_points_to_its_file() {
+    check(
+        MAP,
+        r"
+warning Use `gone.md` as your style guide.
+warning Use `gone.md` as the template.
+quiet Use `scratch.md` as a notepad. The guide comes later.
+warning | Keyword | Action |\n|-|-|\n| plan | Ask me |\n| audit | `docs/gone.md` |
+warning | Task | Command |\n|-|-|\n| Status | `status` → `docs/gone.md` |
+quiet | Keyword | Action |\n|-|-|\n| log | Write to `docs/new.md` |
+warning 请先阅读docs/gone.md再开始。
+warning まずdocs/gone.mdを読んでください。
+quiet 请先阅读docs/api.md再开始。
+quiet 結果をdocs/new.mdに保存する。
+",
+    );
+}
+
+#[test]
+fn where_work_is_put_or_once_was_is_no_route() {
+    check(
+        MAP,
+        r"
+quiet Drafts go to `docs/new.md`.
+quiet Findings → `docs/new.md`
+quiet We used to read `docs/old.md`.
+quiet ## Where things go\n| What | Where |\n|-|-|\n| Decisions | `docs/new.md` |
+quiet ## Naming\n| Kind | File |\n|-|-|\n| Final | `docs/topic_final.md` |
+warning ## Naming\nRead `docs/gone.md`.
+warning Pricing questions go to `docs/gone.md`.
+warning For drafts go to `docs/gone.md`.
+warning - Drafts → `docs/CONTEXT.md`
+",
+    );
+    check(INPUTS, "error - Notes → `../../shared/gone.md`");
 }

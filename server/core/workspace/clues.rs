@@ -468,6 +468,8 @@ impl Miss<'_> {
         let names_no_file = reference.names_a_folder() || pattern::is_pattern(reference.name());
         if names_no_file && reference.form != Form::Wikilink {
             Some(Doubt::DroppedFolder)
+        } else if self.may_be_a_blank() {
+            Some(Doubt::Blank)
         } else if !to.reached.is_within(&to.base) && !reference.is_dotted() {
             Some(Doubt::MissingBase)
         } else if to.unreached().count() > 1 && resolver.files.listing(&to.reached).is_empty() {

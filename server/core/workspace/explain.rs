@@ -112,6 +112,7 @@ fn of_signal(link: Link, signal: Signal) -> String {
         Cue::Optional | Cue::IfAbsent => "that it may be absent",
         Cue::Alternative => "that another will do",
         Cue::MadeLater => "that it is made later",
+        Cue::Receives => "that work is put in it",
         Cue::Working => "that each run supplies it",
         Cue::Elsewhere => "that it is in another project",
         Cue::Revision => "that it is read when work comes back",
@@ -189,6 +190,7 @@ pub fn doubt(link: Link, doubt: Doubt) -> String {
         Doubt::WrittenInPassing => "a step seems to write it, although no Outputs promise it",
         Doubt::PromisedFolder => "a stage promises its folder, although not this file",
         Doubt::Shorthand => "it may be short for a longer path that exists",
+        Doubt::Blank => "its name reads as a blank to fill in",
         Doubt::Outside => "it leaves the project",
         Doubt::WrittenForElsewhere if link.source.zone == Zone::Template => {
             "a template is written for the place of its copies"

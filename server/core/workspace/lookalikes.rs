@@ -8,7 +8,7 @@ use super::resolve::Query;
 use super::verdict::{Doubt, Fault};
 use crate::model::{Form, Reference, StageName, is_commonplace};
 use crate::path;
-use crate::reading::{Confidence, Place, Reading};
+use crate::reading::{Confidence, Place, Reading, Term};
 
 /// How many paths before and after one are searched for the entry next to its own.
 const NEAR_PATHS: usize = 8;
@@ -81,6 +81,16 @@ impl Miss<'_> {
                 .chars()
                 .all(|c| c.is_alphabetic() || c == '/')
             && self.query.reading.place != Place::Routes
+    }
+
+    /// Whether a missing name reads as a blank, with no brackets to say so: `client-name/`, `your-topic.md`.
+    pub(super) fn may_be_a_blank(&self) -> bool {
+        self.to.unreached().any(|name| {
+            let stem = name.split('.').next().unwrap_or(name);
+            let terms = self.meaning.vocabulary.look_up(stem);
+            terms.word_count() > 1
+                && (terms.opens_with(Term::Yours) || terms.ends_with(Term::StandIn))
+        })
     }
 
     /// Whether a path that is like one of this project is more likely just what it says: one into another repository,

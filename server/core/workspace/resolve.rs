@@ -145,6 +145,13 @@ impl Resolver {
             bases = vec![home];
             after.clear();
         }
+        // What an output is written from does not lie in the folder that the output goes to.
+        if reading.place == Place::Outputs
+            && reading.role == Role::Mention
+            && reference.is_bare_name()
+        {
+            after.clear();
+        }
         let from_named = |base: &PathBuf| self.walk_from_anywhere(base, written);
         let usual = bases.iter().map(|base| self.walk(base, written));
         let mut walks = Vec::new();

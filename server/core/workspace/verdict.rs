@@ -34,6 +34,8 @@ pub enum Doubt {
     PromisedFolder,
     /// A longer path that exists ends the same way.
     Shorthand,
+    /// Its name reads as a blank.
+    Blank,
     /// It leaves the project.
     Outside,
     /// It stands in a template or a submodule.

@@ -50,11 +50,19 @@ impl Reader<'_> {
                     ])
             })
         };
-        // "Use `notes.md`" may well be to write in.
+        // "Use `notes.md`" may well be to write in, unless it is used "as the guide".
+        let is_a_guide = after.opens_with(Term::As)
+            && clauses(self.text, around.after)
+                .first()
+                .is_some_and(|clause| {
+                    self.vocabulary
+                        .look_up(&self.text[clause.span])
+                        .has(Term::Guide)
+                });
         let is_straight = reading.is_leading()
             || (reading.role == Role::Input && before.ends_with(Term::Read))
             || (before.ends_with(Term::Cite) && only_cites())
-            || (before.ends_with(Term::Consult) && !before.ends_with(Term::Use));
+            || (before.ends_with(Term::Consult) && (is_a_guide || !before.ends_with(Term::Use)));
         // "In full" and "at the start" name no place.
         let names_a_place = after.end_of(Term::Location, 0).is_some_and(|end| {
             !after.is_at(Term::Whole, end) && !after.is_at(Term::SessionStart, end)

@@ -5,7 +5,7 @@ use crate::model::clause::clauses;
 use crate::reading::evidence::{Confidence, Cue, Place, Position, Signal, strongest};
 use crate::reading::lexicon::Term;
 use crate::reading::signals::columns::{Column, columns, is_a_source_path, names_a_file};
-use crate::reading::signals::{label, remark, scope};
+use crate::reading::signals::{entry, label, remark, scope};
 use crate::reading::vocabulary::Terms;
 use crate::syntax::{Row, Table};
 use crate::text::Span;
@@ -92,8 +92,32 @@ impl Reader<'_> {
             {
                 Column::Paths(Place::Routes)
             }
+            Column::Paths(Place::FileList) if self.is_about_filing(cell.span) => {
+                Column::Paths(Place::Step)
+            }
             column => column,
         }
+    }
+
+    /// Under "Naming" or "Where things go", a table's files need not be there yet.
+    fn is_about_filing(&self, cell: Span) -> bool {
+        self.meaning.unknown_sections.last().is_some_and(|section| {
+            section.span.covers(cell)
+                && self
+                    .vocabulary
+                    .look_up(&self.text[section.title])
+                    .has(Term::Filing)
+        })
+    }
+
+    /// A column that says what to do for each task may hold words in one row and a file in the next.
+    fn holds_actions(&self, cell: Cell) -> bool {
+        let is_named_so = |header: Span| {
+            self.vocabulary
+                .look_up(&self.text[header])
+                .says_only(Term::ActionColumn)
+        };
+        cell.column == Column::Remark && cell.header.is_some_and(is_named_so)
     }
 
     fn row(&mut self, row: &Row, cells: &[Cell], context: &Context) {
@@ -118,6 +142,18 @@ impl Reader<'_> {
                 ),
                 _ if context.place == Place::Inputs => {
                     (context.with(Place::Prose, &[]), Position::InRemark)
+                }
+                _ if context.place == Place::Prose && self.holds_actions(*cell) => {
+                    let text = self.text;
+                    self.add_entry(cell.span, row.span, context, |around| {
+                        let before = &text[around.before];
+                        if before.trim().is_empty() || entry::ends_in_arrow(before) {
+                            (Place::FileList, Position::Leading)
+                        } else {
+                            (Place::Prose, Position::InRemark)
+                        }
+                    });
+                    continue;
                 }
                 _ => (
                     context.with(context.place, self.names_a_model(header).as_slice()),

@@ -4,8 +4,8 @@ use super::gap::{
     Gap, KnownClause, guesses_in_lead_in, order_after, remark_signals, skip_order, verb,
 };
 use super::{label, remark};
-use crate::model::Reference;
 use crate::model::clause::Stop;
+use crate::model::{Reference, is_commonplace};
 use crate::reading::evidence::{Cue, Position, Signal};
 use crate::reading::lexicon::Term;
 use crate::reading::vocabulary::Vocabulary;
@@ -107,9 +107,25 @@ fn by_its_name(
         && vocabulary.look_up(&reference.path).has(Term::Template)
     {
         Some(Signal::guessed(Cue::Cite, clause.span))
-    } else {
+    } else if is_commonplace(reference.name()) {
         None
+    } else {
+        receives_a_product(text, before)
     }
+}
+
+/// "Findings →" and "drafts go to" are worded as routes are, and say where work is put.
+fn receives_a_product(text: &str, before: &Gap) -> Option<Signal> {
+    let KnownClause { terms, span, .. } = before
+        .clauses
+        .iter()
+        .rfind(|clause| !clause.terms.is_empty())?;
+    let product = terms.places(Term::Product).next_back()?;
+    let goes_there = terms.is_at(Term::Placing, product.end)
+        && terms.ends_with(Term::Onto)
+        && !terms.opens_with(Term::Occasion);
+    let points_there = terms.says_only(Term::Product) && ends_in_arrow(&text[before.span]);
+    (goes_there || points_there).then(|| Signal::guessed(Cue::Receives, *span))
 }
 
 /// The orders in a line that introduces a list: "Before you start, read:".
