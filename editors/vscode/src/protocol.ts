@@ -233,7 +233,7 @@ export interface Selection {
   run?: string | null;
   /** A row of a routing or load table, by any clear part of its first cell */
   task?: string | null;
-  /** A stage or a room (its path, name or number), or an output, which also names its run */
+  /** A stage or a room (its path, name or number), or an output, which also names its run. For a cost, also a workspace */
   uri?: string;
 }
 
