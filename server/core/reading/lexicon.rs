@@ -112,6 +112,8 @@ pub enum Term {
     Moving,
     /// Right after a name, these put it in another folder.
     There,
+    /// After "in", these leave a name in the folder of the file that names it.
+    OwnFolder,
     /// Right before a path, these make it something to go by, and no promise: "see", "using".
     Cite,
     /// The same, but too common to count in Outputs: "check", "use", "copy".

@@ -238,6 +238,9 @@ fn the_file_of_another_stage_or_room_does_not_stand_in() {
         r"
 warning Read `CONTEXT.md` first.
 warning Read `CONTEXT.md` in full.
+warning Read `CONTEXT.md` in this directory.
+quiet Read `CONTEXT.md` of this client.\n//- guides/CONTEXT.md
+warning Read [[shared/gone]] first.\n//- .gitignore\n*\n!shared/\n!stages/\n!stages/*/\n!*.md
 error | Task | Go to | Read |\n|-|-|-|\n| Note | `notes/` | `CONTEXT.md` |\n//- CONTEXT.md\n//- guides/CONTEXT.md
 quiet | Task | Go to | Read |\n|-|-|-|\n| Note | `notes/` | `CONTEXT.md` |\n//- CONTEXT.md
 warning Read `README.md`.\n//- guides/README.md

@@ -425,10 +425,17 @@ impl Miss<'_> {
             let bases = usual_bases(files, &reference.path, self.query.origin);
             places.extend(bases.iter().map(|base| path::join(base, &reference.path)));
         }
+        // A wikilink leaves out the `.md` that a rule such as `!*.md` goes by.
+        let is_a_note = reference.form == Form::Wikilink && reference.names_a_folder();
+        if is_a_note {
+            places
+                .iter_mut()
+                .for_each(|place| place.as_mut_os_string().push(".md"));
+        }
         // A workspace that is itself ignored is on its author's machine, where nothing is missing for that reason.
         places
             .iter()
-            .any(|place| is_ignored(place, reference.names_a_folder()))
+            .any(|place| is_ignored(place, reference.names_a_folder() && !is_a_note))
             && !is_ignored(self.query.origin.file, false)
     }
 

@@ -63,9 +63,11 @@ impl Reader<'_> {
             || (reading.role == Role::Input && before.ends_with(Term::Read))
             || (before.ends_with(Term::Cite) && only_cites())
             || (before.ends_with(Term::Consult) && (is_a_guide || !before.ends_with(Term::Use)));
-        // "In full" and "at the start" name no place.
+        // "In full" and "at the start" name no place, and "in this folder" no other.
         let names_a_place = after.end_of(Term::Location, 0).is_some_and(|end| {
-            !after.is_at(Term::Whole, end) && !after.is_at(Term::SessionStart, end)
+            ![Term::Whole, Term::SessionStart, Term::OwnFolder]
+                .into_iter()
+                .any(|term| after.is_at(term, end))
         });
         let is_put_elsewhere = names_a_place || after.opens_with(Term::There);
         is_straight && !is_put_elsewhere && !self.has_sent_the_agent_on(reference)
