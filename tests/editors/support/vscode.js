@@ -114,7 +114,11 @@ class Window {
   async respond(text, button) {
     await this.command("Notifications: Show Notifications");
     await this.page.locator(".notifications-center .notification-list-item", { hasText: text }).first().getByRole("button", { name: button, exact: true }).click();
-    if (await this.page.locator(".notifications-center").isVisible()) await this.command("Notifications: Hide Notifications");
+    // The list may close by itself, and a dialog that the button opens keeps the palette shut. So each try looks again.
+    await eventually(async () => {
+      const isInTheWay = (await this.page.locator(".notifications-center").isVisible()) && !(await this.page.locator(".monaco-dialog-box").isVisible());
+      if (isInTheWay) await this.#palette(">Notifications: Hide Notifications", "Notifications: Hide Notifications");
+    });
   }
 
   /** The path of each tab's file from the folder, in order. The one in front has a star. */
