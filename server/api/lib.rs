@@ -3,7 +3,7 @@
 //! A [`Host`] is where a person works, and makes their changes. A [`Snapshot`] is the files as they are at one
 //! moment: it finds what the person named, answers [`questions`] and plans [`changes`].
 
-mod agent;
+pub mod agent;
 pub mod changes;
 mod host;
 mod locate;

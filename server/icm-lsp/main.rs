@@ -1,6 +1,7 @@
 //! The `icm-lsp` binary: the front ends. Each parses a request, calls the API and shows the result.
 
 mod cli;
+mod hook;
 mod lsp;
 
 /// `check` makes many small allocations, and is faster with this than with glibc's.

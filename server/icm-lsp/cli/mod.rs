@@ -2,7 +2,6 @@
 
 mod changes;
 mod check;
-mod hook;
 mod init;
 mod output;
 mod questions;
@@ -88,8 +87,6 @@ enum Command {
 enum Outcome {
     Fine = 0,
     Problem = 1,
-    /// What an agent's hook must exit with to be heard.
-    Blocking = 2,
 }
 
 impl Outcome {
@@ -108,6 +105,9 @@ pub fn main() -> ExitCode {
         }
         return crate::lsp::serve();
     };
+    if matches!(command, Command::Hook) {
+        return crate::hook::run();
+    }
     match run(command) {
         Ok(outcome) => ExitCode::from(outcome as u8),
         Err(error) => {
@@ -153,7 +153,7 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Mv(make) => make.run(&host),
         Command::Undo(arguments) => undo::run(&host, &arguments),
         Command::Sync(arguments) => changes::sync(&host, arguments),
-        Command::Hook => hook::run(&host),
+        Command::Hook => unreachable!("the hook has exit codes of its own"),
         Command::Schema => output::data(&report::json(&report::rules::schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();
