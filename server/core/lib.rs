@@ -35,6 +35,8 @@ pub mod runs;
 
 pub mod trace;
 
+pub mod history;
+
 pub mod edit;
 
 pub mod rules;

@@ -26,6 +26,10 @@ pub const SIZED_BYTES: usize = 512 * 1024;
 pub const UNDO_CHANGES: usize = 50;
 pub const UNDO_BYTES: u64 = 8 * 1024 * 1024;
 
+/// The most versions that are kept of one output, and the most bytes that they take together.
+pub const VERSIONS: usize = 100;
+pub const VERSION_BYTES: u64 = 10 * 1024 * 1024;
+
 // These say what counts as a path, a workspace or a suggestion, so nothing is left unread past them.
 
 /// How many files deep Claude Code follows `@path` imports.

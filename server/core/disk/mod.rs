@@ -3,6 +3,7 @@
 mod before_moves;
 #[cfg(test)]
 pub mod faulty;
+pub mod private;
 mod system;
 
 use std::fs::{File, FileType, Metadata};

@@ -13,9 +13,10 @@ use super::refusal::{Refusal, explain};
 use super::route::{IfChanged, Route, Side};
 use super::step::{self, Step};
 use super::transaction::Transaction;
+use crate::disk::private::rules_to_write;
 use crate::disk::{Disk, System};
 use crate::error::{Error, Result};
-use crate::{limits, path, refuse};
+use crate::{history, limits, path, refuse};
 
 /// The save that stopped a change may be followed by others, each of which stops the way back.
 const TRIES_BACK: usize = 5;
@@ -127,7 +128,7 @@ impl Journal {
     fn prepare_private_folder(&self, folder: &Path) -> io::Result<()> {
         let (disk, gitignore) = (&*self.disk, folder.join(".gitignore"));
         private::make_folder(disk, folder)?;
-        match private::rules_to_write(disk, &gitignore) {
+        match rules_to_write(disk, &gitignore) {
             Some(rules) => step::create_or_replace(disk, &gitignore, &rules),
             None => Ok(()),
         }
@@ -135,6 +136,9 @@ impl Journal {
 
     /// Notes a change that an editor has made itself.
     pub fn note(&mut self, change: &Transaction) -> Result<()> {
+        for (from, to) in &change.moves {
+            history::follow_move(&self.home, from, to);
+        }
         self.add(change, None).map(drop)
     }
 
@@ -269,7 +273,8 @@ impl Journal {
         };
         for step in rest {
             self.take(step, 0)?;
-            if matches!(step, Step::Move(..)) {
+            if let Step::Move(from, to) = step {
+                history::follow_move(&self.home, from, to);
                 moves_made = if side == Side::After {
                     moves_made + 1
                 } else {

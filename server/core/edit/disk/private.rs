@@ -23,16 +23,6 @@ pub(super) fn make_folder(disk: &dyn Disk, folder: &Path) -> io::Result<()> {
     disk.make_folders(folder)
 }
 
-/// What the `.gitignore` of `.icm/NAME` must become, unless it ignores everything already.
-pub(super) fn rules_to_write(disk: &dyn Disk, gitignore: &Path) -> Option<Vec<u8>> {
-    match disk.read(gitignore) {
-        // The last rule wins.
-        Ok(rules) if rules == b"*\n" || rules.ends_with(b"\n*\n") => None,
-        Ok(rules) => Some([&rules, b"\n*\n".as_slice()].concat()),
-        Err(_) => Some(b"*\n".to_vec()),
-    }
-}
-
 /// The `.icm/NAME` that a path lies in. Without git, a workspace below the opened folder has its own.
 pub(super) fn folder_of(home: &Path, path: &Path) -> Option<PathBuf> {
     let above = path.ancestors().skip(1);

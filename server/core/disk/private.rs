@@ -1,0 +1,90 @@
+//! Writing to a store under `.icm/`, which git must never see, and which several hooks may write to at once.
+//!
+//! Nothing here waits for the disk to store a file, which for a thousand would take many seconds. So whoever reads one
+//! must expect that a power cut has left it short.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{Disk, System};
+
+/// Makes `top/.icm/NAME`, or a folder below that. Git ignores it before anything is in it.
+pub fn make_folder(top: &Path, folder: &Path) -> io::Result<()> {
+    let below = folder.strip_prefix(top).map_err(io::Error::other)?;
+    let store = top.join(std::path::PathBuf::from_iter(below.iter().take(2)));
+    let gitignore = store.join(".gitignore");
+    if has_link(top, folder) || System.is_link(&gitignore) {
+        return Err(io::Error::other("it is or holds a link"));
+    }
+    if let Some(rules) = rules_to_write(&System, &gitignore) {
+        System.make_folders(&store)?;
+        // On Windows this fails while another hook, which has just written the same, reads it.
+        replace(&gitignore, &rules, None)
+            .or_else(|error| rules_to_write(&System, &gitignore).map_or(Ok(()), |_| Err(error)))?;
+    }
+    System.make_folders(folder)
+}
+
+/// Whether the way from `top` down to a path passes through a link, which may lead anywhere.
+pub fn has_link(top: &Path, path: &Path) -> bool {
+    let mut way = path.ancestors().take_while(|above| *above != top);
+    way.any(|above| System.is_link(above))
+}
+
+/// What the `.gitignore` of `.icm/NAME` must become, unless it ignores everything already.
+pub fn rules_to_write(disk: &dyn Disk, gitignore: &Path) -> Option<Vec<u8>> {
+    match disk.read(gitignore) {
+        // The last rule wins.
+        Ok(rules) if rules == b"*\n" || rules.ends_with(b"\n*\n") => None,
+        Ok(rules) => Some([&rules, b"\n*\n".as_slice()].concat()),
+        Err(_) => Some(b"*\n".to_vec()),
+    }
+}
+
+/// Writes a file whole, in place of any that is there. Only those who may read `like` may read it.
+pub fn replace(file: &Path, bytes: &[u8], like: Option<&Path>) -> io::Result<()> {
+    via_staged(file, bytes, like, |staged| System.rename(staged, file))
+}
+
+/// The same, but it fails with `AlreadyExists` if the name is taken.
+pub fn create(file: &Path, bytes: &[u8], like: Option<&Path>) -> io::Result<()> {
+    via_staged(file, bytes, like, |staged| {
+        System.rename_to_new(staged, file)
+    })
+}
+
+fn via_staged(
+    file: &Path,
+    bytes: &[u8],
+    like: Option<&Path>,
+    put: impl FnOnce(&Path) -> io::Result<()>,
+) -> io::Result<()> {
+    static WRITES: AtomicU64 = AtomicU64::new(0);
+    let (process, write) = (std::process::id(), WRITES.fetch_add(1, Ordering::Relaxed));
+    let staged = file.with_file_name(format!(".writing-{process}-{write}"));
+    let outcome = open_new(&staged, like)
+        .and_then(|mut new| new.write_all(bytes))
+        .and_then(|()| put(&staged));
+    if outcome.is_err() {
+        // The first error is the one to tell of.
+        let _ = System.remove_file(&staged);
+    }
+    outcome
+}
+
+#[cfg(unix)]
+fn open_new(file: &Path, like: Option<&Path>) -> io::Result<File> {
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+    let model = like.and_then(|like| like.metadata().ok());
+    let mode = model.map_or(0o666, |model| model.mode() & 0o666 | 0o600);
+    let mut options = File::options();
+    options.write(true).create_new(true).mode(mode).open(file)
+}
+
+/// Windows gives a file the rights of its folder.
+#[cfg(not(unix))]
+fn open_new(file: &Path, _like: Option<&Path>) -> io::Result<File> {
+    File::create_new(file)
+}

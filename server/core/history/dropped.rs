@@ -1,0 +1,71 @@
+//! The lines of an output that are not the agent's own, and that a new text would drop.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::keep::text_to_keep;
+use super::shelf::Shelf;
+use super::version::{Author, Version};
+use crate::runs::{Records, anchored, copies, version1};
+use crate::text::{Encoding, line_spans};
+use crate::workspace::Workspace;
+
+/// The lines that someone else has added to an output since the agent last wrote all of it, and that `new_text` lacks.
+/// They stay theirs through the agent's small edits. There are none where nothing is known of an earlier text.
+pub fn lines_dropped(workspace: &Workspace, output: &Path, new_text: &str) -> Vec<String> {
+    let Some((now, _)) = text_to_keep(output).ok().and_then(Encoding::decode) else {
+        return Vec::new();
+    };
+    let shelf = Shelf::of(&workspace.index.real(output));
+    let versions = shelf.map(|shelf| shelf.versions()).unwrap_or_default();
+    let Some((mut before, later)) = starting_point(workspace, output, &versions) else {
+        return Vec::new();
+    };
+    let mut agents: FxHashSet<String> = lines(&before).map(String::from).collect();
+    for version in later {
+        let Some(text) = version.text() else { continue };
+        if version.by() == Author::Agent {
+            let were_there: FxHashSet<&str> = lines(&before).collect();
+            let added = lines(&text).filter(|line| !were_there.contains(line));
+            agents.extend(added.map(String::from));
+        }
+        before = text;
+    }
+    let kept: FxHashSet<&str> = lines(new_text.trim_start_matches('\u{feff}')).collect();
+    lines(&now)
+        .filter(|line| !agents.contains(*line) && !kept.contains(line))
+        .map(String::from)
+        .collect()
+}
+
+/// The last text that counts as all the agent's, and the versions since.
+fn starting_point<'a>(
+    workspace: &Workspace,
+    output: &Path,
+    versions: &'a [Version],
+) -> Option<(String, &'a [Version])> {
+    if let Some(at) = versions.iter().rposition(|version| version.header.whole) {
+        return Some((versions[at].text()?, &versions[at + 1..]));
+    }
+    if let Some(copy) = copy_at_done(&anchored(workspace), output) {
+        return Some((copy, versions));
+    }
+    let (first, later) = versions.split_first()?;
+    match first.by() {
+        Author::Person => Some((String::new(), versions)),
+        Author::Agent | Author::Unknown => Some((first.text()?, later)),
+    }
+}
+
+fn copy_at_done(workspace: &Workspace, output: &Path) -> Option<String> {
+    let entry = Records::new(workspace).entry(output);
+    let copy = entry.and_then(|entry| copies::text(workspace, entry.made?.hash));
+    copy.or_else(|| version1::copy_of(workspace, output))
+}
+
+/// Without the blank ones, and without the white space around each.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let lines = line_spans(text).map(|line| text[line].trim());
+    lines.filter(|line| !line.is_empty())
+}

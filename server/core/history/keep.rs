@@ -1,0 +1,172 @@
+//! Keeping an output as it is on the disk.
+
+use std::fmt;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::shelf::{STORE, Shelf, mirror};
+use super::version::{Author, Header, Version};
+use crate::context::is_binary;
+use crate::disk::{Disk, System, private};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::path::{self, Within};
+use crate::text::Encoding;
+use crate::workspace::Workspace;
+
+/// How an output came to be as it is, as far as the caller saw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The agent wrote all of it.
+    AgentWrote,
+    /// The agent edited a part, or ran a command.
+    AgentChanged,
+    /// An editor saved what a person had typed.
+    PersonSaved,
+    Unknown,
+}
+
+impl Cause {
+    fn author(self) -> Author {
+        match self {
+            Self::AgentWrote | Self::AgentChanged => Author::Agent,
+            Self::PersonSaved => Author::Person,
+            Self::Unknown => Author::Unknown,
+        }
+    }
+}
+
+/// Why a file's text is not kept. It reads as the end of a sentence that starts with the file's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unkept {
+    Missing,
+    Unreadable,
+    TooLarge,
+    NotText,
+}
+
+impl fmt::Display for Unkept {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Missing => write!(f, "has been moved or deleted"),
+            Self::Unreadable => write!(f, "cannot be read"),
+            Self::TooLarge => write!(f, "is larger than {} MB", limits::FILE_BYTES >> 20),
+            Self::NotText => write!(f, "is not text"),
+        }
+    }
+}
+
+/// A file's bytes, if it is one whose versions are kept.
+pub fn text_to_keep(file: &Path) -> std::result::Result<Vec<u8>, Unkept> {
+    let (opened, length) = System.open(file).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Unkept::Missing,
+        _ => Unkept::Unreadable,
+    })?;
+    if is_binary(path::name(file)) {
+        return Err(Unkept::NotText);
+    }
+    let mut bytes = Vec::new();
+    if length <= limits::FILE_BYTES {
+        let read = opened.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes);
+        read.map_err(|_| Unkept::Unreadable)?;
+    }
+    if length.max(bytes.len() as u64) > limits::FILE_BYTES {
+        return Err(Unkept::TooLarge);
+    }
+    // UTF-16 is the only text with a zero byte in it.
+    if bytes.contains(&0) && Encoding::decode(bytes.clone()).is_none() {
+        return Err(Unkept::NotText);
+    }
+    Ok(bytes)
+}
+
+/// Keeps the versions of one workspace's outputs.
+#[derive(Clone, Debug)]
+pub struct History {
+    pub(super) root: PathBuf,
+    /// The folder whose `.icm` gets new shelves. With nothing to mark a project, that is the workspace, whichever
+    /// folder was opened.
+    pub(super) top: PathBuf,
+    project: PathBuf,
+}
+
+impl History {
+    pub fn of(workspace: &Workspace) -> Self {
+        let root = workspace.root().to_owned();
+        Self {
+            top: (workspace.index.project_above(&root)).unwrap_or_else(|| root.clone()),
+            project: workspace.project.clone(),
+            root,
+        }
+    }
+
+    /// Says whether its text was new. One that is not kept, such as a picture, is passed over.
+    pub fn keep(&self, output: &Path, cause: Cause) -> Result<bool> {
+        match text_to_keep(output) {
+            Ok(bytes) => self.keep_bytes(output, &bytes, cause),
+            Err(_) => Ok(false),
+        }
+    }
+
+    /// Keeps what an output held a moment ago.
+    pub fn keep_bytes(&self, output: &Path, bytes: &[u8], cause: Cause) -> Result<bool> {
+        // What a link leads to outside the project is not for the project to hold.
+        let output = System.real(output).unwrap_or_else(|_| output.to_owned());
+        let tops = [&self.top, &self.project];
+        let Some(top) = tops.into_iter().find(|top| output.is_within(top)) else {
+            return Ok(false);
+        };
+        add(top, &output, bytes, cause).map_err(|error| {
+            Error::new(format!(
+                "could not keep a version of `{}` in `{STORE}` ({error}); check that folder and the free space",
+                path::relative(&self.root, &output)
+            ))
+        })
+    }
+}
+
+fn add(top: &Path, output: &Path, bytes: &[u8], cause: Cause) -> io::Result<bool> {
+    let new_shelf = || {
+        mirror(top, output).map(|folder| Shelf {
+            top: top.to_owned(),
+            folder,
+        })
+    };
+    let shelf = Shelf::of(output).or_else(new_shelf);
+    let shelf = shelf.ok_or(ErrorKind::InvalidInput)?;
+    let saved = System.metadata(output).and_then(|found| found.modified());
+    let time = saved.map_or(SystemTime::now(), |saved| saved.min(SystemTime::now()));
+    let header = Header::new(cause.author(), cause == Cause::AgentWrote, time, bytes);
+    let mut tried = 0;
+    loop {
+        let last = shelf.files().pop();
+        let same = (last.as_ref())
+            .and_then(|(number, file)| Version::open(*number, file))
+            .filter(|latest| latest.holds(bytes));
+        let number = match &same {
+            // Whoever saw it made has come second to someone who only found it.
+            Some(same) if same.by() == Author::Unknown && cause != Cause::Unknown => {
+                let file = shelf.folder.join(same.number.to_string());
+                private::replace(&file, &header.followed_by(bytes), Some(output))?;
+                return Ok(false);
+            }
+            Some(same) if same.header.whole || cause != Cause::AgentWrote => return Ok(false),
+            _ => last
+                .map_or(0, |(number, _)| number)
+                .max(tried)
+                .checked_add(1),
+        };
+        tried = number.ok_or(ErrorKind::InvalidData)?;
+        private::make_folder(&shelf.top, &shelf.folder)?;
+        let file = shelf.folder.join(tried.to_string());
+        match private::create(&file, &header.followed_by(bytes), Some(output)) {
+            // Another hook has taken the number, and may have kept this very text.
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            outcome => {
+                shelf.prune();
+                return outcome.map(|()| same.is_none());
+            }
+        }
+    }
+}
