@@ -17,9 +17,43 @@ pub fn lines_dropped(workspace: &Workspace, output: &Path, new_text: &str) -> Ve
     let Some((now, _)) = text_to_keep(output).ok().and_then(Encoding::decode) else {
         return Vec::new();
     };
+    dropped(
+        workspace,
+        output,
+        &versions_of(workspace, output),
+        &now,
+        new_text,
+    )
+}
+
+/// The same for a write that has been made, and kept as the latest version.
+pub fn lines_dropped_by_latest(workspace: &Workspace, output: &Path) -> Vec<String> {
+    let mut versions = versions_of(workspace, output);
+    let new_text = versions.pop().and_then(|latest| latest.text());
+    match versions.last().and_then(Version::text).zip(new_text) {
+        Some((old_text, new_text)) => dropped(workspace, output, &versions, &old_text, &new_text),
+        None => Vec::new(),
+    }
+}
+
+/// What the latest version took the place of.
+pub fn text_before_latest(workspace: &Workspace, output: &Path) -> Option<String> {
+    versions_of(workspace, output).iter().nth_back(1)?.text()
+}
+
+fn versions_of(workspace: &Workspace, output: &Path) -> Vec<Version> {
     let shelf = Shelf::of(&workspace.index.real(output));
-    let versions = shelf.map(|shelf| shelf.versions()).unwrap_or_default();
-    let Some((mut before, later)) = starting_point(workspace, output, &versions) else {
+    shelf.map(|shelf| shelf.versions()).unwrap_or_default()
+}
+
+fn dropped(
+    workspace: &Workspace,
+    output: &Path,
+    versions: &[Version],
+    old_text: &str,
+    new_text: &str,
+) -> Vec<String> {
+    let Some((mut before, later)) = starting_point(workspace, output, versions) else {
         return Vec::new();
     };
     let mut agents: FxHashSet<String> = lines(&before).map(String::from).collect();
@@ -33,7 +67,7 @@ pub fn lines_dropped(workspace: &Workspace, output: &Path, new_text: &str) -> Ve
         before = text;
     }
     let kept: FxHashSet<&str> = lines(new_text.trim_start_matches('\u{feff}')).collect();
-    lines(&now)
+    lines(old_text)
         .filter(|line| !agents.contains(*line) && !kept.contains(line))
         .map(String::from)
         .collect()

@@ -84,7 +84,7 @@ pub fn text_to_keep(file: &Path) -> std::result::Result<Vec<u8>, Unkept> {
 /// Keeps the versions of one workspace's outputs.
 #[derive(Clone, Debug)]
 pub struct History {
-    pub(super) root: PathBuf,
+    root: PathBuf,
     /// The folder whose `.icm` gets new shelves. With nothing to mark a project, that is the workspace, whichever
     /// folder was opened.
     pub(super) top: PathBuf,

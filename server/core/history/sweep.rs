@@ -4,10 +4,11 @@
 
 use std::fs::Metadata;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::keep::{Cause, History, text_to_keep};
 use super::shelf::{STORE, Shelf};
@@ -27,48 +28,68 @@ pub fn outputs(workspace: &Workspace) -> Vec<PathBuf> {
 }
 
 impl History {
-    /// Keeps each of a workspace's outputs that has changed, and gives those. One that fails does not stop the others.
+    /// Keeps each of some outputs that has changed, and gives those. One that fails does not stop the others.
     pub fn keep_changed(&self, outputs: &[PathBuf], cause: Cause) -> Result<Vec<PathBuf>> {
-        let store = path::join(&self.top, STORE);
-        let workspace = hash(path::relative(&self.top, &self.root));
-        let file = store.join(format!(".seen-{workspace:016x}"));
-        let stored = System.read(&file).unwrap_or_default();
-        let stamps = stored.as_chunks().0.iter();
-        let seen: FxHashSet<u64> = stamps.map(|stamp| u64::from_le_bytes(*stamp)).collect();
-        let (mut stamps, mut changed, mut failure) = (Vec::new(), Vec::new(), None);
-        let now = SystemTime::now();
+        let mut stamps = Stamps::read(&self.top);
+        let (mut changed, mut failure, now) = (Vec::new(), None, SystemTime::now());
         for output in outputs {
             let Ok(found) = output.metadata() else {
                 continue;
             };
-            let stamp = stamp_of(output, &found);
-            if !seen.contains(&stamp) {
-                let text = text_to_keep(output);
-                let is_new = match &text {
-                    // Finding a text again says nothing of who made it.
-                    Ok(bytes) if is_latest(output, bytes) => Ok(false),
-                    Ok(bytes) => self.keep_bytes(output, bytes, cause),
-                    Err(_) => Ok(true),
-                };
-                match is_new {
-                    Ok(is_new) => changed.extend(is_new.then(|| output.clone())),
-                    Err(error) => {
-                        failure = Some(error);
-                        continue;
-                    }
-                }
-                if text.is_ok() && may_change_unseen(&found, now) {
-                    continue;
-                }
+            let (name, stamp) = (hash(output.as_os_str()), stamp_of(&found));
+            if stamps.by_name.get(&name) == Some(&stamp) {
+                continue;
             }
-            stamps.extend(stamp.to_le_bytes());
+            let text = text_to_keep(output);
+            let is_new = match &text {
+                // Finding a text again says nothing of who made it.
+                Ok(bytes) if is_latest(output, bytes) => Ok(false),
+                Ok(bytes) => self.keep_bytes(output, bytes, cause),
+                Err(_) => Ok(true),
+            };
+            if is_new.is_ok() && (text.is_err() || !may_change_unseen(&found, now)) {
+                stamps.by_name.insert(name, stamp);
+                stamps.is_changed = true;
+            }
+            match is_new {
+                Ok(is_new) => changed.extend(is_new.then(|| output.clone())),
+                Err(error) => failure = Some(error),
+            }
         }
-        if stamps != stored {
-            // Without its stamps, the next sweep is only slower.
-            let _ = private::make_folder(&self.top, &store)
-                .and_then(|()| private::replace(&file, &stamps, None));
-        }
+        // Without its stamps, the next sweep is only slower.
+        let _ = stamps.write(&self.top);
         failure.map_or(Ok(changed), Err)
+    }
+}
+
+struct Stamps {
+    file: PathBuf,
+    /// By the hash of the output's path.
+    by_name: FxHashMap<u64, u64>,
+    is_changed: bool,
+}
+
+impl Stamps {
+    fn read(top: &Path) -> Self {
+        let file = path::join(top, STORE).join(".seen");
+        let stored = System.read(&file).unwrap_or_default();
+        let pairs = stored.as_chunks().0.as_chunks().0.iter();
+        let by_name = pairs.map(|pair| pair.map(u64::from_le_bytes).into());
+        Self {
+            by_name: by_name.collect(),
+            file,
+            is_changed: false,
+        }
+    }
+
+    fn write(self, top: &Path) -> io::Result<()> {
+        if !self.is_changed {
+            return Ok(());
+        }
+        let numbers = self.by_name.into_iter().flat_map(<[u64; 2]>::from);
+        let bytes: Vec<u8> = numbers.flat_map(u64::to_le_bytes).collect();
+        private::make_folder(top, path::parent(&self.file))?;
+        private::replace(&self.file, &bytes, None)
     }
 }
 
@@ -85,7 +106,7 @@ fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-fn stamp_of(file: &Path, found: &Metadata) -> u64 {
+fn stamp_of(found: &Metadata) -> u64 {
     // These also show a file that was replaced by one of the same size and time, as `cp -p` may do.
     #[cfg(unix)]
     let identity = {
@@ -94,12 +115,7 @@ fn stamp_of(file: &Path, found: &Metadata) -> u64 {
     };
     #[cfg(not(unix))]
     let identity = found.created().ok();
-    hash((
-        file.as_os_str(),
-        found.len(),
-        found.modified().ok(),
-        identity,
-    ))
+    hash((found.len(), found.modified().ok(), identity))
 }
 
 /// Whether a file was saved so lately that the disk's clock could give a second save the same time.

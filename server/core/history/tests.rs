@@ -228,6 +228,17 @@ fn lines_that_others_added_stay_theirs_until_the_agent_writes_it_whole() {
 }
 
 #[test]
+fn a_command_that_has_dropped_lines_is_told_by_the_versions() {
+    let desk = Desk::new();
+    desk.save("A\n", AgentWrote);
+    desk.save("A\nMine\n", PersonSaved);
+    desk.save("Gone.", AgentChanged);
+    let (workspace, draft) = (desk.fixture.workspace(), &desk.draft);
+    assert_eq!(lines_dropped_by_latest(&workspace, draft), ["Mine"]);
+    assert_eq!(text_before_latest(&workspace, draft).unwrap(), "A\nMine\n");
+}
+
+#[test]
 fn without_the_hook_lines_are_told_by_the_copy_or_the_first_version() {
     let recorded = Desk::new();
     let workspace = recorded.fixture.workspace();
