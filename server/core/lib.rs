@@ -33,6 +33,8 @@ pub mod context;
 
 pub mod runs;
 
+pub mod receipts;
+
 pub mod trace;
 
 pub mod history;

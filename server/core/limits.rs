@@ -22,6 +22,13 @@ pub const MATCHES: usize = 2_000;
 pub const SIZED_FILES: usize = 200;
 pub const SIZED_BYTES: usize = 512 * 1024;
 
+/// The most bytes of a conversation's transcripts that a hook reads, from their end. What came earlier is unknown.
+pub const TRANSCRIPT_BYTES: u64 = 16 * 1024 * 1024;
+/// The most files beside a stage's inputs whose lines are compared with a conversation's.
+pub const COMPARED_FILES: usize = 200;
+/// The most receipts that are kept of one output.
+pub const RECEIPTS: usize = 5;
+
 /// The most changes that can be undone, and the most bytes that the journal keeps beside the latest one.
 pub const UNDO_CHANGES: usize = 50;
 pub const UNDO_BYTES: u64 = 8 * 1024 * 1024;

@@ -181,7 +181,7 @@ impl<'a> Facts<'a> {
     }
 
     /// What `context` gives it. The maps and routers serve every stage, and what it writes itself is no input.
-    pub(super) fn load(&self, run: Option<&str>) -> Load {
+    pub fn load(&self, run: Option<&str>) -> Load {
         let mut workspace = self.workspace.clone();
         workspace.run = run.map(str::to_owned);
         let way_down = workspace.way_down(&self.stage.folder).into_iter();

@@ -107,6 +107,7 @@ impl Judge<'_> {
             Approved::Lapsed(why) => (due, Some(why)),
         };
         let mut standing = Standing {
+            unread: Vec::new(),
             state: if changed.is_some() {
                 StageState::Stale
             } else {

@@ -47,6 +47,8 @@ pub struct Standing {
     pub outputs: Vec<PathBuf>,
     /// What it promised and has not written, once it has written something.
     pub lacking: Vec<String>,
+    /// The required inputs that its outputs were made without. Only `receipts::status` fills it in.
+    pub unread: Vec<String>,
     pub review: Option<Review>,
     /// Whether its review is over without an approval, since the run went on while gates were advice.
     pub is_passed: bool,

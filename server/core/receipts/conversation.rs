@@ -1,0 +1,78 @@
+//! The texts that a model got. They are held only while a hook runs, and never stored.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::mentions::paths_in;
+
+/// The default is one that nobody watched.
+#[derive(Debug, Default)]
+pub struct Conversation {
+    /// Oldest first.
+    pub pieces: Vec<Piece>,
+    /// Whether the model got nothing but these, so that what they lack is unread.
+    pub is_whole: bool,
+}
+
+impl Conversation {
+    pub fn watched(pieces: Vec<Piece>) -> Self {
+        Self {
+            pieces,
+            is_whole: true,
+        }
+    }
+
+    /// The name of each file and folder that it may have had a text from.
+    pub fn names(&self) -> BTreeSet<String> {
+        let mut paths = BTreeSet::new();
+        for Piece { origin, text, .. } in &self.pieces {
+            match origin {
+                Origin::File(file) | Origin::Written(file) | Origin::Shown { file, .. } => {
+                    paths.insert(file.to_string_lossy().into_owned());
+                }
+                Origin::Typed { .. } => {}
+                Origin::Other { words, .. } => paths.extend(paths_in(words, text)),
+            }
+        }
+        let names = paths.iter().flat_map(|path| path.split(['/', '\\']));
+        names.map(str::to_owned).collect()
+    }
+}
+
+#[derive(Debug)]
+pub struct Piece {
+    pub origin: Origin,
+    pub text: String,
+    /// Whether the model may no longer have it, as after a compaction.
+    pub is_faded: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Some or all lines of one file.
+    File(PathBuf),
+    /// What the model itself wrote into a file. It may start and end within a line.
+    Written(PathBuf),
+    /// A command of the model's. It knows what that writes into a file, as a part of the command.
+    Typed { folder: PathBuf },
+    /// A picture or a PDF, which comes with no text.
+    Shown { file: PathBuf, is_whole: bool },
+    /// What a command or a tool gave, or a person pasted. It may hold lines of any files.
+    ///
+    /// The words that asked for it prove no read. They only say which file a line is of, if several have it.
+    Other { words: String, folder: PathBuf },
+}
+
+impl Piece {
+    pub fn new(origin: Origin, text: impl Into<String>) -> Self {
+        Self {
+            origin,
+            text: text.into(),
+            is_faded: false,
+        }
+    }
+
+    pub fn of_file(file: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self::new(Origin::File(file.into()), text)
+    }
+}
