@@ -1,6 +1,9 @@
 //! `icm-lsp hook`: after an agent writes a file, records it if it is an output, and tells the agent what is broken
 //! in that file's workspace.
 
+mod transcript;
+mod transcript_rows;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
