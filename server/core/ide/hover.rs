@@ -92,7 +92,7 @@ fn stage_elsewhere(workspace: &Workspace, link: Link) -> Option<(Workspace, Stag
 }
 
 /// A person's text as a code span, which no markup can leave.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     format!(
         "`{}`",
         words::one_line(text).replace('`', "'").replace('|', "¦")
@@ -143,6 +143,7 @@ fn path_hover(workspace: &Workspace, link: Link, neighbours: &[Workspace]) -> St
         layer as usize,
         layer.name()
     )];
+    parts.extend(super::reads::hover(workspace, link));
     parts.push(reading_line(workspace, link));
     let cost = Cost::of(workspace, Load::of_links(workspace, [link]));
     parts.extend(size_line(workspace, link, &cost));

@@ -184,21 +184,25 @@ impl Session {
         let (workspace, source) = self
             .source(&params.text_document.uri)
             .filter(|_| self.settings.inlay_hints)?;
-        let hint = |hint: ide::RowHint| InlayHint {
+        let hint = |hint: ide::RowHint, tooltip: String| InlayHint {
             position: convert::position(&source, hint.offset, self.client.unit),
             label: hint.label.into(),
             kind: None,
             text_edits: None,
-            tooltip: Some(icm_core::context::disclaimer(&workspace).into()),
+            tooltip: Some(tooltip.into()),
             padding_left: Some(true),
             padding_right: None,
             data: None,
         };
         let lines = params.range.start.line..=params.range.end.line;
+        let open_files = Vec::from_iter(self.documents.files().cloned());
+        let reads = ide::read_hints(&workspace, &source, &open_files).into_iter();
+        let reads = reads.map(|read| hint(read, ide::WHAT_A_READ_IS.to_owned()));
+        let costs = ide::row_hints(&workspace, &source).into_iter();
+        let costs = costs.map(|cost| hint(cost, icm_core::context::disclaimer(&workspace)));
         Some(
-            ide::row_hints(&workspace, &source)
-                .into_iter()
-                .map(hint)
+            reads
+                .chain(costs)
                 .filter(|hint| lines.contains(&hint.position.line))
                 .collect(),
         )
