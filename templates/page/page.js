@@ -23,6 +23,7 @@
  * @property {string | null} reason
  * @property {string[]} outputs
  * @property {string[]} lacking
+ * @property {string[]} unread
  * @property {"due" | "approved" | null} review
  * @typedef {Costed & Progress} Stage
  * @typedef {Costed} Room
@@ -383,6 +384,7 @@
       ...loadSections(stage),
       section("Receives from", neighbours(before)),
       section("Has written", stage.outputs.map((path) => fileLink(path, within(path, stage.path))), "list", 8),
+      section("Made without reading", stage.unread.map((label) => el("span", "path", label))),
       section("Still to write", stage.lacking.map((path) => el("span", "path", path))),
       section("Read by", after.size ? neighbours(after) : [note("No other stage reads its output.")]),
     ]);
@@ -458,7 +460,8 @@
         el("span", "inline", el("strong", "", titleOf(stage)), statePill(stage), ...tally(folderFindings.get(stage))),
         reads.length ? null : note(within(stage.path, stage.workspace)),
         ...reads.map((source, i) => note(`${i ? "and" : "Reads"} ${source}`)),
-        stage.state === "stale" && stage.reason ? note(toned("stale", ...prose(stage.reason))) : null),
+        stage.state === "stale" && stage.reason ? note(toned("stale", ...prose(stage.reason))) : null,
+        stage.unread.length ? note(toned("stale", `Made without reading ${stage.unread.length > 2 ? count(stage.unread.length, "input") : stage.unread.join(" and ")}`)) : null),
       el("span", "", costBar(stage, scale), costText(stage)));
     rows.set(stage, row);
     return set(row, { "data-stage": stage.path, "aria-controls": "detail" });

@@ -54,6 +54,11 @@ fn questions() -> Vec<Pair> {
             json!({ "uri": OUTPUT, "line": 1 }),
         ),
         pair("trace house.md", "icm.trace", json!({ "uri": "house.md" })),
+        pair(
+            &format!("reads {OUTPUT}"),
+            "icm.reads",
+            json!({ "uri": OUTPUT }),
+        ),
         pair("edits", "icm.edits", json!({ "uri": NOTES })),
     ]
 }

@@ -16,8 +16,8 @@ use icm_core::context::{files_in_run, whole_workspace};
 use icm_core::error::Result;
 use icm_core::model::section;
 use icm_core::path::Within;
+use icm_core::receipts;
 use icm_core::rules::{self, Options};
-use icm_core::runs::Status;
 use icm_core::tokens::Tokenizer;
 use icm_core::workspace::{Link, Stage, State, Topology, Unit, Workspace};
 use icm_core::{path, words};
@@ -157,7 +157,11 @@ impl GraphReport {
             whole: whole_workspace(workspace),
             drafts: drafts(snapshot, workspace),
         });
-        for (stage, standing) in workspace.stages().iter().zip(&Status::of(workspace).stages) {
+        for (stage, standing) in workspace
+            .stages()
+            .iter()
+            .zip(&receipts::status(workspace).stages)
+        {
             self.stages.push(StageNode {
                 unit: UnitNode::new(snapshot, workspace, &Unit::Stage(stage.clone())),
                 standing: Standing::new(workspace, standing, |file| snapshot.show(file)),

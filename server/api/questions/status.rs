@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Question, VERSION};
 use crate::{Snapshot, Target, report};
 use icm_core::error::Result;
+use icm_core::receipts;
 use icm_core::runs::{self, Review, StageState};
 use icm_core::workspace::{Stage, Workspace};
 
@@ -43,6 +44,8 @@ pub struct Standing {
     outputs: Vec<String>,
     /// What it promised and has not written, once it has written something
     lacking: Vec<String>,
+    /// The required inputs that the agent had not read when it wrote the outputs
+    unread: Vec<String>,
     /// Null if it has no gate, or nothing to review
     review: Option<Review>,
     /// Whether a record decides if it is stale
@@ -94,6 +97,7 @@ impl Standing {
             reason: standing.reason.clone(),
             outputs: standing.outputs.iter().map(|file| name_of(file)).collect(),
             lacking: standing.lacking.clone(),
+            unread: standing.unread.clone(),
             review: standing.review,
             recorded: standing.is_recorded,
             step: standing.step(workspace),
@@ -113,7 +117,7 @@ pub(super) fn drafts(snapshot: &Snapshot, workspace: &Workspace) -> Vec<Draft> {
 
 impl StatusReport {
     fn add(&mut self, snapshot: &Snapshot, workspace: &Workspace) {
-        let (status, root) = (runs::Status::of(workspace), snapshot.show(workspace.root()));
+        let (status, root) = (receipts::status(workspace), snapshot.show(workspace.root()));
         let describe = |(stage, standing): (&Stage, &runs::Standing)| StageStatus {
             path: snapshot.show(&stage.folder),
             standing: Standing::new(workspace, standing, |file| snapshot.show(file)),

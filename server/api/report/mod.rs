@@ -6,6 +6,7 @@
 pub mod cost;
 pub mod edits;
 pub mod findings;
+pub mod reads;
 pub mod record;
 pub mod rules;
 pub mod sarif;

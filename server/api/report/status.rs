@@ -9,13 +9,14 @@ use unicode_width::UnicodeWidthStr;
 use super::{BOLD, DIM, RED, heading, pad, paint};
 use icm_core::runs::{Run, StageState, Standing, Status};
 use icm_core::workspace::{Stage, Workspace};
-use icm_core::{path, words};
+use icm_core::{path, receipts, words};
 
 /// The most files that are named under one stage.
 const FILES: usize = 6;
 /// How many spokes of a hub stand in one row, and the room that each has.
 const SPOKES: usize = 3;
 const SPOKE_WIDTH: usize = 30;
+const WARNING: Style = AnsiColor::Yellow.on_default();
 
 fn look(state: StageState) -> (char, Style) {
     match state {
@@ -58,7 +59,7 @@ pub fn draw(workspace: &Workspace, base: &Path) -> String {
         );
     }
     if !workspace.stages().is_empty() {
-        text += &runs(workspace, &Status::of(workspace));
+        text += &runs(workspace, &receipts::status(workspace));
     }
     let drafts = drafts(workspace);
     for state in ["draft", "review", "final"]
@@ -150,6 +151,12 @@ fn line_for_each(workspace: &Workspace, runs: &[Run]) -> String {
             next(workspace, run),
             words::one_line(&why)
         );
+        for (stage, standing) in &stages {
+            if let Some(without) = made_without(standing) {
+                let line = format!("{} was {without}", stage.name());
+                let _ = writeln!(text, "  {}  {}", pad("", width), paint(WARNING, line));
+            }
+        }
     }
     let key = [
         StageState::Complete,
@@ -159,6 +166,13 @@ fn line_for_each(workspace: &Workspace, runs: &[Run]) -> String {
     ]
     .map(|state| format!("{} {}", look(state).0, state.name()));
     text + &format!("\n  {}\n", paint(DIM, key.join("  ")))
+}
+
+fn made_without(standing: &Standing) -> Option<String> {
+    let (named, rest) = standing.unread.split_at(standing.unread.len().min(FILES));
+    let more = (!rest.is_empty()).then(|| format!("{} more", rest.len()));
+    let all = Vec::from_iter(named.iter().cloned().chain(more));
+    (!all.is_empty()).then(|| format!("made without reading {}", all.join("; ")))
 }
 
 fn details(stage: &Stage, standing: &Standing) -> Vec<String> {
@@ -202,6 +216,9 @@ fn pipeline(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
             paint(style, standing.state.name())
         );
         let rail = if at + 1 < stages.len() { '│' } else { ' ' };
+        if let Some(without) = made_without(standing) {
+            let _ = writeln!(text, "  {}   {}", paint(DIM, rail), paint(WARNING, without));
+        }
         let details = details(stage, standing);
         text.extend(
             details
@@ -261,6 +278,10 @@ fn hub(workspace: &Workspace, stages: &[(&Stage, &Standing)]) -> String {
         if standing.reason.is_some() || standing.review.is_some() {
             let line = format!("{} is {}", stage.name(), standing.summary());
             let _ = writeln!(text, "  {}", words::one_line(&line));
+        }
+        if let Some(without) = made_without(standing) {
+            let line = format!("{} was {without}", stage.name());
+            let _ = writeln!(text, "  {}", paint(WARNING, line));
         }
     }
     text

@@ -16,7 +16,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use changes::Make;
 use icm_api::changes::{Adopt, Approve, Done, Move};
-use icm_api::questions::{context::Context, edits::Edits, status::Status};
+use icm_api::questions::{context::Context, edits::Edits, reads::Reads, status::Status};
 use icm_api::{Host, report};
 use icm_core::error::{ErrorKind, Result};
 use questions::{Ask, FileAndLine};
@@ -58,6 +58,8 @@ enum Command {
     Trace(Ask<FileAndLine>),
     /// Show what a person changes by hand in run after run
     Edits(Ask<Edits>),
+    /// Show which of a stage's inputs the agent had read when it wrote the outputs
+    Reads(Ask<Reads>),
     /// Draw the stages, handoffs and references
     Graph(questions::GraphArguments),
     /// Create a workspace
@@ -145,6 +147,7 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Approve(make) => make.run(&host),
         Command::Trace(arguments) => questions::trace(&host, &arguments),
         Command::Edits(ask) => ask.run(&host),
+        Command::Reads(ask) => ask.run(&host),
         Command::Graph(arguments) => questions::graph(&host, &arguments),
         Command::Init(arguments) => init::run(&host, arguments),
         Command::Adopt(make) => changes::adopt(&host, make),

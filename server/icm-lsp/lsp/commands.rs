@@ -20,6 +20,7 @@ use icm_api::questions::context::Context;
 use icm_api::questions::cost::Cost;
 use icm_api::questions::edits::Edits;
 use icm_api::questions::graph::Graph;
+use icm_api::questions::reads::Reads;
 use icm_api::questions::set_up::BeforeInit;
 use icm_api::questions::status::Status;
 use icm_api::questions::trace::Trace;
@@ -35,6 +36,7 @@ pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
         question("icm.cost", text::<Cost>),
         question("icm.trace", text::<Trace>),
         question("icm.edits", text::<Edits>),
+        question("icm.reads", text::<Reads>),
         question("icm.context", |_, snapshot, context: Context| {
             context.answer(snapshot)
         }),

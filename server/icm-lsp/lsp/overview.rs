@@ -11,9 +11,8 @@ use icm_api::Snapshot;
 use icm_api::questions::status::Standing;
 use icm_core::context::Cost;
 use icm_core::error::Result;
-use icm_core::runs::{self, Status};
 use icm_core::workspace::{self, Unit};
-use icm_core::{limits, path};
+use icm_core::{limits, path, receipts, runs};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Overview {
@@ -108,7 +107,7 @@ impl Session {
     }
 
     fn describe(&self, workspace: &workspace::Workspace) -> Workspace {
-        let (status, uri) = (Status::of(workspace), |path: &Path| {
+        let (status, uri) = (receipts::status(workspace), |path: &Path| {
             self.documents.uri_text(path)
         });
         let costed = |unit: &Unit, path: &Path| Costed {
