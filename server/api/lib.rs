@@ -10,6 +10,7 @@ mod locate;
 pub mod questions;
 pub mod report;
 mod snapshot;
+pub mod tools;
 pub mod undo;
 
 pub use host::{Applied, Host, Planned};

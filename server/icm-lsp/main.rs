@@ -3,6 +3,7 @@
 mod cli;
 mod hook;
 mod lsp;
+mod mcp;
 
 /// `check` makes many small allocations, and is faster with this than with glibc's.
 #[global_allocator]

@@ -11,6 +11,7 @@ mod editor_changes;
 mod features;
 mod git;
 mod manual;
+mod mcp;
 mod parity;
 mod privacy;
 mod project;

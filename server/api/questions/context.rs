@@ -20,6 +20,8 @@ pub struct Context {
 #[serde(rename_all = "camelCase")]
 pub struct ContextReport {
     pub text: String,
+    #[serde(skip)]
+    pub(crate) headings: Vec<usize>,
     /// What the contract names and the text lacks, each with the reason
     pub left_out: Vec<String>,
     /// What is read only when the work calls for it, each with the reason
@@ -36,29 +38,33 @@ pub struct ContextReport {
     pub warning: Option<String>,
 }
 
+impl ContextReport {
+    /// Chooses the run too, if none was named.
+    pub(crate) fn of(Located { workspace, unit }: &mut Located) -> Self {
+        let mut why_this_run = None;
+        if workspace.run.is_none() {
+            why_this_run = runs::choose_for(workspace, unit);
+        }
+        let bundle = Bundle::of_unit(workspace, unit);
+        Self {
+            text: bundle.text,
+            headings: bundle.headings,
+            left_out: bundle.left_out,
+            on_demand: bundle.on_demand,
+            notes: bundle.notes,
+            warning: runs::shut_gate(workspace, unit),
+            run: workspace.run.clone(),
+            why_this_run,
+            runs: bundle.runs,
+        }
+    }
+}
+
 impl Question for Context {
     type Answer = ContextReport;
 
     fn answer(&self, snapshot: &Snapshot) -> Result<ContextReport> {
-        let Located {
-            mut workspace,
-            unit,
-        } = snapshot.locate(&self.selection)?;
-        let mut why_this_run = None;
-        if workspace.run.is_none() {
-            why_this_run = runs::choose_for(&mut workspace, &unit);
-        }
-        let bundle = Bundle::of_unit(&workspace, &unit);
-        Ok(ContextReport {
-            text: bundle.text,
-            left_out: bundle.left_out,
-            on_demand: bundle.on_demand,
-            notes: bundle.notes,
-            warning: runs::shut_gate(&workspace, &unit),
-            run: workspace.run,
-            why_this_run,
-            runs: bundle.runs,
-        })
+        Ok(ContextReport::of(&mut snapshot.locate(&self.selection)?))
     }
 
     fn text(&self, snapshot: &Snapshot) -> Result<String> {

@@ -6,6 +6,8 @@ use crate::workspace::{Layer, Unit, Workspace};
 
 pub struct Bundle {
     pub text: String,
+    /// Where in the text each line starts that names a file.
+    pub headings: Vec<usize>,
     /// What the contract names and the text lacks, each with the reason.
     pub left_out: Vec<String>,
     /// What is read only when the work calls for it, each with the reason.
@@ -41,8 +43,15 @@ impl Bundle {
             .iter()
             .map(|left| format!("{} ({})", left.text, left.reason))
             .collect();
+        let (mut text, mut headings) = (String::new(), Vec::new());
+        for item in &load.items {
+            text += if text.is_empty() { "" } else { "\n" };
+            headings.push(text.len());
+            text += &part(item);
+        }
         Self {
-            text: load.items.iter().map(part).collect::<Vec<_>>().join("\n"),
+            text,
+            headings,
             left_out,
             runs: load.runs_to_choose(workspace),
             notes: load

@@ -78,6 +78,12 @@ enum Command {
     Sync(changes::SyncArguments),
     /// Check after an agent's write (a Claude Code PostToolUse hook)
     Hook,
+    /// Serve an agent's tools over the Model Context Protocol, on stdin and stdout
+    Mcp {
+        /// The project, for a host that starts its servers elsewhere
+        #[arg(default_value = ".")]
+        folder: std::path::PathBuf,
+    },
     /// Print the JSON Schema of icm.toml
     Schema,
     /// Print a shell's completion script
@@ -157,6 +163,10 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Undo(arguments) => undo::run(&host, &arguments),
         Command::Sync(arguments) => changes::sync(&host, arguments),
         Command::Hook => unreachable!("the hook has exit codes of its own"),
+        Command::Mcp { folder } => {
+            let folder = host.snapshot().existing(&folder)?;
+            crate::mcp::serve(Host { folder, ..host }).map(|()| Outcome::Fine)
+        }
         Command::Schema => output::data(&report::json(&report::rules::schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();
