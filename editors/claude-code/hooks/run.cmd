@@ -1,5 +1,5 @@
 @echo off
-rem Finds icm-lsp for a hook, as run.sh does.
+rem Finds icm-lsp for an agent, as run.sh does.
 setlocal
 
 rem Only PATH is searched here. A bare name would also be looked for in the open folder.
@@ -15,10 +15,15 @@ for %%E in (.cursor .vscode) do (
 )
 for %%F in (.cargo .local) do if exist "%USERPROFILE%\%%F\bin\icm-lsp.exe" set "PROGRAM=%USERPROFILE%\%%F\bin\icm-lsp.exe"
 if defined ON_PATH set "PROGRAM=%ON_PATH%"
+set "NOTED="
+if exist "%~dp0program" set /p NOTED=<"%~dp0program"
+if defined NOTED for %%P in ("%NOTED%") do if exist "%%~fP" set "PROGRAM=%%~fP"
 
 if "%~1"=="start" if not defined PROGRAM type "%~dp0missing.json"
 if "%~1"=="start" if defined PROGRAM if not defined ON_PATH echo icm-lsp is not on PATH. Call it as "%PROGRAM%".
 if "%~1"=="start" exit /b 0
+if "%~1"=="mcp" if not defined PROGRAM type "%~dp0missing.json" 1>&2
+if "%~1"=="mcp" if not defined PROGRAM exit /b 1
 if not defined PROGRAM exit /b 0
-"%PROGRAM%" hook
+"%PROGRAM%" %*
 exit /b %ERRORLEVEL%

@@ -1,32 +1,67 @@
 #!/bin/sh
-# Finds icm-lsp for a hook. run.cmd does the same where there is no sh.
+# Finds icm-lsp for an agent. run.cmd does the same where there is no sh.
 #
 #   run.sh start   as a session starts: lets the agent call it, or says how to get it
-#   run.sh hook    after a write: runs `icm-lsp hook`
+#   run.sh hook    runs `icm-lsp hook`
+#   run.sh mcp     runs `icm-lsp mcp`
+#
+# A hook waits for this, so nothing on its way starts another process.
 
-here=$(dirname "$0")
+here=${0%[/\\]*}
 
-# Prints the program's path. An agent that was started from a desktop often has a shorter PATH than a terminal.
-find_program() {
-  command -v icm-lsp && return
-  for program in "$HOME"/.local/bin/icm-lsp "$HOME"/.cargo/bin/icm-lsp; do
-    # Git Bash finds icm-lsp.exe by this name too.
-    [ -x "$program" ] && printf '%s\n' "$program" && return
-  done
-  for editor in .vscode .vscode-server .cursor; do
-    # shellcheck disable=SC2012 # Only ls sorts by time, and an update leaves the old version behind.
-    extension=$(ls -dt "$HOME/$editor"/extensions/icm-lsp.icm-lsp-*/ 2> /dev/null | head -n 1)
-    [ -n "$extension" ] && [ -x "${extension}bin/icm-lsp" ] && printf '%s\n' "${extension}bin/icm-lsp" && return
-  done
+# Git Bash finds icm-lsp.exe by the name icm-lsp too.
+try() {
+  [ -f "$1" ] && [ -x "$1" ] && program=$1
 }
 
-program=$(find_program)
-if [ -z "$program" ]; then
-  # Once is enough: a write outside any workspace runs this too.
-  [ "$1" = hook ] || cat "$here/missing.json"
-elif [ "$1" = hook ]; then
-  exec "$program" hook
+# Each version of the extension has a folder of its own, and an update leaves the old one behind.
+try_extensions() {
+  newest=
+  for extension in "$1"/icm-lsp.icm-lsp-*; do
+    if [ -z "$newest" ] || [ "$extension" -nt "$newest" ]; then
+      try "$extension/bin/icm-lsp" && newest=$extension
+    fi
+  done
+  [ -n "$newest" ]
+}
+
+# `icm-lsp connect` notes its own path beside its copy of this script.
+try_noted() {
+  [ -f "$here/program" ] && read -r noted < "$here/program" || return
+  try_extensions "${noted%/icm-lsp.icm-lsp-*}" || try "$noted"
+}
+
+# A relative folder would lead into the open project.
+try_path() {
+  folders=$PATH:
+  while [ -n "$folders" ]; do
+    case $folders in /*) try "${folders%%:*}/icm-lsp" && return ;; esac
+    folders=${folders#*:}
+  done
+  return 1
+}
+
+# An agent that was started from a desktop often has a shorter PATH than a terminal.
+try_usual_places() {
+  for folder in "$HOME/.local" "$HOME/.cargo" /opt/homebrew /usr/local; do
+    try "$folder/bin/icm-lsp" && return
+  done
+  for editor in .vscode .vscode-server .cursor; do
+    try_extensions "$HOME/$editor/extensions" && return
+  done
+  return 1
+}
+
+if ! { try_noted || try_path || try_usual_places; }; then
+  # No hook says it, since those run outside workspaces too, and at every step.
+  case $1 in
+    start) cat "$here/missing.json" ;;
+    mcp) cat "$here/missing.json" >&2 && exit 1 ;;
+  esac
+elif [ "$1" != start ]; then
+  exec "$program" "$@"
 elif [ -n "$CLAUDE_ENV_FILE" ] && ! command -v icm-lsp > /dev/null; then
-  folder=$(dirname "$program" | sed "s/'/'\\\\''/g")
+  # On Windows this also spells the drive without the colon that would split PATH.
+  folder=$(cd "${program%/*}" && pwd | sed "s/'/'\\\\''/g")
   printf "export PATH=\"\$PATH\":'%s'\n" "$folder" >> "$CLAUDE_ENV_FILE"
 fi
