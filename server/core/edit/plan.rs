@@ -11,7 +11,7 @@ use crate::disk::{BeforeMoves, Disk};
 use crate::error::Result;
 use crate::model::Document;
 use crate::path::Within;
-use crate::text::Span;
+use crate::text::{Encoding, Span};
 use crate::{path, refuse};
 
 #[derive(Clone, Debug)]
@@ -50,6 +50,8 @@ pub struct Plan {
     pub moves: Moves,
     /// Made last. One never replaces a file.
     pub creates: Vec<(PathBuf, String)>,
+    /// Files that are to hold exactly these bytes, whether they exist or not. No editor can be sent such a change.
+    pub overwrites: Vec<(PathBuf, Vec<u8>)>,
     /// What the person should know or do by hand.
     pub notes: Vec<String>,
     /// Places that could not be rewritten safely. They become a note once every edit, and so every line number, is
@@ -114,7 +116,10 @@ impl Plan {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.edits.is_empty() && self.moves.is_empty() && self.creates.is_empty()
+        self.edits.is_empty()
+            && self.moves.is_empty()
+            && self.creates.is_empty()
+            && self.overwrites.is_empty()
     }
 
     /// What it edits or moves.
@@ -123,6 +128,7 @@ impl Plan {
             .iter()
             .map(|edit| &edit.document.path)
             .chain(self.moves.iter().map(|(from, _)| from))
+            .chain(self.overwrites.iter().map(|(file, _)| file))
     }
 
     pub fn edit_of(&self, file: &Path) -> Option<&FileEdit> {
@@ -222,7 +228,8 @@ impl Plan {
         let created = self
             .creates
             .iter()
-            .filter_map(|(file, _)| self.origin(file));
+            .filter_map(|(file, _)| self.origin(file))
+            .chain(self.overwrites.iter().map(|(file, _)| file.clone()));
         let outside = moved
             .filter(|path| !disk::is_name_inside(&self.disk, home, path))
             .chain(created.filter(|file| !disk::is_inside(&self.disk, home, file)))
@@ -321,25 +328,27 @@ impl Plan {
             let _ = writeln!(diff, "rename from {}\nrename to {}", show(from), show(to));
         }
         let edits = self.edits.iter().map(|edit| {
+            let Document { path, text, .. } = &*edit.document;
+            (path, Some(text.clone()), self.moved(path), edit.new_text())
+        });
+        let creates = self.creates.iter();
+        let creates = creates.map(|(file, text)| (file, None, file.clone(), text.clone()));
+        let decode = |bytes| Encoding::decode(bytes).map(|(text, _)| text);
+        let overwrites = self.overwrites.iter().map(|(file, bytes)| {
+            let old = self.disk.read(file).ok().and_then(decode);
             (
-                Some(&edit.document),
-                self.moved(&edit.document.path),
-                edit.new_text(),
+                file,
+                old,
+                file.clone(),
+                decode(bytes.clone()).unwrap_or_default(),
             )
         });
-        for (old, file, new) in edits.chain(
-            self.creates
-                .iter()
-                .map(|(file, text)| (None, file.clone(), text.clone())),
-        ) {
-            let old_name = old.map_or_else(
-                || "/dev/null".to_owned(),
-                |old| format!("a/{}", show(&old.path)),
-            );
-            let lines = similar::TextDiff::from_lines(
-                old.map_or("", |old| old.text.as_str()),
-                new.as_str(),
-            );
+        for (old_file, old, file, new) in edits.chain(creates).chain(overwrites) {
+            let old_name = match old {
+                Some(_) => format!("a/{}", show(old_file)),
+                None => "/dev/null".to_owned(),
+            };
+            let lines = similar::TextDiff::from_lines(old.as_deref().unwrap_or(""), new.as_str());
             let _ = write!(
                 diff,
                 "--- {old_name}\n+++ b/{}\n{}",

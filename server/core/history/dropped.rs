@@ -98,8 +98,8 @@ fn copy_at_done(workspace: &Workspace, output: &Path) -> Option<String> {
     copy.or_else(|| version1::copy_of(workspace, output))
 }
 
-/// Without the blank ones, and without the white space around each.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
+/// The lines by which versions are compared: without the blank ones, and without the white space around each.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let lines = line_spans(text).map(|line| text[line].trim());
     lines.filter(|line| !line.is_empty())
 }

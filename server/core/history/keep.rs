@@ -10,6 +10,7 @@ use super::version::{Author, Header, Version};
 use crate::context::is_binary;
 use crate::disk::{Disk, System, private};
 use crate::error::{Error, Result};
+use crate::index::modified;
 use crate::limits;
 use crate::path::{self, Within};
 use crate::text::Encoding;
@@ -84,7 +85,6 @@ pub fn text_to_keep(file: &Path) -> std::result::Result<Vec<u8>, Unkept> {
 /// Keeps the versions of one workspace's outputs.
 #[derive(Clone, Debug)]
 pub struct History {
-    root: PathBuf,
     /// The folder whose `.icm` gets new shelves. With nothing to mark a project, that is the workspace, whichever
     /// folder was opened.
     pub(super) top: PathBuf,
@@ -93,11 +93,10 @@ pub struct History {
 
 impl History {
     pub fn of(workspace: &Workspace) -> Self {
-        let root = workspace.root().to_owned();
+        let marked = workspace.index.project_above(workspace.root());
         Self {
-            top: (workspace.index.project_above(&root)).unwrap_or_else(|| root.clone()),
+            top: marked.unwrap_or_else(|| workspace.root().to_owned()),
             project: workspace.project.clone(),
-            root,
         }
     }
 
@@ -109,24 +108,54 @@ impl History {
         }
     }
 
-    /// Keeps what an output held a moment ago.
-    pub fn keep_bytes(&self, output: &Path, bytes: &[u8], cause: Cause) -> Result<bool> {
+    pub(super) fn keep_bytes(&self, output: &Path, bytes: &[u8], cause: Cause) -> Result<bool> {
+        self.keep_as_of(output, bytes, modified(output), cause)
+    }
+
+    /// Keeps what an output held when it was saved at some time.
+    pub fn keep_as_of(
+        &self,
+        output: &Path,
+        bytes: &[u8],
+        saved: Option<SystemTime>,
+        cause: Cause,
+    ) -> Result<bool> {
         // What a link leads to outside the project is not for the project to hold.
         let output = System.real(output).unwrap_or_else(|_| output.to_owned());
         let tops = [&self.top, &self.project];
         let Some(top) = tops.into_iter().find(|top| output.is_within(top)) else {
             return Ok(false);
         };
-        add(top, &output, bytes, cause).map_err(|error| {
-            Error::new(format!(
-                "could not keep a version of `{}` in `{STORE}` ({error}); check that folder and the free space",
-                path::relative(&self.root, &output)
-            ))
-        })
+        add(top, &output, bytes, saved, cause).map_err(|error| could_not_keep(&output, &error))
     }
 }
 
-fn add(top: &Path, output: &Path, bytes: &[u8], cause: Cause) -> io::Result<bool> {
+impl Shelf {
+    /// Keeps the text that a restore is about to replace. Going back and forth between versions adds none.
+    pub fn keep_unless_held(&self, output: &Path) -> Result<()> {
+        let is_new = |bytes: &Vec<u8>| !self.versions().iter().any(|one| one.holds(bytes));
+        if let Some(bytes) = text_to_keep(output).ok().filter(is_new) {
+            add(&self.top, output, &bytes, modified(output), Cause::Unknown)
+                .map_err(|error| could_not_keep(output, &error))?;
+        }
+        Ok(())
+    }
+}
+
+fn could_not_keep(output: &Path, error: &io::Error) -> Error {
+    Error::new(format!(
+        "could not keep a version of `{}` in `{STORE}` ({error}); check that folder and the free space",
+        path::name(output)
+    ))
+}
+
+fn add(
+    top: &Path,
+    output: &Path,
+    bytes: &[u8],
+    saved: Option<SystemTime>,
+    cause: Cause,
+) -> io::Result<bool> {
     let new_shelf = || {
         mirror(top, output).map(|folder| Shelf {
             top: top.to_owned(),
@@ -135,7 +164,6 @@ fn add(top: &Path, output: &Path, bytes: &[u8], cause: Cause) -> io::Result<bool
     };
     let shelf = Shelf::of(output).or_else(new_shelf);
     let shelf = shelf.ok_or(ErrorKind::InvalidInput)?;
-    let saved = System.metadata(output).and_then(|found| found.modified());
     let time = saved.map_or(SystemTime::now(), |saved| saved.min(SystemTime::now()));
     let header = Header::new(cause.author(), cause == Cause::AgentWrote, time, bytes);
     let mut tried = 0;

@@ -12,7 +12,7 @@ pub(super) const STORE: &str = ".icm/history";
 
 pub struct Shelf {
     /// The folder whose `.icm` it is in.
-    pub(super) top: PathBuf,
+    pub top: PathBuf,
     pub(super) folder: PathBuf,
 }
 

@@ -16,7 +16,6 @@ const LONGEST_HEADER: u64 = 512;
 /// In the year 2106. No later time is stored, so that any can be shown.
 const LAST_SECOND: u64 = u32::MAX as u64;
 
-/// Who made a version. It is `unknown` unless the agent's hook or the editor saw it made
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(inline)]
@@ -24,6 +23,16 @@ pub enum Author {
     Agent,
     Person,
     Unknown,
+}
+
+impl Author {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Agent => "agent",
+            Self::Person => "person",
+            Self::Unknown => "unknown",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

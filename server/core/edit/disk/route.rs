@@ -334,13 +334,13 @@ impl Finder<'_> {
         self.make_folders(&self.change.folders_for_files);
         for (file, text) in &self.change.creates {
             let step = match self.origin(file).map(|now| self.disk.read(&now)) {
-                None => Step::Create(file.clone(), text.clone()),
-                Some(Ok(now)) if now == text.as_bytes() => continue,
+                None => Step::Create(file.clone(), text.as_slice().to_vec()),
+                Some(Ok(now)) if now == text.as_slice() => continue,
                 // An editor creates a file empty, and holds its text unsaved.
                 Some(Ok(now)) if now.is_empty() => Step::Rewrite {
                     file: file.clone(),
                     old: now,
-                    new: text.clone().into(),
+                    new: text.as_slice().to_vec(),
                     modified: None,
                 },
                 Some(_) => {
@@ -373,11 +373,11 @@ impl Finder<'_> {
             .collect();
         for (file, text) in files {
             match self.disk.read(file) {
-                Ok(now) if now.is_empty() || now == text.as_bytes() => {
+                Ok(now) if now.is_empty() || now == text.as_slice() => {
                     self.push(Step::Delete(file.clone(), now))
                 }
                 Ok(now) if self.leaves_to_hook(file) => {
-                    self.take_back(file.clone(), [b"", text.as_bytes()], now)
+                    self.take_back(file.clone(), [b"", text.as_slice()], now)
                 }
                 _ => self.spare_or_refuse(file, "has changed since")?,
             }

@@ -25,7 +25,7 @@ pub enum Step {
         modified: Option<SystemTime>,
     },
     Move(PathBuf, PathBuf),
-    Create(PathBuf, String),
+    Create(PathBuf, Vec<u8>),
     /// Only if it still holds these bytes.
     Delete(PathBuf, Vec<u8>),
     MakeFolder(PathBuf),
@@ -100,7 +100,7 @@ impl Step {
                 }
                 disk.rename(from, to)
             }
-            Self::Create(file, text) => create(disk, file, text.as_bytes()),
+            Self::Create(file, bytes) => create(disk, file, bytes),
             Self::Delete(file, old) => {
                 still_holds(disk, file, old)?;
                 disk.remove_file(file)

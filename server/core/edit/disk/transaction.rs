@@ -20,7 +20,7 @@ pub struct Transaction {
     pub(super) rewrites: Vec<Rewrite>,
     /// One at a time, in order.
     pub(super) moves: Vec<(PathBuf, PathBuf)>,
-    pub(super) creates: Vec<(PathBuf, String)>,
+    pub(super) creates: Vec<(PathBuf, Bytes)>,
     /// The folders that are made for the moves, and then those for the new files. The outermost is first.
     pub(super) folders_for_moves: Vec<PathBuf>,
     pub(super) folders_for_files: Vec<PathBuf>,
@@ -60,11 +60,25 @@ impl Transaction {
     /// Checks all of a plan that has not been made yet. `base` is the folder that messages name paths from.
     pub fn of(plan: &Plan, base: &Path) -> Result<Self> {
         plan.check(base)?;
-        let rewrites = plan
+        let mut rewrites: Vec<Rewrite> = plan
             .edits
             .iter()
             .map(|edit| Rewrite::of(edit, &plan.disk, base))
             .collect::<Result<_>>()?;
+        let new_file = |(file, text): &(PathBuf, String)| (file.clone(), Bytes::Text(text.clone()));
+        let mut creates = Vec::from_iter(plan.creates.iter().map(new_file));
+        for (file, bytes) in &plan.overwrites {
+            let (file, after) = (file.clone(), Bytes::new(bytes.clone()));
+            match plan.disk.read(&file) {
+                Ok(before) => rewrites.push(Rewrite {
+                    modified: index::modified(&file),
+                    before: Bytes::new(before),
+                    file,
+                    after,
+                }),
+                Err(_) => creates.push((file, after)),
+            }
+        }
         let folders_for_moves = missing_folders(plan.moves.iter().map(|(_, to)| to), |folder| {
             plan.disk.is_taken(folder)
         });
@@ -80,12 +94,9 @@ impl Transaction {
             title: plan.title.clone(),
             rewrites,
             moves: plan.moves.steps(),
-            creates: plan.creates.clone(),
-            folders_for_files: missing_folders(
-                plan.creates.iter().map(|(file, _)| file),
-                will_exist,
-            ),
+            folders_for_files: missing_folders(creates.iter().map(|(file, _)| file), will_exist),
             folders_for_moves,
+            creates,
         })
     }
 
