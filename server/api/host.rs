@@ -59,8 +59,9 @@ impl Host {
     }
 
     /// Plans the change again under the project's lock, so that it cannot have seen half of another, and makes it.
-    pub fn apply(&self, planned: Planned) -> Result<Applied> {
+    pub fn apply(&self, mut planned: Planned) -> Result<Applied> {
         if planned.plan.is_empty() {
+            (planned.change).keep_versions(&self.snapshot(), &mut planned.plan)?;
             return Ok(Applied {
                 plan: planned.plan,
                 route: None,
@@ -68,10 +69,12 @@ impl Host {
         }
         planned.plan.check(&self.folder)?;
         let mut journal = Journal::lock(&planned.project)?;
-        let plan = self.snapshot().plan(planned.change.clone())?.plan;
+        let snapshot = self.snapshot();
+        let mut plan = snapshot.plan(planned.change.clone())?.plan;
         if planned.change.is_at_a_position() && plan.title != planned.plan.title {
             refuse!("the file has changed meanwhile, so nothing was done; try again");
         }
+        planned.change.keep_versions(&snapshot, &mut plan)?;
         let mut route = None;
         if !plan.is_empty() {
             route = Some(journal.make(&Transaction::of(&plan, &self.folder)?)?);

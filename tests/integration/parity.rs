@@ -114,6 +114,11 @@ fn changes() -> Vec<Pair> {
             "icm.approve",
             json!({ "uri": NOTES, "run": "bell" }),
         ),
+        pair(
+            &format!("restore {OUTPUT} 1"),
+            "icm.restore",
+            json!({ "uri": OUTPUT, "number": 1 }),
+        ),
         pair("undo", "icm.undo", json!({})),
     ]
 }
@@ -126,6 +131,10 @@ fn project() -> Project {
         format!("# Catering\n## Menus\n{}", "Soup and bread. ".repeat(90)),
     );
     project.write("setup/questionnaire.md", "1. Who cooks? {{CHEF}}\n");
+    for line in ["done 2 --run ames", "undo"] {
+        assert_eq!(project.run(line).code, 0);
+    }
+    project.edit(OUTPUT, "5,200", "5,300");
     project.write("staff.md", "{{CHEF}} cooks.\n");
     assert_eq!(project.run("mv staff.md kitchen.md").code, 0);
     project
@@ -363,7 +372,7 @@ fn every_command_is_compared_and_refuses_a_field_that_it_does_not_know() {
         .chain(&changes())
         .map(|pair| pair.1)
         .collect();
-    let listed = ["icm.sections", "icm.questions", "icm.stages"];
+    let listed = ["icm.history", "icm.sections", "icm.questions", "icm.stages"];
     let mut left: Vec<&str> = offered.iter().map(String::as_str).collect();
     left.retain(|command| !paired.contains(command) && !listed.contains(command));
     assert_eq!(

@@ -122,6 +122,35 @@ export interface Graph {
   uri?: string;
 }
 
+export interface History {
+  /** An output, which may have been deleted */
+  uri: string;
+}
+
+export interface HistoryReport {
+  /** What is not kept and why, as sentences */
+  notes: string[];
+  path: string;
+  version: number;
+  /** The oldest first */
+  versions: KeptVersion[];
+}
+
+export interface KeptVersion {
+  /** The same in words, such as `5 minutes ago` */
+  age: string;
+  /** It is `unknown` unless the agent's hook or an editor saw it made */
+  by: "agent" | "person" | "unknown";
+  /** Whether the file now holds just this */
+  current: boolean;
+  /** From 1. A version keeps its number, so one that was dropped leaves a gap */
+  number: number;
+  /** How its lines differ from those of the version before, and the first new one */
+  summary: string;
+  /** When it was saved, in UTC, as RFC 3339 spells it */
+  time: string;
+}
+
 export interface MoveSection {
   /** A line of the section, counted from 0 */
   line: number;
@@ -174,6 +203,13 @@ export interface Place {
   uri?: string;
 }
 
+export interface Reads {
+  /** One run: the value of a blank such as [client]. With none, the run that was last watched */
+  run?: string | null;
+  /** The path, name or number of a stage, or one of its outputs, which also names the run */
+  uri?: string;
+}
+
 export interface RemoveStage {
   /** Point the stages that read from it at what it read */
   rewire?: boolean;
@@ -183,6 +219,13 @@ export interface RemoveStage {
 export interface RenameStage {
   /** Without a number */
   name: string;
+  uri: string;
+}
+
+export interface Restore {
+  /** The version, as `history` numbers it */
+  number: number;
+  /** An output, which may have been deleted */
   uri: string;
 }
 
@@ -268,6 +311,8 @@ export interface Stage {
   /** What to do about it */
   step: string | null;
   tokens: number;
+  /** The required inputs that the agent had not read when it wrote the outputs */
+  unread: string[];
   /** Its folder, or the file that holds a task's row */
   uri: string;
 }
@@ -289,6 +334,8 @@ export interface StageInRun {
   step: string | null;
   /** The run's own, if there are at most 20 runs */
   tokens?: number | null;
+  /** The required inputs that the agent had not read when it wrote the outputs */
+  unread: string[];
   uri: string;
 }
 
@@ -360,7 +407,9 @@ export interface Commands {
   "icm.cost": { argument: Selection; result: string };
   "icm.trace": { argument: Trace; result: string };
   "icm.edits": { argument: Edits; result: string };
+  "icm.reads": { argument: Reads; result: string };
   "icm.context": { argument: Selection; result: ContextReport };
+  "icm.history": { argument: History; result: HistoryReport };
   "icm.graph": { argument: Graph; result: string };
   "icm.showCost": { argument: Selection; result: null };
   "icm.sections": { argument: Adopt; result: Sections };
@@ -377,6 +426,7 @@ export interface Commands {
   "icm.setup": { argument: SetUp & { dryRun?: boolean }; result: Changed };
   "icm.done": { argument: Done & { dryRun?: boolean }; result: Changed };
   "icm.approve": { argument: Approve & { dryRun?: boolean }; result: Changed };
+  "icm.restore": { argument: Restore & { dryRun?: boolean }; result: Changed };
   "icm.applyAction": { argument: ApplyAction & { dryRun?: boolean }; result: Changed };
   "icm.undo": { argument: Undo & { dryRun?: boolean }; result: Changed };
 }

@@ -4,6 +4,7 @@
 mod editor;
 mod moves;
 mod records;
+mod restore;
 mod stages;
 mod whole;
 
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 pub use editor::{Action, FollowMoves, Rename};
 pub use moves::{Move, MoveSection};
 pub use records::{Approve, Done};
+pub use restore::Restore;
 pub use stages::{AddRoom, AddStage, MoveStage, RemoveStage, RenameStage, Renumber, Rewire};
 pub use whole::{Adopt, Fix, Init, SetUp, SyncAdapters};
 
@@ -50,10 +52,22 @@ changes! {
     Init, Adopt, SetUp, SyncAdapters, Fix,
     AddStage, RenameStage, MoveStage, RemoveStage, Renumber, Rewire, AddRoom,
     Move, MoveSection, FollowMoves, Rename, Action,
-    Done, Approve
+    Done, Approve, Restore
 }
 
 impl Change {
+    /// Keeps a version of the outputs that it is about. Only a restore stops if that fails, since it would lose a text.
+    pub(crate) fn keep_versions(&self, snapshot: &Snapshot, plan: &mut Plan) -> Result<()> {
+        let kept = match self {
+            Self::Restore(restore) => return restore.keep_replaced_text(snapshot),
+            Self::Done(done) => done.keep_outputs(snapshot),
+            Self::Approve(approve) => approve.keep_outputs(snapshot),
+            _ => Ok(()),
+        };
+        plan.notes.extend(kept.err().map(|error| error.message));
+        Ok(())
+    }
+
     /// Whether it names its subject by a place in a text, where something else may stand once that is saved.
     pub(crate) fn is_at_a_position(&self) -> bool {
         matches!(

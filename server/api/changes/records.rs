@@ -7,6 +7,8 @@ use super::InProject;
 use crate::{Located, Selection, Snapshot, Target};
 use icm_core::edit;
 use icm_core::error::Result;
+use icm_core::history::{Cause, History};
+use icm_core::runs::{Facts, anchored};
 
 fn locate(snapshot: &Snapshot, stage: &Target, run: &Option<String>) -> Result<Located> {
     snapshot.locate(&Selection {
@@ -14,6 +16,19 @@ fn locate(snapshot: &Snapshot, stage: &Target, run: &Option<String>) -> Result<L
         run: run.clone(),
         ..Selection::default()
     })
+}
+
+fn keep_outputs(located: &Located, cause: Cause) -> Result<()> {
+    let workspace = anchored(&located.workspace.in_run(None)?);
+    let (facts, history) = (
+        Facts::of(&workspace, located.stage()?),
+        History::of(&workspace),
+    );
+    let run = located.workspace.run.as_deref();
+    for output in facts.own_outputs(run.filter(|_| facts.is_per_run())) {
+        history.keep(&output, cause)?;
+    }
+    Ok(())
 }
 
 #[derive(clap::Args, Clone, Deserialize, JsonSchema)]
@@ -32,6 +47,15 @@ pub struct Done {
 }
 
 impl Done {
+    pub(super) fn keep_outputs(&self, snapshot: &Snapshot) -> Result<()> {
+        let cause = if self.rerun {
+            Cause::AgentWrote
+        } else {
+            Cause::Unknown
+        };
+        keep_outputs(&locate(snapshot, &self.stage, &self.run)?, cause)
+    }
+
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
         let located = locate(snapshot, &self.stage, &self.run)?;
         let (workspace, run) = (
@@ -57,6 +81,10 @@ pub struct Approve {
 }
 
 impl Approve {
+    pub(super) fn keep_outputs(&self, snapshot: &Snapshot) -> Result<()> {
+        keep_outputs(&locate(snapshot, &self.stage, &self.run)?, Cause::Unknown)
+    }
+
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
         let located = locate(snapshot, &self.stage, &self.run)?;
         let (workspace, run) = (

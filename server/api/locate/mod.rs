@@ -2,6 +2,7 @@
 
 mod stages;
 mod units;
+mod versions;
 mod workspaces;
 
 use std::ops::Deref;

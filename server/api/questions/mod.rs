@@ -7,6 +7,7 @@ pub mod context;
 pub mod cost;
 pub mod edits;
 pub mod graph;
+pub mod history;
 pub mod reads;
 pub mod sections;
 pub mod set_up;

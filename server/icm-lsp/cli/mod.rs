@@ -15,8 +15,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use changes::Make;
-use icm_api::changes::{Adopt, Approve, Done, Move};
-use icm_api::questions::{context::Context, edits::Edits, reads::Reads, status::Status};
+use icm_api::changes::{Adopt, Approve, Done, Move, Restore};
+use icm_api::questions::{
+    context::Context, edits::Edits, history::History, reads::Reads, status::Status,
+};
 use icm_api::{Host, report};
 use icm_core::error::{ErrorKind, Result};
 use questions::{Ask, FileAndLine};
@@ -60,6 +62,10 @@ enum Command {
     Edits(Ask<Edits>),
     /// Show which of a stage's inputs the agent had read when it wrote the outputs
     Reads(Ask<Reads>),
+    /// List the versions of an output that are kept, and who made each
+    History(Ask<History>),
+    /// Bring back an earlier version of an output
+    Restore(Make<Restore>),
     /// Draw the stages, handoffs and references
     Graph(questions::GraphArguments),
     /// Create a workspace
@@ -154,6 +160,8 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Trace(arguments) => questions::trace(&host, &arguments),
         Command::Edits(ask) => ask.run(&host),
         Command::Reads(ask) => ask.run(&host),
+        Command::History(ask) => ask.run(&host),
+        Command::Restore(make) => make.run(&host),
         Command::Graph(arguments) => questions::graph(&host, &arguments),
         Command::Init(arguments) => init::run(&host, arguments),
         Command::Adopt(make) => changes::adopt(&host, make),

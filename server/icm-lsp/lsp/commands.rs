@@ -20,6 +20,7 @@ use icm_api::questions::context::Context;
 use icm_api::questions::cost::Cost;
 use icm_api::questions::edits::Edits;
 use icm_api::questions::graph::Graph;
+use icm_api::questions::history::History;
 use icm_api::questions::reads::Reads;
 use icm_api::questions::set_up::BeforeInit;
 use icm_api::questions::status::Status;
@@ -39,6 +40,9 @@ pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
         question("icm.reads", text::<Reads>),
         question("icm.context", |_, snapshot, context: Context| {
             context.answer(snapshot)
+        }),
+        question("icm.history", |_, snapshot, history: History| {
+            history.answer(snapshot)
         }),
         question("icm.graph", |_, snapshot, graph: Graph| {
             graph.page(snapshot)
@@ -74,6 +78,7 @@ pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
         change(protocol::SET_UP, deliver::<SetUp>),
         change(protocol::DONE, deliver::<Done>),
         change(protocol::APPROVE, deliver::<Approve>),
+        change("icm.restore", deliver::<Restore>),
         change(
             protocol::APPLY_ACTION,
             |session, snapshot, action: ApplyAction, is_dry_run| {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::commands::COMMANDS;
 use super::protocol::{DidWrite, WillWrite};
-use icm_api::questions::{check, cost, edits, graph, reads, status, trace, why};
+use icm_api::questions::{check, cost, edits, graph, history, reads, status, trace, why};
 use icm_core::error::ErrorKind;
 
 const HOW: &str = "Generated from the Rust types by `INSTA_UPDATE=always cargo test generated`.";
@@ -172,6 +172,7 @@ fn manual() -> String {
         ("trace", results.subschema_for::<trace::TraceReport>()),
         ("edits", results.subschema_for::<edits::EditsReport>()),
         ("reads", results.subschema_for::<reads::ReadsReport>()),
+        ("history", results.subschema_for::<history::HistoryReport>()),
         ("graph", results.subschema_for::<graph::GraphReport>()),
     ];
     let types = protocol.types();

@@ -29,8 +29,11 @@ impl Session {
         change: Change,
         is_dry_run: bool,
     ) -> Result<Reply> {
-        // No editor should have to open and save the files of a record.
-        let is_a_record = matches!(change, Change::Done(_) | Change::Approve(_));
+        // No editor should have to open and save the files of a record, and none can be sent a version's own bytes.
+        let is_ours_to_write = matches!(
+            change,
+            Change::Done(_) | Change::Approve(_) | Change::Restore(_)
+        );
         let planned = snapshot.plan(change)?;
         if is_dry_run {
             let diff = Some(planned.preview(snapshot)?);
@@ -40,7 +43,7 @@ impl Session {
                 ..Changed::default()
             })));
         }
-        if self.client.lets_server_write || is_a_record {
+        if self.client.lets_server_write || is_ours_to_write {
             return self.write_after_saving(snapshot.host(), planned);
         }
         if !self.client.takes_changes_from_commands() {

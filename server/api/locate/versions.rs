@@ -1,0 +1,45 @@
+//! From a path to an output and its versions.
+
+use std::path::{Path, PathBuf};
+
+use icm_core::error::Result;
+use icm_core::history::Shelf;
+use icm_core::refuse;
+use icm_core::runs::writer_of;
+use icm_core::workspace::Workspace;
+
+use crate::Snapshot;
+
+/// An output, which may have been deleted.
+pub(crate) struct Versioned {
+    pub file: PathBuf,
+    /// `None` if no version of it is kept.
+    pub shelf: Option<Shelf>,
+    /// `None` if it is kept outside the workspace that wrote it.
+    pub workspace: Option<Workspace>,
+}
+
+impl Snapshot {
+    pub(crate) fn versioned(&self, typed: &Path) -> Result<Versioned> {
+        let existing = self.existing(typed);
+        let file = existing.clone().unwrap_or_else(|_| self.absolute(typed));
+        let nearest = file.ancestors().find(|above| above.exists());
+        let (shelf, workspace) = (Shelf::of(&file), self.around(nearest.unwrap_or(&file))?);
+        if shelf.is_none() {
+            existing?;
+            let is_writer = |workspace: &Workspace| writer_of(workspace, &file).is_some();
+            if file.is_dir() || !workspace.as_ref().is_some_and(is_writer) {
+                refuse!(
+                    NotFound,
+                    "`{}` is not an output, so it has no versions; choose a file that a stage writes",
+                    self.show(&file)
+                );
+            }
+        }
+        Ok(Versioned {
+            file,
+            shelf,
+            workspace,
+        })
+    }
+}
