@@ -10,6 +10,7 @@ mod diagnostics;
 mod editor_changes;
 mod features;
 mod git;
+mod history;
 mod manual;
 mod mcp;
 mod parity;

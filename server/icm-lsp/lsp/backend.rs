@@ -143,7 +143,10 @@ impl LanguageServer for Backend {
             let file = session
                 .documents
                 .path(&session.index, &params.text_document.uri);
-            session.refresh_if_outdated(file);
+            session.refresh_if_outdated(file.clone());
+            if let Some(file) = file {
+                session.keep_saved(&file);
+            }
         });
     }
 

@@ -20,6 +20,7 @@ mod outbox;
 mod overview;
 mod protocol;
 mod requests;
+mod saves;
 mod scope;
 mod session;
 mod settings;

@@ -14,6 +14,7 @@ use super::changes::ExpectedMove;
 use super::documents::Documents;
 use super::ledger::Ledger;
 use super::outbox::{Message, Outbox};
+use super::saves::Saves;
 use super::settings::Settings;
 use super::touched::Touched;
 use super::tracker::Tracker;
@@ -40,6 +41,7 @@ pub struct Session {
     pub outbox: Outbox,
     pub expected_move: Option<ExpectedMove>,
     pub touched: Touched,
+    pub saves: Saves,
     /// The files whose rope is ahead of their document, each with that document.
     typed_in: BTreeMap<PathBuf, Arc<Document>>,
     /// The files that were opened or edited since the last check.
@@ -89,6 +91,7 @@ impl Session {
             missed,
             sent_renames,
             expected_move: None,
+            saves: Saves::default(),
             touched: Touched::default(),
             typed_in: BTreeMap::new(),
             latest: None,
@@ -197,6 +200,10 @@ impl Session {
     }
 
     pub fn disk_changed(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let paths = Vec::from_iter(paths);
+        for buffer in paths.iter().filter_map(|path| self.index.buffer(path)) {
+            self.saves.note_disk_change(&buffer.path, &buffer.text);
+        }
         let changes = self.index.refresh(paths);
         self.changed_besides_typing = true;
         self.take_in(changes, true);
@@ -225,6 +232,7 @@ impl Session {
             return;
         };
         self.withdraw(&file, before);
+        self.saves.start(&file);
         self.take_in(changes, true);
         self.edited.insert(file);
     }
@@ -241,6 +249,9 @@ impl Session {
             .documents
             .edit(index, uri, version, &params.content_changes, unit);
         if let Some((file, before)) = file.zip(before) {
+            let mut changes = params.content_changes.iter();
+            let is_in_place = changes.all(|change| change.range.is_some());
+            self.saves.note_change(&file, is_in_place);
             self.typed_in.entry(file).or_insert(before);
         }
     }
@@ -248,6 +259,9 @@ impl Session {
     pub fn take_in_typing(&mut self) {
         for (file, before) in std::mem::take(&mut self.typed_in) {
             let change = self.index.reparse(&file);
+            if let Some(now) = self.index.buffer(&file) {
+                self.saves.note_text(&file, &now.text);
+            }
             let has_new_shape =
                 |now: Arc<Document>| shape(&self.index, &before) != shape(&self.index, &now);
             let reshapes =
@@ -265,6 +279,7 @@ impl Session {
             return;
         };
         self.withdraw(&file, Some(uri.clone()));
+        self.saves.forget(&file);
         self.take_in(changes, true);
         self.changed_besides_typing = true;
     }

@@ -14,6 +14,7 @@ use icm_api::changes::FollowMoves;
 use icm_api::{Planned, Snapshot};
 use icm_core::edit::Plan;
 use icm_core::error::Result;
+use icm_core::history;
 use icm_core::path::{self, Within};
 use icm_core::runs::record;
 
@@ -86,6 +87,12 @@ impl Session {
         let moves = self.moves_in(params);
         let ends = moves.iter().flat_map(|(from, to)| [from, to]);
         self.disk_changed(ends.cloned());
+        // Most of these never reach the journal, which has the versions follow any other move.
+        for (from, to) in moves.iter().filter(|(from, _)| !from.exists()) {
+            let project = self.index.project_above(path::parent(from));
+            let opened = self.documents.root_of(from);
+            history::follow_move(project.as_deref().or(opened).unwrap_or(from), from, to);
+        }
         let is_among = |sent: &Moves| moves.iter().any(|made| sent.contains(made));
         match self.expected_move.take_if(|sent| is_among(&sent.moves)) {
             Some(sent) => sent.change.iter().for_each(CheckedChange::note_in_journal),

@@ -1,0 +1,159 @@
+//! Keeping a version of an output at each save, and telling whether a person typed it.
+//!
+//! A save alone proves nothing. An editor reloads what an agent wrote, and may save that unchanged. And an agent can be
+//! a client itself: it writes the file, and then sends the whole text and a save.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::session::Session;
+use icm_core::history::{Cause, History, Shelf, text_to_keep};
+use icm_core::index::modified;
+use icm_core::text::Encoding;
+
+/// What has happened to each open file since it was opened or last saved.
+#[derive(Default)]
+pub struct Saves(HashMap<PathBuf, SinceSave>);
+
+struct SinceSave {
+    /// The file as it was then.
+    before: Option<OnDisk>,
+    /// The latest text that was on the disk before it was in the editor.
+    found: Option<OnDisk>,
+    /// Whether the latest change was to a stretch of the text, as typing is.
+    is_in_place: bool,
+    typing: Typing,
+}
+
+#[derive(PartialEq)]
+enum Typing {
+    NotSeen,
+    /// The editor held a text that the disk did not.
+    Unsaved,
+    /// The disk had the changed text already. That was a reload, unless the save that is told of next wrote it.
+    OnDisk(OnDisk),
+}
+
+#[derive(PartialEq)]
+struct OnDisk {
+    bytes: Vec<u8>,
+    time: Option<SystemTime>,
+}
+
+impl OnDisk {
+    fn read(file: &Path) -> Option<Self> {
+        let bytes = text_to_keep(file).ok()?;
+        let time = modified(file);
+        Some(Self { bytes, time })
+    }
+
+    /// An editor sends its text with line ends of its own.
+    fn holds(&self, text: &str) -> bool {
+        let decoded = Encoding::decode(self.bytes.clone());
+        decoded.is_some_and(|(own, _)| own.lines().eq(text.lines()))
+    }
+}
+
+impl Saves {
+    pub fn start(&mut self, file: &Path) {
+        let since = SinceSave {
+            before: OnDisk::read(file),
+            found: None,
+            is_in_place: false,
+            typing: Typing::NotSeen,
+        };
+        self.0.insert(file.to_owned(), since);
+    }
+
+    pub fn forget(&mut self, file: &Path) {
+        self.0.remove(file);
+    }
+
+    pub fn note_change(&mut self, file: &Path, is_in_place: bool) {
+        if let Some(since) = self.0.get_mut(file) {
+            since.is_in_place = is_in_place;
+        }
+    }
+
+    /// The disk is read for the first keystroke after a save, and for no other.
+    pub fn note_text(&mut self, file: &Path, text: &str) {
+        let Some(since) = self
+            .0
+            .get_mut(file)
+            .filter(|since| since.typing != Typing::Unsaved)
+        else {
+            return;
+        };
+        let (typing, other) = match OnDisk::read(file) {
+            Some(now) if now.holds(text) => (Typing::OnDisk(now), None),
+            other => (Typing::Unsaved, other),
+        };
+        let reloaded = match std::mem::replace(&mut since.typing, typing) {
+            Typing::OnDisk(reloaded) => Some(reloaded),
+            Typing::NotSeen | Typing::Unsaved => None,
+        };
+        since.found = other.or(reloaded).or(since.found.take());
+    }
+
+    /// Someone else's text may come onto the disk under unsaved typing, and the person may then revert to it.
+    pub fn note_disk_change(&mut self, file: &Path, text: &str) {
+        if let Some(since) = self.0.get_mut(file)
+            && let Some(now) = OnDisk::read(file).filter(|now| !now.holds(text))
+        {
+            since.found = Some(now);
+        }
+    }
+}
+
+impl SinceSave {
+    fn is_typed(&self, text: &str, saved: &OnDisk) -> bool {
+        let was_typed = match &self.typing {
+            Typing::NotSeen => false,
+            Typing::Unsaved => true,
+            Typing::OnDisk(seen) => self.is_in_place && seen == saved,
+        };
+        // The watcher may tell of this very save before the editor does.
+        let found = self.found.iter().filter(|found| *found != saved);
+        let mut earlier = found.chain(&self.before);
+        was_typed && saved.holds(text) && !earlier.any(|earlier| earlier.holds(text))
+    }
+}
+
+impl Session {
+    pub fn keep_saved(&mut self, file: &Path) {
+        let (since, buffer) = (self.saves.0.remove(file), self.index.buffer(file));
+        if since.is_some() {
+            self.saves.start(file);
+        }
+        let has_versions = Shelf::of(file).is_some();
+        let Some(workspace) = (self.workspace_of(file))
+            .filter(|workspace| has_versions || workspace.outputs.producer_of(file).is_some())
+        else {
+            return;
+        };
+        let Some(saved) = OnDisk::read(file) else {
+            return;
+        };
+        let is_typed = (since.as_ref().zip(buffer))
+            .is_some_and(|(since, buffer)| since.is_typed(&buffer.text, &saved));
+        let cause = if is_typed {
+            Cause::PersonSaved
+        } else {
+            Cause::Unknown
+        };
+        // Without the text before, all of a first version would seem to be the person's.
+        let before = since.and_then(|since| since.before);
+        let before = before.filter(|before| !has_versions && !before.bytes.is_empty());
+        let history = History::of(&workspace);
+        for (text, cause) in before
+            .map(|before| (before, Cause::Unknown))
+            .into_iter()
+            .chain([(saved, cause)])
+        {
+            if let Err(error) = history.keep_as_of(file, &text.bytes, text.time, cause) {
+                tracing::warn!("{error}");
+            }
+        }
+    }
+}
