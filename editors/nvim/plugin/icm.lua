@@ -43,6 +43,10 @@ command('IcmEdits', function()
   require('icm').edits()
 end, { desc = 'Show the edits that recur across runs' })
 
+command('IcmHistory', function()
+  require('icm.changes').restore()
+end, { desc = 'Choose an earlier version of this output, and bring it back' })
+
 command('IcmAddStage', function(call)
   require('icm').add_stage({ name = call.fargs[1], rewire = call.bang })
 end, { nargs = '?', bang = true, desc = 'Add a stage after this one' })

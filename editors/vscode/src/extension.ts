@@ -18,6 +18,7 @@ import { Stages } from "./stages";
 import { stagesView } from "./stagesView";
 import { statusBar } from "./statusBar";
 import { suggestWhileTyping } from "./suggest";
+import { restoreVersion } from "./versions";
 
 let activeServer: Server | undefined;
 
@@ -47,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "icmLsp.traceLine": () => trace(server, traceReport, undefined, "line"),
     "icmLsp.traceOutput": (target) => trace(server, traceReport, target, "file"),
     "icmLsp.showEdits": (target) => showEdits(server, stages, traceReport, target),
+    "icmLsp.restoreVersion": (target) => restoreVersion(server, target),
     "icmLsp.copyContext": (target) => copyContext(server, stages, target),
     "icmLsp.showCost": (target) => showCost(server, stages, costReport, target),
     "icmLsp.showPipeline": () => pipeline.show(),

@@ -32,6 +32,13 @@ local M = {}
 ---@field line string
 ---@field notes string[]
 
+---@class icm.Version
+---@field number integer
+---@field by 'agent'|'person'|'unknown'
+---@field age string
+---@field current boolean
+---@field summary string
+
 ---@class icm.Section
 ---@field title string
 ---@field tokens integer
@@ -273,6 +280,28 @@ end
 ---@param run? string the run of the current output by default
 function M.done(run)
   server.run('icm.done', { run = run })
+end
+
+--- Lists the versions of the current output, the latest first, and brings back the one that is chosen.
+function M.restore()
+  local uri = server.current_uri()
+  ---@param history { versions: icm.Version[], notes: string[] }
+  server.run('icm.history', { uri = uri }, function(history)
+    if #history.versions == 0 then
+      return vim.notify('icm: ' .. table.concat(history.notes, ' '))
+    end
+    ---@param version icm.Version
+    local function label(version)
+      local mark = version.current and ' (current)' or ''
+      return ('Version %d%s, %s, %s, %s'):format(version.number, mark, version.by, version.age, version.summary)
+    end
+    local latest_first = vim.iter(history.versions):rev():totable()
+    vim.ui.select(latest_first, { prompt = 'Restore which version?', format_item = label }, function(chosen)
+      if chosen then
+        server.run('icm.restore', { uri = uri, number = chosen.number })
+      end
+    end)
+  end)
 end
 
 return M
