@@ -27,16 +27,10 @@ type InProject = (Plan, PathBuf);
 /// Declares the enum, with a variant for each struct of parameters. Each struct has a method `plan`.
 macro_rules! changes {
     ($($name:ident),*) => {
-        #[derive(Clone)]
-        pub enum Change {
-            $($name($name),)*
-        }
-
-        $(impl From<$name> for Change {
-            fn from(change: $name) -> Self {
-                Self::$name(change)
-            }
-        })*
+#[derive(Clone, derive_more::From)]
+pub enum Change {
+$($name($name),)*
+}
 
         impl Change {
             pub(crate) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {

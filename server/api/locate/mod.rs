@@ -5,8 +5,7 @@ mod units;
 mod versions;
 mod workspaces;
 
-use std::ops::Deref;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -19,8 +18,9 @@ pub use units::Selection;
 pub(crate) use workspaces::no_workspace;
 
 /// A path, or the name or number of a stage or a room. With none, it is the folder that the person stands in.
-#[derive(Clone, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
+#[derive(Clone, Debug, Deserialize, JsonSchema, PartialEq, Eq, derive_more::Deref)]
 #[schemars(inline, description = "")]
+#[deref(forward)]
 pub struct Target(pub PathBuf);
 
 impl Default for Target {
@@ -32,14 +32,6 @@ impl Default for Target {
 impl From<std::ffi::OsString> for Target {
     fn from(typed: std::ffi::OsString) -> Self {
         Self(typed.into())
-    }
-}
-
-impl Deref for Target {
-    type Target = Path;
-
-    fn deref(&self) -> &Path {
-        &self.0
     }
 }
 

@@ -151,7 +151,7 @@ impl Question for Check {
         };
         for (records, summary) in survey.answers {
             report.findings.extend(records);
-            report.summary.add(&summary);
+            report.summary += summary;
         }
         for (folder, reason) in &survey.unsearched {
             report

@@ -299,7 +299,7 @@ impl<'a> Explanation<'a> {
         for part in &meaning.parts {
             let line = self.source.position(part.title.start, Unit::Char).line + 1;
             let title = words::excerpt(&self.source.text[part.title]);
-            let _ = writeln!(text, "  {}: \"{title}\", line {line}", part.kind.name());
+            let _ = writeln!(text, "  {}: \"{title}\", line {line}", part.kind);
         }
         text += &self.gate_text();
         if *kind == FileKind::Contract && !self.source.hands_over && self.gate().is_none() {
@@ -364,7 +364,7 @@ impl<'a> Explanation<'a> {
     fn report(&self) -> WhyReport {
         let source = &self.source;
         let heading = |part: &Part| PartHeading {
-            kind: part.kind.name().to_lowercase(),
+            kind: part.kind.to_string().to_lowercase(),
             text: source.text[part.title].to_owned(),
             line: source.position(part.title.start, Unit::Char).line + 1,
         };

@@ -13,7 +13,7 @@ use icm_core::words::count;
 use icm_core::workspace::{Link, Verdict, Workspace, Zone};
 
 /// Counts for one workspace, or for several added up.
-#[derive(Default, Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema, derive_more::AddAssign)]
 pub struct Summary {
     workspaces: usize,
     stages: usize,
@@ -53,16 +53,6 @@ impl Summary {
             }
         }
         summary
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        self.workspaces += other.workspaces;
-        self.stages += other.stages;
-        self.files += other.files;
-        self.paths += other.paths;
-        self.contracts_without_inputs += other.contracts_without_inputs;
-        self.archived_files += other.archived_files;
-        self.hints_not_shown += other.hints_not_shown;
     }
 
     pub fn text(&self, records: &[Record]) -> String {

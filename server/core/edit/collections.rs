@@ -1,9 +1,9 @@
 //! A plan's edits and moves. It may have thousands of each, so both are lists that can also be looked up by path.
 
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use derive_more::{Deref, IntoIterator};
 use rustc_hash::FxHashMap;
 
 use super::FileEdit;
@@ -11,8 +11,10 @@ use crate::model::Document;
 use crate::path;
 
 /// At most one edit for each file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deref, IntoIterator)]
 pub struct Edits {
+    #[deref(forward)]
+    #[into_iterator(ref)]
     list: Vec<FileEdit>,
     by_file: FxHashMap<PathBuf, usize>,
 }
@@ -47,29 +49,14 @@ impl Edits {
     }
 }
 
-impl Deref for Edits {
-    type Target = [FileEdit];
-
-    fn deref(&self) -> &[FileEdit] {
-        &self.list
-    }
-}
-
-impl<'a> IntoIterator for &'a Edits {
-    type Item = &'a FileEdit;
-    type IntoIter = std::slice::Iter<'a, FileEdit>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.list.iter()
-    }
-}
-
 /// From and to.
 type Move = (PathBuf, PathBuf);
 
 /// Moves that are meant all at once.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deref, IntoIterator)]
 pub struct Moves {
+    #[deref(forward)]
+    #[into_iterator(ref)]
     list: Vec<Move>,
     by_from: FxHashMap<PathBuf, usize>,
     by_to: FxHashMap<PathBuf, usize>,
@@ -80,6 +67,10 @@ impl Moves {
         self.by_from.entry(from.clone()).or_insert(self.list.len());
         self.by_to.entry(to.clone()).or_insert(self.list.len());
         self.list.push((from, to));
+    }
+
+    pub fn extend(&mut self, moves: impl IntoIterator<Item = Move>) {
+        moves.into_iter().for_each(|one| self.push(one));
     }
 
     pub fn retain(&mut self, is_kept: impl FnMut(&Move) -> bool) {
@@ -145,33 +136,10 @@ impl Moves {
     }
 }
 
-impl Deref for Moves {
-    type Target = [Move];
-
-    fn deref(&self) -> &[Move] {
-        &self.list
-    }
-}
-
-impl Extend<Move> for Moves {
-    fn extend<T: IntoIterator<Item = Move>>(&mut self, moves: T) {
-        moves.into_iter().for_each(|one| self.push(one));
-    }
-}
-
 impl FromIterator<Move> for Moves {
     fn from_iter<T: IntoIterator<Item = Move>>(moves: T) -> Self {
         let mut all = Self::default();
         all.extend(moves);
         all
-    }
-}
-
-impl<'a> IntoIterator for &'a Moves {
-    type Item = &'a Move;
-    type IntoIter = std::slice::Iter<'a, Move>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.list.iter()
     }
 }

@@ -124,7 +124,7 @@ impl Dialect {
     /// A part's heading, or its bold label. A number or a tail belongs to the neighbour, and is left behind.
     fn opening(&self, kind: PartKind) -> String {
         let Some((model, &Part { title, .. })) = self.model(kind) else {
-            return format!("## {}", kind.name());
+            return format!("## {kind}");
         };
         let words = model.text[title]
             .split('(')

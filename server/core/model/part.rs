@@ -3,7 +3,7 @@
 use crate::text::Span;
 
 /// The sections that the method gives a contract.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 pub enum PartKind {
     Inputs,
     Process,
@@ -21,16 +21,6 @@ impl PartKind {
         Self::Audit,
         Self::Outputs,
     ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Inputs => "Inputs",
-            Self::Process => "Process",
-            Self::Outputs => "Outputs",
-            Self::Checkpoints => "Checkpoints",
-            Self::Audit => "Audit",
-        }
-    }
 }
 
 /// One part of one file, under a heading or a bold label.

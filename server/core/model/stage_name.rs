@@ -1,7 +1,5 @@
 //! The name of a numbered folder: `01-draft`, `01_draft`, `stage-01-draft`, `05b-check`.
 
-use std::fmt;
-
 /// What may stand before a stage's number in a title.
 pub const STAGE_WORDS: [&str; 10] = [
     "stage", "stages", "step", "phase", "etapa", "estágio", "estagio", "fase", "étape", "stufe",
@@ -13,7 +11,8 @@ const PREFIXES: [&str; 3] = ["stage", "step", "phase"];
 const MOST_DIGITS: usize = 3;
 
 /// A numbered folder's name in its pieces, so that a new number keeps the rest as it was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{prefix}{}{separator}{slug}", self.label())]
 pub struct StageName<'a> {
     /// `stage-`, or nothing.
     pub prefix: &'a str,
@@ -102,19 +101,6 @@ impl<'a> StageName<'a> {
             word => STAGE_WORDS.contains(&word),
         };
         (is_number && width <= MOST_DIGITS).then(|| &rest[..width])
-    }
-}
-
-impl fmt::Display for StageName<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{}{}{}{}",
-            self.prefix,
-            self.label(),
-            self.separator,
-            self.slug
-        )
     }
 }
 

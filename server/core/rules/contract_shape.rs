@@ -1,5 +1,7 @@
 //! A contract without Inputs, Process or Outputs.
 
+use itertools::Itertools;
+
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::add_part;
@@ -86,11 +88,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             if lacking.is_empty() || (!is_odd && !report.pedantic) {
                 continue;
             }
-            let names = lacking
-                .iter()
-                .map(|kind| kind.name())
-                .collect::<Vec<_>>()
-                .join(" or ");
+            let names = lacking.iter().join(" or ");
             let message = format!(
                 "`{}` has no {names} section{}; add what is missing",
                 stage.name(),
@@ -104,7 +102,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 continue;
             };
             for kind in lacking {
-                finding.fix(format!("Add the {} section", kind.name()), || {
+                finding.fix(format!("Add the {kind} section"), || {
                     let output = usual_output(workspace, stage);
                     let siblings = stages
                         .iter()

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::ffi::OsString;
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -17,22 +16,16 @@ use crate::path::{self, Within};
 use crate::reading::{Conventions, Meaning, Role, Sample};
 
 /// The text that says what one stage reads and writes.
+#[derive(derive_more::Deref)]
 pub struct Contract {
     /// The stage's `CONTEXT.md`, or the file that it hands over to.
     pub file: PathBuf,
+    #[deref(forward)]
     pub document: Arc<Document>,
     pub meaning: Arc<Meaning>,
     /// Further files with Inputs or Outputs that the `CONTEXT.md` hands over to. Their paths are
     /// checked and loaded too.
     pub others: Vec<PathBuf>,
-}
-
-impl Deref for Contract {
-    type Target = Document;
-
-    fn deref(&self) -> &Document {
-        &self.document
-    }
 }
 
 /// The contracts that have been asked for, by their stage's folder.

@@ -1,7 +1,6 @@
 //! A markdown file within its workspace: each of its paths with its reading, where it leads, and the verdict.
 
 use std::cell::OnceCell;
-use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -45,7 +44,9 @@ impl FileKind {
 }
 
 /// One file, read to the end: nothing about its paths is left to decide.
+#[derive(derive_more::Deref)]
 pub struct Source {
+    #[deref(forward)]
     pub document: Arc<Document>,
     pub meaning: Arc<Meaning>,
     pub kind: FileKind,
@@ -58,14 +59,6 @@ pub struct Source {
     pub orders: OnceCell<Vec<Span>>,
     /// One for each of the meaning's paths.
     pub(super) outcomes: Vec<(Resolution, Verdict)>,
-}
-
-impl Deref for Source {
-    type Target = Document;
-
-    fn deref(&self) -> &Document {
-        &self.document
-    }
 }
 
 /// One path of a source, with all that is known of it.

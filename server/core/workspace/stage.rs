@@ -6,7 +6,8 @@ use crate::model::StageName;
 use crate::path;
 
 /// A folder whose `CONTEXT.md` is a contract.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{}", self.name())]
 pub struct Stage {
     pub folder: PathBuf,
     pub contract: PathBuf,

@@ -57,13 +57,6 @@ impl Journal {
         Ok(journal)
     }
 
-    /// The lock of a project that has changes to undo. Nothing is created in any other.
-    pub fn lock_existing(home: &Path) -> Option<Self> {
-        Entry::files(home)
-            .last()
-            .and_then(|_| Self::lock(home).ok())
-    }
-
     /// Makes a change, or what an editor has left to make of it. If a step fails, those before it are undone.
     pub fn make(&mut self, change: &Transaction) -> Result<Route> {
         let route = Route::find(

@@ -210,8 +210,8 @@ fn parts(Cursor { source, offset, .. }: Cursor, typed: &str) -> Vec<Completion> 
     PartKind::ALL
         .into_iter()
         .filter(|kind| !is_elsewhere(kind))
-        .map(PartKind::name)
-        .map(|name| Completion::new(name, CompletionKind::Section, replaces, name.to_owned()))
+        .map(|kind| kind.to_string())
+        .map(|name| Completion::new(&name, CompletionKind::Section, replaces, name.clone()))
         .collect()
 }
 
