@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Plan;
 use super::dialect::{Dialect, Entry, conversation, output_entry, title_of, usual_steps};
 use super::stages::slug;
+use crate::config::AgentFile;
 use crate::error::Result;
 use crate::index::Index;
 use crate::model::{AGENTS_MAPS, CLAUDE_MAPS, CONTEXT, MAPS, StageName, adapter, import};
@@ -115,7 +116,7 @@ pub fn init(index: &Index, folder: &Path, blueprint: &Blueprint) -> Result<Plan>
         }
         if blueprint.map == adapter::SOURCE {
             let copy = adapter::generate(text);
-            files.extend(adapter::names(false).map(|name| (name.to_owned(), copy.clone())));
+            files.extend(AgentFile::USUAL.map(|file| (file.name().to_owned(), copy.clone())));
         }
     }
     let creates = files

@@ -331,7 +331,7 @@ fn adapters_are_regenerated_and_hand_edits_are_guarded() {
     change(&fixture, |workspace| {
         rename_stage(workspace, &workspace.stages()[0], "b")
     });
-    for name in adapter::names(false) {
+    for name in crate::config::AgentFile::USUAL.map(|file| file.name()) {
         assert_eq!(fixture.read(name), adapter::generate("Start at `01-b/`.\n"));
     }
     fs::write(

@@ -14,14 +14,6 @@ const CURSOR_HEADER: &str =
 const MARK: &str =
     "<!-- Generated from IDENTITY.md by `icm-lsp sync`. Edit that file, not this one. Checksum ";
 
-/// The usual adapters' paths from the folder of their source.
-pub fn names(with_agents_md: bool) -> impl Iterator<Item = &'static str> {
-    AgentFile::USUAL
-        .into_iter()
-        .chain(with_agents_md.then_some(AgentFile::Agents))
-        .map(AgentFile::name)
-}
-
 /// How a file under an adapter's name stands to its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -58,12 +50,9 @@ pub fn relative_links(source: &Document) -> Vec<Reference> {
     let is_relative = |found: &Reference| {
         !found.path.is_empty() && !found.path.starts_with('/') && !found.path.starts_with("{{")
     };
-    let outline = source.outline();
-    let titles = outline.headings.iter().map(|heading| heading.title);
-    let headers = outline.tables().flat_map(|table| &table.header);
-    let mut links: Vec<Reference> = titles
-        .chain(headers.flat_map(|row| row.cells.iter().copied()))
-        .chain(outline.stretches())
+    let mut links: Vec<Reference> = source
+        .outline()
+        .all_stretches()
         .flat_map(|stretch| scan(text, stretch, Expect::Anything))
         .filter(|found| found.is_followed_by_viewer(text) && is_relative(found))
         .collect();

@@ -78,6 +78,11 @@ impl Document {
         self.lines().position(&self.text, offset, unit)
     }
 
+    /// The number of the line that holds an offset, counted from 1.
+    pub fn line_number(&self, offset: usize) -> usize {
+        self.lines().number_at(offset) + 1
+    }
+
     pub fn offset(&self, position: Position, unit: Unit) -> usize {
         self.lines().offset(&self.text, position, unit)
     }

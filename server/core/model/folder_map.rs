@@ -1,7 +1,9 @@
 //! The folder tree that a map draws in a code block.
 
+use itertools::Itertools;
+
 use super::{Form, Reference};
-use crate::text::{Span, line_spans};
+use crate::text::{Span, line_spans_in};
 use crate::{limits, path};
 
 /// The branches and indentation that open a line of a drawn tree.
@@ -14,9 +16,8 @@ pub fn tree_prefix(line: &str) -> &str {
 
 /// One reference for each line of the tree, or `None` when the block draws no tree.
 pub fn read(text: &str, fence: Span) -> Option<Vec<Reference>> {
-    let block = &text[fence];
-    let lines = line_spans(block)
-        .map(|line| &block[line])
+    let lines = line_spans_in(text, fence)
+        .map(|line| &text[line])
         .filter(|line| !is_fence_line(line));
     let entries: Vec<(&str, &str)> = lines
         .filter_map(|line| Some((line, name_on(line)?)))
@@ -30,10 +31,7 @@ pub fn read(text: &str, fence: Span) -> Option<Vec<Reference>> {
         let indent = tree_prefix(line).chars().count();
         let depth = above.partition_point(|&(outer, _)| outer < indent);
         above.truncate(depth.min(limits::DEPTH));
-        let folders: Vec<&str> = above
-            .iter()
-            .map(|(_, folder)| folder.trim_matches('/'))
-            .collect();
+        let mut folders = above.iter().map(|(_, folder)| folder.trim_matches('/'));
         let mut reference =
             Reference::new(Span::of(name, text), name.replace('\\', "/"), Form::Drawn);
         reference.entry = Span::of(line, text);

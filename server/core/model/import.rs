@@ -61,17 +61,7 @@ pub fn imports(document: &Document) -> Vec<Import> {
         return found;
     }
     let outline = document.outline();
-    let titles = outline.headings.iter().map(|heading| heading.title);
-    let headers = outline.tables().flat_map(|table| &table.header);
-    let hidden = outline.blocks.iter().filter_map(|block| match block {
-        Block::Hidden(span) if text[*span].trim_start().starts_with("<!--") => Some(*span),
-        _ => None,
-    });
-    for stretch in titles
-        .chain(headers.flat_map(|row| row.cells.iter().copied()))
-        .chain(outline.stretches())
-        .chain(hidden)
-    {
+    for stretch in outline.all_stretches().chain(comments(document)) {
         found.extend(imports_in(text, stretch));
     }
     // In a list, Claude Code also looks at the words as they are typed, in code and comments too.
@@ -157,20 +147,22 @@ fn words_with_at(text: &str, run: Span) -> impl Iterator<Item = Import> {
     })
 }
 
+/// The hidden blocks that are comments, and not front matter.
+fn comments(document: &Document) -> impl Iterator<Item = Span> {
+    let blocks = document.outline().blocks.iter();
+    blocks.filter_map(|block| match block {
+        Block::Hidden(span) if document.text[*span].trim_start().starts_with("<!--") => Some(*span),
+        _ => None,
+    })
+}
+
 /// The comments with lines of their own, which Claude Code strips from its memory files.
 pub fn block_comments(document: &Document) -> Vec<Span> {
-    let mut comments = Vec::new();
-    for block in &document.outline().blocks {
-        if let Block::Hidden(span) = block
-            && document.text[*span].trim_start().starts_with("<!--")
-        {
-            let end = document.text[*span]
-                .rfind("-->")
-                .map_or(span.end, |at| span.start + at + "-->".len());
-            comments.push(Span::new(span.start, end));
-        }
-    }
-    comments
+    let up_to_its_end = |span: Span| match document.text[span].rfind("-->") {
+        Some(at) => Span::new(span.start, span.start + at + "-->".len()),
+        None => span,
+    };
+    comments(document).map(up_to_its_end).collect()
 }
 
 #[cfg(test)]

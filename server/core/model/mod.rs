@@ -20,8 +20,8 @@ pub use document::Document;
 pub use part::{Part, PartKind};
 pub use reference::{Citation, CitationKind, Form, Reference};
 pub use scan::{Expect, scan, scan_code, scan_front_matter};
-pub use stage_name::{STAGE_WORDS, StageName};
-pub use words::Words;
+pub use stage_name::{STAGE_WORDS, StageName, stage_numbers};
+pub use words::{Words, is_written_without_spaces};
 
 /// The name of every router and contract.
 pub const CONTEXT: &str = "CONTEXT.md";

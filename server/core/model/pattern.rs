@@ -1,6 +1,8 @@
 //! Names that stand for many: `[slug]-spec.md`, `*.md`, `NN-name`, `{a,b}.md`.
 
 use std::ops::Range;
+
+use itertools::Itertools;
 use std::path::Path;
 
 use crate::limits;
@@ -105,15 +107,10 @@ fn spellings(name: &str) -> Vec<Vec<Token>> {
         if endings.is_empty() || all.len() * endings.len() > limits::CHOICES {
             endings = vec![vec![Token::Any]];
         }
-        let mut longer = Vec::new();
-        for start in &all {
-            longer.extend(
-                endings
-                    .iter()
-                    .map(|ending| [&start[..], &before, ending].concat()),
-            );
-        }
-        all = longer;
+        let pairs = all.iter().cartesian_product(&endings);
+        all = pairs
+            .map(|(start, ending)| [&start[..], &before, ending].concat())
+            .collect();
     }
     for spelling in &mut all {
         spelling.extend(literal(&name[at..]));
@@ -162,10 +159,8 @@ pub fn fits(a: &str, b: &str) -> bool {
     if !is_pattern(b) {
         return matches(a, b);
     }
-    let others = spellings(b);
-    spellings(a)
-        .iter()
-        .any(|a| others.iter().any(|b| meet(a, b)))
+    let (a, b) = (spellings(a), spellings(b));
+    a.iter().cartesian_product(&b).any(|(a, b)| meet(a, b))
 }
 
 /// How a path stands to another, where either may hold patterns.

@@ -1,5 +1,7 @@
 //! A path as an author wrote it: where, and in what form.
 
+use itertools::Itertools;
+
 use crate::path;
 use crate::text::Span;
 
@@ -96,6 +98,15 @@ impl Reference {
         path::segments(&self.path).next_back().unwrap_or_default()
     }
 
+    /// What stands before and after it in its row, bullet or paragraph.
+    pub fn sides(&self) -> [Span; 2] {
+        let (entry, outer) = (self.entry, self.outer);
+        [
+            Span::new(entry.start, outer.start.max(entry.start)),
+            Span::new(outer.end.min(entry.end), entry.end),
+        ]
+    }
+
     /// The text that spells `new_path` in this reference's form. Names that stay keep their exact spelling.
     pub fn respell(&self, text: &str, new_path: &str) -> String {
         if self.form == Form::Import {
@@ -118,11 +129,7 @@ impl Reference {
                 _ => name.to_owned(),
             }
         };
-        let spelled = new_path
-            .split('/')
-            .map(spell)
-            .collect::<Vec<_>>()
-            .join(separator);
+        let spelled = new_path.split('/').map(spell).join(separator);
         let is_in_code = text[..self.span.start].ends_with('`');
         let needs_backticks = self.form == Form::Bare && spelled.contains(' ');
         if needs_backticks && !takes_spaces && !is_in_code {
@@ -187,6 +194,17 @@ pub enum CitationKind {
 }
 
 impl Citation {
+    /// One that narrows what is read, and closes no range.
+    pub fn new(span: Span, name: String, kind: CitationKind) -> Self {
+        Self {
+            span,
+            name,
+            kind,
+            closes_range: false,
+            narrows: true,
+        }
+    }
+
     /// Whether it is surely meant as a section, so that its absence is an error.
     pub fn is_firm(&self) -> bool {
         matches!(

@@ -230,14 +230,11 @@ impl<'a> Scanner<'a> {
                 Form::Wikilink => CitationKind::Quoted,
                 _ => CitationKind::Fragment,
             };
-            reference.citations.push(Citation {
-                // In `note#A#B`, it is B that is cited.
-                span: Span::of(fragment.rsplit('#').next().unwrap_or(fragment), self.text),
-                name: decode(fragment, form),
-                kind,
-                closes_range: false,
-                narrows: true,
-            });
+            // In `note#A#B`, it is B that is cited.
+            let span = Span::of(fragment.rsplit('#').next().unwrap_or(fragment), self.text);
+            reference
+                .citations
+                .push(Citation::new(span, decode(fragment, form), kind));
         }
         self.found.push(reference);
     }

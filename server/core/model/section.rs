@@ -1,7 +1,7 @@
 //! Finding a cited section in the file that is cited.
 
 use super::{Citation, CitationKind, Document, Words};
-use crate::syntax::{Block, Heading};
+use crate::syntax::{Block, Heading, Table};
 use crate::text::{self, Span};
 
 /// Where a cited name stands in a file.
@@ -168,10 +168,8 @@ fn column(document: &Document, name: &str) -> Option<Match> {
             .iter()
             .any(|word| word.len() > 2 && name.iter().any(|other| other == word))
     };
-    let headers = document.outline().tables().flat_map(|table| &table.header);
-    let cell = headers
-        .flat_map(|header| &header.cells)
-        .find(|&&cell| shares_a_word(cell))?;
+    let mut headers = document.outline().tables().flat_map(Table::titles);
+    let cell = headers.find(|&&cell| shares_a_word(cell))?;
     Some(Match::Label(cell.trim(&document.text)))
 }
 
@@ -201,9 +199,13 @@ fn labels(document: &Document) -> impl Iterator<Item = &str> {
         .iter()
         .flat_map(move |block| match block {
             Block::Table(table) => {
-                let columns = table.header.iter().flat_map(|header| &header.cells);
                 let rows = table.rows.iter().filter_map(|row| row.cells.first());
-                columns.chain(rows).map(|&cell| &text[cell]).collect()
+                table
+                    .titles()
+                    .iter()
+                    .chain(rows)
+                    .map(|&cell| &text[cell])
+                    .collect()
             }
             Block::Text(block) => {
                 let lines = text[block.span].lines().map(str::trim_start);
@@ -239,6 +241,15 @@ pub fn select(document: &Document, citations: &[Citation]) -> Option<Vec<Span>> 
         }
     }
     Some(text::merge(spans))
+}
+
+/// A heading as a citation would have to spell it.
+pub fn spelled_for(citation: &Citation, title: &str) -> String {
+    if citation.is_fragment() {
+        fragment(title)
+    } else {
+        plain(title)
+    }
 }
 
 /// A heading as a link's fragment spells it.

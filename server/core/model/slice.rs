@@ -1,6 +1,6 @@
 //! A text cut at each heading, without parsing it. Outputs are many and large, and only their headings matter.
 
-use crate::text::{Span, line_spans};
+use crate::text::{Span, line_spans_in};
 
 /// A heading with its own text, up to the next heading of any level. What comes before the first has no title.
 #[derive(Clone, Copy, Debug)]
@@ -33,9 +33,7 @@ pub fn slices(text: &str, within: Span) -> Vec<Slice> {
 
 pub fn lines_outside_code(text: &str, within: Span) -> impl Iterator<Item = Span> {
     let mut fence = None;
-    let lines = line_spans(&text[within])
-        .map(move |line| Span::new(within.start + line.start, within.start + line.end));
-    lines.filter(move |&line| {
+    line_spans_in(text, within).filter(move |&line| {
         let mark = ["```", "~~~"]
             .into_iter()
             .find(|mark| text[line].trim_start().starts_with(mark));

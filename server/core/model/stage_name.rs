@@ -1,9 +1,19 @@
 //! The name of a numbered folder: `01-draft`, `01_draft`, `stage-01-draft`, `05b-check`.
 
+use super::Words;
+
 /// What may stand before a stage's number in a title.
 pub const STAGE_WORDS: [&str; 10] = [
     "stage", "stages", "step", "phase", "etapa", "estágio", "estagio", "fase", "étape", "stufe",
 ];
+
+/// Each "stage 2" among some words: where it starts, and its number. A step is no stage.
+pub fn stage_numbers(words: &Words) -> impl Iterator<Item = (usize, u32)> {
+    let pairs = words.iter().zip(words.iter().skip(1)).enumerate();
+    pairs
+        .filter(|(_, (word, _))| *word != "step" && STAGE_WORDS.contains(word))
+        .filter_map(|(at, (_, number))| Some((at, number.parse().ok()?)))
+}
 
 /// What may stand before the number in a folder's name.
 const PREFIXES: [&str; 3] = ["stage", "step", "phase"];

@@ -87,7 +87,7 @@ impl Words {
 }
 
 /// Chinese and Japanese mark no ends of words, so each character counts as one.
-fn is_written_without_spaces(c: char) -> bool {
+pub fn is_written_without_spaces(c: char) -> bool {
     matches!(c, '\u{3041}'..='\u{30fa}' | '\u{3400}'..='\u{9fff}')
 }
 

@@ -122,6 +122,10 @@ impl Reading {
         self.signal(cue).is_some()
     }
 
+    pub fn has_any(&self, cues: &[Cue]) -> bool {
+        cues.iter().any(|&cue| self.has(cue))
+    }
+
     pub fn is_leading(&self) -> bool {
         self.position == Position::Leading
     }
@@ -133,9 +137,7 @@ impl Reading {
 
     /// Whether some words send the agent to it: "read", "see", "using", "required".
     pub fn is_pointed_to(&self) -> bool {
-        [Cue::Read, Cue::Cite, Cue::Consult, Cue::Required]
-            .into_iter()
-            .any(|cue| self.has(cue))
+        self.has_any(&[Cue::Read, Cue::Cite, Cue::Consult, Cue::Required])
     }
 
     /// Whether the agent is told to read it, go to it or write it.

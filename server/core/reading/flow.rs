@@ -1,7 +1,9 @@
 //! What a contract says in words about the flow of a run: a handoff with no path, or a file that is only updated.
 
+use itertools::Itertools;
+
 use super::{Meaning, Term};
-use crate::model::{Document, PartKind, STAGE_WORDS, Words};
+use crate::model::{Document, PartKind, Words, stage_numbers};
 use crate::text::Span;
 
 /// The stage that an input names in words.
@@ -29,14 +31,13 @@ pub fn handoffs_in_words(contract: &Document, meaning: &Meaning) -> Vec<Handoff>
     };
     let outline = contract.outline();
     let texts = outline.texts().map(|text| text.span);
-    let rows = outline.tables().flat_map(|table| &table.rows);
     let mut handoffs = Vec::new();
-    for entry in texts.chain(rows.map(|row| row.span)) {
+    for entry in texts.chain(outline.rows().map(|row| row.span)) {
         if !inputs.span.covers(entry) || entry.overlaps(inputs.title) {
             continue;
         }
         let terms = meaning.vocabulary.look_up(&contract.text[entry]);
-        let is_doubtful = DOUBTS.iter().any(|&term| terms.has(term));
+        let is_doubtful = terms.has_any(&DOUBTS);
         let names_a_file = meaning
             .paths_in(entry)
             .iter()
@@ -45,14 +46,9 @@ pub fn handoffs_in_words(contract: &Document, meaning: &Meaning) -> Vec<Handoff>
             continue;
         }
         let words = Words::new(&contract.text[entry]);
-        let after_stage = words
-            .iter()
-            .zip(words.iter().skip(1))
-            .filter(|(word, _)| *word != "step" && STAGE_WORDS.contains(word));
-        let numbers: Vec<Handoff> = after_stage
-            .filter_map(|(_, number)| number.parse().ok())
-            .map(Handoff::FromStage)
-            .collect();
+        let numbers = stage_numbers(&words)
+            .map(|(_, number)| Handoff::FromStage(number))
+            .collect_vec();
         if numbers.is_empty() && terms.has(Term::PreviousStage) {
             handoffs.push(Handoff::FromPrevious);
         }
@@ -70,12 +66,10 @@ pub fn is_only_updated(contract: &Document, meaning: &Meaning, path: Span) -> bo
         Span::new(reference.entry.start, path.start),
         Span::new(path.end, reference.entry.end.max(path.end)),
     ];
-    sides.into_iter().any(|side| {
-        meaning
-            .vocabulary
-            .look_up(&contract.text[side])
-            .has(Term::Updated)
-    })
+    let look_up = |side: Span| meaning.vocabulary.look_up(&contract.text[side]);
+    sides
+        .into_iter()
+        .any(|side| look_up(side).has(Term::Updated))
 }
 
 /// Whether an entry speaks of the stage before this one.

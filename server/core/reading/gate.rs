@@ -1,8 +1,10 @@
 //! Whether a contract asks a person to review what its stage has made, and by which words.
 
+use itertools::Itertools;
+
 use super::{Meaning, Term, Terms};
 use crate::model::clause::{Stop, clauses};
-use crate::model::{Document, PartKind, STAGE_WORDS, Words};
+use crate::model::{Document, PartKind, Words, stage_numbers};
 use crate::text::Span;
 
 /// The most words in a label such as "Human review gate:".
@@ -110,8 +112,8 @@ impl GateReader<'_> {
             self.contract.text[stretch].starts_with("**") && label.opens_with(Term::Gate);
         // "Length gate:" may be any kind of check.
         let is_about_a_review = || {
-            let terms = self.terms(stretch);
-            terms.has(Term::Reviewer) || terms.has(Term::Consent) || terms.has(Term::Looking)
+            self.terms(stretch)
+                .has_any(&[Term::Reviewer, Term::Consent, Term::Looking])
         };
         let is_a_label = matches!(first.stop, Stop::Colon | Stop::Dash)
             && label.word_count() <= LABEL_WORDS
@@ -139,8 +141,7 @@ impl GateReader<'_> {
             terms.has_apart_from(Term::Negation, Term::Hold) || terms.has(Term::Nothing);
         let asks = terms.has(Term::AsksReview) && !is_denied && !terms.has(Term::AboutReview);
         let is_for_a_person = (terms.has(Term::Consent) && !terms.has(Term::Automatic))
-            || (terms.has(Term::Reviewer)
-                && (terms.has(Term::Consent) || terms.has(Term::Looking)));
+            || (terms.has(Term::Reviewer) && terms.has_any(&[Term::Consent, Term::Looking]));
         // "If the brief is missing, stop and ask me" is no part of every run.
         let holds = terms.has(Term::Hold)
             && is_for_a_person
@@ -153,11 +154,7 @@ impl GateReader<'_> {
     /// Whether a sentence is about what must be approved before this stage, and not after it.
     fn holds_its_own_start(&self, span: Span, terms: &Terms) -> bool {
         let words = Words::new(&self.contract.text[span]);
-        let pairs = words.iter().zip(words.iter().skip(1)).enumerate();
-        let stages: Vec<(usize, u32)> = pairs
-            .filter(|(_, (word, _))| *word != "step" && STAGE_WORDS.contains(word))
-            .filter_map(|(at, (_, number))| Some((at, number.parse().ok()?)))
-            .collect();
+        let stages = stage_numbers(&words).collect_vec();
         let own = self.number.unwrap_or_default();
         let is_held = |at: usize| terms.places(Term::Hold).any(|hold| hold.end == at);
         stages.iter().all(|&(_, number)| number <= own)

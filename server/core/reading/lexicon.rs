@@ -249,9 +249,11 @@ pub enum Term {
 }
 
 impl Term {
-    /// Whether it names a part of a contract.
-    fn is_part(self) -> bool {
-        (Self::Inputs..=Self::Audit).contains(&self)
+    /// Whether two words with such a meaning show that a text is in their language.
+    fn tells_the_language(self) -> bool {
+        use Term::{Common, Read, ReadAfter, Write, WriteAfter};
+        matches!(self, Common | Read | Write | ReadAfter | WriteAfter)
+            || (Self::Inputs..=Self::Audit).contains(&self)
     }
 
     /// Whether it is a heading, a column or a tag, which no other language would use for something else.
@@ -349,16 +351,7 @@ impl Lexicon {
         let mut languages = Languages::default();
         for word in words.iter() {
             for phrase in self.starting_with(word) {
-                let is_telling = phrase.length == 1
-                    && (matches!(
-                        phrase.term,
-                        Term::Common
-                            | Term::Read
-                            | Term::Write
-                            | Term::ReadAfter
-                            | Term::WriteAfter
-                    ) || phrase.term.is_part());
-                if !is_telling {
+                if phrase.length != 1 || !phrase.term.tells_the_language() {
                     continue;
                 }
                 let first = *first_seen[phrase.language as usize].get_or_insert(word);

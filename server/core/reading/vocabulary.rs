@@ -75,6 +75,10 @@ impl Terms {
         self.places(term).next().is_some()
     }
 
+    pub fn has_any(&self, terms: &[Term]) -> bool {
+        terms.iter().any(|&term| self.has(term))
+    }
+
     /// Whether the word with this number belongs to a term.
     pub fn is_at(&self, term: Term, word: usize) -> bool {
         let started = self.found.partition_point(|(_, place)| place.start <= word);

@@ -50,14 +50,11 @@ pub fn mask(text: &str) -> Mask {
 
 /// The YAML block that opens the text; empty when there is none.
 pub fn front_matter(text: &str) -> Span {
-    let mut lines = line_spans(text);
-    if lines
-        .next()
-        .is_none_or(|first| text[first].trim_start_matches(BOM).trim_end() != "---")
-    {
+    let mut lines = line_spans(text).peekable();
+    let first = lines.next().unwrap_or_default();
+    if text[first].trim_start_matches(BOM).trim_end() != "---" {
         return Span::default();
     }
-    let mut lines = lines.peekable();
     let opens_with_key = lines
         .peek()
         .is_some_and(|&line| text[line].contains(':') || text[line].trim_end() == "---");

@@ -1,6 +1,6 @@
 //! A text's blocks, in order: headings, tables, bullets, paragraphs and fences.
 
-use super::table::Table;
+use super::table::{Row, Table};
 use crate::text::Span;
 
 /// A heading, with the stretch of text that it heads.
@@ -70,29 +70,34 @@ impl Outline {
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
-        self.blocks.iter().filter_map(|block| {
-            if let Block::Table(table) = block {
-                Some(table)
-            } else {
-                None
-            }
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Table(table) => Some(table),
+            _ => None,
         })
+    }
+
+    /// The rows below each table's header.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.tables().flat_map(|table| &table.rows)
     }
 
     /// Each paragraph and bullet, then each cell below a header.
     pub fn stretches(&self) -> impl Iterator<Item = Span> {
-        let rows = self.tables().flat_map(|table| &table.rows);
-        let cells = rows.flat_map(|row| row.cells.iter().copied());
+        let cells = self.rows().flat_map(|row| row.cells.iter().copied());
         self.texts().map(|block| block.span).chain(cells)
     }
 
+    /// Each heading's title, then each header's cells, then the [`Self::stretches`].
+    pub fn all_stretches(&self) -> impl Iterator<Item = Span> {
+        let titles = self.headings.iter().map(|heading| heading.title);
+        let headers = self.tables().flat_map(Table::titles).copied();
+        titles.chain(headers).chain(self.stretches())
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
-        self.blocks.iter().filter_map(|block| {
-            if let Block::Text(text) = block {
-                Some(text)
-            } else {
-                None
-            }
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Text(text) => Some(text),
+            _ => None,
         })
     }
 }

@@ -11,6 +11,13 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
+impl Table {
+    /// The cells of its header.
+    pub fn titles(&self) -> &[Span] {
+        self.header.as_ref().map_or(&[], |header| &header.cells)
+    }
+}
+
 /// One line of a table.
 #[derive(Debug)]
 pub struct Row {

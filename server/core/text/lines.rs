@@ -55,6 +55,12 @@ pub fn line_spans(text: &str) -> impl Iterator<Item = Span> {
     })
 }
 
+/// The lines of a stretch of a text.
+pub fn line_spans_in(text: &str, within: Span) -> impl Iterator<Item = Span> {
+    let stretch = &text[within];
+    line_spans(stretch).map(move |line| Span::of(&stretch[line], text))
+}
+
 /// The line end that the text uses first.
 pub fn line_end(text: &str) -> &'static str {
     match text.find(['\n', '\r']).map(|at| &text[at..]) {

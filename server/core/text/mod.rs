@@ -5,7 +5,7 @@ mod lines;
 mod rope;
 
 pub use encoding::Encoding;
-pub use lines::{Lines, Position, Unit, line_end, line_spans};
+pub use lines::{Lines, Position, Unit, line_end, line_spans, line_spans_in};
 pub use rope::EditableText;
 
 use std::ops::Index;
@@ -70,6 +70,11 @@ impl Index<Span> for String {
     fn index(&self, span: Span) -> &str {
         &self.as_str()[span]
     }
+}
+
+/// What stands before the first of some marks. Without one, that is all of the text.
+pub fn before_first<'a>(text: &'a str, marks: &[char]) -> &'a str {
+    text.split(marks).next().unwrap_or(text)
 }
 
 /// The spans in order, with those that overlap or meet joined.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::claims::{self, Claim, ClaimKind};
 use super::sources::Sources;
 use super::units::Unit;
-use super::words::{self, Word};
+use super::words::{self};
 use crate::error::{Error, Result};
 use crate::model::{Document, slice};
 use crate::runs::writer_of;
@@ -34,7 +34,7 @@ pub struct Step {
 impl Step {
     /// Counted from 1.
     pub fn line(&self) -> usize {
-        self.document.lines().number_at(self.shared.start) + 1
+        self.document.line_number(self.shared.start)
     }
 }
 
@@ -89,10 +89,8 @@ impl Tracer {
 
     /// From the nearest source back to the place where the text first appears. Empty if no source has it.
     pub fn trace(&self, line: Span) -> Vec<Step> {
-        let mut wanted: Vec<Word> = words::words(&self.output.text, line)
-            .into_iter()
-            .take(LINE_WORDS)
-            .collect();
+        let mut wanted = words::words(&self.output.text, line);
+        wanted.truncate(LINE_WORDS);
         let (mut steps, mut reader) = (Vec::<Step>::new(), Some(self.stage.clone()));
         while let Some(stage) = reader {
             let sources = self.sources_of(&stage);

@@ -59,6 +59,16 @@ pub struct Claim {
     pub(super) key: String,
 }
 
+impl ClaimKind {
+    fn at(self, span: Span, key: String) -> Claim {
+        Claim {
+            kind: self,
+            span,
+            key,
+        }
+    }
+}
+
 /// What one line of an output asserts. Code, paths, names such as `US-12` and numbering assert nothing.
 pub fn claims(text: &str, line: Span) -> Vec<Claim> {
     let words: Vec<Word> = words::words(text, line)
@@ -69,20 +79,12 @@ pub fn claims(text: &str, line: Span) -> Vec<Claim> {
     let mut at = 0;
     while let Some(word) = words.get(at) {
         if let Some((length, key)) = date(text, &words[at..]) {
-            claims.push(Claim {
-                kind: ClaimKind::Date,
-                span: words::span_of(&words[at..at + length]),
-                key,
-            });
+            claims.push(ClaimKind::Date.at(words::span_of(&words[at..at + length]), key));
             at += length;
             continue;
         }
         if let Some(key) = value(text, word.span).filter(|_| is_a_quantity(text, line, word.span)) {
-            claims.push(Claim {
-                kind: ClaimKind::Figure,
-                span: word.span,
-                key,
-            });
+            claims.push(ClaimKind::Figure.at(word.span, key));
         }
         at += 1;
     }
@@ -177,14 +179,9 @@ fn is_a_quantity(text: &str, line: Span, word: Span) -> bool {
 
 fn is_in_code_or_path(text: &str, line: Span, word: Span) -> bool {
     let before = &text[line.start..word.start];
-    let start = before
-        .rsplit(char::is_whitespace)
-        .next()
-        .unwrap_or_default();
-    let end = text[word.end..line.end]
-        .split(char::is_whitespace)
-        .next()
-        .unwrap_or_default();
+    let start = before.rsplit(char::is_whitespace).next().unwrap_or(before);
+    let after = &text[word.end..line.end];
+    let end = after.split(char::is_whitespace).next().unwrap_or(after);
     let is_a_file =
         crate::path::extension(end.trim_end_matches(|c: char| !c.is_alphanumeric())).is_some();
     before.matches('`').count() % 2 == 1
@@ -217,20 +214,18 @@ fn date(text: &str, words: &[Word]) -> Option<(usize, String)> {
             .map(|at| at as u32 + 1)
     };
     let is_close = |at: usize| gap(at).is_some_and(|gap| [" ", ", ", ". "].contains(&gap));
-    let (length, year, month, day) =
-        if let Some(year) = year(0).filter(|_| gap(0) == Some("-") && gap(1) == Some("-")) {
-            (3, Some(year), number(1, 12)?, Some(number(2, 31)?))
-        } else if !is_close(0) {
-            return None;
-        } else if let Some((month, day)) = number(0, 31)
-            .and_then(|day| Some((month(1)?, day)))
-            .or_else(|| Some((number(1, 31)?, month(0)?)).map(|(day, month)| (month, day)))
-        {
-            let year = year(2).filter(|_| is_close(1));
-            (2 + usize::from(year.is_some()), year, month, Some(day))
-        } else {
-            (2, Some(year(1)?), month(0)?, None)
-        };
+    let (length, year, month, day) = if let Some(year) =
+        year(0).filter(|_| gap(0) == Some("-") && gap(1) == Some("-"))
+    {
+        (3, Some(year), number(1, 12)?, Some(number(2, 31)?))
+    } else if !is_close(0) {
+        return None;
+    } else if let Some((month, day)) = month(1).zip(number(0, 31)).or(month(0).zip(number(1, 31))) {
+        let year = year(2).filter(|_| is_close(1));
+        (2 + usize::from(year.is_some()), year, month, Some(day))
+    } else {
+        (2, Some(year(1)?), month(0)?, None)
+    };
     let part = |number: Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
     Some((length, format!("{}-{month}-{}", part(year), part(day))))
 }
@@ -250,10 +245,6 @@ fn quotations(text: &str, line: Span) -> Vec<Claim> {
                 .is_multiple_of(2)
     });
     quoted
-        .map(|span| Claim {
-            kind: ClaimKind::Quotation,
-            span,
-            key: String::new(),
-        })
+        .map(|span| ClaimKind::Quotation.at(span, String::new()))
         .collect()
 }

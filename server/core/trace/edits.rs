@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use itertools::Itertools;
 use similar::{DiffTag, TextDiff};
 
 use super::sources::Sources;
@@ -78,15 +79,11 @@ impl Edits {
             let Some(first) = groups.first() else {
                 continue;
             };
-            let in_run = workspace.in_run(Some(&hunks[first[0]].run))?;
+            let in_run = workspace.in_run(Some(&first[0].run))?;
             let sources = Sources::of(&in_run, stage);
-            edits.habits.extend(groups.iter().map(|group| {
-                habit(
-                    stage,
-                    &sources,
-                    group.iter().map(|&at| &hunks[at]).collect(),
-                )
-            }));
+            edits
+                .habits
+                .extend(groups.iter().map(|group| habit(stage, &sources, group)));
         }
         Ok(edits)
     }
@@ -118,13 +115,12 @@ impl Edits {
                 return;
             };
             for (old, new) in differences(&copy, &now.text) {
-                let (removed, added) = (copy[old].to_owned(), now.text[new].to_owned());
                 hunks.push(Hunk {
                     run: run.to_owned(),
                     output: output.to_owned(),
-                    line: now.lines().number_at(new.start) + 1,
-                    removed,
-                    added,
+                    line: now.line_number(new.start),
+                    removed: copy[old].to_owned(),
+                    added: now.text[new].to_owned(),
                 });
             }
         }
@@ -180,29 +176,25 @@ fn differences(old: &str, new: &str) -> Vec<(Span, Span)> {
             _ => ranges.push((op.old_range(), op.new_range())),
         }
     }
-    ranges
-        .into_iter()
-        .map(|(removed, added)| {
-            (
-                span(old, &old_tokens, removed),
-                span(new, &new_tokens, added),
-            )
-        })
-        .collect()
+    let in_texts = |(removed, added)| {
+        (
+            span(old, &old_tokens, removed),
+            span(new, &new_tokens, added),
+        )
+    };
+    ranges.into_iter().map(in_texts).collect()
 }
 
 /// The sets of hunks, from two runs or more, that make the same change or take out or put in the same phrase.
-fn groups(hunks: &[Hunk]) -> Vec<Vec<usize>> {
+fn groups(hunks: &[Hunk]) -> Vec<Vec<&Hunk>> {
     let plain = |text: &str| tokens(&text.to_lowercase()).join(" ");
     let mut by_key: BTreeMap<(&str, String), BTreeSet<usize>> = BTreeMap::new();
     for (at, hunk) in hunks.iter().enumerate() {
-        by_key
-            .entry((
-                "same",
-                format!("{}\n{}", plain(&hunk.removed), plain(&hunk.added)),
-            ))
-            .or_default()
-            .insert(at);
+        let mut file_under = |kind, key| by_key.entry((kind, key)).or_default().insert(at);
+        file_under(
+            "same",
+            format!("{}\n{}", plain(&hunk.removed), plain(&hunk.added)),
+        );
         for (kind, text, other) in [
             ("removed", &hunk.removed, &hunk.added),
             ("added", &hunk.added, &hunk.removed),
@@ -211,21 +203,11 @@ fn groups(hunks: &[Hunk]) -> Vec<Vec<usize>> {
             for phrase in words.windows(PHRASE).filter(|phrase| {
                 weight(phrase) >= 2 * words::FULL && words::find(phrase, &others).is_none()
             }) {
-                by_key
-                    .entry((kind, plain(&text[words::span_of(phrase)])))
-                    .or_default()
-                    .insert(at);
+                file_under(kind, plain(&text[words::span_of(phrase)]));
             }
         }
     }
-    let is_repeated = |group: &BTreeSet<usize>| {
-        group
-            .iter()
-            .map(|&at| &hunks[at].run)
-            .collect::<BTreeSet<_>>()
-            .len()
-            > 1
-    };
+    let is_repeated = |group: &BTreeSet<usize>| !group.iter().map(|&at| &hunks[at].run).all_equal();
     let mut repeated: Vec<BTreeSet<usize>> = by_key.into_values().filter(is_repeated).collect();
     repeated.sort_by_key(|group| (std::cmp::Reverse(group.len()), group.first().copied()));
     let mut told = BTreeSet::new();
@@ -234,11 +216,13 @@ fn groups(hunks: &[Hunk]) -> Vec<Vec<usize>> {
         told.extend(group.iter().copied());
         is_new
     });
-    repeated.into_iter().map(Vec::from_iter).collect()
+    let members = |group: BTreeSet<usize>| group.iter().map(|&at| &hunks[at]).collect();
+    repeated.into_iter().map(members).collect()
 }
 
 /// What all of some texts have in common: the text itself if they are alike, or else a phrase, or else nothing.
-fn common<'a>(texts: &[&'a str]) -> &'a str {
+fn common<'a>(texts: impl Iterator<Item = &'a String>) -> &'a str {
+    let texts = texts.collect_vec();
     if texts.iter().all(|text| text.eq_ignore_ascii_case(texts[0])) {
         return texts[0];
     }
@@ -253,19 +237,9 @@ fn common<'a>(texts: &[&'a str]) -> &'a str {
     }
 }
 
-fn habit(stage: &Stage, sources: &Sources, hunks: Vec<&Hunk>) -> Habit {
-    let removed = common(
-        &hunks
-            .iter()
-            .map(|hunk| hunk.removed.as_str())
-            .collect::<Vec<_>>(),
-    );
-    let added = common(
-        &hunks
-            .iter()
-            .map(|hunk| hunk.added.as_str())
-            .collect::<Vec<_>>(),
-    );
+fn habit(stage: &Stage, sources: &Sources, hunks: &[&Hunk]) -> Habit {
+    let removed = common(hunks.iter().map(|hunk| &hunk.removed));
+    let added = common(hunks.iter().map(|hunk| &hunk.added));
     Habit {
         stage: stage.clone(),
         removed: removed.to_owned(),
@@ -281,19 +255,17 @@ fn habit(stage: &Stage, sources: &Sources, hunks: Vec<&Hunk>) -> Habit {
 
 /// The standing text that has some words, a reference before any other.
 fn source_of(sources: &Sources, wanted: &[Word]) -> Option<Advice> {
-    let standing = sources
-        .texts
-        .iter()
-        .filter(|text| text.layer != Layer::Working && weight(wanted) > 0);
-    let exact = standing
-        .filter_map(|text| Some((text, text.words[words::find(wanted, &text.words)?].span)))
-        .max_by_key(|(text, _)| text.layer);
-    let is_standing = |file: &Path| {
+    let standing = || {
         sources
             .texts
             .iter()
-            .any(|text| text.path == file && text.layer != Layer::Working)
+            .filter(|text| text.layer != Layer::Working)
     };
+    let exact = standing()
+        .filter(|_| weight(wanted) > 0)
+        .filter_map(|text| Some((text, text.words[words::find(wanted, &text.words)?].span)))
+        .max_by_key(|(text, _)| text.layer);
+    let is_standing = |file: &Path| standing().any(|text| text.path == file);
     let (text, span) = exact.or_else(|| {
         sources
             .most_like(wanted, is_standing)
@@ -301,7 +273,7 @@ fn source_of(sources: &Sources, wanted: &[Word]) -> Option<Advice> {
     })?;
     Some(Advice::Source {
         path: text.path.clone(),
-        line: text.document.lines().number_at(span.start) + 1,
+        line: text.document.line_number(span.start),
         section: text.section_at(span.start),
     })
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::words::{self, FULL, Word, weight};
@@ -12,7 +13,7 @@ use crate::context::{Load, is_binary};
 use crate::model::Document;
 use crate::model::slice::{self, Slice};
 use crate::runs::Facts;
-use crate::text::{Span, line_spans};
+use crate::text::{Span, line_spans_in};
 use crate::workspace::{Layer, Stage, Workspace};
 use crate::{limits, path};
 
@@ -126,9 +127,7 @@ impl Sources {
         let (text, mut all, first) = (&document.text, Vec::new(), self.passages.len());
         for span in &spans {
             let mut goes_on = false;
-            for line in line_spans(&text[*span])
-                .map(|line| Span::new(span.start + line.start, span.start + line.end))
-            {
+            for line in line_spans_in(text, *span) {
                 let opening = text[line].trim_start().chars().next();
                 let start = all.len();
                 all.extend(words::words(text, line));
@@ -208,17 +207,12 @@ impl Sources {
             }
         }
         let open: Vec<bool> = self.texts.iter().map(|text| is_open(&text.path)).collect();
-        let mut ranked: Vec<(Reverse<usize>, usize)> = votes
+        votes
             .into_iter()
             .filter(|(at, _)| open[self.passages[*at].text])
-            .map(|(at, votes)| (Reverse(votes), at))
-            .collect();
-        if ranked.len() > CANDIDATES {
-            ranked.select_nth_unstable(CANDIDATES);
-            ranked.truncate(CANDIDATES);
-        }
-        ranked.sort_unstable();
-        ranked.iter().map(|(_, at)| &self.passages[*at]).collect()
+            .k_smallest_by_key(CANDIDATES, |&(at, votes)| (Reverse(votes), at))
+            .map(|(at, _)| &self.passages[at])
+            .collect()
     }
 
     /// How much a passage shares with some words, if that is enough to call it their source.

@@ -4,8 +4,10 @@ use std::hash::Hasher;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashSet, FxHasher};
 
+use crate::model::is_written_without_spaces;
 use crate::text::Span;
 
 /// What a word of substance weighs. One character of Chinese or Japanese says less.
@@ -46,10 +48,6 @@ fn key_of(word: &str) -> u64 {
     hasher.finish()
 }
 
-fn is_ideograph(c: char) -> bool {
-    matches!(c, '\u{3041}'..='\u{30fa}' | '\u{3400}'..='\u{9fff}')
-}
-
 /// The length of the word that a text opens with: `don't` and `9,000.50` are one each.
 fn length_of_word(text: &str) -> usize {
     let mut chars = text.char_indices().peekable();
@@ -58,7 +56,9 @@ fn length_of_word(text: &str) -> usize {
         let next = chars.peek().map_or(' ', |(_, next)| *next);
         let joins = (matches!(c, ',' | '.') && previous.is_ascii_digit() && next.is_ascii_digit())
             || (matches!(c, '\'' | '’') && next.is_alphabetic());
-        if is_ideograph(previous) || (at > 0 && is_ideograph(c)) || !(c.is_alphanumeric() || joins)
+        if is_written_without_spaces(previous)
+            || (at > 0 && is_written_without_spaces(c))
+            || !(c.is_alphanumeric() || joins)
         {
             return at;
         }
@@ -93,10 +93,8 @@ pub fn words(text: &str, within: Span) -> Vec<Word> {
             .last()
             .is_none_or(|last| text[last.span.end..span.start].contains(char::is_whitespace))
         {
-            let unbroken = rest[start..]
-                .split(|c: char| c.is_whitespace() || matches!(c, '`' | '|' | ')' | ']'))
-                .next()
-                .unwrap_or_default();
+            let ends_it = |c: char| c.is_whitespace() || matches!(c, '`' | '|' | ')' | ']');
+            let unbroken = rest[start..].split(ends_it).next().unwrap_or_default();
             path_end = if is_a_path(unbroken) {
                 span.start + unbroken.len()
             } else {
@@ -108,7 +106,7 @@ pub fn words(text: &str, within: Span) -> Vec<Word> {
             span.end < path_end && text[span.end..path_end].contains(char::is_alphanumeric);
         let weight = match word.chars().count() {
             _ if goes_on_a_path => 0,
-            _ if word.starts_with(is_ideograph) => IDEOGRAPH,
+            _ if word.starts_with(is_written_without_spaces) => IDEOGRAPH,
             _ if is_figure => FULL,
             0..=2 => 0,
             _ if is_a_number || EMPTY_KEYS.contains(&key) => 0,
@@ -142,7 +140,7 @@ pub fn span_of(words: &[Word]) -> Span {
 /// The weightiest stretch of `b` that `a` has word for word.
 pub fn longest_shared(a: &[Word], b: &[Word]) -> Range<usize> {
     let mut best = 0..0;
-    for (i, j) in (0..a.len()).flat_map(|i| (0..b.len()).map(move |j| (i, j))) {
+    for (i, j) in (0..a.len()).cartesian_product(0..b.len()) {
         if a[i].key != b[j].key || (i > 0 && j > 0 && a[i - 1].key == b[j - 1].key) {
             continue;
         }
@@ -160,22 +158,16 @@ pub fn longest_shared(a: &[Word], b: &[Word]) -> Range<usize> {
 
 /// Where some words first stand in a row among others.
 pub fn find(wanted: &[Word], among: &[Word]) -> Option<usize> {
-    among.windows(wanted.len().max(1)).position(|window| {
-        window
-            .iter()
-            .map(|word| word.key)
-            .eq(wanted.iter().map(|word| word.key))
-    })
+    let keys = || wanted.iter().map(|word| word.key);
+    let mut windows = among.windows(wanted.len().max(1));
+    windows.position(|window| window.iter().map(|word| word.key).eq(keys()))
 }
 
 /// Whether under half of a text's phrases of three words are left. An agent that runs again leaves few, and a person most.
 pub fn is_rewritten(before: &str, after: &str) -> bool {
-    let phrases = |text: &str| -> FxHashSet<[u64; 3]> {
+    let phrases = |text: &str| -> FxHashSet<(u64, u64, u64)> {
         let words = words(text, Span::new(0, text.len()));
-        words
-            .windows(3)
-            .map(|three| [three[0].key, three[1].key, three[2].key])
-            .collect()
+        words.iter().map(|word| word.key).tuple_windows().collect()
     };
     let (before, after) = (phrases(before), phrases(after));
     2 * before.intersection(&after).count() < before.len().max(1)

@@ -6,7 +6,7 @@ use crate::path;
 use crate::reading::decide::Reading;
 use crate::reading::evidence::{Confidence, Place, Position};
 use crate::reading::signals::entry;
-use crate::text::{Span, line_spans};
+use crate::text::{Span, line_spans_in};
 
 impl Reader<'_> {
     pub(super) fn code_block(&mut self, block: Span) {
@@ -37,16 +37,16 @@ impl Reader<'_> {
 
     /// The paths of each line that has some, with the line as their entry.
     fn lines_with_paths(&self, block: Span) -> Vec<Vec<Reference>> {
-        let code = &self.text[block];
         let of_line = |line: Span| {
-            let line = Span::of(&code[line], self.text);
             let mut found = scan_code(self.text, line);
             for reference in &mut found {
                 reference.entry = line;
             }
             (!found.is_empty()).then_some(found)
         };
-        line_spans(code).filter_map(of_line).collect()
+        line_spans_in(self.text, block)
+            .filter_map(of_line)
+            .collect()
     }
 
     fn words_before(&self, reference: &Reference) -> &str {

@@ -1,12 +1,14 @@
 //! Reading front matter, where a key such as `inputs:` does the job of a heading.
 
+use itertools::Itertools;
+
 use super::{Context, Reader};
 use crate::model::{Form, Part, PartKind, Reference, scan_front_matter};
 use crate::reading::decide::Reading;
 use crate::reading::evidence::{Cue, Position, Signal};
 use crate::reading::lexicon::Term;
 use crate::reading::signals::{label, remark};
-use crate::text::{Span, line_spans};
+use crate::text::{Span, line_spans_in};
 
 impl Reader<'_> {
     /// Returns the parts that its keys open.
@@ -38,7 +40,7 @@ impl Reader<'_> {
     /// A stretch in pieces, each but the first from a line that passes a test.
     fn split_before(&self, within: Span, opens: impl Fn(&str) -> bool) -> Vec<Span> {
         let mut pieces: Vec<Span> = Vec::new();
-        for line in self.lines(within) {
+        for line in line_spans_in(self.text, within) {
             match pieces.last_mut() {
                 Some(piece) if !opens(&self.text[line]) => piece.end = line.end,
                 _ => pieces.push(line),
@@ -47,16 +49,12 @@ impl Reader<'_> {
         pieces
     }
 
-    fn lines(&self, within: Span) -> impl Iterator<Item = Span> {
-        let stretch = &self.text[within];
-        line_spans(stretch).map(move |line| Span::of(&stretch[line], self.text))
-    }
-
     /// One item of a list, which may be a path, several in brackets, or a table of keys with a path among them.
     fn item(&mut self, item: Span, context: &Context) {
-        let tags: Vec<Signal> = self.lines(item).flat_map(|line| self.tags(line)).collect();
+        let lines = line_spans_in(self.text, item).collect_vec();
+        let tags = lines.iter().flat_map(|&line| self.tags(line)).collect_vec();
         let context = context.with(context.place, &tags);
-        for line in self.lines(item).collect::<Vec<_>>() {
+        for line in lines {
             for mut reference in scan_front_matter(self.text, line) {
                 if !self.is_a_value(&reference, line) {
                     self.add_examples(vec![reference]);

@@ -18,6 +18,7 @@ use crate::model::{
     Citation, Document, Expect, Part, PartKind, Reference, Words, pattern, scan, scan_code,
 };
 use crate::path;
+use crate::reading::Terms;
 use crate::syntax::{Block, Heading, front_matter};
 use crate::text::Span;
 
@@ -130,6 +131,10 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn terms(&self, span: Span) -> Terms {
+        self.vocabulary.look_up(&self.text[span])
+    }
+
     fn is_full(&self) -> bool {
         self.meaning.paths.len() > limits::REFERENCES
     }
@@ -165,18 +170,12 @@ impl Reader<'_> {
                 self.under_title(&outer, heading.title)
             }
         };
-        let place = if context.place == Place::Outputs {
-            Place::Outputs
-        } else {
-            Place::Prose
+        let place = match context.place {
+            Place::Outputs => Place::Outputs,
+            _ => Place::Prose,
         };
-        let first_new = self.meaning.paths.len();
-        self.add(
-            heading.title,
-            heading.span,
-            &context.with(place, &[]),
-            Position::Leading,
-        );
+        let (first_new, own) = (self.meaning.paths.len(), context.with(place, &[]));
+        self.add(heading.title, heading.span, &own, Position::Leading);
         if self.meaning.paths.len() > first_new {
             context.lead_in = Some(heading.span);
         }
@@ -194,10 +193,7 @@ impl Reader<'_> {
         if let Some(kind) = label::part(self.text, title, self.vocabulary) {
             let is_a_group = outer.place == Place::Inputs
                 && kind != PartKind::Outputs
-                && self
-                    .vocabulary
-                    .look_up(&self.text[title])
-                    .ends_with(Term::Files);
+                && self.terms(title).ends_with(Term::Files);
             if is_a_group {
                 return None;
             }
@@ -215,25 +211,18 @@ impl Reader<'_> {
             .learned
             .iter()
             .find(|learned| learned.title.as_str() == words.unnumbered())?;
-        let confidence = if learned.is_confirmed {
-            Confidence::Declared
+        let signal = if learned.is_confirmed {
+            Signal::declared(Cue::LearnedHeading, title)
         } else {
-            Confidence::Guessed
+            Signal::guessed(Cue::LearnedHeading, title)
         };
-        Some((
-            part(learned.kind, false),
-            Signal {
-                cue: Cue::LearnedHeading,
-                span: title,
-                confidence,
-            },
-        ))
+        Some((part(learned.kind, false), signal))
     }
 
     /// The context under a heading or a lead-in, by what its words say.
     fn under_title(&self, outer: &Context, title: Span) -> Context {
         let mut signals = label::signals(self.text, title, self.vocabulary);
-        let terms = self.vocabulary.look_up(&self.text[title]);
+        let terms = self.terms(title);
         if label::has_stop_sign(&self.text[title]) || terms.says_only(Term::SkipNoun) {
             signals.push(Signal::declared(Cue::Skip, title));
         }
@@ -258,7 +247,7 @@ impl Reader<'_> {
     }
 
     fn add_pathless_input(&mut self, words: Span, context: &Context) {
-        let terms = self.vocabulary.look_up(&self.text[words]);
+        let terms = self.terms(words);
         let is_forbidden = strongest(&context.signals, Cue::Skip).is_some()
             || [Term::Skip, Term::SkipVerb, Term::Negation]
                 .into_iter()
@@ -351,11 +340,8 @@ impl Reader<'_> {
         } else {
             around.after.start
         };
-        let mut citations = scope::after_path(
-            self.text,
-            Span::new(start, around.after.end.max(start)),
-            self.vocabulary,
-        );
+        let remark = Span::new(start, around.after.end.max(start));
+        let mut citations = scope::after_path(self.text, remark, self.vocabulary);
         if citations.is_empty() {
             citations = scope::before_path(self.text, around.before, self.vocabulary);
         }

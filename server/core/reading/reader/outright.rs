@@ -12,6 +12,15 @@ use crate::reading::signals::entry::WordsAroundPath;
 /// How many bytes before a name may send the agent elsewhere.
 const LOOK_BACK: usize = 300;
 
+/// The words of a clause that does no more than send the agent to a file.
+const CITING: [Term; 5] = [
+    Term::Cite,
+    Term::Consult,
+    Term::Modal,
+    Term::Joining,
+    Term::Filler,
+];
+
 impl Reader<'_> {
     pub(super) fn is_outright(
         &self,
@@ -33,32 +42,19 @@ impl Reader<'_> {
         {
             return false;
         }
-        let before = self.vocabulary.look_up(&self.text[around.before]);
-        let after = self.vocabulary.look_up(&self.text[around.after]);
+        let before = self.terms(around.before);
+        let after = self.terms(around.after);
         // "See `a.md`" sends the agent there, and "the figures from `a.md`" only names it.
         let only_cites = || {
             let last = clauses(self.text, around.before).pop();
-            last.is_some_and(|clause| {
-                self.vocabulary
-                    .look_up(&self.text[clause.span])
-                    .consists_of(&[
-                        Term::Cite,
-                        Term::Consult,
-                        Term::Modal,
-                        Term::Joining,
-                        Term::Filler,
-                    ])
-            })
+            last.is_some_and(|clause| self.terms(clause.span).consists_of(&CITING))
         };
         // "Use `notes.md`" may well be to write in, unless it is used "as the guide".
         let is_a_guide = after.opens_with(Term::As)
-            && clauses(self.text, around.after)
-                .first()
-                .is_some_and(|clause| {
-                    self.vocabulary
-                        .look_up(&self.text[clause.span])
-                        .has(Term::Guide)
-                });
+            && self
+                .terms(clauses(self.text, around.after)[0].span)
+                .has(Term::Guide);
+
         let is_straight = reading.is_leading()
             || (reading.role == Role::Input && before.ends_with(Term::Read))
             || (before.ends_with(Term::Cite) && only_cites())

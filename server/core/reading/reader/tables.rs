@@ -1,10 +1,10 @@
 //! Reading a table: each cell by its column, and what the other cells of a row say of its paths.
 
 use super::{Context, Reader};
-use crate::model::clause::clauses;
 use crate::reading::evidence::{Confidence, Cue, Place, Position, Signal, strongest};
 use crate::reading::lexicon::Term;
 use crate::reading::signals::columns::{Column, columns, is_a_source_path, names_a_file};
+use crate::reading::signals::gap::{Gap, KnownClause};
 use crate::reading::signals::{entry, label, remark, scope};
 use crate::reading::vocabulary::Terms;
 use crate::syntax::{Row, Table};
@@ -42,11 +42,7 @@ impl Reader<'_> {
             self.extend_labelled_part(&context, row.span);
             let mut cells = Vec::new();
             for (at, (&span, &column)) in row.cells.iter().zip(&columns).enumerate() {
-                let header = table
-                    .header
-                    .as_ref()
-                    .and_then(|header| header.cells.get(at));
-                let header = header.map(|header| header.trim(self.text));
+                let header = table.titles().get(at).map(|title| title.trim(self.text));
                 let mut cell = Cell {
                     span,
                     column,
@@ -62,9 +58,9 @@ impl Reader<'_> {
 
     /// A header such as "When to read" makes a list of files a list of what to go by.
     fn says_when_to_read(&self, table: &Table) -> Option<Signal> {
-        let headers = table.header.iter().flat_map(|row| &row.cells);
-        let header = headers.map(|cell| cell.trim(self.text)).find(|&header| {
-            let terms = self.vocabulary.look_up(&self.text[header]);
+        let mut headers = table.titles().iter().map(|cell| cell.trim(self.text));
+        let header = headers.find(|&header| {
+            let terms = self.terms(header);
             terms.has_apart_from(Term::Read, Term::Skip) || terms.has(Term::When)
         })?;
         Some(Signal::guessed(Cue::Consult, header))
@@ -72,7 +68,7 @@ impl Reader<'_> {
 
     /// Under "Template", a path is what an output is written from.
     fn names_a_model(&self, header: Span) -> Option<Signal> {
-        let terms = self.vocabulary.look_up(&self.text[header]);
+        let terms = self.terms(header);
         terms
             .says_only(Term::Cite)
             .then(|| Signal::guessed(Cue::Cite, header))
@@ -102,21 +98,13 @@ impl Reader<'_> {
     /// Under "Naming" or "Where things go", a table's files need not be there yet.
     fn is_about_filing(&self, cell: Span) -> bool {
         self.meaning.unknown_sections.last().is_some_and(|section| {
-            section.span.covers(cell)
-                && self
-                    .vocabulary
-                    .look_up(&self.text[section.title])
-                    .has(Term::Filing)
+            section.span.covers(cell) && self.terms(section.title).has(Term::Filing)
         })
     }
 
     /// A column that says what to do for each task may hold words in one row and a file in the next.
     fn holds_actions(&self, cell: Cell) -> bool {
-        let is_named_so = |header: Span| {
-            self.vocabulary
-                .look_up(&self.text[header])
-                .says_only(Term::ActionColumn)
-        };
+        let is_named_so = |header| self.terms(header).says_only(Term::ActionColumn);
         cell.column == Column::Remark && cell.header.is_some_and(is_named_so)
     }
 
@@ -198,21 +186,18 @@ impl Reader<'_> {
     fn remark_signals(&self, cell: Cell) -> Vec<Signal> {
         let is_an_occasion = cell
             .header
-            .is_some_and(|header| self.vocabulary.look_up(&self.text[header]).has(Term::When));
-        let spans: Vec<Span> = clauses(self.text, cell.span.trim(self.text))
-            .iter()
-            .map(|clause| clause.span)
-            .collect();
-        let all: Vec<Terms> = spans
-            .iter()
-            .map(|&span| self.vocabulary.look_up(&self.text[span]))
-            .collect();
+            .is_some_and(|header| self.terms(header).has(Term::When));
+        let cell = Gap::new(self.text, cell.span.trim(self.text), self.vocabulary);
         let mut signals = Vec::new();
-        for (at, (terms, &span)) in all.iter().zip(&spans).enumerate() {
-            if all
-                .get(at + 1)
-                .is_some_and(|next| remark::halts(terms, next))
-            {
+        for (
+            at,
+            &KnownClause {
+                span, ref terms, ..
+            },
+        ) in cell.clauses.iter().enumerate()
+        {
+            let next = cell.clauses.get(at + 1);
+            if next.is_some_and(|next| remark::halts(terms, &next.terms)) {
                 signals.push(Signal::guessed(Cue::Working, span));
                 continue;
             }
@@ -241,8 +226,8 @@ impl Reader<'_> {
         if self.text[span].contains(' ') {
             return None;
         }
-        let question = self.vocabulary.look_up(&self.text[header]);
-        let answer = self.vocabulary.look_up(&self.text[span]);
+        let question = self.terms(header);
+        let answer = self.terms(span);
         let is_yes = answer.says_only(Term::Yes) || self.text[span].starts_with(['✓', '✔', '✅']);
         let is_no = (answer.says_only(Term::No) || answer.says_only(Term::Negation))
             && !answer.has(Term::Optional);

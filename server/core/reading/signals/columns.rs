@@ -39,8 +39,7 @@ pub fn columns(text: &str, table: &Table, place: Place, vocabulary: &Vocabulary)
     let width = rows.map(|row| row.cells.len()).max().unwrap_or(0);
     let mut candidates: Vec<Candidate> = Vec::new();
     for at in 0..width {
-        let header = table.header.as_ref().and_then(|row| row.cells.get(at));
-        let header = header.map_or("", |&cell| &text[cell]);
+        let header = table.titles().get(at).map_or("", |&cell| &text[cell]);
         candidates.push(Candidate {
             header: vocabulary.look_up(header),
             has_stop_sign: label::has_stop_sign(header),
@@ -74,17 +73,18 @@ pub fn is_a_source_path(text: &str, header: Span, cell: Span, vocabulary: &Vocab
         && vocabulary
             .look_up(&text[header])
             .opens_with(Term::SourceColumn)
-        && opening_path(text, cell)
-            .is_some_and(|path| path.contains('/') && path::is_markdown(&path))
+        && opens_with_a_document(text, cell)
 }
 
 /// Whether a cell of the row opens with a markdown file in some folder.
 pub fn names_a_file(text: &str, row: &Row) -> bool {
-    let mut paths = row
-        .cells
+    row.cells
         .iter()
-        .filter_map(|&cell| opening_path(text, cell));
-    paths.any(|path| path.contains('/') && path::is_markdown(&path))
+        .any(|&cell| opens_with_a_document(text, cell))
+}
+
+fn opens_with_a_document(text: &str, cell: Span) -> bool {
+    opening_path(text, cell).is_some_and(|path| path.contains('/') && path::is_markdown(&path))
 }
 
 fn opening_path(text: &str, cell: Span) -> Option<String> {
@@ -144,20 +144,17 @@ fn input_column_by_name(candidate: &Candidate) -> Column {
 fn input_columns(candidates: &[Candidate]) -> Vec<Column> {
     const PATHS: Column = Column::Paths(Place::Inputs);
     let mut columns: Vec<Column> = candidates.iter().map(input_column_by_name).collect();
-    let has_paths_elsewhere = |at: usize| {
-        let mut others = candidates
-            .iter()
-            .enumerate()
-            .filter(|(other, _)| *other != at);
-        others.any(|(_, other)| !other.paths.is_empty())
-    };
+    let columns_with_paths = candidates
+        .iter()
+        .filter(|one| !one.paths.is_empty())
+        .count();
     let mut best: Option<(usize, usize)> = None;
     for (at, candidate) in candidates.iter().enumerate() {
         let may_hold_paths = match columns[at] {
             Column::Label | PATHS => true,
             Column::Scope => !candidate.header.has(Term::ScopeColumn),
             Column::Remark => {
-                !candidate.paths.is_empty() && !columns.contains(&PATHS) && !has_paths_elsewhere(at)
+                !candidate.paths.is_empty() && columns_with_paths == 1 && !columns.contains(&PATHS)
             }
             _ => false,
         };
@@ -175,10 +172,10 @@ fn input_columns(candidates: &[Candidate]) -> Vec<Column> {
     // In a language that is not known, what follows the paths is more likely a reason than a label.
     if let Some(paths) = columns.iter().rposition(|column| *column == PATHS) {
         for (column, candidate) in columns.iter_mut().zip(candidates).skip(paths) {
-            if *column == Column::Label
-                && !candidate.header.has(Term::SourceColumn)
-                && !candidate.header.has(Term::KindColumn)
-            {
+            let names_a_label = candidate
+                .header
+                .has_any(&[Term::SourceColumn, Term::KindColumn]);
+            if *column == Column::Label && !names_a_label {
                 *column = Column::Remark;
             }
         }

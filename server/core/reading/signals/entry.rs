@@ -50,19 +50,12 @@ pub fn read(
 ) -> Vec<WordsAroundPath> {
     let mut gaps = Vec::new();
     let mut start = within.start;
-    for reference in references {
-        gaps.push(Gap::new(
-            text,
-            Span::new(start, reference.outer.start.max(start)),
-            vocabulary,
-        ));
-        start = reference.outer.end.max(start);
+    let paths = references.iter().map(|reference| reference.outer);
+    for next in paths.chain([Span::at(within.end)]) {
+        let between = Span::new(start, next.start.max(start));
+        gaps.push(Gap::new(text, between, vocabulary));
+        start = next.end.max(start);
     }
-    gaps.push(Gap::new(
-        text,
-        Span::new(start, within.end.max(start)),
-        vocabulary,
-    ));
 
     let mut walk = Walk {
         text,
@@ -131,13 +124,7 @@ fn receives_a_product(text: &str, before: &Gap) -> Option<Signal> {
 /// The orders in a line that introduces a list: "Before you start, read:".
 pub fn orders(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Signal> {
     let gap = Gap::new(text, lead_in, vocabulary);
-    let mut found: Vec<Signal> = gap
-        .clauses
-        .iter()
-        .rev()
-        .find_map(verb)
-        .into_iter()
-        .collect();
+    let mut found = Vec::from_iter(gap.clauses.iter().rev().find_map(verb));
     for clause in &gap.clauses {
         if clause.terms.opens_with(Term::Occasion) {
             found.push(Signal::guessed(Cue::Occasion, clause.span));
@@ -318,11 +305,17 @@ impl Walk<'_> {
         let depth = self
             .depth
             .saturating_sub(usize::from(clause.stop == Stop::CloseBracket));
-        self.carried.extend(found.into_iter().map(|signal| Carried {
-            signal,
-            depth,
-            is_label: true,
-        }));
+        self.carry(found, depth, true);
+    }
+
+    fn carry(&mut self, signals: Vec<Signal>, depth: usize, is_label: bool) {
+        for signal in signals {
+            self.carried.push(Carried {
+                signal,
+                depth,
+                is_label,
+            });
+        }
     }
 
     fn read_lead_in(&mut self, clause: &KnownClause, own: &mut Vec<Signal>) {
@@ -369,12 +362,7 @@ impl Walk<'_> {
         if runs_into_path && terms.opens_with(Term::Or) {
             own.push(Signal::guessed(Cue::Alternative, *span));
         }
-        let depth = self.depth;
-        self.carried.extend(found.into_iter().map(|signal| Carried {
-            signal,
-            depth,
-            is_label: false,
-        }));
+        self.carry(found, self.depth, false);
     }
 
     /// An order to read that sets aside one not to: "do not load anything except".

@@ -25,6 +25,8 @@ pub struct Beside<'a> {
     meaning: &'a Meaning,
     reference: &'a Reference,
     reading: &'a Reading,
+    /// The cell that holds it, if it stands in a table.
+    cell: Option<Span>,
     /// Back to the path before it, or to the start of its cell or sentence.
     before: Span,
     /// On to the next path, or to the end of its cell or sentence.
@@ -40,8 +42,8 @@ impl<'a> Beside<'a> {
     ) -> Self {
         let (text, outer) = (&document.text, reference.outer);
         let cells = row_of(document, reference).map(|(_, row)| &row.cells[..]);
-        let cell = cells.and_then(|cells| cells.iter().find(|cell| cell.covers(outer)));
-        let within = cell.copied().unwrap_or(reference.entry);
+        let cell = cells.and_then(|cells| cells.iter().copied().find(|cell| cell.covers(outer)));
+        let within = cell.unwrap_or(reference.entry);
         let (mut start, mut end) = (within.start.min(outer.start), within.end.max(outer.end));
         for (other, _) in meaning.paths_in(within) {
             if other.outer.end <= outer.start {
@@ -59,6 +61,7 @@ impl<'a> Beside<'a> {
             meaning,
             reference,
             reading,
+            cell,
             before: Span::new(start, outer.start),
             after: Span::new(outer.end, end),
         }
@@ -98,7 +101,7 @@ impl<'a> Beside<'a> {
     /// The header and the cell of its row's scope column.
     fn scope(&self) -> Option<(Span, Span)> {
         let (table, row) = row_of(self.document, self.reference)?;
-        let mut columns = table.header.as_ref()?.cells.iter().zip(&row.cells);
+        let mut columns = table.titles().iter().zip(&row.cells);
         let is_a_scope = |(title, cell): &(&Span, &Span)| {
             !cell.covers(self.reference.outer) && self.look_up(**title).has(Term::ScopeColumn)
         };
@@ -144,12 +147,7 @@ impl<'a> Beside<'a> {
     /// Whether a task's row holds this one file back: "`a.md`, and `b.md` if needed" says nothing of `a.md`.
     pub fn is_held_back(&self) -> bool {
         let is_its_own = |span: Span| {
-            let own_cell = row_of(self.document, self.reference).and_then(|(_, row)| {
-                row.cells
-                    .iter()
-                    .find(|cell| cell.covers(self.reference.outer))
-            });
-            let is_in_another_cell = own_cell.is_some_and(|cell| !cell.covers(span));
+            let is_in_another_cell = self.cell.is_some_and(|cell| !cell.covers(span));
             // After a comma, "`a.md` and `b.md`, as needed" closes the list.
             let closes_the_list = self.document.text[..span.start].trim_end().ends_with(',');
             span.start < self.after.end || is_in_another_cell || closes_the_list
@@ -175,7 +173,7 @@ impl<'a> Beside<'a> {
             let terms = self.look_up(span);
             terms.has(Term::Read) && !terms.has(Term::Negation)
         };
-        let titles = || table.header.iter().flat_map(|header| &header.cells);
+        let titles = || table.titles().iter();
         let says_when = titles().any(|title| self.look_up(*title).has(Term::When));
         let is_about_reading = || {
             says_when
@@ -196,10 +194,7 @@ impl<'a> Beside<'a> {
                 && !terms.has(Term::Negation)
                 && terms.consists_of(&parts)
         };
-        let opens_its_row = row
-            .cells
-            .first()
-            .is_some_and(|cell| cell.covers(self.reference.outer));
+        let opens_its_row = self.cell.is_some() && row.cells.first() == self.cell.as_ref();
         let has_a_part_to_load = || self.scope().is_some_and(|(title, _)| says_read(title));
         // After a task's name, "always" means always in that task.
         let reach = if self.is_in_a_task() && !opens_its_row {
@@ -213,10 +208,8 @@ impl<'a> Beside<'a> {
 
     /// Whether its sentence is "Use `a.md` and `b.md`".
     pub fn is_to_be_used(&self) -> bool {
-        let entry = self.reference.entry;
-        let first = self.meaning.paths_in(entry).first();
-        let opening =
-            first.map(|(path, _)| Span::new(entry.start, path.outer.start.max(entry.start)));
+        let first = self.meaning.paths_in(self.reference.entry).first();
+        let opening = first.map(|(path, _)| path.sides()[0]);
         let joins = [Term::Use, Term::Joining];
         opening.is_some_and(|span| self.look_up(span).says_only(Term::Use))
             && self.look_up(self.before).consists_of(&joins)

@@ -20,11 +20,8 @@ const PARTS: [(Term, PartKind); 5] = [
 pub fn signals(text: &str, label: Span, vocabulary: &Vocabulary) -> Vec<Signal> {
     let mut found = Vec::new();
     for clause in clauses(text, label) {
-        clause_signals(
-            &vocabulary.look_up(&text[clause.span]),
-            clause.span,
-            &mut found,
-        );
+        let terms = vocabulary.look_up(&text[clause.span]);
+        clause_signals(&terms, clause.span, &mut found);
     }
     if found.iter().all(|signal| signal.cue != Cue::Skip) {
         return found;
@@ -67,19 +64,14 @@ pub fn clause_signals(terms: &Terms, span: Span, into: &mut Vec<Signal>) {
 pub fn orders_to_skip(terms: &Terms) -> bool {
     let is_about_files = terms.says_only(Term::Skip)
         || (terms.leads_with(Term::Skip) && !terms.has(Term::ScopeColumn))
-        || [
+        || terms.has_any(&[
             Term::Read,
             Term::Files,
             Term::Inputs,
             Term::Reference,
             Term::EarlierStage,
-        ]
-        .into_iter()
-        .any(|term| terms.has(term));
-    terms.has(Term::Skip)
-        && is_about_files
-        && !terms.has(Term::TheRest)
-        && !terms.has(Term::Exception)
+        ]);
+    terms.has(Term::Skip) && is_about_files && !terms.has_any(&[Term::TheRest, Term::Exception])
 }
 
 /// Whether a stretch of text has a sign that forbids, in place of words.

@@ -3,7 +3,7 @@
 pub mod columns;
 pub mod entry;
 pub mod extent;
-mod gap;
+pub mod gap;
 pub mod label;
 pub mod order;
 pub mod remark;

@@ -16,10 +16,7 @@ fn sentence_of(document: &Document, reference: &Reference) -> Span {
     let start = text[entry.start..reference.span.start]
         .rfind(". ")
         .map_or(entry.start, |at| entry.start + at);
-    let after = clauses(
-        text,
-        Span::new(reference.outer.end.min(entry.end), entry.end),
-    );
+    let after = clauses(text, reference.sides()[1]);
     let remark = after.iter().find(|clause| {
         text[clause.span].contains(char::is_alphabetic) || clause.stop == Stop::Sentence
     });
@@ -35,11 +32,8 @@ pub fn occasion_of<'a>(
     reference: &Reference,
     vocabulary: &Vocabulary,
 ) -> Option<&'a str> {
-    let (text, sentence, path) = (
-        &document.text,
-        sentence_of(document, reference),
-        reference.outer,
-    );
+    let (text, path) = (&document.text, reference.outer);
+    let sentence = sentence_of(document, reference);
     let sides = [
         Span::new(sentence.start, path.start.max(sentence.start)),
         Span::new(path.end.min(sentence.end), sentence.end),
@@ -57,8 +51,7 @@ pub fn occasion_of<'a>(
         // "Read this before you read that" gives an order of files, and no occasion.
         opening.is_some_and(|words| {
             words.end < terms.word_count() && !terms.is_at(Term::Read, words.end)
-        }) && !terms.has(Term::AnyWork)
-            && !terms.has(Term::SessionStart)
+        }) && !terms.has_any(&[Term::AnyWork, Term::SessionStart])
             && !terms.ends_with(Term::Existing)
     });
     Some(text[narrowing?.span].trim())
@@ -85,9 +78,7 @@ pub fn is_in_standing_list(
     titles_over(document, reference.entry).any(|title| {
         let terms = vocabulary.look_up(&document.text[title]);
         says_every_time(&terms)
-            && [Term::Read, Term::Use, Term::SessionStart]
-                .iter()
-                .any(|term| terms.has(*term))
+            && terms.has_any(&[Term::Read, Term::Use, Term::SessionStart])
             && !terms.has(Term::Negation)
     })
 }

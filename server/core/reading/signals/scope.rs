@@ -3,7 +3,7 @@
 use crate::model::{Citation, CitationKind, Words, pattern};
 use crate::reading::lexicon::Term;
 use crate::reading::vocabulary::{Terms, Vocabulary};
-use crate::text::Span;
+use crate::text::{Span, before_first};
 
 /// The words that may stand between two quoted names of one list.
 const JOINTS: [Term; 3] = [Term::ScopeFiller, Term::Section, Term::Through];
@@ -43,11 +43,7 @@ pub fn after_path(text: &str, remark: Span, vocabulary: &Vocabulary) -> Vec<Cita
     if !citations.is_empty() || !is_called_section {
         return citations;
     }
-    let head = head
-        .split([':', ')', '`'])
-        .next()
-        .unwrap_or(head)
-        .trim_end_matches(['.', ' ']);
+    let head = before_first(head, &[':', ')', '`']).trim_end_matches(['.', ' ']);
     if head.starts_with('§') || ends_in_section(&vocabulary.look_up(head)) {
         unquoted(text, head, vocabulary)
     } else {
@@ -69,13 +65,14 @@ fn entry_of_run(text: &str, phrase: &str) -> Option<Citation> {
         || phrase.contains("’s ")
         || phrase.contains("for this ");
     let is_plain = words.iter().count() <= MOST_WORDS && next_quote(phrase).is_none();
-    (names_an_entry && says_whose && is_plain).then(|| Citation {
-        span: Span::of(phrase, text),
-        name: phrase.to_owned(),
-        kind: CitationKind::Loose,
-        closes_range: false,
-        narrows: true,
-    })
+    let citation = || {
+        Citation::new(
+            Span::of(phrase, text),
+            phrase.to_owned(),
+            CitationKind::Loose,
+        )
+    };
+    (names_an_entry && says_whose && is_plain).then(citation)
 }
 
 /// `"[client]"` names each run's own section.
@@ -94,11 +91,10 @@ fn ends_in_section(terms: &Terms) -> bool {
 pub fn before_path(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Citation> {
     let words = text[lead_in].rsplit(':').next().unwrap_or_default();
     let terms = vocabulary.look_up(words);
-    if words.trim_end().ends_with(" of") || words.trim_end().ends_with(" in") {
-        let entry = entry_of_run(text, words);
-        if entry.is_some() {
-            return Vec::from_iter(entry);
-        }
+    if (words.trim_end().ends_with(" of") || words.trim_end().ends_with(" in"))
+        && let Some(entry) = entry_of_run(text, words)
+    {
+        return vec![entry];
     }
     if !terms
         .places(Term::Section)
@@ -223,11 +219,8 @@ fn unquoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
                     CitationKind::Loose
                 };
                 citations.push(Citation {
-                    span,
-                    name: text[span].to_owned(),
-                    kind,
                     closes_range: at > 0,
-                    narrows: true,
+                    ..Citation::new(span, text[span].to_owned(), kind)
                 });
             }
         }
