@@ -125,6 +125,11 @@ pub fn relative(base: &Path, target: &Path) -> String {
     }
 }
 
+/// How many `../` lead from a folder towards a path.
+pub fn steps_up(folder: &Path, target: &Path) -> usize {
+    relative(folder, target).matches("../").count()
+}
+
 /// Where the last name of a path starts, unless the path is one that only the standard library should take apart.
 /// That parses a path anew for each question, which was a quarter of a keystroke.
 fn last_name_at(bytes: &[u8]) -> Option<usize> {
@@ -158,6 +163,11 @@ pub fn ancestors(path: &Path) -> impl Iterator<Item = &Path> + Clone {
             None => path.parent(),
         }
     })
+}
+
+/// A path and the folders above it, up to and including `top`.
+pub fn ancestors_within<'a>(path: &'a Path, top: &Path) -> impl Iterator<Item = &'a Path> + Clone {
+    ancestors(path).take_while(move |above| above.is_within(top))
 }
 
 /// The folder that holds a path; a root holds itself.

@@ -41,7 +41,7 @@ pub fn map_to_adopt(workspace: &Workspace, named: Option<&Path>) -> Result<Rc<So
         .map(|name| workspace.root().join(name))
         .filter(|file| named.is_none_or(|named| named == file));
     let mut maps = Vec::new();
-    for file in files.filter(|file| workspace.files.is_folder(file).is_some()) {
+    for file in files.filter(|file| workspace.files.exists(file)) {
         match workspace.files.load(&file) {
             Ok(document) if !adapter::is_generated(&document.text) => {
                 maps.extend(workspace.source(&document.path))
@@ -161,10 +161,7 @@ pub fn adopt(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<Pla
 
     // One route does not make a map a workspace's, and a router does.
     let router = map.folder().join(CONTEXT);
-    if cuts.len() == 1
-        && workspace.layout.maps.is_empty()
-        && workspace.files.is_folder(&router).is_none()
-    {
+    if cuts.len() == 1 && workspace.layout.maps.is_empty() && !workspace.files.exists(&router) {
         plan.creates.push((
             router,
             "# Router\n\nList here each stage or room that you add.\n"

@@ -13,7 +13,7 @@ use crate::workspace::{FileKind, Layer, Link, Workspace, Zone};
 /// Moves one file or folder.
 pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, force: bool) -> Result<Plan> {
     let (old, new) = (workspace.show(from), workspace.show(to));
-    if workspace.files.is_folder(from).is_none() {
+    if !workspace.files.exists(from) {
         refuse!("there is no `{old}`; check its spelling and letter case");
     }
     check_destination(workspace, from, to)?;

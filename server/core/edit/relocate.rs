@@ -221,8 +221,7 @@ fn renumber_labels(workspace: &Workspace, source: &Source, plan: &mut Plan) {
             .collect();
         let rows = source
             .outline()
-            .tables()
-            .flat_map(|table| &table.rows)
+            .rows()
             .filter(|row| routes.contains(&row.span));
         let in_rows = rows
             .filter_map(|row| row.cells.first())

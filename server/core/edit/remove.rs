@@ -99,10 +99,7 @@ fn exception(
         return Some(Respelling::Same);
     }
     if !to.path.is_within(&stage.folder) {
-        let next = to
-            .unreached()
-            .next()
-            .filter(|_| to.reached == stage.group());
+        let next = to.first_missing().filter(|_| to.reached == stage.group());
         let fits_it = next.is_some_and(|name| pattern::matches(name, stage.name()));
         return fits_it.then_some(Respelling::ByHand);
     }
@@ -194,7 +191,7 @@ fn place_in_archive(workspace: &Workspace, stage: &Stage) -> PathBuf {
         .unwrap_or_else(|| workspace.root().join("_archive"))
         .join(REMOVED_STAGES);
     let (mut place, mut nth) = (removed.join(stage.name()), 1);
-    while workspace.files.is_folder(&place).is_some() {
+    while workspace.files.exists(&place) {
         nth += 1;
         place = removed.join(format!("{}-{nth}", stage.name()));
     }

@@ -70,7 +70,7 @@ fn leads_somewhere(workspace: &Workspace, link: Link) -> bool {
     let is_meant = reading.is_used() || reference.is_link();
     if to.state == State::Pattern && to.depth(&reference.path) == 0 {
         // `*.md` or `...` in passing fits something in any folder, and means nothing in this one.
-        let first = to.unreached().next().unwrap_or_default();
+        let first = to.first_missing().unwrap_or_default();
         let has_match = workspace
             .files
             .listing(&to.reached)
@@ -321,11 +321,7 @@ fn is_shadowed(
     }
     // A namesake that was there all along, as every stage has an `output/`, shadows nothing new.
     let had_none = |folder: &Path| {
-        folder == to.base
-            || workspace
-                .files
-                .is_folder(&path::join(folder, &reference.path))
-                .is_none()
+        folder == to.base || !workspace.files.exists(&path::join(folder, &reference.path))
     };
     let folder = path::parent(&plan.moved(&source.path)).to_owned();
     let moves_alone = folder != plan.moved(source.folder());
@@ -344,7 +340,7 @@ fn is_shadowed(
     }
     let will_exist = |path: &Path| {
         plan.origin(path)
-            .is_some_and(|now| workspace.files.is_folder(&now).is_some())
+            .is_some_and(|now| workspace.files.exists(&now))
     };
     let earlier = tried.iter().take_while(|earlier| *earlier != base);
     earlier

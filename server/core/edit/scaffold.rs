@@ -214,7 +214,7 @@ fn write_stage(
     {
         if plan
             .origin(&kept)
-            .is_none_or(|now| workspace.files.is_folder(&now).is_none())
+            .is_none_or(|now| !workspace.files.exists(&now))
         {
             plan.creates.push((kept.join(".gitkeep"), String::new()));
         }
@@ -257,7 +257,7 @@ fn point_next_stage(
 
 /// Moves up by one the stages that hold the new stage's number and those that follow without a gap.
 fn make_room(workspace: &Workspace, new: &Stage) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let exists = workspace.files.is_folder(&new.folder).is_some();
+    let exists = workspace.files.exists(&new.folder);
     let Some(wanted) = new
         .numbered()
         .filter(|name| !exists && !name.is_side_step())

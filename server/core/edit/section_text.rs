@@ -57,10 +57,7 @@ impl Cutting<'_> {
                     .links_in(within)
                     .any(|seen| seen.reference.span == link.span)
             };
-            if within.covers(link.span)
-                && !is_seen()
-                && self.workspace.files.is_folder(&target).is_some()
-            {
+            if within.covers(link.span) && !is_seen() && self.workspace.files.exists(&target) {
                 let new = link.in_style(&path::relative(path::parent(holder), &target));
                 moved.replace(
                     &source.document,

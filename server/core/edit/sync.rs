@@ -62,7 +62,7 @@ impl Adapter {
 /// The adapters that the settings ask for, written or not, and any other that was generated.
 pub fn adapters(workspace: &Workspace) -> Vec<Adapter> {
     let source = workspace.root().join(SOURCE);
-    if workspace.files.is_folder(&source).is_none() {
+    if !workspace.files.exists(&source) {
         return Vec::new();
     }
     let Some(source) = workspace.files.document(&source) else {

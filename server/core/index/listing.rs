@@ -93,6 +93,10 @@ impl Listing {
         self.entries.is_empty() && self.failure.is_none()
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.get(name).is_some()
+    }
+
     pub fn has_file(&self, name: &str) -> bool {
         self.get(name).is_some_and(|entry| !entry.is_folder)
     }
@@ -106,6 +110,11 @@ impl Listing {
         self.entries
             .iter()
             .filter(|entry| entry.is_folder && entry.link.is_none())
+    }
+
+    /// The paths of [`Self::folders`].
+    pub fn subfolders(&self) -> impl Iterator<Item = PathBuf> {
+        self.folders().map(|entry| self.folder.join(&*entry.name))
     }
 
     pub fn real_path_of(&self, entry: &Entry) -> PathBuf {

@@ -188,6 +188,11 @@ pub fn relate(a: &Path, b: &Path) -> Option<Relation> {
     }
 }
 
+/// Whether a path is `outer` or lies in it. Either may hold patterns.
+pub fn takes_in(outer: &Path, path: &Path) -> bool {
+    matches!(relate(path, outer), Some(Relation::Same | Relation::Below))
+}
+
 /// Whether two spellings can stand for the same text.
 fn meet(a: &[Token], b: &[Token]) -> bool {
     // `row[j]` is whether the tokens of `a` so far and the first `j` of `b` can spell the same text.

@@ -88,7 +88,7 @@ fn is_meant(reference: &Reference) -> bool {
 /// A file that git ignores, or that a run makes, counts as found.
 fn is_found(workspace: &Workspace, source: &Document, reference: &Reference) -> bool {
     let target = path::join(source.folder(), &reference.path);
-    workspace.files.is_folder(&target).is_some()
+    workspace.files.exists(&target)
         || workspace.finds_note(reference, &source.path)
         || workspace.folders.is_product(&target)
         || workspace.is_git_ignored(&target)

@@ -117,8 +117,7 @@ fn wrong_depth(link: Link, spellings: &[String], report: &mut Report) {
 
 fn is_for_want_of_a_contract(workspace: &Workspace, link: Link) -> bool {
     link.to
-        .unreached()
-        .next()
+        .first_missing()
         .is_some_and(|name| name == CONTEXT || workspace.config.is_output_folder(name))
         && super::missing_contract::lacking(workspace).contains(&link.to.reached)
 }
@@ -126,7 +125,7 @@ fn is_for_want_of_a_contract(workspace: &Workspace, link: Link) -> bool {
 fn missing(workspace: &Workspace, link: Link, report: &mut Report) {
     let Link { reference, to, .. } = link;
     let is_stage = link.verdict.fault() == Some(Fault::NoSuchStage);
-    let name = to.unreached().next().unwrap_or_else(|| reference.name());
+    let name = to.first_missing().unwrap_or_else(|| reference.name());
     let is_file = to.unreached().count() == 1
         && (path::extension(name).is_some() || reference.form == Form::Wikilink);
     let kind = if is_stage {

@@ -192,7 +192,7 @@ fn lost_stages(workspace: &Workspace) -> Vec<StageName<'_>> {
     let lost = workspace
         .links()
         .filter(|link| link.verdict.is_loud() && link.verdict.fault() == Some(Fault::NoSuchStage));
-    lost.filter_map(|link| StageName::parse(link.to.unreached().next()?))
+    lost.filter_map(|link| StageName::parse(link.to.first_missing()?))
         .collect()
 }
 

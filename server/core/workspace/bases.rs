@@ -7,7 +7,7 @@ use super::resolution::{Resolution, State};
 use super::source::FileKind;
 use super::stage::Stage;
 use crate::model::Reference;
-use crate::path::{self, Within};
+use crate::path::{self};
 use crate::reading::{Place, Reading};
 
 /// Where a path is written.
@@ -33,69 +33,49 @@ pub(super) fn usual_bases<'a>(
     origin: Origin<'a>,
 ) -> Vec<&'a Path> {
     let (layout, project) = (&files.layout, &*files.project);
-    let mut bases = Bases::default();
+    let mut bases: Vec<&Path> = Vec::new();
+    let mut add = |base: &'a Path| {
+        if bases
+            .iter()
+            .all(|known| known.as_os_str() != base.as_os_str())
+        {
+            bases.push(base);
+        }
+    };
     if written.starts_with('/') {
-        bases.add(project);
-        bases.add(&layout.root);
-        return bases.0;
+        add(project);
+        add(&layout.root);
+        return bases;
     }
-    bases.add(origin.folder());
+    add(origin.folder());
     let first = path::segments(written).next().unwrap_or_default();
     if first != ".." {
-        bases.add(&layout.root);
-        let own_group = origin
-            .stage
-            .map(Stage::group)
-            .filter(|group| files.listing(group).get(first).is_some());
-        let names_own_stage = || {
-            layout
-                .position_of(&path::join(origin.folder(), first))
-                .is_some()
-        };
+        add(&layout.root);
+        let own_group = origin.stage.map(Stage::group);
         // Two pipelines may have stages of one name, and a path means the nearer.
-        match own_group {
-            Some(group) => bases.add(group),
-            None if names_own_stage() => {}
-            None => layout
-                .groups()
-                .for_each(|stages| bases.add(stages[0].group())),
+        match own_group.filter(|group| files.listing(group).has(first)) {
+            Some(group) => add(group),
+            None if layout.is_stage(&path::join(origin.folder(), first)) => {}
+            None => layout.groups().for_each(|stages| add(stages[0].group())),
         }
-        for above in path::ancestors(origin.folder()).take_while(|above| above.is_within(project)) {
-            bases.add(above);
-        }
+        path::ancestors_within(origin.folder(), project).for_each(&mut add);
     }
     if let Some(stage) = origin.stage
         && origin.kind != FileKind::Contract
     {
-        bases.add(&stage.folder);
+        add(&stage.folder);
     }
     if matches!(origin.kind, FileKind::Map | FileKind::Router) {
         let mut holders = files.stages_holding(first).peekable();
         for stages in layout.groups() {
             while let Some(stage) = holders.next_if(|stage| stage.group() == stages[0].group()) {
-                bases.add(&stage.folder);
+                add(&stage.folder);
             }
             // From any one of some siblings, `../` leads to the same place.
-            bases.add(&stages[0].folder);
+            add(&stages[0].folder);
         }
     }
-    bases.0
-}
-
-/// Folders in order, each once.
-#[derive(Default)]
-struct Bases<'a>(Vec<&'a Path>);
-
-impl<'a> Bases<'a> {
-    fn add(&mut self, base: &'a Path) {
-        if self
-            .0
-            .iter()
-            .all(|known| known.as_os_str() != base.as_os_str())
-        {
-            self.0.push(base);
-        }
-    }
+    bases
 }
 
 /// The folders that a row, and the line that introduces it, have named so far.
@@ -147,11 +127,10 @@ impl NamedFolders {
 
     /// The folder to try before the usual bases, and those to try after them.
     pub fn bases(&self, reading: &Reading) -> (Option<&PathBuf>, Vec<&PathBuf>) {
-        let before = if reading.place == Place::Loads {
-            self.destination.as_ref()
-        } else {
-            None
-        };
+        let before = self
+            .destination
+            .as_ref()
+            .filter(|_| reading.place == Place::Loads);
         (before, self.folders.iter().rev().collect())
     }
 }

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::bases::usual_bases;
 use super::folders::Zone;
-use super::resolution::{Resolution, State};
+use super::layout::Layout;
+use super::resolution::{Resolution, State, names_in};
 use super::resolve::{Query, Resolver};
 use super::verdict::{Clues, Doubt, Fault, Footing, Shape, Silence};
 use crate::model::{CONTEXT, Form, MAPS, Reference, StageName, is_commonplace, pattern};
 use crate::path::{self, Within};
-use crate::reading::{Confidence, Meaning, Place, Reading, Role, Term};
+use crate::reading::{Confidence, Meaning, Place, Reading, Role, Term, Terms};
 use crate::words;
 
 /// On GitHub, `../../issues` leads to the repository's own pages.
@@ -56,11 +57,7 @@ impl Miss<'_> {
             is_among_living: false,
             has_namesake: fault == Fault::Missing && self.has_namesake(),
             is_wikilink: self.reference().form == Form::Wikilink,
-            is_template: self
-                .meaning
-                .vocabulary
-                .look_up(&self.reference().path)
-                .has(Term::Template),
+            is_template: self.terms_in(&self.reference().path).has(Term::Template),
             is_dotted: self.reference().is_dotted(),
             leaves_project: self.leaves_project(),
             is_document: self.names_a_document(),
@@ -92,13 +89,21 @@ impl Miss<'_> {
         self.query.reference
     }
 
+    pub(super) fn layout(&self) -> &Layout {
+        &self.resolver.files.layout
+    }
+
+    pub(super) fn terms_in(&self, name: &str) -> Terms {
+        self.meaning.vocabulary.look_up(name)
+    }
+
     /// Whether it opens a row or a bullet that the agent is to follow.
     fn is_entry(&self) -> bool {
         self.query.reading.is_leading() && self.query.reading.is_followed()
     }
 
     fn has_namesake(&self) -> bool {
-        let (reference, layout) = (self.reference(), &self.resolver.files.layout);
+        let (reference, layout) = (self.reference(), self.layout());
         let is_in_use = |file: &PathBuf| self.resolver.folders.zone(file) != Zone::Archive;
         reference.is_bare_name()
             && !reference.is_link()
@@ -128,7 +133,7 @@ impl Miss<'_> {
     }
 
     fn siblings(&self) -> impl Iterator<Item = StageName<'_>> {
-        let stages = self.resolver.files.layout.siblings(&self.to.reached);
+        let stages = self.layout().siblings(&self.to.reached);
         stages.iter().filter_map(|stage| stage.numbered())
     }
 
@@ -136,19 +141,14 @@ impl Miss<'_> {
     fn lost_stage(&self) -> Option<StageName<'_>> {
         let missing = self
             .to
-            .unreached()
-            .next()
+            .first_missing()
             .filter(|name| !pattern::is_pattern(name))?;
         let lost = StageName::parse(missing)?;
         let is_alike = |stage: StageName| {
             stage.prefix == lost.prefix && (lost.is_worded() || stage.slug.is_empty())
         };
-        let is_made_up = self
-            .meaning
-            .vocabulary
-            .look_up(lost.slug)
-            .has(Term::StandIn)
-            && !self.has_sibling_named_like(lost);
+        let is_made_up =
+            self.terms_in(lost.slug).has(Term::StandIn) && !self.has_sibling_named_like(lost);
         (self.to.state == State::Missing && self.siblings().any(is_alike) && !is_made_up)
             .then_some(lost)
     }
@@ -196,12 +196,9 @@ impl Miss<'_> {
         let is_marked = reference.has_extension_or_slash();
         // A sentence may be about the spelling.
         let right = path::name(&self.to.path);
-        let is_contrasted = reference.name() != right
-            && self
-                .meaning
-                .paths_in(reference.entry)
-                .iter()
-                .any(|(other, _)| other.name() == right);
+        let row = self.meaning.paths_in(reference.entry);
+        let is_contrasted =
+            reference.name() != right && row.iter().any(|(other, _)| other.name() == right);
         if !reference.is_bare_name() {
             let is_meant =
                 (is_marked || reference.is_dotted()) && (reference.is_link() || !is_contrasted);
@@ -298,11 +295,7 @@ impl Miss<'_> {
         let reference = self.reference();
         let is_a_note = reference.form == Form::Wikilink
             && path::extension(reference.name()).is_none()
-            && !self
-                .meaning
-                .vocabulary
-                .look_up(reference.name())
-                .has(Term::Markup);
+            && !self.terms_in(reference.name()).has(Term::Markup);
         self.names_markdown() || is_a_note
     }
 
@@ -313,9 +306,7 @@ impl Miss<'_> {
 
     /// The first name of the path, after any `../`.
     pub(super) fn first_name(&self) -> &str {
-        path::segments(&self.reference().path)
-            .find(|name| *name != "..")
-            .unwrap_or_default()
+        names_in(&self.reference().path).next().unwrap_or_default()
     }
 
     /// Whether its row sends the agent there, and names a file to read once it has arrived.
@@ -330,8 +321,7 @@ impl Miss<'_> {
     /// Whether a path whose first folder is nowhere must mean this workspace all the same.
     fn is_of_the_workspace(&self) -> bool {
         let (first, name) = (self.first_name(), self.reference().name());
-        let layout = &self.resolver.files.layout;
-        let has_moved = !is_commonplace(name) && layout.files_named(name).next().is_some();
+        let has_moved = !is_commonplace(name) && self.layout().has_file_named(name);
         has_moved || self.is_the_methods(first)
     }
 
@@ -343,7 +333,7 @@ impl Miss<'_> {
     /// Whether one keystroke would make the whole path arrive.
     fn has_typo(&self) -> bool {
         let (resolver, reference) = (self.resolver, self.reference());
-        let Some(missing) = self.to.unreached().next() else {
+        let Some(missing) = self.to.first_missing() else {
             return false;
         };
         let fixes_it = |name: &str| {
@@ -353,27 +343,20 @@ impl Miss<'_> {
             })
         };
         let listing = resolver.files.listing(&self.to.reached);
+        let is_near = |name: &str| words::is_typo(name, missing);
         if self.to.state == State::Missing
-            && listing
-                .names()
-                .any(|name| words::is_typo(name, missing) && fixes_it(name))
+            && listing.names().any(|name| is_near(name) && fixes_it(name))
         {
             return true;
         }
         reference.is_bare_name()
             && path::is_markdown(missing)
-            && resolver
-                .files
-                .layout
-                .file_names()
-                .any(|name| words::is_typo(name, missing))
+            && self.layout().file_names().any(is_near)
     }
 
     /// Every project has a README and a `src/`, so finding one at another depth proves nothing.
     fn is_surely_at_other_depth(&self) -> bool {
-        let names = path::segments(&self.reference().path)
-            .filter(|name| *name != "..")
-            .count();
+        let names = names_in(&self.reference().path).count();
         let is_file = self.resolver.files.is_file(&self.to.path);
         is_file && (names > 1 || !is_commonplace(self.reference().name()))
     }
@@ -386,10 +369,10 @@ impl Miss<'_> {
         let Some(stage) = self.resolver.contracts.stage_at(&self.to.reached) else {
             return false;
         };
-        let promises = self.resolver.outputs.promises(&stage);
-        promises.iter().any(|promise| {
-            promise.is_firm && !promise.is_folder && promise.name() == self.reference().name()
-        })
+        let promised = self.resolver.outputs.promised_files(&stage);
+        promised
+            .iter()
+            .any(|promise| promise.name() == self.reference().name())
     }
 
     /// Whether it lies where the workspace keeps what outlasts a run.
@@ -428,9 +411,9 @@ impl Miss<'_> {
         // A wikilink leaves out the `.md` that a rule such as `!*.md` goes by.
         let is_a_note = reference.form == Form::Wikilink && reference.names_a_folder();
         if is_a_note {
-            places
-                .iter_mut()
-                .for_each(|place| place.as_mut_os_string().push(".md"));
+            for place in &mut places {
+                place.as_mut_os_string().push(".md");
+            }
         }
         // A workspace that is itself ignored is on its author's machine, where nothing is missing for that reason.
         places

@@ -47,14 +47,14 @@ impl Contracts {
         if let Some(known) = self.by_stage.borrow().get(stage.folder.as_os_str()) {
             return known.clone();
         }
-        let siblings = self.files.layout.siblings(stage.group());
-        self.read_together(if self.files.layout.position_of(&stage.folder).is_some() {
-            siblings
+        let siblings = if self.files.layout.is_stage(&stage.folder) {
+            self.files.layout.siblings(stage.group())
         } else {
             std::slice::from_ref(stage)
-        });
-        self.by_stage
-            .borrow_mut()
+        };
+        self.read_together(siblings);
+        let mut by_stage = self.by_stage.borrow_mut();
+        by_stage
             .entry(stage.folder.clone().into())
             .or_default()
             .clone()

@@ -5,12 +5,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::maps::{has_map, is_named_as_a_map, named_maps, routes_tasks, routing_files};
 use crate::config::Config;
 use crate::index::{Filter, Index, Listing};
 use crate::limits::STAGE_DEPTH;
 use crate::model::{CONTEXT, Document, PartKind, StageName};
-use crate::path::{self, Within};
+use crate::path::{self};
 use crate::reading::Meaning;
 use crate::text::Span;
 
@@ -83,25 +85,18 @@ fn is_a_contract(index: &Index, file: &Path) -> bool {
 pub fn declares_a_stage(document: &Document, meaning: &Meaning) -> bool {
     let mut parts = meaning.parts.clone();
     parts.retain(|part| part.is_named && matches!(part.kind, PartKind::Inputs | PartKind::Outputs));
-    let is_a_bullet = |title| {
-        let mut texts = document.outline().texts();
-        texts.any(|text| text.marker.is_some() && text.span.covers(title))
-    };
+    let texts = || document.outline().texts();
+    let is_a_bullet = |title| texts().any(|text| text.marker.is_some() && text.span.covers(title));
     let is_introduced = |title: Span| {
-        let above = document
-            .outline()
-            .texts()
-            .take_while(|text| text.span.end <= title.start);
+        let above = texts().take_while(|text| text.span.end <= title.start);
         let lead_in = above.filter(|text| text.marker.is_none()).last();
         lead_in.is_some_and(|lead_in| {
             let between = Span::new(lead_in.span.end, title.start);
+            let mut headings = document.headings().iter();
             document.text[lead_in.span]
                 .trim_end_matches('*')
                 .ends_with(':')
-                && !document
-                    .headings()
-                    .iter()
-                    .any(|heading| between.covers(heading.title))
+                && !headings.any(|heading| between.covers(heading.title))
         })
     };
     let are_its_own = || {
@@ -165,9 +160,8 @@ fn is_implied(index: &Index, listing: &Listing) -> bool {
             children(index, listing).filter(|child| !(has_map(child) && is_head(index, child)));
         others
             .filter(|child| is_stage(index, child))
-            .take(least)
-            .count()
-            == least
+            .nth(least - 1)
+            .is_some()
     };
     let stages_folder = listing
         .get(STAGES)
@@ -178,16 +172,10 @@ fn is_implied(index: &Index, listing: &Listing) -> bool {
 
 /// The folders from this one up to its repository's.
 fn upward(index: &Index, folder: &Path) -> Vec<Arc<Listing>> {
-    let mut listings = Vec::new();
-    for above in folder.ancestors() {
-        let listing = index.listing(above);
-        let is_top = listing.is_repository();
-        listings.push(listing);
-        if is_top {
-            break;
-        }
-    }
+    let listings = folder.ancestors().map(|above| index.listing(above));
     listings
+        .take_while_inclusive(|listing| !listing.is_repository())
+        .collect()
 }
 
 /// The folder that would be the workspace of a `CONTEXT.md` in `folder`.
@@ -237,9 +225,7 @@ fn is_home(folder: &Path) -> bool {
 
 /// Whether a search from `root` would pass a folder by.
 pub fn is_passed_by(index: &Index, root: &Path, folder: &Path) -> bool {
-    let mut below_root = folder
-        .ancestors()
-        .take_while(|above| above.is_within(root) && *above != root);
+    let mut below_root = path::ancestors_within(folder, root).filter(|above| *above != root);
     let config = index.config(root);
     index.is_skipped(root, folder, true)
         || below_root.any(|above| holds_products(index, above, &config))

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::files::Files;
 use super::resolution::{Resolution, State};
 use crate::index::{Entry, Filter};
@@ -88,11 +90,8 @@ impl Files {
         if let Some(base) = path.ancestors().skip(1).find(|above| above.is_dir()) {
             let drive = base.ancestors().last().unwrap_or(base);
             let everything = Self::new(&self.index, &self.layout, &self.config, drive);
-            everything.collect(
-                base,
-                &Vec::from_iter(path::names_below(base, path)),
-                &mut expansion,
-            );
+            let names = path::names_below(base, path).collect_vec();
+            everything.collect(base, &names, &mut expansion);
         }
         expansion.files
     }

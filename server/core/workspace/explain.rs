@@ -40,9 +40,7 @@ pub fn evidence(link: Link) -> Vec<String> {
     let mut phrases: Vec<String> = deciding_signals(link)
         .map(|signal| of_signal(link, signal))
         .collect();
-    let is_placed = [Cue::Heading, Cue::LearnedHeading, Cue::Column]
-        .into_iter()
-        .any(|cue| reading.has(cue));
+    let is_placed = reading.has_any(&[Cue::Heading, Cue::LearnedHeading, Cue::Column]);
     if !is_placed || reading.role == Role::Mention {
         phrases.insert(0, place(link).to_owned());
     }
@@ -85,10 +83,8 @@ fn place(link: Link) -> &'static str {
 
 /// A signal's words, in quotes and on one line.
 pub fn quote(link: Link, signal: Signal) -> String {
-    format!(
-        "\"{}\"",
-        words::excerpt(&link.source.text[signal.span].replace(['*', '`'], ""))
-    )
+    let words = link.source.text[signal.span].replace(['*', '`'], "");
+    format!("\"{}\"", words::excerpt(&words))
 }
 
 fn of_signal(link: Link, signal: Signal) -> String {
@@ -148,7 +144,7 @@ pub fn namesakes<'a>(workspace: &'a Workspace, Link { to, source, .. }: Link) ->
     if !to.by_name || workspace.outputs.producer_of(&to.path).is_some() {
         return Vec::new();
     }
-    let distance = |file: &Path| path::relative(source.folder(), file).matches("../").count();
+    let distance = |file: &Path| path::steps_up(source.folder(), file);
     let is_rival = |file: &&PathBuf| {
         distance(file) == distance(&to.path)
             && workspace.folders.zone(file) == workspace.folders.zone(&to.path)
@@ -164,10 +160,8 @@ pub fn namesakes<'a>(workspace: &'a Workspace, Link { to, source, .. }: Link) ->
 pub fn base(workspace: &Workspace, link: Link) -> String {
     let namesakes = namesakes(workspace, link);
     if namesakes.len() > 1 {
-        return format!(
-            "by its name alone, which could be {}",
-            words::list(namesakes.iter().map(|file| workspace.show(file)))
-        );
+        let choices = words::list(namesakes.iter().map(|file| workspace.show(file)));
+        return format!("by its name alone, which could be {choices}");
     }
     if link.to.by_name {
         return "by its name alone".to_owned();
@@ -231,19 +225,14 @@ fn undeclared(link: Link) -> String {
 
 /// Why a dead path is not reported. It reads on from "since".
 pub fn silence(link: Link, silence: Silence) -> String {
-    let decisive = |cue| {
-        link.reading
-            .signal(cue)
-            .map(|signal| of_signal(link, signal))
+    let said_by = |words: Option<Signal>| {
+        words
+            .map(|words| of_signal(link, words))
+            .unwrap_or_default()
     };
     let reason = match silence {
-        Silence::Optional => {
-            let excuse = link.reading.excuse;
-            return excuse
-                .map(|words| of_signal(link, words))
-                .unwrap_or_default();
-        }
-        Silence::Excluded => return decisive(Cue::Skip).unwrap_or_default(),
+        Silence::Optional => return said_by(link.reading.excuse),
+        Silence::Excluded => return said_by(link.reading.signal(Cue::Skip)),
         Silence::NotChecked => "only maps, routers and contracts are checked",
         Silence::Archive => "an archive is history",
         Silence::Example => "it is an example",

@@ -6,10 +6,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::duplicates::{self, Duplicate};
 use super::layout::Layout;
+use super::memo::Memo;
 use super::stage::Stage;
 use crate::config::Config;
 use crate::index::{Index, Listing, Loaded, Unreadable};
@@ -23,14 +25,13 @@ pub struct Files {
     pub(super) layout: Arc<Layout>,
     pub(super) config: Arc<Config>,
     pub(super) project: PathBuf,
-    /// What was asked for, by the path as it was spelled. Bytes hash far sooner than a path's parts.
-    listed: RefCell<FxHashMap<OsString, Arc<Listing>>>,
+    listed: Memo<Arc<Listing>>,
     loaded: RefCell<FxHashMap<OsString, Loaded>>,
-    duplicates: RefCell<FxHashMap<OsString, Arc<[Duplicate]>>>,
+    duplicates: Memo<Arc<[Duplicate]>>,
     /// The folders listed and the files read that lie outside the workspace.
     outside: RefCell<FxHashSet<PathBuf>>,
     /// For each name that was asked about, the stages whose folder has it.
-    holders: RefCell<FxHashMap<String, Vec<usize>>>,
+    holders: Memo<Vec<usize>>,
 }
 
 impl Files {
@@ -45,38 +46,28 @@ impl Files {
             layout: layout.clone(),
             config: config.clone(),
             project: project.to_owned(),
-            listed: RefCell::default(),
+            listed: Memo::default(),
             loaded: RefCell::default(),
-            duplicates: RefCell::default(),
+            duplicates: Memo::default(),
             outside: RefCell::default(),
-            holders: RefCell::default(),
+            holders: Memo::default(),
         }
     }
 
     pub fn listing(&self, folder: &Path) -> Arc<Listing> {
-        if let Some(known) = self.listed.borrow().get(folder.as_os_str()) {
-            return known.clone();
-        }
-        let listing = self.index.listing(folder);
-        if !listing.folder.is_within(&self.layout.root) {
-            self.note_outside(&listing.folder);
-        }
-        self.listed
-            .borrow_mut()
-            .insert(folder.into(), listing.clone());
-        listing
+        self.listed.get(folder, || {
+            let listing = self.index.listing(folder);
+            if !listing.folder.is_within(&self.layout.root) {
+                self.note_outside(&listing.folder);
+            }
+            listing
+        })
     }
 
     /// The conflicted and other second copies that lie directly in a folder.
     pub fn duplicates_in(&self, folder: &Path) -> Arc<[Duplicate]> {
-        if let Some(known) = self.duplicates.borrow().get(folder.as_os_str()) {
-            return known.clone();
-        }
-        let found: Arc<[Duplicate]> = duplicates::among(folder, &self.listing(folder)).into();
-        self.duplicates
-            .borrow_mut()
-            .insert(folder.into(), found.clone());
-        found
+        let find = || duplicates::among(folder, &self.listing(folder)).into();
+        self.duplicates.get(folder, find)
     }
 
     /// What a file or folder is a second copy of, if it is one.
@@ -89,12 +80,12 @@ impl Files {
     /// The stages, in order, that have a file or folder of this name directly in theirs.
     pub(super) fn stages_holding(&self, name: &str) -> impl Iterator<Item = &Stage> {
         let stages = &self.layout.stages;
-        let holds_it = |at: &usize| self.listing(&stages[*at].folder).get(name).is_some();
-        let mut holders = self.holders.borrow_mut();
-        let places = holders
-            .entry(name.to_owned())
-            .or_insert_with(|| (0..stages.len()).filter(holds_it).collect());
-        places.clone().into_iter().map(|at| &stages[at])
+        let holds_it = |stage: &Stage| self.listing(&stage.folder).has(name);
+        let find = || stages.iter().positions(holds_it).collect();
+        self.holders
+            .get(name, find)
+            .into_iter()
+            .map(|at| &stages[at])
     }
 
     /// Whether a path is a folder; `None` when nothing has exactly that name.
@@ -105,6 +96,11 @@ impl Files {
 
     pub fn is_file(&self, path: &Path) -> bool {
         self.is_folder(path) == Some(false)
+    }
+
+    /// Whether a file or folder has exactly this name.
+    pub fn exists(&self, path: &Path) -> bool {
+        self.is_folder(path).is_some()
     }
 
     /// Nothing outside the project is read, by whatever path or link it is reached.
@@ -149,8 +145,7 @@ impl Files {
                 .collect()
         };
         let mut layouts = shared_in(&self.layout);
-        let above = self.layout.root.ancestors().skip(1);
-        for folder in above.take_while(|folder| folder.is_within(&self.project)) {
+        for folder in path::ancestors_within(&self.layout.root, &self.project).skip(1) {
             if let Some(layout) = Layout::read(&self.index, folder) {
                 let shared = shared_in(&layout);
                 layouts.push(layout);
@@ -175,12 +170,8 @@ impl Files {
         for (file, loaded) in other.loaded.borrow().iter() {
             outside.insert(real_path(file.as_ref(), loaded).to_owned());
         }
-        outside.extend(
-            other
-                .layout
-                .groups()
-                .map(|stages| stages[0].group().to_owned()),
-        );
+        let groups = other.layout.groups();
+        outside.extend(groups.map(|stages| stages[0].group().to_owned()));
         outside.extend(other.looked_at_outside());
     }
 

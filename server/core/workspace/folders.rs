@@ -58,11 +58,7 @@ impl Folders {
             &files.project
         };
         let mut submodules = Vec::new();
-        for folder in files
-            .project
-            .ancestors()
-            .take_while(|folder| folder.is_within(top))
-        {
+        for folder in path::ancestors_within(&files.project, top) {
             if files.listing(folder).has_file(GITMODULES) {
                 submodules.extend(listed_submodules(files, folder));
             }
@@ -121,14 +117,10 @@ impl Folders {
         {
             shared = above;
         }
-        path::names_below(
-            if path.is_within(shared) {
-                shared
-            } else {
-                Path::new("")
-            },
-            path,
-        )
+        if !path.is_within(shared) {
+            shared = Path::new("");
+        }
+        path::names_below(shared, path)
     }
 
     /// The output folder that is or holds a path.

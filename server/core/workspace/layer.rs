@@ -58,12 +58,7 @@ impl Workspace {
     }
 
     pub fn layer(&self, path: &Path) -> Layer {
-        if let Some(known) = self.layers.borrow().get(path.as_os_str()) {
-            return *known;
-        }
-        let layer = self.find_layer(path);
-        self.layers.borrow_mut().insert(path.into(), layer);
-        layer
+        self.layers.get(path, || self.find_layer(path))
     }
 
     fn find_layer(&self, path: &Path) -> Layer {

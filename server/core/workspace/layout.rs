@@ -38,6 +38,9 @@ pub enum Topology {
     Loose,
 }
 
+/// Where each name stands among the files.
+type Places = FxHashMap<String, Vec<usize>>;
+
 /// Which file is what. It changes only when a name comes or goes, so the server keeps it between keystrokes.
 #[derive(Debug, Default)]
 pub struct Layout {
@@ -54,10 +57,9 @@ pub struct Layout {
     pub files: Vec<PathBuf>,
     /// The folders of the workspaces inside it.
     pub nested: BTreeSet<PathBuf>,
-    /// Where each name stands in `files`.
-    by_name: FxHashMap<Box<str>, Vec<usize>>,
+    by_name: Places,
     /// The same for each name in lower case. Only wikilinks ask for it.
-    by_folded_name: OnceLock<FxHashMap<String, Vec<usize>>>,
+    by_folded_name: OnceLock<Places>,
     /// Where each stage stands in `stages`, by its folder, and the first of each name.
     by_stage_folder: FxHashMap<PathBuf, usize>,
     by_stage_name: FxHashMap<Box<str>, usize>,
@@ -153,36 +155,43 @@ impl Layout {
 
     /// A map in some other folder, such as one of code, is not on an agent's way to any work of this workspace.
     fn keep_maps_on_the_way(&mut self) {
-        let contracts = self
-            .stages
-            .iter()
-            .map(|stage| &stage.contract)
-            .chain(&self.rooms);
-        if !self.inner_maps.is_empty() {
-            let on_the_way: HashSet<&Path> =
-                contracts.flat_map(|file| path::ancestors(file)).collect();
-            self.inner_maps.retain(|map| {
-                on_the_way.contains(path::parent(map)) || is_placed_as_stage(path::parent(map))
-            });
-            self.inner_maps.sort();
+        if self.inner_maps.is_empty() {
+            return;
         }
+        let contracts = self.stages.iter().map(|stage| &stage.contract);
+        let files = contracts.chain(&self.rooms);
+        let on_the_way: HashSet<&Path> = files.flat_map(|file| path::ancestors(file)).collect();
+        self.inner_maps.retain(|map| {
+            on_the_way.contains(path::parent(map)) || is_placed_as_stage(path::parent(map))
+        });
+        self.inner_maps.sort();
     }
 
     /// The skills, commands, subagents and rules that an agent's tool finds in its own folder.
-    pub(super) fn skills(&self) -> Vec<&PathBuf> {
+    pub(super) fn skills(&self) -> Vec<PathBuf> {
         let mut all = Vec::new();
         for kind in SKILL_FOLDERS {
             let folder = path::join(&self.root, kind);
-            let first = self.files.partition_point(|file| *file < folder);
-            let inside = self.files[first..]
-                .iter()
-                .take_while(|file| file.is_within(&folder));
-            all.extend(inside.filter(|file| match path::name(&folder) {
-                "skills" => path::name(file) == "SKILL.md",
-                _ => path::is_markdown(path::name(file)) && !path::is_readme(path::name(file)),
-            }));
+            all.extend(
+                self.files_under(&folder)
+                    .filter(|file| match path::name(&folder) {
+                        "skills" => path::name(file) == "SKILL.md",
+                        _ => {
+                            path::is_markdown(path::name(file))
+                                && !path::is_readme(path::name(file))
+                        }
+                    }),
+            );
         }
-        all
+        all.into_iter().cloned().collect()
+    }
+
+    /// Those of its files that lie in a folder, at any depth.
+    pub fn files_under<'a>(&'a self, folder: &Path) -> impl Iterator<Item = &'a PathBuf> {
+        let first = self.files.partition_point(|file| file < folder);
+        self.files[first..]
+            .iter()
+            .take_while(move |file| file.is_within(folder))
     }
 
     pub fn all_maps(&self) -> impl Iterator<Item = &PathBuf> {
@@ -230,12 +239,8 @@ impl Layout {
             let order = stage
                 .numbered()
                 .map(|name| (name.number, name.letter.to_owned()));
-            (
-                stage.group().to_owned(),
-                order.is_none(),
-                order,
-                stage.folder.clone(),
-            )
+            let (group, folder) = (stage.group().to_owned(), stage.folder.clone());
+            (group, order.is_none(), order, folder)
         });
         let mut start = 0;
         for group in self.stages.chunk_by(|a, b| a.group() == b.group()) {
@@ -246,12 +251,20 @@ impl Layout {
             self.by_stage_folder.insert(stage.folder.clone(), at);
             self.by_stage_name.entry(stage.name().into()).or_insert(at);
         }
+        self.by_name = self.places_by(str::to_owned);
+    }
+
+    /// Where the files stand in `files`, by a key that is made of their names.
+    fn places_by(&self, key: fn(&str) -> String) -> Places {
+        let mut places = Places::default();
         for (at, file) in self.files.iter().enumerate() {
-            self.by_name
-                .entry(path::name(file).into())
-                .or_default()
-                .push(at);
+            places.entry(key(path::name(file))).or_default().push(at);
         }
+        places
+    }
+
+    fn files_at<'a>(&'a self, places: Option<&'a Vec<usize>>) -> impl Iterator<Item = &'a PathBuf> {
+        places.into_iter().flatten().map(|&at| &self.files[at])
     }
 
     /// The file that carries a finding about the workspace as a whole.
@@ -274,29 +287,18 @@ impl Layout {
     }
 
     pub fn files_named(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
-        self.by_name
-            .get(name)
-            .into_iter()
-            .flatten()
-            .map(|&at| &self.files[at])
+        self.files_at(self.by_name.get(name))
+    }
+
+    pub fn has_file_named(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
     }
 
     pub fn files_named_ignoring_case(&self, name: &str) -> Vec<&PathBuf> {
-        let by_folded_name = self.by_folded_name.get_or_init(|| {
-            let mut places: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-            for (at, file) in self.files.iter().enumerate() {
-                places
-                    .entry(path::folded(path::name(file)))
-                    .or_default()
-                    .push(at);
-            }
-            places
-        });
-        let places = by_folded_name.get(&path::folded(name));
-        places
-            .into_iter()
-            .flatten()
-            .map(|&at| &self.files[at])
+        let by_folded_name = self
+            .by_folded_name
+            .get_or_init(|| self.places_by(path::folded));
+        self.files_at(by_folded_name.get(&path::folded(name)))
             .collect()
     }
 
@@ -314,9 +316,13 @@ impl Layout {
         self.by_stage_folder.get(folder).copied()
     }
 
+    pub fn is_stage(&self, folder: &Path) -> bool {
+        self.by_stage_folder.contains_key(folder)
+    }
+
     /// The innermost stage that is or holds a path.
     pub fn stage_of(&self, path: &Path) -> Option<&Stage> {
-        let folders = path::ancestors(path).take_while(|folder| folder.is_within(&self.root));
+        let folders = path::ancestors_within(path, &self.root);
         // A name is looked up far sooner than a path.
         let names = path::names_below(&self.root, path).rev();
         let mut alike = folders
@@ -360,10 +366,7 @@ fn holds_context(index: &Index, listing: &Listing, filter: &Filter) -> bool {
     if filter.depth >= limits::DEPTH {
         return false;
     }
-    for child in listing
-        .folders()
-        .map(|entry| listing.folder.join(&*entry.name))
-    {
+    for child in listing.subfolders() {
         if filter.skips(&child, true) || holds_products(index, &child, &filter.config) {
             continue;
         }

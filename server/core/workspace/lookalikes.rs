@@ -1,14 +1,15 @@
 //! What is like a path of this project and is no mistake for one: a command, a label, another repository's file.
 
+use std::path::Path;
 use std::path::PathBuf;
 
 use super::bases::usual_bases;
 use super::clues::Miss;
-use super::resolve::Query;
 use super::verdict::{Doubt, Fault};
 use crate::model::{Form, Reference, StageName, is_commonplace};
 use crate::path;
 use crate::reading::{Confidence, Place, Reading, Term};
+use crate::text::before_first;
 
 /// How many paths before and after one are searched for the entry next to its own.
 const NEAR_PATHS: usize = 8;
@@ -18,40 +19,23 @@ const BETWEEN_ENTRIES: usize = 12;
 impl Miss<'_> {
     /// The paths that open the entries above and below it in its list, if they lead somewhere.
     pub(super) fn living_neighbours(&self) -> impl Iterator<Item = &Reference> {
-        let Query {
-            reference,
-            reading,
-            origin,
-        } = self.query;
+        let (reference, reading) = (self.reference(), self.query.reading);
         let paths = &self.meaning.paths;
         let at = paths.partition_point(|(other, _)| other.span < reference.span);
         let is_listed_alike = |(other, its): &&(Reference, Reading)| {
             other.entry != reference.entry && its.is_leading() && its.place == reading.place
         };
-        let above = paths[..at]
-            .iter()
-            .rev()
-            .take(NEAR_PATHS)
-            .find(is_listed_alike);
+        let before = paths[..at].iter().rev();
+        let above = before.take(NEAR_PATHS).find(is_listed_alike);
         let below = paths[at..].iter().take(NEAR_PATHS).find(is_listed_alike);
         let is_living = move |other: &&Reference| {
-            let (first, second) = (
-                other.entry.min(reference.entry),
-                other.entry.max(reference.entry),
-            );
-            let bases = usual_bases(&self.resolver.files, &other.path, origin);
+            let first = other.entry.min(reference.entry);
+            let second = other.entry.max(reference.entry);
+            let bases = usual_bases(&self.resolver.files, &other.path, self.query.origin);
+            let leads_there = |base: &&Path| self.resolver.walk(base, &other.path).exists();
             let is_there = || {
-                bases
-                    .iter()
-                    .any(|base| self.resolver.walk(base, &other.path).exists())
-                    || (other.is_bare_name()
-                        && self
-                            .resolver
-                            .files
-                            .layout
-                            .files_named(other.name())
-                            .next()
-                            .is_some())
+                bases.iter().any(leads_there)
+                    || (other.is_bare_name() && self.layout().has_file_named(other.name()))
             };
             second.start.saturating_sub(first.end) <= BETWEEN_ENTRIES && is_there()
         };
@@ -86,8 +70,7 @@ impl Miss<'_> {
     /// Whether a missing name reads as a blank, with no brackets to say so: `client-name/`, `your-topic.md`.
     pub(super) fn may_be_a_blank(&self) -> bool {
         self.to.unreached().any(|name| {
-            let stem = name.split('.').next().unwrap_or(name);
-            let terms = self.meaning.vocabulary.look_up(stem);
+            let terms = self.terms_in(before_first(name, &['.']));
             terms.word_count() > 1
                 && (terms.opens_with(Term::Yours) || terms.ends_with(Term::StandIn))
         })
@@ -141,12 +124,7 @@ impl Miss<'_> {
         if !self.starts_nowhere() || reference.is_dotted() || first.is_empty() {
             return false;
         }
-        let is_next_door = || {
-            files
-                .listing(path::parent(&files.project))
-                .get(first)
-                .is_some()
-        };
+        let is_next_door = || files.listing(path::parent(&files.project)).has(first);
         let has_the_rest = rest.trim_end_matches('/').contains('/')
             && self.resolver.walk(&files.project, rest).exists();
         (has_the_rest && !self.resolver.stops_at_a_typo(self.to)) || is_next_door()
@@ -158,13 +136,7 @@ impl Miss<'_> {
         let is_an_unknown_name = reference.is_bare_name()
             && self.query.reading.confidence == Confidence::Guessed
             && !is_commonplace(reference.name())
-            && self
-                .resolver
-                .files
-                .layout
-                .files_named(reference.name())
-                .next()
-                .is_none();
+            && !self.layout().has_file_named(reference.name());
         if !(self.starts_nowhere() || (is_an_unknown_name && self.query.reading.is_outright))
             || reference.is_dotted()
             || reference.is_link()
@@ -185,7 +157,7 @@ impl Miss<'_> {
 
     /// Whether the path is the end of a longer one that exists, outside the stages.
     pub(super) fn is_shorthand(&self) -> bool {
-        let (reference, layout) = (self.reference(), &self.resolver.files.layout);
+        let (reference, layout) = (self.reference(), self.layout());
         if reference.is_dotted() || reference.is_link() || reference.path.starts_with('/') {
             return false;
         }

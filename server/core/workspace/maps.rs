@@ -100,11 +100,8 @@ pub(super) fn handed_to(index: &Index, listing: &Listing, maps: &[PathBuf]) -> V
         return files;
     }
     for document in maps.iter().filter_map(|map| index.document(map).ok()) {
-        for named in index
-            .meaning_by_words(&document)
-            .references()
-            .filter(|named| is_meant(named))
-        {
+        let meaning = index.meaning_by_words(&document);
+        for named in meaning.references().filter(|named| is_meant(named)) {
             let file = path::join(&listing.folder, &named.path);
             if path::parent(&file) == listing.folder
                 && is_further(named.name())
@@ -158,7 +155,7 @@ pub(super) fn routes_tasks(index: &Index, listing: &Listing) -> bool {
 
 /// Whether a folder heads a project or a vault. Further down, a map that routes in words is a room's.
 fn is_a_top(listing: &Listing) -> bool {
-    listing.marks_project() || listing.get(".obsidian").is_some()
+    listing.marks_project() || listing.has(".obsidian")
 }
 
 /// Whether a map routes in words or in a list. Beside code, which a map describes, each path needs a task of its own.
@@ -193,7 +190,7 @@ fn points_to_documents(index: &Index, listing: &Listing, map: &Path) -> bool {
             .is_folder(&path::join(&listing.folder, target))
             .is_some()
     };
-    targets.len() > 1 && (listing.get(".obsidian").is_some() || targets.iter().any(is_there))
+    targets.len() > 1 && (listing.has(".obsidian") || targets.iter().any(is_there))
 }
 
 /// How many of a file's routes lead where, below its folder.

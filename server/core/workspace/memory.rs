@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet};
 use ignore::gitignore::GitignoreBuilder;
+use itertools::Itertools;
 
 use super::Workspace;
 use crate::limits;
@@ -13,6 +14,7 @@ use crate::model::import::{self, Import};
 use crate::model::{AGENTS_MAPS, CLAUDE_MAPS, CONTEXT, Document};
 use crate::path::{self, Within};
 use crate::syntax::front_matter;
+use crate::text::before_first;
 
 pub const LOCAL_NOTES: &str = CLAUDE_MAPS[2];
 const RULES: &str = ".claude/rules";
@@ -49,10 +51,7 @@ pub enum Obstacle {
 impl Workspace {
     /// The folders from the project's top down to this one.
     pub fn way_down<'a>(&self, folder: &'a Path) -> Vec<&'a Path> {
-        let mut way: Vec<&Path> = folder
-            .ancestors()
-            .take_while(|above| above.is_within(&self.project))
-            .collect();
+        let mut way = path::ancestors_within(folder, &self.project).collect_vec();
         way.reverse();
         way
     }
@@ -90,7 +89,7 @@ impl Workspace {
     }
 
     fn has_router(&self, folder: &Path) -> bool {
-        self.files.listing(folder).has_file(CONTEXT) && self.layout.position_of(folder).is_none()
+        self.files.listing(folder).has_file(CONTEXT) && !self.layout.is_stage(folder)
     }
 
     fn stand_in(&self, folder: &Path) -> Option<PathBuf> {
@@ -114,11 +113,7 @@ impl Workspace {
     /// Those of some files that a folder has, and that the settings do not exclude.
     pub fn present(&self, folder: &Path, names: &[&str]) -> Vec<PathBuf> {
         let listing = self.files.listing(folder);
-        let may_exist = |name: &&&str| {
-            path::segments(name)
-                .next()
-                .is_some_and(|first| listing.get(first).is_some())
-        };
+        let may_exist = |name: &&&str| listing.has(before_first(name, &['/']));
         let files = names
             .iter()
             .filter(may_exist)
@@ -131,7 +126,7 @@ impl Workspace {
     /// Every rule of a folder, through links too, and whether or not git ignores it.
     fn rules_in(&self, folder: &Path) -> Vec<PathBuf> {
         let (mut rules, mut seen) = (Vec::new(), Vec::new());
-        let has_settings = self.files.listing(folder).get(".claude").is_some();
+        let has_settings = self.files.listing(folder).has(".claude");
         let mut waiting = Vec::from_iter(has_settings.then(|| path::join(folder, RULES)));
         while let Some(next) = waiting.pop() {
             if self.files.is_folder(&next) != Some(true) || !self.files.is_inside(&next) {
@@ -189,27 +184,17 @@ impl Workspace {
     fn read_excludes(&self) -> GlobSet {
         let mut globs = Vec::new();
         let mut folders = self.way_down(self.root());
-        folders.retain(|folder| self.files.listing(folder).get(".claude").is_some());
-        for file in folders
-            .iter()
-            .flat_map(|folder| SETTINGS.map(|name| path::join(folder, name)))
-        {
+        folders.retain(|folder| self.files.listing(folder).has(".claude"));
+        for (folder, name) in folders.iter().cartesian_product(SETTINGS) {
+            let file = path::join(folder, name);
             if self.files.is_file(&file)
                 && let Some(document) = self.files.document(&file)
                 && let Ok(settings) = serde_json::from_str::<serde_json::Value>(&document.text)
                 && let Some(patterns) = settings["claudeMdExcludes"].as_array()
             {
-                let glob = |pattern| {
-                    GlobBuilder::new(pattern)
-                        .literal_separator(true)
-                        .build()
-                        .ok()
-                };
-                globs.extend(
-                    patterns
-                        .iter()
-                        .filter_map(|pattern| glob(pattern.as_str()?)),
-                );
+                for pattern in patterns.iter().filter_map(|pattern| pattern.as_str()) {
+                    globs.extend(GlobBuilder::new(pattern).literal_separator(true).build());
+                }
             }
         }
         GlobSet::new(globs).unwrap_or_default()

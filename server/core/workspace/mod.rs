@@ -15,6 +15,7 @@ mod layer;
 mod layout;
 mod lookalikes;
 mod maps;
+mod memo;
 mod memory;
 mod near_miss;
 mod outputs;
@@ -38,13 +39,10 @@ mod unit;
 mod vault;
 mod verdict;
 
-use std::cell::{OnceCell, RefCell};
-use std::ffi::OsString;
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 pub use contracts::Contract;
 pub use discover::{REMOVED_STAGES, declares_a_stage, is_passed_by, shapes_workspaces};
@@ -68,7 +66,7 @@ pub use verdict::{Doubt, Fault, Guess, Silence, Verdict};
 
 use crate::config::Config;
 use crate::index::Index;
-use crate::model::Reference;
+use crate::model::{Document, Reference};
 use crate::path::{self, Within};
 use crate::tokens::Tokenizer;
 use contracts::Contracts;
@@ -92,7 +90,7 @@ pub struct Workspace {
     /// The run that was asked for, which fills the blanks in paths and scopes.
     pub run: Option<String>,
     runs: Rc<OnceCell<Runs>>,
-    layers: Rc<RefCell<FxHashMap<OsString, Layer>>>,
+    layers: Rc<memo::Memo<Layer>>,
     claude_md_excludes: Rc<OnceCell<globset::GlobSet>>,
     resolver: Rc<Resolver>,
     read: Rc<sources::Cache>,
@@ -101,14 +99,8 @@ pub struct Workspace {
 impl Workspace {
     /// `opened` is the folder that the person opened or checked. It is the project when nothing marks one.
     pub fn new(index: &Arc<Index>, layout: Arc<Layout>, opened: Option<&Path>) -> Self {
-        let root = &layout.root;
-        let opened = opened
-            .filter(|opened| root.is_within(opened))
-            .unwrap_or(root);
-        let project = index
-            .project_above(root)
-            .unwrap_or_else(|| opened.to_owned());
-        let config = index.config(root);
+        let (opened, project) = opened_and_project(index, &layout.root, opened);
+        let config = index.config(&layout.root);
         let files = Rc::new(Files::new(index, &layout, &config, &project));
         let folders = Rc::new(Folders::new(&files, opened));
         let contracts = Rc::new(Contracts::new(&files));
@@ -133,11 +125,8 @@ impl Workspace {
 
     /// The workspace whose folder is `root`, if that is one.
     pub fn at(index: &Arc<Index>, root: &Path, opened: Option<&Path>) -> Option<Self> {
-        Some(Self::new(
-            index,
-            Arc::new(Layout::read(index, root)?),
-            opened,
-        ))
+        let layout = Layout::read(index, root)?;
+        Some(Self::new(index, Arc::new(layout), opened))
     }
 
     /// The workspace that holds a file or folder.
@@ -152,13 +141,13 @@ impl Workspace {
 
     /// A workspace with no stages at a project's folder, for the files that belong to no workspace.
     pub fn bare(index: &Arc<Index>, folder: &Path, opened: Option<&Path>) -> Self {
-        let opened = opened
-            .filter(|opened| folder.is_within(opened))
-            .unwrap_or(folder);
-        let project = index
-            .project_above(folder)
-            .unwrap_or_else(|| opened.to_owned());
-        Self::new(index, Arc::new(Layout::bare(&project)), None)
+        let (_, project) = opened_and_project(index, folder, opened);
+        Self::without_stages(index, &project, None)
+    }
+
+    /// A workspace with no stages at exactly this folder.
+    pub fn without_stages(index: &Arc<Index>, root: &Path, opened: Option<&Path>) -> Self {
+        Self::new(index, Arc::new(Layout::bare(root)), opened)
     }
 
     pub fn root(&self) -> &Path {
@@ -200,6 +189,28 @@ impl Workspace {
     pub fn show(&self, path: &Path) -> String {
         path::relative(self.root(), path)
     }
+
+    /// A place in a file as messages show it: `stages/01-draft/CONTEXT.md:7`.
+    pub fn show_line(&self, document: &Document, offset: usize) -> String {
+        format!(
+            "{}:{}",
+            self.show(&document.path),
+            document.line_number(offset)
+        )
+    }
+}
+
+/// The opened folder if it holds `folder`, or else `folder` itself, and the project that then follows.
+fn opened_and_project<'a>(
+    index: &Index,
+    folder: &'a Path,
+    opened: Option<&'a Path>,
+) -> (&'a Path, PathBuf) {
+    let opened = opened
+        .filter(|opened| folder.is_within(opened))
+        .unwrap_or(folder);
+    let project = index.project_above(folder);
+    (opened, project.unwrap_or_else(|| opened.to_owned()))
 }
 
 #[cfg(test)]

@@ -10,21 +10,15 @@ use crate::words;
 
 impl Resolver {
     pub(super) fn with_other_case(&self, walks: &[Resolution], query: Query) -> Option<Resolution> {
-        let mut ways = walks
-            .iter()
-            .map(|walk| self.recased(walk, query, &query.reference.path));
-        let (spellings, found): (Vec<_>, Vec<_>) =
-            ways.find(|ways| !ways.is_empty())?.into_iter().unzip();
-        Some(Resolution {
-            state: State::WrongCase(spellings),
-            ..found.into_iter().next()?
-        })
+        let recased = |walk| self.recased(walk, query, &query.reference.path);
+        let ways = walks.iter().map(recased).find(|ways| !ways.is_empty())?;
+        first_of(ways, State::WrongCase)
     }
 
     /// Each way to go on from where a walk stopped by taking a name in another letter case.
     fn recased(&self, walk: &Resolution, query: Query, written: &str) -> Vec<(String, Resolution)> {
         let mut ways = Vec::new();
-        let Some(missing) = walk.unreached().next() else {
+        let Some(missing) = walk.first_missing() else {
             return ways;
         };
         let listing = self.files.listing(&walk.reached);
@@ -46,9 +40,7 @@ impl Resolver {
     }
 
     pub(super) fn with_other_depth(&self, query: Query) -> Option<Resolution> {
-        let Query {
-            reference, origin, ..
-        } = query;
+        let (reference, origin) = (query.reference, query.origin);
         let mut rest = reference.path.strip_prefix("../")?;
         while let Some(shorter) = rest.strip_prefix("../").or_else(|| rest.strip_prefix("./")) {
             rest = shorter;
@@ -64,10 +56,7 @@ impl Resolver {
             }
             _ => origin.folder(),
         };
-        let levels = base
-            .ancestors()
-            .take_while(|above| above.is_within(&self.files.project))
-            .count();
+        let levels = path::ancestors_within(base, &self.files.project).count();
         let mut ways = Vec::new();
         for ups in 0..levels {
             let spelling = format!("{}{rest}", "../".repeat(ups));
@@ -90,11 +79,7 @@ impl Resolver {
         if ways.iter().any(|(_, walk)| walk.exists()) {
             ways.retain(|(_, walk)| walk.exists());
         }
-        let (spellings, found): (Vec<_>, Vec<_>) = ways.into_iter().unzip();
-        Some(Resolution {
-            state: State::WrongDepth(spellings),
-            ..found.into_iter().next()?
-        })
+        first_of(ways, State::WrongDepth)
     }
 
     pub(super) fn arrives(&self, walk: &Resolution, query: Query) -> bool {
@@ -103,19 +88,16 @@ impl Resolver {
 
     /// Whether the missing name is shaped like a stage's, in a folder of stages.
     pub(super) fn stops_at_a_lost_stage(&self, walk: &Resolution) -> bool {
-        let missing = walk.unreached().next().and_then(StageName::parse);
+        let missing = walk.first_missing().and_then(StageName::parse);
         missing.is_some() && !self.files.layout.siblings(&walk.reached).is_empty()
     }
 
     /// Whether one keystroke would make the missing name one that is there.
     pub(super) fn stops_at_a_typo(&self, walk: &Resolution) -> bool {
-        let Some(missing) = walk.unreached().next() else {
-            return false;
-        };
-        self.files
-            .listing(&walk.reached)
-            .names()
-            .any(|name| words::is_typo(name, missing))
+        walk.first_missing().is_some_and(|missing| {
+            let listing = self.files.listing(&walk.reached);
+            listing.names().any(|name| words::is_typo(name, missing))
+        })
     }
 
     /// The walk that came furthest, which is where the author most likely meant.
@@ -139,4 +121,16 @@ impl Resolver {
         }
         walk
     }
+}
+
+/// Where the first of some spellings leads, in a state that lists them all.
+fn first_of(
+    ways: Vec<(String, Resolution)>,
+    state: fn(Vec<String>) -> State,
+) -> Option<Resolution> {
+    let (spellings, found): (Vec<_>, Vec<_>) = ways.into_iter().unzip();
+    Some(Resolution {
+        state: state(spellings),
+        ..found.into_iter().next()?
+    })
 }

@@ -1,15 +1,15 @@
 //! What the contracts promise, read once, and who writes a path.
 
-use std::cell::{OnceCell, RefCell};
-use std::ffi::OsString;
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 
 use super::contracts::Contracts;
 use super::files::Files;
 use super::folders::Folders;
+use super::memo::Memo;
 use super::places::Places;
 use super::promise::{Promise, PromiseReader, StageOutputs};
 use super::stage::Stage;
@@ -21,7 +21,7 @@ pub struct Outputs {
     files: Rc<Files>,
     folders: Rc<Folders>,
     contracts: Rc<Contracts>,
-    by_stage: RefCell<FxHashMap<OsString, Rc<StageOutputs>>>,
+    by_stage: Memo<Rc<StageOutputs>>,
     /// Those of the stages that run in this workspace, without the templates and archives inside it.
     live: OnceCell<Vec<Rc<StageOutputs>>>,
     /// Where each of `live` stands, by the places of its promises.
@@ -34,26 +34,21 @@ impl Outputs {
             files: files.clone(),
             folders: folders.clone(),
             contracts: contracts.clone(),
-            by_stage: RefCell::default(),
+            by_stage: Memo::default(),
             live: OnceCell::new(),
             places: OnceCell::new(),
         }
     }
 
     fn of(&self, stage: &Stage) -> Rc<StageOutputs> {
-        if let Some(known) = self.by_stage.borrow().get(stage.folder.as_os_str()) {
-            return known.clone();
-        }
-        let reader = PromiseReader {
-            files: &self.files,
-            folders: &self.folders,
-            stage,
-        };
-        let outputs = Rc::new(reader.read(self.contracts.of(stage).as_deref()));
-        self.by_stage
-            .borrow_mut()
-            .insert(stage.folder.clone().into(), outputs.clone());
-        outputs
+        self.by_stage.get(&stage.folder, || {
+            let reader = PromiseReader {
+                files: &self.files,
+                folders: &self.folders,
+                stage,
+            };
+            Rc::new(reader.read(self.contracts.of(stage).as_deref()))
+        })
     }
 
     fn live(&self) -> &[Rc<StageOutputs>] {
@@ -95,21 +90,22 @@ impl Outputs {
             .collect()
     }
 
-    /// The first promise that passes a test, of the stage that holds `path` or else of any live stage.
-    fn find_promise(&self, path: &Path, test: impl Fn(&Promise) -> bool) -> Option<Promise> {
-        let find = |outputs: &Rc<StageOutputs>| {
-            outputs
-                .promises
-                .iter()
-                .find(|promise| test(promise))
-                .cloned()
-        };
-        let own = self.holder(path).as_ref().and_then(find);
-        own.or_else(|| self.live_around(path).find_map(find))
-    }
-
     pub fn promises(&self, stage: &Stage) -> Rc<[Promise]> {
         self.of(stage).promises.clone()
+    }
+
+    /// The files that are entries of its Outputs.
+    pub fn promised_files(&self, stage: &Stage) -> Vec<Promise> {
+        let mut promises = self.promises(stage).to_vec();
+        promises.retain(|promise| promise.is_firm && !promise.is_folder);
+        promises
+    }
+
+    /// Those of the stage that holds a path, then those of the live stages that promise something near it.
+    fn candidates(&self, path: &Path) -> impl Iterator<Item = Rc<StageOutputs>> {
+        self.holder(path)
+            .into_iter()
+            .chain(self.live_around(path).cloned())
     }
 
     /// What only a step or a remark of its contract says that it writes.
@@ -139,11 +135,7 @@ impl Outputs {
 
     /// The promise of a path. Outside an output folder, a name that is all pattern promises nothing.
     pub fn promise_for(&self, path: &Path) -> Option<Promise> {
-        let candidates: Vec<Rc<StageOutputs>> = self
-            .holder(path)
-            .into_iter()
-            .chain(self.live_around(path).cloned())
-            .collect();
+        let candidates = self.candidates(path).collect_vec();
         let covering = || {
             candidates
                 .iter()
@@ -168,8 +160,9 @@ impl Outputs {
                 Some(Relation::Above | Relation::Same)
             )
         };
-        self.find_promise(folder, |promise| promise.places.iter().any(is_below))
-            .is_some()
+        let writes_below = |promise: &Promise| promise.places.iter().any(is_below);
+        self.candidates(folder)
+            .any(|outputs| outputs.promises.iter().any(writes_below))
     }
 
     /// The promise of a file's name: the stage's own or an earlier sibling's, the nearest first, or else any.
@@ -181,20 +174,10 @@ impl Outputs {
     ) -> Option<Promise> {
         let mut nearest = Vec::new();
         if let Some(reader) = reader {
-            let earlier = self
-                .files
-                .layout
-                .siblings(reader.group())
-                .iter()
-                .rev()
-                .filter(|other| other.precedes(reader));
-            nearest.extend(
-                with_own
-                    .then_some(reader)
-                    .into_iter()
-                    .chain(earlier)
-                    .map(|stage| self.of(stage)),
-            );
+            let siblings = self.files.layout.siblings(reader.group()).iter();
+            let earlier = siblings.rev().filter(|other| other.precedes(reader));
+            nearest.extend(with_own.then(|| self.of(reader)));
+            nearest.extend(earlier.map(|stage| self.of(stage)));
         }
         let fits = |promised: &str| {
             promised == name
@@ -236,20 +219,15 @@ impl Outputs {
 
     /// Whether a stage's contract lets it have an output folder of this name, which git may have dropped.
     pub(super) fn declares_output_folder(&self, stage: &Stage, name: &str) -> bool {
-        let StageOutputs {
-            folder,
-            promises,
-            named_folders,
-            ..
-        } = &*self.of(stage);
-        if self.contracts.of(stage).is_none() || named_folders.iter().any(|named| named == name) {
+        let outputs = self.of(stage);
+        if self.contracts.of(stage).is_none()
+            || outputs.named_folders.iter().any(|named| named == name)
+        {
             return true;
         }
-        let promises_nothing = promises.iter().all(|promise| !promise.is_firm);
-        path::name(folder) == name
-            && (promises_nothing
-                || promises
-                    .iter()
-                    .any(|promise| promise.place().is_within(folder)))
+        let promises_nothing = outputs.promises.iter().all(|promise| !promise.is_firm);
+        let goes_there = |promise: &Promise| promise.place().is_within(&outputs.folder);
+        path::name(&outputs.folder) == name
+            && (promises_nothing || outputs.promises.iter().any(goes_there))
     }
 }

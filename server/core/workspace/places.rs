@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::model::pattern;
@@ -43,13 +44,7 @@ impl Places {
     pub fn around(&self, path: &Path, top: &Path) -> Vec<usize> {
         let fixed = fixed_part(path, top);
         let above = path::ancestors(fixed).filter_map(|folder| self.at.get(folder));
-        let mut numbers: Vec<usize> = above
-            .chain(self.under.get(fixed))
-            .flatten()
-            .copied()
-            .collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        numbers
+        let numbers = above.chain(self.under.get(fixed)).flatten().copied();
+        numbers.sorted_unstable().dedup().collect()
     }
 }

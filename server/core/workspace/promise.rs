@@ -10,7 +10,7 @@ use super::stage::Stage;
 use crate::model::pattern::{self, Relation};
 use crate::model::{PartKind, Reference};
 use crate::path::{self, Within};
-use crate::reading::{Cue, Need, Place, Position, Reading, Role};
+use crate::reading::{Cue, Place, Position, Reading, Role};
 use crate::text::Span;
 
 /// A file or folder that a stage says it will write.
@@ -112,10 +112,7 @@ impl PromiseReader<'_> {
                     span: path.span,
                     is_folder: path.names_a_folder(),
                     is_firm,
-                    is_optional: matches!(
-                        reading.need,
-                        Need::Optional | Need::OneOf | Need::OnDemand | Need::OnRevision
-                    ),
+                    is_optional: reading.is_conditional(),
                     places,
                 };
                 if is_declared {
@@ -235,12 +232,9 @@ impl PromiseReader<'_> {
             if let Some(folder) =
                 named_folder.filter(|folder| !is_placed && self.is_output_folder(folder))
             {
-                places.splice(
-                    ..0,
-                    self.places_of_path(folder)
-                        .iter()
-                        .map(|folder| path::join(folder, &output.path)),
-                );
+                let outer = self.places_of_path(folder);
+                let inside = outer.iter().map(|folder| path::join(folder, &output.path));
+                places.splice(..0, inside);
             }
             return places;
         }
@@ -258,16 +252,11 @@ impl PromiseReader<'_> {
 
     /// Where a path with a folder in it may lead. Its first folder tells, if that exists anywhere.
     fn places_of_path(&self, output: &Reference) -> Vec<PathBuf> {
-        let (own, root, project) = (
-            &*self.stage.folder,
-            &*self.files.layout.root,
-            &*self.files.project,
-        );
+        let (own, root) = (&*self.stage.folder, &*self.files.layout.root);
+        let project = &*self.files.project;
         let first = path::segments(&output.path).next().unwrap_or_default();
-        let mut above = own
-            .ancestors()
-            .take_while(|folder| folder.is_within(project));
-        let bases = match above.find(|folder| self.files.listing(folder).get(first).is_some()) {
+        let mut above = path::ancestors_within(own, project);
+        let bases = match above.find(|folder| self.files.listing(folder).has(first)) {
             _ if output.is_dotted() => vec![own],
             Some(base) if base == own || !self.files.config.is_output_folder(first) => vec![base],
             _ if output.path.starts_with('/') => vec![project, root],

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -78,7 +79,6 @@ pub struct Choice {
 fn series(name: &str) -> String {
     name.split('_')
         .filter(|word| *word != "N" && !word.bytes().all(|b| b.is_ascii_digit()))
-        .collect::<Vec<_>>()
         .join("_")
 }
 
@@ -182,7 +182,7 @@ fn add_text(text: &str, block: &Text, entries: &mut Vec<Entry>) {
 
 /// A row that names a blank is a question, and its columns are its fields.
 fn add_rows(text: &str, table: &Table, entries: &mut Vec<Entry>) {
-    let label_over = |column: usize| label_of(&text[*table.header.as_ref()?.cells.get(column)?]);
+    let label_over = |column: usize| label_of(&text[*table.titles().get(column)?]);
     for row in &table.rows {
         let (mut own, mut fields) = (Vec::new(), Vec::new());
         for (column, &cell) in row.cells.iter().enumerate() {
@@ -249,9 +249,9 @@ impl Entry {
     /// Whether it lists the blanks that its answer fills, and this is not one of them.
     pub fn only_remarks_on(&self, name: &str) -> bool {
         self.value_of(Label::Blanks).is_some_and(|list| {
-            let listed: Vec<String> = placeholder::find(&list)
+            let listed = placeholder::find(&list)
                 .map(|blank| series(blank.name))
-                .collect();
+                .collect_vec();
             !listed.is_empty() && !listed.contains(&series(name))
         })
     }
@@ -263,20 +263,16 @@ impl Entry {
             || self.value_of(Label::IfNo).is_some()
     }
 
-    fn field(&self, label: Label) -> Option<&Field> {
-        self.fields.iter().find(|field| field.label == Some(label))
+    fn fields_with(&self, label: Label) -> impl Iterator<Item = &Field> {
+        self.fields
+            .iter()
+            .filter(move |field| field.label == Some(label))
     }
 
     /// The value of each line with a label.
     pub fn values_of(&self, label: Label) -> Vec<String> {
-        let fields = self
-            .fields
-            .iter()
-            .filter(|field| field.label == Some(label));
-        fields
-            .map(Field::with_items)
-            .filter(|value| !value.is_empty())
-            .collect()
+        let values = self.fields_with(label).map(Field::with_items);
+        values.filter(|value| !value.is_empty()).collect()
     }
 
     pub fn value_of(&self, label: Label) -> Option<String> {
@@ -293,7 +289,7 @@ impl Entry {
     }
 
     pub fn options(&self) -> Vec<Choice> {
-        let Some(field) = self.field(Label::Options) else {
+        let Some(field) = self.fields_with(Label::Options).next() else {
             return Vec::new();
         };
         let written = if field.items.is_empty() {

@@ -5,6 +5,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Workspace;
@@ -15,15 +16,9 @@ use crate::path;
 impl Workspace {
     /// The maps, routers and contracts, then each markdown file of this workspace that they lead to in any number of steps.
     pub(super) fn find_reachable(&self) -> Vec<Arc<Document>> {
-        let mut reached: Vec<Arc<Document>> = self
-            .sources()
-            .iter()
-            .map(|source| source.document.clone())
-            .collect();
-        let mut seen: FxHashSet<PathBuf> = reached
-            .iter()
-            .map(|document| document.path.clone())
-            .collect();
+        let checked = self.sources().iter();
+        let mut reached = checked.map(|source| source.document.clone()).collect_vec();
+        let mut seen = FxHashSet::from_iter(reached.iter().map(|document| document.path.clone()));
         let mut waiting: Vec<PathBuf> = Vec::new();
         let mut expanded = FxHashSet::default();
         for link in self
@@ -41,24 +36,14 @@ impl Workspace {
             if !path::is_markdown(path::name(&file)) || !seen.insert(file.clone()) {
                 continue;
             }
-            let is_written = self
-                .layout
-                .files_named(path::name(&file))
-                .any(|own| *own == file)
+            let is_written = self.layout.files_named(path::name(&file)).contains(&file)
                 && !self.folders.is_product(&file)
                 && self.folders.zone(&file) != Zone::Archive;
             if is_written && let Some(document) = self.files.document(&file) {
-                for reference in self
-                    .files
-                    .meaning(&document)
-                    .references()
-                    .filter(|reference| !reference.is_quoted())
-                {
-                    waiting.extend(
-                        self.files_ending_in(reference)
-                            .filter(|file| !seen.contains(*file))
-                            .cloned(),
-                    );
+                let meaning = self.files.meaning(&document);
+                for reference in meaning.references().filter(|found| !found.is_quoted()) {
+                    let named = self.files_ending_in(reference);
+                    waiting.extend(named.filter(|file| !seen.contains(*file)).cloned());
                 }
                 reached.push(document);
             }
@@ -66,19 +51,16 @@ impl Workspace {
         reached
     }
 
-    fn files_ending_in<'a>(
-        &'a self,
-        reference: &'a Reference,
-    ) -> impl Iterator<Item = &'a PathBuf> {
-        let tail = reference.path.trim_start_matches(['.', '/']);
-        let as_written = self
-            .layout
-            .files_named(reference.name())
-            .filter(move |file| file.ends_with(tail));
-        let note = (reference.form == Form::Wikilink).then(|| format!("{}.md", reference.name()));
-        let notes: Vec<&PathBuf> = note
-            .map(|name| self.layout.files_named(&name).collect())
-            .unwrap_or_default();
-        as_written.chain(notes)
+    fn files_ending_in(&self, reference: &Reference) -> impl Iterator<Item = &PathBuf> {
+        let (name, tail) = (
+            reference.name(),
+            reference.path.trim_start_matches(['.', '/']),
+        );
+        let mut files = self.layout.files_named(name).collect_vec();
+        files.retain(|file| file.ends_with(tail));
+        if reference.form == Form::Wikilink {
+            files.extend(self.layout.files_named(&format!("{name}.md")));
+        }
+        files.into_iter()
     }
 }

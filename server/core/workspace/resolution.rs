@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::pattern::{self, Relation};
+use crate::model::pattern::{self};
 use crate::path::{self, Within};
 use crate::text::Span;
 
@@ -53,6 +53,11 @@ impl Resolution {
         !matches!(self.state, State::Missing | State::Outside)
     }
 
+    /// The first name past what exists.
+    pub fn first_missing(&self) -> Option<&str> {
+        self.unreached().next()
+    }
+
     /// The names past what exists.
     pub fn unreached(&self) -> impl Iterator<Item = &str> {
         path::names_below(&self.reached, &self.path)
@@ -62,12 +67,7 @@ impl Resolution {
     pub fn covers(&self, file: &Path) -> bool {
         match self.state {
             State::Missing | State::Outside => false,
-            State::Pattern | State::Unwritten => {
-                matches!(
-                    pattern::relate(file, &self.path),
-                    Some(Relation::Same | Relation::Below)
-                )
-            }
+            State::Pattern | State::Unwritten => pattern::takes_in(&self.path, file),
             _ => file.is_within(&self.path),
         }
     }
@@ -79,19 +79,19 @@ impl Resolution {
         if Some(missing) != self.unreached().next() {
             return None;
         }
-        let span = Span::of(missing, written);
-        Some(format!(
-            "{}{name}{}",
-            &written[..span.start],
-            &written[span.end..]
-        ))
+        let Span { start, end } = Span::of(missing, written);
+        Some(format!("{}{name}{}", &written[..start], &written[end..]))
     }
 
     /// How many of its written names exist.
     pub fn depth(&self, written: &str) -> usize {
-        path::segments(written)
-            .filter(|name| *name != "..")
+        names_in(written)
             .count()
             .saturating_sub(self.unreached().count())
     }
+}
+
+/// The names in a written path, without any `..`.
+pub(super) fn names_in(written: &str) -> impl Iterator<Item = &str> {
+    path::segments(written).filter(|name| *name != "..")
 }

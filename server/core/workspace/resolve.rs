@@ -71,6 +71,18 @@ impl Resolver {
                 .lead_in
                 .and_then(|lead_in| handed_down.get(&lead_in));
             let mut named = lead_in.cloned().unwrap_or_default();
+            let resolve = |reference, reading, named: &mut NamedFolders| {
+                let to = self.resolve(
+                    Query {
+                        reference,
+                        reading,
+                        origin,
+                    },
+                    named,
+                );
+                named.note(reference, reading, &to);
+                to
+            };
             for (at, (reference, reading)) in entry.iter().enumerate() {
                 // With `File | Location` apart, the folder follows the name.
                 if let Some((next, next_reading)) = entry.get(at + 1)
@@ -79,26 +91,9 @@ impl Resolver {
                     && next.path.ends_with('/')
                     && next_reading.place == reading.place
                 {
-                    let to = self.resolve(
-                        Query {
-                            reference: next,
-                            reading: next_reading,
-                            origin,
-                        },
-                        &named,
-                    );
-                    named.note(next, next_reading, &to);
+                    resolve(next, next_reading, &mut named);
                 }
-                let to = self.resolve(
-                    Query {
-                        reference,
-                        reading,
-                        origin,
-                    },
-                    &named,
-                );
-                named.note(reference, reading, &to);
-                all.push(to);
+                all.push(resolve(reference, reading, &mut named));
             }
             if !named.is_empty() {
                 handed_down.insert(entry[0].0.entry, named.for_entries());
@@ -116,11 +111,7 @@ impl Resolver {
 
     /// Takes the first base from which the path exists. Failing that, it tries ever less exact readings.
     fn resolve(&self, query: Query, named: &NamedFolders) -> Resolution {
-        let Query {
-            reference,
-            reading,
-            origin,
-        } = query;
+        let (reference, reading, origin) = (query.reference, query.reading, query.origin);
         let written = reference.path.as_str();
         if written.is_empty() {
             return self.walk(origin.folder(), path::name(origin.file));
@@ -194,39 +185,25 @@ impl Resolver {
     }
 
     /// Whether `CONTEXT.md` is that of `home` and no other: the one beside a map, or that of a row's room.
-    fn means_its_own_context(
-        &self,
-        Query {
-            reference, origin, ..
-        }: Query,
-        home: &Path,
-    ) -> bool {
-        if reference.path != CONTEXT || self.files.listing(home).entries.is_empty() {
+    fn means_its_own_context(&self, query: Query, home: &Path) -> bool {
+        if query.reference.path != CONTEXT || self.files.listing(home).entries.is_empty() {
             return false;
         }
-        if home == origin.folder() {
-            return origin.kind == FileKind::Map && path::name(home) != ".claude";
+        if home == query.origin.folder() {
+            return query.origin.kind == FileKind::Map && path::name(home) != ".claude";
         }
         // Where no folder beside it has one, the row means the router.
         let beside = self.files.listing(path::parent(home));
-        let mut folders = beside
-            .folders()
-            .map(|entry| beside.folder.join(&*entry.name));
-        folders.any(|folder| self.files.listing(&folder).has_file(CONTEXT))
+        beside
+            .subfolders()
+            .any(|folder| self.files.listing(&folder).has_file(CONTEXT))
     }
 
     /// A contract that lists `CONTEXT.md` among its inputs does not mean itself.
-    fn means_the_router(
-        &self,
-        Query {
-            reference,
-            reading,
-            origin,
-        }: Query,
-    ) -> bool {
-        origin.kind == FileKind::Contract
-            && reading.place == Place::Inputs
-            && reference.path == CONTEXT
+    fn means_the_router(&self, query: Query) -> bool {
+        query.origin.kind == FileKind::Contract
+            && query.reading.place == Place::Inputs
+            && query.reference.path == CONTEXT
             && self.files.layout.router.is_some()
     }
 
@@ -268,13 +245,10 @@ impl Resolver {
     /// [`Self::walk`] from a folder that may be missing, or not written yet.
     fn walk_from_anywhere(&self, base: &Path, written: &str) -> Resolution {
         let project = &self.files.project;
-        let walk = self.walk(
-            project,
-            &path::relative(project, &path::join(base, written)),
-        );
+        let from_project = path::relative(project, &path::join(base, written));
         Resolution {
             base: base.to_owned(),
-            ..walk
+            ..self.walk(project, &from_project)
         }
     }
 
@@ -305,34 +279,19 @@ impl Resolver {
     }
 
     /// A route may name a stage without its number.
-    fn stage_by_slug(
-        &self,
-        Query {
-            reference, reading, ..
-        }: Query,
-    ) -> Option<&Stage> {
-        if reading.place != Place::Routes
-            || reference.path.contains('/')
-            || reference.form == Form::Link
-        {
+    fn stage_by_slug(&self, query: Query) -> Option<&Stage> {
+        let Reference { path, form, .. } = query.reference;
+        if query.reading.place != Place::Routes || path.contains('/') || *form == Form::Link {
             return None;
         }
-        let has_slug = |stage: &&Stage| {
-            stage
-                .numbered()
-                .is_some_and(|name| name.slug == reference.path)
-        };
+        let has_slug = |stage: &&Stage| stage.numbered().is_some_and(|name| name.slug == path);
         self.files.layout.stages.iter().find(has_slug)
     }
 
     /// What a name alone stands for: a file without its `.md`, a promised output, or any file of that name.
     /// `home` is the folder that the name is said to be in, if any.
     fn by_name(&self, query: Query, bases: &[&Path], home: Option<&Path>) -> Option<Resolution> {
-        let Query {
-            reference,
-            reading,
-            origin,
-        } = query;
+        let (reference, reading, origin) = (query.reference, query.reading, query.origin);
         if reference.is_link() {
             let with_extension = format!("{}.md", reference.path);
             let mut walks = bases.iter().map(|base| self.walk(base, &with_extension));
@@ -353,17 +312,12 @@ impl Resolver {
             return Some(self.found_by_name(file));
         }
         if let Some(promise) = promise {
-            let walk = self.walk_from_anywhere(path::parent(promise.place()), name);
-            let state = if walk.exists() {
-                walk.state.clone()
-            } else {
-                State::Unwritten
-            };
-            return Some(Resolution {
-                state,
-                by_name: true,
-                ..walk
-            });
+            let mut walk = self.walk_from_anywhere(path::parent(promise.place()), name);
+            walk.by_name = true;
+            if !walk.exists() {
+                walk.state = State::Unwritten;
+            }
+            return Some(walk);
         }
         let is_wanted = origin.kind != FileKind::Other
             && (reading.is_followed() || reading.place == Place::FileList);
@@ -384,13 +338,10 @@ impl Resolver {
     fn namesake<'a>(
         &self,
         layout: &'a Layout,
-        Query {
-            reference,
-            reading,
-            origin,
-        }: Query,
+        query: Query,
         home: Option<&Path>,
     ) -> Option<&'a PathBuf> {
+        let (reference, reading, origin) = (query.reference, query.reading, query.origin);
         let mut candidates: Vec<&PathBuf> = layout.files_named(reference.name()).collect();
         if reference.form == Form::Wikilink {
             // The editors that have wikilinks ignore letter case in them.
@@ -438,10 +389,8 @@ impl Resolver {
         candidates.retain(|file| {
             self.folders.zone(file) != Zone::Archive || self.folders.zone(from) == Zone::Archive
         });
-        candidates.into_iter().min_by_key(|file| {
-            path::relative(path::parent(from), file)
-                .matches("../")
-                .count()
-        })
+        candidates
+            .into_iter()
+            .min_by_key(|file| path::steps_up(path::parent(from), file))
     }
 }

@@ -8,8 +8,7 @@ use std::sync::{Arc, Mutex};
 use super::discover::{context_in, holds_products, root_for};
 use super::maps::{hands_over, has_map, routes_tasks};
 use crate::index::{Filter, Index, Listing};
-use crate::path::Within;
-use crate::{limits, words};
+use crate::{limits, path, words};
 
 /// What a search under one folder found.
 #[derive(Debug, Default)]
@@ -43,11 +42,9 @@ pub fn search(index: &Index, folder: &Path) -> Search {
 
 /// Only a map above some workspace is read to see whether it sends the agent there.
 fn add_maps_that_hand_over(index: &Index, folder: &Path, roots: &mut BTreeSet<PathBuf>) {
-    let above = roots.iter().flat_map(|root| {
-        root.ancestors()
-            .skip(1)
-            .take_while(|above| above.is_within(folder))
-    });
+    let above = roots
+        .iter()
+        .flat_map(|root| path::ancestors_within(root, folder).skip(1));
     let above: BTreeSet<PathBuf> = above
         .filter(|above| !roots.contains(*above))
         .map(Path::to_owned)
@@ -77,10 +74,8 @@ impl Searcher<'_> {
     fn visit<'s>(&'s self, scope: &rayon::Scope<'s>, listing: Arc<Listing>, filter: Filter) {
         let (index, folder) = (self.index, &listing.folder);
         if let Some(failure) = &listing.failure {
-            self.leave_out(
-                folder,
-                format!("cannot be read ({failure}); check its permissions"),
-            );
+            let reason = format!("cannot be read ({failure}); check its permissions");
+            self.leave_out(folder, reason);
         }
         if filter.depth > limits::DEPTH {
             let reason = format!(
@@ -99,7 +94,7 @@ impl Searcher<'_> {
         {
             found.roots.insert(root);
         }
-        for child in listing.folders().map(|entry| folder.join(&*entry.name)) {
+        for child in listing.subfolders() {
             if filter.skips(&child, true) || holds_products(index, &child, &filter.config) {
                 continue;
             }

@@ -62,8 +62,7 @@ impl Resolver {
 
     fn has_matches(&self, walk: &Resolution) -> bool {
         let Some(first) = walk
-            .unreached()
-            .next()
+            .first_missing()
             .filter(|name| pattern::is_pattern(name))
         else {
             return false;
@@ -76,7 +75,7 @@ impl Resolver {
 
     /// Whether a walk that stopped short is fine all the same: at a pattern, or at an output that is still to come.
     pub fn soundness(&self, walk: &Resolution, query: Query) -> Option<State> {
-        let next = walk.unreached().next()?;
+        let next = walk.first_missing()?;
         // In "Write `output/note.md` from `note-template.md`", the template does not lie in that folder.
         if query.reference.is_bare_name()
             && query.reading.has(Cue::Cite)

@@ -10,7 +10,7 @@ use super::stage::Stage;
 use super::verdict::Verdict;
 use crate::model::{Document, Reference};
 use crate::path;
-use crate::reading::{Meaning, Reading};
+use crate::reading::{Meaning, Reading, Terms};
 use crate::text::Span;
 
 /// What a file is to its workspace.
@@ -75,11 +75,12 @@ impl Source {
     /// The stage whose Inputs and Outputs it holds.
     pub(super) fn contract_for(&self) -> Option<&Stage> {
         let holds_them = self.kind == FileKind::Contract && !self.hands_over;
-        if holds_them {
-            self.stage.as_ref()
-        } else {
-            None
-        }
+        self.stage.as_ref().filter(|_| holds_them)
+    }
+
+    /// The known phrases in a stretch of its text.
+    pub fn terms(&self, span: Span) -> Terms {
+        self.meaning.vocabulary.look_up(&self.text[span])
     }
 
     pub fn links(&self) -> impl Iterator<Item = Link<'_>> {

@@ -1,8 +1,9 @@
 //! Which files of a workspace are checked, and reading each of them once.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::slice;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -11,6 +12,7 @@ use super::Workspace;
 use super::bases::{Origin, usual_bases};
 use super::clues::Miss;
 use super::folders::Zone;
+use super::memo::Memo;
 use super::resolve::Query;
 use super::source::{FileKind, Link, Source};
 use super::stage::Stage;
@@ -29,43 +31,33 @@ pub(super) struct Cache {
     reachable: OnceCell<Vec<Arc<Document>>>,
     written: OnceCell<Vec<PathBuf>>,
     with_braces: OnceCell<Vec<Arc<Document>>>,
-    by_file: RefCell<FxHashMap<PathBuf, Option<Rc<Source>>>>,
+    by_file: Memo<Option<Rc<Source>>>,
     /// What was read before the last keystroke. Each holds as long as its file reads the same.
-    inherited: RefCell<FxHashMap<PathBuf, Option<Rc<Source>>>>,
+    inherited: Memo<Option<Rc<Source>>>,
 }
 
 impl Workspace {
     /// Each map, router and contract by its path.
     pub fn source_files(&self) -> &[(PathBuf, FileKind)] {
         self.read.checked_files.get_or_init(|| {
-            let layout = &self.layout;
-            let mut files = Vec::new();
-            files.extend(layout.maps.iter().map(|map| (map.clone(), FileKind::Map)));
-            files.extend(
-                layout
-                    .router
-                    .iter()
-                    .map(|router| (router.clone(), FileKind::Router)),
-            );
-            files.extend(
-                layout
-                    .rooms
-                    .iter()
-                    .map(|room| (room.clone(), FileKind::Room)),
-            );
+            let (layout, mut files) = (&self.layout, Vec::new());
+            let mut add = |kind, paths: &[PathBuf]| {
+                files.extend(paths.iter().map(|path| (path.clone(), kind)))
+            };
+            add(FileKind::Map, &layout.maps);
+            add(FileKind::Router, layout.router.as_slice());
+            add(FileKind::Room, &layout.rooms);
             for stage in &layout.stages {
-                files.push((stage.contract.clone(), FileKind::Contract));
+                add(FileKind::Contract, slice::from_ref(&stage.contract));
                 if let Some(contract) = self.contracts.of(stage)
                     && contract.file != stage.contract
                 {
-                    let handed_over = [&contract.file].into_iter().chain(&contract.others);
-                    files.extend(handed_over.map(|file| (file.clone(), FileKind::Contract)));
+                    add(FileKind::Contract, slice::from_ref(&contract.file));
+                    add(FileKind::Contract, &contract.others);
                 }
             }
-            let inner_maps = layout.inner_maps.iter();
-            files.extend(inner_maps.map(|map| (map.clone(), FileKind::Map)));
-            let skills = layout.skills().into_iter();
-            files.extend(skills.map(|skill| (skill.clone(), FileKind::Skill)));
+            add(FileKind::Map, &layout.inner_maps);
+            add(FileKind::Skill, &layout.skills());
             files
         })
     }
@@ -83,7 +75,11 @@ impl Workspace {
                     && (self.kind_of(&document.path) != FileKind::Other
                         || sources.iter().any(|known| known.path == document.path));
                 if !is_second_name && !adapter::is_generated(&document.text) {
-                    sources.extend(self.source_as(file, || *kind));
+                    sources.extend(
+                        self.read
+                            .by_file
+                            .get(file, || self.read_source(file, *kind)),
+                    );
                 }
             }
             sources
@@ -102,17 +98,24 @@ impl Workspace {
 
     pub fn contract_of(&self, stage: &Stage) -> Option<&Source> {
         let contracts = self.read.contracts.get_or_init(|| {
-            let mut contracts = FxHashMap::default();
-            for source in self.sources() {
-                if let Some(stage) = source.contract_for() {
-                    contracts
-                        .entry(stage.folder.clone())
-                        .or_insert_with(|| source.clone());
-                }
-            }
-            contracts
+            // Of two files for one stage, the first holds.
+            let sources = self.sources().iter().rev();
+            sources
+                .filter_map(|source| Some((source.contract_for()?.folder.clone(), source.clone())))
+                .collect()
         });
         contracts.get(&stage.folder).map(|source| &**source)
+    }
+
+    /// What a stage's contract tells an agent to read.
+    pub fn inputs_of(&self, stage: &Stage) -> impl Iterator<Item = Link<'_>> + use<'_> {
+        self.contract_of(stage).into_iter().flat_map(Source::inputs)
+    }
+
+    /// The inputs of every stage, each with its reader.
+    pub fn stage_inputs(&self) -> impl Iterator<Item = (&Stage, Link<'_>)> {
+        self.stage_sources()
+            .flat_map(|(stage, contract)| contract.inputs().map(move |input| (stage, input)))
     }
 
     /// Every file that an agent can come to from the map.
@@ -126,9 +129,15 @@ impl Workspace {
         sources.filter(|source| source.kind.routes())
     }
 
+    pub fn maps(&self) -> impl Iterator<Item = &Source> {
+        self.routers().filter(|source| source.kind == FileKind::Map)
+    }
+
     /// Any markdown file, read as a member of this workspace.
     pub fn source(&self, file: &Path) -> Option<Rc<Source>> {
-        self.source_as(file, || self.kind_of(file))
+        self.read
+            .by_file
+            .get(file, || self.read_source(file, self.kind_of(file)))
     }
 
     /// The markdown files that people wrote: all but what runs made.
@@ -146,18 +155,19 @@ impl Workspace {
         self.read.written.get_or_init(list).iter()
     }
 
+    /// The texts of the written files, except generated copies.
+    pub fn written_documents(&self) -> impl Iterator<Item = Arc<Document>> {
+        let documents = self
+            .written_files()
+            .filter_map(|file| self.files.document(file));
+        documents.filter(|document| !adapter::is_generated(&document.text))
+    }
+
     /// The written files that may have a placeholder, except generated copies.
     pub fn written_with_braces(&self) -> &[Arc<Document>] {
-        self.read.with_braces.get_or_init(|| {
-            let written = self
-                .written_files()
-                .filter_map(|file| self.files.document(file));
-            written
-                .filter(|document| {
-                    document.text.contains("{{") && !adapter::is_generated(&document.text)
-                })
-                .collect()
-        })
+        let has_braces = |document: &Arc<Document>| document.text.contains("{{");
+        let list = || self.written_documents().filter(has_braces).collect();
+        self.read.with_braces.get_or_init(list)
     }
 
     /// The folders that a half-typed or proposed path would be tried from.
@@ -178,9 +188,7 @@ impl Workspace {
         let promises_the_same = |stage| self.outputs.is_the_same_as(&earlier.outputs, stage);
         if Arc::ptr_eq(&self.layout, &earlier.layout) && self.stages().iter().all(promises_the_same)
         {
-            self.read
-                .inherited
-                .replace(earlier.read.by_file.borrow().clone());
+            self.read.inherited.copy_from(&earlier.read.by_file);
             self.files.look_outside_as(&earlier.files);
         }
     }
@@ -190,18 +198,6 @@ impl Workspace {
         let list = || self.source_files().iter().rev().cloned().collect();
         let kinds = self.read.kinds.get_or_init(list);
         kinds.get(file).copied().unwrap_or(FileKind::Other)
-    }
-
-    fn source_as(&self, file: &Path, kind: impl FnOnce() -> FileKind) -> Option<Rc<Source>> {
-        if let Some(known) = self.read.by_file.borrow().get(file) {
-            return known.clone();
-        }
-        let source = self.read_source(file, kind());
-        self.read
-            .by_file
-            .borrow_mut()
-            .insert(file.to_owned(), source.clone());
-        source
     }
 
     fn read_source(&self, file: &Path, kind: FileKind) -> Option<Rc<Source>> {
@@ -221,7 +217,7 @@ impl Workspace {
             }
         };
         let hands_over = contract.is_some_and(|contract| contract.file != file);
-        if let Some(Some(earlier)) = self.read.inherited.borrow_mut().remove(file)
+        if let Some(Some(earlier)) = self.read.inherited.take(file)
             && Arc::ptr_eq(&earlier.meaning, &meaning)
             && (earlier.kind, earlier.hands_over) == (kind, hands_over)
         {
@@ -259,9 +255,7 @@ impl Workspace {
 }
 
 fn judge(miss: &Miss) -> Verdict {
-    let Query {
-        reading, origin, ..
-    } = miss.query;
+    let (reading, origin) = (miss.query.reading, miss.query.origin);
     if miss.to.is_sound() {
         Verdict::Sound
     } else if origin.kind == FileKind::Other {

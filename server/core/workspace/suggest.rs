@@ -12,7 +12,7 @@ use crate::words;
 /// The whole path as it might be written instead: with the nearest name, or to where that file is now.
 pub fn suggest(workspace: &Workspace, link: Link) -> Option<String> {
     let Link { reference, to, .. } = link;
-    let missing = to.unreached().next()?;
+    let missing = to.first_missing()?;
     if !workspace.files.is_inside(&to.reached) {
         return None;
     }
@@ -66,11 +66,10 @@ pub fn suggest(workspace: &Workspace, link: Link) -> Option<String> {
 
 /// The stage that has the path as an input.
 fn reading_stage(link: Link<'_>) -> Option<&Stage> {
-    if link.reading.is_input() {
-        link.source.stage.as_ref()
-    } else {
-        None
-    }
+    link.source
+        .stage
+        .as_ref()
+        .filter(|_| link.reading.is_input())
 }
 
 /// The path to where a stage promises a file of that name.

@@ -87,14 +87,13 @@ impl Source {
         if !self.kind.routes() {
             return tasks;
         }
-        for row in self.outline().tables().flat_map(|table| &table.rows) {
+        for row in self.outline().rows() {
             if self.links_of_task(row.span).next().is_some() {
-                let line = self.position(row.span.start, crate::text::Unit::Char).line;
                 tasks.push(Task {
                     name: self.name_of(row),
                     file: self.path.clone(),
                     row: row.span,
-                    line,
+                    line: self.lines().number_at(row.span.start),
                 });
             }
         }
@@ -144,35 +143,26 @@ impl Workspace {
     pub fn units(&self) -> Vec<Unit> {
         let mut units: Vec<Unit> = self.stages().iter().cloned().map(Unit::Stage).collect();
         let mut tasks = self.tasks();
-        let rooms = self.rooms();
-        let of_workspace: Vec<_> = tasks
-            .extract_if(.., |task| rooms.iter().all(|room| room.file != task.file))
-            .collect();
-        for room in rooms {
-            let own: Vec<_> = tasks
-                .extract_if(.., |task| task.file == room.file)
-                .collect();
-            units.push(Unit::Room(room));
-            units.extend(own.into_iter().map(Unit::Task));
+        for room in self.rooms() {
+            let own = tasks.extract_if(.., |task| task.file == room.file);
+            units.push(Unit::Room(room.clone()));
+            units.extend(own.map(Unit::Task));
         }
-        units.extend(of_workspace.into_iter().map(Unit::Task));
+        units.extend(tasks.into_iter().map(Unit::Task));
         units
     }
 
     /// The stage or room whose folder or `CONTEXT.md` a path is.
     pub fn unit_at(&self, path: &Path) -> Option<Unit> {
-        if let Some(stage) = self
-            .stages()
-            .iter()
-            .find(|stage| stage.folder == path || stage.contract == path)
-        {
+        let is_its = |folder: &Path, file: &Path| folder == path || file == path;
+        let mut stages = self.stages().iter();
+        if let Some(stage) = stages.find(|stage| is_its(&stage.folder, &stage.contract)) {
             return Some(Unit::Stage(stage.clone()));
         }
-        let room = self
-            .rooms()
-            .into_iter()
-            .find(|room| room.folder == path || room.file == path)?;
-        Some(Unit::Room(room))
+        let mut rooms = self.rooms().into_iter();
+        rooms
+            .find(|room| is_its(&room.folder, &room.file))
+            .map(Unit::Room)
     }
 
     /// The stage or room that is or holds a path.

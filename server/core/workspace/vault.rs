@@ -35,11 +35,8 @@ impl Vault {
         };
         let by_folded_name = self.by_folded_name.get_or_init(|| list(files, folder));
         meant_by(link, |name| {
-            by_folded_name
-                .get(&path::folded(name))
-                .into_iter()
-                .flatten()
-                .collect()
+            let files = by_folded_name.get(&path::folded(name));
+            files.into_iter().flatten().collect()
         })
     }
 }

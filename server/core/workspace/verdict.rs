@@ -237,9 +237,7 @@ fn may_be_supplied(reading: &Reading, clues: Clues) -> bool {
 /// Whether the agent would look for a document although nothing declares it. The less the words say, the more the
 /// disk must.
 fn is_looked_for(reading: &Reading, clues: Clues) -> bool {
-    let is_set_aside = [Cue::Former, Cue::Planned, Cue::Example]
-        .into_iter()
-        .any(|cue| reading.has(cue));
+    let is_set_aside = reading.has_any(&[Cue::Former, Cue::Planned, Cue::Example]);
     if !clues.is_document
         || clues.fault != Fault::Missing
         || clues.shape < Shape::Name
@@ -328,9 +326,7 @@ fn is_in_passing(reading: &Reading, clues: Clues) -> bool {
     let is_folder_or_foreign = matches!(clues.doubt, Some(Doubt::DroppedFolder | Doubt::Outside));
     match clues.shape {
         Shape::Path => {
-            reading.has(Cue::Former)
-                || reading.has(Cue::Planned)
-                || (is_folder_or_foreign && !is_listed)
+            reading.has_any(&[Cue::Former, Cue::Planned]) || (is_folder_or_foreign && !is_listed)
         }
         Shape::Name => {
             !(is_listed && reading.has(Cue::Column)) && clues.fault != Fault::NoSuchStage
@@ -381,11 +377,8 @@ fn doubt(reading: &Reading, clues: Clues) -> Option<Doubt> {
         None if reading.role == Role::Example => reading.signal(Cue::Example),
         skip => skip,
     };
-    let planned = if clues.fault == Fault::NoSuchStage && reading.place != Place::Inputs {
-        reading.signal(Cue::Planned)
-    } else {
-        None
-    };
+    let may_be_planned = clues.fault == Fault::NoSuchStage && reading.place != Place::Inputs;
+    let planned = reading.signal(Cue::Planned).filter(|_| may_be_planned);
     if let Some(words) = set_aside.or(excuse).or(planned) {
         Some(Doubt::Words(words))
     } else if clues.doubt.is_some() {
