@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{Host, Snapshot, Target};
-use icm_core::edit::{Entry, Journal, Route, Side, Step};
+use icm_core::edit::{Entry, Journal, Route, Side, Step, unified_diff};
 use icm_core::error::{ErrorKind, Result};
 use icm_core::{path, refuse, words};
 
@@ -155,15 +155,12 @@ impl PlannedUndo {
         let Some(route) = &self.route else {
             return String::new();
         };
-        let (mut text, show) = (describe(route, &host.folder), |file: &Path| {
-            path::relative(&host.folder, file)
-        });
+        let show = |file: &Path| path::relative(&host.folder, file);
+        let mut text = describe(route, &host.folder);
         for step in &route.steps {
             if let Step::Rewrite { file, old, new, .. } = step {
                 let (old, new) = (String::from_utf8_lossy(old), String::from_utf8_lossy(new));
-                let lines = similar::TextDiff::from_lines(&*old, &*new);
-                let (from, to) = (show(file), show(&route.moved(file)));
-                text += &format!("--- a/{from}\n+++ b/{to}\n{}", lines.unified_diff());
+                text += &unified_diff(Some((show(file), &old)), (show(&route.moved(file)), &new));
             }
         }
         text

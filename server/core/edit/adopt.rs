@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::citers::Cut;
 use super::relocate::finish;
-use super::{Plan, extract};
+use super::{Plan, extract, names};
 use crate::error::Result;
 use crate::index::Index;
 use crate::model::{CONTEXT, MAPS, adapter, section};
 use crate::syntax::Heading;
-use crate::text::Span;
-use crate::workspace::{Layout, Source, Workspace};
+use crate::workspace::{Source, Workspace};
 use crate::{path, refuse, words};
 
 /// A shorter section costs little more than the row that would route to it.
@@ -31,7 +32,7 @@ pub struct Proposal {
 /// The workspace at a folder. A lone map gets one with no stages.
 pub fn workspace_to_adopt(index: &Arc<Index>, folder: &Path, opened: Option<&Path>) -> Workspace {
     Workspace::at(index, folder, opened)
-        .unwrap_or_else(|| Workspace::new(index, Arc::new(Layout::bare(folder)), opened))
+        .unwrap_or_else(|| Workspace::without_stages(index, folder, opened))
 }
 
 /// The largest map that a person wrote, or the one that was named.
@@ -62,10 +63,8 @@ pub fn map_to_adopt(workspace: &Workspace, named: Option<&Path>) -> Result<Rc<So
 /// The outermost sections below the map's title. `keep` has the titles of those that are to stay.
 pub fn propose(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<Vec<Proposal>> {
     let headings = map.headings();
-    let has_title = map
-        .outline()
-        .title()
-        .is_some_and(|title| title.section.end == map.text.len());
+    let title = map.outline().title();
+    let has_title = title.is_some_and(|title| title.section.end == map.text.len());
     let mut sections = headings[usize::from(has_title)..].to_vec();
     sections.dedup_by(|inner, outer| outer.section.covers(inner.section));
     let plain = |heading: &Heading| section::plain(&map.text[heading.title]);
@@ -77,12 +76,8 @@ pub fn propose(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<V
     let mut proposals = Vec::<Proposal>::new();
     for (at, &heading) in sections.iter().enumerate() {
         let name = plain(&heading);
-        let namesakes = |among: &[Heading]| {
-            among
-                .iter()
-                .filter(|other| path::same_ignoring_case(&plain(other), &name))
-                .count()
-        };
+        let is_a_namesake = |other: &&Heading| path::same_ignoring_case(&plain(other), &name);
+        let namesakes = |among: &[Heading]| among.iter().filter(is_a_namesake).count();
         let title = match namesakes(&sections) {
             1 => name.clone(),
             _ => format!("{name} ({})", namesakes(&sections[..=at])),
@@ -97,16 +92,13 @@ pub fn propose(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<V
             None => {
                 let wanted = extract::place_for_section(workspace, map, heading);
                 let is_taken = |file: &Path| {
-                    workspace.index.disk().is_taken(file)
-                        || proposals
-                            .iter()
-                            .any(|other| other.fate.as_deref() == Ok(file))
+                    let mut planned = proposals
+                        .iter()
+                        .filter_map(|other| other.fate.as_deref().ok());
+                    workspace.index.disk().is_taken(file) || planned.contains(file)
                 };
-                Ok(extract::free_name(
-                    path::parent(&wanted),
-                    path::name(&wanted).trim_end_matches(".md"),
-                    is_taken,
-                ))
+                let stem = path::name(&wanted).trim_end_matches(".md");
+                Ok(names::free_file(path::parent(&wanted), stem, is_taken))
             }
         };
         proposals.push(Proposal {
@@ -141,11 +133,8 @@ pub fn adopt(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<Pla
                 to: to.clone(),
                 leaves_heading: false,
             });
-            routes += &format!(
-                "| {} | `{}` |\n",
-                proposal.title,
-                path::relative(map.folder(), to)
-            );
+            let route = path::relative(map.folder(), to);
+            routes += &format!("| {} | `{route}` |\n", proposal.title);
         }
     }
     let Some(first) = cuts.first() else {
@@ -153,39 +142,26 @@ pub fn adopt(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<Pla
             "`{name}` has no section of {LONG_TOKENS} tokens or more that could move; put a heading above each topic of a long one"
         )
     };
-    let mut plan = Plan::default().titled(format!(
-        "Move {} of `{name}` to references",
-        words::count(cuts.len(), "section")
-    ));
+    let sections = words::count(cuts.len(), "section");
+    let mut plan = Plan::default().titled(format!("Move {sections} of `{name}` to references"));
     extract::cut_out(workspace, map, &cuts, &mut plan)?;
 
     // One route does not make a map a workspace's, and a router does.
     let router = map.folder().join(CONTEXT);
     if cuts.len() == 1 && workspace.layout.maps.is_empty() && !workspace.files.exists(&router) {
-        plan.creates.push((
-            router,
-            "# Router\n\nList here each stage or room that you add.\n"
-                .replace('\n', map.line_end()),
-        ));
+        let text = "# Router\n\nList here each stage or room that you add.\n";
+        plan.creates
+            .push((router, text.replace('\n', map.line_end())));
     }
-    let gap = if cuts[cuts.len() - 1].heading.section.end == map.text.len()
-        && cuts
-            .windows(2)
-            .all(|pair| pair[0].heading.section.end == pair[1].heading.section.start)
-    {
-        ""
-    } else {
-        "\n"
-    };
+    let starts = cuts[1..].iter().map(|cut| cut.heading.section.start);
+    let ends = cuts.iter().map(|cut| cut.heading.section.end);
+    let is_all_the_rest = ends.eq(starts.chain([map.text.len()]));
+    let gap = if is_all_the_rest { "" } else { "\n" };
     let guide = format!(
         "{} Where to look\n\nBefore you start a task, read the file of each topic that it touches.\n\n{routes}{gap}",
         "#".repeat(first.heading.level)
     );
-    plan.replace(
-        &map.document,
-        Span::at(first.heading.section.start),
-        guide.replace('\n', map.line_end()),
-    );
+    plan.insert(&map.document, first.heading.section.start, &guide);
     plan.notes.push(format!("the agent now reads a moved section only when a task calls for it; say in the table of `{name}` which tasks do, and keep in the map any rule that holds for all"));
     plan.open = Some(map.path.clone());
     finish(workspace, plan)

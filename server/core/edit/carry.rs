@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::migrate::migrate;
 use super::recorder::{Recorder, add_to_ledger};
 use super::{FileEdit, Plan};
@@ -14,7 +16,7 @@ use crate::runs::ledger::{Ledger, Line};
 use crate::runs::record::{self, Read};
 use crate::runs::version1::Kind;
 use crate::runs::{Facts, Hash, Records, Section, name_to_store, sections_of};
-use crate::workspace::{Workspace, search};
+use crate::workspace::Workspace;
 
 /// Some sections that leave their file for a new one.
 struct Cut {
@@ -40,13 +42,9 @@ pub(super) fn update_records(workspace: &Workspace, plan: &mut Plan) {
         return;
     }
     update_workspace(workspace, &edits, plan);
-    for root in search(&workspace.index, &workspace.project).roots {
-        if root != workspace.root()
-            && let Some(other) = Workspace::at(&workspace.index, &root, Some(&workspace.project))
-        {
-            update_workspace(&other, &edits, plan);
-            other.files.release();
-        }
+    for other in workspace.others_in_project() {
+        update_workspace(&other, &edits, plan);
+        other.files.release();
     }
 }
 
@@ -105,30 +103,17 @@ fn cuts_in(edit: &FileEdit, plan: &Plan) -> Vec<Cut> {
 
 /// Each section that an edit changes in place, with what it becomes.
 fn respelled(edit: &FileEdit, cuts: &[Cut]) -> Vec<Line> {
-    let (mut old, mut new) = (
-        sections_of(&edit.document.text),
-        sections_of(&edit.new_text()),
-    );
+    let mut old = sections_of(&edit.document.text);
+    let mut new = sections_of(&edit.new_text());
     old.retain(|section| cuts.iter().all(|cut| !cut.before.contains(&section.hash)));
     new.retain(|section| cuts.iter().all(|cut| !cut.pointer.contains(&section.hash)));
     let pairs: Vec<(&Section, &Section)> = if old.len() == new.len() {
         old.iter().zip(&new).collect()
     } else {
         // A section has come or gone, which is a change of sense for whoever reads it. The others go by their titles.
-        let namesake = |section: &Section| {
-            let mut all = new.iter().filter(|other| other.title == section.title);
-            all.next().filter(|_| all.next().is_none())
-        };
-        let is_alone = |section: &&Section| {
-            old.iter()
-                .filter(|other| other.title == section.title)
-                .count()
-                == 1
-        };
-        let alone = old.iter().filter(is_alone);
-        alone
-            .filter_map(|section| Some((section, namesake(section)?)))
-            .collect()
+        let by_title =
+            |section: &Section| Some((only_like(section, &old)?, only_like(section, &new)?));
+        old.iter().filter_map(by_title).collect()
     };
     let changed = pairs.into_iter().filter(|(old, new)| old.hash != new.hash);
     let line = |(old, new): (&Section, &Section)| Line::Same {
@@ -136,6 +121,12 @@ fn respelled(edit: &FileEdit, cuts: &[Cut]) -> Vec<Line> {
         new: new.hash,
     };
     changed.map(line).collect()
+}
+
+/// The one section among some that has this one's title.
+fn only_like<'a>(section: &Section, among: &'a [Section]) -> Option<&'a Section> {
+    let namesakes = among.iter().filter(|other| other.title == section.title);
+    namesakes.exactly_one().ok()
 }
 
 /// One read becomes two, which no line of the ledger could say, so the records are rewritten.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::namesakes::Namesakes;
 use super::relocate::is_left_as_written;
 use super::{Plan, rows};
@@ -11,7 +13,7 @@ use crate::model::section::{self, Match};
 use crate::model::{Form, adapter};
 use crate::reading::Role;
 use crate::syntax::Heading;
-use crate::text::Span;
+use crate::text::{Span, before_first};
 use crate::workspace::{Link, Source, State, Workspace};
 use crate::{path, refuse};
 
@@ -23,12 +25,20 @@ pub(super) struct Cut {
     pub leaves_heading: bool,
 }
 
+impl Cut {
+    pub fn holds(&self, span: Span) -> bool {
+        self.heading.section.covers(span)
+    }
+}
+
+/// Whether a place in a source is in one of the sections that leave `file`.
+fn is_cut(file: &Source, cuts: &[Cut], source: &Source, span: Span) -> bool {
+    source.path == file.path && cuts.iter().any(|cut| cut.holds(span))
+}
+
 /// Visits each path of the project that leads to a file, or to a folder or pattern that takes it in.
 fn visit_links(workspace: &Workspace, file: &Source, mut visit: impl FnMut(Link)) {
-    let stem = path::name(&file.path)
-        .split([' ', '.'])
-        .next()
-        .unwrap_or_default();
+    let stem = before_first(path::name(&file.path), &[' ', '.']);
     let folder = path::name(file.folder());
     workspace.visit_project(
         |other| other.path == file.path || other.text.contains(stem) || other.text.contains(folder),
@@ -55,32 +65,20 @@ pub(super) fn new_home<'a>(file: &Source, link: Link, cuts: &'a [Cut]) -> Option
         .filter_map(|citation| section::find(file, citation))
         .map(Match::span)
         .collect();
-    let has_all = |cut: &&Cut| {
-        !places.is_empty()
-            && places
-                .iter()
-                .all(|place| cut.heading.section.covers(*place))
-    };
+    let has_all = |cut: &&Cut| !places.is_empty() && places.iter().all(|place| cut.holds(*place));
     cuts.iter().find(has_all).map(|cut| &*cut.to)
 }
 
 /// The second heading of one name is `name-1`. That changes when the two end up in different files.
 pub(super) fn renumber_fragments(file: &Source, link: Link, cuts: &[Cut], plan: &mut Plan) {
-    let cut_of = |heading: &Heading| {
-        cuts.iter()
-            .position(|cut| cut.heading.section.covers(heading.span))
-    };
+    let cut_of = |heading: &Heading| cuts.iter().position(|cut| cut.holds(heading.span));
     let stays = |heading: &Heading| {
         cuts.iter()
             .any(|cut| cut.leaves_heading && cut.heading.span == heading.span)
     };
     let fragment = |heading: &Heading| section::fragment(&file.text[heading.title]);
-    for citation in link
-        .reference
-        .citations
-        .iter()
-        .filter(|cited| cited.is_fragment())
-    {
+    let citations = link.reference.citations.iter();
+    for citation in citations.filter(|cited| cited.is_fragment()) {
         let Some(Match::Heading(heading)) = section::find(file, citation) else {
             continue;
         };
@@ -94,11 +92,7 @@ pub(super) fn renumber_fragments(file: &Source, link: Link, cuts: &[Cut], plan: 
             continue;
         }
         let is_beside = |other: &Heading| cut_of(other) == home || (home.is_none() && stays(other));
-        let new = match namesakes
-            .into_iter()
-            .filter(|other| is_beside(other))
-            .count()
-        {
+        let new = match namesakes.iter().filter(|other| is_beside(other)).count() {
             0 => name,
             repeats => format!("{name}-{repeats}"),
         };
@@ -120,21 +114,14 @@ pub(super) fn guard_wikilinks(
     workspace.visit_project(
         |other| other.text.contains("[["),
         |_, source| {
-            let is_cut = |span| {
-                source.path == file.path && cuts.iter().any(|cut| cut.heading.section.covers(span))
-            };
             for link @ Link { reference, .. } in source.links() {
                 if let Some(new) = namesakes.path_needed(link, &reference.path, &source.path)
-                    && !is_cut(reference.span)
-                    && plan.text_of(source, reference.span) == source.text[reference.span]
+                    && !is_cut(file, cuts, source, reference.span)
+                    && !plan.has_rewritten(link)
                     && !adapter::is_generated(&source.text)
                     && !is_left_as_written(workspace, source, false)
                 {
-                    plan.replace(
-                        &source.document,
-                        reference.span,
-                        reference.respell(&source.text, &new),
-                    );
+                    plan.respell(source, reference, &new);
                 }
             }
         },
@@ -150,18 +137,8 @@ pub(super) fn follow(
 ) -> Result<()> {
     let mut outcome = Ok(());
     visit_links(workspace, file, |link| {
-        let Link {
-            source,
-            reference,
-            reading,
-            to,
-            ..
-        } = link;
-        let moves_too = source.path == file.path
-            && cuts
-                .iter()
-                .any(|cut| cut.heading.section.covers(reference.span));
-        if moves_too || to.state != State::File {
+        let (source, reference) = (link.source, link.reference);
+        if is_cut(file, cuts, source, reference.span) || link.to.state != State::File {
             return;
         }
         if !is_left_as_written(workspace, source, false) {
@@ -170,21 +147,17 @@ pub(super) fn follow(
         if !reference.citations.iter().any(|cited| cited.narrows) {
             // The words beside the path may name the section in a way that is no citation.
             let beside = source.text[reference.entry].replace(&source.text[reference.span], "");
-            if cuts
-                .iter()
-                .any(|cut| beside.contains(&section::plain(&file.text[cut.heading.title])))
-            {
-                plan.mentions
-                    .push((source.document.clone(), reference.span.start));
+            let is_named =
+                |cut: &Cut| beside.contains(&section::plain(&file.text[cut.heading.title]));
+            if cuts.iter().any(is_named) {
+                plan.mention(link);
             }
             return;
         }
         match new_home(file, link, cuts) {
-            Some(_) if is_left_as_written(workspace, source, false) => plan
-                .mentions
-                .push((source.document.clone(), reference.span.start)),
+            Some(_) if is_left_as_written(workspace, source, false) => plan.mention(link),
             Some(home) => rows::point(plan, link, home),
-            None if reading.is_followed() && outcome.is_ok() => {
+            None if link.reading.is_followed() && outcome.is_ok() => {
                 outcome = split(workspace, file, link, cuts, plan)
             }
             None => {}
@@ -201,34 +174,23 @@ fn split(
     cuts: &[Cut],
     plan: &mut Plan,
 ) -> Result<()> {
-    let Link {
-        source, reference, ..
-    } = link;
-    let Some(selected) = section::select(file, &reference.citations) else {
+    let (source, citations) = (link.source, &link.reference.citations);
+    let Some(selected) = section::select(file, citations) else {
         return Ok(());
     };
-    let touched: Vec<&Cut> = cuts
-        .iter()
-        .filter(|cut| {
-            selected
-                .iter()
-                .any(|span| span.overlaps(cut.heading.section))
-        })
-        .collect();
+    let is_touched = |cut: &&Cut| {
+        selected
+            .iter()
+            .any(|span| span.overlaps(cut.heading.section))
+    };
+    let touched = cuts.iter().filter(is_touched).collect_vec();
     if touched.is_empty() {
         return Ok(());
     }
-    let (first, last) = (
-        &reference.citations[0],
-        &reference.citations[reference.citations.len() - 1],
-    );
+    let (first, last) = (&citations[0], &citations[citations.len() - 1]);
     let cited = Span::new(first.span.start, last.span.end);
     let Some(line) = rows::own_line(link).filter(|line| line.covers(cited)) else {
-        let place = format!(
-            "{}:{}",
-            workspace.show(&source.path),
-            source.lines().number_at(cited.start) + 1
-        );
+        let place = workspace.show_line(source, cited.start);
         refuse!(
             "`{place}` cites this section together with others that stay; cite it in a row or bullet of its own first"
         );
@@ -237,12 +199,9 @@ fn split(
     let names = |is_wanted: &dyn Fn(Span) -> bool| {
         let is_cited = |section: Span| selected.iter().any(|span| span.covers(section));
         let titles = outermost_titles(file, |section| is_cited(section) && is_wanted(section));
-        let spell = if first.is_fragment() {
-            section::fragment
-        } else {
-            section::plain
-        };
-        let spelled: Vec<String> = titles.into_iter().map(spell).collect();
+        let mut spelled = titles
+            .iter()
+            .map(|title| section::spelled_for(first, title));
         spelled.join(if is_quoted { "\", \"" } else { ", " })
     };
     for cut in &touched {
@@ -251,20 +210,12 @@ fn split(
             ..Plan::default()
         };
         rows::point(&mut copy, link, &cut.to);
-        copy.replace(
-            &source.document,
-            cited,
-            names(&|section| cut.heading.section.covers(section)),
-        );
+        copy.replace(&source.document, cited, names(&|part| cut.holds(part)));
         plan.insert_below(&source.document, line.end, &copy.text_of(source, line));
     }
-    let is_cut = |span: Span| touched.iter().any(|cut| cut.heading.section.covers(span));
-    if reference
-        .citations
-        .iter()
-        .filter_map(|citation| section::find(file, citation))
-        .any(|place| is_cut(place.span()))
-    {
+    let is_cut = |span: Span| touched.iter().any(|cut| cut.holds(span));
+    let mut places = citations.iter().filter_map(|one| section::find(file, one));
+    if places.any(|place| is_cut(place.span())) {
         plan.replace(&source.document, cited, names(&|section| !is_cut(section)));
     }
     Ok(())
@@ -292,16 +243,10 @@ pub(super) fn serve_whole_readers(
     let new = &cut.to;
     let mut served: Vec<PathBuf> = Vec::new();
     visit_links(workspace, file, |link| {
-        let Link {
-            source,
-            reference,
-            reading,
-            to,
-            ..
-        } = link;
+        let (source, reference, reading) = (link.source, link.reference, link.reading);
         let is_read = reading.role == Role::Input
             || reference.form == Form::Import
-            || (reading.role == Role::Route && to.state == State::File);
+            || (reading.role == Role::Route && link.to.state == State::File);
         let is_whole = section::select(file, &reference.citations).is_none();
         // A step that reads what Inputs list needs no second mention.
         let is_repeated = !reading.is_leading() && served.contains(&source.path);
@@ -311,15 +256,13 @@ pub(super) fn serve_whole_readers(
             && !reference.citations.iter().any(is_left_out)
             && is_whole
             && !is_repeated
-            && !to.covers(new)
+            && !link.to.covers(new)
             && source.path != file.path
             && !is_left_as_written(workspace, source, false)
+            && !plan.has_rewritten(link)
         {
-            let is_repointed = plan.text_of(source, reference.span) != source.text[reference.span];
-            if !is_repointed {
-                rows::add_beside(plan, link, new);
-                served.push(source.path.clone());
-            }
+            rows::add_beside(plan, link, new);
+            served.push(source.path.clone());
         }
     });
 }

@@ -1,12 +1,16 @@
 //! Writing a contract's parts the way that its neighbours are written.
 
+use std::fmt::Display;
 use std::rc::Rc;
+
+use itertools::Itertools;
 
 use super::Plan;
 use crate::model::{Document, Part, PartKind, StageName};
+use crate::path;
 use crate::reading::{Column, Place, Role, Vocabulary, columns};
 use crate::syntax::{Row, Table};
-use crate::text::{Encoding, Span};
+use crate::text::{Encoding, Span, before_first};
 use crate::workspace::{Contract, Link};
 
 const REFERENCE: &str = "Reference";
@@ -20,8 +24,18 @@ pub(super) struct Entry {
     pub remark: String,
 }
 
-pub(super) fn table_row(cells: impl Iterator<Item = String>) -> String {
-    format!("| {} |", cells.collect::<Vec<_>>().join(" | "))
+impl Entry {
+    pub fn new(label: &str, path: &str, remark: &str) -> Self {
+        Self {
+            label: label.to_owned(),
+            place: format!("`{path}`"),
+            remark: remark.to_owned(),
+        }
+    }
+}
+
+pub(super) fn table_row(cells: impl IntoIterator<Item = impl Display>) -> String {
+    format!("| {} |", cells.into_iter().join(" | "))
 }
 
 /// `02-fact-check` as `Fact check`.
@@ -99,8 +113,7 @@ impl Dialect {
             if !between.contains(' ') {
                 return Some(format!("{before}{folder_name}"));
             }
-            let width = digits.len().min(name.width);
-            let label = StageName { width, ..name }.label();
+            let label = name.label_of_width(digits.len().min(name.width));
             Some(format!("{before}{label}{between}{words}"))
         };
         self.0
@@ -126,17 +139,11 @@ impl Dialect {
         let Some((model, &Part { title, .. })) = self.model(kind) else {
             return format!("## {kind}");
         };
-        let words = model.text[title]
-            .split('(')
-            .next()
-            .unwrap_or_default()
+        let words = before_first(&model.text[title], &['('])
             .trim_start_matches(|c: char| c.is_ascii_digit() || ". ".contains(c))
             .trim();
-        match model
-            .headings()
-            .iter()
-            .find(|heading| heading.title == title)
-        {
+        let mut headings = model.headings().iter();
+        match headings.find(|heading| heading.title == title) {
             Some(heading) => format!("{} {words}", "#".repeat(heading.level.max(2))),
             None => format!("**{}**:", words.trim_end_matches(':')),
         }
@@ -145,47 +152,33 @@ impl Dialect {
     /// A section for a person's review or for checks, if half of the neighbours have one. `step` is the one that it follows.
     fn gate(&self, kind: PartKind, step: usize) -> Option<String> {
         const CHECK: &str = "Say here what to check before the next stage runs.";
-        let with_one = self
-            .0
-            .iter()
-            .filter(|model| model.meaning.part(kind).is_some())
-            .count();
-        if 2 * with_one < self.0.len() {
+        let has_one = |model: &&Rc<Contract>| model.meaning.part(kind).is_some();
+        if 2 * self.0.iter().filter(has_one).count() < self.0.len() {
             return None;
         }
         let (model, part) = self.model(kind)?;
-        let Some(header) = table_in(model, part.span).and_then(|table| table.header.as_ref())
-        else {
-            return Some(format!("{}\n\n{CHECK}", self.opening(kind)));
+        let opening = self.opening(kind);
+        let Some(table) = table_in(model, part.span) else {
+            return Some(format!("{opening}\n\n{CHECK}"));
         };
-        let mut cells = vec![String::new(); header.cells.len()];
+        let mut cells = vec![String::new(); table.titles().len()];
         *cells.last_mut()? = CHECK.to_owned();
         if cells.len() > 1 {
-            cells[0] = if kind == PartKind::Checkpoints {
-                step.to_string()
-            } else {
-                "The result".to_owned()
+            cells[0] = match kind {
+                PartKind::Checkpoints => step.to_string(),
+                _ => "The result".to_owned(),
             };
         }
-        Some(format!(
-            "{}\n\n{}{}",
-            self.opening(kind),
-            header_like(model, header),
-            table_row(cells.into_iter())
-        ))
+        let header = header_like(model, table);
+        Some(format!("{opening}\n\n{header}{}", table_row(cells)))
     }
 
     pub fn process(&self, steps: &[String]) -> String {
-        let steps: Vec<String> = steps
-            .iter()
-            .zip(1..)
-            .map(|(step, number)| format!("{number}. {step}"))
-            .collect();
-        format!(
-            "{}\n\n{}",
-            self.opening(PartKind::Process),
-            steps.join("\n")
-        )
+        let mut steps = (1..)
+            .zip(steps)
+            .map(|(number, step)| format!("{number}. {step}"));
+        let opening = self.opening(PartKind::Process);
+        format!("{opening}\n\n{}", steps.join("\n"))
     }
 
     pub fn part(&self, kind: PartKind, entries: &[Entry]) -> String {
@@ -200,39 +193,22 @@ impl Dialect {
             Some((model, part)) => (model, part.span),
             None => (&usual, Span::new(0, usual.text.len())),
         };
-        let header = table_in(model, span)
-            .and_then(|table| table.header.as_ref())
-            .map(|header| header_like(model, header));
-        let lines: Vec<String> = entries
-            .iter()
-            .map(|entry| line(model, span, kind, entry))
-            .collect();
-        format!(
-            "{}\n\n{}{}",
-            self.opening(kind),
-            header.unwrap_or_default(),
-            lines.join("\n")
-        )
+        let header = table_in(model, span).map(|table| header_like(model, table));
+        let (opening, header) = (self.opening(kind), header.unwrap_or_default());
+        let mut lines = entries.iter().map(|entry| line(model, span, kind, entry));
+        format!("{opening}\n\n{header}{}", lines.join("\n"))
     }
 }
 
-fn header_like(model: &Document, header: &Row) -> String {
-    let names = header
-        .cells
-        .iter()
-        .map(|&cell| model.text[cell].trim().to_owned());
-    format!(
-        "{}\n{}\n",
-        table_row(names),
-        table_row(header.cells.iter().map(|_| "---".to_owned()))
-    )
+fn header_like(model: &Document, table: &Table) -> String {
+    let names = table.titles().iter().map(|&cell| model.text[cell].trim());
+    let dashes = table.titles().iter().map(|_| "---");
+    format!("{}\n{}\n", table_row(names), table_row(dashes))
 }
 
 /// The words that open a path's row or bullet: its first cell, or what stands before a colon.
 pub(super) fn label_of(link: Link<'_>) -> Option<&str> {
-    let start = link.reference.entry.start;
-    let end = link.reference.outer.start.max(start);
-    let before = link.source.text[start..end].trim_start_matches('|');
+    let before = link.source.text[link.reference.sides()[0]].trim_start_matches('|');
     let (label, _) = before.split_once('|').or_else(|| before.split_once(':'))?;
     let label = label.trim().trim_matches('*');
     if label.is_empty() || label.contains(['`', '/']) {
@@ -241,13 +217,11 @@ pub(super) fn label_of(link: Link<'_>) -> Option<&str> {
     Some(label)
 }
 
+/// The first table with a header in a part.
 fn table_in(model: &Document, part: Span) -> Option<&Table> {
-    model.outline().tables().find(|table| {
-        table
-            .header
-            .as_ref()
-            .is_some_and(|header| part.covers(header.span))
-    })
+    let is_inside = |header: &Row| part.covers(header.span);
+    let mut tables = model.outline().tables();
+    tables.find(|table| table.header.as_ref().is_some_and(is_inside))
 }
 
 /// An entry as a row of the part's table, or else as a bullet like its others.
@@ -302,9 +276,7 @@ fn bullet_marker(model: &Document, part: Span) -> &str {
 fn row_like(text: &str, table: &Table, label: &str, entry: &Entry) -> String {
     const PATHS: Column = Column::Paths(Place::Inputs);
     let columns = columns(text, table, Place::Inputs, &Vocabulary::default());
-    let path_columns: Vec<usize> = (0..columns.len())
-        .filter(|&at| columns[at] == PATHS)
-        .collect();
+    let path_columns = columns.iter().positions(|one| *one == PATHS).collect_vec();
     // `File | Location` takes the name and the folder apart.
     let (first_place, other_place) = match entry.place.trim_matches('`').rsplit_once('/') {
         Some((folder, name)) if path_columns.len() > 1 && !name.is_empty() => {
@@ -324,35 +296,21 @@ fn row_like(text: &str, table: &Table, label: &str, entry: &Entry) -> String {
             Column::Remark => words.by_ref().last().unwrap_or_default(),
             Column::Paths(_) | Column::Skipped => "",
         };
-        cells.push(cell.to_owned());
+        cells.push(cell);
     }
-    table_row(cells.into_iter())
+    table_row(cells)
 }
 
 pub(super) fn output_entry(path: &str) -> Entry {
-    let name = path
-        .trim_end_matches('/')
-        .rsplit('/')
-        .next()
-        .unwrap_or(path);
-    let stem = name
-        .split('.')
-        .next()
-        .unwrap_or(name)
-        .rsplit([']', '>', '}'])
-        .next()
-        .unwrap_or(name)
-        .trim_start_matches(['-', '_']);
-    let format = if crate::path::is_markdown(name) {
+    let name = path::segments(path).next_back().unwrap_or(path);
+    let after_blanks = before_first(name, &['.']).rsplit([']', '>', '}']).next();
+    let stem = after_blanks.unwrap_or(name).trim_start_matches(['-', '_']);
+    let format = if path::is_markdown(name) {
         "Markdown"
     } else {
         ""
     };
-    Entry {
-        label: title_of(stem),
-        place: format!("`{path}`"),
-        remark: format.to_owned(),
-    }
+    Entry::new(&title_of(stem), path, format)
 }
 
 pub(super) fn conversation() -> Entry {
@@ -379,20 +337,14 @@ pub fn add_output(contract: &Contract, path: &str) -> Plan {
 
 /// Lists one more reference among a contract's inputs. `scope` cites its sections, or is empty.
 pub fn add_input(contract: &Contract, path: &str, scope: &str) -> Plan {
-    let entry = Entry {
-        label: REFERENCE.to_owned(),
-        place: format!("`{path}`"),
-        remark: String::new(),
-    };
+    let entry = Entry::new(REFERENCE, path, "");
     add_entry(contract, PartKind::Inputs, entry, scope)
 }
 
 fn add_entry(contract: &Contract, kind: PartKind, entry: Entry, scope: &str) -> Plan {
     let Some(part) = contract.meaning.part(kind) else {
-        return Plan::appending(
-            &contract.document,
-            &Dialect(Vec::new()).part(kind, &[entry]),
-        );
+        let part = Dialect(Vec::new()).part(kind, &[entry]);
+        return Plan::appending(&contract.document, &part);
     };
     let last_row = table_in(contract, part.span)
         .and_then(|table| table.rows.last())

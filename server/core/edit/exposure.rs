@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::{Moves, Plan};
 use crate::index::{Privacy, tracked_among};
-use crate::text::Span;
 use crate::workspace::Workspace;
 use crate::{limits, path};
 
@@ -53,12 +52,8 @@ pub(super) fn is_tracked(workspace: &Workspace, file: &Path) -> bool {
 /// Has git ignore a file that gets private text. `file` is its name once the plan's moves are made.
 pub(super) fn hide(workspace: &Workspace, plan: &mut Plan, file: &Path) {
     if !after(workspace, &plan.moves).is_ignored(file, false) {
-        add_rules(
-            workspace,
-            plan,
-            path::parent(file),
-            rule_for(path::name(file)),
-        );
+        let rule = rule_for(path::name(file));
+        add_rules(workspace, plan, path::parent(file), rule);
     }
 }
 
@@ -81,41 +76,26 @@ fn rule_for(name: &str) -> String {
 }
 
 /// The rules go into the folder's own `.gitignore`, since the nearest one wins.
-fn add_rules(workspace: &Workspace, plan: &mut Plan, folder: &Path, rules: String) {
+fn add_rules(workspace: &Workspace, plan: &mut Plan, folder: &Path, mut rules: String) {
     let file = folder.join(GITIGNORE);
     let existing = plan.origin(&file).and_then(|now| {
-        workspace
-            .files
-            .document(&now)
-            .filter(|found| found.path == now)
+        let document = workspace.files.document(&now);
+        document.filter(|found| found.path == now)
     });
     if let Some(document) = existing {
         let lacks_line_end = !document.text.is_empty() && !document.text.ends_with('\n');
-        let gap = if lacks_line_end && plan.edit_of(&document.path).is_none() {
-            "\n"
-        } else {
-            ""
-        };
-        let end = Span::at(document.text.len());
-        plan.replace(
-            &document,
-            end,
-            format!("{gap}{rules}").replace('\n', document.line_end()),
-        );
-    } else if let Some((_, planned)) = plan
-        .creates
-        .iter_mut()
-        .find(|(planned, _)| *planned == file)
-    {
+        if lacks_line_end && plan.edit_of(&document.path).is_none() {
+            rules.insert(0, '\n');
+        }
+        plan.insert(&document, document.text.len(), &rules);
+    } else if let Some((_, planned)) = plan.creates.iter_mut().find(|(new, _)| *new == file) {
         planned.push_str(&rules);
     } else {
         // A name may be a client's, so the file hides itself. That of the project is one that people expect to share.
-        let own = if folder == workspace.project {
-            String::new()
-        } else {
-            rule_for(GITIGNORE)
-        };
-        plan.creates.insert(0, (file.clone(), own + &rules));
+        if folder != workspace.project {
+            rules.insert_str(0, &rule_for(GITIGNORE));
+        }
+        plan.creates.insert(0, (file.clone(), rules));
     }
     let note = format!(
         "git ignored this text, so `{}` has a rule for its new place; delete the rule to publish it",

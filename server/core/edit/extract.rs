@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::citers::Cut;
 use super::exposure;
 use super::moves::check_destination;
 use super::namesakes::Namesakes;
 use super::relocate::finish;
 use super::section_text::Cutting;
-use super::{Moves, Plan, add_input, citers};
+use super::{Moves, Plan, add_input, citers, names};
 use crate::error::Result;
 use crate::model::placeholder::{self, Kind};
-use crate::model::{Words, adapter, section};
+use crate::model::{Words, adapter, import, section};
 use crate::syntax::Heading;
 use crate::text::Span;
 use crate::workspace::{FileKind, Source, Workspace};
@@ -33,12 +35,10 @@ pub fn find_section(source: &Source, name: &str) -> Result<Heading> {
         [] if headings.is_empty() => {
             refuse!("`{file}` has no headings; put one above the text to move")
         }
-        [] => {
-            refuse!(
-                "`{file}` has no section \"{name}\"; its sections are {}",
-                words::list(headings.iter().map(title))
-            )
-        }
+        [] => refuse!(
+            "`{file}` has no section \"{name}\"; its sections are {}",
+            words::list(headings.iter().map(title))
+        ),
         _ => refuse!(
             "`{file}` has {} sections \"{name}\"; rename one of them first",
             found.len()
@@ -54,26 +54,11 @@ pub fn place_for_section(workspace: &Workspace, source: &Source, heading: Headin
         _ => shared_folder(workspace),
     };
     let title = Words::new(&source.text[heading.title]);
-    let slug: Vec<&str> = title.unnumbered().split(' ').take(6).collect();
-    let slug =
-        Some(slug.join("-")).filter(|slug| !slug.is_empty() && super::names::check(slug).is_ok());
-    free_name(&folder, slug.as_deref().unwrap_or("section"), |file| {
-        workspace
-            .files
-            .listing(&folder)
-            .ignoring_case(path::name(file))
-            .next()
-            .is_some()
-    })
-}
-
-pub(super) fn free_name(folder: &Path, stem: &str, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
-    let (mut file, mut nth) = (folder.join(format!("{stem}.md")), 1);
-    while is_taken(&file) {
-        nth += 1;
-        file = folder.join(format!("{stem}-{nth}.md"));
-    }
-    file
+    let slug = title.unnumbered().split(' ').take(6).join("-");
+    let is_usable = !slug.is_empty() && names::check(&slug).is_ok();
+    let listing = workspace.files.listing(&folder);
+    let is_taken = |file: &Path| listing.ignoring_case(path::name(file)).next().is_some();
+    names::free_file(&folder, if is_usable { &slug } else { "section" }, is_taken)
 }
 
 fn is_a_map(source: &Source) -> bool {
@@ -102,29 +87,14 @@ pub(super) fn obstacle(source: &Source, heading: Heading) -> Option<&'static str
             .map(|marker| if marker.kind == Kind::Opens { 1 } else { -1 })
             .sum()
     };
-    let is_a_part = source.kind == FileKind::Contract
-        && source
-            .meaning
-            .parts
-            .iter()
-            .any(|part| heading.section.covers(part.title));
-    let imports = if is_a_map(source) {
-        crate::model::import::imports(source)
-    } else {
-        Vec::new()
-    };
-    if is_a_part {
+    let holds = |span: Span| heading.section.covers(span);
+    let holds_an_import = || import::imports(source).iter().any(|one| holds(one.span));
+    let parts = &source.meaning.parts;
+    if source.kind == FileKind::Contract && parts.iter().any(|part| holds(part.title)) {
         Some("it is a part of the contract")
-    } else if source
-        .tasks()
-        .iter()
-        .any(|task| heading.section.covers(task.row))
-    {
+    } else if source.tasks().iter().any(|task| holds(task.row)) {
         Some("it routes tasks")
-    } else if imports
-        .iter()
-        .any(|import| heading.section.covers(import.span))
-    {
+    } else if is_a_map(source) && holds_an_import() {
         Some("its `@` imports load only from the map")
     } else if depth_at(heading.section.start) != 0 || depth_at(heading.section.end) != 0 {
         Some("set-up may still drop it")
@@ -134,10 +104,8 @@ pub(super) fn obstacle(source: &Source, heading: Heading) -> Option<&'static str
 }
 
 pub fn check_movable(workspace: &Workspace, source: &Source, heading: Heading) -> Result<()> {
-    let (file, title) = (
-        workspace.show(&source.path),
-        section::plain(&source.text[heading.title]),
-    );
+    let file = workspace.show(&source.path);
+    let title = section::plain(&source.text[heading.title]);
     if workspace.folders.is_product(&source.path) || adapter::is_generated(&source.text) {
         refuse!(
             "`{file}` is an output or a generated copy, which is never rewritten; move the section in its source"
@@ -201,32 +169,26 @@ pub(super) fn cut_out(
         cuts,
         namesakes,
     };
-    let (is_private, line_end) = (
-        exposure::is_private(workspace, &source.path),
-        source.line_end(),
-    );
+    let is_private = exposure::is_private(workspace, &source.path);
+    let line_end = source.line_end();
     for cut in cuts {
         if is_private {
             exposure::hide(workspace, plan, &cut.to);
         }
         let text = cutting.text_for(cut.heading.section, &cut.to);
-        let text = [
+        let (text, definitions) = (
             text.trim_end_matches(['\r', '\n']),
-            line_end,
-            &cutting.definitions_for(&cut.to),
-        ]
-        .concat();
-        plan.creates.push((cut.to.clone(), text));
+            cutting.definitions_for(&cut.to),
+        );
+        plan.creates
+            .push((cut.to.clone(), [text, line_end, &definitions].concat()));
         plan.supersede(&source.document, cut.heading.section, "");
     }
     let definitions = cutting.definitions_for(&source.path);
     let lacks_line_end = !definitions.is_empty() && !source.text.ends_with(line_end);
     let gap = if lacks_line_end { line_end } else { "" };
-    plan.replace(
-        &source.document,
-        Span::at(source.text.len()),
-        format!("{gap}{definitions}"),
-    );
+    let end = Span::at(source.text.len());
+    plan.replace(&source.document, end, format!("{gap}{definitions}"));
     Ok(())
 }
 
@@ -252,16 +214,9 @@ fn leave_pointer(workspace: &Workspace, source: &Source, cut: &Cut, plan: &mut P
             "Always read"
         }
     };
-    let gap = if heading.section.end < source.text.len() {
-        "\n"
-    } else {
-        ""
-    };
+    let is_last = heading.section.end == source.text.len();
+    let gap = if is_last { "" } else { "\n" };
     let pointer = format!("\n\n{words} `{path}`.\n{gap}").replace('\n', source.line_end());
-    let line = Span::new(heading.section.start, heading.span.end);
-    plan.supersede(
-        &source.document,
-        heading.section,
-        format!("{}{pointer}", &source.text[line]),
-    );
+    let line = &source.text[heading.section.start..heading.span.end];
+    plan.supersede(&source.document, heading.section, [line, &pointer].concat());
 }

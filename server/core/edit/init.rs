@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Plan;
 use super::dialect::{Dialect, Entry, conversation, output_entry, title_of, usual_steps};
-use super::stages::slug;
+use super::stages::{slug, without_number};
 use crate::config::AgentFile;
 use crate::error::Result;
 use crate::index::Index;
@@ -81,9 +81,7 @@ fn agents_maps_in_force(index: &Index, folder: &Path) -> Vec<PathBuf> {
         .project_above(folder)
         .unwrap_or_else(|| folder.to_owned());
     let present = |names: &[&str]| -> Vec<PathBuf> {
-        let folders = folder
-            .ancestors()
-            .take_while(|above| above.starts_with(&top));
+        let folders = path::ancestors_within(folder, &top);
         let files = folders.flat_map(|above| names.iter().map(move |name| path::join(above, name)));
         files
             .filter(|file| index.is_folder(file) == Some(false))
@@ -144,13 +142,10 @@ fn example(name: &str) -> Result<Vec<(String, String)>> {
     let mut folders = vec![top];
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
-        let read = |file: &include_dir::File| {
-            (
-                path::relative(top.path(), file.path()),
-                String::from_utf8_lossy(file.contents()).into_owned(),
-            )
-        };
-        files.extend(folder.files().map(read));
+        for file in folder.files() {
+            let text = String::from_utf8_lossy(file.contents()).into_owned();
+            files.push((path::relative(top.path(), file.path()), text));
+        }
     }
     files.sort();
     Ok(files)
@@ -168,6 +163,11 @@ impl NewRoom {
         let slug = StageName::parse(&self.name).map_or(&*self.name, |name| name.slug);
         format!("output/{slug}.md")
     }
+
+    /// The first two cells of a row that sends a task there.
+    fn route(&self) -> String {
+        format!("| {} | `{}/{CONTEXT}` |", title_of(&self.name), self.folder)
+    }
 }
 
 fn rooms(blueprint: &Blueprint) -> Result<Vec<NewRoom>> {
@@ -179,24 +179,17 @@ fn rooms(blueprint: &Blueprint) -> Result<Vec<NewRoom>> {
     let mut slugs: Vec<String> = Vec::new();
     for typed in &blueprint.stages {
         let typed = slug(typed, &[])?;
-        let slug = StageName::parse(&typed)
-            .filter(|name| name.label().starts_with('0') && !name.slug.is_empty())
-            .map_or(&*typed, |name| name.slug);
+        let slug = without_number(&typed);
         if slugs.iter().any(|known| known.eq_ignore_ascii_case(slug)) {
             refuse!("the stage `{slug}` is listed twice; give each a name of its own");
         }
         slugs.push(slug.to_owned());
     }
     let room = |(slug, number): (String, u32)| {
-        let name = if blueprint.topology == Topology::Pipeline {
-            format!("{number:02}-{slug}")
-        } else {
-            slug
-        };
-        let parent = if blueprint.topology == Topology::Loose {
-            "rooms"
-        } else {
-            "stages"
+        let (parent, name) = match blueprint.topology {
+            Topology::Pipeline => ("stages", format!("{number:02}-{slug}")),
+            Topology::Hub => ("stages", slug),
+            Topology::Loose => ("rooms", slug),
         };
         NewRoom {
             folder: format!("{parent}/{name}"),
@@ -234,8 +227,8 @@ fn skeleton(blueprint: &Blueprint) -> Result<Vec<(String, String)>> {
                 files.push((file, loose_room(&room.name)));
                 continue;
             }
-            (Topology::Hub, _) => input("Input", "../../input/", "What every room works from"),
-            (Topology::Pipeline, Some(before)) => input(
+            (Topology::Hub, _) => Entry::new("Input", "../../input/", "What every room works from"),
+            (Topology::Pipeline, Some(before)) => Entry::new(
                 "Previous stage",
                 &format!("../{}/{}", before.name, before.output()),
                 "What this stage works from",
@@ -263,30 +256,16 @@ fn router(name: &str, rooms: &[NewRoom]) -> String {
         "# {name}: routing\n\nFind the task, then open only that file.\n\n\
         | Task | Go To |\n| --- | --- |\n"
     );
-    for room in rooms {
-        text += &format!(
-            "| {} | `{}/{CONTEXT}` |\n",
-            title_of(&room.name),
-            room.folder
-        );
-    }
+    text.extend(rooms.iter().map(|room| room.route() + "\n"));
     text
-}
-
-fn input(label: &str, path: &str, remark: &str) -> Entry {
-    Entry {
-        label: label.to_owned(),
-        place: format!("`{path}`"),
-        remark: remark.to_owned(),
-    }
 }
 
 /// The contract of a stage that works from `material`.
 fn contract(room: &NewRoom, material: Entry) -> String {
     let inputs = [
         material,
-        input("Reference", &format!("../../{VOICE}"), "How we sound"),
-        input("Reference", &format!("../../{CONVENTIONS}"), "How we work"),
+        Entry::new("Reference", &format!("../../{VOICE}"), "How we sound"),
+        Entry::new("Reference", &format!("../../{CONVENTIONS}"), "How we work"),
     ];
     let output = room.output();
     let outputs = [output_entry(&output)];
@@ -311,24 +290,12 @@ fn map(name: &str, topology: Topology, rooms: &[NewRoom]) -> String {
             "",
         ),
     };
-    let branch = |(at, room): (usize, &NewRoom)| {
-        format!(
-            "    {}── {}/\n",
-            if at + 1 == rooms.len() { '└' } else { '├' },
-            room.name
-        )
-    };
-    let tree: String = rooms.iter().enumerate().map(branch).collect();
-    let loads: String = rooms
-        .iter()
-        .map(|room| {
-            format!(
-                "| {} | `{}/{CONTEXT}` | The other {parent} |\n",
-                title_of(&room.name),
-                room.folder
-            )
-        })
-        .collect();
+    let (mut tree, mut loads) = (String::new(), String::new());
+    for (at, room) in rooms.iter().enumerate() {
+        let branch = if at + 1 == rooms.len() { '└' } else { '├' };
+        tree += &format!("    {branch}── {}/\n", room.name);
+        loads += &format!("{} The other {parent} |\n", room.route());
+    }
     format!(
         "# {name}\n\n{order} Start at `{CONTEXT}`, do one task at a time, and stop for the person's review \
          after each.\n\n\

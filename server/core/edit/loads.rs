@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::stage_lists::stage_of_entry;
 use super::{Plan, rows};
 use crate::model::pattern;
@@ -74,10 +76,7 @@ impl Rewiring<'_> {
         let Some(&model) = loads().find(is_dropped) else {
             return Vec::new();
         };
-        let inputs = workspace
-            .contract_of(self.reader)
-            .into_iter()
-            .flat_map(|contract| contract.inputs());
+        let inputs = workspace.inputs_of(self.reader);
         let mut read: Vec<&Path> = inputs
             .map(|input| &*input.to.path)
             .filter(|input| !self.dropped.contains(input))
@@ -89,23 +88,16 @@ impl Rewiring<'_> {
             .filter(|link| !read.iter().any(|input| stands_for(link, input)));
 
         let names_folders = model.to.state == State::Folder || model.reference.path.ends_with('/');
-        let mut wanted: Vec<&Path> = Vec::new();
-        for &input in self
-            .added
-            .iter()
-            .filter(|input| !loads().any(|link| stands_for(link, input)))
-        {
+        let is_unlisted = |input: &&Path| !loads().any(|link| stands_for(link, input));
+        let wanted = self.added.iter().copied().filter(is_unlisted).map(|input| {
             let is_a_file = path::extension(path::name(input)).is_some();
-            let target = if names_folders && is_a_file {
+            if names_folders && is_a_file {
                 path::parent(input)
             } else {
                 input
-            };
-            if !wanted.contains(&target) {
-                wanted.push(target);
             }
-        }
-        for target in wanted {
+        });
+        for target in wanted.unique() {
             match stale.next() {
                 Some(&link) => rows::point(plan, link, target),
                 None => rows::add_beside(plan, model, target),
@@ -124,10 +116,7 @@ impl Rewiring<'_> {
             self.reader.folder.is_within(&link.to.path) || folders.any(pattern::is_pattern)
         };
         let (wide, narrow): (Vec<Link>, _) = row.iter().copied().filter(forbids).partition(is_wide);
-        plan.mentions.extend(
-            wide.iter()
-                .map(|link| (link.source.document.clone(), link.reference.span.start)),
-        );
+        wide.into_iter().for_each(|link| plan.mention(link));
         narrow
     }
 }

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aho_corasick::AhoCorasick;
+use itertools::Itertools;
 
 use super::{FileEdit, Plan};
 use crate::disk::Disk;
 use crate::index::Unreadable;
 use crate::workspace::search;
 
-use crate::model::{Document, STAGE_WORDS, StageName, adapter};
+use crate::model::{CONTEXT, Document, STAGE_WORDS, StageName, adapter};
 use crate::path::Within;
 use crate::text::{Lines, Span, line_spans};
 use crate::workspace::{Source, Workspace};
@@ -61,9 +62,7 @@ impl<'a> Mentions<'a> {
             return;
         }
         let text = &source.text;
-        let changes = plan
-            .edit_of(&source.path)
-            .map_or(&[][..], |edit| &edit.changes);
+        let changes = plan.changes_in(&source.path);
         let is_settled = |span: Span| {
             changes.iter().any(|(changed, _)| changed.overlaps(span))
                 || source
@@ -72,26 +71,19 @@ impl<'a> Mentions<'a> {
         };
         let mut spans: Vec<Span> = self.whole_names(text).collect();
         for line in line_spans(text).filter(|_| !self.numbers.is_empty()) {
-            let words: Vec<&str> = text[line]
-                .split(|c: char| !c.is_alphanumeric())
-                .filter(|word| !word.is_empty())
-                .collect();
-            let is_stage = |word: &str| {
-                !word.eq_ignore_ascii_case("step")
+            let words = text[line].split(|c: char| !c.is_alphanumeric());
+            for (word, digits) in words.filter(|word| !word.is_empty()).tuple_windows() {
+                if digits.parse().is_ok_and(|one| self.numbers.contains(&one))
+                    && !word.eq_ignore_ascii_case("step")
                     && STAGE_WORDS.contains(&word.to_lowercase().as_str())
-            };
-            let pairs = words.windows(2).filter(|pair| {
-                pair[1]
-                    .parse()
-                    .is_ok_and(|number| self.numbers.contains(&number))
-                    && is_stage(pair[0])
-            });
-            spans.extend(pairs.map(|pair| Span::of(pair[1], text)));
+                {
+                    spans.push(Span::of(digits, text));
+                }
+            }
         }
-        spans
-            .into_iter()
-            .filter(|span| !is_settled(*span))
-            .for_each(|span| self.add(&source.document, span));
+        for span in spans.into_iter().filter(|span| !is_settled(*span)) {
+            self.add(&source.document, span);
+        }
     }
 
     /// Where a name stands on its own. A plain word such as `shared` counts only beside a slash.
@@ -165,13 +157,8 @@ impl<'a> Mentions<'a> {
 fn is_in_another_workspace(workspace: &Workspace, file: &Path) -> bool {
     let above = path::parent(file).ancestors();
     let mut beside = above.take_while(|folder| !workspace.root().is_within(folder));
-    !workspace.layout.owns(file)
-        && beside.any(|folder| {
-            workspace
-                .index
-                .listing(folder)
-                .has_file(crate::model::CONTEXT)
-        })
+    let has_context = |folder| workspace.index.listing(folder).has_file(CONTEXT);
+    !workspace.layout.owns(file) && beside.any(has_context)
 }
 
 /// Names each symbolic link of a folder that would no longer lead where it does.
@@ -181,10 +168,8 @@ fn note_broken_links(workspace: &Workspace, folder: &Path, plan: &mut Plan) {
         let Some(target) = entry.link.as_deref() else {
             continue;
         };
-        let (new_link, new_target) = (
-            plan.moved(&listing.folder.join(&*entry.name)),
-            plan.moved(target),
-        );
+        let new_link = plan.moved(&listing.folder.join(&*entry.name));
+        let new_target = plan.moved(target);
         if path::relative(&listing.folder, target)
             != path::relative(path::parent(&new_link), &new_target)
         {
@@ -201,12 +186,8 @@ fn note_broken_links(workspace: &Workspace, folder: &Path, plan: &mut Plan) {
 pub(super) fn describe(workspace: &Workspace, plan: &mut Plan) {
     let mut mentions = std::mem::take(&mut plan.mentions);
     mentions.retain(|(document, offset)| {
-        let changes = plan
-            .edit_of(&document.path)
-            .map_or(&[][..], |edit| &edit.changes);
-        !changes
-            .iter()
-            .any(|(span, _)| (span.start..span.end).contains(offset))
+        let mut changes = plan.changes_in(&document.path).iter();
+        !changes.any(|(span, _)| (span.start..span.end).contains(offset))
     });
     let describe = |(document, offset): &(Arc<Document>, usize)| {
         let edit = plan.edit_of(&document.path);
@@ -219,11 +200,8 @@ pub(super) fn describe(workspace: &Workspace, plan: &mut Plan) {
         let start = text
             .floor_char_boundary(offset.saturating_sub(40))
             .max(line.start);
-        let shown = &text[start
-            ..text
-                .floor_char_boundary(offset + 60)
-                .min(line.end)
-                .max(start)];
+        let end = text.floor_char_boundary(offset + 60).min(line.end);
+        let shown = &text[start..end.max(start)];
         let opening = if start > line.start { "…" } else { "" };
         format!(
             "\n  {}:{}: {opening}{}",

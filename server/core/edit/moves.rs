@@ -26,7 +26,8 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, force: bool) -> 
 }
 
 pub(super) fn check_destination(workspace: &Workspace, from: &Path, to: &Path) -> Result<()> {
-    let (old, new, project) = (workspace.show(from), workspace.show(to), &workspace.project);
+    let (old, new) = (workspace.show(from), workspace.show(to));
+    let project = &workspace.project;
     if from == to {
         refuse!("`{old}` has that name already; give another");
     }
@@ -34,11 +35,7 @@ pub(super) fn check_destination(workspace: &Workspace, from: &Path, to: &Path) -
         refuse!("`{old}` cannot be moved into itself; choose another folder");
     }
     for path in [from, to] {
-        let Ok(inside) = path
-            .strip_prefix(project)
-            .map(Path::iter)
-            .map(Vec::from_iter)
-        else {
+        let Ok(inside) = path.strip_prefix(project) else {
             refuse!(
                 "`{}` is not inside the project; keep both paths within `{}`",
                 workspace.show(path),
@@ -63,12 +60,9 @@ pub(super) fn check_destination(workspace: &Workspace, from: &Path, to: &Path) -
 
 /// The change that goes with moves which an editor is about to make itself.
 pub fn follow_moves(workspace: &Workspace, moves: Vec<(PathBuf, PathBuf)>) -> Plan {
+    let show = |path| workspace.show(path);
     let title = match &moves[..] {
-        [(from, to)] => format!(
-            "Move `{}` to `{}`",
-            workspace.show(from),
-            workspace.show(to)
-        ),
+        [(from, to)] => format!("Move `{}` to `{}`", show(from), show(to)),
         _ => format!("Move {} files or folders", moves.len()),
     };
     let mut plan = plan_moves(workspace, moves).titled(title);

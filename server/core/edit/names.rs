@@ -1,8 +1,9 @@
 //! The names that a new file or folder may have. A workspace that is made on a Mac is opened on Windows too.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::Result;
+use crate::text::before_first;
 use crate::{path, refuse};
 
 const DEVICES: [&str; 4] = ["CON", "PRN", "AUX", "NUL"];
@@ -22,12 +23,7 @@ pub(super) fn check(name: &str) -> Result<()> {
     if name.ends_with(['.', ' ']) {
         refuse!("Windows cannot hold the name `{name}`; do not end it in a dot or a space");
     }
-    let stem = name
-        .split('.')
-        .next()
-        .unwrap_or(name)
-        .trim_end()
-        .to_uppercase();
+    let stem = before_first(name, &['.']).trim_end().to_uppercase();
     let is_numbered = |device: &&str| {
         stem.strip_prefix(device)
             .is_some_and(|rest| rest.chars().count() == 1 && rest.chars().all(char::is_numeric))
@@ -42,6 +38,22 @@ pub(super) fn check(name: &str) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// The first of `name`, `name-2`, `name-3` and so on that is not taken.
+pub fn first_free(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (mut free, mut nth) = (name.to_owned(), 1);
+    while is_taken(&free) {
+        nth += 1;
+        free = format!("{name}-{nth}");
+    }
+    free
+}
+
+/// The same for a markdown file in a folder.
+pub(super) fn free_file(folder: &Path, stem: &str, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
+    let file = |stem: &str| folder.join(format!("{stem}.md"));
+    file(&first_free(stem, |stem| is_taken(&file(stem))))
 }
 
 /// On a disk that ignores letter case, each of two such paths seems to be taken by the other.

@@ -1,9 +1,10 @@
 //! A wikilink finds its file by name, so a change must not let another file of that name take it over.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 
 use super::{Moves, rows};
 use crate::model::Form;
@@ -15,7 +16,7 @@ pub(super) struct Namesakes<'a> {
     workspace: &'a Workspace,
     moves: &'a Moves,
     created: Vec<PathBuf>,
-    by_name: OnceCell<FxHashMap<String, Vec<File>>>,
+    by_name: OnceCell<HashMap<String, Vec<File>>>,
 }
 
 struct File {
@@ -68,14 +69,8 @@ impl<'a> Namesakes<'a> {
                 before: None,
                 after: file.clone(),
             });
-            let mut by_name: FxHashMap<String, Vec<File>> = FxHashMap::default();
-            for file in moved.chain(created) {
-                by_name
-                    .entry(key(path::name(&file.after)))
-                    .or_default()
-                    .push(file);
-            }
-            by_name
+            let files = moved.chain(created);
+            files.into_group_map_by(|file| key(path::name(&file.after)))
         });
         by_name.get(&key(name)).map_or(&[], Vec::as_slice)
     }
@@ -90,12 +85,7 @@ impl<'a> Namesakes<'a> {
     /// The path to write in a link that is found by name, if `written` might no longer lead to its file. `holder` is
     /// the file that the link will be in.
     pub fn path_needed(&self, link: Link, written: &str, holder: &Path) -> Option<String> {
-        let Link {
-            source,
-            reference,
-            to,
-            ..
-        } = link;
+        let (source, reference, to) = (link.source, link.reference, link.to);
         let is_by_name =
             reference.form == Form::Wikilink || (reference.form == Form::Link && to.by_name);
         if !is_by_name

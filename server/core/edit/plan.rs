@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 use super::{Edits, Moves, disk, names};
 use crate::disk::{BeforeMoves, Disk};
 use crate::error::Result;
-use crate::model::Document;
+use crate::model::{Document, Reference};
 use crate::path::Within;
 use crate::text::{Encoding, Span};
+use crate::workspace::{Link, Source, Stage, Workspace};
 use crate::{path, refuse};
 
 #[derive(Clone, Debug)]
@@ -84,16 +85,13 @@ impl Plan {
         let ends = text[text.trim_end().len()..]
             .matches(document.line_end())
             .count();
-        let gap = if text.trim().is_empty() {
-            String::new()
-        } else {
-            "\n".repeat(2_usize.saturating_sub(ends))
-        };
-        Self::replacing(
-            document,
-            Span::at(text.len()),
-            format!("{gap}{lines}\n").replace('\n', document.line_end()),
-        )
+        let mut gap = "\n".repeat(2_usize.saturating_sub(ends));
+        if text.trim().is_empty() {
+            gap.clear();
+        }
+        let mut plan = Self::default();
+        plan.insert(document, text.len(), &format!("{gap}{lines}\n"));
+        plan
     }
 
     pub fn creating(file: &Path, text: impl Into<String>) -> Self {
@@ -135,6 +133,28 @@ impl Plan {
         self.edits.of(file)
     }
 
+    pub(super) fn changes_in(&self, file: &Path) -> &[(Span, String)] {
+        self.edit_of(file).map_or(&[], |edit| &edit.changes)
+    }
+
+    /// Whether a change so far has given a path another text.
+    pub(super) fn has_rewritten(&self, link: Link) -> bool {
+        let span = link.reference.span;
+        self.text_of(link.source, span) != link.source.text[span]
+    }
+
+    /// Writes another path in the place of one, and keeps its form.
+    pub fn respell(&mut self, source: &Source, reference: &Reference, path: &str) {
+        let spelled = reference.respell(&source.text, path);
+        self.replace(&source.document, reference.span, spelled);
+    }
+
+    /// Lists a path for a person to check by hand.
+    pub(super) fn mention(&mut self, link: Link) {
+        let place = (link.source.document.clone(), link.reference.span.start);
+        self.mentions.push(place);
+    }
+
     /// Adds a change. If it overlaps an earlier one that is not the same, [`Plan::check`] fails.
     pub fn replace(&mut self, document: &Arc<Document>, span: Span, text: impl Into<String>) {
         let change = (span, text.into());
@@ -163,11 +183,8 @@ impl Plan {
         let lines = document.lines();
         let next = lines.get(lines.number_at(within.end) + 1);
         let end = next.map_or(document.text.len(), |line| line.start);
-        self.supersede(
-            document,
-            Span::new(lines.around(within.start).start, end),
-            "",
-        );
+        let start = lines.around(within.start).start;
+        self.supersede(document, Span::new(start, end), "");
     }
 
     /// A stretch of a file as the changes so far leave it.
@@ -178,21 +195,21 @@ impl Plan {
         )
     }
 
-    /// Adds a line below the one that holds `offset`, in the file's own line ends.
+    /// Adds some text, in the file's own line ends.
+    pub fn insert(&mut self, document: &Arc<Document>, offset: usize, text: &str) {
+        let text = text.replace('\n', document.line_end());
+        self.replace(document, Span::at(offset), text);
+    }
+
+    /// Adds a line below the one that holds `offset`.
     pub fn insert_below(&mut self, document: &Arc<Document>, offset: usize, line: &str) {
-        self.replace(
-            document,
-            Span::at(document.lines().around(offset).end),
-            format!("\n{line}").replace('\n', document.line_end()),
-        );
+        let end = document.lines().around(offset).end;
+        self.insert(document, end, &format!("\n{line}"));
     }
 
     pub fn insert_above(&mut self, document: &Arc<Document>, offset: usize, line: &str) {
-        self.replace(
-            document,
-            Span::at(document.lines().around(offset).start),
-            format!("{line}\n").replace('\n', document.line_end()),
-        );
+        let start = document.lines().around(offset).start;
+        self.insert(document, start, &format!("{line}\n"));
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -213,9 +230,23 @@ impl Plan {
         self.moves.moved(path)
     }
 
+    /// A stage as it is once the moves are made.
+    pub(super) fn moved_stage(&self, stage: &Stage) -> Stage {
+        Stage {
+            folder: self.moved(&stage.folder),
+            contract: self.moved(&stage.contract),
+        }
+    }
+
     /// What is at a path once the moves are made, by the name that it has now.
     pub fn origin(&self, path: &Path) -> Option<PathBuf> {
         self.moves.origin(path)
+    }
+
+    /// Whether something is at a path once the moves are made.
+    pub(super) fn will_exist(&self, workspace: &Workspace, path: &Path) -> bool {
+        self.origin(path)
+            .is_some_and(|now| workspace.files.exists(&now))
     }
 
     /// Refuses a plan that would write outside the project at `home`, as it would through a link.
@@ -253,23 +284,16 @@ impl Plan {
     /// Refuses a plan that cannot be made whole and without harm. `base` is the folder that messages name paths from.
     pub fn check(&self, base: &Path) -> Result<()> {
         if let Some((document, offset)) = &self.clash {
-            let (file, line) = (
-                path::relative(base, &document.path),
-                document.lines().number_at(*offset) + 1,
-            );
+            let file = path::relative(base, &document.path);
+            let line = document.line_number(*offset);
             refuse!(
                 "`{file}:{line}` would have to be rewritten in two ways at once, so nothing was changed; put each path of that line in a row of its own"
             );
         }
-        let new_paths = self
-            .moves
-            .iter()
-            .map(|(_, to)| to)
-            .chain(self.creates.iter().map(|(file, _)| file));
-        for new in new_paths.flat_map(|new| {
-            new.ancestors()
-                .take_while(|above| !self.disk.is_taken(above))
-        }) {
+        let moved = self.moves.iter().map(|(_, to)| to);
+        let new_paths = moved.chain(self.creates.iter().map(|(file, _)| file));
+        let is_new = |above: &&Path| !self.disk.is_taken(above);
+        for new in new_paths.flat_map(|new| new.ancestors().take_while(is_new)) {
             names::check(path::name(new))?;
         }
         self.check_collisions(base)
@@ -327,35 +351,33 @@ impl Plan {
         for (from, to) in &self.moves {
             let _ = writeln!(diff, "rename from {}\nrename to {}", show(from), show(to));
         }
-        let edits = self.edits.iter().map(|edit| {
+        for edit in &self.edits {
             let Document { path, text, .. } = &*edit.document;
-            (path, Some(text.clone()), self.moved(path), edit.new_text())
-        });
-        let creates = self.creates.iter();
-        let creates = creates.map(|(file, text)| (file, None, file.clone(), text.clone()));
+            let new = (show(&self.moved(path)), &*edit.new_text());
+            diff += &unified_diff(Some((show(path), text)), new);
+        }
+        for (file, text) in &self.creates {
+            diff += &unified_diff(None, (show(file), text));
+        }
         let decode = |bytes| Encoding::decode(bytes).map(|(text, _)| text);
-        let overwrites = self.overwrites.iter().map(|(file, bytes)| {
+        for (file, bytes) in &self.overwrites {
             let old = self.disk.read(file).ok().and_then(decode);
-            (
-                file,
-                old,
-                file.clone(),
-                decode(bytes.clone()).unwrap_or_default(),
-            )
-        });
-        for (old_file, old, file, new) in edits.chain(creates).chain(overwrites) {
-            let old_name = match old {
-                Some(_) => format!("a/{}", show(old_file)),
-                None => "/dev/null".to_owned(),
-            };
-            let lines = similar::TextDiff::from_lines(old.as_deref().unwrap_or(""), new.as_str());
-            let _ = write!(
-                diff,
-                "--- {old_name}\n+++ b/{}\n{}",
-                show(&file),
-                lines.unified_diff()
+            let new = decode(bytes.clone()).unwrap_or_default();
+            diff += &unified_diff(
+                old.as_deref().map(|old| (show(file), old)),
+                (show(file), &new),
             );
         }
         diff
     }
+}
+
+/// The difference between two texts, each given with its file's name. A new file has no old text.
+pub fn unified_diff(old: Option<(String, &str)>, (to, new): (String, &str)) -> String {
+    let (from, old) = match old {
+        Some((name, text)) => (format!("a/{name}"), text),
+        None => ("/dev/null".to_owned(), ""),
+    };
+    let lines = similar::TextDiff::from_lines(old, new);
+    format!("--- {from}\n+++ b/{to}\n{}", lines.unified_diff())
 }

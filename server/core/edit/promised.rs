@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::moves::check_destination;
 use super::relocate::{finish, fix_paths};
 use super::{Plan, carry, names};
@@ -14,17 +16,14 @@ use crate::{path, refuse, words};
 /// Whether a path is, blanks and all, one that a contract promises to write.
 pub fn is_promised(workspace: &Workspace, path: &Path) -> bool {
     let is_it = |place: &PathBuf| place.ancestors().any(|above| is_spelled_alike(above, path));
-    let has_promise = workspace.stages().iter().any(|stage| {
-        workspace
-            .outputs
-            .promises(stage)
-            .iter()
-            .any(|promise| promise.places.iter().any(is_it))
-    });
-    has_promise
-        || workspace
-            .links()
-            .any(|link| link.to.path == path && workspace.outputs.promise_for(path).is_some())
+    let is_named = || workspace.links().any(|link| link.to.path == path);
+    all_promises(workspace).any(|promise| promise.places.iter().any(is_it))
+        || (is_named() && workspace.outputs.promise_for(path).is_some())
+}
+
+fn all_promises(workspace: &Workspace) -> impl Iterator<Item = Promise> {
+    let stages = workspace.stages().iter();
+    stages.flat_map(|stage| workspace.outputs.promises(stage).to_vec())
 }
 
 /// `[slug]-log.md` and `<topic>-log.md` are one output.
@@ -68,13 +67,9 @@ pub fn rename_output(workspace: &Workspace, from: &Path, to: &Path) -> Result<Pl
 
 /// The promises of every file but this one.
 fn other_outputs(workspace: &Workspace, output: &Path) -> Vec<Promise> {
-    let mut promises = Vec::new();
-    for stage in workspace.stages() {
-        promises.extend_from_slice(&workspace.outputs.promises(stage));
-    }
     let is_it = |place: &PathBuf| is_spelled_alike(place, output);
-    promises.retain(|promise| !promise.is_folder && !promise.places.iter().any(is_it));
-    promises
+    let is_another = |promise: &Promise| !promise.is_folder && !promise.places.iter().any(is_it);
+    all_promises(workspace).filter(is_another).collect()
 }
 
 /// Two patterns, written from `root`.
@@ -100,16 +95,10 @@ impl Renaming<'_> {
             );
         }
         let to = path::join(self.root, &self.to);
-        if let Some(taken) = self
-            .others
-            .iter()
-            .find(|promise| is_spelled_alike(promise.place(), &to))
-        {
-            refuse!(
-                "`{}` promises `{}` already; choose another name",
-                taken.stage.name(),
-                self.to
-            );
+        let mut others = self.others.iter();
+        if let Some(taken) = others.find(|promise| is_spelled_alike(promise.place(), &to)) {
+            let (stage, name) = (&taken.stage, &self.to);
+            refuse!("`{stage}` promises `{name}` already; choose another name");
         }
         let mut new_names = path::segments(&self.to).filter(|name| *name != "..");
         new_names.try_for_each(|name| names::check(&pattern::fill(name, |_| Some("x".to_owned()))))
@@ -145,17 +134,11 @@ impl Renaming<'_> {
         let mut in_turn = values.iter();
         let mut value = |blank: &str| {
             let in_place = in_turn.next();
-            values
-                .iter()
-                .find(|(old, _)| {
-                    *old == blank && values.iter().filter(|(other, _)| other == old).count() == 1
-                })
-                .or(in_place)
-                .map(|(_, value)| (*value).to_owned())
+            let by_name = values.iter().filter(|(old, _)| *old == blank).exactly_one();
+            let (_, value) = by_name.ok().or(in_place)?;
+            Some((*value).to_owned())
         };
-        let names: Vec<String> = path::segments(&self.to)
-            .map(|name| pattern::fill(name, &mut value))
-            .collect();
+        let mut names = path::segments(&self.to).map(|name| pattern::fill(name, &mut value));
         Some(path::join(self.root, &names.join("/")))
     }
 }

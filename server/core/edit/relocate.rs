@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use aho_corasick::AhoCorasick;
+use itertools::Itertools;
 
 use super::carry;
 use super::exposure;
@@ -11,13 +12,12 @@ use super::namesakes::Namesakes;
 use super::respell::{Respelling, respell};
 use super::{Plan, regenerate_adapters};
 use crate::error::Result;
-use crate::model::Words;
 use crate::model::section::{self, Match};
-use crate::model::{Document, Form, StageName, adapter};
+use crate::model::{Document, Form, StageName, Words, adapter};
 use crate::path::Within;
-use crate::text::Span;
-use crate::workspace::{Link, Zone};
-use crate::workspace::{Source, Stage, Workspace};
+use crate::syntax::Row;
+use crate::text::{Span, before_first};
+use crate::workspace::{Link, Source, Workspace, Zone};
 use crate::{path, refuse};
 
 /// The last step of every plan that moves or scaffolds.
@@ -75,10 +75,9 @@ pub(super) fn fix_paths(
                 .is_none_or(|telling| telling.is_match(&document.text))
     };
     let namesakes = Namesakes::new(workspace, &moves, Vec::new());
-    let archived_move = moves
-        .iter()
-        .find(|(from, _)| workspace.folders.zone(from) == Zone::Archive);
-    let is_tidying_an_archive = archived_move.is_some();
+    let is_archived =
+        |(from, _): &(PathBuf, PathBuf)| workspace.folders.zone(from) == Zone::Archive;
+    let is_tidying_an_archive = moves.iter().any(is_archived);
     let mut mentions = Mentions::new(workspace, &moves);
     workspace.visit_project(may_be_affected, |home, source| {
         if is_regenerated(home, source) {
@@ -103,11 +102,7 @@ pub(super) fn fix_paths(
                 {
                     mentions.add(&source.document, link.reference.span)
                 }
-                Respelling::To(new) => plan.replace(
-                    &source.document,
-                    link.reference.span,
-                    link.reference.respell(&source.text, &new),
-                ),
+                Respelling::To(new) => plan.respell(source, link.reference, &new),
                 Respelling::ByHand => mentions.add(&source.document, link.reference.span),
                 Respelling::Same => {}
             }
@@ -124,7 +119,7 @@ pub(super) fn fix_paths(
 
 /// The part of a name that any path to it has, however that is encoded or shortened.
 fn telling_part(name: &str) -> String {
-    let first_word = || name.split([' ', '.']).next().unwrap_or(name).to_owned();
+    let first_word = || before_first(name, &[' ', '.']).to_owned();
     StageName::parse(name).map_or_else(first_word, |stage| stage.label())
 }
 
@@ -142,10 +137,7 @@ pub(super) fn is_left_as_written(
         "release notes",
         "releases",
     ];
-    let stem = path::name(&source.path)
-        .split('.')
-        .next()
-        .unwrap_or_default();
+    let stem = before_first(path::name(&source.path), &['.']);
     let is_read = || {
         workspace
             .links()
@@ -174,16 +166,9 @@ fn follow_headings(workspace: &Workspace, plan: &mut Plan) {
                 continue;
             };
             let title = edit.new_text_of(heading.title);
-            if title != edit.document.text[heading.title]
-                && citation
-                    .name
-                    .contains(|c: char| c.is_ascii_digit() || c == '.')
-            {
-                let spelled = if citation.is_fragment() {
-                    section::fragment(&title)
-                } else {
-                    section::plain(&title)
-                };
+            let has_a_number = |name: &str| name.contains(|c: char| c.is_ascii_digit() || c == '.');
+            if title != edit.document.text[heading.title] && has_a_number(&citation.name) {
+                let spelled = section::spelled_for(citation, &title);
                 plan.replace(&link.source.document, citation.span, spelled);
             }
         }
@@ -214,83 +199,56 @@ fn renumber_labels(workspace: &Workspace, source: &Source, plan: &mut Plan) {
             .first()
             .filter(|_| source.path == stage.contract);
         let in_title = title.and_then(|title| StageName::number_in_title(&text[title.title]));
-        let routes: Vec<Span> = source
-            .links()
-            .filter(|link| link.routes_to(stage))
-            .map(|link| link.reference.entry)
-            .collect();
-        let rows = source
+        let routes = source.links().filter(|link| link.routes_to(stage));
+        let routes = routes.map(|link| link.reference).collect_vec();
+        let is_a_route = |row: &&Row| routes.iter().any(|route| route.entry == row.span);
+        let in_rows = source
             .outline()
             .rows()
-            .filter(|row| routes.contains(&row.span));
-        let in_rows = rows
-            .filter_map(|row| row.cells.first())
-            .filter_map(|&cell| {
-                let cell = text[cell].trim().trim_matches(['*', '`']);
+            .filter(is_a_route)
+            .filter_map(|row| {
+                let cell = text[*row.cells.first()?].trim().trim_matches(['*', '`']);
                 StageName::number_in_title(cell).or(Some(cell))
             });
-        let links = source
-            .links()
-            .filter(|link| link.routes_to(stage) && link.reference.form == Form::Link);
+        let links = routes.iter().filter(|route| route.form == Form::Link);
         let in_labels = links.filter_map(|link| {
-            StageName::number_in_title(
-                text[link.reference.outer.start..link.reference.span.start].trim_start_matches('['),
-            )
+            let label = &text[link.outer.start..link.span.start];
+            StageName::number_in_title(label.trim_start_matches('['))
         });
-        for digits in in_title
-            .into_iter()
-            .chain(in_rows)
-            .chain(in_labels)
-            .filter(|digits| digits.parse() == Ok(old.number))
-        {
+        let all = in_title.into_iter().chain(in_rows).chain(in_labels);
+        for digits in all.filter(|digits| digits.parse() == Ok(old.number)) {
             let mut span = Span::of(digits, text);
             let is_part_of_a_path = source
                 .links()
                 .any(|link| link.reference.span.overlaps(span) && link.to.is_sound());
             if text[span.end..].starts_with(old.letter) && !is_part_of_a_path {
                 span.end += old.letter.len();
-                let width = if digits.len() < old.width {
-                    1
-                } else {
-                    new.width
-                };
-                plan.replace(&source.document, span, StageName { width, ..new }.label());
+                let is_unpadded = digits.len() < old.width;
+                let width = if is_unpadded { 1 } else { new.width };
+                plan.replace(&source.document, span, new.label_of_width(width));
             }
         }
     }
 }
 
 pub(super) fn refuse_backward_references(workspace: &Workspace, plan: &Plan) -> Result<()> {
-    let after = |stage: &Stage| Stage {
-        folder: plan.moved(&stage.folder),
-        contract: plan.moved(&stage.contract),
-    };
-    for (reader, contract) in workspace.stage_sources() {
-        for input in contract
-            .inputs()
-            .filter(|input| input.to.is_sound() && !input.reading.is_conditional())
-        {
-            let owner = workspace
-                .outputs
-                .producer_of(&input.to.path)
-                .or_else(|| workspace.layout.stage_of(&input.to.path).cloned());
-            let stays_with = |owner: &Stage| {
-                !input.to.path.is_within(&owner.folder)
-                    || plan.moved(&input.to.path).is_within(after(owner).folder)
-            };
-            if let Some(owner) = owner.filter(|owner| {
-                !reader.precedes(owner)
-                    && after(reader).precedes(&after(owner))
-                    && stays_with(owner)
-            }) {
-                refuse!(
-                    "`{}` reads `{}` from `{}`, which would then run after it, so the reference would point backward; \
-                    change that input first",
-                    reader.name(),
-                    input.reference.path,
-                    owner.name()
-                );
-            }
+    for (reader, input) in workspace.stage_inputs() {
+        if !input.to.is_sound() || input.reading.is_conditional() {
+            continue;
+        }
+        let (file, written) = (&input.to.path, &input.reference.path);
+        let producer = workspace.outputs.producer_of(file);
+        let Some(owner) = producer.as_ref().or(workspace.layout.stage_of(file)) else {
+            continue;
+        };
+        let moved = plan.moved_stage(owner);
+        let stays_with_it =
+            !file.is_within(&owner.folder) || plan.moved(file).is_within(&moved.folder);
+        if !reader.precedes(owner) && plan.moved_stage(reader).precedes(&moved) && stays_with_it {
+            refuse!(
+                "`{reader}` reads `{written}` from `{owner}`, which would then run after it, so the reference would \
+point backward; change that input first"
+            );
         }
     }
     Ok(())

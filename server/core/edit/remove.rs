@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::loads::{self, Rewiring};
 use super::relocate::{finish, fix_paths};
 use super::respell::Respelling;
 use super::stages::{name_of, numbered_folders, renumbering, width_beside};
-use super::{FileEdit, Plan, exposure, rewire, rows, stage_lists};
+use super::{FileEdit, Plan, exposure, names, rewire, rows, stage_lists};
 use crate::error::Result;
 use crate::model::pattern;
 use crate::path::{self, Within};
@@ -18,17 +20,14 @@ use crate::workspace::{FileKind, Layer, Link, REMOVED_STAGES, Stage, Workspace, 
 pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Result<Plan> {
     if stage.folder == workspace.root() || workspace.folders.zone(&stage.contract) == Zone::Archive
     {
-        refuse!(
-            "`{}` is in an archive already; delete its folder if you want it gone",
-            stage.name()
-        );
+        refuse!("`{stage}` is in an archive already; delete its folder if you want it gone");
     }
     let archived = place_in_archive(workspace, stage);
     let mut moves = vec![(stage.folder.clone(), archived.clone())];
     moves.extend(close_gap(workspace, stage));
     let exception = |link: Link| exception(workspace, stage, link, hands_on);
-    let mut plan = fix_paths(workspace, moves, &exception)
-        .titled(format!("Remove the stage `{}`", stage.name()));
+    let mut plan =
+        fix_paths(workspace, moves, &exception).titled(format!("Remove the stage `{stage}`"));
     plan.mentions
         .retain(|(document, _)| !document.path.is_within(&stage.folder));
     plan.notes.push(format!(
@@ -37,31 +36,25 @@ pub fn remove_stage(workspace: &Workspace, stage: &Stage, hands_on: bool) -> Res
     ));
     let (outputs, mut rewirings) = (workspace.outputs.output_folder(stage), Vec::new());
     let inputs = material_of(workspace, stage);
-    for (reader, contract) in workspace
-        .stage_sources()
-        .filter(|(reader, _)| *reader != stage)
-    {
+    for (reader, contract) in workspace.stage_sources() {
         let handoffs = rewire::handoffs_from(workspace, contract, stage);
-        if !handoffs.is_empty() {
-            let lines = if hands_on {
-                rewirings.push(Rewiring {
-                    reader,
-                    dropped: handoffs
-                        .iter()
-                        .map(|handoff| &*handoff.to.path)
-                        .chain([&*outputs])
-                        .collect(),
-                    added: inputs.iter().map(|input| &*input.to.path).collect(),
-                });
-                hand_on(&mut plan, &handoffs, &inputs)
-            } else {
-                left_dead(&handoffs)
-            };
-            plan.notes.push(format!(
-                "in the inputs of `{}`:{lines}",
-                path::name(&plan.moved(&reader.folder))
-            ));
+        if reader == stage || handoffs.is_empty() {
+            continue;
         }
+        let lines = if hands_on {
+            let dropped = handoffs.iter().map(|handoff| &*handoff.to.path);
+            rewirings.push(Rewiring {
+                reader,
+                dropped: dropped.chain([&*outputs]).collect(),
+                added: inputs.iter().map(|input| &*input.to.path).collect(),
+            });
+            hand_on(&mut plan, &handoffs, &inputs)
+        } else {
+            handoffs.iter().copied().map(left_dead).collect()
+        };
+        let reader = plan.moved_stage(reader);
+        plan.notes
+            .push(format!("in the inputs of `{reader}`:{lines}"));
     }
     if hands_on {
         loads::follow(workspace, &rewirings, Some(stage), &mut plan);
@@ -85,13 +78,7 @@ fn exception(
     link: Link,
     hands_on: bool,
 ) -> Option<Respelling> {
-    let Link {
-        source,
-        reference,
-        reading,
-        to,
-        ..
-    } = link;
+    let (source, reference, reading, to) = (link.source, link.reference, link.reading, link.to);
     let is_a_handoff = source.kind == FileKind::Contract
         && reading.is_input()
         && workspace.outputs.producer_of(&to.path).as_ref() == Some(stage);
@@ -152,61 +139,41 @@ fn leading_to_archive(workspace: &Workspace, plan: &Plan) -> Vec<String> {
     let mut places = Vec::new();
     for edit in &plan.edits {
         let text = edit.new_text();
-        let lines = text.lines().enumerate().filter(|(_, line)| {
-            line.contains(REMOVED_STAGES) && !edit.document.text.contains(line)
-        });
-        places.extend(lines.map(|(at, _)| {
-            format!(
-                "\n  {}:{}",
-                workspace.show(&plan.moved(&edit.document.path)),
-                at + 1
-            )
-        }));
+        let name = workspace.show(&plan.moved(&edit.document.path));
+        let is_new =
+            |line: &str| line.contains(REMOVED_STAGES) && !edit.document.text.contains(line);
+        let lines = text.lines().positions(is_new);
+        places.extend(lines.map(|at| format!("\n  {name}:{}", at + 1)));
     }
     places
 }
 
-fn left_dead(handoffs: &[Link]) -> String {
-    let line = |handoff: &Link| {
-        format!(
-            "\n  left {}, which no stage writes now; point it at another file",
-            rows::name(*handoff)
-        )
-    };
-    handoffs.iter().map(line).collect()
+fn left_dead(handoff: Link) -> String {
+    let name = rows::name(handoff);
+    format!("\n  left {name}, which no stage writes now; point it at another file")
 }
 
 /// In the workspace's archive, if it has one.
 fn place_in_archive(workspace: &Workspace, stage: &Stage) -> PathBuf {
     let listing = workspace.files.listing(workspace.root());
-    let mut archives = listing
-        .folders()
-        .filter(|entry| entry.name.to_lowercase().contains("archive"))
-        .map(|entry| listing.folder.join(&*entry.name));
-    let archive = archives.find(|folder| {
-        workspace.folders.zone(&folder.join("_")) == Zone::Archive
+    let archive = listing.subfolders().find(|folder| {
+        path::name(folder).to_lowercase().contains("archive")
+            && workspace.folders.zone(&folder.join("_")) == Zone::Archive
             && workspace.layout.stage_of(folder).is_none()
     });
     let removed = archive
         .unwrap_or_else(|| workspace.root().join("_archive"))
         .join(REMOVED_STAGES);
-    let (mut place, mut nth) = (removed.join(stage.name()), 1);
-    while workspace.files.exists(&place) {
-        nth += 1;
-        place = removed.join(format!("{}-{nth}", stage.name()));
-    }
-    place
+    let is_taken = |name: &str| workspace.files.exists(&removed.join(name));
+    removed.join(names::first_free(stage.name(), is_taken))
 }
 
 /// Moves down by one the stages that follow without a gap, unless a side step keeps the number in use.
 fn close_gap(workspace: &Workspace, stage: &Stage) -> Vec<(PathBuf, PathBuf)> {
     let mut folders = numbered_folders(workspace, stage.group());
     folders.retain(|folder| *folder != stage.folder);
-    let Some(freed) = stage.numbered().filter(|name| {
-        folders
-            .iter()
-            .all(|folder| name_of(folder).number != name.number)
-    }) else {
+    let is_in_use = |number| folders.iter().any(|other| name_of(other).number == number);
+    let Some(freed) = stage.numbered().filter(|name| !is_in_use(name.number)) else {
         return Vec::new();
     };
     let (mut last, mut moves) = (freed.number, Vec::new());
@@ -223,29 +190,18 @@ fn close_gap(workspace: &Workspace, stage: &Stage) -> Vec<(PathBuf, PathBuf)> {
 
 /// What a stage works from: the outputs of earlier stages, and what a person supplies.
 fn material_of<'a>(workspace: &'a Workspace, stage: &Stage) -> Vec<Link<'a>> {
-    let mut material: Vec<Link> = Vec::new();
-    for input in workspace
-        .contract_of(stage)
-        .into_iter()
-        .flat_map(|contract| contract.inputs())
-    {
+    let is_material = |input: &Link| {
         let path = &input.to.path;
-        let is_a_loop = workspace
-            .outputs
-            .producer_of(path)
-            .is_some_and(|writer| writer == *stage || stage.precedes(&writer));
-        let is_material = input.to.is_sound()
+        let writer = workspace.outputs.producer_of(path);
+        let is_a_loop = writer.is_some_and(|writer| writer == *stage || stage.precedes(&writer));
+        input.to.is_sound()
             && workspace.layer(path) == Layer::Working
-            && !input.reading.is_conditional();
-        if is_material
+            && !input.reading.is_conditional()
             && !is_a_loop
             && !path.is_within(&stage.folder)
-            && material.iter().all(|known| known.to.path != *path)
-        {
-            material.push(input);
-        }
-    }
-    material
+    };
+    let material = workspace.inputs_of(stage).filter(is_material);
+    material.unique_by(|input| &input.to.path).collect()
 }
 
 /// Puts `inputs` in the place of one reader's handoffs, and returns a line on what became of each.
@@ -268,8 +224,7 @@ fn hand_on(plan: &mut Plan, handoffs: &[Link], inputs: &[Link]) -> String {
                 if is_read || link.reference.span == handoff.reference.span {
                     rows::point(plan, link, target);
                 } else {
-                    plan.mentions
-                        .push((contract.document.clone(), link.reference.span.start));
+                    plan.mention(link);
                 }
             }
             lines += &format!(

@@ -9,8 +9,8 @@ use crate::model::placeholder::{self, QUESTIONNAIRE};
 use crate::model::section;
 use crate::model::{Document, adapter};
 use crate::syntax::Heading;
-use crate::text::Span;
-use crate::workspace::{State, Workspace};
+use crate::text::{Span, before_first};
+use crate::workspace::{Link, State, Workspace};
 use crate::{path, refuse};
 
 /// Puts `name` in place of `part` of a heading's title, and in every citation that leads to the heading.
@@ -31,11 +31,8 @@ pub fn rename_heading(
             workspace.show(&document.path)
         );
     }
-    let title = format!(
-        "{}{name}{}",
-        &text[heading.title.start..part.start],
-        &text[part.end..heading.title.end]
-    );
+    let before = &text[heading.title.start..part.start];
+    let title = [before, name, &text[part.end..heading.title.end]].concat();
     let is_twin = |other: &&Heading| {
         other.title != heading.title
             && section::fragment(&text[other.title]) == section::fragment(&title)
@@ -46,33 +43,24 @@ pub fn rename_heading(
             path::name(&document.path)
         );
     }
-    let mut plan = Plan::replacing(document, part, name).titled(format!(
-        "Rename the section \"{}\" to \"{name}\"",
-        &text[part]
-    ));
-    let stem = path::name(&document.path)
-        .split([' ', '.'])
-        .next()
-        .unwrap_or_default();
+    let order = format!("Rename the section \"{}\" to \"{name}\"", &text[part]);
+    let mut plan = Plan::replacing(document, part, name).titled(order);
+    let stem = before_first(path::name(&document.path), &[' ', '.']);
     workspace.visit_project(
         |other| other.text.contains(stem),
         |home, source| {
-            let links = source.links().filter(|link| {
-                link.to.state == State::File && !adapter::is_generated(&source.text)
-            });
-            for link in links.filter(|link| {
-                !link.reference.citations.is_empty()
+            let cites_the_file = |link: &Link| {
+                link.to.state == State::File
+                    && !adapter::is_generated(&source.text)
+                    && !link.reference.citations.is_empty()
                     && home.index.real(&link.to.path) == document.path
-            }) {
-                for citation in &link.reference.citations {
-                    if section::cites(document, citation, heading) {
-                        let spelled = if citation.is_fragment() {
-                            section::fragment(&title)
-                        } else {
-                            section::plain(name)
-                        };
-                        plan.replace(&source.document, citation.span, spelled);
-                    }
+            };
+            let links = source.links().filter(cites_the_file);
+            for citation in links.flat_map(|link| &link.reference.citations) {
+                if section::cites(document, citation, heading) {
+                    let words = if citation.is_fragment() { &title } else { name };
+                    let spelled = section::spelled_for(citation, words);
+                    plan.replace(&source.document, citation.span, spelled);
                 }
             }
         },
@@ -89,11 +77,7 @@ pub fn rename_placeholder(workspace: &Workspace, old: &str, new: &str) -> Result
     }
     let mut plan = Plan::default().titled(format!("Rename the placeholder `{old}` to `{new}`"));
     let questionnaire = path::join(workspace.root(), QUESTIONNAIRE);
-    for document in workspace
-        .written_files()
-        .filter_map(|file| workspace.files.document(file))
-        .filter(|found| !adapter::is_generated(&found.text))
-    {
+    for document in workspace.written_documents() {
         if new != old && placeholder::find(&document.text).any(|found| found.name == new) {
             refuse!(
                 "`{{{{{new}}}}}` is in use already, in `{}`; choose another name",

@@ -6,11 +6,8 @@ use super::Plan;
 use crate::model::pattern::{self, Relation};
 use crate::model::{Form, StageName, is_commonplace};
 use crate::path::{self, Within};
-use crate::reading::Place;
-use crate::reading::Role;
-use crate::workspace::FileKind;
-use crate::workspace::Verdict;
-use crate::workspace::{Link, State, Workspace};
+use crate::reading::{Place, Role};
+use crate::workspace::{FileKind, Link, State, Verdict, Workspace};
 
 pub enum Respelling {
     Same,
@@ -24,13 +21,9 @@ pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
     if leads_somewhere(workspace, link) {
         return new_spelling(workspace, plan, link);
     }
-    let Link {
-        reference,
-        reading,
-        to,
-        ..
-    } = link;
-    let is_meant = reference.is_dotted() && (reading.is_followed() || reference.form == Form::Link);
+    let Link { reference, to, .. } = link;
+    let is_meant =
+        reference.is_dotted() && (link.reading.is_followed() || reference.form == Form::Link);
     let is_anchored = is_meant || to.depth(&reference.path) > 0;
     if is_anchored && !matches!(new_spelling(workspace, plan, link), Respelling::Same) {
         Respelling::ByHand
@@ -41,12 +34,7 @@ pub fn respell(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
 
 /// A file that a run is to supply or write has its place already, and so has a stage's empty folder, which git drops.
 fn is_to_come(workspace: &Workspace, link: Link) -> bool {
-    let Link {
-        reference,
-        reading,
-        to,
-        ..
-    } = link;
+    let (reference, reading, to) = (link.reference, link.reading, link.to);
     if to.depth(&reference.path) == 0 {
         return false;
     }
@@ -60,26 +48,17 @@ fn is_to_come(workspace: &Workspace, link: Link) -> bool {
 }
 
 fn leads_somewhere(workspace: &Workspace, link: Link) -> bool {
-    let Link {
-        source,
-        reference,
-        reading,
-        to,
-        ..
-    } = link;
-    let is_meant = reading.is_used() || reference.is_link();
+    let Link { reference, to, .. } = link;
+    let is_meant = link.reading.is_used() || reference.is_link();
     if to.state == State::Pattern && to.depth(&reference.path) == 0 {
         // `*.md` or `...` in passing fits something in any folder, and means nothing in this one.
         let first = to.first_missing().unwrap_or_default();
-        let has_match = workspace
-            .files
-            .listing(&to.reached)
-            .names()
-            .any(|name| pattern::matches(first, name));
+        let listing = workspace.files.listing(&to.reached);
+        let has_match = listing.names().any(|name| pattern::matches(first, name));
         let is_telling = !pattern::is_all_pattern(first) && !reference.is_bare_name();
         return (is_meant && reference.is_dotted()) || (has_match && (is_meant || is_telling));
     }
-    if to.state == State::Missing && source.kind != FileKind::Other {
+    if to.state == State::Missing && link.source.kind != FileKind::Other {
         return is_to_come(workspace, link);
     }
     // The `..` of `cd ..` means no folder in particular.
@@ -137,36 +116,22 @@ fn new_spelling(workspace: &Workspace, plan: &Plan, link: Link) -> Respelling {
             }
             _ => reference.is_bare_name() && is_commonplace(reference.name()),
         };
-    if spelling == reference.path {
-        let is_cut_off = link.reading.is_followed() && loses_a_file(plan, link, &target);
-        return if is_cut_off {
-            Respelling::ByHand
-        } else {
-            Respelling::Same
-        };
+    if spelling != reference.path && !is_doubtful {
+        return Respelling::To(spelling);
     }
-    if is_doubtful {
+    let is_cut_off = || link.reading.is_followed() && loses_a_file(plan, link, &target);
+    if spelling != reference.path || is_cut_off() {
         Respelling::ByHand
     } else {
-        Respelling::To(spelling)
+        Respelling::Same
     }
 }
 
 /// Where the reference must lead. A pattern that singled out a moved name follows it, if it can.
-fn new_target(
-    plan: &Plan,
-    Link {
-        to,
-        reference,
-        reading,
-        ..
-    }: Link,
-) -> Option<PathBuf> {
-    let mut target = plan.moved(&to.path);
-    if to.exists()
-        || !to.unreached().any(pattern::is_pattern)
-        || (reference.is_bare_name() && reading.role == Role::Example)
-    {
+fn new_target(plan: &Plan, link: Link) -> Option<PathBuf> {
+    let (to, mut target) = (link.to, plan.moved(&link.to.path));
+    let is_an_example = link.reference.is_bare_name() && link.reading.role == Role::Example;
+    if to.exists() || !to.unreached().any(pattern::is_pattern) || is_an_example {
         return Some(target);
     }
     for (from, new) in plan
@@ -192,17 +157,15 @@ fn new_target(
             if name.contains('…') || name.contains("...") {
                 return None;
             }
-            let stem = |name: &'_ str| {
-                name.rsplit_once('.')
+            let stem = |name| {
+                str::rsplit_once(name, '.')
                     .map_or(name, |(stem, _)| stem)
                     .to_owned()
             };
             let mut swaps = vec![(old.to_owned(), new.to_owned()), (stem(old), stem(new))];
             if let Some((old, new)) = StageName::parse(old).zip(StageName::parse(new)) {
-                swaps.extend([
-                    (old.label(), new.label()),
-                    (old.slug.to_owned(), new.slug.to_owned()),
-                ]);
+                swaps.push((old.label(), new.label()));
+                swaps.push((old.slug.to_owned(), new.slug.to_owned()));
             }
             *name = swaps
                 .iter()
@@ -247,12 +210,7 @@ fn placed(
     target: &Path,
     renamed: String,
 ) -> String {
-    let Link {
-        source,
-        reference,
-        to,
-        ..
-    } = link;
+    let (source, reference, to) = (link.source, link.reference, link.to);
     let file = plan.moved(&source.path);
     let folder = path::parent(&file);
     let moves_alone = folder != plan.moved(source.folder());
@@ -272,22 +230,12 @@ fn placed(
         base => base,
     };
     let drops_extension = path::name(&to.path).strip_suffix(".md") == Some(reference.name());
+    let ending = if drops_extension { ".md" } else { "" };
     let spell = |base: &Path| {
         let relative = path::relative(base, target);
-        reference.in_style(
-            relative
-                .strip_suffix(".md")
-                .filter(|_| drops_extension)
-                .unwrap_or(&relative),
-        )
+        reference.in_style(relative.strip_suffix(ending).unwrap_or(&relative))
     };
-    let arrives = |spelling: &str| {
-        path::join(
-            &base,
-            &format!("{spelling}{}", if drops_extension { ".md" } else { "" }),
-        ) == target
-    };
-    let spelling = if arrives(&renamed) {
+    let spelling = if path::join(&base, &format!("{renamed}{ending}")) == target {
         renamed
     } else {
         spell(&base)
@@ -310,18 +258,16 @@ fn is_shadowed(
     spelling: &str,
     target: &Path,
 ) -> bool {
-    let Link {
-        source,
-        reference,
-        to,
-        ..
-    } = link;
+    let (source, to) = (link.source, link.to);
     if !to.exists() {
         return false;
     }
     // A namesake that was there all along, as every stage has an `output/`, shadows nothing new.
     let had_none = |folder: &Path| {
-        folder == to.base || !workspace.files.exists(&path::join(folder, &reference.path))
+        folder == to.base
+            || !workspace
+                .files
+                .exists(&path::join(folder, &link.reference.path))
     };
     let folder = path::parent(&plan.moved(&source.path)).to_owned();
     let moves_alone = folder != plan.moved(source.folder());
@@ -331,32 +277,17 @@ fn is_shadowed(
     }
     if !moves_alone {
         let bases = workspace.bases_from(&source.path, spelling);
-        tried.extend(
-            bases
-                .iter()
-                .filter(|base| had_none(base))
-                .map(|base| plan.moved(base)),
-        );
+        let unchanged = bases.iter().filter(|base| had_none(base));
+        tried.extend(unchanged.map(|base| plan.moved(base)));
     }
-    let will_exist = |path: &Path| {
-        plan.origin(path)
-            .is_some_and(|now| workspace.files.exists(&now))
-    };
     let earlier = tried.iter().take_while(|earlier| *earlier != base);
     earlier
         .map(|earlier| path::join(earlier, spelling))
-        .any(|other| other != target && will_exist(&other))
+        .any(|other| other != target && plan.will_exist(workspace, &other))
 }
 
 /// Whether a folder or pattern stood for a file that has now left it.
 fn loses_a_file(plan: &Plan, Link { to, .. }: Link, target: &Path) -> bool {
-    let still_covers = |file: &Path| {
-        matches!(
-            pattern::relate(file, target),
-            Some(Relation::Same | Relation::Below)
-        )
-    };
-    plan.moves
-        .iter()
-        .any(|(from, new)| to.covers(from) && !still_covers(new))
+    let mut moves = plan.moves.iter();
+    moves.any(|(from, new)| to.covers(from) && !pattern::takes_in(target, new))
 }

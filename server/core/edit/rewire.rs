@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::loads::{self, Rewiring};
 use super::relocate::finish;
 use super::{Plan, rows};
@@ -40,14 +42,12 @@ pub(super) fn handoffs_from<'a>(
     contract: &'a Source,
     writer: &Stage,
 ) -> Vec<Link<'a>> {
-    let mut handoffs: Vec<Link> = Vec::new();
-    for input in contract.inputs().filter(|input| input.to.is_sound()) {
-        let is_new = handoffs.iter().all(|known| known.to.path != input.to.path);
-        if is_new && workspace.outputs.producer_of(&input.to.path).as_ref() == Some(writer) {
-            handoffs.push(input);
-        }
-    }
-    handoffs
+    let is_a_handoff = |input: &Link| {
+        input.to.is_sound()
+            && workspace.outputs.producer_of(&input.to.path).as_ref() == Some(writer)
+    };
+    let handoffs = contract.inputs().filter(is_a_handoff);
+    handoffs.unique_by(|input| &input.to.path).collect()
 }
 
 /// Points the first of some handoffs at a new stage's output, and says what became of each.
@@ -72,7 +72,7 @@ pub(super) fn insert(
         added: vec![output],
     };
     loads::follow(workspace, &[rewiring], None, plan);
-    let reader = path::name(&plan.moved(&reader.folder)).to_owned();
+    let reader = plan.moved_stage(reader);
     let mut note = format!(
         "in the inputs of `{reader}`:\n  changed {} to `{}`; see that its label and scope still fit",
         rows::name(*first),
@@ -86,14 +86,9 @@ pub(super) fn insert(
 
 /// The stage after this one, and its inputs from the stage before, if it reads nothing of this one's.
 fn skipping<'a>(workspace: &'a Workspace, stage: &Stage) -> Option<(&'a Stage, Vec<Link<'a>>)> {
-    let previous = workspace
-        .stages()
-        .iter()
-        .rfind(|other| other.precedes(stage))?;
-    let next = workspace
-        .stages()
-        .iter()
-        .find(|other| stage.precedes(other))?;
+    let stages = workspace.stages();
+    let previous = stages.iter().rfind(|other| other.precedes(stage))?;
+    let next = stages.iter().find(|other| stage.precedes(other))?;
     let contract = workspace.contract_of(next)?;
     let handoffs = handoffs_from(workspace, contract, previous);
     (!handoffs.is_empty() && handoffs_from(workspace, contract, stage).is_empty())
@@ -107,26 +102,13 @@ pub fn can_rewire(workspace: &Workspace, stage: &Stage) -> bool {
 /// Makes the next stage read this one's output.
 pub fn rewire(workspace: &Workspace, stage: &Stage) -> Result<Plan> {
     let Some((next, handoffs)) = skipping(workspace, stage) else {
-        refuse!(
-            "no input of the next stage reaches past `{}`, so there is nothing to repoint",
-            stage.name()
-        )
+        refuse!("no input of the next stage reaches past `{stage}`, so there is nothing to repoint")
     };
-    let promises = workspace.outputs.promises(stage);
-    let Some(promise) = promises
-        .iter()
-        .find(|promise| promise.is_firm && !promise.is_folder)
-    else {
-        refuse!(
-            "`{}` promises no file; name one under its Outputs first",
-            stage.name()
-        )
+    let promised = workspace.outputs.promised_files(stage);
+    let Some(promise) = promised.first() else {
+        refuse!("`{stage}` promises no file; name one under its Outputs first")
     };
-    let mut plan = Plan::default().titled(format!(
-        "Point `{}` at the output of `{}`",
-        next.name(),
-        stage.name()
-    ));
+    let mut plan = Plan::default().titled(format!("Point `{next}` at the output of `{stage}`"));
     insert(workspace, &mut plan, next, &handoffs, promise.place());
     finish(workspace, plan)
 }

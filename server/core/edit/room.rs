@@ -47,20 +47,13 @@ pub fn add_room(workspace: &Workspace, router: &Source, name: &str) -> Result<Pl
 
 /// Where a table of routes ends, and the new row in its columns.
 fn row_for(router: &Source, table: &Table, title: &str, route: &str) -> Option<(usize, String)> {
-    let columns = columns(
-        &router.text,
-        table,
-        Place::Prose,
-        &router.meaning.vocabulary,
-    );
-    let task = columns.iter().position(|column| *column == Column::Task)?;
-    let routes = columns
-        .iter()
-        .position(|column| *column == Column::Paths(Place::Routes))?;
-    let mut cells = vec![String::new(); columns.len()];
-    cells[task] = title.to_owned();
-    cells[routes] = route.to_owned();
-    Some((table.rows.last()?.span.end, table_row(cells.into_iter())))
+    let vocabulary = &router.meaning.vocabulary;
+    let columns = columns(&router.text, table, Place::Prose, vocabulary);
+    let place_of = |wanted| columns.iter().position(|column| *column == wanted);
+    let mut cells = vec![""; columns.len()];
+    cells[place_of(Column::Task)?] = title;
+    cells[place_of(Column::Paths(Place::Routes))?] = route;
+    Some((table.rows.last()?.span.end, table_row(cells)))
 }
 
 #[cfg(test)]

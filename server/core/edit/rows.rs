@@ -10,16 +10,8 @@ use crate::text::Span;
 use crate::workspace::Link;
 
 /// How a path would read if it led to `target`, once the plan's moves are made.
-pub(super) fn spelling(
-    plan: &Plan,
-    Link {
-        source,
-        reference,
-        to,
-        ..
-    }: Link,
-    target: &Path,
-) -> String {
+pub(super) fn spelling(plan: &Plan, link: Link, target: &Path) -> String {
+    let (source, reference, to) = (link.source, link.reference, link.to);
     let target = plan.moved(target);
     let is_a_name = reference.form == Form::Wikilink && reference.is_bare_name();
     if is_a_name && !plan.shared_names.contains(&target) {
@@ -42,15 +34,11 @@ pub(super) fn spelling(
     if reference.form == Form::Wikilink {
         styled = as_wikilink(reference, &styled).to_owned();
     }
-    let slash = if path::extension(path::name(&target)).is_none() && reference.path.ends_with('/') {
-        "/"
-    } else {
-        ""
-    };
-    reference.respell(
-        &source.text,
-        &format!("{}{slash}", styled.trim_end_matches('/')),
-    )
+    let is_a_folder =
+        path::extension(path::name(&target)).is_none() && reference.path.ends_with('/');
+    let slash = if is_a_folder { "/" } else { "" };
+    let path = [styled.trim_end_matches('/'), slash].concat();
+    reference.respell(&source.text, &path)
 }
 
 /// A path without its `.md`, unless the wikilink has one.
@@ -66,21 +54,12 @@ const JOINTS: [&str; 4] = [",", ";", "+", "<br>"];
 
 /// A path's cell, and the path in it with any remark in brackets after it, unless the path is part of a phrase such as
 /// "`02-bake/` through `04-sell/`".
-fn as_list_item(
-    Link {
-        source, reference, ..
-    }: Link,
-) -> Option<(Span, Span)> {
-    let (text, outer) = (&source.text, reference.outer);
-    let cells = crate::syntax::cells(text, reference.entry);
-    let cell = cells
-        .into_iter()
-        .find(|cell| cell.covers(outer))?
-        .trim(text);
-    let (before, after) = (
-        text[cell.start..outer.start].trim_end(),
-        &text[outer.end..cell.end],
-    );
+fn as_list_item(link: Link) -> Option<(Span, Span)> {
+    let (text, outer) = (&link.source.text, link.reference.outer);
+    let mut cells = crate::syntax::cells(text, link.reference.entry).into_iter();
+    let cell = cells.find(|cell| cell.covers(outer))?.trim(text);
+    let before = text[cell.start..outer.start].trim_end();
+    let after = &text[outer.end..cell.end];
     let remark = after
         .strip_prefix(" (")
         .and_then(|remark| remark.split_once(')'));
@@ -102,8 +81,7 @@ pub(super) fn take_out(plan: &mut Plan, unwanted: &[Link]) {
     for &link in unwanted {
         let (document, text) = (&link.source.document, &link.source.text);
         let Some((cell, mut item)) = as_list_item(link) else {
-            plan.mentions
-                .push((document.clone(), link.reference.span.start));
+            plan.mention(link);
             continue;
         };
         let mut rest = text[item.end..cell.end].to_owned();
@@ -130,42 +108,34 @@ pub(super) fn point(plan: &mut Plan, link: Link, target: &Path) {
 }
 
 /// The line of a row or bullet that is about this path alone, and so can be copied or dropped whole.
-pub(super) fn own_line(
-    Link {
-        source,
-        reference,
-        reading,
-        ..
-    }: Link,
-) -> Option<Span> {
-    let (outline, line) = (
-        source.outline(),
-        source.lines().around(reference.span.start),
-    );
-    let is_row = outline
-        .tables()
-        .any(|table| table.rows.iter().any(|row| row.span == reference.entry));
-    let is_bullet = outline.texts().any(|text| {
-        text.span == reference.entry
-            && text
-                .marker
-                .is_some_and(|marker| source.text[marker].len() == 1)
-    });
+pub(super) fn own_line(link: Link) -> Option<Span> {
+    let (source, reference) = (link.source, link.reference);
+    let line = source.lines().around(reference.span.start);
+    let is_row = source
+        .outline()
+        .rows()
+        .any(|row| row.span == reference.entry);
+    let is_bullet = marker_of(link).is_some_and(|marker| marker.len() == 1);
     let is_alone = source
         .links_in(reference.entry)
         .filter(|link| link.reading.is_followed())
         .count()
         == 1;
-    let is_a_task = matches!(reading.place, Place::Routes | Place::Loads);
+    let is_a_task = matches!(link.reading.place, Place::Routes | Place::Loads);
     ((is_row || is_bullet) && is_alone && !is_a_task && line.covers(reference.entry))
         .then_some(line)
 }
 
+/// The marker of the list item that a path stands in.
+pub(super) fn marker_of(link: Link<'_>) -> Option<&str> {
+    let mut texts = link.source.outline().texts();
+    let item = texts.find(|text| text.span == link.reference.entry)?;
+    Some(&link.source.text[item.marker?])
+}
+
 /// Has another file read whole, on the terms on which this one is: in a copy of its row, or right after it.
 pub(super) fn add_beside(plan: &mut Plan, link: Link, target: &Path) {
-    let Link {
-        source, reference, ..
-    } = link;
+    let (source, reference) = (link.source, link.reference);
     let (text, written) = (&source.text, spelling(plan, link, target));
     let marked = match reference.form {
         Form::Code => format!("`{written}`"),
@@ -175,36 +145,23 @@ pub(super) fn add_beside(plan: &mut Plan, link: Link, target: &Path) {
         Form::Bare | Form::Drawn | Form::Quoted => written,
     };
     let start = reference.outer.start - usize::from(text[..reference.outer.start].ends_with('@'));
+    let end = reference.outer.end;
     match own_line(link) {
         Some(line) => {
-            let copy = format!(
-                "{}{marked}{}",
-                &text[line.start..start],
-                &text[reference.outer.end..line.end]
-            );
+            let copy = [&text[line.start..start], &marked, &text[end..line.end]].concat();
             plan.insert_below(&source.document, line.end, &copy);
         }
         // A comma after an import stops it from loading.
-        None if reference.form == Form::Import => plan.replace(
-            &source.document,
-            Span::at(reference.outer.end),
-            format!(" {marked}"),
-        ),
-        None => plan.replace(
-            &source.document,
-            Span::at(reference.outer.end),
-            format!(", {marked}"),
-        ),
+        None if reference.form == Form::Import => {
+            plan.insert(&source.document, end, &format!(" {marked}"))
+        }
+        None => plan.insert(&source.document, end, &format!(", {marked}")),
     }
 }
 
 /// A path as it is written, for a note.
-pub(super) fn name(
-    Link {
-        source, reference, ..
-    }: Link,
-) -> String {
-    format!("`{}`", &source.text[reference.span])
+pub(super) fn name(link: Link) -> String {
+    format!("`{}`", &link.source.text[link.reference.span])
 }
 
 /// Points one path at another file.

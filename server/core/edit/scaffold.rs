@@ -2,21 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::Plan;
-use super::dialect::{Dialect, Entry, conversation, output_entry, usual_steps};
-use super::dialect::{label_of, title_of};
+use super::dialect::{Dialect, Entry, conversation, label_of, output_entry, title_of, usual_steps};
 use super::relocate::{finish, relocate};
 use super::rewire;
 use super::stage_lists::enter_stage;
-use super::stages::{counts_up_to_last, name_of, numbered_folders, renumbering, slug};
+use super::stages::{
+    counts_up_to_last, name_of, numbered_folders, renumbering, slug, without_number,
+};
 use crate::error::Result;
 use crate::model::{CONTEXT, StageName, pattern};
 use crate::path::Within;
-
 use crate::reading::Term;
 use crate::words;
-use crate::workspace::Promise;
-use crate::workspace::{Source, Stage, Workspace};
+use crate::workspace::{Promise, Stage, Workspace};
 use crate::{path, refuse};
 
 /// How many contracts a new one takes after.
@@ -43,9 +44,7 @@ pub fn add_stage(workspace: &Workspace, name: &str, place: Place, rewire: bool) 
     };
     let siblings = workspace.layout.siblings(&group);
     let typed = slug(name, siblings)?;
-    let slug = StageName::parse(&typed)
-        .filter(|name| name.label().starts_with('0') && !name.slug.is_empty())
-        .map_or(&*typed, |name| name.slug);
+    let slug = without_number(&typed);
     if let Some(twin) = siblings
         .iter()
         .find(|stage| stage.slug().eq_ignore_ascii_case(slug))
@@ -64,50 +63,28 @@ pub fn add_stage(workspace: &Workspace, name: &str, place: Place, rewire: bool) 
             name_of(&stage.folder).number + u32::from(matches!(place, Place::After(_)))
         }
         Place::After(stage) if stage.numbered().is_some() => {
-            refuse!(
-                "`{}` is numbered 99, which always runs last; add the stage before it",
-                stage.name()
-            )
+            refuse!("`{stage}` is numbered 99, which always runs last; add the stage before it")
         }
         _ => next_free,
     };
-    let usual = StageName {
-        prefix: "",
-        number,
-        width: 2,
-        letter: "",
-        separator: "-",
-        slug,
-    };
-    let like = siblings
-        .iter()
-        .filter_map(Stage::numbered)
-        .min_by_key(|name| name.number.abs_diff(number))
-        .unwrap_or(usual);
-    let separator = if like.separator.is_empty() {
-        "-"
-    } else {
-        like.separator
-    };
-    let name = if is_unordered {
-        slug.to_owned()
-    } else {
-        StageName {
+    if is_unordered {
+        let previous = match place {
+            Place::After(stage) => Some(stage),
+            _ => None,
+        };
+        return scaffold(workspace, &group.join(slug), previous, None, rewire);
+    }
+    let numbered = siblings.iter().filter_map(Stage::numbered);
+    let name = match numbered.min_by_key(|name| name.number.abs_diff(number)) {
+        Some(like) => StageName {
             number,
             letter: "",
-            separator,
-            slug,
             ..like
         }
-        .to_string()
+        .with_slug(slug),
+        None => format!("{number:02}-{slug}"),
     };
-    let previous = if let (true, Place::After(stage)) = (is_unordered, place) {
-        Some(stage)
-    } else {
-        None
-    };
-    let folder = group.join(name);
-    scaffold(workspace, &folder, previous, None, rewire)
+    scaffold(workspace, &group.join(name), None, None, rewire)
 }
 
 /// Creates a stage that is named somewhere, or completes one whose folder has no contract.
@@ -141,19 +118,11 @@ fn scaffold(
     enter_stage(workspace, &new, &mut plan);
 
     if let Some(previous) = previous {
-        point_next_stage(
-            workspace,
-            &new,
-            previous,
-            rewire.then_some(&*output),
-            &mut plan,
-        );
+        let output = rewire.then_some(&*output);
+        point_next_stage(workspace, &new, previous, output, &mut plan);
     }
     plan.open = Some(new.contract.clone());
-    finish(
-        workspace,
-        plan.titled(format!("Add the stage `{}`", new.name())),
-    )
+    finish(workspace, plan.titled(format!("Add the stage `{new}`")))
 }
 
 /// Adds a new stage's contract and folders to a plan, and returns the output that it promises.
@@ -170,25 +139,21 @@ fn write_stage(
         .into_iter()
         .chain(siblings)
         .chain(workspace.stages());
-    let dialect = Dialect(
-        models
-            .take(MODELS)
-            .filter_map(|stage| workspace.contracts.of(stage))
-            .collect(),
-    );
+    let contracts = models
+        .take(MODELS)
+        .filter_map(|stage| workspace.contracts.of(stage));
+    let dialect = Dialect(contracts.collect());
     let output_folder = previous.or(siblings.first()).map_or_else(
         || "output".to_owned(),
         |model| path::name(&workspace.outputs.output_folder(model)).to_owned(),
     );
-    let output = output.map_or_else(
-        || {
-            path::join(
-                &folder.join(&output_folder),
-                &output_name(workspace, previous, new),
-            )
-        },
-        Path::to_owned,
-    );
+    let output = match output {
+        Some(output) => output.to_owned(),
+        None => path::join(
+            &folder.join(&output_folder),
+            &output_name(workspace, previous, new),
+        ),
+    };
     let written = path::relative(folder, &output);
     let label = previous
         .and_then(|previous| handoff_label(workspace, previous))
@@ -202,20 +167,11 @@ fn write_stage(
         &[output_entry(&written)],
         &usual_steps(&written),
     );
-    plan.creates.push((
-        new.contract.clone(),
-        contract.replace('\n', dialect.line_end()),
-    ));
-    for kept in [
-        "references",
-        path::segments(&written).next().unwrap_or(&output_folder),
-    ]
-    .map(|name| folder.join(name))
-    {
-        if plan
-            .origin(&kept)
-            .is_none_or(|now| !workspace.files.exists(&now))
-        {
+    let contract = contract.replace('\n', dialect.line_end());
+    plan.creates.push((new.contract.clone(), contract));
+    let first = path::segments(&written).next().unwrap_or(&output_folder);
+    for kept in ["references", first].map(|name| folder.join(name)) {
+        if !plan.will_exist(workspace, &kept) {
             plan.creates.push((kept.join(".gitkeep"), String::new()));
         }
     }
@@ -231,12 +187,7 @@ fn point_next_stage(
     plan: &mut Plan,
 ) {
     let siblings = workspace.layout.siblings(new.group());
-    let follows = |stage: &&Stage| {
-        new.precedes(&Stage {
-            folder: plan.moved(&stage.folder),
-            ..new.clone()
-        })
-    };
+    let follows = |stage: &&Stage| new.precedes(&plan.moved_stage(stage));
     let Some(next) = siblings.iter().find(follows) else {
         return;
     };
@@ -247,7 +198,7 @@ fn point_next_stage(
     if let Some(output) = output {
         rewire::insert(workspace, plan, next, &handoffs, output);
     } else if !handoffs.is_empty() {
-        let next = path::name(&plan.moved(&next.folder)).to_owned();
+        let next = plan.moved_stage(next);
         let read = words::list(handoffs.iter().map(|handoff| &handoff.reference.path));
         plan.notes.push(format!(
             "`{next}` still reads {read}, so it skips the new stage until that input is repointed"
@@ -288,19 +239,11 @@ fn output_name(workspace: &Workspace, previous: Option<&Stage>, new: &Stage) -> 
         .filter(|slug| !slug.is_empty())
         .unwrap_or(new.name());
     let model = previous.or(workspace.layout.siblings(new.group()).first());
-    let promises = model
-        .map(|model| workspace.outputs.promises(model))
+    let files = model
+        .map(|model| workspace.outputs.promised_files(model))
         .unwrap_or_default();
-    let files: Vec<&Promise> = promises
-        .iter()
-        .filter(|promise| promise.is_firm && !promise.is_folder)
-        .collect();
-    let stems = files.iter().map(|promise| {
-        promise
-            .name()
-            .rsplit_once('.')
-            .map_or(promise.name(), |(stem, _)| stem)
-    });
+    let names = files.iter().map(Promise::name);
+    let stems = names.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem));
     let words: String = stems
         .map(|stem| pattern::fill(stem, |_| Some(String::new())))
         .collect();
@@ -310,22 +253,13 @@ fn output_name(workspace: &Workspace, previous: Option<&Stage>, new: &Stage) -> 
         .or(slug.matches(['-', '_']).next())
         .unwrap_or("-");
     let slug = slug.replace(['-', '_'], joint);
-    let name = match (
-        words.contains(char::is_uppercase),
-        words.contains(char::is_lowercase),
-    ) {
-        (true, false) => slug.to_uppercase(),
-        (true, true)
-            if words
-                .trim_start_matches(['-', '_'])
-                .starts_with(char::is_uppercase) =>
-        {
-            slug.split(joint)
-                .map(title_of)
-                .collect::<Vec<_>>()
-                .join(joint)
-        }
-        _ => slug,
+    let opening = words.trim_start_matches(['-', '_']);
+    let name = if words.contains(char::is_uppercase) && !words.contains(char::is_lowercase) {
+        slug.to_uppercase()
+    } else if opening.starts_with(char::is_uppercase) {
+        slug.split(joint).map(title_of).join(joint)
+    } else {
+        slug
     };
     let is_a_runs = |blank: &&str| pattern::blank(blank).is_some() && !blank.starts_with("{{");
     for promise in files {
@@ -346,51 +280,27 @@ fn output_name(workspace: &Workspace, previous: Option<&Stage>, new: &Stage) -> 
 /// What the neighbours call an input from the stage before, with `previous` in the place of the stage that they name.
 fn handoff_label(workspace: &Workspace, previous: &Stage) -> Option<String> {
     let siblings = workspace.layout.siblings(previous.group());
-    for input in siblings
-        .iter()
-        .filter_map(|stage| workspace.contract_of(stage))
-        .flat_map(Source::inputs)
-    {
-        let Some((writer, label)) = workspace
-            .outputs
-            .producer_of(&input.to.path)
-            .zip(label_of(input))
-        else {
+    for input in siblings.iter().flat_map(|stage| workspace.inputs_of(stage)) {
+        let writer = workspace.outputs.producer_of(&input.to.path);
+        let Some((writer, label)) = writer.zip(label_of(input)) else {
             continue;
         };
         if label.contains(writer.name()) {
             return Some(label.replace(writer.name(), previous.name()));
         }
-        let numbers = writer
-            .numbered()
-            .zip(previous.numbered())
-            .zip(StageName::number_in_title(label));
-        if let Some(((old, new), digits)) =
-            numbers.filter(|((old, _), digits)| digits.parse() == Ok(old.number))
+        if let Some((old, new)) = writer.numbered().zip(previous.numbered())
+            && let Some(digits) = StageName::number_in_title(label)
+            && digits.parse() == Ok(old.number)
         {
-            let label = label.replacen(
-                digits,
-                &StageName {
-                    width: digits.len(),
-                    ..new
-                }
-                .label(),
-                1,
-            );
-            return Some(
-                label
-                    .replace(old.slug, new.slug)
-                    .replace(&title_of(writer.name()), &title_of(previous.name())),
-            );
+            let label = label
+                .replacen(digits, &new.label_of_width(digits.len()), 1)
+                .replace(old.slug, new.slug)
+                .replace(&title_of(writer.name()), &title_of(previous.name()));
+            return Some(label);
         }
         // Any other label describes that one file, unless it says what kind of input it is.
-        if input
-            .source
-            .meaning
-            .vocabulary
-            .look_up(label)
-            .has(Term::Working)
-        {
+        let vocabulary = &input.source.meaning.vocabulary;
+        if vocabulary.look_up(label).has(Term::Working) {
             return Some(label.to_owned());
         }
     }
@@ -409,21 +319,17 @@ fn handoffs(workspace: &Workspace, previous: &Stage, folder: &Path, label: &str)
         remark: "What this stage works from".to_owned(),
     };
     let promises = workspace.outputs.promises(previous);
-    let firm = promises
-        .iter()
-        .filter(|promise| promise.is_firm && promise.place().is_within(&workspace.project));
-    let is_sure = |promise: &&crate::workspace::Promise| {
-        workspace.outputs.promise_for(promise.place()).is_some()
+    let is_sure = |promise: &&Promise| {
+        promise.is_firm
+            && promise.place().is_within(&workspace.project)
+            && workspace.outputs.promise_for(promise.place()).is_some()
     };
-    let mut entries: Vec<Entry> = Vec::new();
-    for entry in firm
+    let mut entries = promises
+        .iter()
         .filter(is_sure)
         .map(|promise| entry(promise.place(), promise.is_folder, promise.is_optional))
-    {
-        if entries.iter().all(|known| known.place != entry.place) {
-            entries.push(entry);
-        }
-    }
+        .unique_by(|entry| entry.place.clone())
+        .collect_vec();
     let output = workspace.outputs.output_folder(previous);
     if entries.is_empty() && workspace.files.is_folder(&output) == Some(true) {
         entries.push(entry(&output, true, false));

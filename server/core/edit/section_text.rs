@@ -42,11 +42,7 @@ impl Cutting<'_> {
                     .or(respelled)
             };
             if let Some(new) = new {
-                moved.replace(
-                    &source.document,
-                    link.reference.span,
-                    link.reference.respell(&source.text, &new),
-                );
+                moved.respell(source, link.reference, &new);
             }
         }
         // A link in a heading or in a table's header is no path of the workspace's, and must work all the same.
@@ -59,11 +55,7 @@ impl Cutting<'_> {
             };
             if within.covers(link.span) && !is_seen() && self.workspace.files.exists(&target) {
                 let new = link.in_style(&path::relative(path::parent(holder), &target));
-                moved.replace(
-                    &source.document,
-                    link.span,
-                    link.respell(&source.text, &new),
-                );
+                moved.respell(source, &link, &new);
             }
         }
         moved.text_of(source, within)
@@ -87,10 +79,7 @@ impl Cutting<'_> {
 
     /// The file that a place of the text will be in.
     fn holder_of(&self, span: Span) -> &Path {
-        let cut = self
-            .cuts
-            .iter()
-            .find(|cut| cut.heading.section.covers(span));
+        let cut = self.cuts.iter().find(|cut| cut.holds(span));
         cut.map_or(&self.source.path, |cut| &cut.to)
     }
 

@@ -23,15 +23,12 @@ pub fn set_up(workspace: &Workspace, answers: &Answers) -> Result<Plan> {
         for value in found.iter().filter(|found| {
             found.kind == Kind::Value && dropped.iter().all(|span| !span.covers(found.span))
         }) {
-            plan.replace(
-                &form,
-                value.span,
-                fitted(&form, value.span, &answers[value.name]),
-            );
+            let answer = fitted(&form, value.span, &answers[value.name]);
+            plan.replace(&form, value.span, answer);
         }
-        dropped
-            .into_iter()
-            .for_each(|span| plan.replace(&form, span, ""));
+        for span in dropped {
+            plan.replace(&form, span, "");
+        }
     }
     let left = workspace.left_by_set_up(answers).into_iter();
     plan.notes
@@ -85,10 +82,8 @@ fn settle_blocks(
     let (mut open, mut dropped) = (Vec::<&Placeholder>::new(), Vec::new());
     let mut unpaired = None;
     for marker in found.iter().filter(|found| found.kind != Kind::Value) {
-        match (
-            marker.kind,
-            open.iter().rposition(|opening| opening.name == marker.name),
-        ) {
+        let opening = open.iter().rposition(|opening| opening.name == marker.name);
+        match (marker.kind, opening) {
             (Kind::Opens, _) => open.push(marker),
             (_, None) => unpaired = Some(marker),
             (_, Some(at)) if yes_or_no(&answers[marker.name]) == Some(false) => {
@@ -98,22 +93,14 @@ fn settle_blocks(
         }
     }
     if let Some(marker) = unpaired.or(open.pop()) {
-        let place = format!(
-            "{}:{}",
-            workspace.show(&form.path),
-            form.lines().number_at(marker.span.start) + 1
-        );
+        let place = workspace.show_line(form, marker.span.start);
         refuse!(
             "`{}` at `{place}` has no partner, so it is not clear what may be dropped; add the other marker",
             &form.text[marker.span]
         );
     }
-    Ok(text::merge(
-        dropped
-            .into_iter()
-            .map(|span| with_its_lines(form, span))
-            .collect(),
-    ))
+    let with_lines = dropped.into_iter().map(|span| with_its_lines(form, span));
+    Ok(text::merge(with_lines.collect()))
 }
 
 /// What fills its lines takes them along, and one of two blank lines that would then meet.
@@ -130,10 +117,8 @@ fn with_its_lines(form: &Document, span: Span) -> Span {
             .is_some_and(|line| form.text[line].trim().is_empty())
     };
     let next = last + 1 + usize::from((first == 0 || is_blank(first - 1)) && is_blank(last + 1));
-    Span::new(
-        whole.start,
-        lines.get(next).map_or(form.text.len(), |line| line.start),
-    )
+    let end = lines.get(next).map_or(form.text.len(), |line| line.start);
+    Span::new(whole.start, end)
 }
 
 /// An answer as its place can hold it. A line end or a `|` would break a table's row, and a quote a JSON string.
@@ -163,10 +148,8 @@ fn fitted(form: &Document, place: Span, answer: &str) -> String {
 /// A value that is all of its field gets quotes if it needs them, and one within quotes gets escapes.
 fn as_yaml(form: &Document, place: Span, answer: &str) -> String {
     let line = form.lines().around(place.start);
-    let (before, after) = (
-        &form.text[line.start..place.start],
-        &form.text[place.end..line.end],
-    );
+    let before = &form.text[line.start..place.start];
+    let after = &form.text[place.end..line.end];
     let quoted = serde_json::Value::from(answer).to_string();
     if before.matches('"').count() % 2 == 1 {
         return quoted[1..quoted.len() - 1].to_owned();

@@ -1,16 +1,16 @@
 //! The lists in which maps and routers name the stages: tables, bullets and the folder map.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::Plan;
+use itertools::Itertools;
+
 use super::dialect::{table_row, title_of};
-use crate::model::Reference;
+use super::{Plan, rows};
 use crate::model::folder_map::tree_prefix;
 use crate::model::{Form, StageName, Words};
 use crate::path::{self, Within};
 use crate::reading::{Column, Place, Role, columns};
-use crate::syntax::Heading;
-use crate::syntax::Table;
+use crate::syntax::{Heading, Table};
 use crate::text::{Span, line_spans};
 use crate::workspace::{Link, Source, Stage, Workspace};
 
@@ -34,6 +34,7 @@ enum Holder {
 /// A table, a list or a drawing that names most of some sibling stages.
 struct StageList<'a> {
     source: &'a Source,
+    holder: Holder,
     table: Option<&'a Table>,
     lines: Vec<Line<'a>>,
 }
@@ -42,7 +43,7 @@ struct StageList<'a> {
 fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> Vec<StageList<'a>> {
     let siblings = workspace.layout.siblings(group);
     let links: Vec<Link> = source.links().collect();
-    let mut lists: Vec<(Holder, StageList)> = Vec::new();
+    let mut lists: Vec<StageList> = Vec::new();
     for entry in links.chunk_by(|a, b| a.reference.entry == b.reference.entry) {
         let Some((stage, link)) = stage_of_entry(entry, siblings) else {
             continue;
@@ -50,7 +51,7 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
         let span = link.reference.entry;
         let mut tables = source.outline().tables();
         let table = tables.find(|table| table.rows.iter().any(|row| row.span == span));
-        if table.is_none() && !is_drawn(link) && !is_listing_bullet(source, link) {
+        if table.is_none() && !is_drawn(link) && !is_listing_bullet(link) {
             continue;
         }
         let line = Line {
@@ -64,36 +65,28 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
             None => Holder::Section(source.headings().partition_point(is_above)),
         };
         match lists.last_mut() {
-            Some((last, list))
-                if *last == holder && is_drawn(list.lines[0].link) == is_drawn(link) =>
+            Some(list)
+                if list.holder == holder && is_drawn(list.lines[0].link) == is_drawn(link) =>
             {
-                let is_a_child = list
-                    .lines
-                    .last()
-                    .is_some_and(|last| last.span.overlaps(line.span));
+                let is_a_child = list.last().span.overlaps(line.span);
                 if !is_a_child {
                     list.lines.push(line);
                 }
             }
-            _ => lists.push((
+            _ => lists.push(StageList {
+                source,
                 holder,
-                StageList {
-                    source,
-                    table,
-                    lines: vec![line],
-                },
-            )),
+                table,
+                lines: vec![line],
+            }),
         }
     }
     let has_most = |list: &StageList| {
         let is_listed = |stage: &&Stage| list.lines.iter().any(|line| line.stage == *stage);
         2 * siblings.iter().filter(is_listed).count() >= siblings.len().max(1)
     };
+    lists.retain(has_most);
     lists
-        .into_iter()
-        .map(|(_, list)| list)
-        .filter(has_most)
-        .collect()
 }
 
 fn is_drawn(link: Link) -> bool {
@@ -122,10 +115,8 @@ pub(super) fn stage_of_entry<'a>(
     });
     routed.or_else(|| {
         let (latest, link) = loaded.max_by_key(|(stage, _)| &stage.folder)?;
-        Some((
-            later_stage_named_by_task(link, latest, siblings).unwrap_or(latest),
-            link,
-        ))
+        let named = later_stage_named_by_task(link, latest, siblings);
+        Some((named.unwrap_or(latest), link))
     })
 }
 
@@ -143,10 +134,7 @@ fn later_stage_named_by_task<'a>(
     let task = Words::new(&text[*task?]);
     let is_named = |stage: &&Stage| {
         let slug = Words::new(stage.slug());
-        !slug.as_str().is_empty()
-            && slug
-                .iter()
-                .all(|word| task.iter().any(|other| other == word))
+        !slug.is_empty() && slug.iter().all(|word| task.iter().contains(&word))
     };
     let mut from_latest = siblings
         .iter()
@@ -155,17 +143,14 @@ fn later_stage_named_by_task<'a>(
 }
 
 /// A rule that speaks of a stage is no entry in a list of stages.
-fn is_listing_bullet(source: &Source, link: Link) -> bool {
-    let mut texts = source.outline().texts();
-    let is_a_bullet = texts.any(|text| text.span == link.reference.entry && text.marker.is_some());
-    is_a_bullet
-        && (link.reading.is_leading() || link.reading.is_followed() || is_labelled(source, link))
+fn is_listing_bullet(link: Link) -> bool {
+    rows::marker_of(link).is_some()
+        && (link.reading.is_leading() || link.reading.is_followed() || is_labelled(link))
 }
 
 /// Whether only a label stands before a path: `Draft: `, `**Draft** (` or `Draft → `.
-fn is_labelled(source: &Source, link: Link) -> bool {
-    let Reference { entry, outer, .. } = link.reference;
-    let before = source.text[entry.start..outer.start.max(entry.start)].trim_end();
+fn is_labelled(link: Link) -> bool {
+    let before = link.source.text[link.reference.sides()[0]].trim_end();
     !before.ends_with(char::is_alphanumeric)
 }
 
@@ -182,10 +167,8 @@ fn with_children(source: &Source, entry: Span, may_nest: bool) -> Span {
     let children = below.take_while(|&line| {
         may_nest && depth(line) > depth(first) && tree_prefix(&text[line]).len() < text[line].len()
     });
-    Span::new(
-        first.start,
-        children.last().unwrap_or(lines.around(entry.end)).end,
-    )
+    let last = children.last().unwrap_or(lines.around(entry.end));
+    Span::new(first.start, last.end)
 }
 
 /// Enters a stage in every list of its siblings that lacks it.
@@ -208,41 +191,13 @@ pub(super) fn enter_stage(workspace: &Workspace, new: &Stage, plan: &mut Plan) {
     let mut additions = Plan::default();
     let mut is_routed = false;
     for source in workspace.routers() {
-        for stage_list in lists_in(workspace, source, new.group()) {
-            let (first, last) = (
-                &stage_list.lines[0],
-                &stage_list.lines[stage_list.lines.len() - 1],
-            );
-            let around = stage_list.table.map_or(
-                Span::new(
-                    first.span.start,
-                    source
-                        .lines()
-                        .around(source.text.len().min(last.span.end + 2))
-                        .end,
-                ),
-                |table| {
-                    Span::new(
-                        table.rows[0].span.start,
-                        table.rows[table.rows.len() - 1].span.end,
-                    )
-                },
-            );
-            is_routed |= first.link.reference.form != Form::Drawn;
-            if !names_it(source, around) {
+        for list in lists_in(workspace, source, new.group()) {
+            is_routed |= !is_drawn(list.lines[0].link);
+            if !names_it(source, list.span()) {
                 let is_earlier = |line: &&Line| {
-                    new.numbered().is_none()
-                        || Stage {
-                            folder: plan.moved(&line.stage.folder),
-                            ..new.clone()
-                        }
-                        .precedes(new)
+                    new.numbered().is_none() || plan.moved_stage(line.stage).precedes(new)
                 };
-                stage_list.add(
-                    stage_list.lines.iter().rfind(is_earlier),
-                    new,
-                    &mut additions,
-                );
+                list.add(list.lines.iter().rfind(is_earlier), new, &mut additions);
             }
         }
     }
@@ -252,11 +207,8 @@ pub(super) fn enter_stage(workspace: &Workspace, new: &Stage, plan: &mut Plan) {
     if let Some(router) =
         router.filter(|router| !is_routed && !names_it(router, Span::new(0, router.text.len())))
     {
-        let route = format!(
-            "- {}: `{}`",
-            title_of(new.name()),
-            path::relative(router.folder(), &new.contract)
-        );
+        let path = path::relative(router.folder(), &new.contract);
+        let route = format!("- {}: `{path}`", title_of(new.name()));
         additions.merge(Plan::appending(&router.document, &route));
     }
     plan.merge(additions);
@@ -265,15 +217,10 @@ pub(super) fn enter_stage(workspace: &Workspace, new: &Stage, plan: &mut Plan) {
 /// Takes a stage out of every list of its siblings. A line that routes to others too is left, and listed.
 pub(super) fn strike(workspace: &Workspace, stage: &Stage, plan: &mut Plan) {
     for source in workspace.routers() {
-        for stage_list in lists_in(workspace, source, stage.group()) {
-            for (at, line) in stage_list
-                .lines
-                .iter()
-                .enumerate()
-                .filter(|(_, line)| line.stage == stage)
-            {
-                if !stage_list.routes_to_others(line) {
-                    stage_list.remove(at, plan);
+        for list in lists_in(workspace, source, stage.group()) {
+            for (at, line) in list.lines.iter().enumerate() {
+                if line.stage == stage && !list.routes_to_others(line) {
+                    list.remove(at, plan);
                 }
             }
         }
@@ -281,6 +228,22 @@ pub(super) fn strike(workspace: &Workspace, stage: &Stage, plan: &mut Plan) {
 }
 
 impl StageList<'_> {
+    fn last(&self) -> &Line<'_> {
+        &self.lines[self.lines.len() - 1]
+    }
+
+    /// All the rows of its table, or else its lines and the one after them.
+    fn span(&self) -> Span {
+        if let Some(Table { rows, .. }) = self.table {
+            return Span::new(rows[0].span.start, rows[rows.len() - 1].span.end);
+        }
+        let after = self.source.text.len().min(self.last().span.end + 2);
+        Span::new(
+            self.lines[0].span.start,
+            self.source.lines().around(after).end,
+        )
+    }
+
     /// Whether the cell or bullet that names a stage sends the agent to another stage as well.
     fn routes_to_others(&self, line: &Line) -> bool {
         let reference = line.link.reference;
@@ -292,16 +255,9 @@ impl StageList<'_> {
             .into_iter()
             .find(|cell| cell.covers(reference.span))
             .unwrap_or(reference.entry);
-        let mut others = self
-            .lines
-            .iter()
-            .map(|other| other.stage)
-            .filter(|other| *other != line.stage);
-        others.any(|other| {
-            self.source
-                .links_in(within)
-                .any(|link| link.routes_to(other))
-        })
+        let others = self.lines.iter().filter(|other| other.stage != line.stage);
+        let mut links = self.source.links_in(within);
+        links.any(|link| others.clone().any(|other| link.routes_to(other.stage)))
     }
 
     fn remove(&self, at: usize, plan: &mut Plan) {
@@ -340,34 +296,26 @@ impl StageList<'_> {
     fn add(&self, after: Option<&Line>, new: &Stage, plan: &mut Plan) {
         let model = after.unwrap_or(&self.lines[0]);
         let (document, text) = (&self.source.document, &self.source.text);
-        let opening = &text[model.span.start..model.link.reference.entry.start];
+        let (opening, route) = (self.opening(model), route(model, new));
+        let reference = model.link.reference;
         let line = match self.table {
             Some(table) => format!("{opening}{}", self.row(table, model, new)),
-            None if model.link.reference.form == Form::Drawn => {
-                let prefix = &text[model.span.start..model.link.reference.span.start];
-                let prefix = if after.is_some() {
-                    prefix.to_owned()
-                } else {
-                    prefix.replace('└', "├").replace("`-", "|-")
-                };
+            None if is_drawn(model.link) => {
+                let prefix = &text[model.span.start..reference.span.start];
                 if after.is_some() {
                     redraw_branch(self.source, model.span, false, plan);
+                    format!("{prefix}{route}")
+                } else {
+                    prefix.replace('└', "├").replace("`-", "|-") + &route
                 }
-                format!("{prefix}{}", route(model, new))
             }
             None => {
-                let is_labelled =
-                    model.link.reference.outer.start > model.link.reference.entry.start;
-                let label = if is_labelled {
-                    format!("{}: ", title_of(new.name()))
+                let marker = self.make_place(model, after.is_some(), plan);
+                if reference.outer.start > reference.entry.start {
+                    format!("{marker}{}: {route}", title_of(new.name()))
                 } else {
-                    String::new()
-                };
-                format!(
-                    "{}{label}{}",
-                    self.make_place(model, after.is_some(), plan),
-                    route(model, new)
-                )
+                    marker + &route
+                }
             }
         };
         match after {
@@ -382,12 +330,8 @@ impl StageList<'_> {
             return self.opening(model).to_owned();
         };
         let new = own + u32::from(is_after);
-        for (span, later) in self
-            .lines
-            .iter()
-            .filter_map(|line| self.number_of(line))
-            .filter(|(_, later)| *later >= new)
-        {
+        let numbers = self.lines.iter().filter_map(|line| self.number_of(line));
+        for (span, later) in numbers.filter(|(_, later)| *later >= new) {
             plan.replace(&self.source.document, span, (later + 1).to_string());
         }
         self.opening(model)
@@ -410,38 +354,26 @@ impl StageList<'_> {
                 _ if cell.covers(model.link.reference.span) => {
                     format!("`{}`", path::relative(self.source.folder(), &new.contract))
                 }
-                (_, Some(name)) if text[cell].trim().parse::<u32>().is_ok() => StageName {
-                    width: text[cell].trim().len(),
-                    ..name
+                (_, Some(name)) if text[cell].trim().parse::<u32>().is_ok() => {
+                    name.label_of_width(text[cell].trim().len())
                 }
-                .label(),
                 _ if matches!(column, Column::Paths(Place::Outputs | Place::Loads)) => {
                     String::new()
                 }
                 _ => title.take().unwrap_or_default(),
             }
         };
-        table_row(
-            cells
-                .iter()
-                .zip(columns(
-                    text,
-                    table,
-                    Place::Prose,
-                    &self.source.meaning.vocabulary,
-                ))
-                .map(cell),
-        )
+        let columns = columns(text, table, Place::Prose, &self.source.meaning.vocabulary);
+        table_row(cells.iter().zip(columns).map(cell))
     }
 }
 
 /// The model's path and marks, leading to the new stage instead.
 fn route(model: &Line, new: &Stage) -> String {
     let reference = model.link.reference;
-    let slug = |stage: &'_ Stage| stage.slug().to_owned();
     let path = match reference.path.rsplit_once(model.stage.name()) {
-        Some((before, after)) => format!("{before}{}{after}", new.name()),
-        None if reference.path == slug(model.stage) => slug(new),
+        Some((before, after)) => format!("{before}{new}{after}"),
+        None if reference.path == model.stage.slug() => new.slug().to_owned(),
         None => path::relative(model.link.source.folder(), &new.contract),
     };
     let path = reference.respell(&model.link.source.text, &path);
@@ -457,11 +389,8 @@ fn route(model: &Line, new: &Stage) -> String {
 fn redraw_branch(source: &Source, branch: Span, is_last: bool, plan: &mut Plan) {
     let block = &source.text[branch];
     for (span, glyph) in branch_glyphs(block, is_last) {
-        plan.replace(
-            &source.document,
-            Span::new(branch.start + span.start, branch.start + span.end),
-            glyph,
-        );
+        let span = Span::of(&block[span], &source.text);
+        plan.replace(&source.document, span, glyph);
     }
 }
 
@@ -475,10 +404,8 @@ fn branch_glyphs(block: &str, is_last: bool) -> Vec<(Span, &'static str)> {
     let glyph = |(number, line): (usize, Span)| {
         let (at, old) = tree_prefix(&block[line]).char_indices().nth(column)?;
         let new = [["├", "└"], ["│", " "]][number.min(1)][usize::from(is_last)];
-        Some((
-            Span::new(line.start + at, line.start + at + old.len_utf8()),
-            new,
-        ))
+        let start = line.start + at;
+        Some((Span::new(start, start + old.len_utf8()), new))
     };
     line_spans(block).enumerate().filter_map(glyph).collect()
 }
@@ -486,29 +413,22 @@ fn branch_glyphs(block: &str, is_last: bool) -> Vec<(Span, &'static str)> {
 /// Sorts each list of a group's stages by their new numbers, if it was sorted by the old ones.
 pub(super) fn reorder(workspace: &Workspace, group: &Path, plan: &mut Plan) {
     for source in workspace.routers() {
-        for stage_list in lists_in(workspace, source, group) {
-            let order = |folder: PathBuf| {
-                StageName::parse(path::name(&folder))
+        for StageList { lines, .. } in lists_in(workspace, source, group) {
+            let order = |folder: &Path| {
+                StageName::parse(path::name(folder))
                     .map(|name| (name.number, name.letter.to_owned()))
             };
-            let is_numbered_list = source.text[stage_list.lines[0].span]
-                .trim_start()
-                .starts_with(|c: char| c.is_ascii_digit());
-            if is_numbered_list
-                || !stage_list
-                    .lines
-                    .is_sorted_by_key(|line| order(line.stage.folder.clone()))
-            {
+            let first = source.text[lines[0].span].trim_start();
+            let is_numbered_list = first.starts_with(|c: char| c.is_ascii_digit());
+            if is_numbered_list || !lines.is_sorted_by_key(|line| order(&line.stage.folder)) {
                 continue;
             }
-            let new_text = |line: &Line| plan.text_of(source, line.span);
-            let mut sorted: Vec<_> = stage_list
-                .lines
+            let sorted = lines
                 .iter()
-                .map(|line| (order(plan.moved(&line.stage.folder)), new_text(line)))
-                .collect();
-            sorted.sort_by(|a, b| a.0.cmp(&b.0));
-            for (slot, (_, mut block)) in stage_list.lines.iter().zip(sorted) {
+                .sorted_by_key(|line| order(&plan.moved(&line.stage.folder)))
+                .map(|line| plan.text_of(source, line.span))
+                .collect_vec();
+            for (slot, mut block) in lines.iter().zip(sorted) {
                 let is_last =
                     tree_prefix(source.text[slot.span].lines().next().unwrap_or_default())
                         .contains('└');

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::relocate::{finish, relocate};
 use super::{Plan, stage_lists, title_of};
 use crate::error::Result;
@@ -41,11 +43,15 @@ pub(super) fn slug(name: &str, siblings: &[Stage]) -> Result<String> {
             .iter()
             .find_map(|stage| Some(stage.numbered()?.separator))
     });
-    Ok(name
-        .to_lowercase()
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(separator.unwrap_or("-")))
+    let joint = separator.unwrap_or("-");
+    Ok(name.to_lowercase().split_whitespace().join(joint))
+}
+
+/// A typed name without a padded number that opens it. `3d-print` keeps its digit.
+pub(super) fn without_number(typed: &str) -> &str {
+    StageName::parse(typed)
+        .filter(|name| name.label().starts_with('0') && !name.slug.is_empty())
+        .map_or(typed, |name| name.slug)
 }
 
 pub fn rename_stage(workspace: &Workspace, stage: &Stage, name: &str) -> Result<Plan> {
@@ -58,39 +64,22 @@ pub fn rename_stage(workspace: &Workspace, stage: &Stage, name: &str) -> Result<
         {
             typed.clone()
         }
-        (Some(_), Some(new)) if new.label().starts_with('0') => {
-            refuse!(
-                "`{typed}` has another number than `{}`; give the name alone, and move the stage to change its number",
-                stage.name()
-            )
-        }
-        (Some(old), _) => StageName {
-            slug: &typed,
-            separator: if old.separator.is_empty() {
-                "-"
-            } else {
-                old.separator
-            },
-            ..old
-        }
-        .to_string(),
+        (Some(_), Some(new)) if new.label().starts_with('0') => refuse!(
+            "`{typed}` has another number than `{stage}`; give the name alone, and move the stage to change its number"
+        ),
+        (Some(old), _) => old.with_slug(&typed),
         (None, _) => typed,
     };
     if new == stage.name() {
         refuse!("the stage is called `{new}` already; give another name");
     }
-    let mut plan = relocate(
-        workspace,
-        vec![(stage.folder.clone(), stage.group().join(&new))],
-        false,
-    )?;
+    let moves = vec![(stage.folder.clone(), stage.group().join(&new))];
+    let mut plan = relocate(workspace, moves, false)?;
     if stage.name().ends_with(UNNAMED) {
         name_the_unnamed(workspace, stage, &title_of(&new), &mut plan);
     }
-    finish(
-        workspace,
-        plan.titled(format!("Rename `{}` to `{new}`", stage.name())),
-    )
+    let title = format!("Rename `{stage}` to `{new}`");
+    finish(workspace, plan.titled(title))
 }
 
 /// A title is the author's own words, and stays. One that only stood in for a name does not.
@@ -176,11 +165,8 @@ fn assign(
             last = numbers.next().map(|number| (name.number, number));
         }
         let number = last.map_or(name.number, |(_, number)| number);
-        renumbering(
-            folder,
-            number,
-            width.unwrap_or_else(|| width_beside(name, lowest)),
-        )
+        let width = width.unwrap_or_else(|| width_beside(name, lowest));
+        renumbering(folder, number, width)
     };
     folders.iter().map(renamed).collect()
 }
@@ -201,15 +187,11 @@ pub fn move_stage(
     };
     if name_of(&stage.folder).is_side_step() {
         refuse!(
-            "`{}` is a side step, and moves with its stage; use `mv` to give it a number of its own",
-            stage.name()
+            "`{stage}` is a side step, and moves with its stage; use `mv` to give it a number of its own"
         );
     }
     if after.is_some_and(|after| goes_with(stage, &after.folder)) {
-        refuse!(
-            "`{}` cannot come after itself; name another stage",
-            stage.name()
-        );
+        refuse!("`{stage}` cannot come after itself; name another stage");
     }
     let (moving, mut order): (Vec<PathBuf>, Vec<PathBuf>) = folders
         .iter()
@@ -221,61 +203,37 @@ pub fn move_stage(
     order.splice(at..at, moving);
     let mut main_steps: Vec<StageName> = folders.iter().map(|folder| name_of(folder)).collect();
     main_steps.dedup_by(|next, head| next.is_side_step() && next.number == head.number);
-    if main_steps
-        .windows(2)
-        .any(|pair| pair[0].number == pair[1].number)
-    {
+    let numbers = main_steps.iter().map(|head| head.number);
+    if !numbers.clone().all_unique() {
         refuse!(
             "two stages in `{}` share a number; renumber them first",
             workspace.show(stage.group())
         );
     }
-    let mut plan = relocate(
-        workspace,
-        assign(&order, main_steps.iter().map(|head| head.number), None),
-        force,
-    )?;
+    let mut plan = relocate(workspace, assign(&order, numbers, None), force)?;
     stage_lists::reorder(workspace, stage.group(), &mut plan);
-    let place = after.map_or_else(
-        || "to the front".to_owned(),
-        |after| format!("after `{}`", after.name()),
-    );
-    finish(
-        workspace,
-        plan.titled(format!("Move `{}` {place}", stage.name())),
-    )
+    let title = match after {
+        Some(after) => format!("Move `{stage}` after `{after}`"),
+        None => format!("Move `{stage}` to the front"),
+    };
+    finish(workspace, plan.titled(title))
 }
 
 /// Refuses unless both stages are among the `folders` that have an order.
 fn refuse_unordered(stage: &Stage, after: Option<&Stage>, folders: &[PathBuf]) -> Result<()> {
-    if let Some(fixed) = [stage]
-        .into_iter()
-        .chain(after)
-        .find(|stage| !folders.contains(&stage.folder))
-    {
-        match fixed.numbered() {
-            _ if fixed.group() != stage.group() => {
-                refuse!(
-                    "`{}` is in another folder than `{}`; only siblings have an order",
-                    fixed.name(),
-                    stage.name()
-                )
-            }
-            Some(_) => {
-                refuse!(
-                    "`{}` is numbered 99, which always runs last; use `mv` to give it another number",
-                    fixed.name()
-                )
-            }
-            None => {
-                refuse!(
-                    "`{}` has no number, so it has no place in an order; use `mv` to give it one",
-                    fixed.name()
-                )
-            }
+    let mut both = [stage].into_iter().chain(after);
+    match both.find(|stage| !folders.contains(&stage.folder)) {
+        None => Ok(()),
+        Some(fixed) if fixed.group() != stage.group() => {
+            refuse!("`{fixed}` is in another folder than `{stage}`; only siblings have an order")
         }
+        Some(fixed) if fixed.numbered().is_some() => refuse!(
+            "`{fixed}` is numbered 99, which always runs last; use `mv` to give it another number"
+        ),
+        Some(fixed) => refuse!(
+            "`{fixed}` has no number, so it has no place in an order; use `mv` to give it one"
+        ),
     }
-    Ok(())
 }
 
 /// Closes the gaps, parts repeated numbers and pads all alike, in every group.
@@ -292,8 +250,6 @@ pub fn renumber(workspace: &Workspace) -> Result<Plan> {
             .max();
         moves.extend(assign(&folders, first.., width));
     }
-    finish(
-        workspace,
-        relocate(workspace, moves, true)?.titled("Renumber the stages"),
-    )
+    let plan = relocate(workspace, moves, true)?;
+    finish(workspace, plan.titled("Renumber the stages"))
 }

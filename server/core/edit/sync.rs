@@ -174,11 +174,7 @@ pub fn regenerate_adapters(workspace: &Workspace, plan: &mut Plan) {
         }
     }
     for (root, source) in sources {
-        let home = Workspace::new(
-            &workspace.index,
-            Arc::new(crate::workspace::Layout::bare(&root)),
-            None,
-        );
+        let home = Workspace::without_stages(&workspace.index, &root, None);
         for adapter in adapters(&home) {
             if adapter.is_wanted
                 && adapter.is_replaceable()

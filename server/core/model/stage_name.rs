@@ -88,9 +88,23 @@ impl<'a> StageName<'a> {
         !self.letter.is_empty()
     }
 
+    /// The whole name with another slug. A number that stood alone gets a hyphen.
+    pub fn with_slug(self, slug: &str) -> String {
+        let separator = match self.separator {
+            "" => "-",
+            own => own,
+        };
+        format!("{}{}{separator}{slug}", self.prefix, self.label())
+    }
+
     /// The number as written, with its letter: `05b`.
     pub fn label(self) -> String {
         format!("{:0width$}{}", self.number, self.letter, width = self.width)
+    }
+
+    /// The same with at least so many digits.
+    pub fn label_of_width(self, width: usize) -> String {
+        Self { width, ..self }.label()
     }
 
     /// The stage number in a title such as `Stage 02: Draft` or `02 - Draft`, as a slice of it.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::claims::{self, Claim, ClaimKind};
 use super::sources::Sources;
 use super::units::Unit;
-use super::words::{self};
+use super::words;
 use crate::error::{Error, Result};
 use crate::model::{Document, slice};
 use crate::runs::writer_of;

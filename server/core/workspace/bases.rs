@@ -7,7 +7,7 @@ use super::resolution::{Resolution, State};
 use super::source::FileKind;
 use super::stage::Stage;
 use crate::model::Reference;
-use crate::path::{self};
+use crate::path;
 use crate::reading::{Place, Reading};
 
 /// Where a path is written.

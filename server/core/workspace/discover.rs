@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::index::{Filter, Index, Listing};
 use crate::limits::STAGE_DEPTH;
 use crate::model::{CONTEXT, Document, PartKind, StageName};
-use crate::path::{self};
+use crate::path;
 use crate::reading::Meaning;
 use crate::text::Span;
 

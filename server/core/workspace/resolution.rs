@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::pattern::{self};
+use crate::model::pattern;
 use crate::path::{self, Within};
 use crate::text::Span;
 

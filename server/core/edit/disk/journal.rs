@@ -59,14 +59,7 @@ impl Journal {
 
     /// Makes a change, or what an editor has left to make of it. If a step fails, those before it are undone.
     pub fn make(&mut self, change: &Transaction) -> Result<Route> {
-        let route = Route::find(
-            &*self.disk,
-            change,
-            Side::After,
-            0,
-            &self.home,
-            IfChanged::Refuse,
-        );
+        let route = self.route_to_make(change);
         let route =
             route.map_err(|why| Error::new(format!("{why}, so nothing was changed; try again")))?;
         self.prepare_for(change)?;
@@ -78,17 +71,15 @@ impl Journal {
         outcome.map(|()| route)
     }
 
+    fn route_to_make(&self, change: &Transaction) -> Result<Route> {
+        let (disk, home) = (&*self.disk, &self.home);
+        Route::find(disk, change, Side::After, 0, home, IfChanged::Refuse)
+    }
+
     /// Makes a change to our own records and copies, which is not one to undo. Each file is replaced whole, so a
     /// kill leaves nothing to repair, and neither does a half-made change of the person's stand in the way.
     pub fn make_without_undo(&mut self, change: &Transaction) -> Result<()> {
-        let route = Route::find(
-            &*self.disk,
-            change,
-            Side::After,
-            0,
-            &self.home,
-            IfChanged::Refuse,
-        )?;
+        let route = self.route_to_make(change)?;
         self.prepare_for(change)?;
         // What moves is put away only once what takes its place is written.
         let (moves, writes): (Vec<_>, Vec<_>) = route
@@ -230,10 +221,9 @@ impl Journal {
         let Err(failure) = self.take_steps(entry, route, side) else {
             return Ok(());
         };
-        let other = if side == Side::After {
-            Side::Before
-        } else {
-            Side::After
+        let other = match side {
+            Side::After => Side::Before,
+            Side::Before => Side::After,
         };
         for _ in 0..TRIES_BACK {
             let Ok(back) = entry.route_on(&*self.disk, other) else {

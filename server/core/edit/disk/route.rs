@@ -239,22 +239,15 @@ impl Finder<'_> {
     }
 
     fn rewrite(&mut self, side: Side) -> Result<()> {
-        for (rewrite, file) in self
-            .change
-            .rewrites
-            .iter()
-            .zip(self.change.places(self.moves_made))
-        {
+        let places = self.change.places(self.moves_made);
+        for (rewrite, file) in self.change.rewrites.iter().zip(places) {
             if !is_inside(self.disk, self.base, &file) {
                 refuse!("`{}` leads outside the project", self.show(&file));
             }
+            let (before, after) = (rewrite.before.as_slice(), rewrite.after.as_slice());
             let (old, new, modified) = match side {
-                Side::After => (rewrite.before.as_slice(), rewrite.after.as_slice(), None),
-                Side::Before => (
-                    rewrite.after.as_slice(),
-                    rewrite.before.as_slice(),
-                    rewrite.modified,
-                ),
+                Side::After => (before, after, None),
+                Side::Before => (after, before, rewrite.modified),
             };
             // Only a file with hard links is written in place.
             let may_be_torn = self.if_changed == IfChanged::Spare

@@ -67,24 +67,16 @@ impl Step {
                 new,
                 modified,
             } => {
-                let (file, content) = (
-                    disk.real(file)?,
-                    Content {
-                        bytes: new,
-                        modified: *modified,
-                    },
-                );
+                let file = disk.real(file)?;
+                let content = Content {
+                    bytes: new,
+                    modified: *modified,
+                };
                 if is_bookkeeping(home, &file) || !disk.has_other_names(&file)? {
-                    return via_staged(
-                        disk,
-                        &staged_beside(&file, lane),
-                        content,
-                        Some(&file),
-                        |staged| {
-                            still_holds(disk, &file, old)?;
-                            disk.rename(staged, &file)
-                        },
-                    );
+                    return via_staged(disk, &file, lane, content, Some(&file), |staged| {
+                        still_holds(disk, &file, old)?;
+                        disk.rename(staged, &file)
+                    });
                 }
                 // A new file under this name would part it from its hard links. It may have been written under one of
                 // them already.
@@ -131,15 +123,9 @@ pub(in crate::edit) fn is_inside(disk: &dyn Disk, home: &Path, path: &Path) -> b
 
 /// The same for what is to be moved. It may be a link itself, since the move does not follow that.
 pub(in crate::edit) fn is_name_inside(disk: &dyn Disk, home: &Path, path: &Path) -> bool {
-    is_inside(
-        disk,
-        home,
-        if disk.is_link(path) {
-            path::parent(path)
-        } else {
-            path
-        },
-    ) && !path::name(path).eq_ignore_ascii_case(".git")
+    let is_link = disk.is_link(path);
+    let place = if is_link { path::parent(path) } else { path };
+    is_inside(disk, home, place) && !path::name(path).eq_ignore_ascii_case(".git")
 }
 
 /// On Windows a reader is in a writer's way, and a file that has just changed is read at once: by the virus
@@ -161,24 +147,22 @@ pub(super) fn patiently(mut write: impl FnMut() -> io::Result<()>) -> io::Result
     write()
 }
 
-fn staged_beside(file: &Path, lane: usize) -> PathBuf {
-    file.with_file_name(format!("{STAGED}-{lane}.tmp"))
-}
-
 /// Whether a file holds new bytes that wait for their place, as a kill may leave them.
 pub(super) fn is_staged(file: &Path) -> bool {
     let name = path::name(file);
     name.starts_with(STAGED) && name.ends_with(".tmp")
 }
 
-/// Writes the bytes to `staged`, and has `put` move them into their place.
+/// Writes the bytes to a file beside `file`, and has `put` move that into its place.
 fn via_staged(
     disk: &dyn Disk,
-    staged: &Path,
+    file: &Path,
+    lane: usize,
     content: Content,
     like: Option<&Path>,
     put: impl FnOnce(&Path) -> io::Result<()>,
 ) -> io::Result<()> {
+    let staged = &file.with_file_name(format!("{STAGED}-{lane}.tmp"));
     if disk.is_taken(staged) {
         disk.remove_file(staged)?;
     }
@@ -193,25 +177,13 @@ fn via_staged(
 }
 
 pub(super) fn create(disk: &dyn Disk, file: &Path, bytes: &[u8]) -> io::Result<()> {
-    via_staged(
-        disk,
-        &staged_beside(file, 0),
-        bytes.into(),
-        None,
-        |staged| disk.rename_to_new(staged, file),
-    )
+    let put = |staged: &Path| disk.rename_to_new(staged, file);
+    via_staged(disk, file, 0, bytes.into(), None, put)
 }
 
 pub(super) fn create_or_replace(disk: &dyn Disk, file: &Path, bytes: &[u8]) -> io::Result<()> {
-    patiently(|| {
-        via_staged(
-            disk,
-            &staged_beside(file, 0),
-            bytes.into(),
-            None,
-            |staged| disk.rename(staged, file),
-        )
-    })
+    let put = |staged: &Path| disk.rename(staged, file);
+    patiently(|| via_staged(disk, file, 0, bytes.into(), None, put))
 }
 
 /// A large change takes seconds, and a person or an agent may save in that time. So this is asked last of all.

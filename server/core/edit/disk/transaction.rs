@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::private;
@@ -166,11 +167,9 @@ impl Rewrite {
         let now = disk.place_now(&file).unwrap_or_else(|_| file.clone());
         let saved = Index::read_afresh(&now)
             .map_err(|unreadable| Error::new(format!("`{name}` {unreadable}")))?;
-        let (before, after) = (
-            saved.encoding.encode(&edit.document.text),
-            saved.encoding.encode(&edit.new_text()),
-        );
-        let Some((before, after)) = before.zip(after) else {
+        let encode = |text: &str| saved.encoding.encode(text);
+        let Some((before, after)) = encode(&edit.document.text).zip(encode(&edit.new_text()))
+        else {
             refuse!(
                 "`{name}` is saved in an older encoding, which cannot hold the new text; save it as UTF-8 first"
             )
@@ -188,16 +187,7 @@ fn missing_folders<'a>(
     paths: impl Iterator<Item = &'a PathBuf>,
     exists: impl Fn(&Path) -> bool,
 ) -> Vec<PathBuf> {
-    let mut folders = Vec::new();
-    for path in paths {
-        folders.extend(
-            path.ancestors()
-                .skip(1)
-                .take_while(|folder| !exists(folder) && !private::is_top(folder))
-                .map(Path::to_owned),
-        );
-    }
-    folders.sort();
-    folders.dedup();
-    folders
+    let is_missing = |folder: &&Path| !exists(folder) && !private::is_top(folder);
+    let folders = paths.flat_map(|path| path.ancestors().skip(1).take_while(is_missing));
+    folders.sorted().dedup().map(Path::to_owned).collect()
 }
