@@ -71,7 +71,7 @@ describe("changes in VS Code", () => {
     const rewritten = workspace.snapshot();
     await window.renameInExplorer("stages", "steps");
     await window.decide(CONFLICT, "Cancel");
-    await window.sees(".notification-toast", "The move was stopped");
+    await window.isTold("The move was stopped");
     assert.deepEqual(workspace.snapshot(), rewritten);
     await window.sideBar("ICM");
     await window.openStage("01-gather");
@@ -93,9 +93,9 @@ describe("changes in VS Code", () => {
     workspace.write(PUBLISH, `${workspace.read(PUBLISH)}\n${AGENTS_TEXT}\n`);
     await window.renameInExplorer("stages", "steps");
     await window.decide(CONFLICT, "Cancel");
-    await window.sees(".notification-toast", "The move was stopped");
+    await window.isTold("The move was stopped");
     await window.command("File: Save All Files");
-    await window.sees(".notification-toast", "That text is kept in");
+    await window.isTold("That text is kept in");
     assert.ok(workspace.keptTexts()[0].includes(AGENTS_TEXT));
   });
 
@@ -113,7 +113,7 @@ describe("changes in VS Code", () => {
     await window.keyboard.insertText("later ");
     await window.sees(".tab.active.dirty");
     release();
-    await window.sees(".notification-toast", /You typed in/);
+    await window.isTold(/You typed in/);
     await assertKept(window, workspace, /You typed in stages.02-draft.*lacks the change/, "later ");
     await assertKept(window, workspace, /You typed in stages.01-research.*now stages.01-gather/, "late Research");
     await window.respond(/You typed in stages.01-research/, "Move My Text There");
@@ -144,7 +144,7 @@ describe("changes in VS Code", () => {
     await window.stage(/^01-research.*tokens/).click({ button: "right" });
     await window.menu("Rename Stage");
     await window.answer("Rename 01-research", "gather");
-    await window.sees(".notification-toast", "01-gather");
+    await window.isTold("01-gather");
     await window.hasTabs(workspace, ["stages/04-publish/CONTEXT.md", "stages/01-gather/CONTEXT.md", "stages/02-outline/CONTEXT.md*"]);
     await window.sees(".view-line", "01-gather");
     await window.keyboard.press("Control+z");
@@ -183,7 +183,7 @@ describe("changes in VS Code", () => {
     await eventually(() => assert.match(workspace.read(PUBLISH), /01-research\/output/));
     await window.command("ICM: Undo Last Change");
     await diskIs(workspace, added);
-    await window.sees(".notification-toast", /Undone: Remove/);
+    await window.isTold(/Undone: Remove/);
     workspace.write("stages/02-outline/CONTEXT.md", AGENTS_TEXT);
     await window.command("ICM: Undo Last Change");
     await window.decide(/Nothing was undone[^]*02-outline\/CONTEXT\.md/, "Cancel");
@@ -208,16 +208,16 @@ describe("changes in VS Code", () => {
     await window.keyboard.press("F2");
     await window.page.locator(".rename-box input.rename-input").fill("02-write");
     await window.keyboard.press("Enter");
-    await window.sees(".notification-toast", "02-write");
+    await window.isTold("02-write");
     assert.match(workspace.read(PUBLISH), /\.\.\/02-write\/output\//);
     assertClean(workspace);
     await window.keyboard.press("Control+z");
     await window.respond("in this tab alone", "Undo in All Files");
     await diskIs(workspace, before);
-    await window.sees(".notification-toast", /Undone: .*02-write/);
+    await window.isTold(/Undone: .*02-write/);
 
     await window.renameInExplorer("shared", "common");
-    await window.sees(".notification-toast", "common");
+    await window.isTold("common");
     assert.match(workspace.read(PUBLISH), /\.\.\/common\/voice\.md/);
     assertClean(workspace);
     await window.undoInExplorer("common");
@@ -254,7 +254,7 @@ describe("changes in VS Code", () => {
     workspace.append("CONTEXT.md", "\nSee `stages/02-draft/CONTEXT.md`.\n");
     const changed = workspace.snapshot();
     await window.respond("This is a preview", "Make the Change");
-    await window.sees(".notification-list-item", "a new preview");
+    await window.isTold("a new preview");
     assert.deepEqual(workspace.snapshot(), changed);
     await window.respond("a new preview", "Make the Change");
     await insertedOnDisk(workspace, "outline");
@@ -269,18 +269,18 @@ describe("changes in VS Code", () => {
     await window.answer("(1 of 4): NAME", "Loaf");
     await window.sees(".quick-input-title", "STYLE");
     await window.keyboard.press("Escape");
-    await window.sees(".notification-toast", "nothing was written");
+    await window.isTold("nothing was written");
     assert.deepEqual(workspace.snapshot(), before);
 
     await window.respond("nothing was written", "Fill In My Answers So Far");
-    await window.sees(".notification-list-item", /Done: /);
+    await window.isTold(/Done: /);
     await window.command("ICM: Set Up");
     await window.pick("Fancy");
     await window.sees(".quick-input-box input[placeholder='Do you deliver?']");
     await window.sees(".quick-input-list .monaco-list-row", "02-deliver");
     await window.pick("Takes that part out");
     await eventually(() => assert.match(workspace.read("CLAUDE.md"), /Welcome to Loaf[^{]*Fancy[^{]*$/));
-    await window.sees(".notification-toast", /Done: .*02-deliver/);
+    await window.isTold(/Done: .*02-deliver/);
   });
 
   test("a long map is offered for splitting, with a choice of what to keep", async () => {

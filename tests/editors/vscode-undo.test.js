@@ -181,7 +181,7 @@ describe("undo in VS Code", () => {
     await window.stage(/^01-research.*tokens/).click({ button: "right" });
     await window.menu("Rename Stage");
     await window.answer("Rename 01-research", "gather");
-    await window.sees(NOTICE, /Done: .*01-gather/);
+    await window.isTold(/Done: .*01-gather/);
     await window.focusText();
   }
 
@@ -193,7 +193,7 @@ describe("undo in VS Code", () => {
     await window.command("ICM: Adopt");
     await window.quickInput.getByRole("button", { name: "OK" }).click();
     await window.respond("Done: ", "Undo");
-    await window.sees(NOTICE, "Undone: ");
+    await window.isTold("Undone: ");
     await window.focusText();
     await window.keyboard.type("x");
     await window.sees(".tab.active.dirty");
@@ -206,7 +206,7 @@ describe("undo in VS Code", () => {
     await window.seesNo(".monaco-dialog-box");
     assert.deepEqual(folder.snapshot(), before);
     await window.keyboard.press("Control+s");
-    await window.sees(NOTICE, "that you did not type");
+    await window.isTold("that you did not type");
     assert.deepEqual(folder.keptTexts(), [before["CLAUDE.md"]]);
   });
 
@@ -243,7 +243,7 @@ describe("undo in VS Code", () => {
     await window.sideBar("Explorer");
     await window.file("voice.md").dragTo(window.file("shared"));
     await window.decide("already exists", "Replace");
-    await window.sees(NOTICE, "that this move replaces");
+    await window.isTold("that this move replaces");
     assert.deepEqual(workspace.keptTexts(), [replaced]);
   });
 
@@ -261,7 +261,7 @@ describe("undo in VS Code", () => {
 
     await window.command("ICM: Rename Stage");
     await window.answer("Rename 02-draft", "write");
-    await window.sees(NOTICE, /Done: .*02-write/);
+    await window.isTold(/Done: .*02-write/);
     assert.ok(workspace.keptTexts().includes(written[DRAFT]));
   });
 
@@ -271,7 +271,7 @@ describe("undo in VS Code", () => {
     await window.keyboard.insertText(UNSAVED);
     await window.sees(".tab.active.dirty");
     await window.command("ICM: Undo Last Change");
-    await window.sees(NOTICE, /02-draft.CONTEXT.md has unsaved text/);
+    await window.isTold(/02-draft.CONTEXT.md has unsaved text/);
     workspace.append(DRAFT, AGENTS_TEXT);
     const written = workspace.snapshot();
     await window.command("ICM: Undo Last Change");
@@ -285,14 +285,14 @@ describe("undo in VS Code", () => {
     const mention = (folder) => `\nSee \`../../${folder}/voice.md\` again.\n`;
     const before = workspace.snapshot();
     await window.renameInExplorer("shared", "common");
-    await window.sees(NOTICE, /Done: .*common/);
+    await window.isTold(/Done: .*common/);
     workspace.append(PUBLISH, mention("common"));
     await window.undoInExplorer("common");
     await diskIs(workspace, { ...before, [PUBLISH]: before[PUBLISH] + mention("shared") });
     assertClean(workspace);
 
     await window.renameInExplorer("shared", "library");
-    await window.sees(NOTICE, /Done: .*library/);
+    await window.isTold(/Done: .*library/);
     await window.openFile(workspace, PUBLISH);
     await window.focusText();
     await window.keyboard.insertText(UNSAVED);
@@ -301,7 +301,7 @@ describe("undo in VS Code", () => {
     const moved = workspace.snapshot();
     await window.undoInExplorer("library");
     await window.decide("has changed on disk", "Cancel");
-    await window.sees(NOTICE, "The move was stopped");
+    await window.isTold("The move was stopped");
     await eventually(() => assert.deepEqual(workspace.snapshot(), moved));
   });
 

@@ -49,7 +49,7 @@ describe("VS Code", () => {
 
     await window.openStage("02-draft");
     await window.command("ICM: Copy Context");
-    await window.sees(".notification-toast", "Copied the context of 02-draft");
+    await window.isTold("Copied the context of 02-draft");
     await eventually(async () => assert.match(await window.page.evaluate(() => navigator.clipboard.readText()), /The moon does it/));
 
     await window.page.locator(".statusbar-item", { hasText: "02-draft:" }).click();
@@ -67,7 +67,7 @@ describe("VS Code", () => {
     await window.stage(/Edit a post.*\d tokens/).click();
     await window.sees(".statusbar-item", `Ln ${workspace.lineOf("writing/CONTEXT.md", "Edit a post")},`);
     await window.command("ICM: Copy Context");
-    await window.sees(".notification-toast", "Copied the context of Edit a post");
+    await window.isTold("Copied the context of Edit a post");
     await eventually(async () => assert.match(await window.page.evaluate(() => navigator.clipboard.readText()), /Cut every third word/));
 
     await window.command("ICM: Add Room");
@@ -85,7 +85,7 @@ describe("VS Code", () => {
     await window.command("ICM: Copy Context");
     await window.sees(".quick-input-title", "Which run of Quote a job");
     await window.pick("south");
-    await window.sees(".notification-toast", "Copied the context of Quote a job for south");
+    await window.isTold("Copied the context of Quote a job for south");
     const copied = await window.page.evaluate(() => navigator.clipboard.readText());
     assert.match(copied, /a shed/);
     assert.doesNotMatch(copied, /a pond/);
@@ -101,7 +101,7 @@ describe("VS Code", () => {
     writeNorthLog(workspace);
     await north(/01-log\s*complete, to review[^]*north-log\.md/);
     await window.stage(/^Mark done/).click();
-    await window.sees(".notification-toast", /Done: Mark/);
+    await window.isTold(/Done: Mark/);
     await window.stage(/^Approve$/).click();
     await north(/01-log\s*complete, approved[^]*02-doc\s*ready/);
 
@@ -121,7 +121,7 @@ describe("VS Code", () => {
 
     await window.command("ICM: Copy Context");
     await window.pick("south");
-    await window.sees(".notification-toast", "Copied the context of 01-log for south");
+    await window.isTold("Copied the context of 01-log for south");
     const copied = await window.page.evaluate(() => navigator.clipboard.readText());
     assert.match(copied, /300 square/);
     assert.doesNotMatch(copied, /240 square/);
@@ -195,12 +195,12 @@ describe("VS Code", () => {
     editor.scratch.write("data/Machine/settings.json", JSON.stringify({ "icm.path": editor.scratch.path("absent") }));
     t.after(() => editor.scratch.write("data/Machine/settings.json", "{}"));
     let window = await editor.open(editor.scratch.workspace("missing"));
-    await window.sees(".notification-toast", /icm\.path is .*Correct it, or clear it/);
+    await window.isTold(/icm\.path is .*Correct it, or clear it/);
 
     // So does one that is too old.
     editor.scratch.write("data/Machine/settings.json", JSON.stringify({ "icm.path": oldServer(editor.scratch) }));
     window = await editor.open(editor.scratch.workspace("outdated"));
-    await window.sees(".notification-toast", /is version 0\.0\.1, and this extension needs/);
+    await window.isTold(/is version 0\.0\.1, and this extension needs/);
 
     // So does an extension that was made for another system.
     const extension = readdirSync(editor.scratch.path("extensions")).find((name) => name.startsWith("icm-lsp"));
@@ -209,6 +209,6 @@ describe("VS Code", () => {
     t.after(() => renameSync(`${program}.exe`, program));
     editor.scratch.write("data/Machine/settings.json", "{}");
     window = await editor.open(editor.scratch.workspace("foreign"));
-    await window.sees(".notification-toast", new RegExp(`name ends in ${process.platform}-${process.arch}\\.vsix`));
+    await window.isTold(new RegExp(`name ends in ${process.platform}-${process.arch}\\.vsix`));
   });
 });

@@ -10,6 +10,8 @@ export class Neovim {
   static async start(scratch, cwd, file, env = scratch.env()) {
     const plugin = JSON.stringify(join(checkout, "editors/nvim"));
     scratch.home.write(".config/nvim/init.lua", `vim.opt.runtimepath:append(${plugin})\nvim.lsp.enable('icm')\n`);
+    // A Neovim that loses the race with its remote client to make the folder of its log puts the log in the workspace.
+    scratch.home.write(".local/state/nvim/nvim.log", "");
     const nvim = new Neovim();
     nvim.socket = scratch.path("nvim.sock");
     nvim.env = env;

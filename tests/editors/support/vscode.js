@@ -51,6 +51,7 @@ export class CodeServer {
       ...options,
     });
     context.setDefaultTimeout(PATIENCE_MS);
+    await context.addInitScript(noteNotices);
     const page = await context.newPage();
     await page.goto(`${this.origin}/?folder=${encodeURIComponent(folder.root)}`);
     await page.locator(".activitybar .action-label[aria-label^='ICM']").waitFor();
@@ -67,10 +68,23 @@ export class CodeServer {
   }
 }
 
+/** Runs in the page. A notice gets no toast while the list of notices is open, but each is told to screen readers. */
+function noteNotices() {
+  globalThis.notices = [];
+  const note = (changes) => {
+    for (const { target, addedNodes } of changes) {
+      if (target.matches?.(".monaco-alert")) globalThis.notices.push(...[...addedNodes].map((node) => node.textContent));
+    }
+  };
+  new globalThis.MutationObserver(note).observe(globalThis.document, { childList: true, subtree: true });
+}
+
 /** How long one attempt at a step gets before the step is tried afresh. */
 export const ATTEMPT = { timeout: 5000 };
 
 class Window {
+  #takenNotices = new Set();
+
   constructor(page) {
     this.page = page;
     this.keyboard = page.keyboard;
@@ -173,15 +187,25 @@ class Window {
     await this.sees(".editor-instance .monaco-editor.focused");
   }
 
-  /** Returns a way to read the notices from now on. Only three show at a time, but each is told to screen readers. */
-  async listenToNotices() {
-    const heard = await this.page.locator(".monaco-aria-container").evaluateHandle((alerts) => {
-      const texts = [];
-      const note = (changes) => texts.push(...changes.flatMap(({ addedNodes }) => [...addedNodes].map((node) => node.textContent)));
-      new globalThis.MutationObserver(note).observe(alerts, { childList: true, subtree: true });
-      return texts;
+  #notices() {
+    return this.page.evaluate(() => globalThis.notices);
+  }
+
+  /** Waits for a notice that matches the pattern or holds the text, and that no earlier call has taken. */
+  isTold(wanted) {
+    const matches = (text) => (wanted instanceof RegExp ? wanted.test(text) : text.includes(wanted));
+    return eventually(async () => {
+      const notices = await this.#notices();
+      const index = notices.findIndex((text, at) => !this.#takenNotices.has(at) && matches(text));
+      assert.ok(index >= 0, `No notice says ${wanted}. They are:\n${notices.join("\n")}`);
+      this.#takenNotices.add(index);
     });
-    return async (pattern) => (await heard.jsonValue()).find((text) => pattern.test(text));
+  }
+
+  /** Returns a way to read the notices from now on. */
+  async listenToNotices() {
+    const { length } = await this.#notices();
+    return async (pattern) => (await this.#notices()).slice(length).find((text) => pattern.test(text));
   }
 
   async pick(label, options) {
