@@ -12,7 +12,6 @@ import { ATTEMPT, useCodeServer } from "./support/vscode.js";
 const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.ICM_TEST_SEEDS ?? "1-2").split("-").map(Number);
 const STEPS = 24;
 const SENTENCE = /Sentence \d+\.|Rule \d+ of \w+/g;
-const NOTICE = ".notification-list-item";
 
 /** Numbers below a limit, the same ones for the same seed. */
 function randomNumbers(seed) {
