@@ -54,6 +54,24 @@ fn nothing_is_written_when_the_person_declines() {
 }
 
 #[test]
+fn a_preview_comes_with_the_question_and_again_if_the_change_has_come_to_differ() {
+    let project = Project::new(SMALL);
+    let mut client = plugin(&project, true);
+    client.notify(
+        "workspace/didChangeConfiguration",
+        json!({ "settings": { "previewChanges": true } }),
+    );
+    // The first preview is of the buffer, which lacks this.
+    client.open(DRAFT);
+    project.edit(DRAFT, "## Process", "## Process\nSee `../01-research/`.");
+    assert_eq!(rename_research(&mut client)["applied"], true);
+    let heard = client.heard.iter();
+    let diffs = heard.filter_map(|message| message["params"]["diff"].as_str());
+    let previews = Vec::from_iter(diffs.map(|diff| diff.contains("+See `../01-facts/`.")));
+    assert_eq!(previews, [false, true]);
+}
+
+#[test]
 fn a_buffer_that_is_behind_its_file_is_not_written_over_it() {
     let project = Project::new(SMALL);
     let mut client = plugin(&project, true);

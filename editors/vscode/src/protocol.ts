@@ -380,6 +380,8 @@ export interface Undo {
 
 /** Asks a plugin to save what is unsaved where the server is about to write. */
 export interface WillWrite {
+  /** With `previewChanges`, the change as a unified diff, to be shown and agreed to before anything is saved */
+  diff: string | null;
   /** The moves that the editor itself makes, and takes back if the person declines */
   editorMoves: Moved[];
   title: string;

@@ -7,31 +7,34 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{MessageType, RenameFilesParams, WorkspaceEdit};
 
 use super::backend::{Backend, failed};
-use super::changes::{ExpectedMove, Reply};
+use super::changes::{ClientEdit, ExpectedMove, Reply};
 use super::protocol::{Changed, WillWrite};
 
 impl Backend {
     /// Gives a command's result, once its change is made.
-    pub(super) async fn carry_out(&self, reply: Reply) -> Result<Value> {
-        match reply {
-            Reply::Value(value) => Ok(value),
-            Reply::Edit(mut sent) => {
-                let is_applied = self.client.apply_edit(sent.edit).await?.applied;
-                if let Some(change) = sent.change.filter(|_| is_applied) {
-                    self.ask(move |_| change.note_in_journal()).await?;
-                }
-                sent.result.applied = is_applied;
-                Ok(json!(sent.result))
+    pub(super) async fn carry_out(&self, mut reply: Reply) -> Result<Value> {
+        loop {
+            let pending = match reply {
+                Reply::Value(value) => return Ok(value),
+                Reply::Edit(sent) => return self.apply_edit(*sent).await,
+                Reply::Write(pending) => pending,
+            };
+            if let Some(question) = pending.question
+                && self.client.send_request::<WillWrite>(question).await?["proceed"] != true
+            {
+                return Ok(json!(Changed::default()));
             }
-            Reply::Write(pending) => {
-                if let Some(question) = pending.question
-                    && self.client.send_request::<WillWrite>(question).await?["proceed"] != true
-                {
-                    return Ok(json!(Changed::default()));
-                }
-                self.ask(pending.write).await?.map_err(failed)
-            }
+            reply = self.ask(pending.write).await?.map_err(failed)?;
         }
+    }
+
+    async fn apply_edit(&self, mut sent: ClientEdit) -> Result<Value> {
+        let is_applied = self.client.apply_edit(sent.edit).await?.applied;
+        if let Some(change) = sent.change.filter(|_| is_applied) {
+            self.ask(move |_| change.note_in_journal()).await?;
+        }
+        sent.result.applied = is_applied;
+        Ok(json!(sent.result))
     }
 
     /// For a request that is answered with an edit. What the server has written leaves an empty one.

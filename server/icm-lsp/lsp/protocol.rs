@@ -70,6 +70,8 @@ pub struct WillWrite {
     pub uris: Vec<Uri>,
     /// The moves that the editor itself makes, and takes back if the person declines
     pub editor_moves: Vec<Moved>,
+    /// With `previewChanges`, the change as a unified diff, to be shown and agreed to before anything is saved
+    pub diff: Option<String>,
 }
 
 impl Request for WillWrite {

@@ -16,6 +16,7 @@ pub struct Settings {
     pub inlay_hints: bool,
     pub code_lens: bool,
     pub tokenizer: Option<Tokenizer>,
+    pub preview_changes: bool,
 }
 
 impl Default for Settings {
@@ -26,6 +27,7 @@ impl Default for Settings {
             inlay_hints: true,
             code_lens: true,
             tokenizer: None,
+            preview_changes: false,
         }
     }
 }

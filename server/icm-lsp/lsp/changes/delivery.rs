@@ -21,6 +21,11 @@ pub(super) fn is_one_edit(plan: &Plan) -> bool {
     plan.edits.len() <= 1 && plan.moves.is_empty() && plan.creates.is_empty()
 }
 
+/// No editor should have to open and save the files of a record, and no person to read them.
+fn is_a_record(change: &Change) -> bool {
+    matches!(change, Change::Done(_) | Change::Approve(_))
+}
+
 impl Session {
     /// For a command, whose change a plugin leaves to the server whatever its size.
     pub fn deliver(
@@ -29,11 +34,8 @@ impl Session {
         change: Change,
         is_dry_run: bool,
     ) -> Result<Reply> {
-        // No editor should have to open and save the files of a record, and none can be sent a version's own bytes.
-        let is_ours_to_write = matches!(
-            change,
-            Change::Done(_) | Change::Approve(_) | Change::Restore(_)
-        );
+        // No editor can be sent a version's own bytes.
+        let is_ours_to_write = is_a_record(&change) || matches!(change, Change::Restore(_));
         let planned = snapshot.plan(change)?;
         if is_dry_run {
             let diff = Some(planned.preview(snapshot)?);
@@ -90,13 +92,29 @@ impl Session {
         let mut to_save = files_to_save(&host, &planned)?;
         let editor_moves = &planned.plan.disk.0;
         to_save.extend(editor_moves.iter().map(|(_, to)| to.clone()));
-        let question = self.question(&planned.plan.title, &to_save);
+        let mut question = self.question(&planned.plan.title, &to_save);
+        let mut shown = None;
+        if let Some(question) = &mut question {
+            question.editor_moves = self.moves_as_uris(editor_moves);
+            if self.settings.preview_changes && !is_a_record(&planned.change) {
+                shown = Some(planned.plan.diff(&host.folder)).filter(|diff| !diff.is_empty());
+                question.diff.clone_from(&shown);
+            }
+        }
+        let write = move |session: &mut Self| {
+            // Files can change while a preview is read, and only what was shown was agreed to.
+            if let Some(shown) = shown {
+                let afresh = host.snapshot().plan(planned.change.clone())?;
+                if afresh.plan.diff(&host.folder) != shown {
+                    session.show_notes(&["Files have changed, so this is a new preview.".into()]);
+                    return session.write_after_saving(host, afresh);
+                }
+            }
+            session.write(&host, planned).map(Reply::Value)
+        };
         Ok(Reply::Write(PendingWrite {
-            question: question.map(|question| WillWrite {
-                editor_moves: self.moves_as_uris(editor_moves),
-                ..question
-            }),
-            write: Box::new(move |session| session.write(&host, planned)),
+            question,
+            write: Box::new(write),
         }))
     }
 
@@ -107,6 +125,7 @@ impl Session {
             title: title.to_owned(),
             uris: uris.into_iter().collect(),
             editor_moves: Vec::new(),
+            diff: None,
         })
     }
 

@@ -13,4 +13,4 @@ mod requests;
 mod sent;
 mod undo;
 
-pub use reply::{ExpectedMove, Reply};
+pub use reply::{ClientEdit, ExpectedMove, Reply};

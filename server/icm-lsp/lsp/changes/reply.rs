@@ -29,7 +29,8 @@ pub struct ClientEdit {
     pub result: Changed,
 }
 
-type Write = dyn FnOnce(&mut Session) -> Result<Value> + Send;
+/// It may have another question to ask first.
+type Write = dyn FnOnce(&mut Session) -> Result<Reply> + Send;
 
 /// A write that waits until the editor has saved its files.
 pub struct PendingWrite {

@@ -23,6 +23,9 @@ impl Session {
             let to_save = self.files_to_save_for_undo(&planned.project, route)?;
             question = self.question(&format!("Undo: {}", planned.entry.change.title), &to_save);
         }
+        if let Some(question) = question.as_mut().filter(|_| self.settings.preview_changes) {
+            question.diff = Some(planned.preview(&host));
+        }
         if is_dry_run {
             let diff = Some(planned.preview(&host));
             return Ok(Reply::Value(json!(Changed {
@@ -40,10 +43,10 @@ impl Session {
                 }
                 session.announce(&undone.title, planned.side, route, &undone.notes);
             }
-            Ok(json!(Changed {
+            Ok(Reply::Value(json!(Changed {
                 applied: true,
                 ..Changed::default()
-            }))
+            })))
         };
         Ok(Reply::Write(PendingWrite {
             question,
