@@ -236,7 +236,10 @@ describe("Neovim", () => {
   test("a preview writes nothing until it is accepted", async () => {
     await open(RESEARCH);
     const before = workspace.snapshot();
-    nvim.keys(":let g:icm_preview = v:true<CR>:IcmAddStage outline<CR>");
+    nvim.lua("vim.lsp.get_clients()[1]:notify('workspace/didChangeConfiguration', { settings = { previewChanges = true } })");
+    nvim.keys(":IcmAddStage outline<CR>");
+    await nvim.until(TEXT, /rename to stages.03-draft/);
+    nvim.keys("q:IcmAddStage outline<CR>");
     await nvim.until(TEXT, /rename to stages.03-draft/);
     assert.deepEqual(workspace.snapshot(), before);
     workspace.append("CONTEXT.md", "\nSee `stages/02-draft/CONTEXT.md`.\n");

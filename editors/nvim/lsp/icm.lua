@@ -30,7 +30,9 @@ return {
   },
   handlers = {
     ['icm/willWrite'] = function(_, change)
-      return { proceed = require('icm.buffers').settle(change) }
+      local diff = require('icm.server').text(change.diff)
+      local is_wanted = not diff or require('icm.report').is_accepted(diff)
+      return { proceed = is_wanted and require('icm.buffers').settle(change) }
     end,
     ['icm/didWrite'] = function(_, change)
       require('icm.buffers').follow(change)

@@ -8,6 +8,7 @@ local M = {}
 ---@class icm.WillWrite
 ---@field title string
 ---@field uris string[]
+---@field diff? string
 
 ---@class icm.DidWrite
 ---@field title string

@@ -1,6 +1,5 @@
 -- The commands that change a workspace. Each asks for what it was not given.
 
-local report = require('icm.report')
 local server = require('icm.server')
 
 local M = {}
@@ -55,29 +54,10 @@ local function finish(change)
   end
 end
 
---- Has the server make a change. With `vim.g.icm_preview`, first shows it as a diff, and asks.
 ---@param command string
 ---@param argument table
----@param accepted? string a diff that was agreed to. Files may have changed while it was read
-local function make(command, argument, accepted)
-  if not vim.g.icm_preview then
-    return server.run(command, argument, finish)
-  end
-  argument = vim.tbl_extend('keep', argument, { uri = server.current_uri() })
-  server.run(command, vim.tbl_extend('force', argument, { dryRun = true }), function(preview)
-    if preview.diff == accepted then
-      return server.run(command, argument, finish)
-    elseif accepted then
-      vim.notify('icm: files have changed, so this is a new preview', vim.log.levels.WARN)
-    end
-    local window = report.show(preview.diff)
-    vim.bo.syntax = 'diff'
-    vim.wo[window][0].winbar = 'Nothing is written yet. <CR> makes the change, and q cancels.'
-    vim.keymap.set('n', '<CR>', function()
-      vim.api.nvim_win_close(window, true)
-      make(command, argument, preview.diff)
-    end, { buffer = true, desc = 'Make the change' })
-  end)
+local function make(command, argument)
+  server.run(command, argument, finish)
 end
 
 ---@param command string

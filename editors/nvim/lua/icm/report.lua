@@ -19,4 +19,27 @@ function M.show(text)
   return window
 end
 
+--- Shows a diff, and waits until it is accepted or closed. Neovim handles a server's request in a coroutine.
+---@async
+---@param diff string
+---@return boolean
+function M.is_accepted(diff)
+  local request, is_accepted = coroutine.running(), false
+  local window = M.show(diff)
+  vim.bo.syntax = 'diff'
+  vim.wo[window][0].winbar = 'Nothing is written yet. <CR> makes the change, and q cancels.'
+  vim.keymap.set('n', '<CR>', function()
+    is_accepted = true
+    vim.api.nvim_win_close(window, true)
+  end, { buffer = true, desc = 'Make the change' })
+  vim.api.nvim_create_autocmd('BufWipeout', {
+    buffer = 0,
+    callback = vim.schedule_wrap(function()
+      assert(coroutine.resume(request))
+    end),
+  })
+  coroutine.yield()
+  return is_accepted
+end
+
 return M
