@@ -199,6 +199,7 @@ describe("changes in VS Code", () => {
     await window.sees(".squiggly-error");
     await window.goTo(workspace, "CONTEXT.md", "promote/");
     await window.codeAction("Quick Fix...", "Create the stage");
+    await window.isTold(/Done: .*promote/);
     await missingStageOnDisk(workspace);
     await window.stage("04-promote").waitFor();
     const before = workspace.snapshot();
@@ -256,8 +257,17 @@ describe("changes in VS Code", () => {
     await window.respond("This is a preview", "Make the Change");
     await window.isTold("a new preview");
     assert.deepEqual(workspace.snapshot(), changed);
-    await window.respond("a new preview", "Make the Change");
+    await window.sees(".view-line", /rename\sto\sstages.03-draft/);
+    await window.respond("This is a preview", "Make the Change");
+    await window.isTold(/Done: .*outline/);
     await insertedOnDisk(workspace, "outline");
+
+    const added = workspace.snapshot();
+    await window.renameInExplorer("shared", "common");
+    await window.sees(".view-line", /rename\sto\scommon/);
+    await window.respond("This is a preview", "Cancel");
+    await window.isTold("The move was stopped");
+    assert.deepEqual(workspace.snapshot(), added);
   });
 
   test("Set Up shows each question in full, and Escape writes nothing", async () => {

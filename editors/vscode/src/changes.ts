@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { makeChange } from "./makeChange";
 import { messageOf, plain, sentence, showError } from "./messages";
+import { isAccepted } from "./preview";
 import type { DidWrite, WillWrite } from "./protocol";
 import { isRefusal, type Server, type WriteHandlers } from "./server";
 import { Tabs } from "./tabs";
@@ -28,6 +29,8 @@ export class Changes implements vscode.Disposable, WriteHandlers {
   /** Undoes the latest change. With `change`, the server refuses unless that is the latest. */
   async undo(change?: DidWrite): Promise<void> {
     const argument = { uri: change?.files[0] ?? change?.moves[0]?.to ?? fileInFront(), title: change?.title };
+    // The server takes a tab that differs from its file for unsaved, and would refuse for one that is only behind.
+    await this.unsaved.reload(vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? []);
     try {
       await makeChange(this.server, "icm.undo", argument);
     } catch (error) {
@@ -45,7 +48,10 @@ export class Changes implements vscode.Disposable, WriteHandlers {
     vscode.Disposable.from(this.unsaved, this.tabs, this.log, this.subscription).dispose();
   }
 
-  async willWrite({ title, uris }: WillWrite): Promise<boolean> {
+  async willWrite({ title, uris, diff }: WillWrite): Promise<boolean> {
+    if (diff !== null && !(await isAccepted(diff))) {
+      return false;
+    }
     const places = uris.map(parse);
     const proceed = await this.unsaved.save(title, places);
     this.textsBefore = new Map(documentsUnder(places).map((document) => [document, document.getText()]));

@@ -15,7 +15,7 @@ export const DOCUMENTS = [
   { scheme: "file", pattern: "**/icm.toml" },
 ];
 
-const SETTINGS = ["pedantic", "hints", "inlayHints", "codeLens", "tokenizer"];
+const SETTINGS = ["pedantic", "hints", "inlayHints", "codeLens", "tokenizer", "previewChanges"];
 
 function settings(): Record<string, unknown> {
   const configuration = vscode.workspace.getConfiguration("icm");
