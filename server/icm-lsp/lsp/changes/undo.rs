@@ -9,6 +9,7 @@ use crate::lsp::protocol::Changed;
 use crate::lsp::session::Session;
 use icm_api::Snapshot;
 use icm_api::undo::Undo;
+use icm_core::disk::{Disk, System};
 use icm_core::edit::{Route, Step};
 use icm_core::error::Result;
 use icm_core::path::{self, Within};
@@ -83,7 +84,9 @@ impl Session {
     }
 
     fn is_unsaved(&self, file: &Path) -> bool {
-        std::fs::read(file).is_ok_and(|saved| !self.shows(file, &saved))
+        System
+            .read(file)
+            .is_ok_and(|saved| !self.shows(file, &saved))
     }
 
     /// Whether an open file has the text of these bytes, line ends aside.
