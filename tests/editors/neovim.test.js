@@ -230,7 +230,7 @@ describe("Neovim", () => {
     await nvim.until(TEXT, /Tide & Time/);
     nvim.keys("/## Tone<CR>j:IcmMoveSection shared/tone.md<CR>");
     await eventually(() => assert.match(workspace.read(PUBLISH), /shared\/tone\.md/));
-    assertClean(workspace);
+    await eventually(() => assertClean(workspace));
   });
 
   test("a preview writes nothing until it is accepted", async () => {

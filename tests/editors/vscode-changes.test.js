@@ -136,8 +136,10 @@ describe("changes in VS Code", () => {
     await insertedOnDisk(workspace, "outline");
     assert.ok(workspace.read("stages/04-publish/CONTEXT.md").includes(UNSAVED));
     await window.hasTabs(workspace, ["stages/04-publish/CONTEXT.md", RESEARCH, "stages/02-outline/CONTEXT.md*"]);
+    await window.isTold(/Done: .*outline/);
     await window.respond("still reads", "Rewire");
-    await eventually(() => assert.match(workspace.read("stages/03-draft/CONTEXT.md"), /02-outline\/output/));
+    await window.isTold("Done: ");
+    assert.match(workspace.read("stages/03-draft/CONTEXT.md"), /02-outline\/output/);
 
     // Renaming another stage edits the new contract, which is in front.
     const added = workspace.snapshot();
@@ -149,6 +151,7 @@ describe("changes in VS Code", () => {
     await window.sees(".view-line", "01-gather");
     await window.keyboard.press("Control+z");
     await window.respond("in this tab alone", "Undo in All Files");
+    await window.isTold(/Undone: /);
     await diskIs(workspace, added);
     await window.hasTabs(workspace, ["stages/04-publish/CONTEXT.md", RESEARCH, "stages/02-outline/CONTEXT.md*"]);
 
@@ -169,6 +172,7 @@ describe("changes in VS Code", () => {
     await window.keyboard.press("Control+z");
     await insertedOnDisk(workspace, "outline");
     await window.respond(/Add.*outline/, "Undo");
+    await window.isTold(/Undone: Add/);
     await diskIs(workspace, before);
     await window.seesNo(".tab-label[aria-label*='02-outline']");
 
@@ -180,7 +184,8 @@ describe("changes in VS Code", () => {
     await window.openStage("03-draft");
     await window.command("ICM: Remove Stage");
     await window.pick("hand its inputs on");
-    await eventually(() => assert.match(workspace.read(PUBLISH), /01-research\/output/));
+    await window.isTold(/Done: Remove/);
+    assert.match(workspace.read(PUBLISH), /01-research\/output/);
     await window.command("ICM: Undo Last Change");
     await diskIs(workspace, added);
     await window.isTold(/Undone: Remove/);
@@ -230,14 +235,16 @@ describe("changes in VS Code", () => {
     const { workspace, window } = await open("setting-up");
     await window.stage("Finish setting up").click();
     await window.answer("Set up setting-up", "Tide & Time");
-    await eventually(() => assert.match(workspace.read("shared/voice.md"), /Tide & Time/));
+    await window.isTold("Done: ");
+    assert.match(workspace.read("shared/voice.md"), /Tide & Time/);
     await window.stage("Finish setting up").waitFor({ state: "detached" });
 
     await window.openFile(workspace, "shared/voice.md");
     await window.goTo(workspace, "shared/voice.md", "## Tone");
     await window.command("ICM: Move Section");
     await window.answer('Move "Tone"', "shared/tone.md");
-    await eventually(() => assert.match(workspace.read(PUBLISH), /shared\/tone\.md/));
+    await window.isTold("Done: ");
+    assert.match(workspace.read(PUBLISH), /shared\/tone\.md/);
     assert.doesNotMatch(workspace.read("shared/voice.md"), /## Tone/);
     assertClean(workspace);
   });

@@ -287,6 +287,7 @@ describe("undo in VS Code", () => {
     await window.isTold(/Done: .*common/);
     workspace.append(PUBLISH, mention("common"));
     await window.undoInExplorer("common");
+    await window.isTold(/Done: .*shared/);
     await diskIs(workspace, { ...before, [PUBLISH]: before[PUBLISH] + mention("shared") });
     assertClean(workspace);
 
