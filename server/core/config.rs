@@ -63,6 +63,29 @@ pub struct Settings {
     pub words: TaughtWords,
     pub budgets: Budgets,
     pub sync: Sync,
+    pub agent: Agent,
+}
+
+/// How far the guards go when an agent is careless.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Agent {
+    /// When it writes an output with a required input unread, or has read what it must not.
+    pub unread_inputs: Strictness,
+    /// When it writes past a gate that is not approved, or approves.
+    pub gates: Strictness,
+    /// When it writes over lines that someone else has added.
+    pub hand_edits: Strictness,
+}
+
+// Whether a guard stops the write, only tells the agent, or does nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Strictness {
+    #[default]
+    Hold,
+    Tell,
+    Off,
 }
 
 /// Words that this workspace uses and icm-lsp does not know. Letter case, accents and markup do not count.
