@@ -41,6 +41,28 @@ impl GateForm {
 /// The first gate of a contract. `number` is that of its stage, by which "do not start stage 2" is told from a wait
 /// for the stage before.
 pub fn gate(contract: &Document, meaning: &Meaning, number: Option<u32>) -> Option<Gate> {
+    let all = gates(contract, meaning, number).into_iter();
+    all.min_by_key(|gate| gate.span.start)
+}
+
+/// Whether all that a contract asks of a person is a table of Checkpoints, which are answered while the stage runs.
+pub fn has_only_checkpoints(contract: &Document, meaning: &Meaning, number: Option<u32>) -> bool {
+    let Some(part) = meaning.part(PartKind::Checkpoints) else {
+        return false;
+    };
+    let rows = contract.outline().tables().flat_map(|table| &table.rows);
+    let Some(last_row) = rows.filter(|row| part.span.covers(row.span)).last() else {
+        return false;
+    };
+    // What follows the table may hold up the next stage, and a step may point to one of its rows.
+    let table = Span::new(part.title.start, last_row.span.end);
+    gates(contract, meaning, number).iter().all(|gate| {
+        let terms = meaning.vocabulary.look_up(&contract.text[gate.span]);
+        table.covers(gate.span) || terms.has(Term::Checkpoints)
+    })
+}
+
+fn gates(contract: &Document, meaning: &Meaning, number: Option<u32>) -> Vec<Gate> {
     let reader = GateReader {
         contract,
         meaning,
@@ -60,9 +82,7 @@ pub fn gate(contract: &Document, meaning: &Meaning, number: Option<u32>) -> Opti
         .stretches()
         .filter(|span| !meaning.is_in(PartKind::Inputs, span.start))
         .filter_map(|span| reader.in_stretch(span));
-    in_headings
-        .chain(in_texts)
-        .min_by_key(|gate| gate.span.start)
+    in_headings.chain(in_texts).collect()
 }
 
 struct GateReader<'a> {

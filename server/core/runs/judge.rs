@@ -9,6 +9,7 @@ use super::approval::Approved;
 use super::change::Difference;
 use super::copies;
 use super::facts::Facts;
+use super::ledger::Ledger;
 use super::reads::Reader;
 use super::standing::{Blocker, Review, StageState, Standing};
 use super::store::Records;
@@ -215,17 +216,22 @@ impl Judge<'_> {
             let producers = facts.needs.iter().filter_map(|need| need.producer);
             producers.map(move |from| (from, at))
         });
+        let mut skipped = BTreeSet::new();
         for (from, at) in handoffs.clone() {
             if stages[from].review != Some(Review::Due) {
                 continue;
             }
+            let (workspace, ledger) = (self.workspace, &self.reader.ledger);
+            let outputs = || facts[from].own_outputs(run.filter(|_| facts[from].is_per_run()));
+            if ledger.was_skipped(|| Ledger::mark_of(workspace, run, &outputs())) {
+                if !stages[at].outputs.is_empty() && skipped.insert((from, at)) {
+                    let name = facts[from].stage.name();
+                    stages[at].add_reason(&format!("it was written before `{name}` was approved"));
+                }
+                continue;
+            }
             let is_over = if self.holds_gates {
-                let ledger = &self.reader.ledger;
-                ledger.was_passed(
-                    self.workspace,
-                    run,
-                    &facts[from].own_outputs(run.filter(|_| facts[from].is_per_run())),
-                )
+                ledger.was_passed(workspace, run, &outputs())
             } else {
                 stages[at].state == StageState::Complete
             };

@@ -18,6 +18,8 @@ pub enum Line {
     Same { old: Hash, new: Hash },
     /// The run had gone on past these outputs before the workspace's first approval.
     Passed(Hash),
+    /// An agent went on past these outputs, although it should have waited for their approval.
+    Skipped(Hash),
 }
 
 impl fmt::Display for Line {
@@ -25,6 +27,7 @@ impl fmt::Display for Line {
         match self {
             Self::Same { old, new } => write!(f, "same {old} {new}"),
             Self::Passed(outputs) => write!(f, "passed {outputs}"),
+            Self::Skipped(outputs) => write!(f, "skipped {outputs}"),
         }
     }
 }
@@ -34,6 +37,7 @@ pub struct Ledger {
     /// Leads from a text to an older one of the same sense, and never in a circle.
     older: FxHashMap<Hash, Hash>,
     passed: FxHashSet<Hash>,
+    skipped: FxHashSet<Hash>,
 }
 
 impl Ledger {
@@ -62,6 +66,7 @@ impl Ledger {
                     ledger.older.extend((old != new).then_some((new, old)));
                 }
                 (Some("passed"), &[Some(outputs)]) => _ = ledger.passed.insert(outputs),
+                (Some("skipped"), &[Some(outputs)]) => _ = ledger.skipped.insert(outputs),
                 _ => {}
             }
         }
@@ -81,6 +86,11 @@ impl Ledger {
             .iter()
             .filter_map(|output| Hash::of_file(workspace, output));
         Hash::of_all(hashes.chain(run.map(|run| Hash::of_text(&crate::path::folded(run)))))
+    }
+
+    /// `mark` is called only if any gate was.
+    pub fn was_skipped(&self, mark: impl FnOnce() -> Hash) -> bool {
+        !self.skipped.is_empty() && self.skipped.contains(&mark())
     }
 
     pub fn was_passed(
