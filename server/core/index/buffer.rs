@@ -89,6 +89,7 @@ impl Index {
             frozen: buffers
                 .map(|buffer| (buffer.key().clone(), buffer.document.clone()))
                 .collect(),
+            ..Self::default()
         })
     }
 

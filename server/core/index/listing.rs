@@ -68,6 +68,16 @@ impl Listing {
         }
     }
 
+    /// The same folder with some of its entries, which must be in order.
+    pub fn with_only(&self, entries: Vec<Entry>) -> Self {
+        Self {
+            folder: self.folder.clone(),
+            entries,
+            dead_links: self.dead_links.clone(),
+            failure: self.failure.clone(),
+        }
+    }
+
     pub fn get(&self, name: &str) -> Option<&Entry> {
         match self
             .entries

@@ -52,6 +52,8 @@ pub struct Index {
     shared: Arc<Shared>,
     /// In a snapshot, the texts that were open. They win over any later ones.
     frozen: FxHashMap<PathBuf, Arc<Document>>,
+    /// The folders that show less here than they hold.
+    thinned: FxHashMap<PathBuf, Arc<Listing>>,
 }
 
 /// What an index has in common with its snapshots. Every key is a real path, with links resolved, so that a file
@@ -158,7 +160,18 @@ impl Index {
     }
 
     fn known_listing(&self, folder: &Path) -> Option<Arc<Listing>> {
-        self.shared.listings.get(folder).map(|known| known.clone())
+        let thinned = self.thinned.get(folder).cloned();
+        thinned.or_else(|| self.shared.listings.get(folder).map(|known| known.clone()))
+    }
+
+    /// An index that has these listings in place of the disk's. It shares all that is cached.
+    pub fn with_listings(&self, listings: Vec<Listing>) -> Arc<Self> {
+        let by_folder = |listing: Listing| (listing.folder.clone(), Arc::new(listing));
+        Arc::new(Self {
+            shared: self.shared.clone(),
+            frozen: self.frozen.clone(),
+            thinned: listings.into_iter().map(by_folder).collect(),
+        })
     }
 
     /// The path with its links resolved, as far as it exists.

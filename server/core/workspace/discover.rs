@@ -16,7 +16,7 @@ use crate::path;
 use crate::reading::Meaning;
 use crate::text::Span;
 
-const STAGES: &str = "stages";
+pub(super) const STAGES: &str = "stages";
 /// What a stage's contract may be called where it has no `CONTEXT.md`.
 const OTHER_CONTRACTS: [&str; 5] = [
     "CONTRACT.md",
@@ -219,7 +219,7 @@ fn has_unusual_map(index: &Index, listing: &Listing, with_readme: bool) -> bool 
 }
 
 /// A map in the home folder holds a person's own preferences.
-fn is_home(folder: &Path) -> bool {
+pub(super) fn is_home(folder: &Path) -> bool {
     std::env::home_dir().is_some_and(|home| home == folder)
 }
 

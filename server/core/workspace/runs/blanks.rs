@@ -11,7 +11,7 @@ use crate::workspace::{Link, Stage, State, Workspace};
 pub(super) struct Use<'a> {
     pub stage: &'a Stage,
     pub path: PathBuf,
-    is_written: bool,
+    pub is_written: bool,
 }
 
 /// `client`, for `[client]`, `<Client>` and `{client}`. A date in a folder's place is a blank too.

@@ -3,6 +3,7 @@
 //! This is the one place that decides it. A file is of one run, of none and so shared, or in doubt, and what is in
 //! doubt goes to no run.
 
+mod alone;
 mod blanks;
 mod entries;
 mod names;

@@ -96,6 +96,11 @@ impl Slot {
         path::name(&self.path)
     }
 
+    /// Whether the path goes on below it, so that folders fill it.
+    pub fn has_files_below(&self) -> bool {
+        self.below.is_some() || path::extension(self.written()).is_none()
+    }
+
     /// How much of its name is fixed.
     pub fn fixed_length(&self) -> usize {
         pattern::fill(self.written(), |_| Some(String::new())).len()
@@ -120,7 +125,7 @@ impl Slot {
         let whole = self.below.as_ref().filter(|_| is_at_the_top);
         let (written, depth) = (self.written(), self.path.iter().count());
         let names_files = self.below.is_none() && pattern::blank(written) != Some(0..written.len());
-        let names_folders = self.below.is_some() || path::extension(written).is_none();
+        let names_folders = self.has_files_below();
         let mut found: Vec<Filler> = Vec::new();
         let mut last = PathBuf::new();
         for file in workspace.files.files_fitting(whole.unwrap_or(&self.path)) {

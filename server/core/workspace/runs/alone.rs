@@ -1,0 +1,237 @@
+//! A view of a workspace without the runs that a question is not about, so that it costs the same with a thousand.
+//!
+//! Only what certainly is another run's is hidden: a name that fills the blank of a contract's path, with a value
+//! that cannot be taken for a wanted one. And only a crowded folder hides anything.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::blanks::{Use, blanks_of_runs, uses};
+use super::names::{Names, OF_PIPELINES, key, words_in};
+use super::slots::Slot;
+use crate::index::Entry;
+use crate::model::pattern;
+use crate::path;
+use crate::workspace::Workspace;
+
+/// A folder with more names than this is worth thinning.
+const CROWD: usize = 100;
+/// So many other runs stay in each folder, since the rest of its files are told apart by the shape of their names.
+const SAMPLES: usize = 2;
+
+/// A workspace with some runs hidden.
+pub struct Thinned {
+    pub workspace: Workspace,
+    /// The hidden files and folders that a stage promises.
+    pub hidden_outputs: Vec<PathBuf>,
+}
+
+/// The places in one folder that runs fill, each with whether a stage writes it.
+type Slots = Vec<(Slot, bool)>;
+
+impl Workspace {
+    /// With the runs of some files, and those whose names are among some words. If the run of one of those files
+    /// cannot be told from its path, no run is hidden.
+    pub fn with_runs_of(&self, files: &[PathBuf], words: &str) -> Thinned {
+        let mut folders = self.slots_by_folder();
+        let values = files.iter().map(|file| value_of(&folders, file));
+        let values: Option<Vec<&str>> = values.collect();
+        folders.retain(|folder, _| self.files.listing(folder).entries.len() > CROWD);
+        let Some(values) = values.filter(|_| !folders.is_empty()) else {
+            return Thinned {
+                workspace: self.clone(),
+                hidden_outputs: Vec::new(),
+            };
+        };
+        let mut wanted = Wanted::new(&values, words);
+        let named: BTreeSet<&Path> = self.links().map(|link| &*link.to.reached).collect();
+        let (mut listings, mut hidden_outputs) = (Vec::new(), Vec::new());
+        for (folder, slots) in &folders {
+            let listing = self.files.listing(folder);
+            let (mut samples, mut hidden) = (BTreeSet::new(), FxHashSet::default());
+            let named = named.iter().flat_map(|file| path::ancestors(file));
+            let named = named.filter(|file| path::parent(file) == folder);
+            let named: BTreeSet<&str> = named.map(path::name).collect();
+            let mut kept = Vec::new();
+            for entry in &listing.entries {
+                let filling = slots.iter().find_map(|(slot, _)| filling(slot, entry));
+                let other =
+                    filling.filter(|value| !wanted.has(value) && !named.contains(&*entry.name));
+                samples.extend(other.filter(|_| samples.len() < SAMPLES));
+                let Some(value) = other.filter(|value| !samples.contains(value)) else {
+                    kept.push(entry.clone());
+                    continue;
+                };
+                hidden.insert(value);
+                let is_written = |(slot, is_written): &(Slot, bool)| {
+                    *is_written && self::filling(slot, entry).is_some()
+                };
+                if slots.iter().any(is_written) {
+                    hidden_outputs.push(folder.join(&*entry.name));
+                }
+            }
+            listings.push(listing.with_only(kept));
+            // Their records would otherwise be searched for each output that has none.
+            let records = self.files.listing(&folder.join(".icm-records"));
+            if !records.entries.is_empty() {
+                let hidden: FxHashSet<String> = hidden.into_iter().map(path::folded).collect();
+                let is_kept = |entry: &&Entry| {
+                    pattern::slug("for-[run].run", &entry.name)
+                        .is_none_or(|run| !hidden.contains(run))
+                };
+                listings.push(
+                    records.with_only(records.entries.iter().filter(is_kept).cloned().collect()),
+                );
+            }
+        }
+        let index = self.index.with_listings(listings);
+        Thinned {
+            workspace: Self::new(&index, self.layout.clone(), Some(&self.project)),
+            hidden_outputs,
+        }
+    }
+
+    fn slots_by_folder(&self) -> BTreeMap<PathBuf, Slots> {
+        let (uses, mut folders) = (uses(self), BTreeMap::<PathBuf, Slots>::new());
+        for stages in self.layout.groups() {
+            let is_own = |one: &&Use| one.stage.group() == stages[0].group();
+            let own: Vec<&Use> = uses.iter().filter(is_own).collect();
+            let blanks = blanks_of_runs(self, &own);
+            for one in own {
+                if let Some(slot) = Slot::of(self, &one.path, |blank| blanks.contains(blank)) {
+                    let slots = folders.entry(path::parent(&slot.path).to_owned());
+                    slots.or_default().push((slot, one.is_written));
+                }
+            }
+        }
+        for slots in folders.values_mut() {
+            // The most specific has the first word, as in the survey.
+            slots.sort_by_cached_key(|(slot, _)| std::cmp::Reverse(slot.fixed_length()));
+        }
+        folders
+    }
+}
+
+fn value_in<'a>(slot: &Slot, name: &'a str) -> Option<&'a str> {
+    let fillings = pattern::fillings(path::name(&slot.path), name)?;
+    let (_, value) = fillings
+        .into_iter()
+        .find(|(blank, _)| *blank == slot.blank)?;
+    Some(value)
+}
+
+fn filling<'a>(slot: &Slot, entry: &'a Entry) -> Option<&'a str> {
+    let is_set_aside =
+        entry.name.starts_with(['.', '_']) || entry.is_folder != slot.has_files_below();
+    value_in(slot, &entry.name).filter(|_| !is_set_aside)
+}
+
+fn value_of<'a>(folders: &BTreeMap<PathBuf, Slots>, file: &'a Path) -> Option<&'a str> {
+    path::ancestors(file).find_map(|place| {
+        let mut slots = folders.get(path::parent(place))?.iter();
+        slots.find_map(|(slot, _)| value_in(slot, path::name(place)))
+    })
+}
+
+/// The values that stay in view.
+struct Wanted {
+    names: Names,
+    keys: Vec<String>,
+    words: FxHashSet<String>,
+    /// Each stage has a file for the same value.
+    known: FxHashMap<String, bool>,
+}
+
+impl Wanted {
+    fn new(values: &[&str], words: &str) -> Self {
+        let mut names = Names::default();
+        let places = values.iter().map(|value| (*value, PathBuf::new()));
+        names.add(places, OF_PIPELINES);
+        Self {
+            names,
+            keys: values.iter().map(|value| key(value)).collect(),
+            words: key(words).split('-').map(String::from).collect(),
+            known: FxHashMap::default(),
+        }
+    }
+
+    /// A name that holds a wanted one, or is part of it, decides which files are in doubt.
+    fn has(&mut self, value: &str) -> bool {
+        if self.keys.is_empty() && self.words.len() <= 1 {
+            return false;
+        }
+        if let Some(known) = self.known.get(value) {
+            return *known;
+        }
+        let key = key(value);
+        let is_wanted = self.keys.iter().any(|wanted| wanted.contains(&key))
+            || key.split('-').all(|word| self.words.contains(word))
+            || !self.names.mentions(value, &words_in(value)).is_empty();
+        self.known.insert(value.to_owned(), is_wanted);
+        is_wanted
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::context::Load;
+    use crate::path;
+    use crate::testing::Fixture;
+    use crate::workspace::Workspace;
+
+    fn crowded() -> Fixture {
+        let mut files = String::from(
+            "//- stages/01-note/CONTEXT.md\n## Inputs\n- `input/[client]-call.md`\n- `input/`\n\
+            - `input/c77-call.md`\n## Outputs\n- `output/[client]-note.md`\n\
+            //- stages/01-note/input/_form.md\nForm.\n//- stages/01-note/input/c50-mail.md\nMail.\n\
+            //- stages/01-note/input/Müller site visit.md\nVisit.\n",
+        );
+        let names = (0..120).map(|at| format!("c{at}"));
+        for name in names.chain(["Müller", "mueller-co"].map(String::from)) {
+            files += &format!("//- stages/01-note/input/{name}-call.md\n{name} called.\n");
+            let slug = name.replace("Mü", "mue");
+            files += &format!("//- stages/01-note/output/{slug}-note.md\nNoted.\n");
+        }
+        Fixture::new(&files)
+    }
+
+    #[test]
+    fn a_run_loads_the_same_with_the_others_hidden() {
+        let fixture = crowded();
+        let whole = fixture.workspace();
+        for name in ["mueller", "mueller-co", "c50", "c119"] {
+            let output = path::join(
+                &fixture.root,
+                &format!("stages/01-note/output/{name}-note.md"),
+            );
+            let thinned = whole
+                .with_runs_of(std::slice::from_ref(&output), "")
+                .workspace;
+            let loads = |workspace: &Workspace| {
+                let workspace = workspace.in_run(workspace.runs().of(&output)).unwrap();
+                let items = Load::of_stage(&workspace, &workspace.stages()[0]).items;
+                (
+                    workspace.run,
+                    Vec::from_iter(items.into_iter().map(|item| item.path)),
+                )
+            };
+            assert_eq!(loads(&thinned), loads(&whole));
+            assert!(thinned.runs().names().len() < 12, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_run_that_is_named_stays_and_each_hidden_output_is_listed() {
+        let fixture = crowded();
+        let thinned = fixture
+            .workspace()
+            .with_runs_of(&[], "cat output/c93-note.md");
+        assert!(thinned.workspace.runs().named("c93").is_ok());
+        assert!(thinned.workspace.runs().named("c94").is_err());
+        let folder = path::join(&fixture.root, "stages/01-note/output");
+        let shown = thinned.workspace.files.files_in(&folder).len();
+        assert_eq!(shown + thinned.hidden_outputs.len(), 122);
+    }
+}
