@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::report::{Checked, Finding, Fixes, Options, Report};
-use super::{RULES, Rule, document_or_blank};
+use super::{RULES, Rule, broken_path, document_or_blank, missing_section, path_case};
 use crate::config::Level;
 use crate::edit::{Plan, regenerate_adapters};
 use crate::model::{Document, suppression};
@@ -17,6 +17,12 @@ pub const INTERNAL_ERROR: &str = "internal-error";
 
 pub fn check(workspace: &Workspace, options: &Options) -> Checked {
     run(RULES, workspace, options)
+}
+
+/// Only the rules that say where a path or a citation leads. They read no file that no contract names.
+pub fn check_paths(workspace: &Workspace) -> Checked {
+    let rules = [&broken_path::RULE, &path_case::RULE, &missing_section::RULE];
+    run(&rules, workspace, &Options::default())
 }
 
 fn run(rules: &[&'static Rule], workspace: &Workspace, options: &Options) -> Checked {

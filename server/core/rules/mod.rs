@@ -7,7 +7,7 @@ mod report;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use check::{INTERNAL_ERROR, certain_fixes, check, internal_error};
+pub use check::{INTERNAL_ERROR, certain_fixes, check, check_paths, internal_error};
 pub use example::Example;
 pub use report::{Checked, Counting, Finding, Fix, Fixes, Options, Report};
 
