@@ -43,6 +43,8 @@ pub mod edit;
 
 pub mod rules;
 
+pub mod guards;
+
 pub mod ide;
 
 #[cfg(test)]

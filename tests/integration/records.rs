@@ -385,13 +385,13 @@ fn a_copy_outlives_a_merge_conflict_in_its_record() {
 }
 
 #[test]
-fn the_hook_records_only_once_a_person_has() {
+fn the_hook_records_from_the_first_write_and_outside_the_journal() {
     let project = Project::new(PARTIES);
     agent_writes(&project, OFFER, "First.");
-    assert!(!project.path(OFFER_RECORD).exists());
+    assert!(is_fresh(&project, 2));
     project.run("done 1 --run ames");
     agent_writes(&project, OFFER, "Second.");
-    assert!(is_fresh(&project, 2));
+    assert_eq!(copy_of_offer(&project), "Second.");
     assert_eq!(project.run("undo --list").stdout.lines().count(), 1);
 }
 

@@ -2,6 +2,7 @@
 //! shows or applies, so the two cannot differ.
 
 mod adopt;
+mod amended;
 mod carry;
 mod citers;
 mod collections;
@@ -36,6 +37,7 @@ mod stages;
 mod sync;
 
 pub use adopt::{Proposal, adopt, map_to_adopt, propose, workspace_to_adopt};
+pub use amended::Replacement;
 pub use collections::{Edits, Moves};
 pub use dialect::{add_input, add_output, add_part, title_of};
 pub use disk::{Entry, Journal, PRIVATE_FOLDER, Route, Side, Step, Transaction};
@@ -45,7 +47,7 @@ pub use moves::{follow_moves, move_path};
 pub use names::first_free;
 pub use plan::{FileEdit, Plan, unified_diff};
 pub use promised::{is_promised, rename_output};
-pub use records::{Replacement, approve, mark_done, record_write, stage_to_record};
+pub use records::{Written, approve, mark_done, record_writes};
 pub use remove::remove_stage;
 pub use rename::{rename_heading, rename_placeholder};
 pub use restore::restore;

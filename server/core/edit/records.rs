@@ -1,10 +1,12 @@
 //! Noting that a stage is done, that an agent has written an output, or that a person has approved the outputs.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::Plan;
+use super::amended::{Replacement, amended};
 use super::migrate::{migrate, migrate_run};
 use super::recorder::{Recorder, add_to_ledger};
 use crate::context::is_binary;
@@ -12,21 +14,19 @@ use crate::error::{Error, Result};
 use crate::index::modified;
 use crate::runs::ledger::{Ledger, Line};
 use crate::runs::record::{Approval, Entry, Made, Read};
-use crate::runs::{
-    Difference, Facts, Hash, Input, Reader, Records, Status, TOLERANCE, anchored, outputs_of,
-    version1, writer_of,
-};
+use crate::runs::{Difference, Facts, Hash, Input, Reader, Status, TOLERANCE, anchored, version1};
 use crate::trace::is_rewritten;
 use crate::workspace::{Layer, Stage, Workspace};
 use crate::{path, refuse, words};
 
-/// One edit by an agent, as Claude Code tells of it.
-#[derive(Clone, Default, serde::Deserialize)]
-#[serde(default)]
-pub struct Replacement {
-    old_string: String,
-    new_string: String,
-    replace_all: bool,
+/// What an agent has done to an output.
+#[derive(Clone, Copy)]
+pub enum Written<'a> {
+    Whole,
+    /// It changed a part of this text.
+    Changed(&'a str),
+    /// It made these in a text that is not known.
+    Replaced(&'a [Replacement]),
 }
 
 /// One stage's outputs in one run.
@@ -199,20 +199,40 @@ impl<'a> Work<'a> {
         })
     }
 
-    /// An agent has replaced some words of an output. That is no new run, so only the copy follows.
-    fn record_replacements(&mut self, output: &Path, replacements: &[Replacement]) -> Result<()> {
+    fn record_write(&mut self, output: &Path, written: Written) -> Result<()> {
+        // One that cannot be read is left for a person to see.
+        let record = self.recorder.stored.file_for(output);
+        if let Err(fault) = self.recorder.stored.record(&record) {
+            let name = self.workspace.show(&record);
+            refuse!("the record `{name}` {fault}, and was left as it is");
+        }
+        // Until now the times of the other outputs said if they were stale, and a record takes the place of those.
+        for other in self.outputs.clone() {
+            if other != output && self.recorder.entry(&other).made.is_none() {
+                self.record_unseen(&other, modified(&other))?;
+            }
+        }
+        let now = self.text(output).unwrap_or_default();
+        match written {
+            Written::Whole => self.record_anew(output, self.reads()),
+            Written::Changed(before) => {
+                self.record_change(output, |copy| amended(copy, before, &now))
+            }
+            Written::Replaced(all) => {
+                self.record_change(output, |copy| Replacement::apply(all, copy))
+            }
+        }
+    }
+
+    /// An agent has changed some words of an output. That is no new run, so only the copy follows.
+    fn record_change(&mut self, output: &Path, change: impl Fn(&str) -> String) -> Result<()> {
         let Some(made) = self.recorder.entry(output).made else {
             return self.record_unseen(output, self.time_before_edit(output));
         };
         let Some(copy) = self.recorder.copy(made.hash) else {
             return Ok(());
         };
-        let mut text = copy.replace("\r\n", "\n");
-        for one in replacements.iter().filter(|one| !one.old_string.is_empty()) {
-            let times = if one.replace_all { usize::MAX } else { 1 };
-            text = text.replacen(&one.old_string, &one.new_string, times);
-        }
-        let hash = self.recorder.keep_copy(&text);
+        let hash = self.recorder.keep_copy(&change(&copy));
         self.put(output, Made { hash, ..made })
     }
 }
@@ -274,47 +294,40 @@ pub fn mark_done(
     )
 }
 
-/// The stage whose record a file belongs in: none unless it is an output, and a person has started the records.
-pub fn stage_to_record(workspace: &Workspace, file: &Path) -> Option<Stage> {
-    let workspace = &anchored(workspace);
-    let stage = writer_of(workspace, file)?;
-    // A file that all runs write is no one run's to record.
-    let is_shared =
-        || workspace.runs().of(file).is_none() && Facts::of(workspace, &stage).is_per_run();
-    let is_recorded = outputs_of(workspace, &stage).contains(file)
-        && Records::new(workspace).has_done()
-        && !is_shared();
-    is_recorded.then_some(stage)
-}
-
-/// Records an output that an agent has just written whole, or made some replacements in.
-pub fn record_write(
+/// Records the outputs that an agent has just written, and the gates that it went past unapproved, by their marks.
+pub fn record_writes(
     workspace: &Workspace,
-    stage: &Stage,
-    file: &Path,
-    replacements: Option<&[Replacement]>,
+    writes: &[(Stage, &Path, Written)],
+    skipped: &[Hash],
 ) -> Result<Plan> {
     let workspace = &anchored(workspace);
-    let mut work = Work::of(workspace, stage, workspace.runs().of(file))?;
-    migrate_run(workspace, &work.facts, work.run, &mut work.recorder)?;
-    let records = &work.recorder.stored;
-    // One that cannot be read is left for a person to see.
-    let record = records.file_for(file);
-    if let Err(fault) = records.record(&record) {
-        let name = workspace.show(&record);
-        refuse!("the record `{name}` {fault}, and was left as it is");
-    }
-    // Until now the times of the other outputs said if they were stale, and a record takes the place of those.
-    for other in work.outputs.clone() {
-        if other != file && work.recorder.entry(&other).made.is_none() {
-            work.record_unseen(&other, modified(&other))?;
+    let (mut recorder, mut migrated) = (Recorder::new(workspace), Vec::new());
+    for (stage, file, written) in writes {
+        let (facts, run) = (Facts::of(workspace, stage), workspace.runs().of(file));
+        // A file that all runs write is no one run's to record, and an empty one is no output.
+        if (run.is_none() && facts.is_per_run())
+            || !facts.own_outputs(run).iter().any(|own| own == file)
+        {
+            continue;
         }
+        let mut work = Work {
+            recorder,
+            ..Work::of(workspace, stage, run)?
+        };
+        if !migrated.contains(&(stage, run)) {
+            migrate_run(workspace, &work.facts, work.run, &mut work.recorder)?;
+            migrated.push((stage, run));
+        }
+        work.record_write(file, *written)?;
+        recorder = work.recorder;
     }
-    match replacements {
-        Some(replacements) => work.record_replacements(file, replacements)?,
-        None => work.record_anew(file, work.reads())?,
-    }
-    work.into_plan(["Mark", "Marked"], " done")
+    let mut plan = Plan::default();
+    recorder.write(&mut plan)?;
+    let ledger = Ledger::of(workspace);
+    let unnoted = BTreeSet::from_iter(skipped.iter().filter(|mark| !ledger.was_skipped(|| **mark)));
+    let lines = Vec::from_iter(unnoted.into_iter().copied().map(Line::Skipped));
+    add_to_ledger(workspace, &lines, &mut plan);
+    Ok(plan)
 }
 
 pub fn approve(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Result<Plan> {

@@ -82,7 +82,7 @@ enum Command {
     Undo(undo::Arguments),
     /// Write each agent's map from IDENTITY.md
     Sync(changes::SyncArguments),
-    /// Check after an agent's write (a Claude Code PostToolUse hook)
+    /// Guard and record an agent's writes (a Claude Code hook)
     Hook,
     /// Serve an agent's tools over the Model Context Protocol, on stdin and stdout
     Mcp {

@@ -1,79 +1,145 @@
-//! `icm-lsp hook`: after an agent writes a file, records it if it is an output, and tells the agent what is broken
-//! in that file's workspace.
+//! `icm-lsp hook`: the front end for Claude Code's hooks. It reads one event, asks the API, and words the answer.
+//!
+//! Whatever goes wrong here, the agent's work goes on. Exit code 2 is used only after a write, where it stops nothing.
 
+mod event;
 mod transcript;
 mod transcript_rows;
+mod wording;
 
-use std::path::PathBuf;
+use std::io::{self, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
-use serde::Deserialize;
-
 use icm_api::Host;
-use icm_core::error::ErrorKind;
-use icm_core::{edit, words};
+use icm_api::agent::{Concern, Decision, Verdict};
+use icm_core::error::{Error, ErrorKind, Result};
+use icm_core::runs::Hash;
+use icm_core::words;
+use serde_json::json;
 
-/// An agent's context is precious, so it is shown no more than this.
-const SHOWN: usize = 20;
+use event::{Action, Event, Moment};
+use wording::Wording;
 
-#[derive(Deserialize)]
-struct Event {
-    cwd: Option<PathBuf>,
-    #[serde(default)]
-    tool_name: String,
-    #[serde(default)]
-    tool_input: ToolInput,
-}
-
-#[derive(Default, Deserialize)]
-struct ToolInput {
-    file_path: Option<PathBuf>,
-    /// That of an Edit.
-    #[serde(flatten)]
-    replacement: edit::Replacement,
-    /// Those of a MultiEdit.
-    #[serde(default)]
-    edits: Vec<edit::Replacement>,
-}
+/// A larger event is passed over. No model writes this much.
+const EVENT_BYTES: u64 = 128 << 20;
 
 pub fn run() -> ExitCode {
-    let event: Event = match serde_json::from_reader(std::io::stdin().lock()) {
+    let event = match read_event() {
         Ok(event) => event,
-        // Exit code 2 would hand this to the agent, which can do nothing about it.
         Err(error) => {
-            eprintln!(
-                "error: expected a PostToolUse event as JSON on stdin ({error}); to check by hand, run `icm-lsp check`"
+            let advice = "to check by hand, run `icm-lsp check`";
+            return complain(
+                &format!("error: expected a hook's event as JSON on stdin ({error}); {advice}"),
+                1,
             );
-            return ExitCode::from(1);
         }
     };
-    let replacements = match event.tool_name.as_str() {
-        "Edit" => Some(vec![event.tool_input.replacement]),
-        "MultiEdit" => Some(event.tool_input.edits),
-        _ => None,
-    };
-    let (Ok(mut host), Some(file)) = (Host::in_current_folder(), event.tool_input.file_path) else {
+    let (Some(moment), Some(action), Ok(mut host)) =
+        (event.moment(), event.action(), Host::in_current_folder())
+    else {
         return ExitCode::SUCCESS;
     };
     let folder = event
-        .cwd
-        .and_then(|cwd| host.snapshot().existing(&cwd).ok());
+        .folder()
+        .and_then(|folder| host.snapshot().existing(folder.as_ref()).ok());
     host.folder = folder.unwrap_or(host.folder);
-    match host.after_write(&file, replacements.as_deref()) {
-        Ok(findings) if findings.is_empty() => ExitCode::SUCCESS,
-        Ok(findings) => {
-            let lines = String::from_iter(findings.iter().take(SHOWN).map(|one| one.concise()));
-            let count = words::count(findings.len(), "problem");
-            eprint!("icm-lsp found {count} in this workspace:\n{lines}");
-            ExitCode::from(2)
+
+    let judged = catch_unwind(AssertUnwindSafe(|| judge(&host, &event, moment, &action)));
+    let mut verdict = Verdict::default();
+    match judged {
+        Ok(Ok(judged)) => verdict = judged,
+        Ok(Err(error)) if error.kind == ErrorKind::BadSettings => {
+            return complain(&format!("error: {error}"), 2);
         }
-        Err(error) => {
-            eprintln!("error: {}", words::printable(&error.message));
-            ExitCode::from(if error.kind == ErrorKind::BadSettings {
-                2
-            } else {
-                1
-            })
+        Ok(Err(error)) => verdict.failures.push(error),
+        Err(_) => verdict.failures.push(Error::new(
+            "the fault is icm-lsp's own, so please report it",
+        )),
+    }
+    answer(&verdict, &event, moment, &Wording(&host.folder))
+}
+
+fn read_event() -> io::Result<Event> {
+    let (mut stdin, mut bytes) = (io::stdin().lock(), Vec::new());
+    stdin.by_ref().take(EVENT_BYTES).read_to_end(&mut bytes)?;
+    if io::copy(&mut stdin, &mut io::sink())? > 0 {
+        return Ok(Event::default());
+    }
+    // PowerShell may put a byte order mark before what it pipes.
+    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    Ok(serde_json::from_slice(json)?)
+}
+
+fn judge(host: &Host, event: &Event, moment: Moment, action: &Action) -> Result<Verdict> {
+    let call = event.call();
+    match (moment, action) {
+        (Moment::Before, Action::Write(file, new)) => host.before_write(&call, file, new),
+        (Moment::After, Action::Write(file, new)) => host.after_write(&call, file, new),
+        (Moment::AfterFailure, Action::Write(..)) => Ok(Verdict::default()),
+        (Moment::Before, Action::Command(command)) => host.before_command(&call, command),
+        // A command that fails may have written first.
+        (_, Action::Command(command)) => host.after_command(&call, command),
+    }
+}
+
+fn answer(verdict: &Verdict, event: &Event, moment: Moment, wording: &Wording) -> ExitCode {
+    let told = wording.concerns(&verdict.concerns, verdict.decision);
+    if !verdict.findings.is_empty() {
+        return complain(&(wording.findings(&verdict.findings) + &told), 2);
+    }
+    let mut answer = json!({});
+    if !told.is_empty() {
+        let mut specific = match verdict.decision {
+            Decision::NoObjection => json!({ "additionalContext": told }),
+            Decision::Refuse => {
+                json!({ "permissionDecision": "deny", "permissionDecisionReason": told })
+            }
+            Decision::AskPerson => json!({
+                "permissionDecision": "ask",
+                "permissionDecisionReason": told,
+                "additionalContext": if_refused(&verdict.concerns),
+            }),
+        };
+        specific["hookEventName"] = moment.name().into();
+        answer["hookSpecificOutput"] = specific;
+    }
+    if let Some(failure) = verdict
+        .failures
+        .first()
+        .filter(|_| is_first_failure(event.session()))
+    {
+        let failure = words::one_line(&failure.message);
+        answer["systemMessage"] =
+            format!("icm-lsp could not watch the agent, whose work goes on: {failure}").into();
+    }
+    if answer != json!({}) {
+        // With nobody listening there is nothing left to do.
+        let _ = writeln!(io::stdout(), "{answer}");
+    }
+    ExitCode::SUCCESS
+}
+
+/// The question is the person's to read. This is for the agent, which may learn only that it was refused.
+fn if_refused(concerns: &[Concern]) -> &'static str {
+    match concerns {
+        [Concern::Dropped(..)] => {
+            "icm-lsp has asked the person about this call. If it was refused, read the file and keep their lines."
+        }
+        _ => {
+            "icm-lsp has asked the person about this call. If it was refused, stop and wait for their review; do not do it another way."
         }
     }
+}
+
+/// The project's own store may be what has failed, so an empty file among the temporary ones remembers this.
+fn is_first_failure(session: &str) -> bool {
+    let marker = std::env::temp_dir().join(format!("icm-lsp-failed-{}", Hash::of_text(session)));
+    let is_known = |error: io::Error| error.kind() == io::ErrorKind::AlreadyExists;
+    session.is_empty() || !std::fs::File::create_new(marker).is_err_and(is_known)
+}
+
+fn complain(text: &str, code: u8) -> ExitCode {
+    let _ = writeln!(io::stderr(), "{}", words::printable(text.trim_end()));
+    ExitCode::from(code)
 }

@@ -1,0 +1,193 @@
+//! After a write, by any tool or a command: its record and its receipt, and what the agent is told.
+
+use std::path::{Path, PathBuf};
+
+use super::call::NewText;
+use super::rewriting::{covers_nearly_all, is_mostly_new};
+use super::verdict::{Concern, Missed};
+use super::watch::{Task, Watch, correction, text_of};
+use crate::config::Strictness;
+use crate::edit::{self, Replacement, Transaction, Written};
+use crate::error::Result;
+use crate::history::{Cause, lines_dropped_by_latest, text_before_latest};
+use crate::receipts::{self, Reads, Why, Writing};
+use crate::runs::{Hash, Records};
+
+/// A file that the agent has just written, and whose new version is kept.
+pub(super) struct Write<'a> {
+    pub file: &'a Path,
+    pub written: Written<'a>,
+    /// The text that it had, if that is known.
+    pub before: Option<&'a str>,
+    /// Whether lines may have gone without the agent having named them.
+    pub may_drop_lines: bool,
+}
+
+impl Watch<'_> {
+    pub fn after_write(&mut self, file: &Path, new: &NewText) {
+        self.narrow_to_conversation(&[file.to_owned()]);
+        if self.task_of(file).is_none() {
+            return;
+        }
+        let is_whole = matches!(new, NewText::Whole(_));
+        let cause = if is_whole {
+            Cause::AgentWrote
+        } else {
+            Cause::AgentChanged
+        };
+        self.verdict.noting(self.history.keep(file, cause));
+        let before = text_before_latest(&self.workspace, file);
+        let written = match new {
+            NewText::Whole(_) => Written::Whole,
+            NewText::Replacements(all) => extent_of(all, before.as_deref(), file),
+            NewText::Part => before
+                .as_deref()
+                .map_or(Written::Replaced(&[]), Written::Changed),
+        };
+        let was_asked = self.memory.knows(self.in_call(&["asked about lines"]));
+        self.note_writes(&[Write {
+            file,
+            may_drop_lines: matches!(written, Written::Whole) && !was_asked,
+            written,
+            before: before.as_deref(),
+        }]);
+    }
+
+    /// The other runs that the conversation has touched stay in view, so that the agent can be told of them.
+    pub(super) fn narrow_to_conversation(&mut self, files: &[PathBuf]) {
+        let names = Vec::from_iter(self.call.conversation.names());
+        self.narrow(files, &names.join(" "));
+    }
+
+    pub(super) fn note_writes(&mut self, writes: &[Write]) {
+        let (mut to_record, mut skipped) = (Vec::new(), Vec::new());
+        for write in writes {
+            let Some(task) = self.task_of(write.file) else {
+                continue;
+            };
+            let is_whole = matches!(write.written, Written::Whole);
+            if is_whole {
+                skipped.extend(self.pass_gates(&task));
+            }
+            self.keep_receipt(&task, write.file, is_whole);
+            self.note_correction(write);
+            if write.may_drop_lines && self.settings.hand_edits != Strictness::Off {
+                let lines = lines_dropped_by_latest(&self.workspace, write.file);
+                let dropped =
+                    (!lines.is_empty()).then(|| Concern::Dropped(write.file.to_owned(), lines));
+                self.verdict.concerns.extend(dropped);
+            }
+            to_record.push((task.stage, write.file, write.written));
+        }
+        let mut record = || -> Result<()> {
+            let plan = edit::record_writes(&self.workspace, &to_record, &skipped)?;
+            plan.check_inside(&self.workspace.project)?;
+            let change = Transaction::of(&plan, &self.workspace.project)?;
+            self.journal.make_without_undo(&change)
+        };
+        let outcome = record();
+        self.verdict.noting(outcome);
+    }
+
+    /// Gives the marks of the gates that should have held.
+    fn pass_gates(&mut self, task: &Task) -> Vec<Hash> {
+        let mut skipped = Vec::new();
+        for (gate, holds) in self.gates(task) {
+            if self.memory.knows(self.question_at(&gate)) {
+                if gate.outputs.is_empty() {
+                    self.memory
+                        .learn(self.about("left out", &gate.stage, &gate.run));
+                } else {
+                    self.verdict.concerns.push(Concern::Agreed(gate.into()));
+                }
+                continue;
+            }
+            skipped.extend((holds && !gate.outputs.is_empty()).then_some(gate.mark));
+            let what = if holds {
+                "told of passing"
+            } else {
+                "told of a gate"
+            };
+            if self.memory.learn(self.about(what, &gate.stage, &gate.run)) {
+                self.verdict.concerns.push(self.concern_at(gate, holds));
+            }
+        }
+        skipped
+    }
+
+    fn keep_receipt(&mut self, task: &Task, file: &Path, is_whole: bool) {
+        let Task { stage, run } = task;
+        let reads = Reads::of(
+            &self.workspace,
+            stage,
+            run.as_deref(),
+            &self.call.conversation,
+        );
+        let missed = Vec::from_iter(reads.holding().map(Missed::from));
+        let was_refused =
+            !missed.is_empty() && self.memory.knows(self.about("refused", stage, run));
+        let writing = match is_whole {
+            true if was_refused => Writing::SecondTry,
+            true => Writing::Whole,
+            false => Writing::Part,
+        };
+        self.verdict
+            .noting(receipts::keep(&self.workspace, file, &reads, writing));
+        if self.settings.unread_inputs == Strictness::Off {
+            return;
+        }
+        let faded = Vec::from_iter(reads.faded().map(Missed::from));
+        let mut is_news = |what: &str| self.memory.learn(self.about(what, stage, run));
+        let mut concerns = Vec::new();
+        if is_whole && !missed.is_empty() && !was_refused && is_news("told of unread") {
+            concerns.push(Concern::Unread(stage.clone(), missed));
+        }
+        if is_whole && !faded.is_empty() && is_news("told of faded") {
+            concerns.push(Concern::Faded(stage.clone(), faded));
+        }
+        for why in [Why::Excluded, Why::OtherRun] {
+            let others = reads.others.iter().filter(|other| other.why == why);
+            let mut files = Vec::from_iter(others.map(|other| other.file.clone()));
+            files.retain(|file| is_news(&file.to_string_lossy()));
+            concerns
+                .extend((!files.is_empty()).then(|| Concern::Forbidden(stage.clone(), why, files)));
+        }
+        self.verdict.concerns.append(&mut concerns);
+    }
+
+    /// An approval that lapses by corrections of the agent's, and by nothing else, holds nothing up.
+    fn note_correction(&mut self, write: &Write) {
+        let entry = Records::new(&self.workspace).entry(write.file);
+        let approved = entry.and_then(|entry| entry.approval);
+        let (Some(approved), Some(before), Some(now)) =
+            (approved, write.before, text_of(write.file))
+        else {
+            return;
+        };
+        let (approved, then) = (approved.hash, Hash::of_text(before));
+        let follows_on = then == approved || self.memory.knows(correction(approved, then));
+        let is_a_rerun = matches!(write.written, Written::Whole) && is_mostly_new(before, &now);
+        if follows_on && !is_a_rerun {
+            self.memory.learn(correction(approved, Hash::of_text(&now)));
+        }
+    }
+}
+
+/// The version before the latest is what the replacements were made in, unless no hook ran before them.
+fn extent_of<'a>(
+    replacements: &'a [Replacement],
+    before: Option<&'a str>,
+    file: &Path,
+) -> Written<'a> {
+    let now = text_of(file).unwrap_or_default();
+    let leads_here = |before: &&str| {
+        Hash::of_text(&Replacement::apply(replacements, before)) == Hash::of_text(&now)
+    };
+    match before.into_iter().chain([""]).find(leads_here) {
+        Some(before) if covers_nearly_all(replacements, before) && is_mostly_new(before, &now) => {
+            Written::Whole
+        }
+        Some(before) => Written::Changed(before),
+        None => Written::Replaced(replacements),
+    }
+}

@@ -1,0 +1,120 @@
+//! Before a write: keeping the text that may be lost, and holding the write if it has to wait.
+
+use std::path::Path;
+
+use super::call::NewText;
+use super::rewriting::{covers_nearly_all, is_mostly_new};
+use super::verdict::{Concern, Decision, Missed};
+use super::watch::{Task, Watch, text_of};
+use crate::config::Strictness;
+use crate::edit::Replacement;
+use crate::history::{Cause, lines_dropped};
+use crate::receipts::Reads;
+
+impl Watch<'_> {
+    pub fn before_write(&mut self, file: &Path, new: &NewText) {
+        self.narrow(&[file.to_owned()], "");
+        let Some(task) = self.task_of(file) else {
+            return;
+        };
+        self.verdict.noting(self.history.keep(file, Cause::Unknown));
+        let edited;
+        let (text, is_whole) = match new {
+            NewText::Whole(text) => (text, true),
+            NewText::Replacements(replacements) => {
+                let before = text_of(file).or_else(|| (!file.exists()).then(String::new));
+                let Some(before) = before.filter(|text| covers_nearly_all(replacements, text))
+                else {
+                    return;
+                };
+                edited = Replacement::apply(replacements, &before);
+                (&edited, is_mostly_new(&before, &edited))
+            }
+            NewText::Part => return,
+        };
+        // The person is not asked about a text that the agent has to write again anyway.
+        if is_whole && self.refuse_unread(&task) {
+            return;
+        }
+        if is_whole {
+            self.ask_at_gates(&task);
+        }
+        self.ask_about_lines(file, text, is_whole);
+    }
+
+    /// The agent runs `approve`, or writes among the records.
+    pub fn before_approving(&mut self) {
+        match self.settings.gates {
+            Strictness::Hold if self.call.can_ask => {
+                self.verdict.hold(Decision::AskPerson, Concern::Approving)
+            }
+            Strictness::Hold => self.verdict.hold(Decision::Refuse, Concern::Approving),
+            Strictness::Tell => self.verdict.concerns.push(Concern::Approving),
+            Strictness::Off => {}
+        }
+    }
+
+    /// Says whether it has refused.
+    fn refuse_unread(&mut self, task: &Task) -> bool {
+        let refusal = self.about("refused", &task.stage, &task.run);
+        if self.settings.unread_inputs != Strictness::Hold || self.memory.knows(refusal) {
+            return false;
+        }
+        let reads = Reads::of(
+            &self.workspace,
+            &task.stage,
+            task.run.as_deref(),
+            &self.call.conversation,
+        );
+        let missed = Vec::from_iter(reads.holding().map(Missed::from));
+        if missed.is_empty() {
+            return false;
+        }
+        self.memory.learn(refusal);
+        self.verdict.hold(
+            Decision::Refuse,
+            Concern::Unread(task.stage.clone(), missed),
+        );
+        true
+    }
+
+    fn ask_at_gates(&mut self, task: &Task) {
+        if self.settings.gates != Strictness::Hold {
+            return;
+        }
+        for (gate, _) in self.gates(task).into_iter().filter(|(_, holds)| *holds) {
+            let subject = self.about(&gate.mark.to_string(), &gate.stage, &gate.run);
+            let decision = self.ask_once(&subject.to_string());
+            // Only then does the call's having run show that the person said yes.
+            if decision == Decision::AskPerson && self.call.id.is_some() {
+                self.memory.learn(self.question_at(&gate));
+            }
+            self.verdict
+                .hold(decision, Concern::Unapproved(gate.into()));
+        }
+    }
+
+    fn ask_about_lines(&mut self, file: &Path, text: &str, is_whole: bool) {
+        if self.settings.hand_edits != Strictness::Hold {
+            return;
+        }
+        let mut lines = lines_dropped(&self.workspace, file, text);
+        // A correction may well be to a line of the person's.
+        lines.retain(|line| is_whole || text.lines().all(|new| is_mostly_new(line, new)));
+        if !lines.is_empty() {
+            let decision = self.ask_once(&format!("{}{lines:?}", self.workspace.show(file)));
+            self.memory.learn(self.in_call(&["asked about lines"]));
+            self.verdict
+                .hold(decision, Concern::Dropped(file.to_owned(), lines));
+        }
+    }
+
+    /// Someone who has said no is not asked the same again until they have spoken.
+    fn ask_once(&mut self, subject: &str) -> Decision {
+        let question = self.in_conversation(&["asked", &self.call.turn_id, subject]);
+        match self.call.can_ask && self.memory.learn(question) {
+            true => Decision::AskPerson,
+            false => Decision::Refuse,
+        }
+    }
+}

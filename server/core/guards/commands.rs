@@ -1,0 +1,124 @@
+//! Around a shell command. What it has written or broken is found by looking before and after.
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use super::after::Write;
+use super::memory::{BeforeCommand, mark};
+use super::rewriting::{is_mostly_new, spells_out};
+use super::shell::Command;
+use super::verdict::Concern;
+use super::watch::{Watch, text_of};
+use crate::edit::Written;
+use crate::history::{self, Cause, text_before_latest};
+use crate::index::modified;
+use crate::rules::{self, Finding};
+use crate::runs::Hash;
+
+/// A command that changes more outputs than this has unpacked or converted them, and has run no stage.
+const MOST_WRITES: usize = 50;
+/// A file's time may lag behind the clock by this much.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+
+impl Watch<'_> {
+    pub fn before_command(&mut self, command: &Command) {
+        let (outputs, findings) = self.look();
+        self.verdict
+            .noting(self.history.keep_changed(&outputs, Cause::Unknown));
+        self.memory.put_command(BeforeCommand {
+            call: self.in_call(&[command.text]),
+            time: SystemTime::now(),
+            outputs: outputs.len(),
+            findings: findings.iter().map(identity).collect(),
+        });
+    }
+
+    pub fn after_command(&mut self, command: &Command) {
+        // With nothing to compare, what has changed may be anyone's.
+        let Some(before) = self.memory.take_command(self.in_call(&[command.text])) else {
+            return;
+        };
+        let (outputs, findings) = self.look();
+        let is_new_work = !command.writes_nothing_new();
+        let cause = if is_new_work {
+            Cause::AgentChanged
+        } else {
+            Cause::Unknown
+        };
+        let changed = self
+            .verdict
+            .noting(self.history.keep_changed(&outputs, cause));
+        let changed = changed.unwrap_or_default();
+        if is_new_work && changed.len() <= MOST_WRITES {
+            self.note_changed(command, changed, &before, outputs.len());
+        }
+        let mut known = before.findings;
+        for finding in findings {
+            match known.iter().position(|one| *one == identity(&finding)) {
+                Some(at) => _ = known.swap_remove(at),
+                None => self.verdict.concerns.push(Concern::Broken(finding)),
+            }
+        }
+    }
+
+    /// Every output of every run, and the broken paths. Neither takes a look at each run.
+    fn look(&self) -> (Vec<PathBuf>, Vec<Finding>) {
+        let thinned = self.workspace.with_runs_of(&[], "");
+        let mut outputs = history::outputs(&thinned.workspace);
+        for hidden in thinned.hidden_outputs {
+            match self.workspace.files.is_folder(&hidden) {
+                Some(true) => outputs.extend(self.workspace.files.files_in(&hidden)),
+                _ => outputs.push(hidden),
+            }
+        }
+        (outputs, rules::check_paths(&thinned.workspace).findings)
+    }
+
+    fn note_changed(
+        &mut self,
+        command: &Command,
+        mut files: Vec<PathBuf>,
+        before: &BeforeCommand,
+        outputs: usize,
+    ) {
+        // An old file under a new name, with no more outputs than before, has only been moved.
+        let is_moved = |file: &PathBuf| {
+            outputs <= before.outputs
+                && modified(file).is_some_and(|time| time + COARSEST_CLOCK < before.time)
+                && text_before_latest(&self.workspace, file).is_none()
+        };
+        files.retain(|file| !is_moved(file));
+        if files.is_empty() {
+            return;
+        }
+        self.narrow_to_conversation(&files);
+        let texts = Vec::from_iter(
+            files
+                .iter()
+                .map(|file| text_before_latest(&self.workspace, file)),
+        );
+        let mut writes = Vec::new();
+        for (file, before) in files.iter().zip(&texts) {
+            let written = match (before, text_of(file)) {
+                (Some(before), Some(now))
+                    if !is_mostly_new(before, &now) && !spells_out(command.text, &now) =>
+                {
+                    Written::Changed(before)
+                }
+                _ => Written::Whole,
+            };
+            writes.push(Write {
+                file,
+                written,
+                before: before.as_deref(),
+                may_drop_lines: true,
+            });
+        }
+        self.note_writes(&writes);
+    }
+}
+
+/// The same when its line or its file moves, or another name is suggested for it.
+fn identity(finding: &Finding) -> Hash {
+    mark(&[finding.rule, &finding.document.text[finding.span]])
+}

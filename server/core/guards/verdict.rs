@@ -1,0 +1,74 @@
+//! What the guards make of a call, as data. A front end puts it in words.
+
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::receipts::Why;
+use crate::rules::Finding;
+use crate::workspace::Stage;
+
+/// There is no way to let a call skip the person's own permissions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Decision {
+    #[default]
+    NoObjection,
+    AskPerson,
+    Refuse,
+}
+
+#[derive(Default)]
+pub struct Verdict {
+    pub decision: Decision,
+    /// Before a call, why it is held. After it, what the agent is to be told.
+    pub concerns: Vec<Concern>,
+    /// What is broken in the workspace, the written file's faults first.
+    pub findings: Vec<Finding>,
+    /// What could not be checked or kept. None of it holds the call.
+    pub failures: Vec<Error>,
+}
+
+impl Verdict {
+    pub fn noting<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.failures.push(error)).ok()
+    }
+
+    pub(super) fn hold(&mut self, decision: Decision, concern: Concern) {
+        self.decision = self.decision.max(decision);
+        self.concerns.push(concern);
+    }
+}
+
+pub enum Concern {
+    /// Required inputs of a stage that have not reached the model.
+    Unread(Stage, Vec<Missed>),
+    /// Required inputs that it read only before a compaction.
+    Faded(Stage, Vec<Missed>),
+    /// Files that it has read, and that are excluded or another run's.
+    Forbidden(Stage, Why, Vec<PathBuf>),
+    Unapproved(Gate),
+    /// The gate is a table of Checkpoints, which the person answers in the chat.
+    Checkpoints(Gate),
+    /// The approval has lapsed by the agent's own correction.
+    Corrected(Gate),
+    /// The person has said yes at a gate, which is now to be approved.
+    Agreed(Gate),
+    /// It approves, or writes where approvals are kept.
+    Approving,
+    /// Lines of an output that someone else had added.
+    Dropped(PathBuf, Vec<String>),
+    /// A path or a citation that a command has broken.
+    Broken(Finding),
+}
+
+/// An input, with the titles of the sections that were missed, unless all of it was.
+pub struct Missed {
+    pub file: PathBuf,
+    pub sections: Vec<String>,
+}
+
+pub struct Gate {
+    pub stage: Stage,
+    pub run: Option<String>,
+    /// What is to be reviewed. There is nothing if the stage has been left out.
+    pub outputs: Vec<PathBuf>,
+}

@@ -1,0 +1,190 @@
+//! One workspace while a hook looks at it, and what both halves of a call ask of it.
+
+use std::path::{Path, PathBuf};
+
+use super::call::Call;
+use super::memory::{Memory, mark};
+use super::verdict::{Concern, Decision, Gate, Missed, Verdict};
+use crate::config::{Agent, Strictness};
+use crate::edit::Journal;
+use crate::history::History;
+use crate::index::Index;
+use crate::path;
+use crate::receipts::InputRead;
+use crate::runs::{Hash, ShutGate, outputs_of, shut_gates, writer_of};
+use crate::workspace::{Stage, Workspace};
+
+pub struct Watch<'a> {
+    /// It was read under the journal's lock, so no other hook is half way through it.
+    pub(super) workspace: Workspace,
+    pub(super) journal: Journal,
+    pub(super) history: History,
+    pub(super) memory: Memory,
+    pub(super) settings: Agent,
+    pub(super) call: &'a Call,
+    pub verdict: Verdict,
+}
+
+/// A stage in one run.
+pub(super) struct Task {
+    pub stage: Stage,
+    pub run: Option<String>,
+}
+
+/// A quick test that looks at no run. The file need not exist.
+pub fn may_be_an_output(workspace: &Workspace, file: &Path) -> bool {
+    let outputs = &workspace.outputs;
+    let in_passing = |stage| {
+        outputs
+            .promises_in_passing(stage)
+            .iter()
+            .any(|one| one.covers(file))
+    };
+    outputs.producer_of(file).is_some() || workspace.layout.stage_of(file).is_some_and(in_passing)
+}
+
+impl<'a> Watch<'a> {
+    /// With faulty settings there is no knowing how far a guard may go, so only versions and records are kept.
+    pub fn new(workspace: Workspace, journal: Journal, call: &'a Call) -> Self {
+        let off = Agent {
+            unread_inputs: Strictness::Off,
+            gates: Strictness::Off,
+            hand_edits: Strictness::Off,
+        };
+        let config = &workspace.config;
+        Self {
+            journal,
+            history: History::of(&workspace),
+            memory: Memory::of(&workspace),
+            settings: if config.problems.is_empty() {
+                config.settings.agent
+            } else {
+                off
+            },
+            call,
+            verdict: Verdict::default(),
+            workspace,
+        }
+    }
+
+    /// Says whether this hook is the first for a half of the call. The plugin and a project's settings may each run one.
+    pub fn claim(&mut self, half: &str) -> bool {
+        self.call.id.is_none() || self.memory.claim(self.in_call(&[half]))
+    }
+
+    /// A hold that is not remembered would come again for ever, so it is dropped.
+    pub fn finish(mut self) -> Verdict {
+        if self.verdict.noting(self.memory.save()).is_none() {
+            self.verdict.decision = Decision::NoObjection;
+            self.verdict.concerns.clear();
+        }
+        self.verdict
+    }
+
+    /// A fact that holds for the rest of the conversation.
+    pub(super) fn in_conversation(&self, words: &[&str]) -> Hash {
+        mark(&[&[&*self.call.conversation_id], words].concat())
+    }
+
+    /// A fact about this very call.
+    pub(super) fn in_call(&self, words: &[&str]) -> Hash {
+        self.in_conversation(&[&[self.call.id.as_deref().unwrap_or_default()], words].concat())
+    }
+
+    pub(super) fn about(&self, what: &str, stage: &Stage, run: &Option<String>) -> Hash {
+        let (stage, run) = (self.workspace.show(&stage.folder), run.as_deref());
+        self.in_conversation(&[what, &stage, &path::folded(run.unwrap_or_default())])
+    }
+
+    /// That the person is asked at a gate, in this call, about its outputs as they stand.
+    pub(super) fn question_at(&self, gate: &ShutGate) -> Hash {
+        self.in_call(&["asked", gate.stage.name(), &gate.mark.to_string()])
+    }
+
+    /// Each gate before a task that the agent has to hear of, with whether it holds.
+    pub(super) fn gates(&self, task: &Task) -> Vec<(ShutGate, bool)> {
+        if self.settings.gates == Strictness::Off {
+            return Vec::new();
+        }
+        let mut gates = shut_gates(&self.workspace, &task.stage, task.run.as_deref());
+        let is_waived = |gate: &ShutGate| {
+            gate.outputs.is_empty()
+                && self
+                    .memory
+                    .knows(self.about("left out", &gate.stage, &gate.run))
+        };
+        gates.retain(|gate| !is_waived(gate));
+        let judge = |gate: ShutGate| {
+            let holds = !gate.has_only_checkpoints && !self.is_corrected(&gate);
+            (gate, holds)
+        };
+        gates.into_iter().map(judge).collect()
+    }
+
+    fn is_corrected(&self, gate: &ShutGate) -> bool {
+        let is_the_agents = |(then, now): &(Hash, Hash)| self.memory.knows(correction(*then, *now));
+        !gate.changes.is_empty() && gate.changes.iter().all(is_the_agents)
+    }
+
+    /// What the agent is told of a gate.
+    pub(super) fn concern_at(&self, gate: ShutGate, holds: bool) -> Concern {
+        match holds {
+            true => Concern::Unapproved(gate.into()),
+            false if self.is_corrected(&gate) => Concern::Corrected(gate.into()),
+            false => Concern::Checkpoints(gate.into()),
+        }
+    }
+
+    /// Whose output a file is, or will be once there is something in it.
+    pub(super) fn task_of(&self, file: &Path) -> Option<Task> {
+        let workspace = &self.workspace;
+        let stage = writer_of(workspace, file)?;
+        let is_left_empty = || {
+            workspace.outputs.promise_for(file).is_some()
+                && !path::name(file).starts_with('.')
+                && text_of(file).is_some_and(|text| text.trim().is_empty())
+        };
+        (outputs_of(workspace, &stage).contains(file) || is_left_empty()).then(|| Task {
+            stage,
+            run: workspace.runs().of(file).map(str::to_owned),
+        })
+    }
+
+    /// From here on, only the runs of some files are in view, and those that some words name.
+    pub(super) fn narrow(&mut self, files: &[PathBuf], words: &str) {
+        self.workspace = self.workspace.with_runs_of(files, words).workspace;
+    }
+}
+
+/// That the agent's corrections alone have led from an approved text to another.
+pub(super) fn correction(approved: Hash, now: Hash) -> Hash {
+    mark(&["corrected", &approved.to_string(), &now.to_string()])
+}
+
+/// `None` if the file is missing, too large or no text.
+pub(super) fn text_of(file: &Path) -> Option<String> {
+    Index::read_afresh(file).ok().map(|document| document.text)
+}
+
+impl From<&InputRead> for Missed {
+    fn from(input: &InputRead) -> Self {
+        Self {
+            file: input.file.clone(),
+            sections: input
+                .missed_titles()
+                .into_iter()
+                .map(String::from)
+                .collect(),
+        }
+    }
+}
+
+impl From<ShutGate> for Gate {
+    fn from(gate: ShutGate) -> Self {
+        Self {
+            stage: gate.stage,
+            run: gate.run,
+            outputs: gate.outputs,
+        }
+    }
+}

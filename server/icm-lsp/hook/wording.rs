@@ -1,0 +1,159 @@
+//! What the guards have found, in words for the agent or for the person who is asked.
+
+use std::path::{Path, PathBuf};
+
+use icm_api::agent::{Concern, Decision, Gate, Missed};
+use icm_api::report::record::Record;
+use icm_core::receipts::Why;
+use icm_core::rules::Finding;
+use icm_core::{path, words};
+
+/// An agent's context is precious, so no list is longer than this.
+const SHOWN: usize = 20;
+/// Of the lines that would be lost, a few are enough to know them by.
+const SHOWN_LINES: usize = 5;
+
+/// Paths are given from the folder that the agent stands in.
+pub struct Wording<'a>(pub &'a Path);
+
+impl Wording<'_> {
+    /// `decision` says who reads it, and whether the call has been held.
+    pub fn concerns(&self, concerns: &[Concern], decision: Decision) -> String {
+        let mut told = listed(
+            concerns.iter().map(|one| self.concern(one, decision)),
+            SHOWN,
+            "\n",
+        );
+        if !told.is_empty() {
+            told.insert_str(0, "icm-lsp: ");
+        }
+        told
+    }
+
+    pub fn findings(&self, findings: &[Finding]) -> String {
+        let count = words::count(findings.len(), "problem");
+        let lines = findings
+            .iter()
+            .take(SHOWN)
+            .map(|one| Record::new(one, self.0).concise());
+        format!(
+            "icm-lsp found {count} in this workspace:\n{}",
+            String::from_iter(lines)
+        )
+    }
+
+    fn concern(&self, concern: &Concern, decision: Decision) -> String {
+        match concern {
+            Concern::Unread(stage, inputs) => {
+                let (stage, inputs) = (name(stage.name()), self.inputs(inputs));
+                match decision {
+                    Decision::NoObjection => format!("You wrote an output of {stage} without having read {inputs}. Read that now, and correct the output by it."),
+                    _ => format!("Nothing was written, since {stage} needs what you have not read: {inputs}. Read that, then write the output with it in mind."),
+                }
+            }
+            Concern::Faded(stage, inputs) => format!(
+                "You read some inputs of {} only before the conversation was compacted: {}. Read them again, and check the output against them.",
+                name(stage.name()),
+                self.inputs(inputs)
+            ),
+            Concern::Forbidden(stage, why, files) => {
+                let whose = match why {
+                    Why::OtherRun => "is of another run than the one that you are writing".to_owned(),
+                    _ => format!("{} says not to load", name(stage.name())),
+                };
+                format!("You have read what {whose}: {}. Make sure that nothing of it is in this output.", self.files(files))
+            }
+            Concern::Unapproved(gate) => self.unapproved(gate, decision),
+            Concern::Checkpoints(gate) => format!(
+                "The stage {} has checkpoints for the person. If they have not answered those in the chat, stop and ask them.",
+                title(gate)
+            ),
+            Concern::Corrected(gate) => format!(
+                "The approval of {} has lapsed, since you corrected its output. Tell the person, so that they can approve it again.",
+                title(gate)
+            ),
+            Concern::Agreed(gate) => format!("The person's yes is recorded as their approval of {}.", title(gate)),
+            Concern::Approving => match decision {
+                Decision::AskPerson => "This records an approval, which only a person may give. Say yes only if you have reviewed the work.",
+                Decision::Refuse => "Only the person may approve, and they cannot be asked in this permission mode. Ask them to approve in their editor or terminal.",
+                Decision::NoObjection => "An approval is the person's to give. If they have not asked for this one, take it back with `icm-lsp undo`.",
+            }
+            .to_owned(),
+            Concern::Dropped(file, lines) => {
+                let what = format!("{} that the agent did not write", words::count(lines.len(), "line"));
+                let (file, lines) = (self.file(file), listed(lines.iter().map(|line| quoted(line)), SHOWN_LINES, ", "));
+                match decision {
+                    Decision::AskPerson => format!("This drops from {file} {what}: {lines}. Say yes only if that may go."),
+                    Decision::Refuse => format!("Nothing was written, since it would drop from {file} {what}: {lines}. Read the file and keep them, or edit only a part."),
+                    Decision::NoObjection => format!("You changed or dropped in {file} {what}: {lines}. Unless the person wanted that, put them back; `icm-lsp history` has the earlier text."),
+                }
+            }
+            Concern::Broken(finding) => {
+                let line = Record::new(finding, self.0).concise();
+                format!("That command broke a path: {}", line.trim_end())
+            }
+        }
+    }
+
+    fn unapproved(&self, gate: &Gate, decision: Decision) -> String {
+        let (stage, files) = (title(gate), self.files(&gate.outputs));
+        match (decision, gate.outputs.is_empty()) {
+            (Decision::AskPerson, false) => format!(
+                "The agent is going on past {stage}, which waits for a person's review. Saying yes approves {files}."
+            ),
+            (Decision::AskPerson, true) => format!(
+                "The agent is going on without {stage}, which has written nothing for a person to review. Say yes only if it may be left out."
+            ),
+            (Decision::Refuse, false) => format!(
+                "Nothing was written, since the person has not approved {stage}. Stop, and ask them to review {files} and approve the stage."
+            ),
+            (Decision::NoObjection, false) => format!(
+                "You went on past {stage}, which the person has not approved as it stands. Stop, tell them so, and ask them to review {files}."
+            ),
+            (_, true) => format!(
+                "The stage {stage} comes first, and has written nothing for the person to review. Run it, then wait for their approval."
+            ),
+        }
+    }
+
+    fn file(&self, file: &Path) -> String {
+        name(&path::relative(self.0, file))
+    }
+
+    fn files(&self, files: &[PathBuf]) -> String {
+        listed(files.iter().map(|file| self.file(file)), SHOWN, ", ")
+    }
+
+    fn inputs(&self, inputs: &[Missed]) -> String {
+        let input = |Missed { file, sections }: &Missed| match &sections[..] {
+            [] => self.file(file),
+            titles => {
+                let titles = listed(titles.iter().map(|title| quoted(title)), SHOWN_LINES, ", ");
+                format!("{} ({titles})", self.file(file))
+            }
+        };
+        listed(inputs.iter().map(input), SHOWN, ", ")
+    }
+}
+
+fn title(gate: &Gate) -> String {
+    let run = gate.run.as_ref().map(|run| format!(" for {}", name(run)));
+    format!("{}{}", name(gate.stage.name()), run.unwrap_or_default())
+}
+
+fn listed(items: impl ExactSizeIterator<Item = String>, most: usize, joint: &str) -> String {
+    let rest = items.len().saturating_sub(most);
+    let more = (rest > 0).then(|| format!("and {} more", words::thousands(rest)));
+    Vec::from_iter(items.take(most).chain(more)).join(joint)
+}
+
+/// A name can neither end its backticks nor start a line of its own.
+fn name(text: &str) -> String {
+    format!("`{}`", words::one_line(text).replace('`', "'"))
+}
+
+/// Nor can a person's words end their quotes, or the tag that the host puts around a message.
+fn quoted(text: &str) -> String {
+    let quoted = serde_json::Value::from(words::excerpt(text)).to_string();
+    quoted.replace('<', "\\u003c")
+}
