@@ -1,0 +1,155 @@
+//! What an agent is told after a shell command, whose writes are seen on the disk.
+
+use std::time::{Duration, SystemTime};
+
+use serde_json::{Value, json};
+
+use crate::hooked::{Agent, CONTRACT, OFFER, Outcome, TEXT, approved, standing};
+use crate::project::{PARTIES, Project};
+
+#[test]
+fn a_gate_that_is_passed_is_told_of_and_shown_until_it_is_approved() {
+    let project = Project::new(PARTIES);
+    let mut agent = Agent::new(&project);
+    agent.hooks = 2;
+    let outcome = agent.shell("python3 make.py", || project.write(OFFER, TEXT));
+    assert_eq!(outcome.decision, "");
+    for words in ["went on past `01-notes` for `bell`", "`house.md`"] {
+        assert_eq!(outcome.told.matches(words).count(), 1, "{outcome:?}");
+    }
+    assert!(
+        agent
+            .shell("python3 make.py", || project.write(OFFER, "Again."))
+            .is_silent()
+    );
+    // The first approval lets older work stand, and this is none.
+    for _ in 0..2 {
+        assert_eq!(standing(&project, 1)["review"], "due");
+        assert_eq!(
+            standing(&project, 2)["reason"],
+            "it was written before `01-notes` was approved"
+        );
+        project.run("approve 1 --run ames");
+    }
+    project.run("approve 1 --run bell");
+    assert_eq!(standing(&project, 2)["reason"], Value::Null);
+}
+
+#[test]
+fn lines_that_a_failing_command_drops_are_told_of_and_kept() {
+    let project = approved();
+    let agent = Agent::prepared(&project);
+    agent.write(OFFER, TEXT);
+    project.write(OFFER, format!("{TEXT}Mine.\n"));
+    let event = agent.begin("PowerShell", json!({ "command": "Copy-Item a b; throw" }));
+    let mut outcome = Outcome::default();
+    agent.send("PreToolUse", &event, &mut outcome);
+    project.write(OFFER, "Gone.");
+    agent.send("PostToolUseFailure", &event, &mut outcome);
+    assert!(outcome.told.contains("\"Mine.\""), "{outcome:?}");
+    project.run(&format!("restore {OFFER} 2"));
+    assert!(project.read(OFFER).contains("Mine."));
+}
+
+#[test]
+fn a_command_reruns_a_stage_only_by_writing_the_whole_output() {
+    let project = approved();
+    let agent = Agent::prepared(&project);
+    agent.write(OFFER, TEXT);
+    project.edit("house.md", "groaning", "laden");
+    project.edit(OFFER, "deck", "board");
+    agent.shell("echo More. >> offer", || {
+        project.write(OFFER, project.read(OFFER) + "More.\n")
+    });
+    assert_eq!(standing(&project, 2)["state"], "stale");
+    assert!(project.run("edits").stdout.contains(", 1 changed"));
+    project.edit(OFFER, "board", "deck");
+    assert!(project.run("edits").stdout.contains(", 0 changed"));
+
+    agent.shell(&format!("cat > offer <<END\n{TEXT}END"), || {
+        project.write(OFFER, TEXT)
+    });
+    assert_eq!(standing(&project, 2)["state"], "complete");
+}
+
+#[test]
+fn a_checkout_a_move_and_what_came_before_are_no_work_of_the_agents() {
+    let project = Project::new(PARTIES);
+    let agent = Agent::new(&project);
+    assert!(
+        agent
+            .shell("git pull", || project.write(OFFER, TEXT))
+            .is_silent()
+    );
+    project.edit(OFFER, "deck", "board");
+    assert!(agent.shell("make", || {}).is_silent());
+    project.set_time(OFFER, SystemTime::now() - Duration::from_secs(60));
+    let rename = || project.rename(OFFER, "stages/02-offer/output/bell-offer-final.md");
+    assert!(agent.shell("mv a b", rename).is_silent());
+    assert_eq!(standing(&project, 2)["recorded"], false);
+}
+
+#[test]
+fn only_the_paths_that_a_command_breaks_are_told_of() {
+    let project = Project::new(PARTIES);
+    project.remove("guests.md");
+    let agent = Agent::new(&project);
+    assert!(
+        agent
+            .shell("sed -i …", || project.edit(
+                CONTRACT,
+                "## Inputs",
+                "# Offer\n## Inputs"
+            ))
+            .is_silent()
+    );
+    let told = agent
+        .shell("sed -i …", || {
+            project.edit("house.md", "## Prices", "## Fees")
+        })
+        .told;
+    assert!(
+        told.contains("[missing-section]") && !told.contains("guests"),
+        "{told}"
+    );
+    let told = agent
+        .shell("mv a b", || project.rename("house.md", "home.md"))
+        .told;
+    assert_eq!(told.matches("[broken-path]").count(), 2, "{told}");
+    assert!(agent.shell("make", || {}).is_silent());
+}
+
+#[test]
+fn approving_is_asked_about_each_time() {
+    let project = Project::new(PARTIES);
+    let agent = Agent::new(&project);
+    for run in ["ames", "bell"] {
+        assert_eq!(
+            agent
+                .shell(
+                    &format!("cd stages && npx icm-lsp approve 1 --run {run}"),
+                    || {}
+                )
+                .decision,
+            "ask"
+        );
+    }
+    assert!(agent.shell("grep -r approve .", || {}).is_silent());
+}
+
+#[test]
+fn a_workspace_is_watched_from_the_folder_above_and_with_no_repository() {
+    let project = Project::new(&PARTIES.replace("//- ", "//- work/catering/"));
+    project.remove(".git");
+    let offer = format!("work/catering/{OFFER}");
+    let agent = Agent::new(&project);
+    assert_eq!(agent.write(&offer, TEXT).decision, "deny");
+    let outcome = agent.shell("./make", || project.write(&offer, TEXT));
+    assert!(
+        outcome
+            .told
+            .contains("`work/catering/stages/01-notes/output/bell-notes.md`"),
+        "{outcome:?}"
+    );
+    assert!(project.path("work/catering/.icm").exists() && !project.path(".icm").exists());
+}
