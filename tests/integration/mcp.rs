@@ -295,3 +295,44 @@ fn a_rerun_is_believed_only_of_outputs_that_were_written_since_the_context() {
     agent.call("done", rerun).unwrap();
     assert_ne!(record(), first);
 }
+
+#[test]
+fn with_no_hooks_the_parts_that_came_before_the_write_are_read_and_the_rest_is_unknown() {
+    let project = Project::new(PARTIES);
+    let rules = String::from_iter(
+        (0..900).map(|number| format!("Rule {number} of the house is to speak plainly.\n")),
+    );
+    project.write("house.md", format!("## Prices\n## Voice\n{rules}"));
+    let mut agent = Agent::of(&project);
+    let bell = json!({ "stage": "2", "run": "bell" });
+    let second = json!({ "stage": "2", "run": "bell", "part": 2 });
+    agent.call("context", bell.clone()).unwrap();
+    project.write("stages/02-offer/output/bell-offer.md", "All aboard.\n");
+    agent.call("context", second).unwrap();
+    agent.call("done", bell.clone()).unwrap();
+    let inputs = project.json("reads 2 --run bell")["inputs"].take();
+    let read = |path: &str| {
+        let mut inputs = inputs.as_array().unwrap().iter();
+        inputs.find(|input| input["path"] == path).unwrap()["read"].clone()
+    };
+    assert_eq!(
+        [read("stages/02-offer/CONTEXT.md"), read("house.md")],
+        ["yes", "unknown"]
+    );
+    assert_eq!(
+        agent.call("reads", bell),
+        Ok(project.run("reads 2 --run bell").stdout)
+    );
+}
+
+#[test]
+fn with_no_hooks_what_the_agent_writes_over_is_kept() {
+    let project = Project::new(PARTIES);
+    let before = project.read(OFFER);
+    Agent::of(&project).call("context", ames()).unwrap();
+    project.write(OFFER, "Gone.\n");
+    let versions = icm_core::history::Shelf::of(&project.path(OFFER))
+        .unwrap()
+        .versions();
+    assert_eq!(versions[0].text(), Some(before));
+}

@@ -3,7 +3,7 @@
 //! A person's `done` also says "this is still fine". An agent's must not, so it is held against what was noted when
 //! the stage was handed over.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -13,18 +13,20 @@ use crate::questions::context::ContextReport;
 use crate::{Located, Selection};
 use icm_core::context::Bundle;
 use icm_core::error::Result;
+use icm_core::history::{Cause, History};
 use icm_core::index::modified;
+use icm_core::receipts::{self, Conversation, Origin, Piece, Reads, Writing};
 use icm_core::runs::record::Made;
 use icm_core::runs::{Facts, Hash, Records, StageState, Status, anchored};
-use icm_core::workspace::{Unit, Workspace};
+use icm_core::workspace::{Stage, Unit, Workspace};
 use icm_core::{refuse, words};
 
 /// What an agent got of one stage in one run, since that was last marked done.
 pub(super) struct Handover {
     /// That of the whole text, when the agent last started on it.
     text: Hash,
-    /// The parts of that text which it has had.
-    given: BTreeSet<String>,
+    /// The parts of that text which it has had, each with the times that the outputs bore just then.
+    given: BTreeMap<String, BTreeMap<PathBuf, Option<SystemTime>>>,
     /// The outputs as they were before it first had any.
     outputs: BTreeMap<PathBuf, Output>,
 }
@@ -45,13 +47,13 @@ impl Output {
 }
 
 impl Handover {
-    fn new(workspace: &Workspace, outputs: Vec<PathBuf>, text: Hash) -> Self {
+    fn new(workspace: &Workspace, outputs: &[PathBuf], text: Hash) -> Self {
         let records = Records::new(workspace);
-        let note = |file: PathBuf| (file.clone(), Output::of(&records, &file));
+        let note = |file: &PathBuf| (file.clone(), Output::of(&records, file));
         Self {
             text,
-            given: BTreeSet::new(),
-            outputs: outputs.into_iter().map(note).collect(),
+            given: BTreeMap::new(),
+            outputs: outputs.iter().map(note).collect(),
         }
     }
 
@@ -60,6 +62,26 @@ impl Handover {
         let (absent, now) = (Output::default(), Output::of(records, file));
         let before = self.outputs.get(file).unwrap_or(&absent);
         before.modified != now.modified && before.record == now.record
+    }
+
+    /// Where no hook has left a receipt, the parts that came before a write are all that is known to have been read.
+    fn leave_receipt(&self, workspace: &Workspace, stage: &Stage, output: &Path) -> Result<()> {
+        let mut pieces = Vec::new();
+        for (text, times) in &self.given {
+            if times.get(output) != Some(&modified(output)) {
+                let (words, folder) = (String::new(), workspace.root().to_owned());
+                pieces.push(Piece::new(Origin::Other { words, folder }, text));
+            }
+        }
+        if pieces.is_empty() {
+            return Ok(());
+        }
+        let conversation = Conversation {
+            pieces,
+            is_whole: false,
+        };
+        let reads = Reads::of(workspace, stage, workspace.runs().of(output), &conversation);
+        receipts::keep(workspace, output, &reads, Writing::Unwatched)
     }
 }
 
@@ -118,37 +140,44 @@ impl Tools {
         let handover = self
             .handovers
             .entry((located.unit.folder().to_owned(), run))
-            .or_insert_with(|| Handover::new(workspace, outputs, text));
+            .or_insert_with(|| Handover::new(workspace, &outputs, text));
         if handover.text != text {
             if part > 1 {
                 refuse!("a file has changed since the earlier parts; start again at `part` 1");
             }
-            (handover.text, handover.given) = (text, BTreeSet::new());
+            (handover.text, handover.given) = (text, BTreeMap::new());
         }
-        handover.given.insert(wanted.clone());
+        let times = outputs.iter().map(|file| (file.clone(), modified(file)));
+        let given = handover.given.entry(wanted.clone());
+        given.or_insert_with(|| times.collect());
+        // Where no hook runs, this is the last chance before the agent writes over them.
+        let unkept = History::of(workspace).keep_changed(&outputs, Cause::Unknown);
+        let warning = unkept.err().map(|error| format!("warning: {error}\n"));
 
         let number = format!("Part {part} of {count}");
-        Ok(match part {
+        let numbered = match part {
             _ if count == 1 => wanted.clone(),
             _ if part == count => format!("{number}, the last.\n{wanted}"),
             _ => format!(
                 "{number}. Before you write, call `context` again with `part` {}.\n{wanted}",
                 part + 1
             ),
-        })
+        };
+        Ok(warning.unwrap_or_default() + &numbered)
     }
 
     pub fn done(&mut self, mut done: Done) -> Result<String> {
         let snapshot = self.snapshot_for(&done.stage)?;
         // This refuses a stage with no outputs, and one with several runs of which none is named.
         snapshot.plan(done.clone())?;
-        let Located { workspace, unit } = snapshot.locate(&Selection {
+        let located = snapshot.locate(&Selection {
             target: done.stage.clone(),
             run: done.run.clone(),
             ..Selection::default()
         })?;
+        let (Located { workspace, unit }, stage) = (&located, located.stage()?);
         let at = workspace.layout.position_of(unit.folder());
-        let mut runs = Status::of(&workspace).runs.into_iter();
+        let mut runs = Status::of(workspace).runs.into_iter();
         let Some((run, standing)) = runs.find_map(|mut run| {
             let standing = run.stages.swap_remove(at?);
             (!standing.outputs.is_empty()).then_some((run.name, standing))
@@ -158,7 +187,7 @@ impl Tools {
 
         let in_run = workspace.in_run(run.as_deref())?;
         let workspace = &anchored(&in_run);
-        let (run, outputs) = work_of(workspace, &unit);
+        let (run, outputs) = work_of(workspace, unit);
         let (key, records) = ((unit.folder().to_owned(), run), Records::new(workspace));
         let handover = self.handovers.get(&key);
         let (written, others): (Vec<_>, Vec<_>) = outputs.into_iter().partition(|file| {
@@ -173,7 +202,7 @@ impl Tools {
             );
         }
         if let Some(handover) = handover.filter(|_| !written.is_empty())
-            && handover.text != Hash::of_text(&Bundle::of_unit(&in_run, &unit).text)
+            && handover.text != Hash::of_text(&Bundle::of_unit(&in_run, unit).text)
         {
             refuse!(
                 "an input of `{}` has changed since you got it. Call `context` again, and bring the outputs up to date",
@@ -183,8 +212,12 @@ impl Tools {
 
         // What differs in an output that the agent did not write is a person's.
         done.rerun &= others.is_empty();
-        let plan = self.host.apply(snapshot.plan(done)?)?.plan;
-        self.handovers.remove(&key);
+        let mut plan = self.host.apply(snapshot.plan(done)?)?.plan;
+        if let Some(handover) = self.handovers.remove(&key) {
+            let leave = |output: &PathBuf| handover.leave_receipt(workspace, stage, output);
+            let failure = written.iter().try_for_each(leave).err();
+            plan.notes.extend(failure.map(|error| error.message));
+        }
         let notes = plan.notes.iter().map(|note| format!("note: {note}"));
         Ok(Vec::from_iter(plan.outcome.into_iter().chain(notes)).join("\n"))
     }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use crate::questions::Question;
 use crate::questions::check::Check;
+use crate::questions::reads::Reads;
 use crate::questions::status::Status;
 use crate::report::findings::Format;
 use crate::{Host, Selection, Snapshot, Target, report};
@@ -59,6 +60,11 @@ impl Tools {
         let found = question.answer(&snapshot)?;
         let text = found.summary.text(&found.findings) + &found.render(question.format);
         Ok(self.shortened(&text, "Fix these, or name one `stage`"))
+    }
+
+    pub fn reads(&self, question: &Reads) -> Result<String> {
+        let text = question.text(&self.snapshot_for(&question.stage)?)?;
+        Ok(self.shortened(&text, "`icm-lsp reads` prints all of it"))
     }
 
     /// Refuses a path outside the project before anything is looked up there, since even a refusal names files.

@@ -4,6 +4,7 @@ use rmcp::model::{JsonObject, MetaObject, ToolAnnotations};
 use serde_json::{Value, json};
 
 use icm_api::changes::Done;
+use icm_api::questions::reads::Reads;
 use icm_api::tools::Tools;
 use icm_api::{Selection, Target};
 use icm_core::error::Result;
@@ -76,6 +77,17 @@ pub const ALL: &[Tool] = &[
         required: &[],
         optional: &[PLACE],
         answer: |tools, arguments| tools.check(arguments.selection().target),
+    },
+    Tool {
+        name: "reads",
+        description: "Shows which of a stage's inputs had been read when its outputs were written, and which other files.",
+        only_reads: true,
+        required: &[STAGE],
+        optional: &[RUN],
+        answer: |tools, arguments| {
+            let Selection { target, run, .. } = arguments.selection();
+            tools.reads(&Reads { stage: target, run })
+        },
     },
     Tool {
         name: "done",
