@@ -4,6 +4,7 @@ mod cli;
 mod hook;
 mod lsp;
 mod mcp;
+mod plugin;
 
 /// `check` makes many small allocations, and is faster with this than with glibc's.
 #[global_allocator]

@@ -6,6 +6,7 @@ mod check;
 mod client;
 mod clients;
 mod commands;
+mod connect;
 mod diagnostics;
 mod editor_changes;
 mod features;

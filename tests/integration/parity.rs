@@ -97,6 +97,7 @@ fn changes() -> Vec<Pair> {
             "icm.moveSection",
             json!({ "uri": "house.md", "line": 3, "name": "voice.md" }),
         ),
+        pair("connect codex", "icm.connect", json!({ "agent": "codex" })),
         pair("adopt", "icm.adopt", json!({ "uri": "CLAUDE.md" })),
         pair(
             "setup --set CHEF=Ada",

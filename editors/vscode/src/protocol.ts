@@ -67,6 +67,13 @@ export interface Choice {
   value: string;
 }
 
+export interface Connection {
+  /** The agent. Without one, it is each that the folder has a map or settings for */
+  agent?: "claude" | "codex" | "gemini" | "cursor" | "copilot" | null;
+  /** The folder in which the agent is started */
+  uri?: string;
+}
+
 export interface ContextReport {
   /** What the contract names and the text lacks, each with the reason */
   leftOut: string[];
@@ -425,6 +432,7 @@ export interface Commands {
   "icm.addRoom": { argument: AddRoom & { dryRun?: boolean }; result: Changed };
   "icm.moveSection": { argument: MoveSection & { dryRun?: boolean }; result: Changed };
   "icm.adopt": { argument: Adopt & { dryRun?: boolean }; result: Changed };
+  "icm.connect": { argument: Connection & { dryRun?: boolean }; result: Changed };
   "icm.setup": { argument: SetUp & { dryRun?: boolean }; result: Changed };
   "icm.done": { argument: Done & { dryRun?: boolean }; result: Changed };
   "icm.approve": { argument: Approve & { dryRun?: boolean }; result: Changed };

@@ -1,6 +1,7 @@
 //! Every change that a person can ask for. Each is a value, so it can be planned from an editor's text, and planned
 //! again from the disk when it is made.
 
+mod connect;
 mod editor;
 mod moves;
 mod records;
@@ -10,6 +11,7 @@ mod whole;
 
 use std::path::PathBuf;
 
+pub use connect::{Connect, Connection};
 pub use editor::{Action, FollowMoves, Rename};
 pub use moves::{Move, MoveSection};
 pub use records::{Approve, Done};
@@ -43,7 +45,7 @@ $($name($name),)*
 }
 
 changes! {
-    Init, Adopt, SetUp, SyncAdapters, Fix,
+    Init, Connect, Adopt, SetUp, SyncAdapters, Fix,
     AddStage, RenameStage, MoveStage, RemoveStage, Renumber, Rewire, AddRoom,
     Move, MoveSection, FollowMoves, Rename, Action,
     Done, Approve, Restore

@@ -53,6 +53,13 @@ impl Disk for System {
             None => File::create_new(file)?,
         };
         new.write_all(content.bytes)?;
+        // Whoever may read a new script may run it. Some shares keep no such thing, and let anything run.
+        #[cfg(unix)]
+        if like.is_none() && content.bytes.starts_with(b"#!") {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = new.metadata()?.permissions().mode();
+            let _ = new.set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2));
+        }
         finish(&new, content)
     }
 

@@ -378,6 +378,6 @@ pub fn unified_diff(old: Option<(String, &str)>, (to, new): (String, &str)) -> S
         Some((name, text)) => (format!("a/{name}"), text),
         None => ("/dev/null".to_owned(), ""),
     };
-    let lines = similar::TextDiff::from_lines(old, new);
-    format!("--- {from}\n+++ b/{to}\n{}", lines.unified_diff())
+    let hunks = super::hunks::hunks(&to, old, new);
+    format!("--- {from}\n+++ b/{to}\n{hunks}")
 }

@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::{Outcome, output};
+use crate::plugin::PLUGIN;
 use icm_api::changes::{
-    AddStage, Adopt, Change, MoveStage, RemoveStage, RenameStage, Renumber, SyncAdapters,
+    AddStage, Adopt, Change, Connect, Connection, MoveStage, RemoveStage, RenameStage, Renumber,
+    SyncAdapters,
 };
 use icm_api::questions::Question;
 use icm_api::{Host, Target};
@@ -91,6 +93,12 @@ pub fn adopt(host: &Host, arguments: Make<Adopt>) -> Result<Outcome> {
         output::data(&format!("{costs}\n"))?;
     }
     arguments.run(host)
+}
+
+pub type ConnectArguments = Make<Connection>;
+
+pub fn connect(host: &Host, Make { change, writing }: ConnectArguments) -> Result<Outcome> {
+    writing.carry_out(host, Connect(change, PLUGIN))
 }
 
 #[derive(clap::Args)]

@@ -84,6 +84,8 @@ enum Command {
     Sync(changes::SyncArguments),
     /// Guard and record an agent's writes (a Claude Code hook)
     Hook,
+    /// Set an agent up to use icm-lsp in this project
+    Connect(changes::ConnectArguments),
     /// Serve an agent's tools over the Model Context Protocol, on stdin and stdout
     Mcp {
         /// The project, for a host that starts its servers elsewhere
@@ -171,6 +173,7 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Undo(arguments) => undo::run(&host, &arguments),
         Command::Sync(arguments) => changes::sync(&host, arguments),
         Command::Hook => unreachable!("the hook has exit codes of its own"),
+        Command::Connect(arguments) => changes::connect(&host, arguments),
         Command::Mcp { folder } => {
             let folder = host.snapshot().existing(&folder)?;
             crate::mcp::serve(Host { folder, ..host }).map(|()| Outcome::Fine)

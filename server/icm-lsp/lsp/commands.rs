@@ -14,6 +14,7 @@ use super::convert;
 use super::outbox::Message;
 use super::protocol::{self, ApplyAction, Changed};
 use super::session::Session;
+use crate::plugin::PLUGIN;
 use icm_api::changes::*;
 use icm_api::questions::Question;
 use icm_api::questions::context::Context;
@@ -75,6 +76,12 @@ pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
         change(protocol::ADD_ROOM, deliver::<AddRoom>),
         change(protocol::MOVE_SECTION, deliver::<MoveSection>),
         change("icm.adopt", deliver::<Adopt>),
+        change(
+            "icm.connect",
+            |session, snapshot, to: Connection, is_dry_run| {
+                deliver(session, snapshot, Connect(to, PLUGIN), is_dry_run)
+            },
+        ),
         change(protocol::SET_UP, deliver::<SetUp>),
         change(protocol::DONE, deliver::<Done>),
         change(protocol::APPROVE, deliver::<Approve>),

@@ -1,0 +1,56 @@
+//! The scripts that a host's settings name in the place of the program.
+//!
+//! The settings may be committed, so they cannot hold a path of one machine. The bare name would not do either: an
+//! agent that was started from a desktop has a short PATH, and the program inside an extension moves at each update.
+//! So they name the plugin's scripts, copied to a folder that git ignores, with a note of where the program was.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+const FOLDER: &str = ".icm/connect";
+/// Windows needs the ending, and the others go by the first line. So one name serves a team on several systems.
+pub(super) const COMMAND: &str = ".icm/connect/icm-lsp.cmd";
+
+/// The files of the Claude Code plugin's `hooks` folder.
+#[derive(Clone, Copy)]
+pub struct Plugin {
+    pub hooks: &'static str,
+    pub shell_script: &'static str,
+    pub batch_script: &'static str,
+    pub missing: &'static str,
+}
+
+impl Plugin {
+    pub(super) fn hooks_for_a_project(&self) -> Value {
+        let hooks = self
+            .hooks
+            .replace(
+                "${CLAUDE_PLUGIN_ROOT}/hooks",
+                &format!("${{CLAUDE_PROJECT_DIR}}/{FOLDER}"),
+            )
+            // Once the script is deleted, sh would exit with 2, which holds up every step of the agent.
+            .replace("exec sh ", "exec ");
+        let mut file: Value = serde_json::from_str(&hooks).expect("the plugin's hooks are JSON");
+        file["hooks"].take()
+    }
+
+    /// Each by its path from the connected folder.
+    pub(super) fn launcher(&self, program: &Path) -> [(String, String); 5] {
+        let native = if cfg!(windows) {
+            self.batch_script
+        } else {
+            self.shell_script
+        };
+        let noted = program
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        [
+            (format!("{FOLDER}/program"), noted + "\n"),
+            (format!("{FOLDER}/missing.json"), self.missing.to_owned()),
+            (format!("{FOLDER}/run.sh"), self.shell_script.to_owned()),
+            (format!("{FOLDER}/run.cmd"), self.batch_script.to_owned()),
+            (COMMAND.to_owned(), native.to_owned()),
+        ]
+    }
+}
