@@ -298,3 +298,28 @@ fn the_launcher_follows_the_extension_through_an_update() {
             .is_ok()
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn the_hooks_run_from_a_stage_too_and_hold_nothing_up_once_the_launcher_is_deleted() {
+    let project = Project::new(SMALL);
+    let git = Command::new("git")
+        .args(["init", "--quiet"])
+        .current_dir(&project.root)
+        .status();
+    assert!(git.unwrap().success());
+    project.run("connect claude");
+    let settings = parsed(&project, CLAUDE);
+    let start_in = |folder: &str| {
+        let hook = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str();
+        let mut command = Command::new("/bin/sh");
+        command
+            .args(["-c", hook.unwrap()])
+            .env("PATH", "/usr/bin:/bin");
+        command.env("CLAUDE_PROJECT_DIR", project.path(folder));
+        command.output().unwrap().status.code().unwrap()
+    };
+    assert_eq!([start_in("."), start_in("stages/02-draft")], [0, 0]);
+    project.remove(".icm");
+    assert_ne!(start_in("."), 2);
+}

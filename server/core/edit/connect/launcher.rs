@@ -23,14 +23,16 @@ pub struct Plugin {
 
 impl Plugin {
     pub(super) fn hooks_for_a_project(&self) -> Value {
+        // From a stage's folder, Claude Code takes the settings at the top of the repository. And the script is run
+        // by its name, since sh exits with 2 for one that was deleted, which would hold up every step of the agent.
+        let for_sh = format!(
+            r#"sh -c 'cd \"$CLAUDE_PROJECT_DIR\"; [ -d {FOLDER} ] || cd \"$(git rev-parse --git-common-dir)/..\"; exec {FOLDER}/run.sh \"$0\"'"#
+        );
+        let for_powershell = format!("${{CLAUDE_PROJECT_DIR}}/{FOLDER}");
         let hooks = self
             .hooks
-            .replace(
-                "${CLAUDE_PLUGIN_ROOT}/hooks",
-                &format!("${{CLAUDE_PROJECT_DIR}}/{FOLDER}"),
-            )
-            // Once the script is deleted, sh would exit with 2, which holds up every step of the agent.
-            .replace("exec sh ", "exec ");
+            .replace(r#"sh \"${CLAUDE_PLUGIN_ROOT}/hooks/run.sh\""#, &for_sh)
+            .replace("${CLAUDE_PLUGIN_ROOT}/hooks", &for_powershell);
         let mut file: Value = serde_json::from_str(&hooks).expect("the plugin's hooks are JSON");
         file["hooks"].take()
     }
