@@ -79,6 +79,18 @@ command('IcmSetup', function()
   require('icm.changes').set_up()
 end, { desc = 'Answer the set-up questions' })
 
+command('IcmConnect', function(call)
+  require('icm.changes').connect(call.fargs[1])
+end, {
+  nargs = '?',
+  complete = function(lead)
+    return vim.tbl_filter(function(agent)
+      return vim.startswith(agent, lead)
+    end, { 'claude', 'codex', 'gemini', 'cursor', 'copilot' })
+  end,
+  desc = 'Set an agent up to use icm-lsp in this project',
+})
+
 command('IcmUndo', function()
   require('icm.changes').undo()
 end, { desc = 'Undo the latest change, in every file' })

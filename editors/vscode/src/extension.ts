@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { Changes } from "./changes";
 import { addRoom, addStage, moveStage, removeStage, renameStage, rewire } from "./changeStages";
+import { connect } from "./connect";
 import { introduce, openWalkthrough } from "./introduction";
 import { showError } from "./messages";
 import { newWorkspace } from "./newWorkspace";
@@ -41,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "icmLsp.rewire": (target) => rewire(server, stages, target),
     "icmLsp.moveSection": (target) => moveSection(server, target),
     "icmLsp.adopt": (target) => adopt(server, target),
+    "icmLsp.connect": (target) => connect(server, stages, target),
     "icmLsp.setUp": (target) => setUp(server, stages, target),
     "icmLsp.undo": () => changes.undo(),
     "icmLsp.approve": (target) => record("icm.approve", server, stages, target),

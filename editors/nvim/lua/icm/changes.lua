@@ -136,6 +136,12 @@ function M.forget()
   end)
 end
 
+--- Sets an agent up to use icm-lsp in the current folder, which is where a terminal starts it.
+---@param agent? string by default, each that the folder has a map or settings for
+function M.connect(agent)
+  make('icm.connect', { uri = vim.uri_from_fname(vim.fn.getcwd()), agent = agent })
+end
+
 --- Undoes the latest change, in every file.
 function M.undo()
   make('icm.undo', {})
