@@ -233,6 +233,13 @@ describe("Neovim", () => {
     await eventually(() => assertClean(workspace));
   });
 
+  test(":IcmConnect adds the server to an agent's settings", async () => {
+    await open("shared/voice.md");
+    nvim.keys(":IcmConnect cursor<CR>");
+    await eventually(() => assert.deepEqual(Object.keys(JSON.parse(workspace.read(".cursor/mcp.json")).mcpServers), ["icm"]));
+    await eventually(() => assert.ok(workspace.has(".icm/connect/icm-lsp.cmd")));
+  });
+
   test("a preview writes nothing until it is accepted", async () => {
     await open(RESEARCH);
     const before = workspace.snapshot();
