@@ -20,7 +20,7 @@ pub use keep::{Writing, keep};
 pub use reads::{Got, InputRead, OtherRead, Reads, SectionRead, Why};
 pub use recall::{Recalled, Receipts};
 pub use status::status;
-pub use store::file_for;
+pub use store::{are_many, file_for};
 pub use wanted::exclusions;
 
 #[cfg(test)]

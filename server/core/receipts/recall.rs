@@ -40,9 +40,7 @@ pub struct Receipts<'a> {
 impl<'a> Receipts<'a> {
     /// `None` where there are none, which costs nothing to find out.
     pub fn of(workspace: &'a Workspace) -> Option<Self> {
-        let folder = store::folder(workspace);
-        workspace.files.is_folder(path::parent(&folder))?;
-        workspace.files.is_folder(&folder)?;
+        store::count(&workspace.index, workspace.root())?;
         Some(Self {
             workspace,
             facts: workspace.stages().iter().map(|_| OnceCell::new()).collect(),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::receipt::{Receipt, Stored, VERSION};
 use crate::disk::private;
+use crate::index::Index;
 use crate::path;
 use crate::runs::Hash;
 use crate::workspace::Workspace;
@@ -12,8 +13,24 @@ use crate::workspace::Workspace;
 pub(super) const EXTENSION: &str = "json";
 
 /// It is in the workspace's own folder, and so moves with it.
+const FOLDER: &str = ".icm/receipts";
+
 pub(super) fn folder(workspace: &Workspace) -> PathBuf {
-    path::join(workspace.root(), ".icm/receipts")
+    path::join(workspace.root(), FOLDER)
+}
+
+/// How many files a workspace has there, or `None` without the folder. Finding that out reads nothing new.
+pub(super) fn count(index: &Index, root: &Path) -> Option<usize> {
+    let folder = path::join(root, FOLDER);
+    index.is_folder(path::parent(&folder))?;
+    index.is_folder(&folder)?;
+    Some(index.listing(&folder).entries.len())
+}
+
+/// Whether they are too many to read at each keystroke. A workspace whose outputs git ignores looks small otherwise.
+pub fn are_many(index: &Index, root: &Path) -> bool {
+    const FEW: usize = 50;
+    count(index, root).is_some_and(|count| count > FEW)
 }
 
 pub fn file_for(workspace: &Workspace, output: &Path) -> PathBuf {

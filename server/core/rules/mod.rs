@@ -28,6 +28,7 @@ mod dependency_cycle;
 mod duplicate_content;
 mod file_length;
 mod flattened_link;
+mod habitual_read;
 mod handoff_mismatch;
 mod load_conflict;
 mod loads_everything;
@@ -89,6 +90,7 @@ pub static RULES: &[&Rule] = &[
     &absolute_path::RULE,
     &broken_link::RULE,
     &unlisted_input::RULE,
+    &habitual_read::RULE,
     &unused_output::RULE,
     &unused_reference::RULE,
     &stale_folder_map::RULE,
@@ -105,6 +107,7 @@ pub static RULES: &[&Rule] = &[
 /// Those that look at every file, judge the whole pipeline or count tokens. In a large workspace, an editor runs them
 /// once typing pauses.
 static SLOW_RULES: &[&Rule] = &[
+    &habitual_read::RULE,
     &unknown_placeholder::RULE,
     &unbalanced_conditional::RULE,
     &unreadable_file::RULE,
@@ -227,7 +230,11 @@ mod tests {
 
     #[test]
     fn each_wrong_example_fires_and_each_right_one_does_not() {
-        for rule in RULES {
+        // That rule needs receipts too, and its own test makes them.
+        for rule in RULES
+            .iter()
+            .filter(|rule| rule.name != habitual_read::RULE.name)
+        {
             let fires = |example: &Example| {
                 let fixture = Fixture::of(example);
                 fixture

@@ -51,7 +51,9 @@ impl Session {
     ) -> Option<CodeActionResponse> {
         let (workspace, source) = self.source(&params.text_document.uri)?;
         // An editor asks at each move of the cursor. A slow rule has a fix only where it has a finding.
-        let skips_slow_rules = workspace.layout.is_large() && !has_finding;
+        let skips_slow_rules = (workspace.layout.is_large()
+            || icm_core::receipts::are_many(&workspace.index, workspace.root()))
+            && !has_finding;
         let (actions, findings) = ide::actions(
             &workspace,
             &source,

@@ -12,6 +12,7 @@ use crate::lsp::diagnosis::Diagnosis;
 use crate::lsp::ledger::ByFile;
 use crate::lsp::outbox::Message;
 use crate::lsp::session::Session;
+use icm_core::receipts;
 use icm_core::rules::{Counting, Options};
 use icm_core::tokens::Tokenizer;
 
@@ -73,7 +74,7 @@ impl Worker {
             counting,
             skips_slow_rules: tracker
                 .layout(index, root)
-                .is_some_and(|layout| layout.is_large()),
+                .is_some_and(|layout| layout.is_large() || receipts::are_many(index, root)),
             ..Options::default()
         };
         if options.skips_slow_rules {
