@@ -3,12 +3,13 @@
 # A find does not end the run, unless -fork=0 is given, which is faster. Each is left in fuzz/artifacts/TARGET/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-target=${1:?name a target: paths, scopes, contracts, workspace, edits or records}
+target=${1:?name a target: paths, scopes, contracts, workspace, edits, records or receipts}
 seconds=${2:-240}
 shift $(($# < 2 ? $# : 2))
 
 corpus=fuzz/corpus/$target
 mkdir -p "$corpus"
+[[ ! -d fuzz/seeds/$target ]] || cp "fuzz/seeds/$target"/* "$corpus"
 seeds='*.md'
 [[ $target != records ]] || seeds='*/.icm-records/*'
 find fixtures -path "$seeds" | while read -r file; do
