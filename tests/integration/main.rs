@@ -20,6 +20,7 @@ mod mcp;
 mod parity;
 mod privacy;
 mod project;
+mod receipts;
 mod records;
 mod released;
 mod repository;

@@ -5,6 +5,8 @@
 mod event;
 mod transcript;
 mod transcript_rows;
+#[cfg(test)]
+mod transcript_tests;
 mod wording;
 
 use std::io::{self, Read, Write};
