@@ -1,7 +1,7 @@
 //! The texts that a model got. They are held only while a hook runs, and never stored.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::mentions::paths_in;
 
@@ -26,12 +26,13 @@ impl Conversation {
     pub fn names(&self) -> BTreeSet<String> {
         let mut paths = BTreeSet::new();
         for Piece { origin, text, .. } in &self.pieces {
-            match origin {
-                Origin::File(file) | Origin::Written(file) | Origin::Shown { file, .. } => {
-                    paths.insert(file.to_string_lossy().into_owned());
-                }
-                Origin::Typed { .. } => {}
-                Origin::Other { words, .. } => paths.extend(paths_in(words, text)),
+            paths.extend(
+                origin
+                    .file()
+                    .map(|file| file.to_string_lossy().into_owned()),
+            );
+            if let Origin::Other { words, .. } = origin {
+                paths.extend(paths_in(words, text));
             }
         }
         let names = paths.iter().flat_map(|path| path.split(['/', '\\']));
@@ -51,8 +52,12 @@ pub struct Piece {
 pub enum Origin {
     /// Some or all lines of one file.
     File(PathBuf),
-    /// What the model itself wrote into a file. It may start and end within a line.
+    /// A map, or a file that it imports. The host leaves out its comments and its front matter.
+    Imported(PathBuf),
+    /// A whole file that the model itself wrote.
     Written(PathBuf),
+    /// What the model put in place of some text. It may start and end within a line.
+    Edited(PathBuf),
     /// A command of the model's. It knows what that writes into a file, as a part of the command.
     Typed { folder: PathBuf },
     /// A picture or a PDF, which comes with no text.
@@ -61,6 +66,19 @@ pub enum Origin {
     ///
     /// The words that asked for it prove no read. They only say which file a line is of, if several have it.
     Other { words: String, folder: PathBuf },
+}
+
+impl Origin {
+    pub(super) fn file(&self) -> Option<&Path> {
+        match self {
+            Self::File(file)
+            | Self::Imported(file)
+            | Self::Written(file)
+            | Self::Edited(file)
+            | Self::Shown { file, .. } => Some(file),
+            Self::Typed { .. } | Self::Other { .. } => None,
+        }
+    }
 }
 
 impl Piece {

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::time::SystemTime;
 
+use super::got::Got;
 use super::likeness::{Beginning, Likeness};
-use super::reads::{Got, InputRead, Reads};
+use super::reads::{InputRead, Reads};
 use super::recall::{Receipts, hash_of};
 use super::receipt::{Entry, Receipt};
 use super::store;

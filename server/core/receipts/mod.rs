@@ -5,6 +5,8 @@
 
 mod conversation;
 mod coverage;
+mod covered;
+mod got;
 mod keep;
 mod likeness;
 mod mentions;
@@ -13,11 +15,13 @@ mod recall;
 mod receipt;
 mod status;
 mod store;
+mod tiling;
 mod wanted;
 
 pub use conversation::{Conversation, Origin, Piece};
+pub use got::Got;
 pub use keep::{Writing, keep};
-pub use reads::{Got, InputRead, OtherRead, Reads, SectionRead, Why};
+pub use reads::{InputRead, OtherRead, Reads, SectionRead, Why};
 pub use recall::{Recalled, Receipts};
 pub use status::status;
 pub use store::{are_many, file_for};

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::conversation::Conversation;
-use super::coverage::{Covered, cover};
+use super::coverage::cover;
+use super::covered::Covered;
+use super::got::Got;
 use super::wanted::{self, Wanted};
 use crate::model::section;
 use crate::path::{self, Within};
@@ -13,56 +15,6 @@ use crate::runs::Facts;
 use crate::text::Span;
 use crate::words;
 use crate::workspace::{Layer, Link, Stage, Workspace};
-
-/// How much of something reached the model, from worst to best. The last is outside that order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Got {
-    No,
-    Part,
-    /// It came, and the model may no longer have had it.
-    Faded,
-    Yes,
-    /// Nobody watched, or there is no telling.
-    Unknown,
-}
-
-impl Got {
-    pub fn is_missed(self) -> bool {
-        self <= Self::Part
-    }
-
-    pub fn in_words(self) -> &'static str {
-        [
-            "not read",
-            "partly read",
-            "read before a compaction",
-            "read",
-            "unknown",
-        ][self as usize]
-    }
-
-    pub fn mark(self) -> char {
-        ['✗', '◐', '?', '✓', '?'][self as usize]
-    }
-
-    /// For a whole, from its parts. `None` if it has none.
-    pub fn of_parts(parts: impl IntoIterator<Item = Self>) -> Option<Self> {
-        parts.into_iter().reduce(|a, b| match (a.min(b), a.max(b)) {
-            (Self::No, other) if other != Self::No => Self::Part,
-            (Self::Faded | Self::Yes, Self::Unknown) => Self::Unknown,
-            (worse, _) => worse,
-        })
-    }
-
-    /// The better of two. Not to know is better than a miss, and worse than a read.
-    pub(super) fn or_better(self, other: Self) -> Self {
-        match (self.min(other), self.max(other)) {
-            (read @ (Self::Faded | Self::Yes), Self::Unknown) => read,
-            (_, better) => better,
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct SectionRead {
@@ -214,7 +166,7 @@ impl Reads {
 
         let others = covered[wanted.len()..].iter();
         let others = Vec::from_iter(
-            others.filter(|other| other.is_read && is_of_the_workspace(workspace, &other.file)),
+            others.filter(|other| other.is_read && workspace.files.is_file(&other.file)),
         );
         if others.is_empty() {
             return reads;
@@ -231,6 +183,7 @@ impl Reads {
                     continue;
                 }
                 _ if is_excluded(file) => Why::Excluded,
+                _ if is_a_tools(workspace, file) => continue,
                 _ => Why::Unlisted,
             };
             let got = covered.within(Span::new(0, usize::MAX));
@@ -274,11 +227,9 @@ impl Reads {
     }
 }
 
-/// A shared folder beside the workspace counts, and what git, a host or we keep does not.
-fn is_of_the_workspace(workspace: &Workspace, file: &Path) -> bool {
-    file.is_within(&workspace.project)
-        && workspace.files.is_file(file)
-        && !path::names_below(&workspace.project, file).any(|name| name.starts_with('.'))
+/// What git, a host or we keep is no part of the work.
+fn is_a_tools(workspace: &Workspace, file: &Path) -> bool {
+    path::names_below(&workspace.project, file).any(|name| name.starts_with('.'))
 }
 
 /// Every stage is reached through the maps and routers above it.

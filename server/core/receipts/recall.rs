@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::got::Got;
 use super::likeness::Beginning;
-use super::reads::{Got, InputRead, OtherRead, Reads};
+use super::reads::{InputRead, OtherRead, Reads, Why};
 use super::receipt::{Entry, Receipt};
 use super::store;
 use super::wanted::{self, Wanted};
@@ -138,7 +139,7 @@ impl<'a> Receipts<'a> {
             {
                 watched += 1;
                 let others = receipt.others.iter();
-                for (entry, _) in others.filter(|(_, why)| *why == super::Why::Unlisted) {
+                for (entry, _) in others.filter(|(_, why)| *why == Why::Unlisted) {
                     *counts.entry(self.whereabouts(entry)).or_default() += 1;
                 }
             }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::got::Got;
 use super::likeness::Likeness;
-use super::reads::{Got, Why};
+use super::reads::Why;
 use crate::runs::Hash;
 
 pub(super) const VERSION: u32 = 1;

@@ -238,8 +238,42 @@ fn a_change_since_the_read_is_missed_unless_the_model_made_it() {
     fs::write(&file, before.replace("90", "92")).unwrap();
     let read = || Piece::of_file(&file, &*before);
     assert_eq!(shop.got(SIZES, vec![read()]), Part);
-    let edit = Piece::new(Origin::Written(file.clone()), "92");
+    let edit = Piece::new(Origin::Edited(file.clone()), "92");
     assert_eq!(shop.got(SIZES, vec![read(), edit]), Yes);
+}
+
+#[test]
+fn a_person_may_add_to_a_line_that_the_model_wrote() {
+    let shop = Fixture::new(TAILORS);
+    let (file, written) = (shop.root.join(SIZES), shop.read(SIZES));
+    fs::write(&file, written.replace("90.", "90. No, 92.")).unwrap();
+    assert_eq!(
+        shop.got(SIZES, vec![Piece::new(Origin::Written(file), written)]),
+        Part
+    );
+}
+
+#[test]
+fn an_import_is_whole_without_what_the_host_strips() {
+    let shop = Fixture::new(TAILORS);
+    let file = shop.root.join(SIZES);
+    fs::write(
+        &file,
+        "---\nunit: cm\n---\nChest 90.\n\n<!-- Ask again. -->\n",
+    )
+    .unwrap();
+    let got = |origin| shop.got(SIZES, vec![Piece::new(origin, "Chest 90.")]);
+    assert_eq!(
+        [got(Origin::Imported(file.clone())), got(Origin::File(file))],
+        [Yes, Part]
+    );
+}
+
+#[test]
+fn a_file_that_has_moved_since_is_known_by_its_text() {
+    let shop = Fixture::new(TAILORS);
+    let read = Piece::of_file(shop.root.join("old-guide.md"), shop.read("guide.md"));
+    assert_eq!(shop.got("guide.md", vec![read]), Yes);
 }
 
 #[test]

@@ -32,7 +32,10 @@ fn gather(main: &Path, agent: Option<&str>, call: Option<&str>) -> io::Result<Co
     if agent.is_some() {
         rows.add(follow(main, None, &mut room));
     }
-    for file in newest_first(&folder).iter().filter(|file| **file != own) {
+    let subagents = newest_first(&folder);
+    // A conversation that is forked leaves its subagents' transcripts behind.
+    rows.has_gaps |= rows.subagents > subagents.len();
+    for file in subagents.iter().filter(|file| **file != own) {
         let mut theirs = follow(file, None, &mut room);
         // One subagent gets what another has read only by way of a report, and each may work on its own run.
         if let (Ok(theirs), Some(_)) = (&mut theirs, agent) {

@@ -51,6 +51,8 @@ pub struct Rows {
     call: Option<String>,
     pub has_met_call: bool,
     pub has_gaps: bool,
+    /// How many subagents it has started.
+    pub subagents: usize,
     /// Whether any row was one of a conversation. If none is, the format is not the one that we know.
     has_begun: bool,
     /// The model's latest message, and how many pieces came before it.
@@ -130,6 +132,7 @@ impl Rows {
             piece.is_faded |= *time < self.last_compaction;
         }
         self.has_gaps |= other.has_gaps;
+        self.subagents += other.subagents;
         self.pieces.append(&mut other.pieces);
     }
 
@@ -207,6 +210,7 @@ impl Rows {
     fn take_result(&mut self, row: &Row, Call { tool, input }: &Call, result: &Value) {
         let (text, has_failed) = (text_of(&result["content"]), result["is_error"] == true);
         let file = path::normalize(&row.cwd.join(text_in(input, "file_path")));
+        self.subagents += usize::from(matches!(&**tool, "Agent" | "Task") && !has_failed);
         match &**tool {
             "Read" | "Write" | "Edit" | "MultiEdit" if has_failed => {}
             "Read" if comes_without_lines(&file) => {
@@ -224,7 +228,7 @@ impl Rows {
                 {
                     self.push(
                         row,
-                        Origin::Written(file.clone()),
+                        Origin::Edited(file.clone()),
                         text_in(edit, "new_string"),
                     );
                 }
@@ -270,7 +274,7 @@ impl Rows {
                 Origin::File(file),
                 text_in(&content["file"], "content"),
             ),
-            "nested_memory" => self.push(row, Origin::File(file), text_in(content, "content")),
+            "nested_memory" => self.push(row, Origin::Imported(file), text_in(content, "content")),
             "selected_lines_in_ide" => self.push(row, Origin::File(file), text_of(content)),
             "edited_text_file" => self.push(
                 row,
@@ -281,7 +285,7 @@ impl Rows {
                 for map in attachment["files"].as_array().into_iter().flatten() {
                     self.push(
                         row,
-                        Origin::File(text_in(map, "path").into()),
+                        Origin::Imported(text_in(map, "path").into()),
                         text_in(map, "content"),
                     );
                 }

@@ -193,6 +193,11 @@ fn a_subagents_read_counts_but_not_for_another_subagent() {
 }
 
 #[test]
+fn a_subagent_without_a_transcript_may_have_read_anything() {
+    assert!(!conversation([call("1", "a", "Agent", json!({})), result("a", "Done.")]).is_whole);
+}
+
+#[test]
 fn a_result_that_never_comes_leaves_the_rest_unknown() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("talk.jsonl");
