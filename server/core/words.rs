@@ -124,6 +124,11 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// A person's text as a code span, which no markup can leave.
+pub fn code(text: &str) -> String {
+    format!("`{}`", one_line(text).replace('`', "'").replace('|', "¦"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

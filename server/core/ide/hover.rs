@@ -9,7 +9,7 @@ use super::{Cursor, Subject, origin};
 use crate::context::{Cost, Item, Load};
 use crate::model::{Document, PartKind};
 use crate::text::Span;
-use crate::words::{self, thousands};
+use crate::words::{self, code, thousands};
 use crate::workspace::{
     Layer, Link, Silence, Source, Stage, State, Unit, Verdict, Workspace, explain,
 };
@@ -89,14 +89,6 @@ fn stage_elsewhere(workspace: &Workspace, link: Link) -> Option<(Workspace, Stag
     }
     let home = Workspace::around(&workspace.index, &stage.folder, Some(&workspace.project))?;
     Some((home, stage))
-}
-
-/// A person's text as a code span, which no markup can leave.
-pub(super) fn code(text: &str) -> String {
-    format!(
-        "`{}`",
-        words::one_line(text).replace('`', "'").replace('|', "¦")
-    )
 }
 
 fn estimate(workspace: &Workspace) -> String {

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::hints::RowHint;
-use super::hover::code;
 use crate::receipts::{Got, InputRead, Recalled, Receipts, Why};
-use crate::words;
+use crate::words::{self, code};
 use crate::workspace::{Link, Source, Stage, Workspace};
 
 pub const WHAT_A_READ_IS: &str = "What had reached the agent when it wrote this stage's outputs. Hover over the path for all runs.";
