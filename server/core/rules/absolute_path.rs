@@ -2,7 +2,6 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::edit::Plan;
 use crate::path;
 use crate::workspace::Workspace;
 
@@ -30,18 +29,15 @@ fn check(workspace: &Workspace, report: &mut Report) {
             if workspace.files.is_folder(&found.target) == Some(true) {
                 relative.push('/');
             }
-            let spelled = if found.is_link {
-                relative.replace(' ', "%20")
-            } else {
-                relative.clone()
-            };
+            let mut spelled = relative.clone();
+            if found.is_link {
+                spelled = spelled.replace(' ', "%20");
+            }
             let message =
                 format!("this path works on one machine only; did you mean `{relative}`?");
             report
                 .add(&source.document, found.span, message)
-                .fix(format!("Change to `{relative}`"), || {
-                    Plan::replacing(&source.document, found.span, spelled)
-                });
+                .replace(format!("Change to `{relative}`"), &spelled);
         }
     }
 }

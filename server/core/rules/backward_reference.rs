@@ -30,11 +30,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for (reader, contract) in workspace.stage_sources() {
-        if is_side_step(reader) {
-            continue;
-        }
-        for input in contract.inputs().filter(|input| input.to.is_sound()) {
+    for (reader, input) in workspace.stage_inputs() {
+        if !is_side_step(reader) && input.to.is_sound() {
             check_input(workspace, reader, input, report);
         }
     }
@@ -77,7 +74,6 @@ fn check_input(workspace: &Workspace, reader: &Stage, input: Link, report: &mut 
     {
         return;
     }
-    let (reader, later) = (reader.name(), later.name());
     if let Some(words) = may_be_a_loop {
         let message = format!(
             "`{later}` runs after `{reader}`, which is fine if {} means an earlier run; \
@@ -97,12 +93,10 @@ fn check_input(workspace: &Workspace, reader: &Stage, input: Link, report: &mut 
             references point one way"
         );
         // To know what the next stage expects, a stage may well read its contract.
-        let level = if path::name(path) == CONTEXT {
-            Level::Hint
-        } else {
-            Level::Warning
-        };
-        report.at_input(input, message).at_most(level);
+        let mut finding = report.at_input(input, message);
+        finding
+            .at_most(Level::Warning)
+            .hint_if(path::name(path) == CONTEXT);
     }
 }
 

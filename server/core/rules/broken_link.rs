@@ -44,11 +44,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
         {
             check_body(workspace, &source, report);
         }
-        for reference in scan(
-            &document.text,
-            front_matter(&document.text),
-            Expect::Anything,
-        ) {
+        let front = front_matter(&document.text);
+        for reference in scan(&document.text, front, Expect::Anything) {
             if is_dead(&reference) {
                 report.add(document, reference.span, message(&reference, None));
             }
@@ -57,11 +54,9 @@ fn check(workspace: &Workspace, report: &mut Report) {
 }
 
 fn check_body(workspace: &Workspace, source: &Source, report: &mut Report) {
-    for link in source
-        .links()
-        .filter(|link| link.to.state == State::Missing)
-    {
-        if !is_meant(link.reference)
+    for link in source.links() {
+        if link.to.state != State::Missing
+            || !is_meant(link.reference)
             || link.reading.role == Role::Example
             || is_found(workspace, source, link.reference)
         {
@@ -95,11 +90,8 @@ fn is_found(workspace: &Workspace, source: &Document, reference: &Reference) -> 
 }
 
 fn message(reference: &Reference, suggestion: Option<&str>) -> String {
-    format!(
-        "the link `{}` leads nowhere; {}",
-        reference.path,
-        words::suggest(suggestion, "correct it, or create the file")
-    )
+    let advice = words::suggest(suggestion, "correct it, or create the file");
+    format!("the link `{}` leads nowhere; {advice}", reference.path)
 }
 
 #[cfg(test)]

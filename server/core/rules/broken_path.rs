@@ -3,7 +3,7 @@
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::{Plan, create_stage};
-use crate::model::{CONTEXT, Form, is_commonplace, pattern};
+use crate::model::{CONTEXT, Form, import, is_commonplace, pattern};
 use crate::workspace::{Fault, Link, Obstacle, State, Verdict, Workspace, Zone, suggest};
 use crate::{path, words};
 
@@ -59,11 +59,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
 
 /// An import starts from its own file and nowhere else, in whatever file it stands.
 fn dead_imports(workspace: &Workspace, report: &mut Report) {
-    for imported in workspace
-        .own_imports()
-        .iter()
-        .filter(|imported| imported.obstacle == Some(Obstacle::Missing))
-    {
+    let imports = workspace.own_imports().into_iter();
+    for imported in imports.filter(|one| one.obstacle == Some(Obstacle::Missing)) {
         let (document, span) = (&imported.from, imported.import.span);
         let written = imported.import.path.as_str();
         let is_judged = workspace.links().any(|link| {
@@ -84,21 +81,12 @@ fn dead_imports(workspace: &Workspace, report: &mut Report) {
             .find(|file| workspace.files.is_file(file))
             .map(|file| path::relative(document.folder(), &file));
         let advice = words::suggest(meant.as_deref(), "correct the path");
-        let mut finding = report.add(
-            document,
-            span,
-            format!(
-                "no file `{}`, and an import starts from its own file; {advice}",
-                workspace.show(&imported.path)
-            ),
-        );
-        if workspace.folders.zone(&document.path) != Zone::Live {
-            finding.at_most(Level::Hint);
-        }
+        let file = workspace.show(&imported.path);
+        let message = format!("no file `{file}`, and an import starts from its own file; {advice}");
+        let mut finding = report.add(document, span, message);
+        finding.hint_if(workspace.folders.zone(&document.path) != Zone::Live);
         if let Some(meant) = meant {
-            finding.fix(format!("Change to `{meant}`"), || {
-                Plan::replacing(document, span, crate::model::import::spell(&meant))
-            });
+            finding.replace(format!("Change to `{meant}`"), &import::spell(&meant));
         }
     }
 }
@@ -137,26 +125,18 @@ fn missing(workspace: &Workspace, link: Link, report: &mut Report) {
     };
     let place = where_sought(workspace, link, is_stage);
     if to.state == State::Outside {
-        report.at_verdict(
-            link,
-            &format!("`{}` was not found", reference.path),
-            "correct the path",
-        );
+        let what = format!("`{}` was not found", reference.path);
+        report.at_verdict(link, &what, "correct the path");
         return;
     }
     if let Some(failure) = &workspace.files.listing(&to.reached).failure {
-        report.at_verdict(
-            link,
-            &format!("{place} cannot be read ({failure})"),
-            "check its permissions",
-        );
+        let what = format!("{place} cannot be read ({failure})");
+        report.at_verdict(link, &what, "check its permissions");
         return;
     }
     let suggestion = suggest(workspace, link);
-    let advice = words::suggest(
-        suggestion.as_deref(),
-        &format!("correct the path, or create the {kind}"),
-    );
+    let otherwise = format!("correct the path, or create the {kind}");
+    let advice = words::suggest(suggestion.as_deref(), &otherwise);
     let mut finding = report.at_verdict(link, &format!("no {kind} `{name}` in {place}"), &advice);
     if let Some(suggestion) = &suggestion {
         finding.respell(link, suggestion, false);
@@ -164,25 +144,20 @@ fn missing(workspace: &Workspace, link: Link, report: &mut Report) {
     if to.unreached().any(pattern::is_pattern) && !is_stage {
         return;
     }
+    let shown = workspace.show(&to.path);
     if is_stage {
-        let output = Some(&*to.path).filter(|path| {
-            workspace
-                .folders
-                .output_folder_of(path)
-                .is_some_and(|folder| folder != *path)
-        });
-        finding.try_fix(format!("Create the stage `{name}`"), || {
-            create_stage(workspace, &to.reached.join(name), output)
-        });
+        let folder = workspace.folders.output_folder_of(&to.path);
+        let output = folder
+            .filter(|folder| *folder != to.path)
+            .map(|_| &*to.path);
+        let plan = || create_stage(workspace, &to.reached.join(name), output);
+        finding.try_fix(format!("Create the stage `{name}`"), plan);
     } else if path::extension(reference.name()).is_none() {
-        finding.fix(
-            format!("Create the folder `{}/`", workspace.show(&to.path)),
-            || Plan::creating(&to.path.join(".gitkeep"), ""),
-        );
+        let plan = || Plan::creating(&to.path.join(".gitkeep"), "");
+        finding.fix(format!("Create the folder `{shown}/`"), plan);
     } else {
-        finding.fix(format!("Create `{}`", workspace.show(&to.path)), || {
-            Plan::creating(&to.path, starter_text(link))
-        });
+        let plan = || Plan::creating(&to.path, starter_text(link));
+        finding.fix(format!("Create `{shown}`"), plan);
     }
 }
 

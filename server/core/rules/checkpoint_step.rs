@@ -4,7 +4,8 @@ use super::{Report, Rule};
 use crate::config::Level;
 use crate::model::PartKind;
 use crate::reading::{Term, Vocabulary};
-use crate::text::{Span, line_spans};
+use crate::syntax::Table;
+use crate::text::{Span, line_spans_in};
 use crate::workspace::{Source, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -43,33 +44,22 @@ fn check(workspace: &Workspace, report: &mut Report) {
             continue;
         };
         let (text, vocabulary) = (&contract.text, &contract.meaning.vocabulary);
-        let is_by_step = |table: &&crate::syntax::Table| {
-            let first = table
-                .header
-                .as_ref()
-                .and_then(|header| header.cells.first());
+        let is_by_step = |table: &&Table| {
+            let first = table.titles().first();
             first.is_some_and(|&cell| {
-                checkpoints.span.covers(cell) && vocabulary.look_up(&text[cell]).has(Term::Step)
+                checkpoints.span.covers(cell) && contract.terms(cell).has(Term::Step)
             })
         };
-        let cells = contract
-            .outline()
-            .tables()
-            .filter(is_by_step)
+        let tables = contract.outline().tables().filter(is_by_step);
+        let cells = tables
             .flat_map(|table| &table.rows)
             .filter_map(|row| row.cells.first().copied());
-        let bullets = contract
-            .outline()
-            .texts()
-            .map(|block| block.span)
-            .filter(|&span| {
-                checkpoints.span.covers(span)
-                    && vocabulary.look_up(&text[span]).opens_with(Term::Step)
-            });
-        for digits in cells
-            .chain(bullets)
-            .filter_map(|span| opening_number(&text[span], vocabulary))
-        {
+        let names_a_step = |span: &Span| {
+            checkpoints.span.covers(*span) && contract.terms(*span).opens_with(Term::Step)
+        };
+        let bullets = contract.outline().texts().map(|block| block.span);
+        let entries = cells.chain(bullets.filter(names_a_step));
+        for digits in entries.filter_map(|span| opening_number(&text[span], vocabulary)) {
             if digits
                 .parse()
                 .is_ok_and(|step| step != 0 && !steps.contains(&step))
@@ -95,19 +85,13 @@ fn opening_number<'a>(text: &'a str, vocabulary: &Vocabulary) -> Option<&'a str>
 
 /// The numbers of the steps, as written and as a list of all `1.` is shown.
 fn steps(contract: &Source) -> Vec<usize> {
-    let process = contract
-        .meaning
-        .parts
-        .iter()
-        .filter(|part| part.kind == PartKind::Process);
-    let lines = process.flat_map(|part| {
-        line_spans(&contract.text[part.span])
-            .skip(1)
-            .map(|line| &contract.text[part.span][line])
-    });
-    let mut steps: Vec<usize> = lines
+    let (text, meaning) = (&contract.text, &contract.meaning);
+    let parts = meaning.parts.iter();
+    let mut steps: Vec<usize> = parts
+        .filter(|part| part.kind == PartKind::Process)
+        .flat_map(|part| line_spans_in(text, part.span).skip(1))
         .filter_map(|line| {
-            opening_number(line, &contract.meaning.vocabulary)?
+            opening_number(&text[line], &meaning.vocabulary)?
                 .parse()
                 .ok()
         })

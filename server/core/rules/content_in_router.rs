@@ -54,8 +54,7 @@ fn is_material(source: &Source, title: Span, body: Span) -> bool {
     if source.meaning.part_at(title.start).is_some() {
         return false;
     }
-    let terms = source.meaning.vocabulary.look_up(&source.text[title]);
-    let most = if terms.has(Term::Material) {
+    let most = if source.terms(title).has(Term::Material) {
         WORDS_WHEN_SO_HEADED
     } else {
         WORDS_OTHERWISE

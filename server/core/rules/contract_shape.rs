@@ -44,17 +44,10 @@ fn has_in_other_words(contract: &Source, kind: PartKind) -> bool {
         PartKind::Outputs => Term::OutputsInOtherWords,
         _ => Term::ProcessInOtherWords,
     };
-    let mut headings = contract
-        .headings()
-        .iter()
-        .filter(|heading| heading.level > 1);
-    headings.any(|heading| {
+    contract.headings().iter().any(|heading| {
         let title = Words::new(&contract.text[heading.title]);
-        contract
-            .meaning
-            .vocabulary
-            .look_up(title.unnumbered())
-            .opens_with(term)
+        let terms = || contract.meaning.vocabulary.look_up(title.unnumbered());
+        heading.level > 1 && terms().opens_with(term)
     })
 }
 
@@ -89,15 +82,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 continue;
             }
             let names = lacking.iter().join(" or ");
-            let message = format!(
-                "`{}` has no {names} section{}; add what is missing",
-                stage.name(),
-                if is_odd { ", unlike its siblings" } else { "" }
-            );
+            let unlike = if is_odd { ", unlike its siblings" } else { "" };
+            let message = format!("`{stage}` has no {names} section{unlike}; add what is missing");
             let mut finding = report.at_headline(&contract.document, message);
-            if !is_odd || has_own_sections(contract) {
-                finding.at_most(Level::Hint);
-            }
+            finding.hint_if(!is_odd || has_own_sections(contract));
             let Some(own) = workspace.contracts.of(stage) else {
                 continue;
             };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Report, Rule, order};
 use crate::config::Level;
 use crate::path;
-use crate::workspace::{Link, Stage, State, Workspace};
+use crate::workspace::{Link, Stage, State, Workspace, home_of};
 
 pub static RULE: Rule = Rule {
     name: "dependency-cycle",
@@ -44,20 +44,18 @@ fn dependencies(workspace: &Workspace) -> Vec<Dependency<'_>> {
             || (input.to.is_sound() && workspace.folders.output_folder_of(&input.to.path).is_some())
     };
     let mut all = Vec::new();
-    for (reader, contract) in workspace.stage_sources() {
-        for input in contract.inputs() {
-            if input.reading.is_surely_needed()
-                && is_made(input)
-                && let Some(writer) = workspace.outputs.producer_of(&input.to.path)
-                && *reader != writer
-                && !reader.precedes(&writer)
-            {
-                all.push(Dependency {
-                    reader,
-                    writer,
-                    input,
-                });
-            }
+    for (reader, input) in workspace.stage_inputs() {
+        if input.reading.is_surely_needed()
+            && is_made(input)
+            && let Some(writer) = workspace.outputs.producer_of(&input.to.path)
+            && *reader != writer
+            && !reader.precedes(&writer)
+        {
+            all.push(Dependency {
+                reader,
+                writer,
+                input,
+            });
         }
     }
     all
@@ -104,7 +102,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
         }
         let cycle = if workspace.layout.owns(&writer.folder) {
             shortest_way(&writer.folder, &reader.folder, writers_for)
-        } else if let Some(other) = home(workspace, writer) {
+        } else if let Some(other) = home_of(&workspace.index, &writer.folder) {
             shortest_way(&other, workspace.root(), |root| suppliers(workspace, root))
         } else {
             None
@@ -126,10 +124,6 @@ fn check(workspace: &Workspace, report: &mut Report) {
     }
 }
 
-fn home(workspace: &Workspace, stage: &Stage) -> Option<PathBuf> {
-    crate::workspace::home_of(&workspace.index, &stage.folder)
-}
-
 /// The workspaces whose output the one at `root` needs.
 fn suppliers(workspace: &Workspace, root: &Path) -> Vec<PathBuf> {
     let Some(other) = Workspace::at(&workspace.index, root, Some(&workspace.project)) else {
@@ -139,7 +133,7 @@ fn suppliers(workspace: &Workspace, root: &Path) -> Vec<PathBuf> {
         .into_iter()
         .map(|dependency| dependency.writer)
         .filter(|writer| !other.layout.owns(&writer.folder))
-        .filter_map(|writer| home(&other, &writer))
+        .filter_map(|writer| home_of(&other.index, &writer.folder))
         .collect();
     workspace.files.depend_on(&other.files);
     suppliers

@@ -21,26 +21,20 @@ Follow `references/rules.md`.",
 fn check(workspace: &Workspace, report: &mut Report) {
     let budgets = &workspace.config.settings.budgets;
     for file in workspace.written_files() {
-        let (layer, budget) = match workspace.layer(file) {
-            Layer::Contract => (Layer::Contract, budgets.contract_lines),
-            Layer::Reference if super::is_reference(workspace, file) => {
-                (Layer::Reference, budgets.reference_lines)
-            }
+        let layer = workspace.layer(file);
+        let budget = match layer {
+            Layer::Contract => budgets.contract_lines,
+            Layer::Reference if super::is_reference(workspace, file) => budgets.reference_lines,
             _ => continue,
         };
-        if let Some(document) = workspace
-            .files
-            .document(file)
-            .filter(|document| document.lines().count() > budget)
-        {
-            report.at_headline(
-                &document,
-                format!(
-                    "this {} has {} lines, over its budget of {budget}; split it",
-                    layer.name(),
-                    document.lines().count()
-                ),
-            );
+        let Some(document) = workspace.files.document(file) else {
+            continue;
+        };
+        let (kind, lines) = (layer.name(), document.lines().count());
+        if lines > budget {
+            let message =
+                format!("this {kind} has {lines} lines, over its budget of {budget}; split it");
+            report.at_headline(&document, message);
         }
     }
 }

@@ -2,10 +2,9 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::edit::Plan;
 use crate::path;
 use crate::text::Span;
-use crate::workspace::{FileKind, Workspace};
+use crate::workspace::Workspace;
 
 pub static RULE: Rule = Rule {
     name: "flattened-link",
@@ -24,18 +23,10 @@ AGENTS.md
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for map in workspace
-        .routers()
-        .filter(|source| source.kind == FileKind::Map)
-    {
+    for map in workspace.maps() {
         let written = map.text.trim();
         let is_a_path = path::is_markdown(written) && !written.contains(['\n', '\r']);
-        if !is_a_path
-            || workspace
-                .files
-                .is_folder(&path::join(map.folder(), written))
-                != Some(false)
-        {
+        if !is_a_path || !workspace.files.is_file(&path::join(map.folder(), written)) {
             continue;
         }
         let span = Span::of(written, &map.text);
@@ -49,9 +40,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
         let message = format!(
             "this map is only the name `{written}`, as git leaves a link on Windows, so that file is not loaded; write \"{text}\" instead"
         );
-        report
-            .add(&map.document, span, message)
-            .fix(title, || Plan::replacing(&map.document, span, text));
+        let mut finding = report.add(&map.document, span, message);
+        finding.replace(title, &text);
     }
 }
 

@@ -30,19 +30,17 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for (reader, contract) in workspace.stage_sources() {
-        for input in contract.inputs() {
-            let is_awaited = input.to.state == State::Unwritten
-                && !input.to.by_name
-                && input.reading.need != Need::Optional;
-            if is_awaited
-                && let Some(folder) = workspace.folders.output_folder_of(&input.to.path)
-                && let Some(writer) = workspace.contracts.stage_at(folder)
-                && writer != *reader
-                && !reader.precedes(&writer)
-            {
-                check_handoff(workspace, input, &writer, report);
-            }
+    for (reader, input) in workspace.stage_inputs() {
+        let is_awaited = input.to.state == State::Unwritten
+            && !input.to.by_name
+            && input.reading.need != Need::Optional;
+        if is_awaited
+            && let Some(folder) = workspace.folders.output_folder_of(&input.to.path)
+            && let Some(writer) = workspace.contracts.stage_at(folder)
+            && writer != *reader
+            && !reader.precedes(&writer)
+        {
+            check_handoff(workspace, input, &writer, report);
         }
     }
 }
@@ -50,10 +48,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
 fn check_handoff(workspace: &Workspace, input: Link, writer: &Stage, report: &mut Report) {
     let (file, name) = (&input.to.path, input.reference.name());
     let promises = workspace.outputs.promises(writer);
-    let named: Vec<&Promise> = promises
-        .iter()
-        .filter(|promise| promise.is_firm && !promise.is_folder)
-        .collect();
+    let named = workspace.outputs.promised_files(writer);
     let fits = |promise: &Promise| promise.covers(file) && (!promise.is_folder || promise.is_firm);
     if path::extension(name).is_none() || named.is_empty() || promises.iter().any(fits) {
         return;
@@ -94,10 +89,8 @@ fn check_handoff(workspace: &Workspace, input: Link, writer: &Stage, report: &mu
         words::list(&names)
     );
     let advice = words::suggest(nearest, &otherwise);
-    let mut finding = report.at_input(
-        input,
-        format!("`{stage}` does not promise `{name}`; {advice}"),
-    );
+    let message = format!("`{stage}` does not promise `{name}`; {advice}");
+    let mut finding = report.at_input(input, message);
     if let Some(promise) = named.iter().find(|promise| Some(promise.name()) == nearest) {
         finding.respell(input, &input.path_to(promise.place()), false);
     }

@@ -58,13 +58,11 @@ fn check(workspace: &Workspace, report: &mut Report) {
                     .links()
                     .any(|load| loads_it(&load) && same_task(&load))
             {
-                report.at_link(
-                    skip,
-                    format!(
-                        "`{}` is both loaded and not to be loaded for this task; take it off one of the two lists",
-                        skip.reference.name()
-                    ),
+                let name = skip.reference.name();
+                let message = format!(
+                    "`{name}` is both loaded and not to be loaded for this task; take it off one of the two lists"
                 );
+                report.at_link(skip, message);
             }
         }
     }

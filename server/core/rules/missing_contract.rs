@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::edit::create_stage;
@@ -44,11 +46,8 @@ pub(super) fn lacking(workspace: &Workspace) -> Vec<PathBuf> {
     let mut all = Vec::new();
     for stages in workspace.layout.groups() {
         let group = workspace.files.listing(stages[0].group());
-        let lacking: Vec<PathBuf> = group
-            .folders()
-            .map(|entry| group.folder.join(&*entry.name))
-            .filter(|folder| lacks_contract(workspace, folder))
-            .collect();
+        let mut lacking = group.subfolders().collect_vec();
+        lacking.retain(|folder| lacks_contract(workspace, folder));
         let numbered = stages.iter().filter_map(Stage::numbered);
         if !lacking.is_empty()
             && is_a_pipeline(workspace, &group.folder, stages, &lacking)
@@ -64,7 +63,7 @@ fn lacks_contract(workspace: &Workspace, folder: &Path) -> bool {
     let Some(name) = StageName::parse(path::name(folder)) else {
         return false;
     };
-    if workspace.layout.position_of(folder).is_some() {
+    if workspace.layout.is_stage(folder) {
         return false;
     }
     let listing = workspace.files.listing(folder);
@@ -112,30 +111,21 @@ fn check(workspace: &Workspace, report: &mut Report) {
         let route = routes
             .filter(|link| link.to.path == folder || link.to.path == folder.join(CONTEXT))
             .min_by_key(|link| !link.reading.is_followed());
-        let router = workspace
-            .sources()
-            .iter()
-            .find(|source| Some(&source.path) == workspace.layout.router.as_ref());
-        let fallback = || {
-            router
-                .or(workspace.sources().first())
-                .map(|source| (&source.document, source.headline()))
-        };
-        let Some((document, span)) = route
-            .map(|route| (&route.source.document, route.reference.span))
-            .or_else(fallback)
-        else {
-            continue;
+        let mut sources = workspace.sources().iter();
+        let router = sources.find(|source| Some(&source.path) == workspace.layout.router.as_ref());
+        let (source, span) = match (route, router.or(workspace.sources().first())) {
+            (Some(route), _) => (route.source, route.reference.span),
+            (None, Some(source)) => (&**source, source.headline()),
+            (None, None) => continue,
         };
         let message = format!(
             "`{}` has no `{CONTEXT}`, so an agent sent there has no instructions; write its contract, or take the \
             number off the folder",
             workspace.show(&folder)
         );
-        report.add(document, span, message).try_fix(
-            format!("Write the contract of `{}`", path::name(&folder)),
-            || create_stage(workspace, &folder, None),
-        );
+        let title = format!("Write the contract of `{}`", path::name(&folder));
+        let mut finding = report.add(&source.document, span, message);
+        finding.try_fix(title, || create_stage(workspace, &folder, None));
     }
 }
 

@@ -9,6 +9,7 @@ use crate::edit::Plan;
 use crate::model::section::{self, Match};
 use crate::model::{Citation, CitationKind, Document};
 use crate::reading::{Role, Term};
+use crate::text::before_first;
 use crate::workspace::{Layer, Link, Source, State, Workspace};
 use crate::{path, words};
 
@@ -54,11 +55,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
         for row in
             citing.chunk_by(|a, b| a.reference.citations[0].span == b.reference.citations[0].span)
         {
-            if let Some(files) = row
-                .iter()
-                .map(|link| cited_file(workspace, link))
-                .collect::<Option<Vec<_>>>()
-            {
+            let files = row.iter().map(|link| cited_file(workspace, link));
+            if let Some(files) = files.collect::<Option<Vec<_>>>() {
                 check_row(workspace, row, &files, report);
             }
         }
@@ -136,10 +134,8 @@ fn absent(
         .iter()
         .map(|heading| section::plain(&file.text[heading.title]))
         .collect();
-    let nearest = words::nearest(
-        &citation.name.replace('-', " "),
-        titles.iter().map(String::as_str),
-    );
+    let in_words = citation.name.replace('-', " ");
+    let nearest = words::nearest(&in_words, titles.iter().map(String::as_str));
     let advice = match (&home, nearest) {
         (Some(home), _) => format!(
             "`{}` has one, so did it move there?",
@@ -152,38 +148,22 @@ fn absent(
         _ => format!("add it, or cite one of {}", words::list(&titles)),
     };
     let name = path::name(&file.path);
-    let mut finding = report.add(
-        &source.document,
-        citation.span,
-        format!("no section \"{}\" in `{name}`; {advice}", citation.name),
-    );
+    let message = format!("no section \"{}\" in `{name}`; {advice}", citation.name);
+    let mut finding = report.add(&source.document, citation.span, message);
     let is_misspelt = nearest.is_some_and(|title| words::is_typo(title, &citation.name));
-    if !citation.is_firm()
-        || (reads_as_prose(source, citation, file) && home.is_none() && !is_misspelt)
-    {
-        finding.at_most(Level::Hint);
-    }
+    let is_prose = reads_as_prose(source, citation, file) && home.is_none() && !is_misspelt;
+    finding.hint_if(!citation.is_firm() || is_prose);
     let serves_all = |home: &Arc<Document>| {
-        link.reference
-            .citations
-            .iter()
-            .all(|cited| section::find(home, cited).is_some())
+        let mut citations = link.reference.citations.iter();
+        citations.all(|cited| section::find(home, cited).is_some())
     };
     if let Some(home) = home.filter(serves_all) {
-        finding.fix(
-            format!("Cite `{}` instead", workspace.show(&home.path)),
-            || crate::edit::point_at(link, &home.path),
-        );
+        let title = format!("Cite `{}` instead", workspace.show(&home.path));
+        finding.fix(title, || crate::edit::point_at(link, &home.path));
     }
     if let Some(title) = nearest {
-        let spelled = if citation.is_fragment() {
-            section::fragment(title)
-        } else {
-            title.to_owned()
-        };
-        finding.fix(format!("Change to \"{title}\""), || {
-            Plan::replacing(&source.document, citation.span, spelled)
-        });
+        let spelled = section::spelled_for(citation, title);
+        finding.replace(format!("Change to \"{title}\""), &spelled);
     }
     let title = if citation.is_fragment() {
         crate::edit::title_of(&citation.name)
@@ -198,31 +178,19 @@ fn absent(
 /// Quotes may also hold a description: "as needed", "Only the bits that matter for this post". Or they hold
 /// words of the file's running text.
 fn reads_as_prose(source: &Source, citation: &Citation, file: &Document) -> bool {
-    let (name, terms) = (
-        &citation.name,
-        source.meaning.vocabulary.look_up(&citation.name),
-    );
-    let in_lower_case = name
-        .split(' ')
-        .filter(|word| word.starts_with(char::is_lowercase))
-        .count();
-    let is_called_section = || {
-        let after = source.document.text[citation.span.end..]
-            .split(['|', '\n'])
-            .next();
-        source
-            .meaning
-            .vocabulary
-            .look_up(after.unwrap_or_default())
-            .opens_with(Term::Section)
-    };
+    let (name, vocabulary) = (&citation.name, &source.meaning.vocabulary);
+    let is_lower = |word: &&str| word.starts_with(char::is_lowercase);
+    let in_lower_case = name.split(' ').filter(is_lower).count();
+    let after = before_first(&source.text[citation.span.end..], &['|', '\n']);
+    let is_called_section = || vocabulary.look_up(after).opens_with(Term::Section);
+    let describes =
+        vocabulary
+            .look_up(name)
+            .has_any(&[Term::Selected, Term::AsNeeded, Term::Section]);
+    let is_quoted_from_it = || name.contains(' ') && file.text.contains(name.as_str());
     let is_a_phrase = (name.starts_with(char::is_lowercase) && in_lower_case > 1)
         || in_lower_case >= SENTENCE_WORDS
-        || (in_lower_case > 0
-            && (terms.has(Term::Selected)
-                || terms.has(Term::AsNeeded)
-                || terms.has(Term::Section)
-                || (name.contains(' ') && file.text.contains(name.as_str()))));
+        || (in_lower_case > 0 && (describes || is_quoted_from_it()));
     citation.kind == CitationKind::Quoted && is_a_phrase && !is_called_section()
 }
 

@@ -62,11 +62,9 @@ fn check_names(workspace: &Workspace, report: &mut Report) {
             body.to_lowercase().replace(wrong, separator)
         );
         if right != name {
-            let document = document_or_blank(workspace, file);
-            let mut finding = report.at_headline(
-                &document,
-                format!("`{name}` is not in lower case with `{separator}`; rename it to `{right}`"),
-            );
+            let message =
+                format!("`{name}` is not in lower case with `{separator}`; rename it to `{right}`");
+            let mut finding = report.at_headline(&document_or_blank(workspace, file), message);
             finding.try_fix(format!("Rename to `{right}`"), || {
                 move_path(workspace, named, &named.with_file_name(&right), false)
             });
@@ -80,11 +78,8 @@ fn check_placeholders(workspace: &Workspace, report: &mut Report) {
             .filter(|found| !found.is_screaming() && !found.is_shown(source))
         {
             let right = found.name.to_uppercase().replace('-', "_");
-            let mut finding = report.add(
-                &source.document,
-                found.span,
-                format!("a placeholder is written in capitals; use `{{{{{right}}}}}`"),
-            );
+            let message = format!("a placeholder is written in capitals; use `{{{{{right}}}}}`");
+            let mut finding = report.add(&source.document, found.span, message);
             finding.try_fix(format!("Rename to `{{{{{right}}}}}`"), || {
                 rename_placeholder(workspace, found.name, &right)
             });

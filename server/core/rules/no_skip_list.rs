@@ -3,7 +3,7 @@
 use super::{Report, Rule};
 use crate::config::Level;
 use crate::reading::{Place, Role, Term};
-use crate::workspace::{FileKind, Workspace};
+use crate::workspace::Workspace;
 
 pub static RULE: Rule = Rule {
     name: "no-skip-list",
@@ -25,23 +25,15 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for map in workspace
-        .routers()
-        .filter(|source| source.kind == FileKind::Map)
-    {
+    for map in workspace.maps() {
         let terms = map.meaning.vocabulary.look_up(&map.text);
-        let says_what_to_skip = terms.has(Term::Skip)
-            || terms.has(Term::SkipVerb)
+        let says_what_to_skip = terms.has_any(&[Term::Skip, Term::SkipVerb])
             || map.links().any(|link| link.reading.role == Role::Excluded);
         let first_load = map.links().find(|link| link.reading.place == Place::Loads);
-        if let Some(load) = first_load
-            && !says_what_to_skip
-        {
-            report.at_link(
-                load,
-                "this map says what to load and never what to skip; add a \"Do NOT Load\" column"
-                    .to_owned(),
-            );
+        if let Some(load) = first_load.filter(|_| !says_what_to_skip) {
+            let message =
+                "this map says what to load and never what to skip; add a \"Do NOT Load\" column";
+            report.at_link(load, message.to_owned());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Whether the numbers of some stages are an order that each run follows once.
 
-use crate::model::{STAGE_WORDS, Words};
+use crate::model::{STAGE_WORDS, StageName, Words};
 use crate::path;
 use crate::reading::{Term, flow};
 use crate::text::Span;
@@ -39,18 +39,18 @@ pub(super) fn declares_a_cycle(
     input: Link,
 ) -> bool {
     let speaks_of_a_cycle = |source: &Source, span: Span| {
-        let terms = source.meaning.vocabulary.look_up(&source.text[span]);
+        let terms = source.terms(span);
         terms.has_apart_from(Term::Cycle, Term::OtherCycle) && !terms.has(Term::Negation)
     };
     let is_about_the_stages = |source: &Source, span: Span| {
         let (text, words) = (&source.text[span], Words::new(&source.text[span]));
+        let is_in_words = |name: StageName| {
+            words
+                .iter()
+                .any(|word| word == name.slug || word == name.label())
+        };
         let names = |stage: &Stage| {
-            text.contains(stage.name())
-                || stage.numbered().is_some_and(|name| {
-                    words
-                        .iter()
-                        .any(|word| word == name.slug || word == name.label())
-                })
+            text.contains(stage.name()) || stage.numbered().is_some_and(is_in_words)
         };
         (names(reader) && (names(writer) || source.stage.as_ref() == Some(writer)))
             || (source.kind.routes()
@@ -63,20 +63,8 @@ pub(super) fn declares_a_cycle(
         stretches.any(|span| speaks_of_a_cycle(source, span) && is_about_the_stages(source, span))
     };
     let contracts = [reader, writer].map(|stage| workspace.contract_of(stage));
-    let reference = input.reference;
-    let beside = [
-        Span::new(
-            reference.entry.start,
-            reference.outer.start.max(reference.entry.start),
-        ),
-        Span::new(
-            reference.outer.end.min(reference.entry.end),
-            reference.entry.end,
-        ),
-    ];
-    beside
-        .into_iter()
-        .any(|words| speaks_of_a_cycle(input.source, words))
+    let mut beside = input.reference.sides().into_iter();
+    beside.any(|words| speaks_of_a_cycle(input.source, words))
         || workspace
             .routers()
             .chain(contracts.into_iter().flatten())

@@ -34,13 +34,7 @@ pub static RULE: Rule = Rule {
 
 fn check(workspace: &Workspace, report: &mut Report) {
     for link in workspace.links().filter(|link| link.to.is_sound()) {
-        let Link {
-            source,
-            reference,
-            reading,
-            to,
-            ..
-        } = link;
+        let (source, reference, reading, to) = (link.source, link.reference, link.reading, link.to);
         // A router may say where the outputs are among its references, as long as it singles none out.
         let is_one_file = path::extension(reference.name()).is_some()
             && !pattern::is_all_pattern(reference.name());
@@ -68,42 +62,26 @@ fn check(workspace: &Workspace, report: &mut Report) {
             reference.name()
         );
         // What one workspace has finished may well be what another builds on.
-        let level = if workspace.layout.owns(&to.path) {
-            Level::Error
-        } else {
-            Level::Hint
-        };
-        report.at_link(link, message).at_most(level).try_fix(
+        let is_anothers = !workspace.layout.owns(&to.path);
+        report.at_link(link, message).hint_if(is_anothers).try_fix(
             "Promote it: copy it to Layer 3, and point here at the copy",
             || promote(workspace, link),
         );
     }
 }
 
-fn promote(
-    workspace: &Workspace,
-    Link {
-        source,
-        reference,
-        to,
-        ..
-    }: Link,
-) -> Result<Plan> {
-    let output = workspace
-        .files
-        .load(&to.path)
-        .map_err(|unreadable| Error::new(unreadable.to_string()))?;
-    let folder = source.stage.as_ref().map_or_else(
-        || workspace.root().join("shared"),
-        |stage| stage.folder.join("references"),
-    );
+fn promote(workspace: &Workspace, link: Link) -> Result<Plan> {
+    let Link { source, to, .. } = link;
+    let output = workspace.files.load(&to.path);
+    let output = output.map_err(|unreadable| Error::new(unreadable.to_string()))?;
+    let folder = match &source.stage {
+        Some(stage) => stage.folder.join("references"),
+        None => workspace.root().join("shared"),
+    };
     let copy = folder.join(path::name(&to.path));
     let mut plan = Plan::creating(&copy, &output.text);
-    plan.replace(
-        &source.document,
-        reference.span,
-        reference.respell(&source.text, &path::relative(source.folder(), &copy)),
-    );
+    let new = path::relative(source.folder(), &copy);
+    plan.respell(source, link.reference, &new);
     plan.check(workspace.root()).map(|()| plan)
 }
 

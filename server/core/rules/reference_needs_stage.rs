@@ -35,13 +35,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             (Some(stage) != source.stage.as_ref()).then_some((link, stage))
         });
         if let Some((link, stage)) = pointed {
-            report.at_link(
-                link,
-                format!(
-                    "this reference points at the stage `{}`; let the stage point here instead",
-                    stage.name()
-                ),
+            let message = format!(
+                "this reference points at the stage `{stage}`; let the stage point here instead"
             );
+            report.at_link(link, message);
         }
     }
 }

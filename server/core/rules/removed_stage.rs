@@ -35,12 +35,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
         } else {
             "drop the path, or point it at another stage"
         };
-        let mut finding = report.at_link(
-            link,
-            format!("`{}` was removed; {advice}", path::name(stage)),
-        );
-        if is_a_reference || !link.reading.is_used() {
-            finding.at_most(Level::Hint);
-        }
+        let message = format!("`{}` was removed; {advice}", path::name(stage));
+        let is_harmless = is_a_reference || !link.reading.is_used();
+        report.at_link(link, message).hint_if(is_harmless);
     }
 }

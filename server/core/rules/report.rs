@@ -119,11 +119,7 @@ impl Report<'_> {
         let reading = input.reading;
         if reading.confidence == Confidence::Guessed {
             let is_ordered = reading.place == Place::Inputs && reading.has(Cue::Read);
-            added.at_most(if is_ordered {
-                Level::Warning
-            } else {
-                Level::Hint
-            });
+            added.at_most(Level::Warning).hint_if(!is_ordered);
         }
         added
     }
@@ -196,6 +192,20 @@ impl Added<'_> {
         self
     }
 
+    /// Lowers the finding to a hint if there is a doubt.
+    pub fn hint_if(&mut self, is_doubtful: bool) -> &mut Self {
+        if is_doubtful {
+            self.at_most(Level::Hint);
+        }
+        self
+    }
+
+    /// Offers to put another text in the place of the finding.
+    pub fn replace(&mut self, title: impl Into<String>, text: &str) -> &mut Self {
+        let (document, span) = (self.finding.document.clone(), self.finding.span);
+        self.fix(title, || Plan::replacing(&document, span, text))
+    }
+
     pub fn fix(&mut self, title: impl Into<String>, plan: impl FnOnce() -> Plan) -> &mut Self {
         self.offer(title.into(), false, || Ok(plan()))
     }
@@ -211,17 +221,12 @@ impl Added<'_> {
 
     /// Offers to write a link's path another way. No doubt is fixed unseen, nor a file written for another place.
     pub fn respell(&mut self, link: Link, path: &str, is_certain: bool) -> &mut Self {
-        let Link {
-            source, reference, ..
-        } = link;
-        let is_certain =
-            is_certain && source.zone == Zone::Live && matches!(link.verdict, Verdict::Error(_));
+        let is_an_error = matches!(link.verdict, Verdict::Error(_));
+        let is_certain = is_certain && is_an_error && link.source.zone == Zone::Live;
         let plan = || {
-            Ok(Plan::replacing(
-                &source.document,
-                reference.span,
-                reference.respell(&source.text, path),
-            ))
+            let mut plan = Plan::default();
+            plan.respell(link.source, link.reference, path);
+            Ok(plan)
         };
         self.offer(format!("Change to `{path}`"), is_certain, plan)
     }

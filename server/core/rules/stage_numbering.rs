@@ -2,7 +2,7 @@
 
 use super::{Report, Rule, order};
 use crate::config::Level;
-use crate::edit::{Plan, numbered_folders, renumber};
+use crate::edit::{numbered_folders, renumber};
 use crate::model::StageName;
 use crate::path;
 use crate::text::Span;
@@ -51,49 +51,39 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 .any(|name| name.number == number)
         };
         for (at, name) in names.iter().enumerate() {
-            let Some(contract) = workspace
-                .layout
-                .position_of(&folders[at])
-                .and_then(|at| workspace.contract_of(&workspace.stages()[at]))
-            else {
+            let stage = stages.iter().find(|stage| stage.folder == folders[at]);
+            let Some(contract) = stage.and_then(|stage| workspace.contract_of(stage)) else {
                 continue;
             };
             let before = at.checked_sub(1).map(|before| names[before]);
             let skipped = (before.map_or(1, |before| before.number + 1)..name.number)
                 .find(|&number| !is_accounted_for(number));
-            let (message, level) = if let Some(number) = skipped
+            let (fault, is_slight) = if let Some(number) = skipped
                 && counts_in_ones
                 && name.number < NUMBERED_TO_BE_LAST
             {
                 let number = format!("{number:0width$}", width = name.width);
-                let message = format!("there is no stage {number} before `{name}`");
-                let is_a_menu = order::is_in_a_menu(workspace, &stages[0]);
-                (
-                    message,
-                    if is_a_menu {
-                        Level::Hint
-                    } else {
-                        Level::Warning
-                    },
-                )
+                let fault = format!("there is no stage {number} before `{name}`");
+                (fault, order::is_in_a_menu(workspace, &stages[0]))
             } else if let Some(before) = before
                 && before.order() == name.order()
             {
-                let message = format!(
+                let fault = format!(
                     "`{name}` has the same number as `{before}`, so their order is unclear"
                 );
-                (message, Level::Hint)
+                (fault, true)
             } else if name.width == 1 {
-                let message = format!("`{name}` has an unpadded number, so it would sort after 10");
-                (message, Level::Hint)
+                let fault = format!("`{name}` has an unpadded number, so it would sort after 10");
+                (fault, true)
             } else {
                 check_title(contract, *name, report);
                 continue;
             };
-            let message = format!("{message}; renumber the stages, which fixes every path too");
+            let message = format!("{fault}; renumber the stages, which fixes every path too");
             report
                 .at_headline(&contract.document, message)
-                .at_most(level)
+                .at_most(Level::Warning)
+                .hint_if(is_slight)
                 .try_fix("Renumber the stages", || renumber(workspace));
         }
     }
@@ -107,16 +97,12 @@ fn check_title(contract: &Source, name: StageName, report: &mut Report) {
     if let Some(digits) = title.filter(|digits| digits.parse() != Ok(name.number)) {
         let span = Span::of(digits, &contract.text);
         let right = format!("{:0width$}", name.number, width = digits.len());
-        let mut finding = report.add(
-            &contract.document,
-            span,
-            format!("the title says {digits}, and the folder is `{name}`; change it to {right}"),
-        );
-        finding
+        let message =
+            format!("the title says {digits}, and the folder is `{name}`; change it to {right}");
+        report
+            .add(&contract.document, span, message)
             .at_most(Level::Hint)
-            .fix(format!("Change to {right}"), || {
-                Plan::replacing(&contract.document, span, &right)
-            });
+            .replace(format!("Change to {right}"), &right);
     }
 }
 

@@ -63,9 +63,9 @@ fn is_of_a_template_engine(document: &Document, closing: Placeholder) -> bool {
 
 fn unclosed(document: &Arc<Document>, opening: Placeholder, report: &mut Report) {
     let closing = format!("{{{{/{}}}}}", opening.name);
+    let written = &document.text[opening.span];
     let message = format!(
-        "`{}` is never closed; add `{closing}` where the part that may be dropped ends",
-        &document.text[opening.span]
+        "`{written}` is never closed; add `{closing}` where the part that may be dropped ends"
     );
     let mut finding = report.add(document, opening.span, message);
     finding.fix("Close it after its section", || {
@@ -99,9 +99,7 @@ fn stray(
     let right = format!("{{{{/{name}}}}}");
     let message = format!("`{written}` does not close `{{{{?{name}}}}}`; did you mean `{right}`?");
     let mut finding = report.add(document, closing.span, message);
-    finding.fix(format!("Change to `{right}`"), || {
-        Plan::replacing(document, closing.name_span, name)
-    });
+    finding.replace(format!("Change to `{right}`"), &right);
 }
 
 fn check_extent(

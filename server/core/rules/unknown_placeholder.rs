@@ -93,7 +93,7 @@ fn filled_at_work<'a>(
         .filter(|source| source.text.contains("{{"))
     {
         let is_to_be_filled = |span: Span| {
-            let terms = source.meaning.vocabulary.look_up(&source.text[span]);
+            let terms = source.terms(span);
             terms.has(Term::Fill) && !terms.has(Term::SetUp)
         };
         for span in source
@@ -159,10 +159,9 @@ fn check_file(
     }
     let mut seen = BTreeSet::new();
     for found in placeholder::find(&document.text) {
-        if !found.is_real() || !unknown.contains(&found.name) || seen.contains(found.name) {
+        if !found.is_real() || !unknown.contains(&found.name) || !seen.insert(found.name) {
             continue;
         }
-        seen.insert(found.name);
         let asked = placeholder::find(&questionnaire.text).filter(Placeholder::is_real);
         let nearest = words::nearest(found.name, asked.map(|question| question.name));
         let advice = words::suggest(
@@ -174,13 +173,9 @@ fn check_file(
             "`{QUESTIONNAIRE}` never asks for `{written}`, so set-up leaves it unfilled; {advice}"
         );
         let mut finding = report.add(document, found.span, message);
-        if !is_checked || document.outline().is_set_apart(found.span.start) {
-            finding.at_most(Level::Hint);
-        }
-        if let Some(name) = nearest {
-            finding.fix(format!("Change to `{}`", in_braces(name)), || {
-                Plan::replacing(document, found.name_span, name)
-            });
+        finding.hint_if(!is_checked || document.outline().is_set_apart(found.span.start));
+        if let Some(right) = nearest.map(in_braces) {
+            finding.replace(format!("Change to `{right}`"), &right);
         }
         finding.fix("Add a question for it", || {
             let title = crate::edit::title_of(&found.name.to_lowercase());

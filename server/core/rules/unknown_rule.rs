@@ -2,7 +2,6 @@
 
 use super::{RULES, Report, Rule};
 use crate::config::Level;
-use crate::edit::Plan;
 use crate::model::suppression;
 use crate::text::Span;
 use crate::words;
@@ -37,9 +36,7 @@ fn check(workspace: &Workspace, report: &mut Report) {
             let message = format!("there is no rule `{name}`, so this silences nothing; {advice}");
             let mut finding = report.add(&source.document, span, message);
             if let Some(nearest) = nearest {
-                finding.fix(format!("Change to `{nearest}`"), || {
-                    Plan::replacing(&source.document, span, nearest)
-                });
+                finding.replace(format!("Change to `{nearest}`"), nearest);
             }
         }
     }

@@ -62,12 +62,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 .iter()
                 .filter(|cited| cited.narrows && cited.is_firm());
             let scope: Vec<String> = cited.map(|cited| format!("\"{}\"", cited.name)).collect();
-            report.at_link(link, message).fix("Add it to Inputs", || {
-                add_input(
-                    &contract,
-                    &path::relative(source.folder(), file),
-                    &scope.join(", "),
-                )
+            let (written, scope) = (path::relative(source.folder(), file), scope.join(", "));
+            let mut finding = report.at_link(link, message);
+            finding.fix("Add it to Inputs", || {
+                add_input(&contract, &written, &scope)
             });
         }
     }

@@ -2,7 +2,6 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::edit::Plan;
 use crate::model::import;
 use crate::text::Span;
 use crate::workspace::{Imported, Obstacle, Workspace};
@@ -54,15 +53,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 limits::IMPORT_HOPS
             ),
         };
-        let mut finding = report.add(
-            document,
-            span,
-            format!("`@{written}` is not loaded, because {reason}"),
-        );
+        let message = format!("`@{written}` is not loaded, because {reason}");
+        let mut finding = report.add(document, span, message);
         if matches!(obstacle, Obstacle::Missing | Obstacle::FirstLetter) {
-            finding.fix(format!("Change to `@{spelled}`"), || {
-                Plan::replacing(document, span, &spelled)
-            });
+            finding.replace(format!("Change to `@{spelled}`"), &spelled);
         }
     }
 }

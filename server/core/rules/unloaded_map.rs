@@ -94,9 +94,7 @@ fn shut_out(workspace: &Workspace, map: &Path, report: &mut Report) {
         "Claude Code does not load this `AGENTS.md`, since `{culprit}` shuts it out; add the line `{line}` to `{shown}`"
     );
     let mut finding = report.at_headline(&document, message);
-    if shared.is_some() {
-        finding.at_most(Level::Hint);
-    }
+    finding.hint_if(shared.is_some());
     if let Some(target) = target {
         finding.fix(format!("Import it in `{shown}`"), || {
             let mut plan = Plan::appending(&target, &line);

@@ -31,9 +31,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
             continue;
         }
         let message = format!(
-            "found no Inputs in `{}`, so what it loads may go unchecked and uncounted; list its files \
-            under `## Inputs`, or name your heading for them under `[words]` in `icm.toml`",
-            stage.name()
+            "found no Inputs in `{stage}`, so what it loads may go unchecked and uncounted; list its files \
+under `## Inputs`, or name your heading for them under `[words]` in `icm.toml`"
         );
         report.at_headline(&contract.document, message);
     }

@@ -4,8 +4,7 @@ use super::{Report, Rule, blank};
 use crate::config::Level;
 use crate::index::Unreadable;
 use crate::text::Span;
-use crate::workspace::Link;
-use crate::workspace::{State, Workspace};
+use crate::workspace::{Link, State, Workspace};
 use crate::{limits, path, words};
 
 pub static RULE: Rule = Rule {
@@ -30,9 +29,10 @@ fn check(workspace: &Workspace, report: &mut Report) {
             Ok(_) | Err(Unreadable::Missing) => {}
             Err(unreadable) => {
                 let message = format!("this {} was not checked: it {unreadable}", kind.name());
+                // A file outside the project may be just as its author wants it.
                 report
                     .add(&blank(file), Span::default(), message)
-                    .at_most(level_of(&unreadable));
+                    .hint_if(unreadable == Unreadable::Outside);
             }
         }
     }
@@ -50,9 +50,8 @@ fn check(workspace: &Workspace, report: &mut Report) {
                 } else {
                     format!("the sections of `{name}` were not checked: it {unreadable}")
                 };
-                report
-                    .at_link(input, message)
-                    .at_most(level_of(&unreadable));
+                let mut finding = report.at_link(input, message);
+                finding.hint_if(unreadable == Unreadable::Outside);
             } else if report.wants_hints() && workspace.files.expand(input.to).is_cut {
                 let message = format!(
                     "this stands for more than {} files or folders, and only those are counted; name fewer",
@@ -76,13 +75,4 @@ fn why_unread(workspace: &Workspace, input: Link) -> Option<Unreadable> {
     let unreadable = workspace.files.load(file).err()?;
     let matters = unreadable == Unreadable::TooLarge || !input.reference.citations.is_empty();
     matters.then_some(unreadable)
-}
-
-/// A file outside the project may be just as its author wants it.
-fn level_of(unreadable: &Unreadable) -> Level {
-    if matches!(unreadable, Unreadable::Outside) {
-        Level::Hint
-    } else {
-        Level::Error
-    }
 }

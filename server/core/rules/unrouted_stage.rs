@@ -44,14 +44,9 @@ fn check(workspace: &Workspace, report: &mut Report) {
         .filter(|link| link.reading.role != Role::Example)
         .collect();
     let lost = super::lost_stages(workspace);
-    let targets = |source: &Source| -> Vec<PathBuf> {
-        source
-            .links()
-            .filter(|link| link.to.is_known())
-            .map(|link| link.to.path.clone())
-            .collect()
-    };
-    let named: FxHashSet<PathBuf> = workspace.routers().flat_map(targets).collect();
+    let links = workspace.routers().flat_map(Source::links);
+    let known = links.filter(|link| link.to.is_known());
+    let named: FxHashSet<&PathBuf> = known.map(|link| &link.to.path).collect();
     let has_route =
         |stage: &Stage| named.contains(&stage.folder) || named.contains(&stage.contract);
     for stages in workspace.layout.groups() {
@@ -77,24 +72,17 @@ fn check(workspace: &Workspace, report: &mut Report) {
         else {
             continue;
         };
-        let heading = router
-            .headings()
-            .iter()
-            .rfind(|heading| heading.span.start < last.reference.span.start);
+        let mut above = router.headings().iter();
+        let heading = above.rfind(|heading| heading.span.start < last.reference.span.start);
+        let span = heading.map_or_else(|| router.headline(), |heading| heading.title);
         for stage in unnamed {
             let message = format!(
                 "no route leads to `{}`, so an agent will not find it; add one beside its siblings'",
                 workspace.show(&stage.folder)
             );
-            report
-                .add(
-                    &router.document,
-                    heading.map_or_else(|| router.headline(), |heading| heading.title),
-                    message,
-                )
-                .fix(format!("Add a route to `{}`", stage.name()), || {
-                    list_stage(workspace, stage)
-                });
+            let title = format!("Add a route to `{stage}`");
+            let mut finding = report.add(&router.document, span, message);
+            finding.fix(title, || list_stage(workspace, stage));
         }
     }
 }

@@ -2,9 +2,11 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
+use crate::edit::rewire;
 use crate::model::PartKind;
 use crate::path::Within;
 use crate::reading::{Role, Term};
+use crate::text::Span;
 use crate::workspace::{Link, Source, State, Workspace};
 
 pub static RULE: Rule = Rule {
@@ -71,26 +73,21 @@ fn check(workspace: &Workspace, report: &mut Report) {
         };
         // Inputs in words, such as "the draft from the last stage", may well be this output.
         let may_read_it = |reader: &Source| {
-            let in_words = reader.meaning.pathless_inputs.iter().any(|&words| {
-                let line = &reader.text[reader.lines().around(words.start)];
+            let is_a_handoff = |words: &Span| {
                 reader
-                    .meaning
-                    .vocabulary
-                    .look_up(line)
+                    .terms(reader.lines().around(words.start))
                     .has(Term::EarlierStage)
-            });
+            };
+            let in_words = reader.meaning.pathless_inputs.iter().any(is_a_handoff);
             in_words || reader.inputs().next().is_none() || reader.links().any(reads_it)
         };
         if later.peek().is_some() && !later.any(may_read_it) {
             let message = format!(
-                "no later stage reads what `{}` makes; add it to the Inputs of the stage that needs it",
-                stage.name()
+                "no later stage reads what `{stage}` makes; add it to the Inputs of the stage that needs it"
             );
             report
                 .add(&contract.document, part.title, message)
-                .try_fix("Have the next stage read it", || {
-                    crate::edit::rewire(workspace, stage)
-                });
+                .try_fix("Have the next stage read it", || rewire(workspace, stage));
         }
     }
 }

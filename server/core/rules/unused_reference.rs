@@ -1,6 +1,7 @@
 //! A reference that nothing names.
 
 use std::path::Path;
+use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
@@ -49,15 +50,10 @@ fn check_stages(workspace: &Workspace, links: &[Link], suggested: &[String], rep
     // Most are named outright, and need not be held against every path.
     let named: FxHashSet<&Path> = links.iter().map(|link| link.to.path.as_path()).collect();
     for stage in workspace.stages() {
-        let files = &workspace.layout.files;
-        let own = files[files.partition_point(|file| *file < stage.folder)..]
-            .iter()
-            .take_while(|file| file.is_within(&stage.folder));
-        let is_reference = |file: &&std::path::PathBuf| {
-            file.iter()
-                .nth(stage.folder.iter().count())
-                .and_then(|name| name.to_str())
-                .is_some_and(|name| workspace.config.is_reference_folder(name))
+        let own = workspace.layout.files_under(&stage.folder);
+        let is_reference = |file: &&PathBuf| {
+            let first = path::names_below(&stage.folder, file).next();
+            first.is_some_and(|name| workspace.config.is_reference_folder(name))
         };
         for file in own.filter(is_reference) {
             let name = path::name(file);
@@ -81,14 +77,10 @@ fn check_stages(workspace: &Workspace, links: &[Link], suggested: &[String], rep
                 && !is_named()
             {
                 let document = document_or_blank(workspace, file);
-                report.add(
-                    &document,
-                    document.lines().around(0),
-                    format!(
-                        "nothing names `{name}`, so no agent reads it; add it to the Inputs of `{}`, or remove it",
-                        stage.name()
-                    ),
+                let message = format!(
+                    "nothing names `{name}`, so no agent reads it; add it to the Inputs of `{stage}`, or remove it"
                 );
+                report.add(&document, document.lines().around(0), message);
             }
         }
     }
@@ -117,12 +109,9 @@ fn check_shared(workspace: &Workspace, suggested: &[String], report: &mut Report
                 .split('/')
                 .any(|folder| folder == "docs" || folder.starts_with('.'));
         // The agent's tool finds a skill by itself.
-        let is_of_a_skill = || {
-            workspace
-                .way_down(path::parent(file))
-                .iter()
-                .any(|folder| workspace.files.listing(folder).has_file("SKILL.md"))
-        };
+        let is_a_skill = |folder| workspace.files.listing(folder).has_file("SKILL.md");
+        let is_of_a_skill =
+            || path::ancestors_within(path::parent(file), &workspace.project).any(is_a_skill);
         if !is_shared
             || is_of_a_skill()
             || is_commonplace(name)
