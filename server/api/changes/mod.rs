@@ -17,6 +17,7 @@ pub use moves::{Move, MoveSection};
 pub use records::{Approve, Done};
 pub use restore::Restore;
 pub use stages::{AddRoom, AddStage, MoveStage, RemoveStage, RenameStage, Renumber, Rewire};
+pub(crate) use whole::has_questionnaire;
 pub use whole::{Adopt, Fix, Init, SetUp, SyncAdapters};
 
 use crate::snapshot::Snapshot;

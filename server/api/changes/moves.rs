@@ -79,10 +79,8 @@ impl Move {
         if ends_in_slash(&self.new) && !ends_in_slash(&self.old) || to.is_dir() {
             to.push(path::name(&from));
         }
-        Ok((
-            edit::rename_output(&workspace, &from, &to)?,
-            workspace.project,
-        ))
+        let plan = edit::rename_output(&workspace, &from, &to)?;
+        Ok((plan, workspace.project))
     }
 
     fn move_path(&self, snapshot: &Snapshot) -> Result<InProject> {
@@ -107,14 +105,11 @@ impl Move {
         let heading = edit::find_section(&source, title)?;
         let mut to = snapshot.absolute(&self.new);
         if ends_in_slash(&self.new) || to.is_dir() {
-            to.push(path::name(&edit::place_for_section(
-                &workspace, &source, heading,
-            )));
+            let usual = edit::place_for_section(&workspace, &source, heading);
+            to.push(path::name(&usual));
         }
-        Ok((
-            edit::move_section(&workspace, &source, heading, &to)?,
-            workspace.project,
-        ))
+        let plan = edit::move_section(&workspace, &source, heading, &to)?;
+        Ok((plan, workspace.project))
     }
 }
 
@@ -152,9 +147,7 @@ impl MoveSection {
             Some(name) => path::join(workspace.root(), &name),
             None => edit::place_for_section(&workspace, &source, heading),
         };
-        Ok((
-            edit::move_section(&workspace, &source, heading, &to)?,
-            workspace.project,
-        ))
+        let plan = edit::move_section(&workspace, &source, heading, &to)?;
+        Ok((plan, workspace.project))
     }
 }

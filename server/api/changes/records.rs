@@ -4,28 +4,30 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::InProject;
-use crate::{Located, Selection, Snapshot, Target};
+use crate::{Selection, Snapshot, Target};
 use icm_core::edit;
 use icm_core::error::Result;
 use icm_core::history::{Cause, History};
 use icm_core::runs::{Facts, anchored};
+use icm_core::workspace::{Stage, Workspace};
 
-fn locate(snapshot: &Snapshot, stage: &Target, run: &Option<String>) -> Result<Located> {
-    snapshot.locate(&Selection {
+type StageInRun = (Workspace, Stage, Option<String>);
+
+/// A stage and the run that was meant. The workspace is in no one run, since a record is weighed against them all.
+fn locate(snapshot: &Snapshot, stage: &Target, run: &Option<String>) -> Result<StageInRun> {
+    let mut located = snapshot.locate(&Selection {
         target: stage.clone(),
         run: run.clone(),
         ..Selection::default()
-    })
+    })?;
+    let (stage, run) = (located.stage()?.clone(), located.workspace.run.take());
+    Ok((located.workspace, stage, run))
 }
 
-fn keep_outputs(located: &Located, cause: Cause) -> Result<()> {
-    let workspace = anchored(&located.workspace.in_run(None)?);
-    let (facts, history) = (
-        Facts::of(&workspace, located.stage()?),
-        History::of(&workspace),
-    );
-    let run = located.workspace.run.as_deref();
-    for output in facts.own_outputs(run.filter(|_| facts.is_per_run())) {
+fn keep_outputs((workspace, stage, run): StageInRun, cause: Cause) -> Result<()> {
+    let workspace = anchored(&workspace);
+    let (facts, history) = (Facts::of(&workspace, &stage), History::of(&workspace));
+    for output in facts.own_outputs(run.as_deref().filter(|_| facts.is_per_run())) {
         history.keep(&output, cause)?;
     }
     Ok(())
@@ -53,19 +55,13 @@ impl Done {
         } else {
             Cause::Unknown
         };
-        keep_outputs(&locate(snapshot, &self.stage, &self.run)?, cause)
+        keep_outputs(locate(snapshot, &self.stage, &self.run)?, cause)
     }
 
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
-        let located = locate(snapshot, &self.stage, &self.run)?;
-        let (workspace, run) = (
-            located.workspace.in_run(None)?,
-            located.workspace.run.as_deref(),
-        );
-        Ok((
-            edit::mark_done(&workspace, located.stage()?, run, self.rerun)?,
-            workspace.project,
-        ))
+        let (workspace, stage, run) = locate(snapshot, &self.stage, &self.run)?;
+        let plan = edit::mark_done(&workspace, &stage, run.as_deref(), self.rerun)?;
+        Ok((plan, workspace.project))
     }
 }
 
@@ -82,18 +78,12 @@ pub struct Approve {
 
 impl Approve {
     pub(super) fn keep_outputs(&self, snapshot: &Snapshot) -> Result<()> {
-        keep_outputs(&locate(snapshot, &self.stage, &self.run)?, Cause::Unknown)
+        keep_outputs(locate(snapshot, &self.stage, &self.run)?, Cause::Unknown)
     }
 
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
-        let located = locate(snapshot, &self.stage, &self.run)?;
-        let (workspace, run) = (
-            located.workspace.in_run(None)?,
-            located.workspace.run.as_deref(),
-        );
-        Ok((
-            edit::approve(&workspace, located.stage()?, run)?,
-            workspace.project,
-        ))
+        let (workspace, stage, run) = locate(snapshot, &self.stage, &self.run)?;
+        let plan = edit::approve(&workspace, &stage, run.as_deref())?;
+        Ok((plan, workspace.project))
     }
 }

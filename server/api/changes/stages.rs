@@ -1,5 +1,6 @@
 //! Adding, renaming, moving and removing stages and rooms.
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -50,26 +51,14 @@ impl AddStage {
             Some(stage) => Place::After(stage),
             None => Place::Last,
         };
-        let name = self.name.clone().unwrap_or_else(|| free_name(&workspace));
-        Ok((
-            edit::add_stage(&workspace, &name, place, self.rewire)?,
-            workspace.project,
-        ))
+        // A stage that the person will name later.
+        let stages = workspace.stages();
+        let is_taken = |name: &str| stages.iter().any(|stage| stage.name().ends_with(name));
+        let stand_in = edit::first_free(UNNAMED, is_taken);
+        let name = self.name.as_ref().unwrap_or(&stand_in);
+        let plan = edit::add_stage(&workspace, name, place, self.rewire)?;
+        Ok((plan, workspace.project))
     }
-}
-
-/// A name for a stage that the person will name later.
-fn free_name(workspace: &Workspace) -> String {
-    let (mut name, mut count) = (UNNAMED.to_owned(), 1);
-    while workspace
-        .stages()
-        .iter()
-        .any(|stage| stage.name().ends_with(&name))
-    {
-        count += 1;
-        name = format!("{UNNAMED}-{count}");
-    }
-    name
 }
 
 #[derive(clap::Args, Clone, Deserialize, JsonSchema)]
@@ -84,10 +73,8 @@ pub struct RenameStage {
 impl RenameStage {
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
         let (workspace, stage) = snapshot.stage(&self.stage)?;
-        Ok((
-            edit::rename_stage(&workspace, &stage, &self.name)?,
-            workspace.project,
-        ))
+        let plan = edit::rename_stage(&workspace, &stage, &self.name)?;
+        Ok((plan, workspace.project))
     }
 }
 
@@ -135,10 +122,8 @@ pub struct RemoveStage {
 impl RemoveStage {
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
         let (workspace, stage) = snapshot.stage(&self.stage)?;
-        Ok((
-            edit::remove_stage(&workspace, &stage, self.rewire)?,
-            workspace.project,
-        ))
+        let plan = edit::remove_stage(&workspace, &stage, self.rewire)?;
+        Ok((plan, workspace.project))
     }
 }
 
@@ -185,22 +170,14 @@ impl AddRoom {
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
         let workspace = snapshot.workspace(&self.router, |_| true)?;
         let file = snapshot.existing(&self.router)?;
-        let given = workspace.routers().find(|router| router.path == file);
-        let with_tasks = || {
-            workspace
-                .routers()
-                .find(|router| !router.tasks().is_empty())
-        };
-        let Some(router) = given
-            .or_else(with_tasks)
-            .or_else(|| workspace.routers().next())
-        else {
+        let routers = || workspace.routers();
+        let given = routers().find(|router| router.path == file);
+        let with_tasks = || routers().find_or_first(|router| !router.tasks().is_empty());
+        let Some(router) = given.or_else(with_tasks) else {
             refuse!("a room needs a map or a router to lead to it; create a CLAUDE.md first")
         };
         let name = self.name.as_deref().unwrap_or("new-room");
-        Ok((
-            edit::add_room(&workspace, router, name)?,
-            workspace.project.clone(),
-        ))
+        let plan = edit::add_room(&workspace, router, name)?;
+        Ok((plan, workspace.project))
     }
 }

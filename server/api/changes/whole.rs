@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,7 +14,7 @@ use icm_core::error::Result;
 use icm_core::model::adapter::{SOURCE, State};
 use icm_core::model::placeholder::QUESTIONNAIRE;
 use icm_core::words::count;
-use icm_core::workspace::{Layout, Source, Workspace};
+use icm_core::workspace::{Source, Workspace};
 use icm_core::{path, refuse, rules};
 
 #[derive(Clone)]
@@ -54,21 +53,19 @@ impl Adopt {
             (path::parent(&given), Some(&*given))
         };
         let opened = snapshot.opened(folder, &snapshot.folder);
-        let workspace = snapshot.accept(edit::workspace_to_adopt(
-            &snapshot.index,
-            folder,
-            Some(opened),
-        ))?;
+        let (index, opened) = (&snapshot.index, Some(opened));
+        // A lone map gets a workspace with no stages.
+        let workspace = Workspace::at(index, folder, opened)
+            .unwrap_or_else(|| Workspace::without_stages(index, folder, opened));
+        let workspace = snapshot.accept(workspace)?;
         let map = edit::map_to_adopt(&workspace, named)?;
         Ok((workspace, map))
     }
 
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
         let (workspace, map) = self.open(snapshot)?;
-        Ok((
-            edit::adopt(&workspace, &map, &self.keep)?,
-            workspace.project,
-        ))
+        let plan = edit::adopt(&workspace, &map, &self.keep)?;
+        Ok((plan, workspace.project))
     }
 }
 
@@ -81,26 +78,23 @@ pub struct SetUp {
     pub answers: Answers,
 }
 
+pub(crate) fn has_questionnaire(workspace: &Workspace) -> bool {
+    workspace.questionnaire().is_some()
+}
+
 impl SetUp {
     pub(crate) fn open(&self, snapshot: &Snapshot) -> Result<Workspace> {
-        snapshot.workspace(&self.path, |workspace| workspace.questionnaire().is_some())
-    }
-
-    pub(crate) fn open_questionnaire(&self, snapshot: &Snapshot) -> Result<Workspace> {
         let all = snapshot.workspaces(&self.path)?;
-        if all
-            .iter()
-            .all(|workspace| workspace.questionnaire().is_none())
-        {
+        if !all.iter().any(has_questionnaire) {
             refuse!(
                 "there is no `{QUESTIONNAIRE}` here, so there is nothing to set up; write one that names each placeholder"
             );
         }
-        self.open(snapshot)
+        snapshot.one_of(all, &self.path, has_questionnaire)
     }
 
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
-        let workspace = self.open_questionnaire(snapshot)?;
+        let workspace = self.open(snapshot)?;
         if self.answers.is_empty() {
             refuse!("there are no answers to fill in; give at least one");
         }
@@ -128,11 +122,7 @@ impl SyncAdapters {
         roots.retain(|root| snapshot.index.listing(root).has_file(SOURCE));
         roots.extend(roots.is_empty().then_some(given));
         let open = |root: &PathBuf| {
-            snapshot.accept(Workspace::new(
-                &snapshot.index,
-                Arc::new(Layout::bare(root)),
-                None,
-            ))
+            snapshot.accept(Workspace::without_stages(&snapshot.index, root, None))
         };
         Ok((roots.iter().map(open).collect::<Result<_>>()?, project))
     }
@@ -143,10 +133,8 @@ impl SyncAdapters {
         for workspace in &workspaces {
             plan.merge(edit::sync(workspace, self.force)?);
         }
-        Ok((
-            plan.titled("Write the adapters from `IDENTITY.md`"),
-            project,
-        ))
+        let title = "Write the adapters from `IDENTITY.md`";
+        Ok((plan.titled(title), project))
     }
 
     /// A sentence for each adapter that is missing or differs.
@@ -187,14 +175,9 @@ impl Fix {
             projects.extend((how_many > 0).then_some(project));
             total += how_many;
         }
-        let paths = count(total, "path");
-        plan.outcome = Some(format!(
-            "Fixed {paths} in {}.",
-            count(plan.edits.len(), "file")
-        ));
-        Ok((
-            plan.titled(format!("Fix {paths}")),
-            snapshot.project_around(&projects),
-        ))
+        let (paths, files) = (count(total, "path"), count(plan.edits.len(), "file"));
+        plan.title = format!("Fix {paths}");
+        plan.outcome = Some(format!("Fixed {paths} in {files}."));
+        Ok((plan, snapshot.project_around(&projects)))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use icm_core::error::Result;
 use icm_core::model::StageName;
 use icm_core::path::{self, Within};
@@ -55,10 +57,10 @@ impl Snapshot {
         {
             return Ok(stage);
         }
-        let found: Vec<&Stage> = stages
+        let found = stages
             .iter()
             .filter(|stage| answers_to(stage, typed))
-            .collect();
+            .collect_vec();
         let typed = typed.to_string_lossy();
         match found[..] {
             [only] => Ok(only),

@@ -55,6 +55,25 @@ impl Snapshot {
         Ok(Located { workspace, unit })
     }
 
+    /// The workspaces that were meant, and the one unit if no more than that was.
+    pub(crate) fn locate_or_all(
+        &self,
+        selection: &Selection,
+    ) -> Result<(Vec<Workspace>, Option<Unit>)> {
+        if selection.task.is_none()
+            && let Ok(path) = self.existing(&selection.target)
+        {
+            let all = self.workspaces_in_run(&selection.target, selection.run.as_deref())?;
+            let is_whole = path == all[0].root() && (all.len() > 1 || all[0].rooms().len() > 1);
+            let is_above = !path.starts_with(all[0].root());
+            if is_whole || is_above || self.unit_at(&path, selection.line)?.is_none() {
+                return Ok((all, None));
+            }
+        }
+        let Located { workspace, unit } = self.locate(selection)?;
+        Ok((vec![workspace], Some(unit)))
+    }
+
     /// The task on a line, the stage that wrote a file, or the stage or room that holds a path.
     pub(crate) fn unit_at(
         &self,
@@ -96,19 +115,16 @@ impl Snapshot {
             Err(error) => return Err(error),
         };
         let all = self.workspaces(".".as_ref())?;
-        let rooms_of = |one: &Workspace| {
-            one.rooms()
-                .into_iter()
-                .map(|room| (one.clone(), room))
-                .collect::<Vec<_>>()
-        };
-        let (typed, rooms) = (typed.to_string_lossy(), all.iter().flat_map(rooms_of));
+        let rooms = all
+            .iter()
+            .flat_map(|one| one.rooms().into_iter().map(move |room| (one, room)));
+        let typed = typed.to_string_lossy();
         let (mut named, others): (Vec<_>, Vec<_>) = rooms.partition(|(_, room)| {
             path::same_ignoring_case(room.name(), typed.trim_end_matches(path::SLASHES))
         });
         if named.len() == 1 {
             let (workspace, room) = named.remove(0);
-            return Ok((workspace, Unit::Room(room)));
+            return Ok((workspace.clone(), Unit::Room(room)));
         }
         if !named.is_empty() {
             let choices = words::list(named.iter().map(|(_, room)| self.show(&room.folder)));

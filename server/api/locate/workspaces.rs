@@ -110,7 +110,17 @@ impl Snapshot {
         typed: &Path,
         is_wanted: impl Fn(&Workspace) -> bool,
     ) -> Result<Workspace> {
-        let (mut all, path) = (self.workspaces(typed)?, self.existing(typed)?);
+        self.one_of(self.workspaces(typed)?, typed, is_wanted)
+    }
+
+    /// The same, among workspaces that are open already.
+    pub(crate) fn one_of(
+        &self,
+        mut all: Vec<Workspace>,
+        typed: &Path,
+        is_wanted: impl Fn(&Workspace) -> bool,
+    ) -> Result<Workspace> {
+        let path = self.existing(typed)?;
         if all.iter().any(&is_wanted) {
             all.retain(is_wanted);
         }

@@ -1,5 +1,6 @@
 //! How many tokens does each stage, room and task load?
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -85,22 +86,29 @@ struct Uncounted {
 }
 
 impl UnitCost {
-    pub fn new(snapshot: &Snapshot, workspace: &Workspace, unit: &Unit) -> Self {
-        let cost = context::Cost::of_unit(workspace, unit);
-        let items = cost.items.into_iter().map(|(item, tokens)| Item {
+    pub fn new(
+        snapshot: &Snapshot,
+        workspace: &Workspace,
+        unit: &Unit,
+        cost: &context::Cost,
+    ) -> Self {
+        let items = cost.items.iter().map(|(item, tokens)| Item {
             path: snapshot.show(&item.path),
             layer: item.layer as usize,
-            tokens,
+            tokens: *tokens,
             sections: item.titles(),
-            note: item.note,
+            note: item.note.clone(),
         });
-        let on_demand = cost.on_demand.into_iter().map(|entry| OnDemand {
+        let on_demand = cost.on_demand.iter().map(|entry| OnDemand {
             path: snapshot.show(&entry.path),
             files: entry.files.len(),
             tokens: entry.tokens(workspace),
-            reason: entry.reason,
+            reason: entry.reason.clone(),
         });
-        let uncounted = cost.uncounted.into_iter();
+        let uncounted = cost.uncounted.iter().map(|left| Uncounted {
+            text: left.text.clone(),
+            reason: left.reason.clone(),
+        });
         let row = match unit {
             Unit::Task(task) => Some(TaskRow {
                 file: snapshot.show(&task.file),
@@ -116,37 +124,30 @@ impl UnitCost {
             budget: workspace.config.settings.budgets.stage,
             items: items.collect(),
             on_demand: on_demand.collect(),
-            uncounted: uncounted
-                .map(|left| Uncounted {
-                    text: left.text,
-                    reason: left.reason,
-                })
-                .collect(),
+            uncounted: uncounted.collect(),
         }
     }
 }
 
 impl Cost {
-    /// The workspaces that were meant, and the one unit if no more than that was.
-    fn chosen(&self, snapshot: &Snapshot) -> Result<(Vec<Workspace>, Option<Unit>)> {
-        let Selection {
-            target,
-            task,
-            line,
-            run,
-        } = &self.selection;
-        if task.is_none()
-            && let Ok(path) = snapshot.existing(target)
-        {
-            let all = snapshot.workspaces_in_run(target, run.as_deref())?;
-            let is_whole = path == all[0].root() && (all.len() > 1 || all[0].rooms().len() > 1);
-            let is_above = !path.starts_with(all[0].root());
-            if is_whole || is_above || snapshot.unit_at(&path, *line)?.is_none() {
-                return Ok((all, None));
+    /// Counts what was meant. The bars of a whole workspace leave out a task that would repeat its stage's.
+    pub fn count(&self, snapshot: &Snapshot, is_for_bars: bool) -> Result<Counted> {
+        let (all, only) = snapshot.locate_or_all(&self.selection)?;
+        let count = |workspace: Workspace| {
+            let mut units = only
+                .clone()
+                .map_or_else(|| workspace.units(), |unit| vec![unit]);
+            if is_for_bars && only.is_none() {
+                units.retain(|unit| !report::cost::only_names_a_stage(&workspace, unit));
             }
-        }
-        let Located { workspace, unit } = snapshot.locate(&self.selection)?;
-        Ok((vec![workspace], Some(unit)))
+            let with_cost = |unit| (context::Cost::of_unit(&workspace, &unit), unit);
+            let costs = units.into_iter().map(with_cost).collect();
+            (workspace, costs)
+        };
+        Ok(Counted {
+            workspaces: all.into_iter().map(count).collect(),
+            is_one_unit: only.is_some(),
+        })
     }
 
     /// The total of one unit and of each of its layers, as a sentence.
@@ -162,34 +163,66 @@ impl Cost {
             layers.join(", ")
         ))
     }
+}
+
+/// Some workspaces, each with the cost of its units.
+pub struct Counted {
+    workspaces: Vec<(Workspace, Vec<(context::Cost, Unit)>)>,
+    /// Whether one stage, room or task was asked about.
+    is_one_unit: bool,
+}
+
+impl Counted {
+    pub fn report(&self, snapshot: &Snapshot) -> CostReport {
+        let mut report = CostReport {
+            version: VERSION,
+            tokenizer: self.workspaces[0].0.tokenizer(),
+            ..Default::default()
+        };
+        for (workspace, costs) in &self.workspaces {
+            for (cost, unit) in costs {
+                let list = match unit {
+                    Unit::Stage(_) => &mut report.stages,
+                    Unit::Room(_) => &mut report.rooms,
+                    Unit::Task(_) => &mut report.tasks,
+                };
+                list.push(UnitCost::new(snapshot, workspace, unit, cost));
+            }
+            report.workspaces.push(WorkspaceCost {
+                path: snapshot.show(workspace.root()),
+                whole: whole_workspace(workspace),
+            });
+        }
+        report
+    }
+
+    pub fn text(&self, snapshot: &Snapshot) -> String {
+        let mut drawn = self
+            .workspaces
+            .iter()
+            .map(|(workspace, costs)| match &costs[..] {
+                [(cost, unit)] if self.is_one_unit => report::cost::detail(workspace, unit, cost),
+                _ => report::cost::overview(workspace, costs, &snapshot.folder),
+            });
+        drawn.join("\n")
+    }
 
     /// A sentence for each stage that loads more than `max`, or for the one room or task that was asked about.
-    pub fn over(&self, snapshot: &Snapshot, max: usize) -> Result<Vec<String>> {
-        let ((workspaces, only), mut sentences) = (self.chosen(snapshot)?, Vec::new());
-        for workspace in &workspaces {
-            let stages = || {
-                workspace
-                    .stages()
-                    .iter()
-                    .cloned()
-                    .map(Unit::Stage)
-                    .collect()
+    pub fn over(&self, snapshot: &Snapshot, max: usize) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for (cost, unit) in self.workspaces.iter().flat_map(|(_, costs)| costs) {
+            let name = match unit {
+                Unit::Task(task) => task.name.clone(),
+                _ => snapshot.show(unit.folder()),
             };
-            for unit in only.clone().map_or_else(stages, |unit| vec![unit]) {
-                let total = context::Cost::of_unit(workspace, &unit).total;
-                let name = match &unit {
-                    Unit::Task(task) => task.name.clone(),
-                    _ => snapshot.show(unit.folder()),
-                };
-                if total > max {
-                    let (total, max) = (thousands(total), thousands(max));
-                    sentences.push(format!(
-                        "`{name}` loads {total} tokens, over the maximum of {max}."
-                    ));
-                }
+            if cost.total > max && (self.is_one_unit || matches!(unit, Unit::Stage(_))) {
+                let (total, max) = (thousands(cost.total), thousands(max));
+                sentences.push(format!(
+                    "`{name}` loads {total} tokens, over the maximum of {max}."
+                ));
             }
         }
-        Ok(sentences)
+        sentences
     }
 }
 
@@ -197,38 +230,10 @@ impl Question for Cost {
     type Answer = CostReport;
 
     fn answer(&self, snapshot: &Snapshot) -> Result<CostReport> {
-        let (workspaces, only) = self.chosen(snapshot)?;
-        let mut report = CostReport {
-            version: VERSION,
-            tokenizer: workspaces[0].tokenizer(),
-            ..Default::default()
-        };
-        for workspace in &workspaces {
-            for unit in only
-                .clone()
-                .map_or_else(|| workspace.units(), |unit| vec![unit])
-            {
-                let list = match unit {
-                    Unit::Stage(_) => &mut report.stages,
-                    Unit::Room(_) => &mut report.rooms,
-                    Unit::Task(_) => &mut report.tasks,
-                };
-                list.push(UnitCost::new(snapshot, workspace, &unit));
-            }
-            report.workspaces.push(WorkspaceCost {
-                path: snapshot.show(workspace.root()),
-                whole: whole_workspace(workspace),
-            });
-        }
-        Ok(report)
+        Ok(self.count(snapshot, false)?.report(snapshot))
     }
 
     fn text(&self, snapshot: &Snapshot) -> Result<String> {
-        let (workspaces, only) = self.chosen(snapshot)?;
-        let draw = |workspace| match &only {
-            Some(unit) => report::cost::detail(workspace, unit),
-            None => report::cost::overview(workspace, &snapshot.folder),
-        };
-        Ok(Vec::from_iter(workspaces.iter().map(draw)).join("\n"))
+        Ok(self.count(snapshot, true)?.text(snapshot))
     }
 }

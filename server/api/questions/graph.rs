@@ -12,7 +12,7 @@ use super::status::{Draft, Standing, drafts};
 use super::{Question, VERSION};
 use crate::report::record::Record;
 use crate::{Snapshot, Target};
-use icm_core::context::{files_in_run, whole_workspace};
+use icm_core::context::{Cost, files_in_run, whole_workspace};
 use icm_core::error::Result;
 use icm_core::model::section;
 use icm_core::path::Within;
@@ -129,7 +129,7 @@ impl UnitNode {
             Some(section::plain(&document.text[heading.title]))
         });
         Self {
-            cost: UnitCost::new(snapshot, workspace, unit),
+            cost: UnitCost::new(snapshot, workspace, unit, &Cost::of_unit(workspace, unit)),
             title: title.unwrap_or_else(|| unit.name().to_owned()),
             workspace: snapshot.show(workspace.root()),
         }
@@ -168,8 +168,7 @@ impl GraphReport {
                 group: snapshot.show(stage.group()),
                 ordered: stage.numbered().is_some(),
             });
-            let contract = workspace.contract_of(stage);
-            for input in contract.into_iter().flat_map(|contract| contract.inputs()) {
+            for input in workspace.inputs_of(stage) {
                 if input.to.is_sound() {
                     self.add_edges(workspace, stage, input, &snapshot.folder);
                 }

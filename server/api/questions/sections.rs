@@ -53,10 +53,10 @@ impl Question for Adopt {
             path::name(&map.path),
             context::disclaimer(&workspace)
         );
-        for section in self.answer(snapshot)?.sections {
-            let fate = match section.to {
-                Some(file) => format!("moves to {file}"),
-                None => format!("stays: {}", section.reason.unwrap_or_default()),
+        for section in edit::propose(&workspace, &map, &self.keep)? {
+            let fate = match section.fate {
+                Ok(file) => format!("moves to {}", workspace.show(&file)),
+                Err(reason) => format!("stays: {reason}"),
             };
             let (tokens, title) = (
                 words::thousands(section.tokens),

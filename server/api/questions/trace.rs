@@ -73,7 +73,7 @@ impl Question for Trace {
         let tracer = Tracer::new(&workspace, &file)?;
         let output = &tracer.output;
         let within = super::line_or_all(output, self.line)?;
-        let number_of = |span: Span| output.lines().number_at(span.start) + 1;
+        let number_of = |span: Span| output.line_number(span.start);
         let origin = |step: Step| Origin {
             path: snapshot.show(&step.path),
             line: step.line(),

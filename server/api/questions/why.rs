@@ -121,10 +121,8 @@ fn open(snapshot: &Snapshot, typed: &Path) -> Result<(Workspace, Rc<Source>)> {
     snapshot.existing(typed)?;
     let (mut file, shown) = (snapshot.absolute(typed), typed.display());
     // Windows and macOS open `context.md` for `CONTEXT.md`, and only the second is a contract.
-    let (listing, name) = (
-        snapshot.index.listing(path::parent(&file)),
-        path::name(&file),
-    );
+    let listing = snapshot.index.listing(path::parent(&file));
+    let name = path::name(&file);
     if let Some(entry) = listing
         .get(name)
         .or_else(|| listing.ignoring_case(name).next())
@@ -154,7 +152,7 @@ fn no_path_on_line(source: &Source, typed: &Path, number: usize, line: Span) -> 
     };
     let lines = source
         .links()
-        .map(|link| source.position(link.reference.span.start, Unit::Char).line + 1);
+        .map(|link| source.line_number(link.reference.span.start));
     let advice = match lines.min_by_key(|other| other.abs_diff(number)) {
         Some(nearest) => {
             format!("the nearest path is on line {nearest}, or leave the line out to see them all")
@@ -221,7 +219,7 @@ impl<'a> Explanation<'a> {
         let Gate { span, form } = gate(source, &source.meaning, number)?;
         span.overlaps(self.within).then(|| GateReading {
             text: source.text[span].to_owned(),
-            line: source.position(span.start, Unit::Char).line + 1,
+            line: source.line_number(span.start),
             reason: form.explanation(),
         })
     }
@@ -266,55 +264,40 @@ impl<'a> Explanation<'a> {
             (_, Some(finding)) => (finding.level.name(), explain::verdict(link)),
             (_, None) => {
                 let why = "an `icm-ignore` comment, a setting or a finding of another rule stands in its place";
-                (
-                    "silent",
-                    format!(
-                        "not reported, since {why}; it would be {}",
-                        explain::verdict(link)
-                    ),
-                )
+                let verdict = explain::verdict(link);
+                let reason = format!("not reported, since {why}; it would be {verdict}");
+                ("silent", reason)
             }
         }
     }
 
     /// What the file as a whole was taken for.
     fn summary(&self) -> String {
-        let Source {
-            kind,
-            zone,
-            meaning,
-            ..
-        } = &*self.source;
-        let mut text = format!(
-            "{} is read as a {}",
-            paint(BOLD, path::relative(self.base, &self.source.path)),
-            kind.name()
-        );
-        text += match zone {
+        let (kind, meaning) = (self.source.kind, &self.source.meaning);
+        let file = paint(BOLD, path::relative(self.base, &self.source.path));
+        let mut text = format!("{file} is read as a {}", kind.name());
+        text += match self.source.zone {
             Zone::Live => ".\n",
             Zone::Template => " in a template.\n",
             Zone::Archive => " in an archive.\n",
             Zone::Submodule => " in a submodule.\n",
         };
         for part in &meaning.parts {
-            let line = self.source.position(part.title.start, Unit::Char).line + 1;
+            let line = self.source.line_number(part.title.start);
             let title = words::excerpt(&self.source.text[part.title]);
             let _ = writeln!(text, "  {}: \"{title}\", line {line}", part.kind);
         }
         text += &self.gate_text();
-        if *kind == FileKind::Contract && !self.source.hands_over && self.gate().is_none() {
+        if kind == FileKind::Contract && !self.source.hands_over && self.gate().is_none() {
             text += "  No gate was read. If it has one, name its words under `[words]` in `icm.toml`.\n";
         }
         if let Some(stage) = &self.source.stage
             && self.source.hands_over
             && let Some(contract) = self.workspace.contracts.of(stage)
         {
-            let _ = writeln!(
-                text,
-                "  It hands over to `{}`.",
-                words::one_line(path::name(&contract.file))
-            );
-        } else if *kind == FileKind::Contract && meaning.part(PartKind::Inputs).is_none() {
+            let file = words::one_line(path::name(&contract.file));
+            let _ = writeln!(text, "  It hands over to `{file}`.");
+        } else if kind == FileKind::Contract && meaning.part(PartKind::Inputs).is_none() {
             text += "  No Inputs could be read. If it has some, name their heading under `[words]` in `icm.toml`.\n";
         }
         text
@@ -322,20 +305,12 @@ impl<'a> Explanation<'a> {
 
     fn text(&self) -> String {
         let mut text = String::new();
+        let file = path::relative(self.base, &self.source.path);
         for link in self.links() {
             let at = self.source.position(link.reference.span.start, Unit::Char);
-            let place = format!(
-                "{}:{}:{}",
-                path::relative(self.base, &self.source.path),
-                at.line + 1,
-                at.column + 1
-            );
-            let _ = writeln!(
-                text,
-                "\n{}  {}",
-                paint(BOLD, &self.source.text[link.reference.span]),
-                paint(DIM, place)
-            );
+            let place = paint(DIM, format!("{file}:{}:{}", at.line + 1, at.column + 1));
+            let written = paint(BOLD, &self.source.text[link.reference.span]);
+            let _ = writeln!(text, "\n{written}  {place}");
             let mut rows = vec![
                 ("read as", explain::role(link)),
                 ("because", explain::evidence(link).join("; ")),
@@ -344,18 +319,12 @@ impl<'a> Explanation<'a> {
                 ("outcome", self.outcome(link).1),
             ];
             for finding in self.findings_on(link) {
-                rows.push((
-                    finding.level.name(),
-                    format!("[{}] {}", finding.rule, finding.message),
-                ));
+                let words = format!("[{}] {}", finding.rule, finding.message);
+                rows.push((finding.level.name(), words));
             }
             for (label, words) in rows {
-                let _ = writeln!(
-                    text,
-                    "  {} {}",
-                    paint(DIM, format!("{label:9}")),
-                    words::one_line(&words)
-                );
+                let label = paint(DIM, format!("{label:9}"));
+                let _ = writeln!(text, "  {label} {}", words::one_line(&words));
             }
         }
         text
@@ -366,7 +335,7 @@ impl<'a> Explanation<'a> {
         let heading = |part: &Part| PartHeading {
             kind: part.kind.to_string().to_lowercase(),
             text: source.text[part.title].to_owned(),
-            line: source.position(part.title.start, Unit::Char).line + 1,
+            line: source.line_number(part.title.start),
         };
         WhyReport {
             version: VERSION,

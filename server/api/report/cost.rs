@@ -74,7 +74,7 @@ fn label(workspace: &Workspace, unit: &Unit) -> String {
 }
 
 /// Such a task would repeat its stage's bar.
-fn only_names_a_stage(workspace: &Workspace, unit: &Unit) -> bool {
+pub(crate) fn only_names_a_stage(workspace: &Workspace, unit: &Unit) -> bool {
     let Unit::Task(task) = unit else {
         return false;
     };
@@ -85,48 +85,30 @@ fn only_names_a_stage(workspace: &Workspace, unit: &Unit) -> bool {
 }
 
 /// Every stage, room and task as a bar, beside the cost of loading everything.
-pub fn overview(workspace: &Workspace, base: &Path) -> String {
+pub fn overview(workspace: &Workspace, costs: &[(Cost, Unit)], base: &Path) -> String {
     let budget = workspace.config.settings.budgets.stage;
-    let mut units = workspace.units();
-    units.retain(|unit| !only_names_a_stage(workspace, unit));
-    let costs: Vec<(String, Cost)> = units
-        .iter()
-        .map(|unit| (label(workspace, unit), Cost::of_unit(workspace, unit)))
-        .collect();
-    let kinds = if units.len() == workspace.stages().len() {
+    let kinds = if costs.len() == workspace.stages().len() {
         "stage"
     } else {
         "unit of work"
     };
     let everything = "Whole workspace";
-    let width = costs
-        .iter()
-        .map(|(name, _)| name.width())
-        .chain([everything.len()])
-        .max()
-        .unwrap_or(0);
-    let mut text = format!(
-        "{}  {}\n\n",
-        paint(BOLD, heading(workspace, base)),
-        paint(
-            DIM,
-            format!(
-                "tokens by {kinds}; │ is the budget of {}",
-                thousands(budget)
-            )
-        )
+    let widths = costs.iter().map(|(_, unit)| label(workspace, unit).width());
+    let width = widths.fold(everything.len(), usize::max);
+    let about = format!(
+        "tokens by {kinds}; │ is the budget of {}",
+        thousands(budget)
     );
+    let title = paint(BOLD, heading(workspace, base));
+    let mut text = format!("{title}  {}\n\n", paint(DIM, about));
     let mut last_file = None;
-    for (unit, (name, cost)) in units.iter().zip(&costs) {
+    for (cost, unit) in costs {
         match unit {
             Unit::Room(room) => last_file = Some(&room.file),
             Unit::Task(task) if last_file != Some(&task.file) => {
                 last_file = Some(&task.file);
-                let _ = writeln!(
-                    text,
-                    "  {}",
-                    paint(DIM, format!("Tasks in {}", workspace.show(&task.file)))
-                );
+                let title = format!("Tasks in {}", workspace.show(&task.file));
+                let _ = writeln!(text, "  {}", paint(DIM, title));
             }
             _ => {}
         }
@@ -135,10 +117,10 @@ pub fn overview(workspace: &Workspace, base: &Path) -> String {
             picture += "  ";
             picture += &paint(DIM, format!("+ {} not counted", cost.uncounted.len()));
         }
-        text += &row(name, width, cost.total, &picture);
+        text += &row(&label(workspace, unit), width, cost.total, &picture);
     }
     let whole = whole_workspace(workspace);
-    let beside = match costs.iter().map(|(_, cost)| cost.total).max() {
+    let beside = match costs.iter().map(|(cost, _)| cost.total).max() {
         Some(largest) => format!(
             "{:.1} times the largest {kinds}",
             whole as f64 / largest.max(1) as f64
@@ -166,15 +148,14 @@ fn legend() -> String {
 }
 
 /// Every item of one unit, and the largest saving to be had.
-pub fn detail(workspace: &Workspace, unit: &Unit) -> String {
-    let cost = Cost::of_unit(workspace, unit);
+pub fn detail(workspace: &Workspace, unit: &Unit, cost: &Cost) -> String {
     let budget = workspace.config.settings.budgets.stage;
     let mut text = format!(
         "{}  {} of {}\n{}\n\n",
         paint(BOLD, unit.name()),
         words::count(cost.total, "token"),
         thousands(budget),
-        bar(&cost, budget)
+        bar(cost, budget)
     );
     for (item, tokens) in &cost.items {
         let layer = item.layer;

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -10,7 +9,6 @@ use super::citers::Cut;
 use super::relocate::finish;
 use super::{Plan, extract, names};
 use crate::error::Result;
-use crate::index::Index;
 use crate::model::{CONTEXT, MAPS, adapter, section};
 use crate::syntax::Heading;
 use crate::workspace::{Source, Workspace};
@@ -27,12 +25,6 @@ pub struct Proposal {
     /// Its new file, or why it stays.
     pub fate: std::result::Result<PathBuf, &'static str>,
     heading: Heading,
-}
-
-/// The workspace at a folder. A lone map gets one with no stages.
-pub fn workspace_to_adopt(index: &Arc<Index>, folder: &Path, opened: Option<&Path>) -> Workspace {
-    Workspace::at(index, folder, opened)
-        .unwrap_or_else(|| Workspace::without_stages(index, folder, opened))
 }
 
 /// The largest map that a person wrote, or the one that was named.

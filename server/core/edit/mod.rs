@@ -38,7 +38,7 @@ mod stage_lists;
 mod stages;
 mod sync;
 
-pub use adopt::{Proposal, adopt, map_to_adopt, propose, workspace_to_adopt};
+pub use adopt::{Proposal, adopt, map_to_adopt, propose};
 pub use amended::Replacement;
 pub use collections::{Edits, Moves};
 pub use connect::{Agent, Plugin, connect};

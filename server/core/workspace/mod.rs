@@ -59,7 +59,7 @@ pub use questionnaire::Choice;
 pub use resolution::{Resolution, State};
 pub use runs::{Kind as RunKind, Runs, Share, is_a_form};
 pub use search::{Search, search};
-pub use setup::{Answers, Question, yes_or_no};
+pub use setup::{Answers, OpenQuestion, yes_or_no};
 pub use source::{FileKind, Link, Source};
 pub use stage::Stage;
 pub use suggest::suggest;

@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use super::questionnaire::{Choice, Entry, Label, Questionnaire};
 use super::{Workspace, Zone};
 use crate::model::placeholder::{self, Kind, Placeholder, QUESTIONNAIRE};
@@ -16,24 +19,31 @@ use crate::{path, words};
 pub type Answers = BTreeMap<String, String>;
 
 /// A placeholder that set-up asks for and some file still has.
-#[derive(Clone, Default)]
-pub struct Question {
+#[derive(Clone, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(description = "")]
+pub struct OpenQuestion {
+    /// The placeholder's
     pub name: String,
-    /// The questionnaire's own words.
+    // In the questionnaire's own words.
+    #[serde(rename = "question")]
     pub text: String,
-    /// Whether it only decides if some blocks stay.
+    /// Whether it is a block, which stays for yes and goes for no
     pub is_yes_or_no: bool,
+    /// Where it stands
     pub files: Vec<PathBuf>,
-    /// The first line that it stands in, or the first line of its block.
+    /// The first line that it stands in, or the first line of its block
     pub line: String,
+    /// Any other answer will do too
     pub options: Vec<Choice>,
     pub default: Option<String>,
     pub example: Option<String>,
-    /// Whether its question has other blanks too, so that an option or the default is an answer to all of them.
+    /// Whether its question has other placeholders too, so that an option or the default is an answer to all of them
     pub is_shared: bool,
-    /// All else that the questionnaire says under the question.
+    /// All else that the questionnaire says under the question
     pub notes: Vec<String>,
     /// For each place where it stands, the blocks around it, the outermost first.
+    #[serde(skip)]
     blocks_around: BTreeSet<Vec<String>>,
 }
 
@@ -45,7 +55,7 @@ pub fn yes_or_no(answer: &str) -> Option<bool> {
     }
 }
 
-impl Question {
+impl OpenQuestion {
     /// Whether it is still to ask: it has no answer, and it stands somewhere that the answers do not drop.
     pub fn is_left_by(&self, answers: &Answers) -> bool {
         let is_dropped = |block: &String| {
@@ -55,6 +65,18 @@ impl Question {
         };
         let mut places = self.blocks_around.iter();
         !answers.contains_key(&self.name) && places.any(|blocks| !blocks.iter().any(is_dropped))
+    }
+
+    /// What the questionnaire says under the question, a line each.
+    pub fn details(&self) -> Vec<String> {
+        let options = self.options.iter().map(|choice| match &choice.detail {
+            Some(detail) => format!("Option: {} ({detail})", choice.value),
+            None => format!("Option: {}", choice.value),
+        });
+        let default = self.default.iter().map(|value| format!("Default: {value}"));
+        let example = self.example.iter().map(|value| format!("Example: {value}"));
+        let lines = options.chain(default).chain(example);
+        lines.chain(self.notes.iter().cloned()).collect()
     }
 
     /// Takes its words from the entry that asks for it. `text` is all of that entry.
@@ -141,7 +163,7 @@ impl Workspace {
     }
 
     /// In the questionnaire's order, but a block comes before the blanks that stand only inside it.
-    pub fn open_questions(&self) -> Vec<Question> {
+    pub fn open_questions(&self) -> Vec<OpenQuestion> {
         let Some(questionnaire) = self.questionnaire() else {
             return Vec::new();
         };
@@ -169,8 +191,8 @@ impl Workspace {
     }
 
     /// Every placeholder of the forms, by name, with where it stands.
-    fn blanks(&self) -> Vec<Question> {
-        let mut blanks: BTreeMap<String, Question> = BTreeMap::new();
+    fn blanks(&self) -> Vec<OpenQuestion> {
+        let mut blanks: BTreeMap<String, OpenQuestion> = BTreeMap::new();
         for form in self.forms() {
             let mut open: Vec<String> = Vec::new();
             for found in placeholder::find(&form.text).filter(|found| found.is_to_fill(&form)) {
@@ -180,11 +202,11 @@ impl Workspace {
                 }
                 let blank = blanks
                     .entry(found.name.to_owned())
-                    .or_insert_with(|| Question {
+                    .or_insert_with(|| OpenQuestion {
                         name: found.name.to_owned(),
                         is_yes_or_no: true,
                         line: line_of(&form, found),
-                        ..Question::default()
+                        ..OpenQuestion::default()
                     });
                 blank.is_yes_or_no &= found.kind == Kind::Opens;
                 blank.blocks_around.insert(open.clone());
@@ -268,7 +290,7 @@ fn line_of(form: &Document, found: Placeholder) -> String {
 }
 
 /// Moves each block's question before the first that it may make needless.
-fn blocks_first(mut waiting: Vec<Question>) -> Vec<Question> {
+fn blocks_first(mut waiting: Vec<OpenQuestion>) -> Vec<OpenQuestion> {
     let mut ordered = Vec::new();
     while !waiting.is_empty() {
         let question = waiting.remove(0);
@@ -349,7 +371,7 @@ Greet the baker."#;
     fn asked(fixture: &str, given: &[(&str, &str)]) -> Vec<String> {
         let mut questions = Fixture::new(fixture).workspace().open_questions();
         questions.retain(|question| question.is_left_by(&answers(given)));
-        let line = |question: &Question| format!("{}: {}", question.name, question.text);
+        let line = |question: &OpenQuestion| format!("{}: {}", question.name, question.text);
         questions.iter().map(line).collect()
     }
 
@@ -399,7 +421,7 @@ Greet the baker."#;
     fn questions_may_be_items_or_rows() {
         let fixture = "//- CONTEXT.md\n{{A}} {{B}} {{C}} {{D}}\n//- setup/questionnaire.md\n## Shop\n\
             1. **Its name**\n   - Your answer: `{{A}}`\n2. Where is it? `{{B}}`\n\n\
-            | Placeholder | Question | Default |\n|---|---|---|\n| `{{C}}` | When does it open? | Six |\n\n\
+            | Placeholder | OpenQuestion | Default |\n|---|---|---|\n| `{{C}}` | When does it open? | Six |\n\n\
             **Who bakes?**\n\n`{{D}}`";
         assert_eq!(
             asked(fixture, &[]),

@@ -81,11 +81,13 @@ pub struct CostArguments {
 
 pub fn cost(mut host: Host, arguments: &CostArguments) -> Result<Outcome> {
     host.overrides.tokenizer = arguments.tokenizer;
-    arguments.ask.run(&host)?;
-    let Some(max) = arguments.max else {
-        return Ok(Outcome::Fine);
-    };
-    let over = arguments.ask.question.over(&host.snapshot(), max)?;
+    let (snapshot, Ask { question, format }) = (host.snapshot(), &arguments.ask);
+    let counted = question.count(&snapshot, *format == Format::Text)?;
+    match format {
+        Format::Text => output::styled(&counted.text(&snapshot)),
+        Format::Json => output::data(&report::json(&counted.report(&snapshot))),
+    }?;
+    let over = counted.over(&snapshot, arguments.max.unwrap_or(usize::MAX));
     over.iter().for_each(|sentence| output::note(sentence));
     Ok(Outcome::problem_if(!over.is_empty()))
 }

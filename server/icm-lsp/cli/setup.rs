@@ -9,9 +9,9 @@ use super::changes::Writing;
 use super::{Outcome, output};
 use icm_api::changes::SetUp;
 use icm_api::questions::Question;
-use icm_api::questions::set_up::OpenQuestion;
 use icm_api::{Host, Snapshot, Target};
 use icm_core::error::{Error, Result};
+use icm_core::workspace::OpenQuestion;
 use icm_core::{refuse, words};
 
 #[derive(clap::Args)]
@@ -74,12 +74,8 @@ fn ask_all(set_up: &mut SetUp, snapshot: &Snapshot) -> Result<()> {
         if asked.is_empty() {
             output::note("Enter leaves a question for later, or for your agent. Escape cancels.");
         }
-        let number = asked.len() + 1;
-        output::note(&format!(
-            "\n{number} of {}. {}",
-            asked.len() + left.len(),
-            question.question
-        ));
+        let (number, all) = (asked.len() + 1, asked.len() + left.len());
+        output::note(&format!("\n{number} of {all}. {}", question.text));
         for line in question.details() {
             output::note(&format!("  {line}"));
         }
