@@ -336,3 +336,21 @@ fn with_no_hooks_what_the_agent_writes_over_is_kept() {
         .versions();
     assert_eq!(versions[0].text(), Some(before));
 }
+
+#[test]
+fn a_write_that_starts_a_run_gets_its_receipt_too() {
+    let project = Project::new(SMALL);
+    project.edit(
+        "stages/01-research/CONTEXT.md",
+        "notes.md",
+        "[topic]-notes.md",
+    );
+    let mut agent = Agent::of(&project);
+    agent.call("context", json!({ "stage": "1" })).unwrap();
+    project.write("stages/01-research/output/tides-notes.md", "The moon.\n");
+    agent.call("done", json!({ "stage": "1" })).unwrap();
+    assert_eq!(
+        project.json("reads 1 --run tides")["inputs"][0]["read"],
+        "yes"
+    );
+}

@@ -17,7 +17,7 @@ use icm_core::history::{Cause, History};
 use icm_core::index::modified;
 use icm_core::receipts::{self, Conversation, Origin, Piece, Reads, Writing};
 use icm_core::runs::record::Made;
-use icm_core::runs::{Facts, Hash, Records, StageState, Status, anchored};
+use icm_core::runs::{Facts, Hash, Records, StageState, Status, anchored, outputs_of};
 use icm_core::workspace::{Stage, Unit, Workspace};
 use icm_core::{refuse, words};
 
@@ -25,7 +25,7 @@ use icm_core::{refuse, words};
 pub(super) struct Handover {
     /// That of the whole text, when the agent last started on it.
     text: Hash,
-    /// The parts of that text which it has had, each with the times that the outputs bore just then.
+    /// The parts of that text which it has had, each with the times that the stage's outputs, of any run, bore just then.
     given: BTreeMap<String, BTreeMap<PathBuf, Option<SystemTime>>>,
     /// The outputs as they were before it first had any.
     outputs: BTreeMap<PathBuf, Output>,
@@ -62,26 +62,6 @@ impl Handover {
         let (absent, now) = (Output::default(), Output::of(records, file));
         let before = self.outputs.get(file).unwrap_or(&absent);
         before.modified != now.modified && before.record == now.record
-    }
-
-    /// Where no hook has left a receipt, the parts that came before a write are all that is known to have been read.
-    fn leave_receipt(&self, workspace: &Workspace, stage: &Stage, output: &Path) -> Result<()> {
-        let mut pieces = Vec::new();
-        for (text, times) in &self.given {
-            if times.get(output) != Some(&modified(output)) {
-                let (words, folder) = (String::new(), workspace.root().to_owned());
-                pieces.push(Piece::new(Origin::Other { words, folder }, text));
-            }
-        }
-        if pieces.is_empty() {
-            return Ok(());
-        }
-        let conversation = Conversation {
-            pieces,
-            is_whole: false,
-        };
-        let reads = Reads::of(workspace, stage, workspace.runs().of(output), &conversation);
-        receipts::keep(workspace, output, &reads, Writing::Unwatched)
     }
 }
 
@@ -147,7 +127,11 @@ impl Tools {
             }
             (handover.text, handover.given) = (text, BTreeMap::new());
         }
-        let times = outputs.iter().map(|file| (file.clone(), modified(file)));
+        let of_any_run = located.stage().map(|stage| outputs_of(workspace, stage));
+        let times = of_any_run
+            .iter()
+            .flatten()
+            .map(|file| (file.clone(), modified(file)));
         let given = handover.given.entry(wanted.clone());
         given.or_insert_with(|| times.collect());
         // Where no hook runs, this is the last chance before the agent writes over them.
@@ -190,7 +174,7 @@ impl Tools {
         let (run, outputs) = work_of(workspace, unit);
         let (key, records) = ((unit.folder().to_owned(), run), Records::new(workspace));
         let handover = self.handovers.get(&key);
-        let (written, others): (Vec<_>, Vec<_>) = outputs.into_iter().partition(|file| {
+        let (written, others): (Vec<_>, Vec<_>) = outputs.iter().partition(|file| {
             handover.is_some_and(|handover| handover.has_unrecorded_write(&records, file))
         });
         if standing.state == StageState::Stale && !others.is_empty() {
@@ -213,12 +197,36 @@ impl Tools {
         // What differs in an output that the agent did not write is a person's.
         done.rerun &= others.is_empty();
         let mut plan = self.host.apply(snapshot.plan(done)?)?.plan;
-        if let Some(handover) = self.handovers.remove(&key) {
-            let leave = |output: &PathBuf| handover.leave_receipt(workspace, stage, output);
-            let failure = written.iter().try_for_each(leave).err();
-            plan.notes.extend(failure.map(|error| error.message));
-        }
+        let leave = |output: &PathBuf| self.leave_receipt(workspace, stage, output);
+        let failure = outputs.iter().try_for_each(leave).err();
+        plan.notes.extend(failure.map(|error| error.message));
+        self.handovers.remove(&key);
         let notes = plan.notes.iter().map(|note| format!("note: {note}"));
         Ok(Vec::from_iter(plan.outcome.into_iter().chain(notes)).join("\n"))
+    }
+
+    /// Where no hook has left a receipt, the parts that came before a write are all that is known to have been read.
+    fn leave_receipt(&self, workspace: &Workspace, stage: &Stage, output: &Path) -> Result<()> {
+        // The write may have started a run, which could not be named when the stage was handed over.
+        let of_stage = self
+            .handovers
+            .iter()
+            .filter(|((folder, _), _)| *folder == stage.folder);
+        let mut pieces = Vec::new();
+        for (text, times) in of_stage.flat_map(|(_, handover)| &handover.given) {
+            if times.get(output) != Some(&modified(output)) {
+                let (words, folder) = (String::new(), workspace.root().to_owned());
+                pieces.push(Piece::new(Origin::Other { words, folder }, text));
+            }
+        }
+        if pieces.is_empty() {
+            return Ok(());
+        }
+        let conversation = Conversation {
+            pieces,
+            is_whole: false,
+        };
+        let reads = Reads::of(workspace, stage, workspace.runs().of(output), &conversation);
+        receipts::keep(workspace, output, &reads, Writing::Unwatched)
     }
 }
