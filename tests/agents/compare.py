@@ -2,14 +2,14 @@
 
 import argparse
 import json
-import socket
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from claude_code import sent_to_the_model
+from claude_code import ClaudeCode
 from layouts import Layout
+from stand_in import Call
 
 
 def layer_zero(binary: Path, layout: Layout) -> set[Path]:
@@ -26,15 +26,14 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=40, help="how many layouts to try")
     parser.add_argument("--keep", action="store_true", help="leave the layouts in the temporary folder")
     arguments = parser.parse_args()
-    if [name for _, name in socket.if_nameindex()] != ["lo"]:
-        parser.error("this runs only where there is no network but loopback; start it with .ci/agents")
 
     sent_files = unsent_files = differences = 0
     for seed in range(arguments.first, arguments.first + arguments.count):
         with tempfile.TemporaryDirectory() as scratch:
             parent = tempfile.mkdtemp(prefix=f"layout-{seed}-") if arguments.keep else scratch
             layout = Layout(Path(parent).resolve() / "project", seed)
-            text = sent_to_the_model(arguments.claude.resolve(), layout.top, layout.contract)
+            with ClaudeCode(arguments.claude.resolve(), layout.top) as claude:
+                text = claude.turn("Hello.", [Call("Read", {"file_path": str(layout.contract)})])
             sent = {file for word, file in layout.files_by_word.items() if word in text}
             for file in sorted(sent ^ layer_zero(arguments.binary.resolve(), layout)):
                 print(f"seed {seed}: {file} is {'sent but not counted' if file in sent else 'counted but not sent'}")
