@@ -43,6 +43,10 @@ command('IcmEdits', function()
   require('icm').edits()
 end, { desc = 'Show the edits that recur across runs' })
 
+command('IcmReads', function(call)
+  require('icm').reads(call.fargs[1])
+end, { nargs = '?', complete = runs, desc = "Show which of this stage's inputs the agent had read" })
+
 command('IcmHistory', function()
   require('icm.changes').restore()
 end, { desc = 'Choose an earlier version of this output, and bring it back' })

@@ -12,7 +12,7 @@ import { providePreviews } from "./preview";
 import type { Target } from "./prompts";
 import { copyContext, showCost } from "./readStages";
 import { adopt, moveSection } from "./restructure";
-import { markOutputs, record, showEdits, trace } from "./runs";
+import { markOutputs, record, showEdits, showReads, trace } from "./runs";
 import { Server } from "./server";
 import { setUp } from "./setUp";
 import { Stages } from "./stages";
@@ -49,6 +49,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "icmLsp.markDone": (target) => record("icm.done", server, stages, target),
     "icmLsp.traceLine": () => trace(server, traceReport, undefined, "line"),
     "icmLsp.traceOutput": (target) => trace(server, traceReport, target, "file"),
+    "icmLsp.showReads": (target) => showReads(server, stages, traceReport, target),
     "icmLsp.showEdits": (target) => showEdits(server, stages, traceReport, target),
     "icmLsp.restoreVersion": (target) => restoreVersion(server, target),
     "icmLsp.copyContext": (target) => copyContext(server, stages, target),

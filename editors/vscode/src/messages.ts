@@ -24,8 +24,9 @@ export function describe(costed: Costed): string {
   return lines.flatMap((line) => (line ? [plain(line)] : [])).join("\n");
 }
 
-export function standing({ state, review }: Stage | StageInRun): string {
-  return review ? `${state}, ${review === "due" ? "to review" : "approved"}` : state;
+export function standing({ state, review, unread }: Stage | StageInRun): string {
+  const missed = unread.length === 1 ? "missed an input" : `missed ${String(unread.length)} inputs`;
+  return [state, ...(unread.length > 0 ? [missed] : []), ...(review ? [review === "due" ? "to review" : "approved"] : [])].join(", ");
 }
 
 /** The server puts names in backticks, which notices and views would show as they are. A notice would also turn a workspace's `[text](command:…)` into a link. */

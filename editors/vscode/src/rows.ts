@@ -10,6 +10,7 @@ export type Row =
   | StageRow
   | { kind: "note"; text: string; icon: string }
   | { kind: "problem"; text: string }
+  | { kind: "unread"; uri: string; run?: string; input: string }
   | { kind: "markDone"; uri: string; run?: string; isStale: boolean }
   | { kind: "start"; uri: string; run?: string }
   | { kind: "approve"; uri: string; run?: string }
@@ -79,9 +80,10 @@ function stageRows(workspace: Workspace, run?: Run): StageRow[] {
   return stages.map((stage) => ({ kind: "stage", ...stage, run: run?.name ?? undefined, isNext: stage === next }));
 }
 
-function details({ uri, run, state, reason, step, review, recorded, lacking, outputs }: StageRow): Row[] {
+function details({ uri, run, state, reason, step, review, recorded, lacking, unread, outputs }: StageRow): Row[] {
   const note = (text: string | null | undefined, icon: string): Row[] => (text ? [{ kind: "note", text, icon }] : []);
   return [
+    ...unread.map((input): Row => ({ kind: "unread", uri, run, input })),
     ...note(reason, "info"),
     ...(state === "ready" ? [{ kind: "start", uri, run } as const] : note(step, "arrow-right")),
     ...outputs.map((output): Row => ({ kind: "output", uri: output })),

@@ -1,4 +1,4 @@
-// The commands about a run: approving a stage's output, marking it done, tracing it and showing edits.
+// The commands about a run: approving a stage's output, marking it done, tracing it, and showing reads and edits.
 
 import * as vscode from "vscode";
 import { chooseRun, chooseStage, chooseWorkspace, type Target, uriOf } from "./prompts";
@@ -22,6 +22,15 @@ export async function trace(server: Server, report: vscode.OutputChannel, target
   const line = extent === "line" ? vscode.window.activeTextEditor?.selection.active.line : undefined;
   report.replace(await server.run("icm.trace", { uri: uri.toString(), line }));
   report.show(true);
+}
+
+export async function showReads(server: Server, stages: Stages, report: vscode.OutputChannel, target: Target): Promise<void> {
+  const stage = await chooseStage(stages, target);
+  const choice = stage && (await chooseRun(stages, stage, target));
+  if (stage !== undefined && choice !== undefined) {
+    report.replace(await server.run("icm.reads", { uri: stage.uri, run: choice.run }));
+    report.show(true);
+  }
 }
 
 export async function showEdits(server: Server, stages: Stages, report: vscode.OutputChannel, target: Target): Promise<void> {

@@ -18,6 +18,7 @@ const ICONS: Record<string, vscode.ThemeIcon> = {
   complete: icon("pass", "charts.green"),
   stale: icon("history", "charts.yellow"),
   review: icon("eye", "charts.purple"),
+  unread: icon("eye-closed", "list.warningForeground"),
 };
 
 /** A row with this URI gets a badge, which stays in sight when a narrow view cuts off its description. */
@@ -79,21 +80,31 @@ function looks(row: Row): Looks {
         iconPath: icon("question", "list.warningForeground"),
         command: { title: "Set Up", command: "icmLsp.setUp", arguments: [row] },
       };
-    case "run":
+    case "run": {
+      const missed = row.stages.find(({ unread }) => unread.length > 0);
+      const description = `${missed ? "Missed an input. " : ""}${plain(row.next)}`;
       return {
         id: `run ${row.uri} ${row.run}`,
         label: row.run,
-        description: plain(row.next),
-        tooltip: `${row.run}: ${plain(row.next)}`,
-        iconPath: iconOf(row.stages.find(({ isNext }) => isNext)),
+        description,
+        tooltip: `${row.run}: ${description}`,
+        iconPath: iconOf(missed ?? row.stages.find(({ isNext }) => isNext)),
         collapsibleState: row.isOpen ? Expanded : Collapsed,
       };
+    }
     case "stage":
       return stageLooks(row);
     case "note":
       return { label: sentence(row.text), tooltip: sentence(row.text), iconPath: icon(row.icon, "descriptionForeground") };
     case "problem":
       return { label: plain(row.text), tooltip: plain(row.text), iconPath: icon("warning", "list.warningForeground") };
+    case "unread":
+      return {
+        label: `Made without ${plain(row.input)}`,
+        tooltip: `The agent had not read all of ${plain(row.input)}. Click to see what it had read`,
+        iconPath: icon("warning", "list.warningForeground"),
+        command: { title: "Show What Was Read", command: "icmLsp.showReads", arguments: [row] },
+      };
     case "markDone":
       return {
         label: "Mark done",
@@ -130,7 +141,7 @@ function looks(row: Row): Looks {
 }
 
 function stageLooks(stage: StageRow): Looks {
-  const isOpen = stage.isNext && rowsUnder(stage).length > 0;
+  const isOpen = (stage.isNext || stage.unread.length > 0) && rowsUnder(stage).length > 0;
   return {
     ...costedLooks(stage),
     // VS Code keeps a row folded or not by its id, so the id changes when the stage becomes the next.
@@ -148,6 +159,9 @@ function costedLooks(costed: Costed): Looks {
 }
 
 function iconOf(stage: StageRow | undefined): vscode.ThemeIcon | undefined {
+  if (stage?.state === "complete" && stage.unread.length > 0) {
+    return ICONS.unread;
+  }
   return stage?.state === "complete" && stage.review === "due" ? ICONS.review : ICONS[stage?.state ?? "complete"];
 }
 

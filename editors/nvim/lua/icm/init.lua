@@ -81,6 +81,14 @@ function M.edits()
   server.run('icm.edits', {}, report.show)
 end
 
+--- Shows which of the current stage's inputs the agent had read.
+---@param run? string
+function M.reads(run)
+  locate(run, function(place)
+    server.run('icm.reads', { uri = place.uri, run = run }, report.show)
+  end)
+end
+
 --- The names of the workspace's runs that start with `lead`, for completion.
 ---@param lead string
 ---@return string[]
