@@ -2,6 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { Agent } from "./support/agent.js";
 import { launchChromium } from "./support/browser.js";
 import { binary, checkout, eventually, Folder, Scratch } from "./support/project.js";
 import { DRAFT } from "./support/scenario.js";
@@ -29,6 +30,65 @@ async function editor(scratch) {
   }
 }
 
+const QUOTE = "stages/02-quote/CONTEXT.md";
+const GARDENS = {
+  "CLAUDE.md": "# Gardens\n",
+  "shared/voice.md": "# Voice\n\nBe plain. Say what it will cost, and when.\n",
+  "shared/prices.md": "# Prices\n\n## Rates\n\nLabour is 85 an hour.\n\n## Suppliers\n\nAsk Bea for stone.\n",
+  "stages/01-visit/CONTEXT.md": "# Visit\n\n## Inputs\n\n- `input/[client].md`\n\n## Process\n\n1. Write up the visit.\n\n## Outputs\n\n- `output/[client].md`\n",
+  [QUOTE]: [
+    "# Write the quote",
+    "## Inputs",
+    "- `../01-visit/output/[client].md`\n- `../../shared/voice.md`\n- `../../shared/prices.md` § Rates",
+    "## Process",
+    "1. Price each job in the notes.\n2. Write the quote in our voice.",
+    "## Outputs",
+    "- `output/[client].md`\n",
+  ].join("\n\n"),
+};
+
+/** Two clients' quotes, of which the agent wrote the second without the prices. */
+function quotes(scratch) {
+  const workspace = new Folder(scratch.path("gardens"));
+  for (const [file, text] of Object.entries(GARDENS)) workspace.write(file, text);
+  for (const [client, prices] of [["Ames", ["shared/prices.md"]], ["Bell", []]]) {
+    const [visit, notes, quote] = ["01-visit/input", "01-visit/output", "02-quote/output"].map((folder) => `stages/${folder}/${client}.md`);
+    workspace.write(visit, `${client} wants a terrace.\n`);
+    const agent = new Agent(scratch, workspace);
+    agent.read("stages/01-visit/CONTEXT.md", visit);
+    agent.write(notes, `A terrace for ${client}.\n`);
+    agent.read(QUOTE, notes, "shared/voice.md", ...prices);
+    if (!agent.write(quote, "It comes to 4,000.\n")) agent.write(quote, "It comes to 4,000.\n");
+  }
+  return workspace;
+}
+
+async function reads(scratch) {
+  const server = new CodeServer();
+  try {
+    const plainly = { "breadcrumbs.enabled": false, "editor.hover.above": false, "editor.lineNumbers": "off" };
+    await server.start(scratch, { "workbench.colorTheme": "Default Dark Modern", "editor.wordWrap": "off", ...plainly });
+    const workspace = quotes(scratch);
+    const window = await server.open(workspace, { viewport: { width: 1200, height: 620 }, deviceScaleFactor: 1.25 });
+    await window.stage(/^Made without/).waitFor();
+    await window.stage(/^02-quote.*missed/).click();
+    await window.sees(".view-line", /prices\.md.*not\sread/);
+    // Widens the side bar.
+    const { mouse } = window.page;
+    await mouse.move(348, 500);
+    await mouse.down();
+    await mouse.move(440, 500, { steps: 4 });
+    await mouse.up();
+    await mouse.move(1100, 580);
+    await window.goTo(workspace, QUOTE, "prices.md");
+    await window.command("Show or Focus Hover");
+    await window.sees(".monaco-hover", "Bell");
+    await window.page.screenshot({ path: join(checkout, "docs/images/reads.png"), clip: { x: 48, y: 35, width: 1152, height: 380 } });
+  } finally {
+    await server.stop();
+  }
+}
+
 async function pipeline(scratch) {
   const blog = new Folder(scratch.path("blog"));
   const run = (...words) => execFileSync(binary, words, { cwd: blog.root, encoding: "utf8" });
@@ -45,10 +105,13 @@ async function pipeline(scratch) {
   }
 }
 
-const scratch = new Scratch();
-try {
-  await editor(scratch);
-  await pipeline(scratch);
-} finally {
-  scratch.remove();
+// With names as arguments, it takes only those.
+const wanted = process.argv.slice(2);
+for (const take of [reads, editor, pipeline].filter(({ name }) => wanted.length === 0 || wanted.includes(name))) {
+  const scratch = new Scratch();
+  try {
+    await take(scratch);
+  } finally {
+    scratch.remove();
+  }
 }
