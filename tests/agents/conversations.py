@@ -127,6 +127,31 @@ class Conversations(unittest.TestCase):
         studio.run("restore", DRAFT, "2")
         self.assertEqual(studio.text(DRAFT), SPEECH + "To the happy pair!\n")
 
+    def test_a_connected_project_needs_no_plugin_and_no_path(self) -> None:
+        studio = self.studio
+        self.have_notes(approved=True)
+        studio.run("connect", "claude")
+        studio.claude.environment["PATH"] = "/usr/bin:/bin"
+        options = ["--permission-mode", "acceptEdits"]
+        stage: dict[str, object] = {"stage": "2", "run": "ames"}
+        studio.claude.turn("Work on ames.", studio.write(DRAFT, SPEECH), options)
+        self.assertIsNone(studio.text(DRAFT))
+
+        calls = [Call("mcp__icm__context", stage), *studio.write(DRAFT, SPEECH), Call("mcp__icm__done", stage)]
+        heard = studio.claude.turn("Work on ames.", calls, options)
+        self.assertEqual(set(studio.reads("2").values()), {"yes"})
+        self.assertEqual(studio.authors(DRAFT), ["agent"])
+        self.assertIn("permissions to use mcp__icm__done", heard)
+
+    def test_a_connected_project_with_the_plugin_too_is_judged_once(self) -> None:
+        studio = self.studio
+        self.have_notes(approved=False)
+        studio.run("connect", "claude")
+        studio.talk(self.drafting(), person="yes")
+        self.assertEqual(studio.questions(), [DRAFT])
+        self.assertEqual(studio.authors(DRAFT), ["agent"])
+        self.assertEqual(studio.stages()[0]["review"], "approved")
+
 
 if __name__ == "__main__":
     unittest.main(argv=[sys.argv[0], *sys.argv[3:]])
