@@ -18,16 +18,31 @@ pub struct Expansion {
     pub files: BTreeSet<PathBuf>,
     /// Whether there were more than the limit.
     pub is_cut: bool,
+}
+
+/// An expansion under way.
+#[derive(Default)]
+struct Walk {
+    /// Nearly in order, so that sorting them at the end compares far fewer paths than a set would.
+    files: Vec<PathBuf>,
+    is_cut: bool,
     folders_seen: usize,
     /// A run must not be missed because there are many.
     is_unlimited: bool,
 }
 
-impl Expansion {
+impl Walk {
     fn unlimited() -> Self {
         Self {
             is_unlimited: true,
             ..Self::default()
+        }
+    }
+
+    fn end(self) -> Expansion {
+        Expansion {
+            files: BTreeSet::from_iter(self.files),
+            is_cut: self.is_cut,
         }
     }
 
@@ -43,61 +58,61 @@ impl Expansion {
 impl Files {
     /// Hidden files, duplicates and an output folder's README are left out, unless they are named outright.
     pub fn expand(&self, to: &Resolution) -> Expansion {
-        self.expand_into(to, Expansion::default())
+        self.expand_into(to, Walk::default())
     }
 
     /// [`Self::expand`], however many files there are.
     pub fn expand_all(&self, to: &Resolution) -> Expansion {
-        self.expand_into(to, Expansion::unlimited())
+        self.expand_into(to, Walk::unlimited())
     }
 
-    fn expand_into(&self, to: &Resolution, mut expansion: Expansion) -> Expansion {
+    fn expand_into(&self, to: &Resolution, mut walk: Walk) -> Expansion {
         match to.state {
             State::File => {
-                expansion.files.insert(to.path.clone());
+                walk.files.push(to.path.clone());
             }
             State::Folder | State::Pattern | State::Unwritten => {
                 let wanted: Vec<&str> = to.unreached().collect();
-                self.collect(&to.reached, &wanted, &mut expansion);
+                self.collect(&to.reached, &wanted, &mut walk);
             }
             _ => {}
         }
-        expansion
+        walk.end()
     }
 
     /// Every file under a folder, whether or not git ignores it.
     pub fn files_in(&self, folder: &Path) -> BTreeSet<PathBuf> {
-        let mut expansion = Expansion::unlimited();
+        let mut walk = Walk::unlimited();
         if self.is_folder(folder) == Some(true) {
-            self.collect(folder, &[], &mut expansion);
+            self.collect(folder, &[], &mut walk);
         }
-        expansion.files
+        walk.end().files
     }
 
     /// The files that fit a path with patterns in it.
     pub fn files_fitting(&self, path: &Path) -> BTreeSet<PathBuf> {
-        let mut expansion = Expansion::unlimited();
+        let mut walk = Walk::unlimited();
         if let Ok(below) = path.strip_prefix(&self.project) {
             let wanted: Vec<&str> = below.iter().filter_map(|name| name.to_str()).collect();
-            self.collect(&self.project, &wanted, &mut expansion);
+            self.collect(&self.project, &wanted, &mut walk);
         }
-        expansion.files
+        walk.end().files
     }
 
     /// [`Self::files_fitting`] for a path that leaves the project, up to the usual limit.
     pub fn files_outside(&self, path: &Path) -> BTreeSet<PathBuf> {
-        let mut expansion = Expansion::default();
+        let mut walk = Walk::default();
         if let Some(base) = path.ancestors().skip(1).find(|above| above.is_dir()) {
             let drive = base.ancestors().last().unwrap_or(base);
             let everything = Self::new(&self.index, &self.layout, &self.config, drive);
             let names = path::names_below(base, path).collect_vec();
-            everything.collect(base, &names, &mut expansion);
+            everything.collect(base, &names, &mut walk);
         }
-        expansion.files
+        walk.end().files
     }
 
     /// Adds what the names in `rest` lead to from `folder`. With none left, that is everything below it.
-    fn collect(&self, folder: &Path, rest: &[&str], into: &mut Expansion) {
+    fn collect(&self, folder: &Path, rest: &[&str], into: &mut Walk) {
         into.folders_seen += 1;
         into.is_cut |= into.folders_seen > into.limit();
         if into.is_cut || !self.is_inside(folder) {
@@ -137,7 +152,7 @@ impl Files {
             } else if after.is_empty() {
                 into.is_cut |= into.files.len() >= into.limit();
                 if !into.is_cut {
-                    into.files.insert(path);
+                    into.files.push(path);
                 }
             }
         }
