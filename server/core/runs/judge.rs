@@ -14,7 +14,6 @@ use super::reads::Reader;
 use super::standing::{Blocker, Review, StageState, Standing};
 use super::store::Records;
 use super::version1::Kind;
-use crate::index::modified;
 use crate::workspace::Workspace;
 
 /// A clone or a copy writes its files within moments of each other, in any order.
@@ -151,7 +150,8 @@ impl Judge<'_> {
         outputs: &[PathBuf],
         run: Option<&str>,
     ) -> Option<String> {
-        let newest: SystemTime = outputs.iter().filter_map(|file| modified(file)).max()?;
+        let modified = |file: &PathBuf| self.workspace.files.modified(file);
+        let newest: SystemTime = outputs.iter().filter_map(modified).max()?;
         let (changed, file) = facts
             .files_timed(run)
             .into_iter()

@@ -108,8 +108,8 @@ pub(super) fn is_blank(workspace: &Workspace, file: &Path) -> bool {
             .any(|known| ending.eq_ignore_ascii_case(known))
     };
     let names_it = |promise: Promise| !promise.is_folder;
-    file.metadata()
-        .is_ok_and(|found| found.len() <= SIZE_WORTH_A_LOOK)
+    let found = workspace.files.size_and_time(file);
+    found.is_some_and(|(size, _)| size <= SIZE_WORTH_A_LOOK)
         && (path::is_markdown(name)
             || is_binary(name)
             || path::extension(name).is_some_and(has_ending)

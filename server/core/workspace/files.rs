@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,6 +28,7 @@ pub struct Files {
     pub(super) project: PathBuf,
     listed: Memo<Arc<Listing>>,
     loaded: RefCell<FxHashMap<OsString, Loaded>>,
+    sizes_and_times: Memo<Option<(u64, SystemTime)>>,
     duplicates: Memo<Arc<[Duplicate]>>,
     /// The folders listed and the files read that lie outside the workspace.
     outside: RefCell<FxHashSet<PathBuf>>,
@@ -48,6 +50,7 @@ impl Files {
             project: project.to_owned(),
             listed: Memo::default(),
             loaded: RefCell::default(),
+            sizes_and_times: Memo::default(),
             duplicates: Memo::default(),
             outside: RefCell::default(),
             holders: Memo::default(),
@@ -101,6 +104,18 @@ impl Files {
     /// Whether a file or folder has exactly this name.
     pub fn exists(&self, path: &Path) -> bool {
         self.is_folder(path).is_some()
+    }
+
+    /// A file's length, and when it was last written. Every run asks this of the same references.
+    pub fn size_and_time(&self, file: &Path) -> Option<(u64, SystemTime)> {
+        self.sizes_and_times.get(file, || {
+            let found = file.metadata().ok()?;
+            Some((found.len(), found.modified().ok()?))
+        })
+    }
+
+    pub fn modified(&self, file: &Path) -> Option<SystemTime> {
+        Some(self.size_and_time(file)?.1)
     }
 
     /// Nothing outside the project is read, by whatever path or link it is reached.

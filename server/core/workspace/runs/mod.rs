@@ -26,7 +26,6 @@ pub use slots::is_a_form;
 
 use super::{Layer, Promise, Stage, Workspace};
 use crate::error::Result;
-use crate::index::modified;
 use crate::model::{Words, pattern};
 use crate::text::Span;
 use crate::{path, refuse, words};
@@ -201,7 +200,9 @@ impl Runs {
             let inside = workspace.files.files_in(path);
             let files = inside.iter().chain(inside.is_empty().then_some(path));
             if let Some(run) = self.of(path)
-                && let Some(time) = files.filter_map(|file| modified(file)).max()
+                && let Some(time) = files
+                    .filter_map(|file| workspace.files.modified(file))
+                    .max()
             {
                 let known = times.entry(run).or_insert(time);
                 *known = time.max(*known);
