@@ -132,7 +132,7 @@ fn marks(client: &mut Client) -> Vec<String> {
         .map(|hint| hint["label"].as_str().unwrap());
     labels
         .filter(|label| label.contains("read"))
-        .map(str::to_owned)
+        .map(|label| label.strip_suffix(" ·").unwrap().to_owned())
         .collect()
 }
 

@@ -197,11 +197,20 @@ impl Session {
         let lines = params.range.start.line..=params.range.end.line;
         let open_files = Vec::from_iter(self.documents.files().cloned());
         let reads = ide::read_hints(&workspace, &source, &open_files).into_iter();
-        let reads = reads.map(|read| hint(read, ide::WHAT_A_READ_IS.to_owned()));
-        let costs = ide::row_hints(&workspace, &source).into_iter();
-        let costs = costs.map(|cost| hint(cost, icm_core::context::disclaimer(&workspace)));
+        let costs = ide::row_hints(&workspace, &source);
+        let reads = Vec::from_iter(reads.map(|mut read| {
+            // An editor shows two hints with only a space between them.
+            if costs.iter().any(|cost| cost.offset == read.offset) {
+                read.label += " ·";
+            }
+            hint(read, ide::WHAT_A_READ_IS.to_owned())
+        }));
+        let costs = costs
+            .into_iter()
+            .map(|cost| hint(cost, icm_core::context::disclaimer(&workspace)));
         Some(
             reads
+                .into_iter()
                 .chain(costs)
                 .filter(|hint| lines.contains(&hint.position.line))
                 .collect(),
