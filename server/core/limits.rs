@@ -24,6 +24,8 @@ pub const SIZED_BYTES: usize = 512 * 1024;
 
 /// The most bytes of a conversation's transcripts that a hook reads, from their end. What came earlier is unknown.
 pub const TRANSCRIPT_BYTES: u64 = 16 * 1024 * 1024;
+/// The most text of those that is compared with files, newest first. It is about a million tokens.
+pub const CONVERSATION_BYTES: usize = 4 * 1024 * 1024;
 /// The most files beside a stage's inputs whose lines are compared with a conversation's.
 pub const COMPARED_FILES: usize = 200;
 /// The most receipts that are kept of one output.

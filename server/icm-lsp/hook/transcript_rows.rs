@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use icm_core::context::is_binary;
-use icm_core::path;
 use icm_core::receipts::{Conversation, Origin, Piece};
+use icm_core::{limits, path};
 
 /// These repeat whole requests, and are most of a transcript.
 const ECHO: &[u8] = br#"{"type":"api-request"#;
@@ -138,6 +138,15 @@ impl Rows {
 
     pub fn finish(mut self) -> Conversation {
         self.pieces.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let mut bytes = 0;
+        let too_old = self.pieces.iter().rposition(|(_, piece)| {
+            bytes += piece.text.len();
+            bytes > limits::CONVERSATION_BYTES
+        });
+        if let Some(last) = too_old {
+            self.pieces.drain(..=last);
+            self.has_gaps = true;
+        }
         Conversation {
             is_whole: self.has_begun && !self.has_gaps,
             pieces: self.pieces.into_iter().map(|(_, piece)| piece).collect(),

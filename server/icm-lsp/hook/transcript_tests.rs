@@ -198,6 +198,13 @@ fn a_subagent_without_a_transcript_may_have_read_anything() {
 }
 
 #[test]
+fn the_beginning_of_a_very_long_conversation_is_unknown() {
+    let long = result("long", "x".repeat(icm_core::limits::CONVERSATION_BYTES));
+    let got = conversation(opened("a").into_iter().chain([long]).chain(opened("b")));
+    assert_eq!((texts(&got), got.is_whole), (vec!["b".into()], false));
+}
+
+#[test]
 fn a_result_that_never_comes_leaves_the_rest_unknown() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("talk.jsonl");
