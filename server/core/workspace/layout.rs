@@ -69,17 +69,22 @@ pub struct Layout {
 
 /// The folder of the workspace that holds `folder`.
 pub fn home_of(index: &Index, folder: &Path) -> Option<PathBuf> {
-    let mut root = root_for(index, folder)?;
-    while Layout::read(index, &root).is_none() {
-        if index.listing(&root).is_repository() {
-            return None;
-        }
-        root = root_for(index, root.parent()?)?;
-    }
-    Some(root)
+    Layout::around(index, folder).map(|layout| layout.root)
 }
 
 impl Layout {
+    /// Reads the workspace that holds `folder`.
+    pub(super) fn around(index: &Index, folder: &Path) -> Option<Self> {
+        let mut root = root_for(index, folder)?;
+        loop {
+            let layout = Self::read(index, &root);
+            if layout.is_some() || index.listing(&root).is_repository() {
+                return layout;
+            }
+            root = root_for(index, root.parent()?)?;
+        }
+    }
+
     /// A folder with no stages, from which the paths of a file outside every workspace are resolved.
     pub fn bare(root: &Path) -> Self {
         Self {

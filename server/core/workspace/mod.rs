@@ -138,7 +138,8 @@ impl Workspace {
         } else {
             path::parent(path)
         };
-        Self::at(index, &home_of(index, folder)?, opened)
+        let layout = Layout::around(index, folder)?;
+        Some(Self::new(index, Arc::new(layout), opened))
     }
 
     /// A workspace with no stages at a project's folder, for the files that belong to no workspace.
