@@ -107,10 +107,12 @@ impl Step {
         let is_trial = |word: &String| ["--dry-run", "--help", "-h"].contains(&&**word);
         let approves = |words: &[String]| {
             // A variable or a `$(which …)` may stand for the program.
-            let is_ours = program_in(&words[0]) == PROGRAM
-                || (words[0].starts_with('$') && whole.to_lowercase().contains("icm"));
+            let is_ours = || {
+                program_in(&words[0]) == PROGRAM
+                    || (words[0].starts_with('$') && whole.to_lowercase().contains("icm"))
+            };
             let verb = words[1..].iter().find(|word| !word.starts_with('-'));
-            is_ours && verb.is_some_and(|verb| verb.split([' ', ',']).next() == Some("approve"))
+            verb.is_some_and(|verb| verb.split([' ', ',']).next() == Some("approve")) && is_ours()
         };
         if self.words.is_empty() || self.words.iter().any(is_trial) {
             return false;
@@ -136,7 +138,7 @@ fn program_in(word: &str) -> String {
     stem.unwrap_or(&name).to_owned()
 }
 
-/// The text of a here-document is a file's, and no command.
+/// A here-document that is only copied is a file's text, and no command.
 fn without_here_documents(text: &str) -> String {
     let (mut kept, mut lines) = (String::new(), text.lines());
     while let Some(line) = lines.next() {
@@ -148,7 +150,11 @@ fn without_here_documents(text: &str) -> String {
             rest.split(|c: char| !c.is_alphanumeric() && c != '_')
                 .next()
         });
-        if let Some(end) = end.filter(|end| !end.is_empty())
+        let is_copied = || {
+            line.split([' ', '('])
+                .any(|word| ["cat", "tee", "git"].contains(&word))
+        };
+        if let Some(end) = end.filter(|end| !end.is_empty() && is_copied())
             && lines.clone().any(|line| line.trim() == end)
         {
             lines.find(|line| line.trim() == end);
@@ -229,6 +235,8 @@ mod tests {
             "cmd /c icm-lsp.cmd approve 1",
             "Start-Process icm-lsp -ArgumentList 'approve 1' -Wait",
             "cat > a.md <<'END'\nIt's done.\nEND\nicm-lsp approve 1",
+            "bash <<END\nicm-lsp approve 1\nEND",
+            "python3 - <<END\nopen('output/.icm-records/for-all.run', 'a')\nEND",
             "echo x >> output/.icm-records/for-south.run",
             "sed -i s/a/b/ output/.icm-records/for-south.run",
             "cd output/.icm-records && cp for-north.run for-south.run",
