@@ -17,6 +17,7 @@ import busy
 import changes
 import check
 import growth
+import hook
 import latency
 import soak
 import startup
@@ -26,7 +27,13 @@ from plan import MANY, MOST, ONE, PEERS, Plan, say, workspaces
 from results import Row, render
 
 ON_TREES = {"startup": startup.measure, "latency": latency.measure, "check": check.measure}
-PARTS = ON_TREES | {"growth": growth.measure, "changes": changes.measure, "busy": busy.measure, "soak": soak.measure}
+PARTS = ON_TREES | {
+    "growth": growth.measure,
+    "changes": changes.measure,
+    "busy": busy.measure,
+    "hook": hook.measure,
+    "soak": soak.measure,
+}
 REPOSITORY = Path(__file__).resolve().parent.parent
 
 

@@ -3,7 +3,7 @@
 # A find does not end the run, unless -fork=0 is given, which is faster. Each is left in fuzz/artifacts/TARGET/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-target=${1:?name a target: paths, scopes, contracts, workspace, edits, records or receipts}
+target=${1:?name a target: paths, scopes, contracts, workspace, edits, records, receipts or commands}
 seconds=${2:-240}
 shift $(($# < 2 ? $# : 2))
 
@@ -18,6 +18,7 @@ find fixtures -path "$seeds" | while read -r file; do
     paths) { grep -o "\`[^\`]*\`" "$file" || true; } | tr -d '`' | sed -n 1,2p ;;
     scopes) echo '"Inputs" through "Outputs", Tone section + § Rules' && cat "$file" ;;
     edits) cat "$file" && printf '\0\3\1\3\1| a |\n\0\5\2\7\4```\n' ;;
+    commands) echo "cd 'a b' && npx icm-lsp approve 1 2>&1 | cat > .icm-records/a <<END" && head -n 3 "$file" ;;
     *) cat "$file" ;;
   esac >"$seed"
 done
