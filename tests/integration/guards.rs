@@ -1,7 +1,6 @@
 //! What is held, asked and told when an agent writes with its own tools.
 
 use std::fs;
-use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
@@ -567,8 +566,6 @@ fn outside_a_workspace_nothing_is_said_or_written() {
     let project = Project::new(
         "//- CLAUDE.md\n# A program\n//- src/01-parse/main.c\n//- output/old.md\nOld.",
     );
-    let long_ago = SystemTime::now() - Duration::from_secs(60);
-    project.set_time("output/old.md", long_ago);
     let agent = Agent::new(&project);
     for outcome in [
         agent.write("output/old.md", "New."),

@@ -3,7 +3,9 @@
 //! Only what certainly is another run's is hidden: a name that fills the blank of a contract's path, with a value
 //! that cannot be taken for a wanted one. And only a crowded folder hides anything.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::blanks::{Use, blanks_of_runs, uses};
 use super::names::{Names, OF_PIPELINES, key, words_in};
 use super::slots::Slot;
-use crate::index::Entry;
+use crate::index::{Entry, Listing};
 use crate::model::pattern;
 use crate::path;
 use crate::workspace::Workspace;
@@ -20,6 +22,7 @@ use crate::workspace::Workspace;
 const CROWD: usize = 100;
 /// So many other runs stay in each folder, since the rest of its files are told apart by the shape of their names.
 const SAMPLES: usize = 2;
+const RECORDS: &str = ".icm-records";
 
 /// A workspace with some runs hidden.
 pub struct Thinned {
@@ -28,14 +31,48 @@ pub struct Thinned {
     pub hidden_outputs: Vec<PathBuf>,
 }
 
-/// The places in one folder that runs fill, each with whether a stage writes it.
-type Slots = Vec<(Slot, bool)>;
+/// A name that runs fill. It is tried on thousands of files, so all that can be is worked out once.
+struct Place {
+    slot: Slot,
+    is_written: bool,
+    takes_folders: bool,
+    /// What stands before and after the blank, if there is no other.
+    around: Option<(String, String)>,
+}
+
+impl Place {
+    fn new(slot: Slot, is_written: bool) -> Self {
+        let name = path::name(&slot.path);
+        let around = |blank: Range<usize>| (name[..blank.start].into(), name[blank.end..].into());
+        Self {
+            is_written,
+            takes_folders: slot.has_files_below(),
+            around: pattern::blank(name).map(around),
+            slot,
+        }
+    }
+
+    fn value_in<'a>(&self, name: &'a str) -> Option<&'a str> {
+        if let Some((before, after)) = &self.around {
+            let value = name.strip_suffix(after)?.strip_prefix(before)?;
+            return (!value.is_empty()).then_some(value);
+        }
+        let mut fillings = pattern::fillings(path::name(&self.slot.path), name)?.into_iter();
+        Some(fillings.find(|(blank, _)| *blank == self.slot.blank)?.1)
+    }
+
+    fn filling<'a>(&self, entry: &'a Entry) -> Option<&'a str> {
+        let is_set_aside =
+            entry.name.starts_with(['.', '_']) || entry.is_folder != self.takes_folders;
+        self.value_in(&entry.name).filter(|_| !is_set_aside)
+    }
+}
 
 impl Workspace {
     /// With the runs of some files, and those whose names are among some words. If the run of one of those files
     /// cannot be told from its path, no run is hidden.
     pub fn with_runs_of(&self, files: &[PathBuf], words: &str) -> Thinned {
-        let mut folders = self.slots_by_folder();
+        let mut folders = self.places_by_folder();
         let values = files.iter().map(|file| value_of(&folders, file));
         let values: Option<Vec<&str>> = values.collect();
         folders.retain(|folder, _| self.files.listing(folder).entries.len() > CROWD);
@@ -48,43 +85,32 @@ impl Workspace {
         let mut wanted = Wanted::new(&values, words);
         let named: BTreeSet<&Path> = self.links().map(|link| &*link.to.reached).collect();
         let (mut listings, mut hidden_outputs) = (Vec::new(), Vec::new());
-        for (folder, slots) in &folders {
+        for (folder, places) in &folders {
             let listing = self.files.listing(folder);
-            let (mut samples, mut hidden) = (BTreeSet::new(), FxHashSet::default());
             let named = named.iter().flat_map(|file| path::ancestors(file));
             let named = named.filter(|file| path::parent(file) == folder);
-            let named: BTreeSet<&str> = named.map(path::name).collect();
-            let mut kept = Vec::new();
+            let named = Vec::from_iter(named.map(path::name));
+            let (mut kept, mut samples, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
             for entry in &listing.entries {
-                let filling = slots.iter().find_map(|(slot, _)| filling(slot, entry));
-                let other =
-                    filling.filter(|value| !wanted.has(value) && !named.contains(&*entry.name));
-                samples.extend(other.filter(|_| samples.len() < SAMPLES));
-                let Some(value) = other.filter(|value| !samples.contains(value)) else {
-                    kept.push(entry.clone());
-                    continue;
-                };
-                hidden.insert(value);
-                let is_written = |(slot, is_written): &(Slot, bool)| {
-                    *is_written && self::filling(slot, entry).is_some()
-                };
-                if slots.iter().any(is_written) {
-                    hidden_outputs.push(folder.join(&*entry.name));
+                let filling = places
+                    .iter()
+                    .find_map(|place| Some((place, place.filling(entry)?)));
+                let is_named = named.contains(&&*entry.name);
+                match filling.filter(|(_, value)| {
+                    !is_named && !samples.contains(value) && !wanted.has(value)
+                }) {
+                    Some((place, value)) if samples.len() == SAMPLES => {
+                        hidden.push(value);
+                        hidden_outputs.extend(place.is_written.then(|| folder.join(&*entry.name)));
+                    }
+                    sample => {
+                        samples.extend(sample.map(|(_, value)| value));
+                        kept.push(entry.clone());
+                    }
                 }
             }
             listings.push(listing.with_only(kept));
-            // Their records would otherwise be searched for each output that has none.
-            let records = self.files.listing(&folder.join(".icm-records"));
-            if !records.entries.is_empty() {
-                let hidden: FxHashSet<String> = hidden.into_iter().map(path::folded).collect();
-                let is_kept = |entry: &&Entry| {
-                    pattern::slug("for-[run].run", &entry.name)
-                        .is_none_or(|run| !hidden.contains(run))
-                };
-                listings.push(
-                    records.with_only(records.entries.iter().filter(is_kept).cloned().collect()),
-                );
-            }
+            listings.extend(self.records_without(folder, &hidden));
         }
         let index = self.index.with_listings(listings);
         Thinned {
@@ -93,45 +119,44 @@ impl Workspace {
         }
     }
 
-    fn slots_by_folder(&self) -> BTreeMap<PathBuf, Slots> {
-        let (uses, mut folders) = (uses(self), BTreeMap::<PathBuf, Slots>::new());
+    /// The hidden runs' records would otherwise be searched for each output that has none.
+    fn records_without(&self, folder: &Path, runs: &[&str]) -> Option<Listing> {
+        self.files.listing(folder).get(RECORDS)?;
+        let records = self.files.listing(&folder.join(RECORDS));
+        let hidden: FxHashSet<String> = runs.iter().map(|run| path::folded(run)).collect();
+        let is_kept = |entry: &&Entry| {
+            let run = (entry.name.strip_prefix("for-")).and_then(|name| name.strip_suffix(".run"));
+            run.is_none_or(|run| !hidden.contains(run))
+        };
+        Some(records.with_only(records.entries.iter().filter(is_kept).cloned().collect()))
+    }
+
+    fn places_by_folder(&self) -> BTreeMap<PathBuf, Vec<Place>> {
+        let (uses, mut folders) = (uses(self), BTreeMap::<PathBuf, Vec<Place>>::new());
         for stages in self.layout.groups() {
             let is_own = |one: &&Use| one.stage.group() == stages[0].group();
             let own: Vec<&Use> = uses.iter().filter(is_own).collect();
             let blanks = blanks_of_runs(self, &own);
             for one in own {
                 if let Some(slot) = Slot::of(self, &one.path, |blank| blanks.contains(blank)) {
-                    let slots = folders.entry(path::parent(&slot.path).to_owned());
-                    slots.or_default().push((slot, one.is_written));
+                    let places = folders.entry(path::parent(&slot.path).to_owned());
+                    places.or_default().push(Place::new(slot, one.is_written));
                 }
             }
         }
-        for slots in folders.values_mut() {
-            // The most specific has the first word, as in the survey.
-            slots.sort_by_cached_key(|(slot, _)| std::cmp::Reverse(slot.fixed_length()));
+        for places in folders.values_mut() {
+            // The most specific has the first word, as in the survey, and then the stage that writes it.
+            places
+                .sort_by_cached_key(|place| Reverse((place.slot.fixed_length(), place.is_written)));
         }
         folders
     }
 }
 
-fn value_in<'a>(slot: &Slot, name: &'a str) -> Option<&'a str> {
-    let fillings = pattern::fillings(path::name(&slot.path), name)?;
-    let (_, value) = fillings
-        .into_iter()
-        .find(|(blank, _)| *blank == slot.blank)?;
-    Some(value)
-}
-
-fn filling<'a>(slot: &Slot, entry: &'a Entry) -> Option<&'a str> {
-    let is_set_aside =
-        entry.name.starts_with(['.', '_']) || entry.is_folder != slot.has_files_below();
-    value_in(slot, &entry.name).filter(|_| !is_set_aside)
-}
-
-fn value_of<'a>(folders: &BTreeMap<PathBuf, Slots>, file: &'a Path) -> Option<&'a str> {
-    path::ancestors(file).find_map(|place| {
-        let mut slots = folders.get(path::parent(place))?.iter();
-        slots.find_map(|(slot, _)| value_in(slot, path::name(place)))
+fn value_of<'a>(folders: &BTreeMap<PathBuf, Vec<Place>>, file: &'a Path) -> Option<&'a str> {
+    path::ancestors(file).find_map(|inner| {
+        let mut places = folders.get(path::parent(inner))?.iter();
+        places.find_map(|place| place.value_in(path::name(inner)))
     })
 }
 
