@@ -30,13 +30,13 @@ pub struct Event {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Moment {
+pub enum EventKind {
     Before,
     After,
     AfterFailure,
 }
 
-impl Moment {
+impl EventKind {
     pub fn name(self) -> &'static str {
         ["PreToolUse", "PostToolUse", "PostToolUseFailure"][self as usize]
     }
@@ -53,10 +53,10 @@ fn text(value: &Value) -> &str {
 
 impl Event {
     /// An event with no name is one after a write, as a script may send it.
-    pub fn moment(&self) -> Option<Moment> {
-        let mut all = [Moment::After, Moment::Before, Moment::AfterFailure].into_iter();
-        all.find(|moment| {
-            self.hook_event_name.is_null() || moment.name() == text(&self.hook_event_name)
+    pub fn kind(&self) -> Option<EventKind> {
+        let mut all = [EventKind::After, EventKind::Before, EventKind::AfterFailure].into_iter();
+        all.find(|kind| {
+            self.hook_event_name.is_null() || kind.name() == text(&self.hook_event_name)
         })
     }
 

@@ -20,7 +20,7 @@ use icm_core::runs::Hash;
 use icm_core::words;
 use serde_json::json;
 
-use event::{Action, Event, Moment};
+use event::{Action, Event, EventKind};
 use wording::Wording;
 
 /// A larger event is passed over. No model writes this much.
@@ -37,8 +37,8 @@ pub fn run() -> ExitCode {
             );
         }
     };
-    let (Some(moment), Some(action), Ok(mut host)) =
-        (event.moment(), event.action(), Host::in_current_folder())
+    let (Some(kind), Some(action), Ok(mut host)) =
+        (event.kind(), event.action(), Host::in_current_folder())
     else {
         return ExitCode::SUCCESS;
     };
@@ -47,7 +47,7 @@ pub fn run() -> ExitCode {
         .and_then(|folder| host.snapshot().existing(folder.as_ref()).ok());
     host.folder = folder.unwrap_or(host.folder);
 
-    let judged = catch_unwind(AssertUnwindSafe(|| judge(&host, &event, moment, &action)));
+    let judged = catch_unwind(AssertUnwindSafe(|| judge(&host, &event, kind, &action)));
     let mut verdict = Verdict::default();
     match judged {
         Ok(Ok(judged)) => verdict = judged,
@@ -59,7 +59,7 @@ pub fn run() -> ExitCode {
             "the fault is icm-lsp's own, so please report it",
         )),
     }
-    answer(&verdict, &event, moment, &Wording(&host.folder))
+    answer(&verdict, &event, kind, &Wording(&host.folder))
 }
 
 fn read_event() -> io::Result<Event> {
@@ -73,19 +73,19 @@ fn read_event() -> io::Result<Event> {
     Ok(serde_json::from_slice(json)?)
 }
 
-fn judge(host: &Host, event: &Event, moment: Moment, action: &Action) -> Result<Verdict> {
+fn judge(host: &Host, event: &Event, kind: EventKind, action: &Action) -> Result<Verdict> {
     let call = event.call();
-    match (moment, action) {
-        (Moment::Before, Action::Write(file, new)) => host.before_write(&call, file, new),
-        (Moment::After, Action::Write(file, new)) => host.after_write(&call, file, new),
-        (Moment::AfterFailure, Action::Write(..)) => Ok(Verdict::default()),
-        (Moment::Before, Action::Command(command)) => host.before_command(&call, command),
+    match (kind, action) {
+        (EventKind::Before, Action::Write(file, new)) => host.before_write(&call, file, new),
+        (EventKind::After, Action::Write(file, new)) => host.after_write(&call, file, new),
+        (EventKind::AfterFailure, Action::Write(..)) => Ok(Verdict::default()),
+        (EventKind::Before, Action::Command(command)) => host.before_command(&call, command),
         // A command that fails may have written first.
         (_, Action::Command(command)) => host.after_command(&call, command),
     }
 }
 
-fn answer(verdict: &Verdict, event: &Event, moment: Moment, wording: &Wording) -> ExitCode {
+fn answer(verdict: &Verdict, event: &Event, kind: EventKind, wording: &Wording) -> ExitCode {
     let told = wording.concerns(&verdict.concerns, verdict.decision);
     if !verdict.findings.is_empty() {
         return complain(&(wording.findings(&verdict.findings) + &told), 2);
@@ -103,7 +103,7 @@ fn answer(verdict: &Verdict, event: &Event, moment: Moment, wording: &Wording) -
                 "additionalContext": if_refused(&verdict.concerns),
             }),
         };
-        specific["hookEventName"] = moment.name().into();
+        specific["hookEventName"] = kind.name().into();
         answer["hookSpecificOutput"] = specific;
     }
     if let Some(failure) = verdict
