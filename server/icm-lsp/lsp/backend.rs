@@ -144,8 +144,10 @@ impl LanguageServer for Backend {
                 .documents
                 .path(&session.index, &params.text_document.uri);
             session.refresh_if_outdated(file.clone());
-            if let Some(file) = file {
-                session.keep_saved(&file);
+            if let Some(file) = file
+                && let Some(workspace) = session.workspace_of(&file)
+            {
+                session.saves.keep(&file, &workspace);
             }
         });
     }

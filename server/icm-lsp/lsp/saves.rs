@@ -7,10 +7,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::session::Session;
 use icm_core::history::{Cause, History, Shelf, text_to_keep};
 use icm_core::index::modified;
 use icm_core::text::Encoding;
+use icm_core::workspace::Workspace;
 
 /// What has happened to each open file since it was opened or last saved.
 #[derive(Default)]
@@ -104,34 +104,17 @@ impl Saves {
             since.found = Some(now);
         }
     }
-}
 
-impl SinceSave {
-    fn is_typed(&self, text: &str, saved: &OnDisk) -> bool {
-        let was_typed = match &self.typing {
-            Typing::NotSeen => false,
-            Typing::Unsaved => true,
-            Typing::OnDisk(seen) => self.is_in_place && seen == saved,
-        };
-        // The watcher may tell of this very save before the editor does.
-        let found = self.found.iter().filter(|found| *found != saved);
-        let mut earlier = found.chain(&self.before);
-        was_typed && saved.holds(text) && !earlier.any(|earlier| earlier.holds(text))
-    }
-}
-
-impl Session {
-    pub fn keep_saved(&mut self, file: &Path) {
-        let (since, buffer) = (self.saves.0.remove(file), self.index.buffer(file));
+    /// Keeps a file that was just saved, if it is an output.
+    pub fn keep(&mut self, file: &Path, workspace: &Workspace) {
+        let (since, buffer) = (self.0.remove(file), workspace.index.buffer(file));
         if since.is_some() {
-            self.saves.start(file);
+            self.start(file);
         }
         let has_versions = Shelf::of(file).is_some();
-        let Some(workspace) = (self.workspace_of(file))
-            .filter(|workspace| has_versions || workspace.outputs.producer_of(file).is_some())
-        else {
+        if !has_versions && workspace.outputs.producer_of(file).is_none() {
             return;
-        };
+        }
         let Some(saved) = OnDisk::read(file) else {
             return;
         };
@@ -145,7 +128,7 @@ impl Session {
         // Without the text before, all of a first version would seem to be the person's.
         let before = since.and_then(|since| since.before);
         let before = before.filter(|before| !has_versions && !before.bytes.is_empty());
-        let history = History::of(&workspace);
+        let history = History::of(workspace);
         for (text, cause) in before
             .map(|before| (before, Cause::Unknown))
             .into_iter()
@@ -155,5 +138,19 @@ impl Session {
                 tracing::warn!("{error}");
             }
         }
+    }
+}
+
+impl SinceSave {
+    fn is_typed(&self, text: &str, saved: &OnDisk) -> bool {
+        let was_typed = match &self.typing {
+            Typing::NotSeen => false,
+            Typing::Unsaved => true,
+            Typing::OnDisk(seen) => self.is_in_place && seen == saved,
+        };
+        // The watcher may tell of this very save before the editor does.
+        let found = self.found.iter().filter(|found| *found != saved);
+        let mut earlier = found.chain(&self.before);
+        was_typed && saved.holds(text) && !earlier.any(|earlier| earlier.holds(text))
     }
 }
