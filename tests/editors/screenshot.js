@@ -83,7 +83,7 @@ async function reads(scratch) {
     await window.goTo(workspace, QUOTE, "prices.md");
     await window.command("Show or Focus Hover");
     await window.sees(".monaco-hover", "Bell");
-    await window.page.screenshot({ path: join(checkout, "docs/images/reads.png"), clip: { x: 48, y: 35, width: 1152, height: 380 } });
+    await window.page.screenshot({ path: join(checkout, "docs/images/reads.png"), clip: { x: 48, y: 35, width: 1152, height: 266 } });
   } finally {
     await server.stop();
   }
