@@ -10,6 +10,7 @@ use super::{BOLD, DIM, RED, heading, pad, paint};
 use icm_core::runs::{Run, StageState, Standing, Status};
 use icm_core::workspace::{Stage, Workspace};
 use icm_core::{path, receipts, words};
+use itertools::Itertools;
 
 /// The most files that are named under one stage.
 const FILES: usize = 6;
@@ -29,22 +30,17 @@ fn look(state: StageState) -> (char, Style) {
 
 /// The files of a loose workspace, each with the state that its name ends in.
 pub(crate) fn drafts(workspace: &Workspace) -> Vec<(PathBuf, &'static str)> {
-    let mut files: std::collections::BTreeSet<PathBuf> =
-        workspace.layout.files.iter().cloned().collect();
+    let layout = &workspace.layout;
     // git may ignore the work itself.
-    let rooms = workspace.layout.rooms.iter().map(|room| path::parent(room));
-    files.extend(
-        rooms
-            .chain([workspace.root()])
-            .flat_map(|room| workspace.files.files_in(room))
-            .filter(|file| workspace.layout.owns(file)),
-    );
-    let unstaged = files
-        .into_iter()
-        .filter(|file| workspace.layout.stage_of(file).is_none());
-    unstaged
-        .filter_map(|file| workspace.draft_state(&file).map(|state| (file, state)))
-        .collect()
+    let rooms = layout.rooms.iter().map(|room| path::parent(room));
+    let listed = rooms
+        .chain([workspace.root()])
+        .flat_map(|room| workspace.files.files_in(room));
+    let drafts = listed
+        .chain(layout.files.iter().cloned())
+        .filter(|file| layout.stage_of(file).is_none() && layout.owns(file))
+        .filter_map(|file| workspace.draft_state(&file).map(|state| (file, state)));
+    drafts.sorted().dedup().collect()
 }
 
 pub fn draw(workspace: &Workspace, base: &Path) -> String {

@@ -77,10 +77,9 @@ impl<'a> Facts<'a> {
     /// A sentence on each file beside what it writes or reads that is a mere copy, or whose run is in doubt.
     pub(super) fn notes_on_files_passed_over(&self) -> Vec<String> {
         let workspace = self.workspace;
-        let needed = self.needs.iter().flat_map(|need| need.files.of(None));
+        let needed = self.needs.iter().flat_map(|need| need.files.folders());
         let mut folders = BTreeSet::from([workspace.outputs.output_folder(self.stage)]);
-        let files = self.outputs.of(None).into_iter().chain(needed);
-        folders.extend(files.map(|file| path::parent(file).to_owned()));
+        folders.extend(self.outputs.folders().chain(needed).map(Path::to_owned));
         let mut notes = Vec::new();
         for folder in folders {
             for name in workspace.files.listing(&folder).names() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::model::{Citation, PartKind};
@@ -59,6 +60,13 @@ impl ByRun {
         files.extend(&self.shared);
         files.sort();
         files
+    }
+
+    /// The folders of all its files, some of them more than once.
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        let files = self.own.values().flatten().chain(&self.shared);
+        let folders = files.map(|file| path::parent(file));
+        folders.dedup_by(|one, next| one.as_os_str() == next.as_os_str())
     }
 
     pub fn has(&self, workspace: &Workspace, file: &Path) -> bool {
