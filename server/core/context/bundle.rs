@@ -1,9 +1,10 @@
 //! A load as one text, to pipe or paste into any model.
 
-use super::Load;
+use super::{Item, Load, OnDemand, Uncounted};
 use crate::words;
 use crate::workspace::{Layer, Unit, Workspace};
 
+#[derive(Default)]
 pub struct Bundle {
     pub text: String,
     /// Where in the text each line starts that names a file.
@@ -21,53 +22,40 @@ pub struct Bundle {
 impl Bundle {
     pub fn of_unit(workspace: &Workspace, unit: &Unit) -> Self {
         let load = Load::of_unit(workspace, unit);
-        let part = |item: &super::Item| {
-            let (path, text) = (words::one_line(&workspace.show(&item.path)), item.text());
-            let sections = item
-                .sections
-                .as_ref()
-                .map(|_| format!(": {}", item.titles().join(", ")))
-                .unwrap_or_default();
-            let end = if text.ends_with(['\n', '\r']) {
-                ""
-            } else {
-                "\n"
-            };
-            format!(
-                "===== {path} (Layer {}{sections}) =====\n{text}{end}",
-                item.layer as usize
-            )
-        };
-        let left_out = load
-            .uncounted
-            .iter()
-            .map(|left| format!("{} ({})", left.text, left.reason))
-            .collect();
-        let (mut text, mut headings) = (String::new(), Vec::new());
-        for item in &load.items {
-            text += if text.is_empty() { "" } else { "\n" };
-            headings.push(text.len());
-            text += &part(item);
-        }
-        Self {
-            text,
-            headings,
-            left_out,
+        let mut bundle = Self {
             runs: load.runs_to_choose(workspace),
-            notes: load
-                .items
-                .iter()
-                .filter_map(|item| {
-                    let is_empty = item.layer == Layer::Working && item.text().trim().is_empty();
-                    let note = item.note.as_deref().or(is_empty.then_some("it is empty"))?;
-                    Some(format!("{} ({note})", workspace.show(&item.path)))
-                })
-                .collect(),
-            on_demand: load
-                .on_demand
-                .iter()
-                .map(|entry| format!("{} ({})", workspace.show(&entry.path), entry.reason))
-                .collect(),
+            ..Self::default()
+        };
+        for item in &load.items {
+            bundle.add(workspace, item);
+        }
+        for Uncounted { text, reason, .. } in &load.uncounted {
+            bundle.left_out.push(format!("{text} ({reason})"));
+        }
+        for OnDemand { path, reason, .. } in &load.on_demand {
+            let path = workspace.show(path);
+            bundle.on_demand.push(format!("{path} ({reason})"));
+        }
+        bundle
+    }
+
+    fn add(&mut self, workspace: &Workspace, item: &Item) {
+        let (path, text) = (workspace.show(&item.path), item.text());
+        let is_empty = item.layer == Layer::Working && text.trim().is_empty();
+        if let Some(note) = item.note.as_deref().or(is_empty.then_some("it is empty")) {
+            self.notes.push(format!("{path} ({note})"));
+        }
+        let mut about = format!("Layer {}", item.layer as usize);
+        if item.sections.is_some() {
+            about += &format!(": {}", item.titles().join(", "));
+        }
+        if !self.text.is_empty() {
+            self.text.push('\n');
+        }
+        self.headings.push(self.text.len());
+        self.text += &format!("===== {} ({about}) =====\n{text}", words::one_line(&path));
+        if !text.ends_with(['\n', '\r']) {
+            self.text.push('\n');
         }
     }
 }

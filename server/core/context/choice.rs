@@ -38,9 +38,7 @@ pub fn files_in_run(workspace: &Workspace, link: Link) -> Vec<PathBuf> {
     if workspace.run.is_none() {
         return workspace.files.expand(link.to).files.into_iter().collect();
     }
-    let share = workspace.share(link);
-    let unchosen = share.unchosen.into_iter().flat_map(|(_, files)| files);
-    let mut files: Vec<_> = unchosen.chain(share.own).chain(share.shared).collect();
+    let mut files = workspace.share(link).into_files();
     files.sort();
     files.truncate(limits::MATCHES);
     files
@@ -166,11 +164,10 @@ impl Load {
         let mut files = if self.is_estimate {
             files_in_run(workspace, link)
         } else {
-            let share = workspace.share(link);
-            let mut unchosen = share.unchosen;
-            unchosen.retain(|(kind, _)| !workspace.runs().is_private(*kind));
-            let unchosen = unchosen.into_iter().flat_map(|(_, files)| files);
-            unchosen.chain(share.own).chain(share.shared).collect()
+            let mut share = workspace.share(link);
+            let is_private = |kind| workspace.runs().is_private(kind);
+            share.unchosen.retain(|(kind, _)| !is_private(*kind));
+            share.into_files()
         };
         files.retain(|file| !is_private(workspace, link, file));
         files

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::{Item, Load, OnDemand, Uncounted};
 use crate::model::section;
 use crate::path;
@@ -62,16 +64,8 @@ impl Cost {
     pub fn largest_saving(&self, workspace: &Workspace) -> Option<Saving> {
         let saving = |(item, whole): &(Item, usize)| {
             let (text, outline) = (&item.document.text, item.document.outline());
-            let headings = || {
-                outline
-                    .headings
-                    .iter()
-                    .skip(usize::from(outline.title().is_some()))
-            };
-            let level = headings().map(|heading| heading.level).min()?;
-            let sections: Vec<_> = headings()
-                .filter(|heading| heading.level == level)
-                .collect();
+            let headings = outline.headings_below_title().iter();
+            let sections = headings.min_set_by_key(|heading| heading.level);
             let sizes = sections.iter().filter_map(|heading| {
                 Some((workspace.tokens(&text[heading.section])?, heading.title))
             });
@@ -135,14 +129,10 @@ pub fn whole_workspace(workspace: &Workspace) -> usize {
         .iter()
         .flat_map(|unit| Load::estimate(workspace, unit).items)
         .map(|item| item.document);
-    let mut documents: Vec<_> = markdown
+    markdown
         .filter_map(|file| workspace.files.document(file))
         .chain(loaded)
-        .collect();
-    documents.sort_by(|a, b| a.path.cmp(&b.path));
-    documents.dedup_by(|a, b| a.path == b.path);
-    documents
-        .iter()
+        .unique_by(|document| document.path.clone())
         .filter_map(|document| workspace.tokens(&document.text))
         .sum()
 }

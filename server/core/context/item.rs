@@ -8,6 +8,7 @@ use crate::limits;
 use crate::model::import::block_comments;
 use crate::model::{Document, section};
 use crate::path;
+use crate::syntax::Heading;
 use crate::text::Span;
 use crate::workspace::{Layer, Workspace};
 
@@ -73,27 +74,17 @@ impl Item {
 
     /// The titles of the outermost sections that are loaded.
     pub fn titles(&self) -> Vec<String> {
-        let (Some(spans), mut end) = (&self.sections, 0) else {
+        let Some(spans) = &self.sections else {
             return Vec::new();
         };
-        let loaded = self
-            .document
-            .headings()
-            .iter()
-            .filter(|heading| spans.iter().any(|span| span.covers(heading.section)));
-        let outermost = loaded.filter(|heading| {
-            let is_outermost = heading.section.start >= end;
-            end = end.max(heading.section.end);
-            is_outermost
-        });
-        let titles: Vec<String> = outermost
-            .map(|heading| section::plain(&self.document.text[heading.title]))
-            .collect();
+        let is_loaded = |section| spans.iter().any(|span| span.covers(section));
+        let headings = self.document.outline().outermost_where(is_loaded);
         // A row or a bullet has no heading.
-        if titles.is_empty() {
+        if headings.is_empty() {
             return self.run.iter().cloned().collect();
         }
-        titles
+        let title = |heading: &Heading| section::plain(&self.document.text[heading.title]);
+        headings.iter().map(title).collect()
     }
 }
 
@@ -127,12 +118,8 @@ impl OnDemand {
         let documents: Vec<_> = readable
             .filter_map(|file| workspace.files.document(file))
             .collect();
-        if documents
-            .iter()
-            .map(|document| document.text.len())
-            .sum::<usize>()
-            > limits::SIZED_BYTES
-        {
+        let sizes = documents.iter().map(|document| document.text.len());
+        if sizes.sum::<usize>() > limits::SIZED_BYTES {
             return None;
         }
         documents

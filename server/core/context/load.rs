@@ -3,12 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::blanks::Blanks;
 use super::choice::Portion;
 use super::item::{Item, OnDemand, Uncounted, is_binary};
 use crate::index::Unreadable;
-use crate::model::{Citation, section};
+use crate::model::{Citation, Document, section};
 use crate::path;
 use crate::workspace::{Layer, Link, RunKind, Runs, Stage, Unit, Workspace};
 use crate::{text, words};
@@ -42,25 +43,20 @@ impl Load {
     /// With no run chosen, a blank that several runs fill gives nothing. A folder that is read whole then gives
     /// every run's files, unless the same unit also works for one run at a time.
     pub fn of_unit(workspace: &Workspace, unit: &Unit) -> Self {
-        let mut load = Self::default().with(workspace, unit);
-        let is_for_one_run = |kind: &RunKind| {
+        let load = Self::default().with(workspace, unit);
+        let mut unchosen = load.taken_for_all.clone();
+        unchosen.retain(|kind| {
             load.unchosen.contains(kind)
                 || (Runs::is_of_pipelines(*kind) && !matches!(unit, Unit::Stage(_)))
-        };
-        let unchosen: BTreeSet<_> = load
-            .taken_for_all
-            .iter()
-            .copied()
-            .filter(is_for_one_run)
-            .collect();
-        if !unchosen.is_empty() {
-            load = Self {
-                unchosen,
-                ..Self::default()
-            }
-            .with(workspace, unit);
+        });
+        if unchosen.is_empty() {
+            return load;
         }
-        load
+        let for_one_run = Self {
+            unchosen,
+            ..Self::default()
+        };
+        for_one_run.with(workspace, unit)
     }
 
     pub fn of_stage(workspace: &Workspace, stage: &Stage) -> Self {
@@ -131,37 +127,19 @@ impl Load {
         layer: Layer,
         citations: &[Citation],
     ) {
-        if !workspace.files.is_inside(file) {
-            return self.leave_out(&workspace.show(file), "a link to outside the project");
-        }
-        let document = match workspace.files.load(file) {
-            _ if is_binary(path::name(file)) => {
-                return self.leave_out(&workspace.show(file), "a binary file");
-            }
+        let document = match text_to_load(workspace, file) {
             Ok(document) => document,
-            Err(Unreadable::Binary) => {
-                return self.leave_out(&workspace.show(file), "a binary file");
-            }
-            Err(Unreadable::TooLarge) => {
-                return self.leave_out(&workspace.show(file), "too large to count");
-            }
-            Err(_) => return self.leave_out(&workspace.show(file), "cannot be read"),
+            Err(reason) => return self.leave_out(&workspace.show(file), reason),
         };
         let is_cut = !citations.is_empty() && path::is_markdown(path::name(file));
         let sections = is_cut
             .then(|| section::select(&document, citations))
             .flatten();
-        match self
-            .items
-            .iter_mut()
-            .find(|item| item.document.path.as_os_str() == document.path.as_os_str())
-        {
+        let is_it = |item: &&mut Item| item.document.path.as_os_str() == document.path.as_os_str();
+        match self.items.iter_mut().find(is_it) {
             Some(item) => {
-                item.sections = item
-                    .sections
-                    .take()
-                    .zip(sections)
-                    .map(|(a, b)| text::merge([a, b].concat()))
+                let both = item.sections.take().zip(sections);
+                item.sections = both.map(|(a, b)| text::merge([a, b].concat()));
             }
             None => self.items.push(Item {
                 path: file.to_owned(),
@@ -191,5 +169,17 @@ impl Load {
         if !self.uncounted.contains(&uncounted) {
             self.uncounted.push(uncounted);
         }
+    }
+}
+
+/// The error says why a file is left out.
+fn text_to_load(workspace: &Workspace, file: &Path) -> Result<Arc<Document>, &'static str> {
+    if !workspace.files.is_inside(file) {
+        return Err("a link to outside the project");
+    }
+    match (workspace.files.load(file), is_binary(path::name(file))) {
+        (Err(Unreadable::Binary), _) | (_, true) => Err("a binary file"),
+        (Err(Unreadable::TooLarge), _) => Err("too large to count"),
+        (loaded, _) => loaded.map_err(|_| "cannot be read"),
     }
 }

@@ -111,11 +111,7 @@ fn is_ordered(workspace: &Workspace, link: Link) -> bool {
         let occasion = reading
             .signal(Cue::Occasion)
             .or(reading.signal(Cue::AsNeeded));
-        occasion.is_some_and(|words| {
-            vocabulary
-                .look_up(&source.text[words.span])
-                .has(Term::SessionStart)
-        })
+        occasion.is_some_and(|words| source.terms(words.span).has(Term::SessionStart))
     };
     let is_always = matches!(reading.need, Need::Always | Need::Optional) || starts_each_session();
     let stands = || is_standing(source, reference, vocabulary);

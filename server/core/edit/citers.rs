@@ -198,10 +198,11 @@ fn split(
     let is_quoted = source.text[..cited.start].ends_with('"');
     let names = |is_wanted: &dyn Fn(Span) -> bool| {
         let is_cited = |section: Span| selected.iter().any(|span| span.covers(section));
-        let titles = outermost_titles(file, |section| is_cited(section) && is_wanted(section));
-        let mut spelled = titles
-            .iter()
-            .map(|title| section::spelled_for(first, title));
+        let headings = file
+            .outline()
+            .outermost_where(|section| is_cited(section) && is_wanted(section));
+        let spell = |heading: &Heading| section::spelled_for(first, &file.text[heading.title]);
+        let mut spelled = headings.iter().map(spell);
         spelled.join(if is_quoted { "\", \"" } else { ", " })
     };
     for cut in &touched {
@@ -219,18 +220,6 @@ fn split(
         plan.replace(&source.document, cited, names(&|section| !is_cut(section)));
     }
     Ok(())
-}
-
-/// The titles of the wanted sections, without those that lie inside another.
-fn outermost_titles(file: &Source, is_wanted: impl Fn(Span) -> bool) -> Vec<&str> {
-    let (mut titles, mut end) = (Vec::new(), 0);
-    for heading in file.headings() {
-        if heading.section.start >= end && is_wanted(heading.section) {
-            end = heading.section.end;
-            titles.push(&file.text[heading.title]);
-        }
-    }
-    titles
 }
 
 /// Adds the new file wherever the old one is loaded whole.

@@ -4,7 +4,7 @@ use super::dialect::{table_row, title_of};
 use super::{Plan, regenerate_adapters};
 use crate::error::Result;
 use crate::model::CONTEXT;
-use crate::reading::{Column, Place, columns};
+use crate::reading::{Column, Place};
 use crate::syntax::Table;
 use crate::workspace::{Source, Workspace};
 use crate::{path, refuse};
@@ -47,8 +47,7 @@ pub fn add_room(workspace: &Workspace, router: &Source, name: &str) -> Result<Pl
 
 /// Where a table of routes ends, and the new row in its columns.
 fn row_for(router: &Source, table: &Table, title: &str, route: &str) -> Option<(usize, String)> {
-    let vocabulary = &router.meaning.vocabulary;
-    let columns = columns(&router.text, table, Place::Prose, vocabulary);
+    let columns = router.columns(table, Place::Prose);
     let place_of = |wanted| columns.iter().position(|column| *column == wanted);
     let mut cells = vec![""; columns.len()];
     cells[place_of(Column::Task)?] = title;

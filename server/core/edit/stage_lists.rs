@@ -9,7 +9,7 @@ use super::{Plan, rows};
 use crate::model::folder_map::tree_prefix;
 use crate::model::{Form, StageName, Words};
 use crate::path::{self, Within};
-use crate::reading::{Column, Place, Role, columns};
+use crate::reading::{Column, Place, Role};
 use crate::syntax::{Heading, Table};
 use crate::text::{Span, line_spans};
 use crate::workspace::{Link, Source, Stage, Workspace};
@@ -49,8 +49,8 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
             continue;
         };
         let span = link.reference.entry;
-        let mut tables = source.outline().tables();
-        let table = tables.find(|table| table.rows.iter().any(|row| row.span == span));
+        let row = source.outline().row_where(|row| row == span);
+        let table = row.map(|(table, _)| table);
         if table.is_none() && !is_drawn(link) && !is_listing_bullet(link) {
             continue;
         }
@@ -134,7 +134,7 @@ fn later_stage_named_by_task<'a>(
     let task = Words::new(&text[*task?]);
     let is_named = |stage: &&Stage| {
         let slug = Words::new(stage.slug());
-        !slug.is_empty() && slug.iter().all(|word| task.iter().contains(&word))
+        !slug.is_empty() && slug.iter().all(|word| task.has(word))
     };
     let mut from_latest = siblings
         .iter()
@@ -363,7 +363,7 @@ impl StageList<'_> {
                 _ => title.take().unwrap_or_default(),
             }
         };
-        let columns = columns(text, table, Place::Prose, &self.source.meaning.vocabulary);
+        let columns = self.source.columns(table, Place::Prose);
         table_row(cells.iter().zip(columns).map(cell))
     }
 }

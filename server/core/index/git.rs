@@ -149,3 +149,14 @@ fn with_plain_braces(pattern: &str) -> String {
     }
     escaped
 }
+
+/// Whether the last of some ignore files that says anything of a path ignores it.
+pub(super) fn ignores(files: &[impl AsRef<Gitignore>], path: &Path, is_folder: bool) -> bool {
+    let verdicts = files
+        .iter()
+        .map(|file| file.as_ref().matched(path, is_folder));
+    verdicts
+        .rev()
+        .find(|verdict| !verdict.is_none())
+        .is_some_and(|verdict| verdict.is_ignore())
+}

@@ -30,22 +30,18 @@ pub struct Listing {
 impl Listing {
     /// Lists a folder, with the `unsaved` files that an editor is about to put under it.
     pub(super) fn read(disk: &dyn Disk, folder: &Path, unsaved: &[PathBuf]) -> Self {
-        let mut dead_links = Vec::new();
-        let (mut entries, failure): (Vec<Entry>, _) = match disk.list(folder) {
-            Ok(found) => (
-                found
-                    .iter()
-                    .filter_map(|(path, kind)| entry(disk, path, *kind, &mut dead_links))
-                    .collect(),
-                None,
-            ),
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                (Vec::new(), None)
+        let (mut entries, mut dead_links, mut failure) = (Vec::new(), Vec::new(), None);
+        match disk.list(folder) {
+            Ok(found) => {
+                for (path, kind) in &found {
+                    entries.extend(entry(disk, path, *kind, &mut dead_links));
+                }
             }
-            Err(error) => (Vec::new(), Some(error.to_string())),
-        };
+            Err(error) => match error.kind() {
+                ErrorKind::NotFound | ErrorKind::NotADirectory => {}
+                _ => failure = Some(error.to_string()),
+            },
+        }
         for mut below in unsaved
             .iter()
             .filter_map(|file| Some(file.strip_prefix(folder).ok()?.iter()))

@@ -212,15 +212,12 @@ impl Index {
         let real = self.real(file);
         // Listing the folder starts the watch on it.
         self.listing(path::parent(&real));
-        match self.open_document(&real) {
-            Some(open) => open,
-            None => self
-                .shared
-                .documents
-                .entry(real.clone())
-                .or_insert_with(|| file::read(self.disk(), &real).map(Arc::new))
-                .clone(),
+        if let Some(open) = self.open_document(&real) {
+            return open;
         }
+        let read = || self.read_once(&real).map(Arc::new);
+        let known = self.shared.documents.entry(real.clone());
+        known.or_insert_with(read).clone()
     }
 
     /// A file as it is on the disk now, past every cache.
@@ -241,14 +238,9 @@ impl Index {
 
     /// The settings of the nearest `icm.toml` at or above a folder, within its repository.
     pub fn config(&self, folder: &Path) -> Arc<Config> {
-        for listing in folder.ancestors().map(|folder| self.listing(folder)) {
-            match self.config_in(&listing) {
-                Some(config) => return config,
-                None if listing.is_repository() => break,
-                None => {}
-            }
-        }
-        Arc::default()
+        self.way_up(folder)
+            .find_map(|(_, listing)| self.config_in(&listing))
+            .unwrap_or_default()
     }
 
     fn config_in(&self, listing: &Listing) -> Option<Arc<Config>> {
@@ -256,27 +248,19 @@ impl Index {
             .has_file(config::FILE_NAME)
             .then(|| listing.folder.join(config::FILE_NAME))?;
         // The result is shared, so it never comes from a snapshot's older text.
-        let read = || match self
-            .buffer(&file)
-            .map(buffer::within_limits)
-            .unwrap_or_else(|| file::read(self.disk(), &file).map(Arc::new))
-        {
-            Ok(document) => Config::parse(&file, &document.text),
-            Err(unreadable) => {
-                let mut config = Config::parse(&file, "");
-                config.problems.push(config::Problem::new(
-                    0..0,
-                    format!("this file {unreadable}"),
-                ));
-                config
+        let read = || {
+            let open = self.buffer(&file).map(buffer::within_limits);
+            match open.unwrap_or_else(|| self.read_once(&file).map(Arc::new)) {
+                Ok(document) => Config::parse(&file, &document.text),
+                Err(unreadable) => {
+                    let mut config = Config::parse(&file, "");
+                    let message = format!("this file {unreadable}");
+                    config.problems.push(config::Problem::new(0..0, message));
+                    config
+                }
             }
         };
-        Some(
-            self.shared
-                .configs
-                .entry(file.clone())
-                .or_insert_with(|| Arc::new(read()))
-                .clone(),
-        )
+        let known = self.shared.configs.entry(file.clone());
+        Some(known.or_insert_with(|| Arc::new(read())).clone())
     }
 }

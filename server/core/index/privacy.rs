@@ -11,7 +11,7 @@ use ignore::gitignore::{Gitignore, gitconfig_excludes_path};
 use rustc_hash::FxHashMap;
 
 use super::Index;
-use super::git::{GITIGNORE, GitFolders, read_rules, setting};
+use super::git::{GITIGNORE, GitFolders, ignores, read_rules, setting};
 use crate::disk::Disk;
 use crate::path::{self, Within};
 
@@ -39,15 +39,7 @@ struct Rules {
 
 impl Rules {
     fn ignores(&self, path: &Path, is_folder: bool) -> bool {
-        let mut verdicts = self
-            .files
-            .iter()
-            .rev()
-            .map(|file| file.matched(path, is_folder));
-        self.is_folder_ignored
-            || verdicts
-                .find(|verdict| !verdict.is_none())
-                .is_some_and(|verdict| verdict.is_ignore())
+        self.is_folder_ignored || ignores(&self.files, path, is_folder)
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
+use itertools::Itertools;
 
 use super::{Index, Listing};
 use crate::config::{self, Config};
@@ -80,14 +81,7 @@ impl Filter {
     }
 
     fn git_ignores(&self, path: &Path, is_folder: bool) -> bool {
-        let mut verdicts = self
-            .gitignores
-            .iter()
-            .rev()
-            .map(|gitignore| gitignore.matched(path, is_folder));
-        verdicts
-            .find(|verdict| !verdict.is_none())
-            .is_some_and(|verdict| verdict.is_ignore())
+        super::git::ignores(&self.gitignores, path, is_folder)
     }
 }
 
@@ -114,31 +108,30 @@ impl Index {
 
     /// The Obsidian vault that a folder lies in, within its repository.
     pub fn vault_above(&self, folder: &Path) -> Option<PathBuf> {
-        for above in folder.ancestors() {
-            let listing = self.listing(above);
-            if listing
+        let is_a_vault = |listing: &Listing| {
+            listing
                 .get(".obsidian")
                 .is_some_and(|entry| entry.is_folder)
-            {
-                return Some(above.to_owned());
-            }
-            if listing.is_repository() {
-                break;
-            }
-        }
-        None
+        };
+        let (vault, _) = self
+            .way_up(folder)
+            .find(|(_, listing)| is_a_vault(listing))?;
+        Some(vault.to_owned())
     }
 
     /// A folder and those above it, as far as its repository goes.
     pub fn up_to_repository(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut folders = Vec::new();
-        for above in folder.ancestors() {
-            folders.push(above.to_owned());
-            if self.listing(above).is_repository() {
-                break;
-            }
-        }
-        folders
+        let way_up = self.way_up(folder);
+        way_up.map(|(above, _)| above.to_owned()).collect()
+    }
+
+    /// The same, each with its listing.
+    pub(super) fn way_up<'a>(
+        &self,
+        folder: &'a Path,
+    ) -> impl Iterator<Item = (&'a Path, Arc<Listing>)> {
+        let listed = folder.ancestors().map(|above| (above, self.listing(above)));
+        listed.take_while_inclusive(|(_, listing)| !listing.is_repository())
     }
 
     /// Whether git would ignore a path under `project`, which need not exist.

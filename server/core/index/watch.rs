@@ -184,23 +184,18 @@ fn advice(error: &notify::Error) -> String {
         Some(folder) => format!("`{}`", folder.display()),
         None => "the disk".to_owned(),
     };
-    let (cause, fix) = match &error.kind {
-        ErrorKind::MaxFilesWatch if cfg!(target_os = "linux") => (
-            "the system's limit on watches is reached".to_owned(),
-            "Open a smaller folder, or raise `fs.inotify.max_user_watches`",
-        ),
-        ErrorKind::MaxFilesWatch => (
-            "the system's limit on watches is reached".to_owned(),
-            "Open the folder that holds all your workspaces",
-        ),
-        _ if error.paths.is_empty() && cfg!(target_os = "linux") => (
-            cause_of(error),
-            "Close other programs that watch files, or raise `fs.inotify.max_user_instances`",
-        ),
-        _ => (
-            cause_of(error),
-            "If it is on a network or removable drive, reconnect that or move the workspace to this computer's own disk",
-        ),
+    let cause = cause_of(error);
+    let fix = match &error.kind {
+        ErrorKind::MaxFilesWatch if cfg!(target_os = "linux") => {
+            "Open a smaller folder, or raise `fs.inotify.max_user_watches`"
+        }
+        ErrorKind::MaxFilesWatch => "Open the folder that holds all your workspaces",
+        _ if error.paths.is_empty() && cfg!(target_os = "linux") => {
+            "Close other programs that watch files, or raise `fs.inotify.max_user_instances`"
+        }
+        _ => {
+            "If it is on a network or removable drive, reconnect that or move the workspace to this computer's own disk"
+        }
     };
     format!(
         "icm-lsp cannot watch {place} ({cause}), so it may miss changes made outside the editor. {fix}; then restart \
@@ -213,6 +208,7 @@ fn cause_of(error: &notify::Error) -> String {
     match &error.kind {
         ErrorKind::Io(error) => error.to_string(),
         ErrorKind::Generic(cause) => cause.clone(),
+        ErrorKind::MaxFilesWatch => "the system's limit on watches is reached".to_owned(),
         _ => "the system refused".to_owned(),
     }
 }

@@ -69,6 +69,10 @@ impl Words {
         self.0.is_empty()
     }
 
+    pub fn has(&self, word: &str) -> bool {
+        self.iter().any(|own| own == word)
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
         self.0.split_ascii_whitespace()
     }

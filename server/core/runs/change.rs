@@ -50,13 +50,8 @@ impl<'a> Difference<'a> {
     fn is_unseen(&self, read: &Read) -> bool {
         let workspace = self.workspace;
         let file = path::join(workspace.root(), &read.file);
-        let is_absent = || {
-            !self
-                .unread
-                .iter()
-                .any(|input| input.is_called(workspace, &read.file))
-        };
-        (record::is_hidden(&read.file) && is_absent())
+        let is_called = |input: &&Input| input.is_called(workspace, &read.file);
+        (record::is_hidden(&read.file) && !self.unread.iter().any(is_called))
             || (workspace.files.is_folder(&file).is_none() && workspace.is_git_ignored(&file))
     }
 

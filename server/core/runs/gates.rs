@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::approval::Approved;
 use super::facts::Facts;
 use super::hash::Hash;
@@ -30,11 +32,9 @@ pub struct ShutGate {
 pub fn shut_gates(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Vec<ShutGate> {
     let (facts, ledger) = (Facts::of(workspace, stage), Ledger::of(workspace));
     let records = Records::new(workspace);
-    let mut writers = Vec::from_iter(facts.needs.iter().filter_map(|need| need.producer));
-    writers.sort_unstable();
-    writers.dedup();
+    let producers = facts.needs.iter().filter_map(|need| need.producer);
     let mut gates = Vec::new();
-    for at in writers {
+    for at in producers.sorted().dedup() {
         let writer = Facts::of(workspace, &workspace.stages()[at]);
         // Of a stage that reads many runs at once, there is no telling whose approval it should wait for.
         if !writer.is_gated || (writer.is_per_run() && run.is_none()) {

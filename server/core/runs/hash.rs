@@ -1,10 +1,11 @@
 //! Hashes of texts and files. They are stored in people's records: never change how one is made.
 
-use std::fmt;
 use std::io::Read as _;
 use std::path::Path;
 use std::sync::Arc;
 
+use derive_more::Display;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -18,7 +19,10 @@ use crate::workspace::Workspace;
 const DIGITS: usize = 32;
 
 /// The first half of a SHA-256.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Display, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[display("{_0:0DIGITS$x}")]
 #[serde(into = "String", try_from = "String")]
 pub struct Hash(u128);
 
@@ -51,9 +55,7 @@ impl Hash {
 
     /// One for several, in whatever order they come.
     pub fn of_all(hashes: impl IntoIterator<Item = Self>) -> Self {
-        let mut digits: Vec<String> = hashes.into_iter().map(String::from).collect();
-        digits.sort();
-        Self::of_text(&digits.join("\n"))
+        Self::of_text(&hashes.into_iter().map(String::from).sorted().join("\n"))
     }
 
     /// `None` when the file cannot be read.
@@ -90,12 +92,6 @@ impl Hash {
             memchr::memchr(0, piece).is_none().then_some(())
         })?;
         Some(Self::finish(hasher))
-    }
-}
-
-impl fmt::Display for Hash {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:0DIGITS$x}", self.0)
     }
 }
 

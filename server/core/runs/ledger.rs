@@ -4,32 +4,26 @@
 //! is the old one. Records keep the oldest hash of each text, so none is rewritten by a rename, and one that is written
 //! after the rename is still true once that is undone.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
+use derive_more::Display;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hash::Hash;
 use super::record::FOLDER;
 use crate::workspace::Workspace;
 
+#[derive(Display)]
 pub enum Line {
     /// A section has been respelled.
+    #[display("same {old} {new}")]
     Same { old: Hash, new: Hash },
     /// The run had gone on past these outputs before the workspace's first approval.
+    #[display("passed {_0}")]
     Passed(Hash),
     /// An agent went on past these outputs, although it should have waited for their approval.
+    #[display("skipped {_0}")]
     Skipped(Hash),
-}
-
-impl fmt::Display for Line {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Same { old, new } => write!(f, "same {old} {new}"),
-            Self::Passed(outputs) => write!(f, "passed {outputs}"),
-            Self::Skipped(outputs) => write!(f, "skipped {outputs}"),
-        }
-    }
 }
 
 #[derive(Default)]
@@ -47,7 +41,7 @@ impl Ledger {
 
     pub fn of(workspace: &Workspace) -> Self {
         let root = workspace.root();
-        let has_folder = workspace.files.listing(root).get(FOLDER).is_some();
+        let has_folder = workspace.files.listing(root).has(FOLDER);
         has_folder
             .then(|| workspace.files.document(&Self::file_in(root)))
             .flatten()

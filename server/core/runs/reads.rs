@@ -1,11 +1,8 @@
 //! What a stage reads in one run as it stands now, hashed section by section.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 
 use super::facts::Facts;
 use super::hash::{Hash, Section, sections_of, text_of};
@@ -14,7 +11,7 @@ use super::record::{self, Read};
 use crate::model::{Citation, section};
 use crate::path;
 use crate::text::{self, Span};
-use crate::workspace::{Layer, Workspace};
+use crate::workspace::{Layer, Memo, Workspace};
 
 /// One file that a stage reads.
 pub struct Input {
@@ -58,7 +55,7 @@ pub fn name_to_store(workspace: &Workspace, file: &Path) -> String {
 pub struct Reader<'a> {
     workspace: &'a Workspace,
     pub ledger: Ledger,
-    wholes: RefCell<FxHashMap<PathBuf, Option<Rc<[Section]>>>>,
+    wholes: Memo<Option<Rc<[Section]>>>,
 }
 
 impl<'a> Reader<'a> {
@@ -66,7 +63,7 @@ impl<'a> Reader<'a> {
         Self {
             workspace,
             ledger: Ledger::of(workspace),
-            wholes: RefCell::default(),
+            wholes: Memo::default(),
         }
     }
 
@@ -133,8 +130,7 @@ impl<'a> Reader<'a> {
                 span: Span::at(0),
             }])),
         };
-        let mut wholes = self.wholes.borrow_mut();
-        wholes.entry(file.to_owned()).or_insert_with(read).clone()
+        self.wholes.get(file, read)
     }
 
     /// What some rows cite of one file. `None` if it has nothing for the run.

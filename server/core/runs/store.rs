@@ -16,16 +16,16 @@ use super::version1::{self, Kind, Stored};
 use super::written::outputs_of;
 use crate::index::Index;
 use crate::path;
-use crate::workspace::Workspace;
+use crate::workspace::{Memo, Workspace};
 
 /// Where an output's entry is: the record, and the name that it has there.
 pub type Place = (PathBuf, String);
 
 pub struct Records<'a> {
     workspace: &'a Workspace,
-    read: RefCell<FxHashMap<PathBuf, Result<Rc<Record>, Fault>>>,
+    read: Memo<Result<Rc<Record>, Fault>>,
     /// For each folder that had to be searched, the record that holds each name.
-    holders: RefCell<FxHashMap<PathBuf, FxHashMap<String, PathBuf>>>,
+    holders: Memo<Rc<FxHashMap<String, PathBuf>>>,
     faults: RefCell<BTreeMap<PathBuf, Fault>>,
 }
 
@@ -33,8 +33,8 @@ impl<'a> Records<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
         Self {
             workspace,
-            read: RefCell::default(),
-            holders: RefCell::default(),
+            read: Memo::default(),
+            holders: Memo::default(),
             faults: RefCell::default(),
         }
     }
@@ -45,12 +45,11 @@ impl<'a> Records<'a> {
     }
 
     fn noting<T>(&self, file: &Path, read: Result<T, Fault>) -> Result<T, Fault> {
-        read.inspect_err(|fault| {
-            _ = self
-                .faults
-                .borrow_mut()
-                .insert(file.to_owned(), fault.clone())
-        })
+        if let Err(fault) = &read {
+            let mut faults = self.faults.borrow_mut();
+            faults.insert(file.to_owned(), fault.clone());
+        }
+        read
     }
 
     /// Everything in a folder's `.icm-records/`.
@@ -74,8 +73,7 @@ impl<'a> Records<'a> {
                 self.noting(file, record).map(Rc::new)
             }
         };
-        let mut known = self.read.borrow_mut();
-        known.entry(file.to_owned()).or_insert_with(read).clone()
+        self.read.get(file, read)
     }
 
     pub fn records_in(&self, folder: &Path) -> impl Iterator<Item = (PathBuf, Rc<Record>)> {
@@ -101,20 +99,15 @@ impl<'a> Records<'a> {
         {
             return Some((own, name.clone()));
         }
-        let search = || {
+        let holders = self.holders.get(folder, || {
             let mut holders = FxHashMap::default();
             for (file, record) in self.records_in(folder) {
-                holders.extend(
-                    record
-                        .entries
-                        .keys()
-                        .map(|name| (name.clone(), file.clone())),
-                );
+                for name in record.entries.keys() {
+                    holders.insert(name.clone(), file.clone());
+                }
             }
-            holders
-        };
-        let mut known = self.holders.borrow_mut();
-        let holders = known.entry(folder.to_owned()).or_insert_with(search);
+            Rc::new(holders)
+        });
         names
             .into_iter()
             .find_map(|name| Some((holders.get(&name)?.clone(), name)))

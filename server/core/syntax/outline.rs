@@ -59,6 +59,20 @@ impl Outline {
         &self.headings[usize::from(self.title().is_some())..]
     }
 
+    /// The headings of the wanted sections, without those that lie inside another.
+    pub fn outermost_where(&self, is_wanted: impl Fn(Span) -> bool) -> Vec<Heading> {
+        let mut headings = self.headings.clone();
+        headings.retain(|heading| is_wanted(heading.section));
+        headings.dedup_by(|inner, outer| inner.section.start < outer.section.end);
+        headings
+    }
+
+    /// The first row whose span passes a test, with its table.
+    pub fn row_where(&self, is_wanted: impl Fn(Span) -> bool) -> Option<(&Table, &Row)> {
+        self.tables()
+            .find_map(|table| Some((table, table.rows.iter().find(|row| is_wanted(row.span))?)))
+    }
+
     pub fn is_in_fence(&self, offset: usize) -> bool {
         any_holds(&self.fences, offset)
     }

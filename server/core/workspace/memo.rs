@@ -6,7 +6,7 @@ use std::ffi::{OsStr, OsString};
 use rustc_hash::FxHashMap;
 
 /// Values by their path as it was spelled. Bytes hash far sooner than a path's parts.
-pub(super) struct Memo<T>(RefCell<FxHashMap<OsString, T>>);
+pub(crate) struct Memo<T>(RefCell<FxHashMap<OsString, T>>);
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {

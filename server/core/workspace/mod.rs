@@ -52,6 +52,7 @@ pub use expand::Expansion;
 pub use folders::Zone;
 pub use layer::Layer;
 pub use layout::{Layout, Topology, home_of};
+pub(crate) use memo::Memo;
 pub use memory::{Imported, LOCAL_NOTES, Obstacle};
 pub use nearby::{root_above, roots_near};
 pub use promise::Promise;
@@ -92,7 +93,7 @@ pub struct Workspace {
     /// The run that was asked for, which fills the blanks in paths and scopes.
     pub run: Option<String>,
     runs: Rc<OnceCell<Runs>>,
-    layers: Rc<memo::Memo<Layer>>,
+    layers: Rc<Memo<Layer>>,
     claude_md_excludes: Rc<OnceCell<globset::GlobSet>>,
     resolver: Rc<Resolver>,
     read: Rc<sources::Cache>,

@@ -10,7 +10,8 @@ use super::stage::Stage;
 use super::verdict::Verdict;
 use crate::model::{Document, Reference};
 use crate::path;
-use crate::reading::{Meaning, Reading, Terms};
+use crate::reading::{Column, Meaning, Place, Reading, Terms, columns};
+use crate::syntax::Table;
 use crate::text::Span;
 
 /// What a file is to its workspace.
@@ -81,6 +82,11 @@ impl Source {
     /// The known phrases in a stretch of its text.
     pub fn terms(&self, span: Span) -> Terms {
         self.meaning.vocabulary.look_up(&self.text[span])
+    }
+
+    /// The columns of one of its tables, which stands in a `place`.
+    pub fn columns(&self, table: &Table, place: Place) -> Vec<Column> {
+        columns(&self.text, table, place, &self.meaning.vocabulary)
     }
 
     pub fn links(&self) -> impl Iterator<Item = Link<'_>> {

@@ -1,7 +1,10 @@
 //! The paths that have blanks, and which blank of a pipeline's stands for the run.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
 
 use crate::model::{Words, pattern};
 use crate::path::{self, Within};
@@ -72,40 +75,29 @@ pub(super) fn uses(workspace: &Workspace) -> Vec<Use<'_>> {
 
 /// The blank that most of a pipeline's paths have, and its other names. One that only a single path has is no run's.
 pub(super) fn blanks_of_runs(workspace: &Workspace, uses: &[&Use]) -> BTreeSet<String> {
-    let places = |name: Option<&String>| {
-        let having = uses
-            .iter()
-            .filter(|one| name.is_none_or(|name| blanks_in(workspace, &one.path).contains(name)));
+    let count_places = |name: &String| {
+        let has_it = |one: &&&Use| blanks_in(workspace, &one.path).contains(name);
+        let having = uses.iter().filter(has_it);
         having
-            .map(|one| (&one.stage.folder, one.is_written))
-            .collect::<BTreeSet<_>>()
+            .unique_by(|one| (&one.stage.folder, one.is_written))
+            .count()
     };
-    let written: Vec<String> = uses
-        .iter()
-        .filter(|one| one.is_written)
-        .flat_map(|one| blanks_in(workspace, &one.path))
-        .collect();
-    let candidates: BTreeSet<&String> = written.iter().collect();
-    let rank = |name: &&String| {
-        (
-            places(Some(name)).len(),
-            std::cmp::Reverse(written.iter().position(|other| other == *name)),
-        )
-    };
-    let Some(main) = candidates.into_iter().max_by_key(rank) else {
+    let written = uses.iter().filter(|one| one.is_written);
+    let candidates = written
+        .clone()
+        .flat_map(|one| blanks_in(workspace, &one.path));
+    // Of two that are as common, the first wins.
+    let Some(main) = candidates
+        .unique()
+        .min_by_key(|name| Reverse(count_places(name)))
+    else {
         return BTreeSet::new();
     };
-    if places(Some(main)).len() < 2
-        && places(None)
-            .iter()
-            .filter(|(_, is_written)| *is_written)
-            .count()
-            < 2
-    {
+    if count_places(&main) < 2 && written.map(|one| &one.stage.folder).all_equal() {
         return BTreeSet::new();
     }
     // One contract writes `[topic]-notes.md`, and the next reads `[slug]-notes.md`.
-    let mut blanks = BTreeSet::from([main.clone()]);
+    let mut blanks = BTreeSet::from([main]);
     for input in uses.iter().filter(|one| !one.is_written) {
         let promised = workspace
             .outputs

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::names::{Names, RunId};
@@ -40,11 +41,8 @@ pub(super) fn by_run(
     let scope = Words::new(scope);
     let mut owned: Vec<(Entry, RunId)> = Vec::new();
     for entry in entries(document, &scope) {
-        let mut runs = entry
-            .labels
-            .iter()
-            .filter_map(|label| run_of(label, &scope, names));
-        if let Some(run) = runs.next().filter(|first| runs.all(|run| run == *first)) {
+        let run_in = |label: &&str| run_of(label, &scope, names);
+        if let Ok(run) = entry.labels.iter().filter_map(run_in).all_equal_value() {
             owned.push((entry, run));
         }
     }
@@ -118,13 +116,8 @@ pub(super) fn labels_of_series<'a>(document: &'a Document, blank: &str) -> Vec<&
         by_form.entry(entry.form).or_default().extend(name);
     }
     // What each entry holds, such as a "Budget" bullet, comes again and again.
-    let distinct = |labels: &Vec<&str>| {
-        let mut sorted = labels.clone();
-        sorted.sort_unstable();
-        sorted.windows(2).all(|pair| pair[0] != pair[1])
-    };
-    let mut series = by_form.into_values().filter(distinct);
-    series.find(|labels| labels.len() > 1).unwrap_or_default()
+    let is_a_series = |labels: &Vec<&str>| labels.len() > 1 && labels.iter().all_unique();
+    by_form.into_values().find(is_a_series).unwrap_or_default()
 }
 
 /// The run whose name is all of a label, or all of it but a remark. "Ames Co" is not `ames`'s.
@@ -133,12 +126,9 @@ fn run_of(label: &str, scope: &Words, names: &Names) -> Option<RunId> {
         let name = name_in(label, scope)?;
         let is_said_by_scope = |word: &&str| {
             let word = Words::new(word);
-            word.is_empty() || scope.iter().any(|own| own == word.as_str())
+            word.is_empty() || scope.has(word.as_str())
         };
-        let rest: Vec<&str> = name
-            .split(' ')
-            .filter(|word| !is_said_by_scope(word))
-            .collect();
+        let mut rest = name.split(' ').filter(|word| !is_said_by_scope(word));
         names.find(name).or_else(|| names.find(&rest.join(" ")))
     })
 }
@@ -154,11 +144,7 @@ fn name_in<'a>(label: &'a str, scope: &Words) -> Option<&'a str> {
         let piece = unnumbered.strip_prefix(". ").unwrap_or(piece);
         piece.trim_matches(|c: char| c.is_whitespace() || c == '_')
     });
-    pieces.find(|piece| {
-        !Words::new(piece)
-            .iter()
-            .all(|word| scope.iter().any(|own| own == word))
-    })
+    pieces.find(|piece| !Words::new(piece).iter().all(|word| scope.has(word)))
 }
 
 fn entries<'a>(document: &'a Document, scope: &Words) -> Vec<Entry<'a>> {
@@ -199,7 +185,7 @@ fn whole_lines(text: &str, span: Span) -> Span {
 fn labels_of_row<'a>(cells: &[&'a str], titles: &[&str], scope: &Words) -> Vec<&'a str> {
     let is_a_key = |title: &str| {
         let title = Words::new(title);
-        let is_known = |word| KEY_COLUMNS.contains(&word) || scope.iter().any(|own| own == word);
+        let is_known = |word| KEY_COLUMNS.contains(&word) || scope.has(word);
         !title.is_empty() && title.iter().all(is_known)
     };
     let in_keys = cells

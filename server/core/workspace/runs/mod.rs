@@ -30,6 +30,7 @@ use crate::model::{Words, pattern};
 use crate::text::Span;
 use crate::{path, refuse, words};
 use blanks::name_of_blank;
+use itertools::Itertools;
 use names::{Names, OF_PIPELINES, RunId};
 
 /// A blank with one of these words stands for someone whose name turns up in no other file's by chance.
@@ -121,6 +122,10 @@ impl Runs {
         }
     }
 
+    fn kind(&self, run: RunId) -> Kind {
+        self.names.runs[run].kind
+    }
+
     fn name(&self, run: RunId) -> &str {
         &self.names.runs[run].name
     }
@@ -143,7 +148,7 @@ impl Runs {
 
     fn kind_of(&self, owner: &Owner) -> Kind {
         match owner {
-            Owner::Run(run) | Owner::Namesake(run) => self.names.runs[*run].kind,
+            Owner::Run(run) | Owner::Namesake(run) => self.kind(*run),
             Owner::InDoubt(kind, _) => *kind,
         }
     }
@@ -228,7 +233,7 @@ impl Runs {
                 (blank != "YYYY" && self.is_blank(blank)).then(|| run.to_owned())
             })
         };
-        text.split('/').map(fill).collect::<Vec<_>>().join("/")
+        text.split('/').map(fill).join("/")
     }
 
     /// The pipeline's run that was typed, in any spelling.

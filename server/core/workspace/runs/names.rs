@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -55,8 +56,7 @@ pub fn words_in(name: &str) -> Vec<Range<usize>> {
 /// The same for spellings that differ only in letter case, composition and what joins their words.
 pub fn key(name: &str) -> String {
     let name = path::folded(name).replace(['\'', '’'], "");
-    let words: Vec<&str> = words_in(&name).into_iter().map(|at| &name[at]).collect();
-    words.join("-")
+    words_in(&name).into_iter().map(|at| &name[at]).join("-")
 }
 
 /// A key's words run together, without "and". Numbers stay apart, since `1-12` is not `11-2`.
@@ -130,8 +130,7 @@ impl Names {
         let spelled = slugs.iter().chain([&letters]);
         let lists = spelled.filter_map(|spelling| self.by_letters.get(spelling));
         let mut runs = lists.chain(self.by_slug.get(&letters)).flatten();
-        let first = runs.next()?;
-        runs.all(|run| run == first).then_some(*first)
+        runs.all_equal_value().ok().copied()
     }
 
     /// Adds names, each with the place that it fills. `Müller` and `Muller` are two if they fill the same place.

@@ -250,9 +250,8 @@ impl<'a> Folder<'a> {
 
     /// The kind of run by which its files are told apart, if they are.
     fn kind(&self) -> Option<Kind> {
-        let kind_of = |run: &RunId| self.runs.names.runs[*run].kind;
         let mentioned = self.entries.iter().flat_map(|entry| &entry.mentions);
-        let mentioned = mentioned.map(|(_, run)| kind_of(run)).min();
+        let mentioned = mentioned.map(|(_, run)| self.runs.kind(*run)).min();
         if self.is_working() {
             return mentioned.or(self.runs.slotted.get(self.path).copied());
         }
@@ -306,12 +305,12 @@ impl<'a> Folder<'a> {
                 .filter(|_| is_some_runs)
                 .map(|kind| Owner::InDoubt(kind, OF_NO_RUN.to_owned()));
         };
-        let own_kind = self.runs.names.runs[*run].kind;
+        let own_kind = self.runs.kind(*run);
         // Among references, `pricing.md` is not of the run on pricing. A person's name is no such chance.
         if kind.is_none() && !self.runs.is_of_people(own_kind) {
             return None;
         }
-        let name = &self.runs.names.runs[*run].name;
+        let name = self.runs.name(*run);
         let reason = if entry.mentions.iter().any(|(_, other)| other != run) {
             "its name has the names of two runs; leave one in it".to_owned()
         } else if self.unknown_run(entry).is_some()
@@ -344,7 +343,7 @@ impl<'a> Folder<'a> {
             || after.iter().filter(|word| *word != "0").count() > 1
             || self.exact.contains(&(name_alone, run));
         has_room
-            && self.runs.is_of_people(self.runs.names.runs[run].kind)
+            && self.runs.is_of_people(self.runs.kind(run))
             && !self.workspace.folders.is_product(self.path)
             && !SAYING_WHAT.split(' ').any(|word| word == next)
             && !self.is_common(&entry.shape_around(at))

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blanks::is_to_be_filled;
@@ -50,6 +51,14 @@ pub struct Share {
     pub is_cut: bool,
 }
 
+impl Share {
+    /// All but those that are left out.
+    pub fn into_files(self) -> Vec<PathBuf> {
+        let unchosen = self.unchosen.into_iter().flat_map(|(_, files)| files);
+        unchosen.chain(self.own).chain(self.shared).collect()
+    }
+}
+
 impl Workspace {
     pub fn share(&self, link: Link) -> Share {
         let sorted = self.sorted(link);
@@ -84,9 +93,7 @@ impl Workspace {
             [only] => Some(*only),
             _ => None,
         };
-        chosen
-            .filter(|run| runs.names.runs[*run].kind == kind)
-            .or(only)
+        chosen.filter(|run| runs.kind(*run) == kind).or(only)
     }
 
     fn sorted(&self, link: Link) -> Rc<Sorted> {
@@ -207,7 +214,7 @@ impl Workspace {
             }
             Owner::Run(run) => {
                 if let Some(other) = runs.names.runs[run].resembles {
-                    let name = &runs.names.runs[other].name;
+                    let name = runs.name(other);
                     let reason = format!(
                         "it is named like the start of another run; put it in a folder `{name}` if it is this one's"
                     );
@@ -223,33 +230,21 @@ impl Workspace {
         let runs = self.runs();
         runs.kind_of_text(&citation.name).or_else(|| {
             let words = Words::new(&citation.name);
-            let pairs = words.iter().zip(words.iter().skip(1));
-            let pointed = pairs
+            let pointed = words
+                .iter()
+                .tuple_windows()
                 .filter(|(first, _)| ["this", "that", "current", "active"].contains(first))
                 .map(|(_, noun)| noun);
-            // In "the client's section", the last word is no part of the name. "Each client's" is no one run's.
-            let owner = citation
-                .name
-                .split_once(['\'', '’'])
-                .and_then(|(before, after)| {
-                    let owned = after.strip_prefix('s')?.split_whitespace().next();
-                    let is_an_entry = |word| ["section", "row", "rows", "entry"].contains(&word);
-                    let is_of_all = words
-                        .iter()
-                        .any(|word| ["each", "every", "other"].contains(&word));
-                    before
-                        .rsplit(' ')
-                        .next()
-                        .filter(|_| owned.is_none_or(is_an_entry) && !is_of_all)
-                });
-            let is_named =
-                |kind: &Kind, noun| runs.is_word_for(*kind, noun) && runs.is_of_people(*kind);
-            pointed.chain(owner).find_map(|noun| {
-                runs.kinds
-                    .values()
-                    .copied()
-                    .find(|kind| is_named(kind, noun))
-            })
+            // "Each client's" is no one run's.
+            let is_of_all = ["each", "every", "other"]
+                .iter()
+                .any(|word| words.has(word));
+            let owner = owner_in(&citation.name).filter(|_| !is_of_all);
+            let is_named = |&(noun, &kind): &(&str, &Kind)| {
+                runs.is_word_for(kind, noun) && runs.is_of_people(kind)
+            };
+            let mut pairs = pointed.chain(owner).cartesian_product(runs.kinds.values());
+            pairs.find(is_named).map(|(_, kind)| *kind)
         })
     }
 
@@ -278,4 +273,15 @@ impl Workspace {
         let read = || Rc::new(entries::by_run(document, scope, &runs.names));
         entries.or_insert_with(read).clone()
     }
+}
+
+/// `client`, in "the client's section", where the last word is no part of the name.
+fn owner_in(scope: &str) -> Option<&str> {
+    let (before, after) = scope.split_once(['\'', '’'])?;
+    let owned = after.strip_prefix('s')?.split_whitespace().next();
+    let is_an_entry = |word| ["section", "row", "rows", "entry"].contains(&word);
+    before
+        .rsplit(' ')
+        .next()
+        .filter(|_| owned.is_none_or(is_an_entry))
 }

@@ -59,7 +59,7 @@ pub(super) fn place_of(path: &Path, value: &str) -> PathBuf {
 /// Whether a name is that of a form to be copied for each run: `_template`, `new-client`, `[client]`.
 pub fn is_a_form(value: &str, blank: &str) -> bool {
     let (words, blank) = (Words::new(value), Words::new(blank));
-    let says_form = |word: &str| FORM.contains(&word) || blank.iter().any(|own| own == word);
+    let says_form = |word: &str| FORM.contains(&word) || blank.has(word);
     pattern::blank(value).is_some_and(|at| at.len() == value.len())
         || (words.iter().any(says_form)
             && words

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::blanks::{Use, blanks_in, blanks_of_runs, is_to_be_filled, name_of_blank, uses};
 use super::entries::{self, KEY_COLUMNS};
-use super::names::{Kind, OF_PIPELINES, words_in};
+use super::names::{Kind, OF_PIPELINES, RunId, words_in};
 use super::namesakes::Folder;
 use super::slots::{Filler, Slot, place_of};
 use super::{Owner, Runs};
@@ -223,10 +223,9 @@ impl Survey<'_> {
             Folder::read(self.workspace, &self.runs, folder).judge(None, &is_real, &mut owners);
             for (path, owner) in owners {
                 self.runs.owners.insert(path.clone(), owner);
-                shelf
-                    .pipelines
-                    .iter()
-                    .for_each(|pipeline| self.join(&path, pipeline));
+                for pipeline in &shelf.pipelines {
+                    self.join(&path, pipeline);
+                }
             }
         }
     }
@@ -301,14 +300,11 @@ impl Survey<'_> {
             let known = known.or_else(|| self.kind_of_any(values()));
             // `calls/[file].md` stands for `ames-call.md`, which is `ames`'s and no run of its own.
             let is_a_runs = |filler: &Filler| {
-                let mentions = self
-                    .runs
-                    .names
-                    .mentions(&filler.value, &words_in(&filler.value));
-                self.runs.run_at(&filler.path).is_some()
-                    || mentions
-                        .iter()
-                        .any(|(_, run)| self.runs.is_of_people(self.runs.names.runs[*run].kind))
+                let Filler { path, value, .. } = filler;
+                let (runs, words) = (&self.runs, words_in(value));
+                let is_a_person = |(_, run): &(_, RunId)| runs.is_of_people(runs.kind(*run));
+                runs.run_at(path).is_some()
+                    || runs.names.mentions(value, &words).iter().any(is_a_person)
             };
             if known.is_none() && fillers.iter().any(is_a_runs) {
                 continue;
@@ -372,9 +368,8 @@ impl Survey<'_> {
 
     /// Two blanks that share a value are two words for one thing, as `[client]` and `[name]` may be.
     fn kind_of_any<'v>(&self, values: impl Iterator<Item = &'v str>) -> Option<Kind> {
-        let names = &self.runs.names;
-        let runs = values.filter_map(|value| names.find(value));
-        runs.map(|run| names.runs[run].kind).min()
+        let runs = values.filter_map(|value| self.runs.names.find(value));
+        runs.map(|run| self.runs.kind(run)).min()
     }
 
     fn new_kind(&self) -> Kind {
