@@ -49,14 +49,22 @@ pub struct Action {
 }
 
 impl Action {
-    fn new(title: String, kind: ActionKind, effect: Effect) -> Self {
+    fn new(title: impl Into<String>, kind: ActionKind, effect: Effect) -> Self {
         Self {
-            title,
+            title: title.into(),
             kind,
             is_preferred: false,
             effect,
             answers: None,
         }
+    }
+
+    fn editing(title: &str, kind: ActionKind, plan: Plan) -> Self {
+        Self::new(title, kind, Effect::Edit(Box::new(plan.titled(title))))
+    }
+
+    fn refactoring(title: impl Into<String>, effect: Effect) -> Self {
+        Self::new(title, ActionKind::Refactor, effect)
     }
 }
 
@@ -89,21 +97,13 @@ pub fn actions(
     }
     add_silencing(source, &findings, &mut all);
     all.extend(stage_actions(workspace, source, span));
-    for (title, plan) in
-        super::sections::choices(workspace, source, source.lines().around(span.start))
-    {
-        all.push(Action::new(
-            title,
-            ActionKind::Refactor,
-            Effect::Edit(Box::new(plan)),
-        ));
+    let line = source.lines().around(span.start);
+    for (title, plan) in super::sections::choices(workspace, source, line) {
+        all.push(Action::editing(&title, ActionKind::Refactor, plan));
     }
     if source.tasks().iter().any(|task| task.row.overlaps(span)) {
-        all.push(Action::new(
-            "Add a room and its route".to_owned(),
-            ActionKind::Refactor,
-            Effect::AddRoom(source.path.clone()),
-        ));
+        let effect = Effect::AddRoom(source.path.clone());
+        all.push(Action::refactoring("Add a room and its route", effect));
     }
     all.extend(section_action(workspace, source, span));
     let is_asked = |found: Placeholder| {
@@ -114,16 +114,8 @@ pub fn actions(
                 .any(|question| question.name == found.name)
     };
     if placeholder::find(&source.text).any(is_asked) {
-        all.push(Action::new(
-            "Answer the questions of set-up".to_owned(),
-            ActionKind::QuickFix,
-            Effect::SetUp,
-        ));
-    }
-    for action in &mut all {
-        if let Effect::Edit(plan) = &mut action.effect {
-            plan.title.clone_from(&action.title);
-        }
+        let title = "Answer the questions of set-up";
+        all.push(Action::new(title, ActionKind::QuickFix, Effect::SetUp));
     }
     (all, findings)
 }
@@ -137,11 +129,7 @@ fn take_fixes(workspace: &Workspace, findings: &mut [Finding]) -> Vec<Action> {
             all.push(Action {
                 is_preferred: fix.is_certain,
                 answers: Some(at),
-                ..Action::new(
-                    fix.title,
-                    ActionKind::QuickFix,
-                    Effect::Edit(Box::new(fix.plan)),
-                )
+                ..Action::editing(&fix.title, ActionKind::QuickFix, fix.plan)
             });
         }
     }
@@ -150,15 +138,8 @@ fn take_fixes(workspace: &Workspace, findings: &mut [Finding]) -> Vec<Action> {
 
 fn fix_all(workspace: &Workspace, source: &Source) -> Option<Action> {
     let (plan, _) = rules::certain_fixes(workspace, |file| file == source.path);
-    if plan.is_empty() {
-        return None;
-    }
-    let title = "Fix every wrong letter case and number of `../` in this file".to_owned();
-    Some(Action::new(
-        title,
-        ActionKind::FixAll,
-        Effect::Edit(Box::new(plan)),
-    ))
+    let title = "Fix every wrong letter case and number of `../` in this file";
+    (!plan.is_empty()).then(|| Action::editing(title, ActionKind::FixAll, plan))
 }
 
 /// Adds the `icm-ignore` comments for a line and for the file, once for each rule.
@@ -177,7 +158,7 @@ fn add_silencing(source: &Source, findings: &[Finding], all: &mut Vec<Action>) {
             {
                 all.push(Action {
                     answers: Some(at),
-                    ..Action::new(title, ActionKind::QuickFix, Effect::Edit(Box::new(plan)))
+                    ..Action::editing(&title, ActionKind::QuickFix, plan)
                 });
             }
         }
@@ -194,11 +175,8 @@ fn section_action(workspace: &Workspace, source: &Source, span: Span) -> Option<
         line: source.lines().number_at(heading.span.start),
         to: edit::place_for_section(workspace, source, heading),
     };
-    Some(Action::new(
-        "Move this section to its own file".to_owned(),
-        ActionKind::Refactor,
-        effect,
-    ))
+    let title = "Move this section to its own file";
+    Some(Action::refactoring(title, effect))
 }
 
 /// A comment on a line of its own would end a table or a list, so it goes at the end of the line, inside the last cell.
@@ -236,36 +214,26 @@ fn stage_actions(workspace: &Workspace, source: &Source, span: Span) -> Vec<Acti
         return Vec::new();
     };
     let add = |title: String, before, rewire| {
-        Action::new(
-            title,
-            ActionKind::Refactor,
-            Effect::AddStage {
-                beside: stage.folder.clone(),
-                before,
-                rewire,
-            },
-        )
+        let effect = Effect::AddStage {
+            beside: stage.folder.clone(),
+            before,
+            rewire,
+        };
+        Action::refactoring(title, effect)
     };
-    let name = stage.name();
-    let mut all = vec![add(format!("Add a stage after `{name}`"), false, false)];
+    let mut all = vec![add(format!("Add a stage after `{stage}`"), false, false)];
     if stage.numbered().is_some() {
-        all.push(add(format!("Add a stage before `{name}`"), true, false));
+        all.push(add(format!("Add a stage before `{stage}`"), true, false));
     }
     if workspace.stages().iter().any(|other| stage.precedes(other)) {
-        all.push(add(
-            format!("Add a stage after `{name}`, and point the next stage at it"),
-            false,
-            true,
-        ));
+        let title = format!("Add a stage after `{stage}`, and point the next stage at it");
+        all.push(add(title, false, true));
     }
     all.extend(own.and_then(|own| rewire(workspace, source, own, span)));
     if own.is_none() || source.headline().overlaps(span) {
-        let title = format!("Remove the stage `{name}`, and hand its inputs on");
-        all.push(Action::new(
-            title,
-            ActionKind::Refactor,
-            Effect::RemoveStage(stage.folder.clone()),
-        ));
+        let title = format!("Remove the stage `{stage}`, and hand its inputs on");
+        let effect = Effect::RemoveStage(stage.folder.clone());
+        all.push(Action::refactoring(title, effect));
     }
     all
 }
@@ -284,20 +252,11 @@ fn rewire(workspace: &Workspace, source: &Source, stage: &Stage, span: Span) -> 
     let (input, _) = writers().find(|(input, writer)| {
         writer.precedes(previous) && input.reference.entry.overlaps(span)
     })?;
-    let promise = workspace
-        .outputs
-        .promises(previous)
-        .iter()
-        .find(|promise| promise.is_firm && !promise.is_folder)
-        .cloned()?;
+    let promises = workspace.outputs.promised_files(previous);
     if writers().any(|(_, writer)| writer == *previous) {
         return None;
     }
-    let title = format!("Repoint this input at the output of `{}`", previous.name());
-    let plan = repoint(source, input, promise.place());
-    Some(Action::new(
-        title,
-        ActionKind::QuickFix,
-        Effect::Edit(Box::new(plan)),
-    ))
+    let title = format!("Repoint this input at the output of `{previous}`");
+    let plan = repoint(source, input, promises.first()?.place());
+    Some(Action::editing(&title, ActionKind::QuickFix, plan))
 }

@@ -1,10 +1,9 @@
 //! Go to definition, and document links.
 
-use super::{Cursor, Location, Subject};
+use super::{Cursor, Location, Subject, find_citation, is_shown_as_path};
 use crate::model::placeholder::{self, QUESTIONNAIRE};
-use crate::model::{CONTEXT, Form, PartKind, section};
+use crate::model::{CONTEXT, PartKind};
 use crate::path;
-use crate::reading::Role;
 use crate::text::Span;
 use crate::workspace::{Link, Resolution, Source, State, Workspace};
 
@@ -32,7 +31,7 @@ fn what_is_named(cursor: Cursor) -> Vec<Location> {
         return vec![Location::file(found.target)];
     }
     let direct = match cursor.subject() {
-        Some(Subject::Citation(link, citation)) => match cursor.find_citation(link, citation) {
+        Some(Subject::Citation(link, citation)) => match find_citation(workspace, link, citation) {
             Some((document, place)) => vec![Location::span(&document, place.span())],
             None => targets(workspace, link),
         },
@@ -42,13 +41,9 @@ fn what_is_named(cursor: Cursor) -> Vec<Location> {
         Some(Subject::Path(link)) => landing(workspace, link),
         Some(Subject::Heading(_)) | None => Vec::new(),
     };
-    if direct.is_empty() {
-        cursor
-            .link_of_row()
-            .map(|link| landing(workspace, link))
-            .unwrap_or_default()
-    } else {
-        direct
+    match cursor.link_of_row() {
+        Some(link) if direct.is_empty() => landing(workspace, link),
+        _ => direct,
     }
 }
 
@@ -80,15 +75,10 @@ fn landing(workspace: &Workspace, link: Link) -> Vec<Location> {
 
 /// The first section that is read through a path. One that is named only to be left out does not count.
 fn first_section(workspace: &Workspace, link: Link) -> Option<Location> {
-    let citations = &link.reference.citations;
-    if citations.is_empty() || !link.to.is_known() {
-        return None;
-    }
-    let document = workspace.files.document(&link.to.path)?;
-    let place = citations
-        .iter()
+    let citations = link.reference.citations.iter();
+    let (document, place) = citations
         .filter(|citation| citation.narrows)
-        .find_map(|citation| section::find(&document, citation))?;
+        .find_map(|citation| find_citation(workspace, link, citation))?;
     Some(Location::span(&document, place.span()))
 }
 
@@ -142,10 +132,9 @@ fn where_promised(workspace: &Workspace, to: &Resolution) -> Option<Location> {
 
 /// Each path that leads to one file or a section of it, or to a stage.
 pub fn document_links(workspace: &Workspace, source: &Source) -> Vec<(Span, Location)> {
-    let links = source.links().filter(|link| {
-        !link.reference.path.is_empty()
-            && (link.reading.role != Role::Example || link.reference.form == Form::Drawn)
-    });
+    let links = source
+        .links()
+        .filter(|link| !link.reference.path.is_empty() && is_shown_as_path(link));
     let target = |link: Link| match link.to.state {
         State::File => {
             first_section(workspace, link).or_else(|| Some(Location::file(link.to.path.clone())))

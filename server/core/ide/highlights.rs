@@ -1,9 +1,9 @@
 //! What to colour: paths by their layer, cited sections, and placeholders.
 
-use crate::model::{Form, placeholder};
-use crate::reading::Role;
+use super::is_shown_as_path;
+use crate::model::placeholder;
 use crate::text::Span;
-use crate::workspace::{Layer, Source, Workspace};
+use crate::workspace::{Layer, Link, Source, Workspace};
 
 /// What a stretch of text is coloured as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,21 +18,12 @@ pub fn highlights(workspace: &Workspace, source: &Source) -> Vec<(Span, Highligh
     let mut all: Vec<_> = placeholder::find(&source.text)
         .map(|found| (found.span, Highlight::Placeholder))
         .collect();
-    for link in source.links().filter(|link| {
-        link.to.is_sound()
-            && (link.reading.role != Role::Example || link.reference.form == Form::Drawn)
-    }) {
-        all.push((
-            link.reference.span,
-            Highlight::Path(workspace.layer(&link.to.path)),
-        ));
-        all.extend(
-            link.reference
-                .citations
-                .iter()
-                .filter(|citation| citation.is_firm())
-                .map(|citation| (citation.span, Highlight::Section)),
-        );
+    let paths = source.links().filter(is_shown_as_path);
+    for Link { reference, to, .. } in paths.filter(|link| link.to.is_sound()) {
+        all.push((reference.span, Highlight::Path(workspace.layer(&to.path))));
+        for citation in reference.citations.iter().filter(|one| one.is_firm()) {
+            all.push((citation.span, Highlight::Section));
+        }
     }
     all.retain(|(span, _)| !span.is_empty() && !source.text[*span].contains(['\n', '\r']));
     all.sort_by_key(|(span, _)| *span);

@@ -108,7 +108,7 @@ impl<'a> Cursor<'a> {
         }
         // One scope may serve several files, of which one has the section.
         here.into_iter()
-            .min_by_key(|(link, citation)| self.find_citation(*link, citation).is_none())
+            .min_by_key(|(link, citation)| find_citation(self.workspace, *link, citation).is_none())
     }
 
     /// Where the path under the cursor, or its row, leads; otherwise the file itself.
@@ -150,15 +150,30 @@ impl<'a> Cursor<'a> {
             )
         })
     }
+}
 
-    fn find_citation(self, link: Link, citation: &Citation) -> Option<(Arc<Document>, Match)> {
-        if !link.to.is_known() {
-            return None;
-        }
-        let document = self.workspace.files.document(&link.to.path)?;
-        let place = section::find(&document, citation)?;
-        Some((document, place))
+/// The file that a path leads to, and the place in it that is cited.
+fn find_citation(
+    workspace: &Workspace,
+    link: Link,
+    citation: &Citation,
+) -> Option<(Arc<Document>, Match)> {
+    if !link.to.is_known() {
+        return None;
     }
+    let document = workspace.files.document(&link.to.path)?;
+    let place = section::find(&document, citation)?;
+    Some((document, place))
+}
+
+/// An example gets no colour and no link, unless it is in a drawn tree.
+fn is_shown_as_path(link: &Link) -> bool {
+    link.reading.role != Role::Example || link.reference.form == Form::Drawn
+}
+
+fn is_title(source: &Source, heading: Heading) -> bool {
+    let title = source.outline().title();
+    title.is_some_and(|title| title.span == heading.span)
 }
 
 /// The stage whose contract a file is, or the room whose `CONTEXT.md`.

@@ -1,5 +1,7 @@
 //! Hover and go to definition on a line of an output: where its words come from.
 
+use itertools::Itertools;
+
 use super::{Cursor, Location};
 use crate::text::Span;
 use crate::trace::{CAVEAT, Tracer};
@@ -9,19 +11,15 @@ use crate::workspace::{FileKind, Layer};
 /// A path or a placeholder under the cursor has its own answer.
 fn tracer_at(cursor: Cursor) -> Option<(Tracer, Span)> {
     let Cursor {
-        workspace,
-        source,
-        offset,
+        workspace, source, ..
     } = cursor;
     let is_output =
         source.kind == FileKind::Other && workspace.layer(&source.path) == Layer::Working;
     if !is_output || cursor.link().is_some_and(|link| link.to.exists()) {
         return None;
     }
-    Some((
-        Tracer::new(workspace, &source.path).ok()?,
-        source.lines().around(offset),
-    ))
+    let tracer = Tracer::new(workspace, &source.path).ok()?;
+    Some((tracer, source.lines().around(cursor.offset)))
 }
 
 /// The nearest source. From there, the next jump goes on.
@@ -60,17 +58,13 @@ pub fn hover(cursor: Cursor) -> Option<(Span, String)> {
         );
     }
     if !unsourced.is_empty() {
-        let claims: Vec<String> = unsourced
+        let mut claims = unsourced
             .iter()
-            .map(|claim| code(&cursor.source.text[claim.span]))
-            .collect();
+            .map(|claim| code(&cursor.source.text[claim.span]));
         text += &format!("**In no source:** {}\n\n", claims.join(", "));
-        text.extend(
-            tracer
-                .left_out()
-                .iter()
-                .map(|left| format!("Not searched: {}\n\n", code(left))),
-        );
+        for left in tracer.left_out() {
+            text += &format!("Not searched: {}\n\n", code(&left));
+        }
     }
     (!text.is_empty()).then(|| (line, format!("{text}{CAVEAT}")))
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Cursor, Location, Subject};
+use super::{Cursor, Location, Subject, find_citation, is_title};
 use crate::model::section::{self, Match};
 use crate::model::{Citation, Document, placeholder};
 use crate::path::Within;
@@ -19,16 +19,11 @@ pub fn references(cursor: Cursor, neighbours: &[Workspace]) -> Vec<Location> {
     } = cursor;
     let heading = match cursor.subject() {
         Some(Subject::Placeholder(found)) => return uses_of_placeholder(workspace, found.name),
-        Some(Subject::Citation(link, citation)) => match cursor.find_citation(link, citation) {
+        Some(Subject::Citation(link, citation)) => match find_citation(workspace, link, citation) {
             Some((document, Match::Heading(heading))) => Some((document, heading)),
             _ => None,
         },
-        Some(Subject::Heading(heading))
-            if source
-                .outline()
-                .title()
-                .is_none_or(|title| title.span != heading.span) =>
-        {
+        Some(Subject::Heading(heading)) if !is_title(source, heading) => {
             Some((source.document.clone(), heading))
         }
         _ => None,
@@ -120,17 +115,14 @@ fn citing(home: &Workspace, link: Link, document: &Arc<Document>, heading: Headi
 }
 
 pub(super) fn uses_of_placeholder(workspace: &Workspace, name: &str) -> Vec<Location> {
-    let documents = workspace.written_files().filter_map(|file| {
-        workspace
-            .files
-            .document(file)
-            .filter(|document| document.path == *file)
-    });
-    let uses = |document: Arc<Document>| -> Vec<Location> {
-        placeholder::find(&document.text)
-            .filter(|found| found.name == name)
-            .map(|found| Location::span(&document, found.name_span))
-            .collect()
-    };
-    documents.flat_map(uses).collect()
+    let mut uses = Vec::new();
+    for file in workspace.written_files() {
+        let document = workspace.files.document(file);
+        let Some(document) = document.filter(|found| found.path == *file) else {
+            continue;
+        };
+        let found = placeholder::find(&document.text).filter(|found| found.name == name);
+        uses.extend(found.map(|found| Location::span(&document, found.name_span)));
+    }
+    uses
 }

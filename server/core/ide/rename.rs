@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cursor, Subject};
+use super::{Cursor, Subject, find_citation, is_title};
 use crate::edit::{self, Plan};
 use crate::error::Result;
 use crate::model::section::{self, Match};
@@ -60,10 +60,8 @@ fn target(cursor: Cursor<'_>) -> Result<(Span, Target<'_>)> {
             Ok((citation.span, cited_heading(cursor, link, citation)?))
         }
         Some(Subject::Heading(heading)) => {
-            let title = source.outline().title();
-            let is_title = title.is_some_and(|title| title.span == heading.span);
             let target = match &source.stage {
-                Some(stage) if is_title && source.kind == FileKind::Contract => {
+                Some(stage) if is_title(source, heading) && source.kind == FileKind::Contract => {
                     Target::Stage(stage)
                 }
                 _ => Target::Heading(source.document.clone(), heading, heading.title),
@@ -85,7 +83,8 @@ fn target(cursor: Cursor<'_>) -> Result<(Span, Target<'_>)> {
 
 fn cited_heading<'a>(cursor: Cursor, link: Link, citation: &Citation) -> Result<Target<'a>> {
     let name = &citation.name;
-    let Some((document, Match::Heading(heading))) = cursor.find_citation(link, citation) else {
+    let Some((document, Match::Heading(heading))) = find_citation(cursor.workspace, link, citation)
+    else {
         refuse!("\"{name}\" is not a heading of that file, so there is nothing to rename");
     };
     // Citing `Tone` of `2. Tone` renames the word and leaves the number.

@@ -1,8 +1,11 @@
 //! Help to load less of a file: what each of its sections costs, and citing some in place of the whole.
 
+use itertools::Itertools;
+
 use crate::edit::Plan;
 use crate::model::{Document, section};
-use crate::reading::{Column, Place, Role, Term, columns};
+use crate::reading::{Column, Place, Role, Term};
+use crate::syntax::Heading;
 use crate::text::Span;
 use crate::workspace::{Link, Source, State, Workspace};
 use crate::{path, words};
@@ -17,15 +20,13 @@ pub fn of(document: &Document) -> Vec<(String, Span)> {
     let outermost = headings
         .iter()
         .filter(|heading| Some(heading.level) == level && !heading.title.is_empty());
-    let sections: Vec<_> = outermost
-        .take(MOST)
-        .map(|heading| {
-            (
-                section::plain(&document.text[heading.title]),
-                heading.section,
-            )
-        })
-        .collect();
+    let titled = |heading: &Heading| {
+        (
+            section::plain(&document.text[heading.title]),
+            heading.section,
+        )
+    };
+    let sections = outermost.take(MOST).map(titled).collect_vec();
     if sections.len() > 1 && path::is_markdown(path::name(&document.path)) {
         sections
     } else {
@@ -46,12 +47,10 @@ pub fn choices(workspace: &Workspace, source: &Source, line: Span) -> Vec<(Strin
         return Vec::new();
     };
     let cited = &link.reference.citations;
-    let Some(document) = workspace.files.document(&link.to.path) else {
+    let document = workspace.files.document(&link.to.path);
+    let Some(document) = document.filter(|_| link.to.state == State::File) else {
         return Vec::new();
     };
-    if link.to.state != State::File {
-        return Vec::new();
-    }
 
     let mut all = Vec::new();
     for (title, span) in of(&document) {
@@ -95,30 +94,17 @@ pub fn size_if_ready(workspace: &Workspace, text: &str) -> Option<String> {
 }
 
 fn scope_cell(source: &Source, link: Link) -> Option<Span> {
-    for table in source.outline().tables() {
-        if let Some(row) = table
-            .rows
-            .iter()
-            .find(|row| row.span == link.reference.entry)
-        {
-            let columns = columns(
-                &source.text,
-                table,
-                link.reading.place,
-                &source.meaning.vocabulary,
-            );
-            let at = columns.iter().position(|column| *column == Column::Scope)?;
-            return Some(row.cells.get(at)?.trim(&source.text));
-        }
-    }
-    None
+    let (table, row) = source
+        .outline()
+        .row_where(|row| row == link.reference.entry)?;
+    let columns = source.columns(table, link.reading.place);
+    let at = columns.iter().position(|column| *column == Column::Scope)?;
+    Some(row.cells.get(at)?.trim(&source.text))
 }
 
 /// Any other words in the cell are a person's own, and stay.
 fn says_whole(source: &Source, cell: Span) -> bool {
     source
-        .meaning
-        .vocabulary
-        .look_up(&source.text[cell])
+        .terms(cell)
         .consists_of(&[Term::Whole, Term::ScopeFiller])
 }

@@ -73,20 +73,28 @@ pub fn workspace_symbols(
     workspace: &Workspace,
     query: &str,
 ) -> Vec<(String, SymbolKind, Location)> {
+    let query = query.to_lowercase();
+    let fits = |name: &str| {
+        query
+            .split_whitespace()
+            .all(|word| name.to_lowercase().contains(word))
+    };
     let mut all = Vec::new();
+    let mut add = |name: &str, kind, location| {
+        if !name.is_empty() && fits(name) {
+            all.push((name.to_owned(), kind, location));
+        }
+    };
     for stage in workspace.stages() {
-        all.push((
-            stage.name().to_owned(),
-            SymbolKind::Stage,
-            Location::file(stage.contract.clone()),
-        ));
+        let location = Location::file(stage.contract.clone());
+        add(stage.name(), SymbolKind::Stage, location);
         let Some(contract) = workspace.contracts.of(stage) else {
             continue;
         };
         for promise in workspace.outputs.promises(stage).iter() {
             if promise.is_firm {
                 let location = Location::span(&contract.document, promise.span);
-                all.push((promise.name().to_owned(), SymbolKind::File, location));
+                add(promise.name(), SymbolKind::File, location);
             }
         }
     }
@@ -94,40 +102,22 @@ pub fn workspace_symbols(
     if let Some(questionnaire) = workspace.files.document(&questionnaire) {
         for found in placeholder::find(&questionnaire.text) {
             let location = Location::span(&questionnaire, found.name_span);
-            all.push((found.name.to_owned(), SymbolKind::Placeholder, location));
+            add(found.name, SymbolKind::Placeholder, location);
         }
     }
-    let query = query.to_lowercase();
-    let fits = |name: &str| {
-        query
-            .split_whitespace()
-            .all(|word| name.to_lowercase().contains(word))
-    };
-    for file in workspace
-        .written_files()
-        .filter(|file| workspace.layer(file) == Layer::Reference)
-    {
-        all.push((
-            path::name(file).to_owned(),
-            SymbolKind::File,
-            Location::file(file.clone()),
-        ));
-        let Some(document) = workspace
-            .files
-            .document(file)
-            .filter(|document| !query.is_empty() && fits(&document.text))
-        else {
+    let written = workspace.written_files();
+    for file in written.filter(|file| workspace.layer(file) == Layer::Reference) {
+        let location = Location::file(file.clone());
+        add(path::name(file), SymbolKind::File, location);
+        let document = workspace.files.document(file);
+        let Some(document) = document.filter(|found| !query.is_empty() && fits(&found.text)) else {
             continue;
         };
-        let headings = document.headings().iter();
-        all.extend(headings.map(|heading| {
-            (
-                section::plain(&document.text[heading.title]),
-                SymbolKind::Section,
-                Location::span(&document, heading.title),
-            )
-        }));
+        for heading in document.headings() {
+            let title = section::plain(&document.text[heading.title]);
+            let location = Location::span(&document, heading.title);
+            add(&title, SymbolKind::Section, location);
+        }
     }
-    all.retain(|(name, ..)| !name.is_empty() && fits(name));
     all
 }

@@ -12,7 +12,7 @@ use super::sections::size_if_ready;
 use crate::model::placeholder::{self, QUESTIONNAIRE};
 use crate::model::{Document, PartKind, section};
 use crate::path;
-use crate::reading::{Column, Place, columns};
+use crate::reading::{Column, Place};
 use crate::text::Span;
 use crate::workspace::FileKind;
 
@@ -174,10 +174,7 @@ fn is_in_quotes(cell: &str) -> bool {
 /// The column of the cell that the cursor is in, and where that cell starts.
 fn cell_at(Cursor { source, offset, .. }: Cursor) -> Option<(Column, usize)> {
     let line = source.lines().around(offset);
-    let (table, row) = source
-        .outline()
-        .tables()
-        .find_map(|table| Some((table, table.rows.iter().find(|row| line.covers(row.span))?)))?;
+    let (table, row) = source.outline().row_where(|row| line.covers(row))?;
     let is_past_a_pipe = source.text[row.span].ends_with('|') && offset >= row.span.end;
     let at = row
         .cells
@@ -190,7 +187,7 @@ fn cell_at(Cursor { source, offset, .. }: Cursor) -> Option<(Column, usize)> {
         Place::Prose
     };
     Some((
-        *columns(&source.text, table, place, &source.meaning.vocabulary).get(at)?,
+        *source.columns(table, place).get(at)?,
         row.cells.get(at).map_or(row.span.end, |cell| cell.start),
     ))
 }
@@ -215,14 +212,12 @@ fn parts(Cursor { source, offset, .. }: Cursor, typed: &str) -> Vec<Completion> 
         .collect()
 }
 
-fn placeholders(
-    Cursor {
+fn placeholders(cursor: Cursor, typed: &str) -> Vec<Completion> {
+    let Cursor {
         workspace,
         source,
         offset,
-    }: Cursor,
-    typed: &str,
-) -> Vec<Completion> {
+    } = cursor;
     let questionnaire = path::join(workspace.root(), QUESTIONNAIRE);
     // The questionnaire is offered the names in use, and every other file the names that it asks for.
     let files: Vec<&Path> = if source.path == questionnaire {
@@ -244,17 +239,9 @@ fn placeholders(
     } else {
         "}}"
     };
-    names
-        .into_iter()
-        .map(|name| {
-            Completion::new(
-                name,
-                CompletionKind::Placeholder,
-                Span::of(typed, &source.text),
-                format!("{name}{closing}"),
-            )
-        })
-        .collect()
+    let (kind, replaces) = (CompletionKind::Placeholder, Span::of(typed, &source.text));
+    let complete = |name| Completion::new(name, kind, replaces, format!("{name}{closing}"));
+    names.into_iter().map(complete).collect()
 }
 
 fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
@@ -299,13 +286,8 @@ fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
         });
     }
     if !as_fragment && !is_open {
-        let whole = "Full file";
-        all.push(Completion::new(
-            whole,
-            CompletionKind::File,
-            replaces,
-            whole.to_owned(),
-        ));
+        let (whole, kind) = ("Full file", CompletionKind::File);
+        all.push(Completion::new(whole, kind, replaces, whole.to_owned()));
     }
     all
 }
