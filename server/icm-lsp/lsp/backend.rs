@@ -140,9 +140,7 @@ impl LanguageServer for Backend {
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
         self.tell(move |session| {
-            let file = session
-                .documents
-                .path(&session.index, &params.text_document.uri);
+            let file = session.path(&params.text_document.uri);
             session.refresh_if_outdated(file.clone());
             if let Some(file) = file
                 && let Some(workspace) = session.workspace_of(&file)

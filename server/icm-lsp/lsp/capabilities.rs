@@ -94,13 +94,15 @@ impl Client {
 }
 
 pub fn offered(client: Client, commands: Vec<String>) -> ServerCapabilities {
-    let every_file = FileOperationFilter {
-        scheme: Some("file".into()),
-        pattern: FileOperationPattern {
-            glob: "**/*".into(),
-            ..Default::default()
-        },
-    };
+    let on_every_file = Some(FileOperationRegistrationOptions {
+        filters: vec![FileOperationFilter {
+            scheme: Some("file".into()),
+            pattern: FileOperationPattern {
+                glob: "**/*".into(),
+                ..Default::default()
+            },
+        }],
+    });
     let sync = TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(TextDocumentSyncKind::INCREMENTAL),
@@ -169,12 +171,8 @@ pub fn offered(client: Client, commands: Vec<String>) -> ServerCapabilities {
                 change_notifications: Some(OneOf::Left(true)),
             }),
             file_operations: Some(WorkspaceFileOperationsServerCapabilities {
-                did_rename: Some(FileOperationRegistrationOptions {
-                    filters: vec![every_file.clone()],
-                }),
-                will_rename: Some(FileOperationRegistrationOptions {
-                    filters: vec![every_file],
-                }),
+                did_rename: on_every_file.clone(),
+                will_rename: on_every_file,
                 ..Default::default()
             }),
         }),

@@ -16,6 +16,10 @@ pub fn from_position(position: lsp::Position) -> Position {
     }
 }
 
+pub fn from_range(range: lsp::Range) -> [Position; 2] {
+    [range.start, range.end].map(from_position)
+}
+
 pub fn position(document: &Document, offset: usize, unit: Unit) -> lsp::Position {
     let Position { line, column } = document.position(offset, unit);
     lsp::Position::new(line as u32, column as u32)
@@ -93,7 +97,7 @@ fn without_marks(line: &str) -> String {
     plain
 }
 
-pub fn symbol_kind(kind: SymbolKind) -> lsp::SymbolKind {
+fn symbol_kind(kind: SymbolKind) -> lsp::SymbolKind {
     match kind {
         SymbolKind::Section => lsp::SymbolKind::STRING,
         SymbolKind::File => lsp::SymbolKind::FILE,
@@ -125,35 +129,37 @@ pub fn symbol(document: &Document, found: Symbol, unit: Unit) -> lsp::DocumentSy
     }
 }
 
-/// Each symbol and then those in it, for a client that takes no tree.
 #[expect(
     deprecated,
     reason = "the protocol's type requires its deprecated field"
 )]
-pub fn flat_symbols(
-    document: &Document,
-    uri: &lsp::Url,
-    symbols: Vec<Symbol>,
+pub fn flat_symbol(
+    name: &str,
+    kind: SymbolKind,
+    location: lsp::Location,
     container: Option<&str>,
-    unit: Unit,
+) -> lsp::SymbolInformation {
+    lsp::SymbolInformation {
+        name: name.to_owned(),
+        kind: symbol_kind(kind),
+        tags: None,
+        deprecated: None,
+        location,
+        container_name: container.map(str::to_owned),
+    }
+}
+
+/// Each symbol and then those in it, for a client that takes no tree.
+pub fn flat_symbols(
+    symbols: &[Symbol],
+    container: Option<&str>,
+    locate: &impl Fn(Span) -> lsp::Location,
 ) -> Vec<lsp::SymbolInformation> {
     let mut flat = Vec::new();
     for found in symbols {
-        flat.push(lsp::SymbolInformation {
-            name: found.name.clone(),
-            kind: symbol_kind(found.kind),
-            tags: None,
-            deprecated: None,
-            location: lsp::Location::new(uri.clone(), range(document, found.span, unit)),
-            container_name: container.map(str::to_owned),
-        });
-        flat.extend(flat_symbols(
-            document,
-            uri,
-            found.children,
-            Some(&found.name),
-            unit,
-        ));
+        let location = locate(found.span);
+        flat.push(flat_symbol(&found.name, found.kind, location, container));
+        flat.extend(flat_symbols(&found.children, Some(&found.name), locate));
     }
     flat
 }
@@ -207,7 +213,6 @@ pub fn semantic_tokens(
 }
 
 pub fn span(document: &Document, range: lsp::Range, unit: Unit) -> Span {
-    let [start, end] =
-        [range.start, range.end].map(|position| document.offset(from_position(position), unit));
+    let [start, end] = from_range(range).map(|position| document.offset(position, unit));
     Span::new(start.min(end), start.max(end))
 }

@@ -116,14 +116,6 @@ impl Documents {
         unit: Unit,
     ) -> Option<PathBuf> {
         let spelled = uri::to_path(&uri)?;
-        let range = |edit: &TextDocumentContentChangeEvent| {
-            edit.range.map(|range| {
-                (
-                    convert::from_position(range.start),
-                    convert::from_position(range.end),
-                )
-            })
-        };
         if let Some(text) = self.displaced.get(&spelled).cloned() {
             // The other tab's text is taken from its document, which may be behind its rope.
             index.reparse(self.real.get(&spelled)?);
@@ -132,7 +124,8 @@ impl Documents {
         let file = self.real.get(&spelled)?.clone();
         self.open.get_mut(&file)?.version = version;
         for edit in edits {
-            index.edit(&file, range(edit), &edit.text, unit);
+            let range = edit.range.map(|range| convert::from_range(range).into());
+            index.edit(&file, range, &edit.text, unit);
         }
         Some(file)
     }

@@ -98,9 +98,7 @@ impl Session {
     /// A view shows a workspace even while its settings are being typed, so this alone does not refuse bad ones.
     pub(super) fn overview(&self, snapshot: &Snapshot, place: Place) -> Result<Overview> {
         let roots = snapshot.roots(&place.uri).unwrap_or_default();
-        let open =
-            |root: &Path| workspace::Workspace::at(&self.index, root, self.documents.root_of(root));
-        let workspaces = roots.iter().filter_map(|root| open(root));
+        let workspaces = roots.iter().filter_map(|root| self.read_workspace(root));
         Ok(Overview {
             workspaces: workspaces.map(|one| self.describe(&one)).collect(),
         })

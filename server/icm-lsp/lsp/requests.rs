@@ -10,7 +10,6 @@ use icm_core::error::Result;
 use icm_core::ide::{self, Cursor};
 use icm_core::path;
 use icm_core::text::Span;
-use icm_core::workspace::Workspace;
 
 /// The most symbols that a search of every workspace returns.
 const SYMBOLS: usize = 256;
@@ -98,7 +97,8 @@ impl Session {
         let (_, source) = self.source(uri)?;
         let (symbols, unit) = (ide::document_symbols(&source), self.client.unit);
         if !self.client.nests_symbols {
-            return Some(convert::flat_symbols(&source, uri, symbols, None, unit).into());
+            let locate = |span| Location::new(uri.clone(), convert::range(&source, span, unit));
+            return Some(convert::flat_symbols(&symbols, None, &locate).into());
         }
         let nested = symbols
             .into_iter()
@@ -106,35 +106,17 @@ impl Session {
         Some(nested.collect::<Vec<_>>().into())
     }
 
-    #[expect(
-        deprecated,
-        reason = "the protocol's type requires its deprecated field"
-    )]
     pub fn workspace_symbols(&mut self, query: &str) -> Vec<SymbolInformation> {
         let mut all = Vec::new();
         for root in self.every_root() {
-            let Some(workspace) = Workspace::at(&self.index, &root, self.documents.root_of(&root))
-            else {
+            let Some(workspace) = self.read_workspace(&root) else {
                 continue;
             };
-            all.extend(
-                ide::workspace_symbols(&workspace, query)
-                    .into_iter()
-                    .filter_map(|(name, kind, found)| {
-                        let container_name = Some(path::relative(
-                            path::parent(&root),
-                            path::parent(&found.file),
-                        ));
-                        Some(SymbolInformation {
-                            name,
-                            kind: convert::symbol_kind(kind),
-                            tags: None,
-                            deprecated: None,
-                            location: self.location(&found)?,
-                            container_name,
-                        })
-                    }),
-            );
+            for (name, kind, found) in ide::workspace_symbols(&workspace, query) {
+                let folder = path::relative(path::parent(&root), path::parent(&found.file));
+                let symbol = |location| convert::flat_symbol(&name, kind, location, Some(&folder));
+                all.extend(self.location(&found).map(symbol));
+            }
             workspace.files.release();
             if all.len() >= SYMBOLS {
                 break;

@@ -73,23 +73,22 @@ pub struct ReaderState {
 
 impl Session {
     pub fn new(index: Arc<Index>, outbox: Outbox) -> Self {
-        let (settings, documents, tracker, ledger, edited, missed, sent_renames) =
-            Default::default();
         let client = Client::new(&InitializeParams::default());
+        let settings = Settings::default();
         Self {
             index,
             client,
             settings,
             first_settings: settings,
             settings_revision: 0,
-            documents,
-            tracker,
-            ledger,
+            documents: Documents::default(),
+            tracker: Tracker::default(),
+            ledger: Ledger::default(),
             outbox,
-            edited,
+            edited: BTreeSet::new(),
             changed_besides_typing: false,
-            missed,
-            sent_renames,
+            missed: BTreeSet::new(),
+            sent_renames: Vec::new(),
             expected_move: None,
             saves: Saves::default(),
             touched: Touched::default(),
@@ -222,8 +221,7 @@ impl Session {
 
     pub fn open(&mut self, item: TextDocumentItem) {
         let before = self
-            .documents
-            .path(&self.index, &item.uri)
+            .path(&item.uri)
             .and_then(|file| self.documents.uri(&file));
         let Some((file, changes)) =
             self.documents
@@ -241,10 +239,7 @@ impl Session {
     pub fn edit(&mut self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
         let (index, unit) = (&self.index, self.client.unit);
-        let before = self
-            .documents
-            .path(index, &uri)
-            .and_then(|file| index.buffer(&file));
+        let before = self.path(&uri).and_then(|file| index.buffer(&file));
         let file = self
             .documents
             .edit(index, uri, version, &params.content_changes, unit);
@@ -361,8 +356,7 @@ impl Session {
     /// A markdown file of a workspace.
     pub fn source(&mut self, uri: &Url) -> Option<(Rc<Workspace>, Rc<Source>)> {
         let file = self
-            .documents
-            .path(&self.index, uri)
+            .path(uri)
             .filter(|file| path::is_markdown(path::name(file)))?;
         let workspace = self.workspace_of(&file)?;
         let source = workspace.source(&file)?;
@@ -380,8 +374,17 @@ impl Session {
         roots
             .iter()
             .take(NEIGHBOURS)
-            .filter_map(|root| Workspace::at(&self.index, root, self.documents.root_of(root)))
+            .filter_map(|root| self.read_workspace(root))
             .collect()
+    }
+
+    /// A workspace that is not kept for the next request.
+    pub fn read_workspace(&self, root: &Path) -> Option<Workspace> {
+        Workspace::at(&self.index, root, self.documents.root_of(root))
+    }
+
+    pub fn path(&self, uri: &Url) -> Option<PathBuf> {
+        self.documents.path(&self.index, uri)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A plan as a WorkspaceEdit.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -8,8 +8,9 @@ use tower_lsp::lsp_types::*;
 
 use super::convert;
 use super::session::Session;
-use icm_core::edit::Plan;
+use icm_core::edit::{FileEdit, Plan};
 use icm_core::error::{Error, Result};
+use icm_core::text::Span;
 use icm_core::{path, refuse};
 
 /// How long after a rename is sent the editor may still ask about it.
@@ -32,32 +33,24 @@ impl Session {
             );
         }
         self.expect_changes(plan);
-        let mut edits = Vec::new();
-        for edit in &plan.edits {
-            let changes = edit.changes.iter().map(|(span, text)| {
-                TextEdit::new(
-                    convert::range(&edit.document, *span, self.client.unit),
-                    text.clone(),
-                )
-            });
-            edits.push((
-                self.uri_of(&edit.document.path)?,
-                self.documents.version(&edit.document.path),
-                changes.collect::<Vec<_>>(),
-            ));
+        let (mut operations, mut by_uri) = (Vec::new(), HashMap::new());
+        for FileEdit { document, changes } in &plan.edits {
+            let convert = |(span, text): &(Span, String)| {
+                let range = convert::range(document, *span, self.client.unit);
+                TextEdit::new(range, text.clone())
+            };
+            let uri = self.uri_of(&document.path)?;
+            let changes = changes.iter().map(convert).collect();
+            if self.client.takes_versions {
+                let version = self.documents.version(&document.path);
+                operations.push(text_edit(uri, version, changes));
+            } else {
+                by_uri.insert(uri, changes);
+            }
         }
         if !self.client.takes_versions {
-            return Ok(WorkspaceEdit::new(
-                edits
-                    .into_iter()
-                    .map(|(uri, _, changes)| (uri, changes))
-                    .collect::<HashMap<_, _>>(),
-            ));
+            return Ok(WorkspaceEdit::new(by_uri));
         }
-        let mut operations: Vec<_> = edits
-            .into_iter()
-            .map(|(uri, version, changes)| text_edit(uri, version, changes))
-            .collect();
         operations.extend(self.send_renames(plan)?);
         operations.extend(self.creations(plan)?);
         Ok(WorkspaceEdit {
@@ -99,13 +92,10 @@ impl Session {
                     annotation_id: None,
                 },
             )));
-            operations.extend((!text.is_empty()).then(|| {
-                text_edit(
-                    uri,
-                    None,
-                    vec![TextEdit::new(Range::default(), text.clone())],
-                )
-            }));
+            if !text.is_empty() {
+                let whole = TextEdit::new(Range::default(), text.clone());
+                operations.push(text_edit(uri, None, vec![whole]));
+            }
         }
         Ok(operations)
     }
@@ -130,14 +120,9 @@ impl Session {
     /// The moves in order. Where open files would stay behind, each is renamed too, right after its folder.
     fn rename_steps(&self, plan: &Plan) -> Vec<(PathBuf, PathBuf)> {
         // Applying a text edit opens its file.
-        let mut open: Vec<PathBuf> = self
-            .documents
-            .files()
-            .chain(plan.edits.iter().map(|edit| &edit.document.path))
-            .cloned()
-            .collect();
-        open.sort();
-        open.dedup();
+        let edited = plan.edits.iter().map(|edit| &edit.document.path);
+        let open = BTreeSet::from_iter(self.documents.files().chain(edited).cloned());
+        let mut open = Vec::from_iter(open);
         let mut steps = Vec::new();
         for (from, to) in plan.moves.steps() {
             steps.push((from.clone(), to.clone()));

@@ -74,11 +74,7 @@ impl Worker {
                 folders.push((folder.clone(), root.to_owned()));
             }
         }
-        if folders.is_empty() {
-            None
-        } else {
-            Some(Task::Search(folders))
-        }
+        (!folders.is_empty()).then_some(Task::Search(folders))
     }
 
     fn next_check(&mut self, open: &BTreeSet<PathBuf>) -> Option<Task> {
@@ -99,11 +95,7 @@ impl Worker {
         }
         self.publish();
         // An empty batch still wakes the worker, which then takes the next one.
-        if is_idle {
-            None
-        } else {
-            Some(Task::Check(batch))
-        }
+        (!is_idle).then_some(Task::Check(batch))
     }
 
     fn holds_a_client_root(&self, root: &Path) -> bool {
