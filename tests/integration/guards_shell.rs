@@ -153,3 +153,29 @@ fn a_workspace_is_watched_from_the_folder_above_and_with_no_repository() {
     );
     assert!(project.path("work/catering/.icm").exists() && !project.path(".icm").exists());
 }
+
+#[test]
+fn a_command_that_goes_on_to_run_done_has_still_passed_the_gate() {
+    for done in ["done 2 --run bell", "done 2 --run bell --rerun"] {
+        let project = Project::new(PARTIES);
+        let command = format!("python3 make.py && icm-lsp {done}");
+        let outcome = Agent::prepared(&project).shell(&command, || {
+            // The disk's clock runs a tick behind.
+            let start = SystemTime::now();
+            let saved = || project.path(OFFER).metadata().unwrap().modified().unwrap();
+            project.write(OFFER, TEXT);
+            while saved() <= start {
+                project.write(OFFER, TEXT);
+            }
+            assert_eq!(project.run(done).code, 0);
+        });
+        assert!(outcome.told.contains("went on past"), "{outcome:?}");
+        assert_eq!(standing(&project, 1)["review"], "due");
+        assert_eq!(project.json("reads 2")["inputs"][0]["read"], "yes");
+        let versions = &project.json(&format!("history {OFFER}"))["versions"];
+        assert_eq!(
+            (&versions[0]["by"], &versions[1]),
+            (&json!("agent"), &Value::Null)
+        );
+    }
+}

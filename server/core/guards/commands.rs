@@ -10,7 +10,7 @@ use super::shell::Command;
 use super::verdict::Concern;
 use super::watch::{Watch, text_of};
 use crate::edit::Written;
-use crate::history::{self, Cause, text_before_latest};
+use crate::history::{self, Author, Cause, Version, text_before_latest};
 use crate::index::modified;
 use crate::rules::{self, Finding};
 use crate::runs::Hash;
@@ -45,10 +45,17 @@ impl Watch<'_> {
         } else {
             Cause::Unknown
         };
-        let changed = self
-            .verdict
-            .noting(self.history.keep_changed(&outputs, cause));
-        let changed = changed.unwrap_or_default();
+        // A command that goes on to run `done` has kept what it wrote before this hook could.
+        let is_its_own = |version: &Version| {
+            let may_be = match version.by() {
+                Author::Unknown => true,
+                Author::Agent => command.text.contains("--rerun"),
+                Author::Person => false,
+            };
+            may_be && version.was_kept_after(before.time)
+        };
+        let changed = self.history.keep_changed_or(&outputs, cause, is_its_own);
+        let changed = self.verdict.noting(changed).unwrap_or_default();
         if is_new_work && changed.len() <= MOST_WRITES {
             self.note_changed(command, changed, &before, outputs.len());
         }

@@ -30,6 +30,16 @@ pub fn outputs(workspace: &Workspace) -> Vec<PathBuf> {
 impl History {
     /// Keeps each of some outputs that has changed, and gives those. One that fails does not stop the others.
     pub fn keep_changed(&self, outputs: &[PathBuf], cause: Cause) -> Result<Vec<PathBuf>> {
+        self.keep_changed_or(outputs, cause, |_| false)
+    }
+
+    /// An output whose text is kept already also counts as changed, if that version passes a test.
+    pub fn keep_changed_or(
+        &self,
+        outputs: &[PathBuf],
+        cause: Cause,
+        counts: impl Fn(&Version) -> bool,
+    ) -> Result<Vec<PathBuf>> {
         let mut stamps = Stamps::read(&self.top);
         let (mut changed, mut failure, now) = (Vec::new(), None, SystemTime::now());
         for output in outputs {
@@ -42,9 +52,14 @@ impl History {
             }
             let text = text_to_keep(output);
             let is_new = match &text {
-                // Finding a text again says nothing of who made it.
-                Ok(bytes) if is_latest(output, bytes) => Ok(false),
-                Ok(bytes) => self.keep_bytes(output, bytes, cause),
+                Ok(bytes) => match latest(output).filter(|latest| latest.holds(bytes)) {
+                    Some(kept) if counts(&kept) => {
+                        self.keep_bytes(output, bytes, cause).map(|_| true)
+                    }
+                    // Finding a text again says nothing of who made it.
+                    Some(_) => Ok(false),
+                    None => self.keep_bytes(output, bytes, cause),
+                },
                 Err(_) => Ok(true),
             };
             if is_new.is_ok() && (text.is_err() || !may_change_unseen(&found, now)) {
@@ -93,11 +108,10 @@ impl Stamps {
     }
 }
 
-fn is_latest(output: &Path, bytes: &[u8]) -> bool {
+fn latest(output: &Path) -> Option<Version> {
     let shelf = System.real(output).ok().and_then(|real| Shelf::of(&real));
     let last = shelf.and_then(|shelf| shelf.files().pop());
-    let latest = last.and_then(|(number, file)| Version::open(number, &file));
-    latest.is_some_and(|latest| latest.holds(bytes))
+    last.and_then(|(number, file)| Version::open(number, &file))
 }
 
 fn hash(value: impl Hash) -> u64 {

@@ -101,6 +101,10 @@ impl Version {
         SystemTime::UNIX_EPOCH + Duration::from_secs(self.header.time)
     }
 
+    pub fn was_kept_after(&self, time: SystemTime) -> bool {
+        crate::index::modified(&self.file).is_some_and(|kept| kept > time)
+    }
+
     /// Exactly as they were saved.
     pub fn bytes(&self) -> Option<Vec<u8>> {
         let stored = System.read(&self.file).ok()?;
