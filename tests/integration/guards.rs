@@ -592,3 +592,21 @@ fn the_plugin_sends_each_event_that_the_hook_answers() {
         assert_eq!(hooks[event][0]["hooks"], hooks["PostToolUse"][0]["hooks"]);
     }
 }
+
+#[test]
+fn writes_that_are_made_together_are_refused_together() {
+    let project = approved();
+    let agent = Agent::new(&project);
+    let events = [OFFER, SUM].map(|name| {
+        agent.begin(
+            "Write",
+            json!({ "file_path": project.path(name), "content": TEXT }),
+        )
+    });
+    for event in &events {
+        let mut outcome = Outcome::default();
+        agent.send("PreToolUse", event, &mut outcome);
+        assert_eq!(outcome.decision, "deny");
+    }
+    assert!(agent.write(OFFER, TEXT).is_silent() && agent.write(SUM, TEXT).is_silent());
+}

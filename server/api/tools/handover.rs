@@ -223,6 +223,7 @@ impl Tools {
             return Ok(());
         }
         let conversation = Conversation {
+            last_result: None,
             pieces,
             is_whole: false,
         };

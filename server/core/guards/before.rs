@@ -33,7 +33,7 @@ impl Watch<'_> {
             NewText::Part => return,
         };
         // The person is not asked about a text that the agent has to write again anyway.
-        if is_whole && self.refuse_unread(&task) {
+        if is_whole && self.refuse_unread(&task, file) {
             return;
         }
         if is_whole {
@@ -55,9 +55,16 @@ impl Watch<'_> {
     }
 
     /// Says whether it has refused.
-    fn refuse_unread(&mut self, task: &Task) -> bool {
-        let refusal = self.about("refused", &task.stage, &task.run);
-        if self.settings.unread_inputs != Strictness::Hold || self.memory.knows(refusal) {
+    fn refuse_unread(&mut self, task: &Task, file: &Path) -> bool {
+        let about = |what: &str| self.about(what, &task.stage, &task.run);
+        let (refusal, of_file) = (about("refused"), about(&file.to_string_lossy()));
+        if self.settings.unread_inputs != Strictness::Hold || self.memory.knows(of_file) {
+            return false;
+        }
+        // A write in the same message as the refused one is no second try, since the model has not yet heard.
+        let last_result = self.call.conversation.last_result.as_ref();
+        let in_message = last_result.map(|result| about(&format!("refused after {result}")));
+        if self.memory.knows(refusal) && !in_message.is_some_and(|fact| self.memory.knows(fact)) {
             return false;
         }
         let reads = Reads::of(
@@ -70,7 +77,9 @@ impl Watch<'_> {
         if missed.is_empty() {
             return false;
         }
-        self.memory.learn(refusal);
+        for fact in [refusal, of_file].into_iter().chain(in_message) {
+            self.memory.learn(fact);
+        }
         self.verdict.hold(
             Decision::Refuse,
             Concern::Unread(task.stage.clone(), missed),

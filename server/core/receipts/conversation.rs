@@ -12,6 +12,8 @@ pub struct Conversation {
     pub pieces: Vec<Piece>,
     /// Whether the model got nothing but these, so that what they lack is unread.
     pub is_whole: bool,
+    /// What names the last result that the model had. It is the same for all the calls of one message.
+    pub last_result: Option<String>,
 }
 
 impl Conversation {
@@ -19,6 +21,7 @@ impl Conversation {
         Self {
             pieces,
             is_whole: true,
+            last_result: None,
         }
     }
 

@@ -55,8 +55,9 @@ pub struct Rows {
     pub subagents: usize,
     /// Whether any row was one of a conversation. If none is, the format is not the one that we know.
     has_begun: bool,
-    /// The model's latest message, and how many pieces came before it.
-    message: (Option<String>, usize),
+    /// The model's latest message, how many pieces came before it, and the call of the last result that did.
+    message: (Option<String>, usize, String),
+    last_result: String,
     /// Its calls that have no result yet, and those of earlier messages.
     open_calls: HashMap<String, Call>,
     latest_call: String,
@@ -148,6 +149,7 @@ impl Rows {
             self.has_gaps = true;
         }
         Conversation {
+            last_result: self.has_caught_up().then_some(self.last_result),
             is_whole: self.has_begun && !self.has_gaps,
             pieces: self.pieces.into_iter().map(|(_, piece)| piece).collect(),
         }
@@ -166,7 +168,11 @@ impl Rows {
     fn take_calls(&mut self, row: &mut Row) {
         self.has_begun = true;
         if row.message.id.is_none() || row.message.id != self.message.0 {
-            self.message = (row.message.id.take(), self.pieces.len());
+            self.message = (
+                row.message.id.take(),
+                self.pieces.len(),
+                self.last_result.clone(),
+            );
         }
         for block in row.message.content.as_array_mut().into_iter().flatten() {
             if block["type"] != "tool_use" {
@@ -179,6 +185,7 @@ impl Rows {
             if self.call.as_ref() == Some(&id) {
                 // The model made all the calls of one message before it had the result of any.
                 self.pieces.truncate(self.message.1);
+                self.last_result.clone_from(&self.message.2);
                 self.has_met_call = true;
             }
             let input = block["input"].take();
@@ -196,7 +203,8 @@ impl Rows {
             self.take_prompt(row, text_of(&content));
         }
         for result in results {
-            match self.open_calls.remove(text_in(result, "tool_use_id")) {
+            self.last_result = text_in(result, "tool_use_id").to_owned();
+            match self.open_calls.remove(&self.last_result) {
                 Some(call) => self.take_result(row, &call, result),
                 None => self.push_other(row, String::new(), text_of(&result["content"])),
             }
