@@ -179,3 +179,29 @@ fn a_command_that_goes_on_to_run_done_has_still_passed_the_gate() {
         );
     }
 }
+
+#[test]
+fn an_output_that_is_copied_from_another_runs_is_told_of() {
+    let theirs = OFFER.replace("bell", "ames");
+    let text = "Mr Ames pays 5,200 for forty guests.\n";
+    for (command, made, is_told) in [
+        (format!("cp {theirs} {OFFER}"), text, true),
+        (
+            format!("sed s/Ames/Bell/ {theirs} > {OFFER}"),
+            &text.replace("Ames", "Bell"),
+            true,
+        ),
+        (format!("wc {theirs}; python3 make.py"), TEXT, false),
+        ("python3 make.py".to_owned(), text, false),
+    ] {
+        let project = approved();
+        project.write(&theirs, text);
+        let outcome = Agent::prepared(&project).shell(&command, || project.write(OFFER, made));
+        let words = format!("from `{theirs}`, which is of another run");
+        assert_eq!(
+            outcome.told.contains(&words),
+            is_told,
+            "{command}: {outcome:?}"
+        );
+    }
+}

@@ -25,7 +25,7 @@ pub(super) struct Write<'a> {
 
 impl Watch<'_> {
     pub fn after_write(&mut self, file: &Path, new: &NewText) {
-        self.narrow_to_conversation(&[file.to_owned()]);
+        self.narrow_to_conversation(&[file.to_owned()], "");
         if self.task_of(file).is_none() {
             return;
         }
@@ -54,8 +54,9 @@ impl Watch<'_> {
     }
 
     /// The other runs that the conversation has touched stay in view, so that the agent can be told of them.
-    pub(super) fn narrow_to_conversation(&mut self, files: &[PathBuf]) {
-        let names = Vec::from_iter(self.call.conversation.names());
+    pub(super) fn narrow_to_conversation(&mut self, files: &[PathBuf], command: &str) {
+        let mut names = Vec::from_iter(self.call.conversation.names());
+        names.push(command.replace(['/', '\\'], " "));
         self.narrow(files, &names.join(" "));
     }
 

@@ -1,6 +1,6 @@
 //! Around a shell command. What it has written or broken is found by looking before and after.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::after::Write;
@@ -9,9 +9,11 @@ use super::rewriting::{is_mostly_new, spells_out};
 use super::shell::Command;
 use super::verdict::Concern;
 use super::watch::{Watch, text_of};
+use crate::config::Strictness;
 use crate::edit::Written;
 use crate::history::{self, Author, Cause, Version, text_before_latest};
 use crate::index::modified;
+use crate::path;
 use crate::rules::{self, Finding};
 use crate::runs::Hash;
 
@@ -98,7 +100,7 @@ impl Watch<'_> {
         if files.is_empty() {
             return;
         }
-        self.narrow_to_conversation(&files);
+        self.narrow_to_conversation(&files, command.text);
         let texts = Vec::from_iter(
             files
                 .iter()
@@ -114,6 +116,12 @@ impl Watch<'_> {
                 }
                 _ => Written::Whole,
             };
+            if matches!(written, Written::Whole) && self.settings.unread_inputs != Strictness::Off {
+                let source = self.copied_from(command, file, &files);
+                self.verdict
+                    .concerns
+                    .extend(source.map(|source| Concern::Copied(file.clone(), source)));
+            }
             writes.push(Write {
                 file,
                 written,
@@ -122,6 +130,25 @@ impl Watch<'_> {
             });
         }
         self.note_writes(&writes);
+    }
+
+    /// The output of another run that a command names, and that a file now has most of. No receipt shows it, since
+    /// the text never reached the model.
+    fn copied_from(&self, command: &Command, file: &Path, written: &[PathBuf]) -> Option<PathBuf> {
+        let now = text_of(file).filter(|now| !spells_out(command.text, now))?;
+        let runs = self.workspace.runs();
+        let own = runs.of(file)?;
+        // Where each run has a folder, all their files have the same names.
+        let is_named = |other: &Path, run: &str| {
+            command.text.contains(path::name(other))
+                && path::folded(command.text).contains(&*path::folded(run))
+        };
+        history::outputs(&self.workspace).into_iter().find(|other| {
+            runs.of(other)
+                .is_some_and(|run| run != own && is_named(other, run))
+                && !written.contains(other)
+                && text_of(other).is_some_and(|text| !is_mostly_new(&text, &now))
+        })
     }
 }
 

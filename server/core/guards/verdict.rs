@@ -45,6 +45,8 @@ pub enum Concern {
     Faded(Stage, Vec<Missed>),
     /// Files that it has read, and that are excluded or another run's.
     Forbidden(Stage, Why, Vec<PathBuf>),
+    /// An output, and the one of another run that a command has made it from.
+    Copied(PathBuf, PathBuf),
     Unapproved(Gate),
     /// The gate is a table of Checkpoints, which the person answers in the chat.
     Checkpoints(Gate),

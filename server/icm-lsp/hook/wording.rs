@@ -63,6 +63,11 @@ impl Wording<'_> {
                 };
                 format!("You have read what {whose}: {}. Make sure that nothing of it is in this output.", self.files(files))
             }
+            Concern::Copied(file, source) => format!(
+                "You made {} from {}, which is of another run. Make sure that nothing of that run is left in it.",
+                self.file(file),
+                self.file(source)
+            ),
             Concern::Unapproved(gate) => self.unapproved(gate, decision),
             Concern::Checkpoints(gate) => format!(
                 "The stage {} has checkpoints for the person. If they have not answered those in the chat, stop and ask them.",
