@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
-use crate::hooked::{Agent, CONTRACT, OFFER, Outcome, TEXT, approved, standing};
+use crate::hooked::{Agent, CONTRACT, NOTES, OFFER, Outcome, TEXT, approved, standing};
 use crate::project::{PARTIES, Project};
 
 #[test]
@@ -202,6 +202,36 @@ fn an_output_that_is_copied_from_another_runs_is_told_of() {
             outcome.told.contains(&words),
             is_told,
             "{command}: {outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn an_input_that_the_agents_own_command_made_is_not_unread() {
+    let (first, second) = ("# Notes\nForty guests.\n", "# Notes\nFifty guests.\n");
+    let python = format!("python3 -c 'open(\"{NOTES}\", \"w\").write({second:?})'");
+    let sed = format!("sed -i s/Forty/Fifty/ {NOTES}");
+    for (has_read, command, expected) in [
+        (false, &python, "yes"),
+        (true, &sed, "unknown"),
+        (false, &sed, "no"),
+    ] {
+        let project = Project::new(PARTIES);
+        project.write("icm.toml", "[agent]\ngates = \"off\"\n");
+        project.write(NOTES, first);
+        let agent = Agent::new(&project);
+        for file in [CONTRACT, "house.md"]
+            .into_iter()
+            .chain(has_read.then_some(NOTES))
+        {
+            agent.read(file);
+        }
+        agent.shell(command, || project.write(NOTES, second));
+        assert_eq!(agent.write(OFFER, TEXT).is_silent(), expected != "no");
+        agent.write(OFFER, TEXT);
+        assert_eq!(
+            project.json("reads 2 --run bell")["inputs"][2]["read"],
+            expected
         );
     }
 }

@@ -10,7 +10,7 @@ use crate::config::Strictness;
 use crate::edit::{self, Replacement, Transaction, Written};
 use crate::error::Result;
 use crate::history::{Cause, lines_dropped_by_latest, text_before_latest};
-use crate::receipts::{self, Reads, Why, Writing};
+use crate::receipts::{self, Why, Writing};
 use crate::runs::{Hash, Records};
 
 /// A file that the agent has just written, and whose new version is kept.
@@ -118,12 +118,7 @@ impl Watch<'_> {
 
     fn keep_receipt(&mut self, task: &Task, file: &Path, is_whole: bool) {
         let Task { stage, run } = task;
-        let reads = Reads::of(
-            &self.workspace,
-            stage,
-            run.as_deref(),
-            &self.call.conversation,
-        );
+        let reads = self.reads(task);
         let missed = Vec::from_iter(reads.holding().map(Missed::from));
         let was_refused =
             !missed.is_empty() && self.memory.knows(self.about("refused", stage, run));

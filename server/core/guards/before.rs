@@ -9,7 +9,6 @@ use super::watch::{Task, Watch, text_of};
 use crate::config::Strictness;
 use crate::edit::Replacement;
 use crate::history::{Cause, lines_dropped};
-use crate::receipts::Reads;
 
 impl Watch<'_> {
     pub fn before_write(&mut self, file: &Path, new: &NewText) {
@@ -67,12 +66,7 @@ impl Watch<'_> {
         if self.memory.knows(refusal) && !in_message.is_some_and(|fact| self.memory.knows(fact)) {
             return false;
         }
-        let reads = Reads::of(
-            &self.workspace,
-            &task.stage,
-            task.run.as_deref(),
-            &self.call.conversation,
-        );
+        let reads = self.reads(task);
         let missed = Vec::from_iter(reads.holding().map(Missed::from));
         if missed.is_empty() {
             return false;

@@ -108,7 +108,11 @@ impl Watch<'_> {
         );
         let mut writes = Vec::new();
         for (file, before) in files.iter().zip(&texts) {
-            let written = match (before, text_of(file)) {
+            let now = text_of(file);
+            if let Some(now) = &now {
+                self.memory.learn(self.made_by_command(now));
+            }
+            let written = match (before, now) {
                 (Some(before), Some(now))
                     if !is_mostly_new(before, &now) && !spells_out(command.text, &now) =>
                 {

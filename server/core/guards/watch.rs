@@ -10,7 +10,7 @@ use crate::edit::Journal;
 use crate::history::History;
 use crate::index::Index;
 use crate::path;
-use crate::receipts::InputRead;
+use crate::receipts::{Got, InputRead, Reads};
 use crate::runs::{Hash, ShutGate, outputs_of, shut_gates, writer_of};
 use crate::workspace::{Stage, Workspace};
 
@@ -148,6 +148,40 @@ impl<'a> Watch<'a> {
             stage,
             run: workspace.runs().of(file).map(str::to_owned),
         })
+    }
+
+    /// What the model has of a task's inputs. Of one that its own command has changed, it may know more than it saw.
+    pub(super) fn reads(&self, Task { stage, run }: &Task) -> Reads {
+        let mut reads = Reads::of(
+            &self.workspace,
+            stage,
+            run.as_deref(),
+            &self.call.conversation,
+        );
+        let is_its_own =
+            |file| text_of(file).is_some_and(|text| self.memory.knows(self.made_by_command(&text)));
+        for InputRead {
+            file,
+            got,
+            sections,
+            ..
+        } in &mut reads.inputs
+        {
+            if *got == Got::Part && is_its_own(file) {
+                let all = sections
+                    .iter_mut()
+                    .map(|section| &mut section.got)
+                    .chain([got]);
+                all.filter(|got| got.is_missed())
+                    .for_each(|got| *got = Got::Unknown);
+            }
+        }
+        reads
+    }
+
+    /// That a command of the agent's has left an output with this text.
+    pub(super) fn made_by_command(&self, text: &str) -> Hash {
+        self.in_conversation(&["made", &Hash::of_text(text).to_string()])
     }
 
     /// From here on, only the runs of some files are in view, and those that some words name.

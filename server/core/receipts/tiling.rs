@@ -106,6 +106,7 @@ impl Tiler<'_> {
         for &file in &named {
             self.take_in_unseen(file);
             self.take_in_hidden(file);
+            self.take_in_spelled_out(file);
         }
         // A shell shows UTF-16 as its bytes, and a byte order mark as it is.
         const NOISE: [char; 3] = ['\0', '\u{feff}', '\u{fffd}'];
@@ -158,6 +159,23 @@ impl Tiler<'_> {
         (0..covered.lines.len()).for_each(|line| covered.raise(line, got));
         if self.is_of_one_file {
             self.note_read(file);
+        }
+    }
+
+    /// A program that names a file and has every line of it is the model's own writing of that file.
+    fn take_in_spelled_out(&mut self, file: usize) {
+        let (Origin::Other { words, .. }, got) = (&self.piece.origin, self.got()) else {
+            return;
+        };
+        let covered = &mut self.files[file];
+        let (lines, path) = (0..covered.lines.len(), covered.file.to_string_lossy());
+        let is_typed = |line| words.contains(line) && !path.contains(line);
+        if lines
+            .clone()
+            .map(|line| covered.text_of(line))
+            .all(is_typed)
+        {
+            lines.for_each(|line| covered.raise(line, got));
         }
     }
 
