@@ -610,3 +610,15 @@ fn writes_that_are_made_together_are_refused_together() {
     }
     assert!(agent.write(OFFER, TEXT).is_silent() && agent.write(SUM, TEXT).is_silent());
 }
+
+#[test]
+fn an_agent_that_has_seen_some_of_an_input_is_sent_to_the_rest() {
+    let project = approved();
+    let agent = Agent::prepared(&project);
+    project.write(NOTES, format!("Two more guests.\n{}", project.read(NOTES)));
+    let reason = agent.write(OFFER, TEXT).reason;
+    assert!(
+        reason.contains(&format!("the rest of `{NOTES}`")),
+        "{reason}"
+    );
+}

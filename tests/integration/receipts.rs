@@ -47,7 +47,7 @@ fn reads_and_status_say_what_was_missed_and_nothing_of_what_was_not_watched() {
     let project = Project::new(PARTIES);
     let unknown = [CONTRACT, "house.md", AMES].map(|name| format!("{name} unknown"));
     assert_eq!(verdicts(&project, "reads 2 --run ames"), unknown);
-    assert!(project.run("reads 2").stdout.contains("Nobody watched"));
+    assert!(project.run("reads 2").stdout.contains("no receipt"));
 
     offer(&project, "bell", &[CONTRACT, BELL, AMES, "guests.md"]);
     assert_eq!(verdicts(&project, "reads 2 --run ames"), unknown);

@@ -84,7 +84,7 @@ pub fn draw(workspace: &Workspace, stage: &Stage, recalled: &Recalled) -> String
         }
     }
     if recalled.outputs.is_empty() {
-        text += "\n  Nobody watched these outputs being written. To watch your agent, run `icm-lsp connect`.\n";
+        text += "\n  There is no receipt: nothing is written yet, or nobody watched. `icm-lsp connect` has your agent watched.\n";
     } else if recalled.is_second_try {
         text += "\n  The agent was refused once and told what to read, and then wrote it on a second try.\n";
     }

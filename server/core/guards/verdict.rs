@@ -66,6 +66,8 @@ pub enum Concern {
 pub struct Missed {
     pub file: PathBuf,
     pub sections: Vec<String>,
+    /// Whether some of it has come.
+    pub is_begun: bool,
 }
 
 pub struct Gate {

@@ -204,6 +204,7 @@ impl From<&InputRead> for Missed {
     fn from(input: &InputRead) -> Self {
         Self {
             file: input.file.clone(),
+            is_begun: input.got == Got::Part,
             sections: input
                 .missed_titles()
                 .into_iter()

@@ -130,7 +130,12 @@ impl Wording<'_> {
     }
 
     fn inputs(&self, inputs: &[Missed]) -> String {
-        let input = |Missed { file, sections }: &Missed| match &sections[..] {
+        let input = |Missed {
+                         file,
+                         sections,
+                         is_begun,
+                     }: &Missed| match &sections[..] {
+            [] if *is_begun => format!("the rest of {}", self.file(file)),
             [] => self.file(file),
             titles => {
                 let titles = listed(titles.iter().map(|title| quoted(title)), SHOWN_LINES, ", ");
