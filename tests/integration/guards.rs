@@ -622,3 +622,17 @@ fn an_agent_that_has_seen_some_of_an_input_is_sent_to_the_rest() {
         "{reason}"
     );
 }
+
+#[test]
+fn a_line_that_is_moved_into_a_list_is_kept() {
+    for (mark, decision) in [
+        ("- ", ""),
+        ("12. ", ""),
+        ("2026. ", "ask"),
+        ("Never: ", "ask"),
+    ] {
+        let project = with_a_line_of_mine();
+        let outcome = Agent::prepared(&project).write(OFFER, &format!("{TEXT}{mark}{MINE}\n"));
+        assert_eq!(outcome.decision, decision, "{mark}");
+    }
+}

@@ -66,11 +66,27 @@ fn dropped(
         }
         before = text;
     }
-    let kept: FxHashSet<&str> = lines(new_text.trim_start_matches('\u{feff}')).collect();
+    let kept: FxHashSet<&str> = lines(new_text.trim_start_matches('\u{feff}'))
+        .map(without_list_mark)
+        .collect();
     lines(old_text)
-        .filter(|line| !agents.contains(*line) && !kept.contains(line))
+        .filter(|line| !agents.contains(*line) && !kept.contains(without_list_mark(line)))
         .map(String::from)
         .collect()
+}
+
+/// A line is still there when it has been put in a list, or its list has been numbered anew.
+fn without_list_mark(line: &str) -> &str {
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let marks = match line.len() - after_number.len() {
+        0 => &["- ", "* ", "+ "][..],
+        1 | 2 => &[". ", ") "],
+        _ => &[],
+    };
+    let rest = marks
+        .iter()
+        .find_map(|mark| after_number.strip_prefix(mark));
+    rest.map_or(line, str::trim_start)
 }
 
 /// The last text that counts as all the agent's, and the versions since.
