@@ -235,3 +235,15 @@ fn an_input_that_the_agents_own_command_made_is_not_unread() {
         );
     }
 }
+
+#[test]
+fn a_write_among_the_records_is_asked_about_after_an_earlier_cd() {
+    let project = approved();
+    let mut agent = Agent::new(&project);
+    agent.event["cwd"] = json!(project.path("stages/01-notes/output/.icm-records"));
+    assert!(agent.shell("cat for-bell.run", || {}).is_silent());
+    assert_eq!(
+        agent.shell("cp for-bell.run for-ames.run", || {}).decision,
+        "ask"
+    );
+}

@@ -26,7 +26,7 @@ const MANY_FILES: usize = 2_000;
 impl Host {
     pub fn before_write(&self, call: &Call, file: &Path, new: &NewText) -> Result<Verdict> {
         let file = self.real(file);
-        let is_a_record = (file.ancestors()).any(|above| path::name(above) == record::FOLDER);
+        let is_a_record = is_among_records(&file);
         if !self.is_near_stages(&file) {
             return Ok(Verdict::default());
         }
@@ -87,7 +87,8 @@ impl Host {
 
     pub fn before_command(&self, call: &Call, command: &str) -> Result<Verdict> {
         let command = Command::parse(command);
-        let mut approves = command.approves();
+        let mut approves =
+            command.approves() || (is_among_records(&self.folder) && !command.writes_nothing_new());
         self.around_command(call, &command, "before", |watch| {
             if std::mem::take(&mut approves) {
                 watch.before_approving();
@@ -202,4 +203,8 @@ impl Host {
         }
         verdict
     }
+}
+
+fn is_among_records(place: &Path) -> bool {
+    (place.ancestors()).any(|above| path::name(above) == record::FOLDER)
 }
