@@ -186,6 +186,8 @@ fn a_file_that_cannot_be_added_to_is_refused_and_nothing_is_written() {
             "{\n\n  \"permissions\": { \"allow\": \"s3cret\" }\n}",
             ":3",
         ),
+        ("claude", CLAUDE, "{\n  // s3cret\n}", ":2"),
+        ("claude", CLAUDE, "{ \"key\": \"s3cret\", }", ":1"),
         ("cursor", CURSOR, "[]", ":1"),
         ("cursor", CURSOR, &"[".repeat(100_000), ":1"),
         ("cursor", CURSOR, "\0\0", ""),

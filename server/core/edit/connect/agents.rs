@@ -19,6 +19,9 @@ const GEMINI_SETTINGS: &str = ".gemini/settings.json";
 const CURSOR_SERVERS: &str = ".cursor/mcp.json";
 const VS_CODE_SERVERS: &str = ".vscode/mcp.json";
 
+/// With a comment or a trailing comma in one of these, its host ignores all of it, and the work goes on unguarded.
+pub(super) const STRICT_JSON: [&str; 2] = [CLAUDE_SERVERS, CLAUDE_SETTINGS];
+
 pub(super) const SETTINGS: [&str; 6] = [
     CLAUDE_SERVERS,
     CLAUDE_SETTINGS,

@@ -24,12 +24,17 @@ const DIALECT: ParseOptions = ParseOptions {
 };
 
 /// Each object gets the members that it lacks, and each list the items.
-pub(super) fn additions(text: &str, wanted: &Value) -> Result<Additions, Fault> {
+pub(super) fn additions(text: &str, wanted: &Value, is_strict: bool) -> Result<Additions, Fault> {
+    let dialect = ParseOptions {
+        allow_comments: !is_strict,
+        allow_trailing_commas: !is_strict,
+        ..DIALECT
+    };
     let collect = CollectOptions {
         tokens: true,
         ..CollectOptions::default()
     };
-    let parsed = parse_to_ast(text, &collect, &DIALECT).map_err(|error| Fault {
+    let parsed = parse_to_ast(text, &collect, &dialect).map_err(|error| Fault {
         offset: error.range().start,
         cause: error.kind().to_string().to_lowercase(),
     })?;

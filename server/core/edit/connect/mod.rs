@@ -99,7 +99,7 @@ fn add_settings(workspace: &Workspace, name: &str, wanted: &Value, plan: &mut Pl
     let text = document.as_ref().map_or("", |document| &document.text);
     let additions = match path::extension(name) {
         Some("toml") => toml::additions(text, wanted),
-        _ => json::additions(text, wanted),
+        _ => json::additions(text, wanted, agents::STRICT_JSON.contains(&name)),
     };
     let additions = match additions {
         Ok(additions) => additions,
