@@ -270,3 +270,39 @@ fn an_agent_that_is_a_client_is_no_person() {
     settle(&mut client);
     assert_eq!(authors(&project, OFFER), ["unknown", "unknown"]);
 }
+
+#[test]
+fn typing_that_is_saved_for_a_restore_is_the_persons_however_late_the_save_is_told() {
+    let (project, mut client) = editing("Found.\n");
+    save(&mut client, &project, OFFER, "Found.\n");
+    client.replace(OFFER, (1, 0), (1, 0), "Mine.\n");
+    settle(&mut client);
+    project.write(OFFER, "Found.\nMine.\n");
+    let uri = client.uri(OFFER);
+    execute(
+        &mut client,
+        "icm.restore",
+        json!({ "uri": uri, "number": 1 }),
+    );
+    save(&mut client, &project, OFFER, &project.read(OFFER));
+    assert_eq!(project.read(OFFER), "Found.\n");
+    assert_eq!(authors(&project, OFFER), ["unknown", "person"]);
+}
+
+#[test]
+fn a_restored_text_that_is_kept_again_keeps_its_author() {
+    let project = Project::new(PARTIES);
+    for text in ["One.\n", "Two.\n"] {
+        project.write(OFFER, text);
+        run(&project, "done 2 --run ames --rerun");
+    }
+    run(&project, &format!("restore {OFFER} 1"));
+    run(&project, "approve 2 --run ames");
+    assert_eq!(authors(&project, OFFER), ["agent"; 3]);
+    let printed = run(&project, &format!("history {OFFER}"));
+    assert!(
+        printed.ends_with("the same as version 1 (current)\n"),
+        "{printed}"
+    );
+    assert_eq!(printed.matches("(current)").count(), 1);
+}

@@ -10,7 +10,7 @@ use super::{Question, VERSION};
 use crate::report::{BOLD, DIM, paint};
 use crate::{Snapshot, Target};
 use icm_core::error::Result;
-use icm_core::history::{Author, Shelf, Unkept, lines, text_to_keep};
+use icm_core::history::{Author, Shelf, Unkept, Version, lines, text_to_keep};
 use icm_core::words;
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
@@ -54,15 +54,22 @@ impl Question for History {
         let output = snapshot.versioned(&self.output)?;
         let (shelf, now) = (output.shelf.as_ref(), text_to_keep(&output.file));
         let (mut versions, mut before) = (Vec::new(), None);
-        for version in shelf.map(Shelf::versions).unwrap_or_default() {
+        let all = shelf.map(Shelf::versions).unwrap_or_default();
+        let current =
+            (now.as_ref().ok()).and_then(|now| all.iter().rposition(|one| one.holds(now)));
+        for (at, version) in all.iter().enumerate() {
             let text = version.text().unwrap_or_default();
+            let original = original(version, &all[..at]);
             versions.push(KeptVersion {
                 number: version.number,
-                by: version.by(),
+                by: original.unwrap_or(version).by(),
                 time: humantime::format_rfc3339_seconds(version.time()).to_string(),
                 age: age(version.time()),
-                current: now.as_ref().is_ok_and(|bytes| version.holds(bytes)),
-                summary: summary(before.as_deref(), &text),
+                current: current == Some(at),
+                summary: match original {
+                    Some(original) => format!("the same as version {}", original.number),
+                    None => summary(before.as_deref(), &text),
+                },
             });
             before = Some(text);
         }
@@ -71,7 +78,7 @@ impl Question for History {
             Ok(_) if versions.is_empty() => notes.push(
                 "No version is kept yet. One is kept when the agent writes it, when you save it, and at `done` and `approve`.".to_owned(),
             ),
-            Ok(_) if versions.iter().any(|version| version.current) => {}
+            Ok(_) if current.is_some() => {}
             Ok(_) => notes.push("It has changed since. Restoring a version keeps that text first.".to_owned()),
             Err(why @ Unkept::Missing) => notes.push(format!("It {why}. Restoring a version brings it back.")),
             Err(why) => notes.push(format!("It {why}, so it is not kept.")),
@@ -103,6 +110,12 @@ impl Question for History {
             .iter()
             .fold(text, |text, note| text + note + "\n"))
     }
+}
+
+/// The earlier version that has come back, by a restore or an undo, and was then found and kept again.
+fn original<'a>(version: &Version, earlier: &'a [Version]) -> Option<&'a Version> {
+    let bytes = (version.by() == Author::Unknown).then(|| version.bytes())??;
+    earlier.iter().find(|one| one.holds(&bytes))
 }
 
 /// This needs no time zone.

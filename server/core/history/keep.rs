@@ -131,10 +131,13 @@ impl History {
 }
 
 impl Shelf {
+    pub fn holds(&self, bytes: &[u8]) -> bool {
+        self.versions().iter().any(|one| one.holds(bytes))
+    }
+
     /// Keeps the text that a restore is about to replace. Going back and forth between versions adds none.
     pub fn keep_unless_held(&self, output: &Path) -> Result<()> {
-        let is_new = |bytes: &Vec<u8>| !self.versions().iter().any(|one| one.holds(bytes));
-        if let Some(bytes) = text_to_keep(output).ok().filter(is_new) {
+        if let Some(bytes) = text_to_keep(output).ok().filter(|bytes| !self.holds(bytes)) {
             add(&self.top, output, &bytes, modified(output), Cause::Unknown)
                 .map_err(|error| could_not_keep(output, &error))?;
         }

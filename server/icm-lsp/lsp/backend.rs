@@ -142,10 +142,8 @@ impl LanguageServer for Backend {
         self.tell(move |session| {
             let file = session.path(&params.text_document.uri);
             session.refresh_if_outdated(file.clone());
-            if let Some(file) = file
-                && let Some(workspace) = session.workspace_of(&file)
-            {
-                session.saves.keep(&file, &workspace);
+            if let Some(file) = file {
+                session.keep_save(&file);
             }
         });
     }

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::session::Session;
 use icm_core::history::{Cause, History, Shelf, text_to_keep};
 use icm_core::index::modified;
 use icm_core::text::Encoding;
@@ -52,6 +53,28 @@ impl OnDisk {
     fn holds(&self, text: &str) -> bool {
         let decoded = Encoding::decode(self.bytes.clone());
         decoded.is_some_and(|(own, _)| own.lines().eq(text.lines()))
+    }
+}
+
+impl Session {
+    pub fn keep_save(&mut self, file: &Path) {
+        if let Some(workspace) = self.workspace_of(file) {
+            self.saves.keep(file, &workspace);
+        }
+    }
+
+    /// An editor's word that a change may go on can overtake its news of the saves that it made for that change.
+    pub fn keep_saves_not_yet_told(&mut self) {
+        let is_saved = |file: &Path| {
+            let both = self.index.buffer(file).zip(OnDisk::read(file));
+            both.is_some_and(|(buffer, saved)| saved.holds(&buffer.text))
+        };
+        let saved = (self.saves.0.iter())
+            .filter(|(file, since)| since.typing == Typing::Unsaved && is_saved(file))
+            .map(|(file, _)| file.clone());
+        for file in Vec::from_iter(saved) {
+            self.keep_save(&file);
+        }
     }
 }
 
@@ -106,12 +129,13 @@ impl Saves {
     }
 
     /// Keeps a file that was just saved, if it is an output.
-    pub fn keep(&mut self, file: &Path, workspace: &Workspace) {
+    fn keep(&mut self, file: &Path, workspace: &Workspace) {
         let (since, buffer) = (self.0.remove(file), workspace.index.buffer(file));
         if since.is_some() {
             self.start(file);
         }
-        let has_versions = Shelf::of(file).is_some();
+        let shelf = Shelf::of(file);
+        let has_versions = shelf.is_some();
         if !has_versions && workspace.outputs.producer_of(file).is_none() {
             return;
         }
@@ -120,6 +144,10 @@ impl Saves {
         };
         let is_typed = (since.as_ref().zip(buffer))
             .is_some_and(|(since, buffer)| since.is_typed(&buffer.text, &saved));
+        // A version may have been restored since the save.
+        if !is_typed && shelf.is_some_and(|shelf| shelf.holds(&saved.bytes)) {
+            return;
+        }
         let cause = if is_typed {
             Cause::PersonSaved
         } else {

@@ -102,6 +102,7 @@ impl Session {
             }
         }
         let write = move |session: &mut Self| {
+            session.keep_saves_not_yet_told();
             // Files can change while a preview is read, and only what was shown was agreed to.
             if let Some(shown) = shown {
                 let afresh = host.snapshot().plan(planned.change.clone())?;
