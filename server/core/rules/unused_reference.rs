@@ -78,7 +78,7 @@ fn check_stages(workspace: &Workspace, links: &[Link], suggested: &[String], rep
             {
                 let document = document_or_blank(workspace, file);
                 let message = format!(
-                    "nothing names `{name}`, so no agent reads it; add it to the Inputs of `{stage}`, or remove it"
+                    "nothing names `{name}`, so no agent is told to read it; add it to the Inputs of `{stage}`, or remove it"
                 );
                 report.add(&document, document.lines().around(0), message);
             }
@@ -124,7 +124,7 @@ fn check_shared(workspace: &Workspace, suggested: &[String], report: &mut Report
             && let Some(document) = workspace.files.document(file)
         {
             let message = format!(
-                "nothing leads to `{name}`, so no agent reads it; name it where it is needed, or remove it"
+                "nothing leads to `{name}`, so no agent is told to read it; name it where it is needed, or remove it"
             );
             report.add(&document, document.lines().around(0), message);
         }

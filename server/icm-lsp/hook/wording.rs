@@ -85,7 +85,7 @@ impl Wording<'_> {
             }
             .to_owned(),
             Concern::Dropped(file, lines) => {
-                let what = format!("{} that the agent did not write", words::count(lines.len(), "line"));
+                let what = format!("{} added since the agent last wrote it", words::count(lines.len(), "line"));
                 let (file, lines) = (self.file(file), listed(lines.iter().map(|line| quoted(line)), SHOWN_LINES, ", "));
                 match decision {
                     Decision::AskPerson => format!("This drops from {file} {what}: {lines}. Say yes only if that may go."),
