@@ -131,7 +131,7 @@ describe("changes in VS Code", () => {
     await window.openFile(workspace, RESEARCH);
     await window.sees(".codelens-decoration", /tokens/);
     await window.goTo(workspace, RESEARCH, "Research");
-    await window.codeAction("Refactor...", "stage after");
+    await window.codeAction("Refactor...", /stage after \d/);
     await window.answer("Add a stage after 01-research", "outline");
     await insertedOnDisk(workspace, "outline");
     assert.ok(workspace.read("stages/04-publish/CONTEXT.md").includes(UNSAVED));
@@ -251,28 +251,30 @@ describe("changes in VS Code", () => {
 
   test("a preview writes nothing until it is accepted", async () => {
     const { workspace, window } = await open("previewing", (folder) => folder.write(".vscode/settings.json", '{ "icm.previewChanges": true }'));
+    const cancel = () => window.page.locator(".tab", { hasText: "Preview.diff" }).getByRole("button", { name: "Close" }).click();
+    const accept = () => window.page.locator(".editor-actions").getByRole("button", { name: "Make the Change" }).click();
     const before = workspace.snapshot();
     await addOutline(window);
     await window.sees(".view-line", /rename\sto\sstages.03-draft/);
-    await window.respond("This is a preview", "Cancel");
+    await cancel();
     await window.seesNo(".tab-label[aria-label*='Preview']");
     assert.deepEqual(workspace.snapshot(), before);
     await addOutline(window);
     await window.sees(".view-line", /rename\sto\sstages.03-draft/);
     workspace.append("CONTEXT.md", "\nSee `stages/02-draft/CONTEXT.md`.\n");
     const changed = workspace.snapshot();
-    await window.respond("This is a preview", "Make the Change");
+    await accept();
     await window.isTold("a new preview");
     assert.deepEqual(workspace.snapshot(), changed);
     await window.sees(".view-line", /rename\sto\sstages.03-draft/);
-    await window.respond("This is a preview", "Make the Change");
+    await accept();
     await window.isTold(/Done: .*outline/);
     await insertedOnDisk(workspace, "outline");
 
     const added = workspace.snapshot();
     await window.renameInExplorer("shared", "common");
     await window.sees(".view-line", /rename\sto\scommon/);
-    await window.respond("This is a preview", "Cancel");
+    await cancel();
     await window.isTold("The move was stopped");
     assert.deepEqual(workspace.snapshot(), added);
   });

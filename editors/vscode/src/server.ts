@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, type Middleware, ResponseError } from "vscode-languageclient/node";
 import { findBinary, MissingBinary } from "./binary";
 import { ExplorerMoves } from "./explorer";
-import { showError } from "./messages";
+import { plain, showError } from "./messages";
 import type { Commands, DidWrite, ErrorKind, WillWrite } from "./protocol";
 import { parseMoves } from "./uris";
 
@@ -38,6 +38,13 @@ const middleware: Middleware = {
       return vscode.commands.executeCommand(asking.asker, args[0]);
     }
     return next(command, args);
+  },
+  provideCodeActions: async (document, range, context, token, next) => {
+    const actions = await next(document, range, context, token);
+    for (const action of actions ?? []) {
+      action.title = plain(action.title);
+    }
+    return actions;
   },
   // VS Code cancels a rename when the text or the cursor changes, and the server's own writing does both.
   provideRenameEdits: (document, position, name, _token, next) => next(document, position, name, new vscode.CancellationTokenSource().token),
