@@ -60,7 +60,8 @@ impl Host {
 
     /// Plans the change again under the project's lock, so that it cannot have seen half of another, and makes it.
     pub fn apply(&self, mut planned: Planned) -> Result<Applied> {
-        if planned.plan.is_empty() {
+        // What it rests on may have been saved since, and left something to do.
+        if planned.plan.is_empty() && planned.plan.rests_on.is_empty() {
             (planned.change).keep_versions(&self.snapshot(), &mut planned.plan)?;
             return Ok(Applied {
                 plan: planned.plan,

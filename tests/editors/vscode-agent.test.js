@@ -67,5 +67,19 @@ describe("an agent beside VS Code", () => {
     await window.sees(".view-line", /sea\sslowly\srises/);
     assert.equal(workspace.read(OUTPUT), "The sea slowly rises.\n");
     assert.deepEqual(agent.authorsOf(OUTPUT), ["agent", "person", "unknown"]);
+
+    await window.focusText();
+    await window.goTo(workspace, OUTPUT, "slowly");
+    await window.keyboard.insertText("very ");
+    await window.sees(".tab.active.dirty");
+    await window.command("ICM: Restore an Earlier Version");
+    await window.pick(/Version 2 .current/);
+    await eventually(() => assert.deepEqual(agent.authorsOf(OUTPUT), ["agent", "person", "unknown", "person"]));
+    await window.sees(".view-line", /sea\sslowly\srises/);
+    await window.seesNo(".tab.dirty");
+
+    await window.command("ICM: Restore an Earlier Version");
+    await window.pick(/Version 2 .current/);
+    await window.isTold(`${OUTPUT}: nothing had to change`);
   });
 });

@@ -1,7 +1,7 @@
 // Starts and stops the language server, and carries commands and settings to it.
 
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, type Middleware, ResponseError } from "vscode-languageclient/node";
+import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, MessageType, type Middleware, ResponseError, ShowMessageNotification } from "vscode-languageclient/node";
 import { findBinary, MissingBinary } from "./binary";
 import { ExplorerMoves } from "./explorer";
 import { plain, showError } from "./messages";
@@ -147,6 +147,11 @@ export class Server {
     };
     this.client.onNotification("icm/didChange", fire);
     this.client.onDidChangeState(fire);
+    this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+      const { showErrorMessage, showWarningMessage, showInformationMessage } = vscode.window;
+      const show = type === MessageType.Error ? showErrorMessage : type === MessageType.Warning ? showWarningMessage : showInformationMessage;
+      void show(plain(message));
+    });
     this.client.onRequest("icm/willWrite", async (params: WillWrite) => {
       const proceed = (await this.caughtUp.then(() => this.writeHandlers?.willWrite(params)).catch(showError)) === true;
       if (!proceed && params.editorMoves.length > 0) {

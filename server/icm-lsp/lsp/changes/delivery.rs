@@ -97,8 +97,8 @@ impl Session {
         if let Some(question) = &mut question {
             question.editor_moves = self.moves_as_uris(editor_moves);
             if self.settings.preview_changes && !is_a_record(&planned.change) {
-                shown = Some(planned.plan.diff(&host.folder)).filter(|diff| !diff.is_empty());
-                question.diff.clone_from(&shown);
+                shown = Some(planned.plan.diff(&host.folder));
+                question.diff = shown.clone().filter(|diff| !diff.is_empty());
             }
         }
         let write = move |session: &mut Self| {
