@@ -241,6 +241,23 @@ fn answers(client: &mut Client) -> Vec<serde_json::Value> {
     all
 }
 
+fn assert_findings_come_to_a_fresh_checks(client: &mut Client, project: &Project) {
+    let checked = project.json("check --hints");
+    let show = |one: &serde_json::Value| {
+        json!(["path", "line", "column", "rule", "message"].map(|key| &one[key])).to_string()
+    };
+    let findings = checked["findings"].as_array().unwrap();
+    let fresh: BTreeSet<String> = findings.iter().map(show).collect();
+    client.comes_to(|client| published(client, project) == fresh);
+    let live = published(client, project);
+    assert!(
+        live == fresh,
+        "only live: {:#?}\nonly fresh: {:#?}",
+        live.difference(&fresh),
+        fresh.difference(&live)
+    );
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 16, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
 
@@ -254,12 +271,7 @@ proptest! {
         let (mut client, mut buffers) = (Client::start(&project), BTreeMap::new());
         steps.iter().for_each(|step| take(step, &project, &mut client, &mut buffers));
         buffers.iter().for_each(|(name, text)| project.write(name, text));
-        let checked = project.json("check --hints");
-        let show = |one: &serde_json::Value| json!([one["path"], one["line"], one["column"], one["rule"], one["message"]]).to_string();
-        let fresh: BTreeSet<String> = checked["findings"].as_array().unwrap().iter().map(show).collect();
-        client.comes_to(|client| published(client, &project) == fresh);
-        let live = published(&client, &project);
-        prop_assert!(live == fresh, "only live: {:#?}\nonly fresh: {:#?}", live.difference(&fresh), fresh.difference(&live));
+        assert_findings_come_to_a_fresh_checks(&mut client, &project);
 
         // A pause in typing brings a fresh check, which would hide what one keystroke hands on to the next.
         let at_the_end = |text| Step::Type { file: 0, line: 999, column: 0, erased: 0, text: TYPED.iter().position(|one| *one == text).unwrap() };
@@ -272,4 +284,27 @@ proptest! {
         buffers.iter().for_each(|(name, text)| fresh.open_with(name, text));
         prop_assert_eq!(live, answers(&mut fresh));
     }
+}
+
+/// Random steps seldom end on these, and any later step would cover up for them.
+#[test]
+fn a_file_that_another_workspace_reads_and_a_new_workspace_around_an_open_file() {
+    let project = project(false);
+    project.write("lent.md", "# One\n");
+    project.write("inner/CLAUDE.md", "# Inner\n");
+    let contract = "## Inputs\n- `../../lent.md` § \"One\"\n";
+    project.write("inner/01-a/CONTEXT.md", contract);
+    let mut client = Client::start(&project);
+    client.open(DRAFT);
+    project.edit("inner/01-a/CONTEXT.md", "\n", "\n- `gone.md`\n");
+    assert_findings_come_to_a_fresh_checks(&mut client, &project);
+    answers(&mut client);
+    project.write("stages/CLAUDE.md", "# Stages\n");
+    project.write("stages/CONTEXT.md", "Go to `02-draft/CONTEXT.md`.\n");
+    project.write("lent.md", "# Two\n");
+    assert_findings_come_to_a_fresh_checks(&mut client, &project);
+    let mut fresh = Client::start(&project);
+    fresh.open(DRAFT);
+    let lens = |client: &mut Client| client.ask("codeLens", DRAFT, 0, 0);
+    assert_eq!(lens(&mut client), lens(&mut fresh));
 }
