@@ -42,19 +42,23 @@ impl Listing {
                 _ => failure = Some(error.to_string()),
             },
         }
+        entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         for mut below in unsaved
             .iter()
             .filter_map(|file| Some(file.strip_prefix(folder).ok()?.iter()))
         {
             let name = below.next().and_then(|name| name.to_str());
-            entries.extend(name.map(|name| Entry {
-                name: name.into(),
-                is_folder: below.next().is_some(),
-                link: None,
-            }));
+            if let Some(name) = name
+                && let Err(at) = entries.binary_search_by(|entry| (*entry.name).cmp(name))
+            {
+                let entry = Entry {
+                    name: name.into(),
+                    is_folder: below.next().is_some(),
+                    link: None,
+                };
+                entries.insert(at, entry);
+            }
         }
-        entries.sort_by(|a, b| a.name.cmp(&b.name));
-        entries.dedup_by(|a, b| a.name == b.name);
         entries.shrink_to_fit();
         Self {
             folder: folder.to_owned(),
@@ -118,16 +122,22 @@ impl Listing {
             .filter(|entry| entry.is_folder && entry.link.is_none())
     }
 
+    pub fn path_of(&self, entry: &Entry) -> PathBuf {
+        let mut path = path::with_room(&self.folder, entry.name.len());
+        path.push(&*entry.name);
+        path
+    }
+
     /// The paths of [`Self::folders`].
     pub fn subfolders(&self) -> impl Iterator<Item = PathBuf> {
-        self.folders().map(|entry| self.folder.join(&*entry.name))
+        self.folders().map(|entry| self.path_of(entry))
     }
 
     pub fn real_path_of(&self, entry: &Entry) -> PathBuf {
         entry
             .link
             .as_deref()
-            .map_or_else(|| self.folder.join(&*entry.name), Path::to_owned)
+            .map_or_else(|| self.path_of(entry), Path::to_owned)
     }
 }
 

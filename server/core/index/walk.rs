@@ -179,7 +179,7 @@ impl Index {
         while let Some((listing, filter)) = waiting.pop() {
             folders += 1;
             for entry in &listing.entries {
-                let path = listing.folder.join(&*entry.name);
+                let path = listing.path_of(entry);
                 if filter.skips(&path, entry.is_folder) {
                     continue;
                 }

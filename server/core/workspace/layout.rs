@@ -57,7 +57,8 @@ pub struct Layout {
     pub files: Vec<PathBuf>,
     /// The folders of the workspaces inside it.
     pub nested: BTreeSet<PathBuf>,
-    by_name: Places,
+    /// Made when first asked for, which a hook among thousands of notes seldom does.
+    by_name: OnceLock<Places>,
     /// The same for each name in lower case. Only wikilinks ask for it.
     by_folded_name: OnceLock<Places>,
     /// Where each stage stands in `stages`, by its folder, and the first of each name.
@@ -256,7 +257,10 @@ impl Layout {
             self.by_stage_folder.insert(stage.folder.clone(), at);
             self.by_stage_name.entry(stage.name().into()).or_insert(at);
         }
-        self.by_name = self.places_by(str::to_owned);
+    }
+
+    fn by_name(&self) -> &Places {
+        self.by_name.get_or_init(|| self.places_by(str::to_owned))
     }
 
     /// Where the files stand in `files`, by a key that is made of their names.
@@ -292,11 +296,11 @@ impl Layout {
     }
 
     pub fn files_named(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
-        self.files_at(self.by_name.get(name))
+        self.files_at(self.by_name().get(name))
     }
 
     pub fn has_file_named(&self, name: &str) -> bool {
-        self.by_name.contains_key(name)
+        self.by_name().contains_key(name)
     }
 
     pub fn files_named_ignoring_case(&self, name: &str) -> Vec<&PathBuf> {
@@ -309,7 +313,7 @@ impl Layout {
 
     /// The names of its files, each once and in no order.
     pub fn file_names(&self) -> impl Iterator<Item = &str> {
-        self.by_name.keys().map(|name| &**name)
+        self.by_name().keys().map(|name| &**name)
     }
 
     pub fn stage_named(&self, name: &str) -> Option<&Stage> {
