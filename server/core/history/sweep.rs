@@ -8,6 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::keep::{Cause, History, text_to_keep};
@@ -42,8 +43,9 @@ impl History {
     ) -> Result<Vec<PathBuf>> {
         let mut stamps = Stamps::read(&self.top);
         let (mut changed, mut failure, now) = (Vec::new(), None, SystemTime::now());
-        for output in outputs {
-            let Ok(found) = output.metadata() else {
+        let looks = outputs.par_iter().map(|output| output.metadata());
+        for (output, found) in outputs.iter().zip(looks.collect::<Vec<_>>()) {
+            let Ok(found) = found else {
                 continue;
             };
             let (name, stamp) = (hash(output.as_os_str()), stamp_of(&found));
