@@ -16,6 +16,12 @@ const ENGLISH: &str = "en.toml";
 
 pub static BUILT_IN: LazyLock<Lexicon> = LazyLock::new(Lexicon::built_in);
 
+/// Loads the built-in words on another thread. That takes a few milliseconds, in which the caller can list folders.
+pub fn load_words_meanwhile() {
+    // Without the thread, they are loaded when first needed.
+    let _ = std::thread::Builder::new().spawn(|| LazyLock::force(&BUILT_IN));
+}
+
 /// What a phrase can mean. Each is a key of the language files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
