@@ -84,6 +84,15 @@ pub fn join(base: &Path, written: &str) -> PathBuf {
     joined
 }
 
+/// [`Path::cmp`] for paths that have no `.` and no doubled separator. It is several times quicker.
+pub fn order(one: &Path, other: &Path) -> std::cmp::Ordering {
+    let [one, other] = [one, other].map(|path| path.as_os_str().as_encoded_bytes());
+    let alike = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    // A name that ends here comes before one that goes on.
+    let rank = |byte: &u8| (!std::path::is_separator((*byte).into()), *byte);
+    one.get(alike).map(rank).cmp(&other.get(alike).map(rank))
+}
+
 /// A copy to which so many bytes of names can be added without moving it.
 pub fn with_room(path: &Path, bytes: usize) -> PathBuf {
     let mut copy = OsString::with_capacity(path.as_os_str().len() + bytes + 1);
@@ -254,6 +263,17 @@ pub fn is_readme(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_quick_order_is_that_of_paths() {
+        let names = ["a", "a/b", "a b", "a-b/c", "a.md", "a/b/c", "ab", "A", "é"];
+        let paths = names.map(|name| join(Path::new("top"), name));
+        for one in &paths {
+            for other in &paths {
+                assert_eq!(order(one, other), one.cmp(other), "{one:?} {other:?}");
+            }
+        }
+    }
 
     #[test]
     fn names_and_parents_are_those_of_the_standard_library() {

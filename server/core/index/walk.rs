@@ -197,7 +197,7 @@ impl Index {
                 }
             }
         }
-        files.sort();
+        files.sort_by(|one, other| path::order(one, other));
         files
     }
 }
