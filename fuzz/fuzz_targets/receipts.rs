@@ -30,8 +30,15 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     text.lines().for_each(|line| rows.take(line.as_bytes()));
     let mut conversation = rows.finish();
     let (words, folder) = (text.to_owned(), root.clone());
-    let origins = [Origin::Typed { folder: root.clone() }, Origin::Other { words, folder }];
-    conversation.pieces.extend(origins.map(|origin| Piece::new(origin, text)));
+    let origins = [
+        Origin::Typed {
+            folder: root.clone(),
+        },
+        Origin::Other { words, folder },
+    ];
+    conversation
+        .pieces
+        .extend(origins.map(|origin| Piece::new(origin, text)));
     let workspace = open();
     let stage = &workspace.stages()[0];
     let reads = Reads::of(&workspace, stage, None, &conversation);
