@@ -7,9 +7,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::session::Session;
 use icm_core::history::{Cause, History, Shelf, text_to_keep};
-use icm_core::index::modified;
+use icm_core::index::{Index, modified};
 use icm_core::text::Encoding;
 use icm_core::workspace::Workspace;
 
@@ -53,28 +52,6 @@ impl OnDisk {
     fn holds(&self, text: &str) -> bool {
         let decoded = Encoding::decode(self.bytes.clone());
         decoded.is_some_and(|(own, _)| own.lines().eq(text.lines()))
-    }
-}
-
-impl Session {
-    pub fn keep_save(&mut self, file: &Path) {
-        if let Some(workspace) = self.workspace_of(file) {
-            self.saves.keep(file, &workspace);
-        }
-    }
-
-    /// An editor's word that a change may go on can overtake its news of the saves that it made for that change.
-    pub fn keep_saves_not_yet_told(&mut self) {
-        let is_saved = |file: &Path| {
-            let both = self.index.buffer(file).zip(OnDisk::read(file));
-            both.is_some_and(|(buffer, saved)| saved.holds(&buffer.text))
-        };
-        let saved = (self.saves.0.iter())
-            .filter(|(file, since)| since.typing == Typing::Unsaved && is_saved(file))
-            .map(|(file, _)| file.clone());
-        for file in Vec::from_iter(saved) {
-            self.keep_save(&file);
-        }
     }
 }
 
@@ -128,8 +105,22 @@ impl Saves {
         }
     }
 
+    /// The files whose typing is on the disk by now.
+    pub fn not_yet_told(&self, index: &Index) -> Vec<PathBuf> {
+        let mut saved = Vec::new();
+        for (file, since) in &self.0 {
+            if since.typing == Typing::Unsaved
+                && let Some((buffer, now)) = index.buffer(file).zip(OnDisk::read(file))
+                && now.holds(&buffer.text)
+            {
+                saved.push(file.clone());
+            }
+        }
+        saved
+    }
+
     /// Keeps a file that was just saved, if it is an output.
-    fn keep(&mut self, file: &Path, workspace: &Workspace) {
+    pub fn keep(&mut self, file: &Path, workspace: &Workspace) {
         let (since, buffer) = (self.0.remove(file), workspace.index.buffer(file));
         if since.is_some() {
             self.start(file);

@@ -269,6 +269,19 @@ impl Session {
         }
     }
 
+    pub fn keep_save(&mut self, file: &Path) {
+        if let Some(workspace) = self.workspace_of(file) {
+            self.saves.keep(file, &workspace);
+        }
+    }
+
+    /// An editor's word that a change may go on can overtake its news of the saves that it made for that change.
+    pub fn keep_saves_not_yet_told(&mut self) {
+        for file in self.saves.not_yet_told(&self.index) {
+            self.keep_save(&file);
+        }
+    }
+
     pub fn close(&mut self, uri: &Url) {
         let Some((file, changes)) = self.documents.close(&self.index, uri) else {
             return;
