@@ -11,11 +11,11 @@ use super::verdict::Concern;
 use super::watch::{Watch, text_of};
 use crate::config::Strictness;
 use crate::edit::Written;
-use crate::history::{self, Author, Cause, Version, text_before_latest};
+use crate::history::{Author, Cause, Version, text_before_latest};
 use crate::index::modified;
 use crate::path;
 use crate::rules::{self, Finding};
-use crate::runs::Hash;
+use crate::runs::{Hash, all_outputs};
 
 /// A command that changes more outputs than this has unpacked or converted them, and has run no stage.
 const MOST_WRITES: usize = 50;
@@ -73,7 +73,7 @@ impl Watch<'_> {
     /// Every output of every run, and the broken paths. Neither takes a look at each run.
     fn look(&self) -> (Vec<PathBuf>, Vec<Finding>) {
         let thinned = self.workspace.with_runs_of(&[], "");
-        let mut outputs = history::outputs(&thinned.workspace);
+        let mut outputs = all_outputs(&thinned.workspace);
         for hidden in thinned.hidden_outputs {
             match self.workspace.files.is_folder(&hidden) {
                 Some(true) => outputs.extend(self.workspace.files.files_in(&hidden)),
@@ -147,7 +147,7 @@ impl Watch<'_> {
             command.text.contains(path::name(other))
                 && path::folded(command.text).contains(&*path::folded(run))
         };
-        history::outputs(&self.workspace).into_iter().find(|other| {
+        all_outputs(&self.workspace).into_iter().find(|other| {
             runs.of(other)
                 .is_some_and(|run| run != own && is_named(other, run))
                 && !written.contains(other)

@@ -15,7 +15,6 @@ mod version;
 pub use dropped::{lines, lines_dropped, lines_dropped_by_latest, text_before_latest};
 pub use keep::{Cause, History, Unkept, text_to_keep};
 pub use shelf::{Shelf, follow_move};
-pub use sweep::outputs;
 pub use version::{Author, Version};
 
 #[cfg(test)]

@@ -17,16 +17,6 @@ use super::version::Version;
 use crate::disk::{Disk, System, private};
 use crate::error::Result;
 use crate::path;
-use crate::runs::outputs_of;
-use crate::workspace::Workspace;
-
-/// What every stage has written, in all runs.
-pub fn outputs(workspace: &Workspace) -> Vec<PathBuf> {
-    let stages = workspace.stages().iter();
-    stages
-        .flat_map(|stage| outputs_of(workspace, stage))
-        .collect()
-}
 
 impl History {
     /// Keeps each of some outputs that has changed, and gives those. One that fails does not stop the others.

@@ -58,7 +58,7 @@ impl Desk {
     }
 
     fn sweep(&self, cause: Cause) -> Vec<PathBuf> {
-        let outputs = outputs(&self.fixture.workspace());
+        let outputs = crate::runs::all_outputs(&self.fixture.workspace());
         self.history.keep_changed(&outputs, cause).unwrap()
     }
 

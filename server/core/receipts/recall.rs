@@ -17,7 +17,7 @@ use super::store;
 use super::wanted::{self, Wanted};
 use crate::context::is_binary;
 use crate::path;
-use crate::runs::{Facts, Hash, outputs_of};
+use crate::runs::{Facts, Hash, all_outputs};
 use crate::workspace::{Stage, Workspace};
 
 /// What the receipts say of one stage in one run.
@@ -198,10 +198,7 @@ impl<'a> Receipts<'a> {
     fn orphans_for(&self, run: Option<&str>) -> impl Iterator<Item = &Receipt> {
         let workspace = self.workspace;
         let orphans = self.orphans.get_or_init(|| {
-            let outputs = workspace
-                .stages()
-                .iter()
-                .flat_map(|stage| outputs_of(workspace, stage));
+            let outputs = all_outputs(workspace).into_iter();
             let claimed =
                 FxHashSet::from_iter(outputs.map(|output| store::file_for(workspace, &output)));
             let (folder, mut orphans) =
@@ -311,10 +308,7 @@ impl<'a> Receipts<'a> {
             return place;
         }
         let by_name = self.by_name.get_or_init(|| {
-            let outputs = workspace
-                .stages()
-                .iter()
-                .flat_map(|stage| outputs_of(workspace, stage));
+            let outputs = all_outputs(workspace).into_iter();
             let mut by_name = FxHashMap::<_, Vec<_>>::default();
             for file in workspace.layout.files.iter().cloned().chain(outputs) {
                 by_name

@@ -30,7 +30,7 @@ pub use reads::{Input, Reader, name_to_store};
 pub use standing::{Review, StageState, Standing};
 pub use status::{Run, Status};
 pub use store::Records;
-pub use written::{outputs_of, writer_of};
+pub use written::{all_outputs, outputs_of, writer_of};
 
 #[cfg(test)]
 mod properties;

@@ -136,6 +136,14 @@ pub fn outputs_of(workspace: &Workspace, stage: &Stage) -> BTreeSet<PathBuf> {
     outputs
 }
 
+/// What every stage has written, in all runs.
+pub fn all_outputs(workspace: &Workspace) -> Vec<PathBuf> {
+    let stages = workspace.stages().iter();
+    stages
+        .flat_map(|stage| outputs_of(workspace, stage))
+        .collect()
+}
+
 fn is_working(workspace: &Workspace, promise: &Promise, file: &Path) -> bool {
     let is_named = !promise.is_folder
         && !pattern::is_all_pattern(promise.name())
