@@ -48,11 +48,15 @@ impl OnDisk {
         Some(Self { bytes, time })
     }
 
-    /// An editor sends its text with line ends of its own.
     fn holds(&self, text: &str) -> bool {
-        let decoded = Encoding::decode(self.bytes.clone());
-        decoded.is_some_and(|(own, _)| own.lines().eq(text.lines()))
+        has_text(&self.bytes, text)
     }
+}
+
+/// Whether a file's bytes are an editor's text, which comes with line ends of its own.
+pub(super) fn has_text(bytes: &[u8], text: &str) -> bool {
+    let decoded = Encoding::decode(bytes.to_vec());
+    decoded.is_some_and(|(own, _)| own.lines().eq(text.lines()))
 }
 
 impl Saves {

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::reply::{PendingWrite, Reply};
 use crate::lsp::protocol::Changed;
+use crate::lsp::saves::has_text;
 use crate::lsp::session::Session;
 use icm_api::Snapshot;
 use icm_api::undo::Undo;
@@ -14,7 +15,6 @@ use icm_core::edit::{Route, Step};
 use icm_core::error::Result;
 use icm_core::path::{self, Within};
 use icm_core::refuse;
-use icm_core::text::Encoding;
 
 impl Session {
     pub fn undo(&mut self, snapshot: &Snapshot, undo: Undo, is_dry_run: bool) -> Result<Reply> {
@@ -91,10 +91,7 @@ impl Session {
 
     /// Whether an open file has the text of these bytes, line ends aside.
     fn shows(&self, file: &Path, bytes: &[u8]) -> bool {
-        let texts = self
-            .index
-            .buffer(file)
-            .zip(Encoding::decode(bytes.to_vec()));
-        texts.is_some_and(|(buffer, (text, _))| buffer.text.lines().eq(text.lines()))
+        let buffer = self.index.buffer(file);
+        buffer.is_some_and(|buffer| has_text(bytes, &buffer.text))
     }
 }
