@@ -168,7 +168,7 @@ fn note_broken_links(workspace: &Workspace, folder: &Path, plan: &mut Plan) {
         let Some(target) = entry.link.as_deref() else {
             continue;
         };
-        let new_link = plan.moved(&listing.folder.join(&*entry.name));
+        let new_link = plan.moved(&listing.path_of(entry));
         let new_target = plan.moved(target);
         if path::relative(&listing.folder, target)
             != path::relative(path::parent(&new_link), &new_target)

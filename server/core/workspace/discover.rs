@@ -121,7 +121,7 @@ fn children<'a>(index: &'a Index, listing: &'a Listing) -> impl Iterator<Item = 
     let entries = listing
         .folders()
         .filter(|entry| !Filter::never_enters(&entry.name));
-    entries.map(|entry| index.listing(&listing.folder.join(&*entry.name)))
+    entries.map(|entry| index.listing(&listing.path_of(entry)))
 }
 
 fn holds_stages(index: &Index, listing: &Listing, depth: usize) -> bool {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::transcript_rows::Rows;
+use icm_core::index::modified;
 use icm_core::limits;
 use icm_core::receipts::Conversation;
 
@@ -55,7 +56,7 @@ fn newest_first(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn age(file: &Path) -> Option<Duration> {
-    let modified = fs::metadata(file).ok()?.modified().ok()?;
+    let modified = modified(file)?;
     // A clock that is ahead must not keep every hook waiting.
     Some(modified.elapsed().unwrap_or_else(|ahead| ahead.duration()))
 }
