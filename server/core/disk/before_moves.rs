@@ -40,6 +40,10 @@ impl Disk for BeforeMoves {
         System.metadata(&self.place_now(path)?)
     }
 
+    fn target(&self, path: &Path) -> io::Result<Metadata> {
+        System.target(&self.place_now(path)?)
+    }
+
     fn real(&self, path: &Path) -> io::Result<PathBuf> {
         Ok(self.place_before(&System.real(&self.place_now(path)?)?))
     }

@@ -47,6 +47,10 @@ impl Disk for Faulty {
         System.metadata(path)
     }
 
+    fn target(&self, path: &Path) -> io::Result<Metadata> {
+        System.target(path)
+    }
+
     fn real(&self, path: &Path) -> io::Result<PathBuf> {
         System.real(path)
     }

@@ -18,6 +18,8 @@ pub use system::System;
 pub trait Disk: Send + Sync {
     /// What is at a path. A link is not followed.
     fn metadata(&self, path: &Path) -> io::Result<Metadata>;
+    /// What a path leads to. A link is followed.
+    fn target(&self, path: &Path) -> io::Result<Metadata>;
     /// A path that exists, with its links resolved.
     fn real(&self, path: &Path) -> io::Result<PathBuf>;
     /// What a folder holds, in no order.
@@ -58,8 +60,7 @@ pub trait Disk: Send + Sync {
 
     /// Whether a file or folder is at a path, or a link to one.
     fn exists(&self, path: &Path) -> bool {
-        self.metadata(path)
-            .is_ok_and(|found| !found.is_symlink() || self.real(path).is_ok())
+        self.target(path).is_ok()
     }
 
     fn is_link(&self, path: &Path) -> bool {
@@ -68,8 +69,17 @@ pub trait Disk: Send + Sync {
 
     /// Whether a path is a folder, or a link to one.
     fn is_folder(&self, path: &Path) -> bool {
-        let found = self.real(path).and_then(|real| self.metadata(&real));
-        found.is_ok_and(|found| found.is_dir())
+        self.target(path).is_ok_and(|found| found.is_dir())
+    }
+
+    /// Whether a path is an ordinary file, or a link to one.
+    fn is_file(&self, path: &Path) -> bool {
+        self.target(path).is_ok_and(|found| found.is_file())
+    }
+
+    /// When a file was last written.
+    fn modified(&self, file: &Path) -> Option<SystemTime> {
+        self.target(file).ok()?.modified().ok()
     }
 
     /// The paths in a folder. One that is missing or unreadable holds nothing.

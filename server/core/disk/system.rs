@@ -15,6 +15,10 @@ impl Disk for System {
         fs::symlink_metadata(path)
     }
 
+    fn target(&self, path: &Path) -> io::Result<Metadata> {
+        fs::metadata(path)
+    }
+
     fn real(&self, path: &Path) -> io::Result<PathBuf> {
         path::canonical(path)
     }
