@@ -331,7 +331,7 @@ fn with_no_hooks_what_the_agent_writes_over_is_kept() {
     let before = project.read(OFFER);
     Agent::of(&project).call("context", ames()).unwrap();
     project.write(OFFER, "Gone.\n");
-    let versions = icm_core::history::Shelf::of(&project.path(OFFER))
+    let versions = icm_core::history::Shelf::of(&icm_core::disk::System, &project.path(OFFER))
         .unwrap()
         .versions();
     assert_eq!(versions[0].text(), Some(before));

@@ -23,9 +23,10 @@ pub(super) struct Found<'a> {
 impl<'a> Found<'a> {
     /// The lock is taken where the guards were at work before, so this creates nothing.
     pub fn read(host: &'a Host, place: &Path, read: Reader<'a>) -> Option<Self> {
-        let guess = project_watched(place);
+        let here = host.snapshot();
+        let guess = project_watched(here.index.disk(), place);
         let journal = guess.map(Journal::lock);
-        let workspace = read(&host.snapshot())?;
+        let workspace = read(&here)?;
         let is_right = guess.is_some_and(|guess| guess == anchored(&workspace).project);
         Some(Self {
             journal: journal.filter(|_| is_right),

@@ -32,7 +32,7 @@ impl Host {
         }
         let read = |here: &Snapshot| {
             // Which run it will be of can be told only once it counts as being there.
-            if !file.exists() {
+            if !here.index.disk().exists(&file) {
                 here.index.open(&file, "");
             }
             Workspace::around(&here.index, &file, None)

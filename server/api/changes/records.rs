@@ -126,7 +126,9 @@ impl Approve {
 
     pub(super) fn keep_outputs(&self, snapshot: &Snapshot) -> Result<()> {
         self.with_runs(snapshot, |workspace, stage, runs| {
-            keep_outputs(workspace, stage, runs, History::keep_approved)
+            keep_outputs(workspace, stage, runs, |history, output| {
+                history.keep_approved(output)
+            })
         })
     }
 

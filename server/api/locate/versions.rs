@@ -11,20 +11,23 @@ use icm_core::workspace::Workspace;
 use crate::Snapshot;
 
 /// An output, which may have been deleted.
-pub(crate) struct Versioned {
+pub(crate) struct Versioned<'a> {
     pub file: PathBuf,
     /// `None` if no version of it is kept.
-    pub shelf: Option<Shelf>,
+    pub shelf: Option<Shelf<'a>>,
     /// `None` if it is kept outside the workspace that wrote it.
     pub workspace: Option<Workspace>,
 }
 
 impl Snapshot {
-    pub(crate) fn versioned(&self, typed: &Path) -> Result<Versioned> {
+    pub(crate) fn versioned(&self, typed: &Path) -> Result<Versioned<'_>> {
         let existing = self.existing(typed);
         let file = existing.clone().unwrap_or_else(|_| self.absolute(typed));
         let nearest = file.ancestors().find(|above| above.exists());
-        let (shelf, workspace) = (Shelf::of(&file), self.around(nearest.unwrap_or(&file))?);
+        let (shelf, workspace) = (
+            Shelf::of(self.index.disk(), &file),
+            self.around(nearest.unwrap_or(&file))?,
+        );
         if shelf.is_none() {
             if let (Err(_), Some(workspace)) = (&existing, &workspace) {
                 self.refuse_if_closed(workspace, &file)?;

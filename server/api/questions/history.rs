@@ -64,7 +64,10 @@ impl Question for History {
 
     fn answer(&self, snapshot: &Snapshot) -> Result<HistoryReport> {
         let output = snapshot.versioned(&self.output)?;
-        let (shelf, now) = (output.shelf.as_ref(), text_to_keep(&output.file));
+        let (shelf, now) = (
+            output.shelf.as_ref(),
+            text_to_keep(snapshot.index.disk(), &output.file),
+        );
         let (mut versions, mut before) = (Vec::new(), None);
         let all = shelf.map(Shelf::versions).unwrap_or_default();
         let current =
@@ -155,7 +158,7 @@ impl Question for History {
 }
 
 /// The earlier version that has come back, by a restore or an undo, and was then found and kept again.
-fn original<'a>(version: &Version, earlier: &'a [Version]) -> Option<&'a Version> {
+fn original<'a>(version: &Version, earlier: &'a [Version]) -> Option<&'a Version<'a>> {
     let bytes = (version.by() == Author::Unknown).then(|| version.bytes())??;
     earlier.iter().find(|one| one.holds(&bytes))
 }

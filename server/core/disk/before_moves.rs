@@ -75,6 +75,10 @@ impl Disk for BeforeMoves {
         read_only()
     }
 
+    fn write_new_quickly(&self, _: &Path, _: &[u8], _: Option<&Path>) -> io::Result<()> {
+        read_only()
+    }
+
     fn copy_to_new(&self, _: &Path, _: &Path) -> io::Result<()> {
         read_only()
     }

@@ -78,6 +78,15 @@ impl Disk for Faulty {
         System.write_new(file, content, like)
     }
 
+    /// A failure leaves half of the bytes written.
+    fn write_new_quickly(&self, file: &Path, bytes: &[u8], like: Option<&Path>) -> io::Result<()> {
+        if let Err(error) = self.before(Call::Write, file) {
+            System.write_new_quickly(file, &bytes[..bytes.len() / 2], like)?;
+            return Err(error);
+        }
+        System.write_new_quickly(file, bytes, like)
+    }
+
     /// A failure leaves an empty file.
     fn copy_to_new(&self, original: &Path, copy: &Path) -> io::Result<()> {
         if let Err(error) = self.before(Call::Write, copy) {

@@ -31,6 +31,9 @@ pub trait Disk: Send + Sync {
 
     /// Writes a file where there is none. It takes the owner, permissions and extended attributes of `like`.
     fn write_new(&self, file: &Path, content: Content, like: Option<&Path>) -> io::Result<()>;
+    /// Writes a file where there is none, and does not wait for the disk to store it. Only those who may read `like`
+    /// may read it.
+    fn write_new_quickly(&self, file: &Path, bytes: &[u8], like: Option<&Path>) -> io::Result<()>;
     /// Copies a file's bytes to where there is no file. Only those who may read the original may read the copy.
     fn copy_to_new(&self, original: &Path, copy: &Path) -> io::Result<()>;
     /// Writes over a file in place, so a failure may leave some of the old bytes and some of the new.
@@ -50,6 +53,19 @@ pub trait Disk: Send + Sync {
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.open(file)?.0.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// A file of more than `most` bytes is `FileTooLarge`, also if it grows while it is read.
+    fn read_at_most(&self, file: &Path, most: u64) -> io::Result<Vec<u8>> {
+        let (opened, length) = self.open(file)?;
+        if length > most {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let mut bytes = Vec::with_capacity(length as usize + 1);
+        if opened.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
         Ok(bytes)
     }
 

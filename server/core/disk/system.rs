@@ -68,6 +68,10 @@ impl Disk for System {
         finish(&new, content.modified)
     }
 
+    fn write_new_quickly(&self, file: &Path, bytes: &[u8], like: Option<&Path>) -> io::Result<()> {
+        create_readable_like(file, like)?.write_all(bytes)
+    }
+
     fn copy_to_new(&self, original: &Path, copy: &Path) -> io::Result<()> {
         let (mut source, _) = self.open(original)?;
         let mut new = create_readable_like(copy, Some(original))?;
@@ -158,7 +162,7 @@ fn finish(file: &File, modified: Option<SystemTime>) -> io::Result<()> {
 
 /// An empty file that only those may read who may read `like`.
 #[cfg(unix)]
-pub(super) fn create_readable_like(file: &Path, like: Option<&Path>) -> io::Result<File> {
+fn create_readable_like(file: &Path, like: Option<&Path>) -> io::Result<File> {
     use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
     let model = like.and_then(|like| like.metadata().ok());
     let mode = model.map_or(0o666, |model| model.mode() & 0o666 | 0o600);
@@ -168,7 +172,7 @@ pub(super) fn create_readable_like(file: &Path, like: Option<&Path>) -> io::Resu
 
 /// Windows gives a file the rights of its folder.
 #[cfg(not(unix))]
-pub(super) fn create_readable_like(file: &Path, _like: Option<&Path>) -> io::Result<File> {
+fn create_readable_like(file: &Path, _like: Option<&Path>) -> io::Result<File> {
     File::create_new(file)
 }
 

@@ -30,7 +30,7 @@ pub fn restore(shelf: &Shelf, output: &Path, name: &str, number: u32) -> Result<
         );
     };
     let mut plan = Plan::default().titled(format!("Restore version {number} of `{name}`"));
-    match text_to_keep(output) {
+    match text_to_keep(shelf.disk, output) {
         Ok(now) if now == bytes => {
             plan.outcome = Some(format!("`{name}` is the same as version {number}."));
             // An editor may hold unsaved text, which the person means to go back from.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::call::NewText;
 use super::rewriting::{covers_nearly_all, is_mostly_new};
 use super::verdict::{Concern, Missed};
-use super::watch::{Task, Watch, correction, text_of};
+use super::watch::{Task, Watch, correction};
 use crate::config::Strictness;
 use crate::edit::{self, Replacement, Transaction, Written};
 use crate::error::Result;
@@ -38,11 +38,15 @@ impl Watch<'_> {
         } else {
             Cause::AgentChanged
         };
-        self.verdict.noting(self.history.keep(file, cause));
+        self.keep_version(file, cause);
         let before = text_before_latest(&self.workspace, file);
         let written = match new {
             NewText::Whole(_) => Written::Whole,
-            NewText::Replacements(all) => extent_of(all, before.as_deref(), file),
+            NewText::Replacements(all) => extent_of(
+                all,
+                before.as_deref(),
+                &self.text_of(file).unwrap_or_default(),
+            ),
             NewText::Part => before
                 .as_deref()
                 .map_or(Written::Replaced(&[]), Written::Changed),
@@ -164,7 +168,7 @@ impl Watch<'_> {
         let entry = Records::new(&self.workspace).entry(write.file);
         let approved = entry.and_then(|entry| entry.approval);
         let (Some(approved), Some(before), Some(now)) =
-            (approved, write.before, text_of(write.file))
+            (approved, write.before, self.text_of(write.file))
         else {
             return;
         };
@@ -181,14 +185,13 @@ impl Watch<'_> {
 fn extent_of<'a>(
     replacements: &'a [Replacement],
     before: Option<&'a str>,
-    file: &Path,
+    now: &str,
 ) -> Written<'a> {
-    let now = text_of(file).unwrap_or_default();
     let leads_here = |before: &&str| {
-        Hash::of_text(&Replacement::apply(replacements, before)) == Hash::of_text(&now)
+        Hash::of_text(&Replacement::apply(replacements, before)) == Hash::of_text(now)
     };
     match before.into_iter().chain([""]).find(leads_here) {
-        Some(before) if covers_nearly_all(replacements, before) && is_mostly_new(before, &now) => {
+        Some(before) if covers_nearly_all(replacements, before) && is_mostly_new(before, now) => {
             Written::Whole
         }
         Some(before) => Written::Changed(before),

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::call::NewText;
 use super::rewriting::{covers_nearly_all, is_mostly_new};
 use super::verdict::{Concern, Decision, Gate, Missed};
-use super::watch::{Task, Watch, text_of};
+use super::watch::{Task, Watch};
 use crate::config::Strictness;
 use crate::edit::Replacement;
 use crate::history::{Cause, lines_dropped};
@@ -17,12 +17,14 @@ impl Watch<'_> {
         let Some(task) = self.task_of(file) else {
             return;
         };
-        self.verdict.noting(self.history.keep(file, Cause::Unknown));
+        self.keep_version(file, Cause::Unknown);
         let edited;
         let (text, is_whole) = match new {
             NewText::Whole(text) => (text, true),
             NewText::Replacements(replacements) => {
-                let before = text_of(file).or_else(|| (!file.exists()).then(String::new));
+                let before = self
+                    .text_of(file)
+                    .or_else(|| (!self.workspace.index.disk().exists(file)).then(String::new));
                 let Some(before) = before.filter(|text| covers_nearly_all(replacements, text))
                 else {
                     return;

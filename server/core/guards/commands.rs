@@ -8,11 +8,12 @@ use super::memory::{BeforeCommand, mark};
 use super::rewriting::{accounts_for, is_mostly_new, spells_out};
 use super::shell::Command;
 use super::verdict::Concern;
-use super::watch::{Watch, text_of};
+use super::watch::Watch;
 use crate::config::Strictness;
 use crate::edit::Written;
-use crate::history::{Author, Cause, Version, lines_dropped_by_latest, text_before_latest};
-use crate::index::modified;
+use crate::history::{
+    Author, Cause, History, Version, lines_dropped_by_latest, text_before_latest,
+};
 use crate::path;
 use crate::rules::{self, Finding};
 use crate::runs::{Hash, all_outputs};
@@ -26,7 +27,7 @@ impl Watch<'_> {
     pub fn before_command(&mut self, command: &Command) {
         let (outputs, findings) = self.look();
         self.verdict
-            .noting(self.history.keep_changed(&outputs, Cause::Unknown));
+            .noting(History::of(&self.workspace).keep_changed(&outputs, Cause::Unknown));
         self.memory.put_command(BeforeCommand {
             call: self.in_call(&[command.text]),
             time: SystemTime::now(),
@@ -50,9 +51,8 @@ impl Watch<'_> {
             };
             may_be && version.was_kept_after(before.time)
         };
-        let changed = self
-            .history
-            .keep_changed_or(&outputs, Cause::Unknown, is_its_own);
+        let changed =
+            History::of(&self.workspace).keep_changed_or(&outputs, Cause::Unknown, is_its_own);
         let mut changed = self.verdict.noting(changed).unwrap_or_default();
         if !command.writes_nothing_new() && changed.len() <= MOST_WRITES {
             changed.retain(|file| self.attribute(command, file));
@@ -70,12 +70,11 @@ impl Watch<'_> {
     /// Says whether a change is the command's, and has its version say so. A person may have saved the file while the
     /// command ran, or while it waited for their permission.
     fn attribute(&mut self, command: &Command, file: &Path) -> bool {
-        let now = text_of(file);
+        let now = self.text_of(file);
         let texts = text_before_latest(&self.workspace, file).zip(now.as_deref());
         let name = path::name(file);
         if texts.is_none_or(|(before, now)| accounts_for(command.text, name, &before, now)) {
-            self.verdict
-                .noting(self.history.keep(file, Cause::AgentChanged));
+            self.keep_version(file, Cause::AgentChanged);
             return true;
         }
         if let Some(now) = &now {
@@ -113,7 +112,12 @@ impl Watch<'_> {
         // An old file under a new name, with no more outputs than before, has only been moved.
         let is_moved = |file: &PathBuf| {
             outputs <= before.outputs
-                && modified(file).is_some_and(|time| time + COARSEST_CLOCK < before.time)
+                && self
+                    .workspace
+                    .index
+                    .disk()
+                    .modified(file)
+                    .is_some_and(|time| time + COARSEST_CLOCK < before.time)
                 && text_before_latest(&self.workspace, file).is_none()
         };
         files.retain(|file| !is_moved(file));
@@ -128,7 +132,7 @@ impl Watch<'_> {
         );
         let mut writes = Vec::new();
         for (file, before) in files.iter().zip(&texts) {
-            let now = text_of(file);
+            let now = self.text_of(file);
             if let Some(now) = &now {
                 self.memory.learn(self.made_by_command(now));
             }
@@ -159,7 +163,9 @@ impl Watch<'_> {
     /// The output of another run that a command names, and that a file now has most of. No receipt shows it, since
     /// the text never reached the model.
     fn copied_from(&self, command: &Command, file: &Path, written: &[PathBuf]) -> Option<PathBuf> {
-        let now = text_of(file).filter(|now| !spells_out(command.text, now))?;
+        let now = self
+            .text_of(file)
+            .filter(|now| !spells_out(command.text, now))?;
         let runs = self.workspace.runs();
         let own = runs.of(file)?;
         // Where each run has a folder, all their files have the same names.
@@ -171,7 +177,9 @@ impl Watch<'_> {
             runs.of(other)
                 .is_some_and(|run| run != own && is_named(other, run))
                 && !written.contains(other)
-                && text_of(other).is_some_and(|text| !is_mostly_new(&text, &now))
+                && self
+                    .text_of(other)
+                    .is_some_and(|text| !is_mostly_new(&text, &now))
         })
     }
 }

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{Disk, System, private};
+use crate::disk::{Disk, private};
 use crate::error::Result;
 use crate::runs::Hash;
 use crate::workspace::Workspace;
@@ -23,8 +23,8 @@ const FACTS: usize = 2_000;
 const COMMANDS: usize = 16;
 
 /// The nearest folder at or above a path in which the guards have been at work.
-pub fn project_watched(path: &Path) -> Option<&Path> {
-    (path.ancestors()).find(|above| System.is_taken(&path::join(above, FOLDER)))
+pub fn project_watched<'a>(disk: &dyn Disk, path: &'a Path) -> Option<&'a Path> {
+    (path.ancestors()).find(|above| disk.is_taken(&path::join(above, FOLDER)))
 }
 
 /// The workspace as it was just before a command.
@@ -65,7 +65,8 @@ impl Memory {
     pub fn of(workspace: &Workspace) -> Self {
         let name = Hash::of_text(&path::relative(&workspace.project, workspace.root()));
         let file = path::join(&workspace.project, FOLDER).join(format!("{name}.json"));
-        let stored = serde_json::from_slice(&System.read(&file).unwrap_or_default()).ok();
+        let bytes = workspace.index.disk().read(&file).unwrap_or_default();
+        let stored = serde_json::from_slice(&bytes).ok();
         let fresh = Stored {
             version: VERSION,
             ..Stored::default()
@@ -111,13 +112,13 @@ impl Memory {
         self.now.commands.remove(at)
     }
 
-    pub fn save(&self) -> Result<()> {
+    pub fn save(&self, disk: &dyn Disk) -> Result<()> {
         if self.now == self.saved {
             return Ok(());
         }
         let write = || {
-            private::make_folder(&self.project, path::parent(&self.file))?;
-            private::replace(&self.file, &serde_json::to_vec(&self.now)?, None)
+            private::make_folder(disk, &self.project, path::parent(&self.file))?;
+            private::replace(disk, &self.file, &serde_json::to_vec(&self.now)?, None)
         };
         if let Err(error) = write() {
             refuse!(

@@ -7,8 +7,7 @@ use super::memory::{Memory, mark};
 use super::verdict::{Concern, Decision, Gate, Missed, Verdict};
 use crate::config::{Agent, Strictness};
 use crate::edit::Journal;
-use crate::history::History;
-use crate::index::Index;
+use crate::history::{Cause, History};
 use crate::path;
 use crate::receipts::{Got, InputRead, Reads};
 use crate::runs::{Hash, ShutGate, outputs_of, shut_gates, writer_of};
@@ -18,7 +17,6 @@ pub struct Watch<'a> {
     /// It was read under the journal's lock, so no other hook is half way through it.
     pub(super) workspace: Workspace,
     pub(super) journal: Journal,
-    pub(super) history: History,
     pub(super) memory: Memory,
     pub(super) settings: Agent,
     pub(super) call: &'a Call,
@@ -54,7 +52,6 @@ impl<'a> Watch<'a> {
         let config = &workspace.config;
         Self {
             journal,
-            history: History::of(&workspace),
             memory: Memory::of(&workspace),
             settings: if config.problems.is_empty() {
                 config.settings.agent
@@ -74,7 +71,8 @@ impl<'a> Watch<'a> {
 
     /// A hold that is not remembered would come again for ever, so it is dropped.
     pub fn finish(mut self) -> Verdict {
-        if self.verdict.noting(self.memory.save()).is_none() {
+        let saved = self.memory.save(self.workspace.index.disk());
+        if self.verdict.noting(saved).is_none() {
             self.verdict.decision = Decision::NoObjection;
             self.verdict.concerns.clear();
         }
@@ -149,7 +147,9 @@ impl<'a> Watch<'a> {
         let is_left_empty = || {
             workspace.outputs.promise_for(file).is_some()
                 && !path::name(file).starts_with('.')
-                && text_of(file).is_some_and(|text| text.trim().is_empty())
+                && self
+                    .text_of(file)
+                    .is_some_and(|text| text.trim().is_empty())
         };
         (outputs_of(workspace, &stage).contains(file) || is_left_empty()).then(|| Task {
             stage,
@@ -165,8 +165,10 @@ impl<'a> Watch<'a> {
             run.as_deref(),
             &self.call.conversation,
         );
-        let is_its_own =
-            |file| text_of(file).is_some_and(|text| self.memory.knows(self.made_by_command(&text)));
+        let is_its_own = |file| {
+            self.text_of(file)
+                .is_some_and(|text| self.memory.knows(self.made_by_command(&text)))
+        };
         for InputRead {
             file,
             got,
@@ -191,6 +193,16 @@ impl<'a> Watch<'a> {
         self.in_conversation(&["made", &Hash::of_text(text).to_string()])
     }
 
+    /// `None` if the file is missing, too large or no text.
+    pub(super) fn text_of(&self, file: &Path) -> Option<String> {
+        Some(self.workspace.index.read_once(file).ok()?.text)
+    }
+
+    pub(super) fn keep_version(&mut self, file: &Path, cause: Cause) {
+        let kept = History::of(&self.workspace).keep(file, cause);
+        self.verdict.noting(kept);
+    }
+
     /// From here on, only the runs of some files are in view, and those that some words name.
     pub(super) fn narrow(&mut self, files: &[PathBuf], words: &str) {
         self.workspace = self.workspace.with_runs_of(files, words).workspace;
@@ -200,11 +212,6 @@ impl<'a> Watch<'a> {
 /// That the agent's corrections alone have led from an approved text to another.
 pub(super) fn correction(approved: Hash, now: Hash) -> Hash {
     mark(&["corrected", &approved.to_string(), &now.to_string()])
-}
-
-/// `None` if the file is missing, too large or no text.
-pub(super) fn text_of(file: &Path) -> Option<String> {
-    Index::read_afresh(file).ok().map(|document| document.text)
 }
 
 impl From<&InputRead> for Missed {

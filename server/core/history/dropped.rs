@@ -14,7 +14,8 @@ use crate::workspace::Workspace;
 /// The lines that someone else has added to an output since the agent last wrote all of it, and that `new_text` lacks.
 /// They stay theirs through the agent's small edits. There are none where nothing is known of an earlier text.
 pub fn lines_dropped(workspace: &Workspace, output: &Path, new_text: &str) -> Vec<String> {
-    let Some((now, _)) = text_to_keep(output).ok().and_then(Encoding::decode) else {
+    let now = text_to_keep(workspace.index.disk(), output);
+    let Some((now, _)) = now.ok().and_then(Encoding::decode) else {
         return Vec::new();
     };
     dropped(
@@ -42,8 +43,8 @@ pub fn text_before_latest(workspace: &Workspace, output: &Path) -> Option<String
 }
 
 /// The oldest first.
-pub fn versions_of(workspace: &Workspace, output: &Path) -> Vec<Version> {
-    let shelf = Shelf::of(&workspace.index.real(output));
+pub fn versions_of<'a>(workspace: &'a Workspace, output: &Path) -> Vec<Version<'a>> {
+    let shelf = Shelf::of(workspace.index.disk(), &workspace.index.real(output));
     shelf.map(|shelf| shelf.versions()).unwrap_or_default()
 }
 
@@ -94,8 +95,8 @@ fn without_list_mark(line: &str) -> &str {
 fn starting_point<'a>(
     workspace: &Workspace,
     output: &Path,
-    versions: &'a [Version],
-) -> Option<(String, &'a [Version])> {
+    versions: &'a [Version<'a>],
+) -> Option<(String, &'a [Version<'a>])> {
     if let Some(at) = versions.iter().rposition(Version::is_all_the_agents) {
         return Some((versions[at].text()?, &versions[at + 1..]));
     }

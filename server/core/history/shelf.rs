@@ -4,23 +4,25 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::version::{Author, Version};
-use crate::disk::{Disk, System, private};
+use crate::disk::{Disk, private};
 use crate::limits;
 use crate::path::{self, Within};
 
 pub(super) const STORE: &str = ".icm/history";
 
-pub struct Shelf {
+pub struct Shelf<'a> {
+    pub(crate) disk: &'a dyn Disk,
     /// The folder whose `.icm` it is in.
     pub top: PathBuf,
     pub(super) folder: PathBuf,
 }
 
-impl Shelf {
+impl<'a> Shelf<'a> {
     /// `None` if nothing is kept of the output. Each folder above it is tried, since the project may have had another
     /// top when its first version was kept.
-    pub fn of(output: &Path) -> Option<Self> {
-        let mut folders = existing_mirrors(output).map(|(top, folder)| Self {
+    pub fn of(disk: &'a dyn Disk, output: &Path) -> Option<Self> {
+        let mut folders = existing_mirrors(disk, output).map(|(top, folder)| Self {
+            disk,
             top: top.to_owned(),
             folder,
         });
@@ -29,7 +31,7 @@ impl Shelf {
 
     /// The file of each version with its number, the oldest first.
     pub(super) fn files(&self) -> Vec<(u32, PathBuf)> {
-        let entries = System.list(&self.folder).unwrap_or_default().into_iter();
+        let entries = self.disk.list(&self.folder).unwrap_or_default().into_iter();
         let mut files: Vec<_> = entries
             .filter(|(_, kind)| kind.is_file())
             .filter_map(|(file, _)| Some((path::name(&file).parse().ok()?, file)))
@@ -39,24 +41,34 @@ impl Shelf {
     }
 
     /// The oldest first, without the damaged ones.
-    pub fn versions(&self) -> Vec<Version> {
+    pub fn versions(&self) -> Vec<Version<'a>> {
         let files = self.files().into_iter();
         files
-            .filter_map(|(number, file)| Version::open(number, &file))
+            .filter_map(|(number, file)| Version::open(self.disk, number, &file))
             .collect()
+    }
+
+    /// `None` if it is damaged.
+    pub(super) fn latest(&self) -> Option<Version<'a>> {
+        let (number, file) = self.files().pop()?;
+        Version::open(self.disk, number, &file)
+    }
+
+    pub fn holds(&self, bytes: &[u8]) -> bool {
+        self.versions().iter().any(|one| one.holds(bytes))
     }
 
     /// The numbers of the versions that cannot be read.
     pub fn damaged(&self) -> Vec<u32> {
         let mut files = self.files();
-        files.retain(|(number, file)| Version::open(*number, file).is_none());
+        files.retain(|(number, file)| Version::open(self.disk, *number, file).is_none());
         files.into_iter().map(|(number, _)| number).collect()
     }
 
     /// Drops versions until the rest are within the bound. Those that were approved stay, and do not count.
     pub(super) fn prune(&self) {
         let mut files = self.files();
-        let size = |file: &Path| System.metadata(file).map_or(0, |found| found.len());
+        let size = |file: &Path| self.disk.metadata(file).map_or(0, |found| found.len());
         let mut bytes: u64 = files.iter().map(|(_, file)| size(file)).sum();
         let is_over = |count, bytes| count > limits::VERSIONS || bytes > limits::VERSION_BYTES;
         if !is_over(files.len(), bytes) {
@@ -64,7 +76,7 @@ impl Shelf {
         }
         let mut authors = Vec::new();
         files.retain(|(number, file)| {
-            let version = Version::open(*number, file);
+            let version = Version::open(self.disk, *number, file);
             if version
                 .as_ref()
                 .is_some_and(|version| version.header.approved)
@@ -82,7 +94,7 @@ impl Shelf {
             let (_, file) = files.remove(at);
             bytes = bytes.saturating_sub(size(&file));
             // Another hook may have been quicker.
-            let _ = System.remove_file(&file);
+            let _ = self.disk.remove_file(&file);
         }
     }
 }
@@ -107,10 +119,13 @@ pub(super) fn mirror(top: &Path, path: &Path) -> Option<PathBuf> {
 }
 
 /// What the stores above a path have for it, each with the store's top. A link in one may lead anywhere.
-fn existing_mirrors(path: &Path) -> impl Iterator<Item = (&Path, PathBuf)> {
+fn existing_mirrors<'p>(
+    disk: &dyn Disk,
+    path: &'p Path,
+) -> impl Iterator<Item = (&'p Path, PathBuf)> {
     path.ancestors().skip(1).filter_map(move |top| {
         let folder = mirror(top, path)?;
-        (System.metadata(&folder).ok()?.is_dir() && !private::has_link(top, &folder))
+        (disk.metadata(&folder).ok()?.is_dir() && !private::has_link(disk, top, &folder))
             .then_some((top, folder))
     })
 }
@@ -118,11 +133,11 @@ fn existing_mirrors(path: &Path) -> impl Iterator<Item = (&Path, PathBuf)> {
 /// Has the versions of a file that has moved, or those of all in a folder, follow it within a project.
 ///
 /// Where the new name has versions of its own, each name keeps what it has. So a move back always restores both.
-pub fn follow_move(project: &Path, from: &Path, to: &Path) {
-    for (top, old) in existing_mirrors(from) {
+pub fn follow_move(disk: &dyn Disk, project: &Path, from: &Path, to: &Path) {
+    for (top, old) in existing_mirrors(disk, from) {
         let top = if to.is_within(top) { top } else { project };
         let Some(new) = mirror(top, to) else { continue };
-        if let Err(error) = move_mirror(top, &old, &new) {
+        if let Err(error) = move_mirror(disk, top, &old, &new) {
             tracing::warn!(
                 "the versions of {} could not be moved with it: {error}",
                 from.display()
@@ -131,18 +146,18 @@ pub fn follow_move(project: &Path, from: &Path, to: &Path) {
     }
 }
 
-fn move_mirror(top: &Path, old: &Path, new: &Path) -> io::Result<()> {
-    private::make_folder(top, path::parent(new))?;
+fn move_mirror(disk: &dyn Disk, top: &Path, old: &Path, new: &Path) -> io::Result<()> {
+    private::make_folder(disk, top, path::parent(new))?;
     // An empty one is only what an earlier move has left.
-    let _ = System.remove_folder(new);
-    if !System.is_taken(new) {
-        return System.rename(old, new);
+    let _ = disk.remove_folder(new);
+    if !disk.is_taken(new) {
+        return disk.rename(old, new);
     }
-    for (inner, kind) in System.list(old)? {
+    for (inner, kind) in disk.list(old)? {
         if kind.is_dir() {
-            move_mirror(top, &inner, &new.join(path::name(&inner)))?;
+            move_mirror(disk, top, &inner, &new.join(path::name(&inner)))?;
         }
     }
-    let _ = System.remove_folder(old);
+    let _ = disk.remove_folder(old);
     Ok(())
 }

@@ -5,20 +5,23 @@
 use std::fs::Metadata;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::keep::{Cause, History, text_to_keep};
-use super::shelf::{STORE, Shelf};
+use super::shelf::STORE;
 use super::version::Version;
-use crate::disk::{Disk, System, private};
+use crate::disk::private;
 use crate::error::Result;
 use crate::path;
 
-impl History {
+/// By the hash of the output's path.
+type Stamps = FxHashMap<u64, u64>;
+
+impl History<'_> {
     /// Keeps each of some outputs that has changed, and gives those. One that fails does not stop the others.
     pub fn keep_changed(&self, outputs: &[PathBuf], cause: Cause) -> Result<Vec<PathBuf>> {
         self.keep_changed_or(outputs, cause, |_| false)
@@ -31,20 +34,21 @@ impl History {
         cause: Cause,
         counts: impl Fn(&Version) -> bool,
     ) -> Result<Vec<PathBuf>> {
-        let mut stamps = Stamps::read(&self.top);
+        let (known, mut new) = (self.read_stamps(), Stamps::default());
         let (mut changed, mut failure, now) = (Vec::new(), None, SystemTime::now());
-        let looks = outputs.par_iter().map(|output| output.metadata());
+        let looks = outputs.par_iter().map(|output| self.disk.target(output));
         for (output, found) in outputs.iter().zip(looks.collect::<Vec<_>>()) {
             let Ok(found) = found else {
                 continue;
             };
             let (name, stamp) = (hash(output.as_os_str()), stamp_of(&found));
-            if stamps.by_name.get(&name) == Some(&stamp) {
+            if known.get(&name) == Some(&stamp) {
                 continue;
             }
-            let text = text_to_keep(output);
+            let text = text_to_keep(self.disk, output);
+            let latest = || self.shelf_of(output)?.latest();
             let is_new = match &text {
-                Ok(bytes) => match latest(output).filter(|latest| latest.holds(bytes)) {
+                Ok(bytes) => match latest().filter(|latest| latest.holds(bytes)) {
                     Some(kept) if counts(&kept) => {
                         self.keep_bytes(output, bytes, cause).map(|_| true)
                     }
@@ -55,55 +59,39 @@ impl History {
                 Err(_) => Ok(true),
             };
             if is_new.is_ok() && (text.is_err() || !may_change_unseen(&found, now)) {
-                stamps.by_name.insert(name, stamp);
-                stamps.is_changed = true;
+                new.insert(name, stamp);
             }
             match is_new {
                 Ok(is_new) => changed.extend(is_new.then(|| output.clone())),
                 Err(error) => failure = Some(error),
             }
         }
-        // Without its stamps, the next sweep is only slower.
-        let _ = stamps.write(&self.top);
+        if !new.is_empty() {
+            // Without its stamps, the next sweep is only slower.
+            let _ = self.write_stamps(known.into_iter().chain(new).collect());
+        }
         failure.map_or(Ok(changed), Err)
     }
-}
 
-struct Stamps {
-    file: PathBuf,
-    /// By the hash of the output's path.
-    by_name: FxHashMap<u64, u64>,
-    is_changed: bool,
-}
+    fn stamps_file(&self) -> PathBuf {
+        path::join(&self.top, STORE).join(".seen")
+    }
 
-impl Stamps {
-    fn read(top: &Path) -> Self {
-        let file = path::join(top, STORE).join(".seen");
-        let stored = System.read(&file).unwrap_or_default();
+    fn read_stamps(&self) -> Stamps {
+        let stored = self.disk.read(&self.stamps_file()).unwrap_or_default();
         let pairs = stored.as_chunks().0.as_chunks().0.iter();
-        let by_name = pairs.map(|pair| pair.map(u64::from_le_bytes).into());
-        Self {
-            by_name: by_name.collect(),
-            file,
-            is_changed: false,
-        }
+        pairs
+            .map(|pair| pair.map(u64::from_le_bytes).into())
+            .collect()
     }
 
-    fn write(self, top: &Path) -> io::Result<()> {
-        if !self.is_changed {
-            return Ok(());
-        }
-        let numbers = self.by_name.into_iter().flat_map(<[u64; 2]>::from);
+    fn write_stamps(&self, stamps: Stamps) -> io::Result<()> {
+        let numbers = stamps.into_iter().flat_map(<[u64; 2]>::from);
         let bytes: Vec<u8> = numbers.flat_map(u64::to_le_bytes).collect();
-        private::make_folder(top, path::parent(&self.file))?;
-        private::replace(&self.file, &bytes, None)
+        let file = self.stamps_file();
+        private::make_folder(self.disk, &self.top, path::parent(&file))?;
+        private::replace(self.disk, &file, &bytes, None)
     }
-}
-
-fn latest(output: &Path) -> Option<Version> {
-    let shelf = System.real(output).ok().and_then(|real| Shelf::of(&real));
-    let last = shelf.and_then(|shelf| shelf.files().pop());
-    last.and_then(|(number, file)| Version::open(number, &file))
 }
 
 fn hash(value: impl Hash) -> u64 {

@@ -5,8 +5,10 @@ use std::time::{Duration, SystemTime};
 use super::Author::{Agent, Person, Unknown};
 use super::Cause::{AgentChanged, AgentWrote, PersonSaved};
 use super::*;
+use crate::disk::System;
 use crate::edit::{self, Plan};
 use crate::testing::Fixture;
+use crate::workspace::Workspace;
 use crate::{limits, path};
 
 const DRAFT: &str = "stages/01-draft/output/draft.md";
@@ -14,7 +16,7 @@ const SHELF: &str = ".icm/history/stages/01-draft/output/draft.md";
 
 struct Desk {
     fixture: Fixture,
-    history: History,
+    workspace: Workspace,
     draft: PathBuf,
 }
 
@@ -24,10 +26,14 @@ impl Desk {
             "//- stages/01-draft/CONTEXT.md\n## Outputs\n- `output/draft.md`\n//- {DRAFT}\nFirst."
         ));
         Self {
-            history: History::of(&fixture.workspace()),
+            workspace: fixture.workspace(),
             draft: path::join(&fixture.root, DRAFT),
             fixture,
         }
+    }
+
+    fn history(&self) -> History<'_> {
+        History::of(&self.workspace)
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -36,11 +42,11 @@ impl Desk {
 
     fn save(&self, text: impl AsRef<[u8]>, cause: Cause) -> bool {
         fs::write(&self.draft, text).unwrap();
-        self.history.keep(&self.draft, cause).unwrap()
+        self.history().keep(&self.draft, cause).unwrap()
     }
 
-    fn versions_of(&self, name: &str) -> Vec<Version> {
-        Shelf::of(&self.path(name)).map_or(Vec::new(), |shelf| shelf.versions())
+    fn versions_of(&self, name: &str) -> Vec<Version<'_>> {
+        Shelf::of(&System, &self.path(name)).map_or(Vec::new(), |shelf| shelf.versions())
     }
 
     fn texts_of(&self, name: &str) -> Vec<String> {
@@ -59,7 +65,7 @@ impl Desk {
 
     fn sweep(&self, cause: Cause) -> Vec<PathBuf> {
         let outputs = crate::runs::all_outputs(&self.fixture.workspace());
-        self.history.keep_changed(&outputs, cause).unwrap()
+        self.history().keep_changed(&outputs, cause).unwrap()
     }
 
     fn rename(&self, moves: &[(&str, &str)]) {
@@ -99,7 +105,7 @@ fn the_stored_format_stays_readable() {
 fn what_is_large_or_no_text_is_not_kept() {
     let desk = Desk::new();
     assert!(!desk.save(vec![b'a'; limits::FILE_BYTES as usize + 1], AgentWrote));
-    assert_eq!(text_to_keep(&desk.draft), Err(Unkept::TooLarge));
+    assert_eq!(text_to_keep(&System, &desk.draft), Err(Unkept::TooLarge));
     assert!(!desk.save(b"PK\0\0", AgentWrote));
     assert!(!desk.path(".icm").exists());
     assert!(desk.save(b"\xff\xfeH\0i\0", AgentWrote));
@@ -145,7 +151,7 @@ fn saving_every_second_leaves_the_earlier_rounds() {
 #[test]
 fn hooks_side_by_side_lose_nothing() {
     let desk = Desk::new();
-    let (history, draft) = (&desk.history, &desk.draft);
+    let (history, draft) = (&desk.history(), &desk.draft);
     let all_at_once = |text: fn(usize) -> String| {
         std::thread::scope(|scope| {
             for at in 0..16 {
@@ -178,7 +184,7 @@ fn a_damaged_version_costs_only_itself() {
     fs::create_dir(shelf.join("4")).unwrap();
     assert!(desk.save("Three", Cause::Unknown));
     assert_eq!(desk.authors(), [(2, Agent), (5, Unknown)]);
-    assert_eq!(Shelf::of(&desk.draft).unwrap().damaged(), [1, 3]);
+    assert_eq!(Shelf::of(&System, &desk.draft).unwrap().damaged(), [1, 3]);
 }
 
 #[test]
@@ -220,7 +226,7 @@ fn lines_that_others_added_stay_theirs_until_the_agent_writes_it_whole() {
     fs::write(&desk.draft, "A\r\n\r\n  Mine\r\n").unwrap();
     assert_eq!(desk.dropped_by("New."), ["Mine"]);
     assert!(desk.dropped_by("Mine\nNew.").is_empty());
-    desk.history.keep(&desk.draft, Cause::Unknown).unwrap();
+    desk.history().keep(&desk.draft, Cause::Unknown).unwrap();
     desk.save("A2\nMine\n", AgentChanged);
     assert_eq!(desk.dropped_by("New."), ["Mine"]);
     desk.save("A2\nMine\n", AgentWrote);
@@ -286,7 +292,8 @@ fn versions_are_found_after_the_project_gets_a_higher_top() {
     fs::remove_dir(desk.path(".git")).unwrap();
     fs::create_dir(desk.path("../.git")).unwrap();
     fs::write(&desk.draft, "After").unwrap();
-    let history = History::of(&desk.fixture.workspace());
+    let workspace = desk.fixture.workspace();
+    let history = History::of(&workspace);
     history.keep(&desk.draft, AgentWrote).unwrap();
     assert_eq!(desk.texts_of(DRAFT), ["Before", "After"]);
 }
@@ -300,14 +307,14 @@ fn no_text_goes_through_a_link_or_to_more_readers() {
     fs::create_dir_all(&outside).unwrap();
     fs::create_dir_all(desk.path(".icm/history")).unwrap();
     symlink(&outside, desk.path(".icm/history/stages")).unwrap();
-    assert!(desk.history.keep(&desk.draft, AgentWrote).is_err());
+    assert!(desk.history().keep(&desk.draft, AgentWrote).is_err());
     assert_eq!(fs::read_dir(&outside).unwrap().count(), 0);
     fs::remove_file(desk.path(".icm/history/stages")).unwrap();
 
     let link = desk.path("stages/01-draft/output/link.md");
     fs::write(outside.join("own.md"), "Not the project's.").unwrap();
     symlink(outside.join("own.md"), &link).unwrap();
-    assert_eq!(desk.history.keep(&link, AgentWrote), Ok(false));
+    assert_eq!(desk.history().keep(&link, AgentWrote), Ok(false));
 
     fs::set_permissions(&desk.draft, fs::Permissions::from_mode(0o600)).unwrap();
     desk.save("Secret", AgentWrote);

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{Disk, System};
+use crate::disk::Disk;
 use crate::limits;
 use crate::text::Encoding;
 
@@ -68,18 +68,19 @@ impl Header {
     }
 }
 
-pub struct Version {
+pub struct Version<'a> {
+    disk: &'a dyn Disk,
     pub number: u32,
     pub(super) header: Header,
-    file: PathBuf,
+    pub(super) file: PathBuf,
     /// Where in the file the output's bytes start.
     start: usize,
 }
 
-impl Version {
+impl<'a> Version<'a> {
     /// `None` if the file is damaged, cut short, or of a later format.
-    pub(super) fn open(number: u32, file: &Path) -> Option<Self> {
-        let (opened, length) = System.open(file).ok()?;
+    pub(super) fn open(disk: &'a dyn Disk, number: u32, file: &Path) -> Option<Self> {
+        let (opened, length) = disk.open(file).ok()?;
         let mut line = Vec::new();
         let mut reader = BufReader::new(opened.take(LONGEST_HEADER));
         let start = reader.read_until(b'\n', &mut line).ok()?;
@@ -89,6 +90,7 @@ impl Version {
             && header.bytes <= limits::FILE_BYTES
             && header.bytes + start as u64 == length;
         is_sound.then(|| Self {
+            disk,
             number,
             header,
             file: file.to_owned(),
@@ -110,12 +112,14 @@ impl Version {
     }
 
     pub fn was_kept_after(&self, time: SystemTime) -> bool {
-        crate::index::modified(&self.file).is_some_and(|kept| kept > time)
+        self.disk
+            .modified(&self.file)
+            .is_some_and(|kept| kept > time)
     }
 
     /// Exactly as they were saved.
     pub fn bytes(&self) -> Option<Vec<u8>> {
-        let stored = System.read(&self.file).ok()?;
+        let stored = self.disk.read(&self.file).ok()?;
         stored.get(self.start..).map(Vec::from)
     }
 

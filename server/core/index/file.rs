@@ -1,6 +1,5 @@
 //! Reading one file, within the limits.
 
-use std::io::Read;
 use std::path::Path;
 use std::time::SystemTime;
 use std::{fs, io};
@@ -37,21 +36,14 @@ impl From<io::Error> for Unreadable {
         match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
             io::ErrorKind::IsADirectory => Self::Special,
+            io::ErrorKind::FileTooLarge => Self::TooLarge,
             _ => Self::Failed(error.to_string()),
         }
     }
 }
 
 pub(super) fn read(disk: &dyn Disk, path: &Path) -> Result<Document, Unreadable> {
-    let (file, length) = disk.open(path)?;
-    if length > limits::FILE_BYTES {
-        return Err(Unreadable::TooLarge);
-    }
-    let mut bytes = Vec::with_capacity(length as usize + 1);
-    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limits::FILE_BYTES {
-        return Err(Unreadable::TooLarge);
-    }
+    let bytes = disk.read_at_most(path, limits::FILE_BYTES)?;
     // A PDF can pass for text, and any change to that text would break it.
     if bytes.starts_with(b"%PDF-") && crate::path::is_convertible(crate::path::name(path)) {
         return Err(Unreadable::Binary);

@@ -255,7 +255,7 @@ impl<'a> Receipts<'a> {
     /// Whether a file was last written just before a receipt was made. A rename keeps that time.
     fn is_of_its_time(&self, output: &Path, receipt: &Receipt) -> bool {
         const MILLISECONDS: u64 = 10_000;
-        let written = crate::index::modified(output)
+        let written = (self.workspace.index.disk().modified(output))
             .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
         written.is_some_and(|written| {
             (written.as_millis() as u64).abs_diff(receipt.time) < MILLISECONDS

@@ -54,6 +54,7 @@ pub(super) fn write(workspace: &Workspace, file: &Path, receipts: Vec<Receipt>) 
         version: VERSION,
         receipts,
     };
-    private::make_folder(workspace.root(), path::parent(file))?;
-    private::replace(file, &serde_json::to_vec(&stored)?, None)
+    let disk = workspace.index.disk();
+    private::make_folder(disk, workspace.root(), path::parent(file))?;
+    private::replace(disk, file, &serde_json::to_vec(&stored)?, None)
 }

@@ -154,6 +154,7 @@ fn unsaved_typing(workspace: &Workspace, output: &Path, versions: &[Version]) ->
             .text()
             .is_some_and(|text| Hash::of_text(&text) == hash)
     };
-    (latest.holds(&text_to_keep(output).ok()?) && !versions.iter().any(is_kept))
-        .then(|| buffer.text.clone())
+    (latest.holds(&text_to_keep(workspace.index.disk(), output).ok()?)
+        && !versions.iter().any(is_kept))
+    .then(|| buffer.text.clone())
 }

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use icm_core::disk::System;
 use icm_core::guards::may_be_an_output;
 use icm_core::history::{Cause, History, Shelf, text_to_keep};
 use icm_core::index::{Index, modified};
@@ -46,7 +47,7 @@ struct OnDisk {
 
 impl OnDisk {
     fn read(file: &Path) -> Option<Self> {
-        let bytes = text_to_keep(file).ok()?;
+        let bytes = text_to_keep(&System, file).ok()?;
         let time = modified(file);
         Some(Self { bytes, time })
     }
@@ -56,7 +57,7 @@ impl OnDisk {
     }
 
     fn is_kept_for(&self, file: &Path) -> bool {
-        Shelf::of(file).is_some_and(|shelf| shelf.holds(&self.bytes))
+        Shelf::of(&System, file).is_some_and(|shelf| shelf.holds(&self.bytes))
     }
 
     fn keep(&self, file: &Path, workspace: &Workspace, cause: Cause) {
@@ -184,7 +185,7 @@ impl Saves {
 }
 
 fn is_versioned(file: &Path, workspace: &Workspace) -> bool {
-    may_be_an_output(workspace, file) || Shelf::of(file).is_some()
+    may_be_an_output(workspace, file) || Shelf::of(workspace.index.disk(), file).is_some()
 }
 
 impl SinceSave {

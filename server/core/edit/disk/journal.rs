@@ -121,7 +121,7 @@ impl Journal {
     /// Notes a change that an editor has made itself.
     pub fn note(&mut self, change: &Transaction) -> Result<()> {
         for (from, to) in &change.moves {
-            history::follow_move(&self.home, from, to);
+            history::follow_move(&*self.disk, &self.home, from, to);
         }
         self.add(change, None).map(drop)
     }
@@ -257,7 +257,7 @@ impl Journal {
         for step in rest {
             self.take(step, 0)?;
             if let Step::Move(from, to) = step {
-                history::follow_move(&self.home, from, to);
+                history::follow_move(&*self.disk, &self.home, from, to);
                 moves_made = if side == Side::After {
                     moves_made + 1
                 } else {

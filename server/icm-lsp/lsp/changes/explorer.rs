@@ -91,7 +91,12 @@ impl Session {
         for (from, to) in moves.iter().filter(|(from, _)| !from.exists()) {
             let project = self.index.project_above(path::parent(from));
             let opened = self.documents.root_of(from);
-            history::follow_move(project.as_deref().or(opened).unwrap_or(from), from, to);
+            history::follow_move(
+                self.index.disk(),
+                project.as_deref().or(opened).unwrap_or(from),
+                from,
+                to,
+            );
         }
         let is_among = |sent: &Moves| moves.iter().any(|made| sent.contains(made));
         match self.expected_move.take_if(|sent| is_among(&sent.moves)) {
