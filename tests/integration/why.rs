@@ -57,6 +57,17 @@ fn why_owns_up_to_a_comment_that_silences_an_error() {
 }
 
 #[test]
+fn why_has_the_findings_of_check_in_a_workspace_of_many_files_too() {
+    let project = Project::new(SMALL);
+    project.write("shared/voice.md", "See [the examples](examples.md).");
+    for number in 0..30 {
+        project.write(&format!("notes/{number}.md"), "A note.");
+    }
+    let why = project.json("why shared/voice.md:1");
+    assert_eq!(why["paths"][0]["findings"][0]["rule"], "broken-link");
+}
+
+#[test]
 fn bad_input_says_what_to_do() {
     let project = with_input("| User | (conversation) | |");
     for (place, message) in [

@@ -16,7 +16,7 @@ use icm_core::error::{Error, Result};
 use icm_core::model::{Part, PartKind};
 use icm_core::reading::gate::{Gate, gate};
 use icm_core::reading::{Confidence, Cue, Need, Place, Role};
-use icm_core::rules::{self, Counting, Finding, Options};
+use icm_core::rules::{self, Finding, Options};
 use icm_core::text::{Span, Unit};
 use icm_core::workspace::{FileKind, Link, Source, State, Verdict, Workspace, Zone, explain};
 use icm_core::{path, refuse, words};
@@ -180,7 +180,6 @@ impl<'a> Explanation<'a> {
         let (workspace, source) = open(snapshot, &why.file)?;
         let options = Options {
             hints: true,
-            counting: Counting::Never,
             ..Options::default()
         };
         let mut findings = rules::check(&workspace, &options).findings;
