@@ -52,15 +52,6 @@ impl Tokenizer {
         }
     }
 
-    /// Whether counting can start at once. The first count compiles a pattern, which takes some milliseconds.
-    pub fn is_loaded(self) -> bool {
-        self.encoding().is_compiled()
-    }
-
-    pub fn load(self) {
-        self.encoding().count("");
-    }
-
     /// No token spans a line feed and a following `#`, so the sections are counted apart, and a keystroke
     /// recounts only one.
     pub fn count(self, text: &str) -> usize {

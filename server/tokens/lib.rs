@@ -54,10 +54,6 @@ pub static O200K_BASE: Encoding = Encoding {
 const SEVERAL_SPACES: usize = 1;
 
 impl Encoding {
-    pub fn is_compiled(&self) -> bool {
-        self.splitter.get().is_some()
-    }
-
     pub fn count(&self, text: &str) -> usize {
         let splitter = self.splitter.get_or_init(|| {
             Regex::new_many(&[self.pattern, r"\s\s+", r"\s"]).expect("the patterns are fixed")

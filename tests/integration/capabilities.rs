@@ -136,7 +136,7 @@ fn settings_are_pulled_at_the_start_and_on_each_change() {
 }
 
 #[test]
-fn a_request_that_waits_for_the_tokenizer_is_answered_from_the_text_it_was_asked_on() {
+fn a_request_on_another_thread_is_answered_from_the_text_it_was_asked_on() {
     let project = Project::new(SMALL);
     let mut client = Client::start(&project);
     client.open(DRAFT);
@@ -151,4 +151,13 @@ fn a_request_that_waits_for_the_tokenizer_is_answered_from_the_text_it_was_asked
     assert!(label.contains("tokens"), "{label}");
     let now = client.ask("hover", DRAFT, 6, 20);
     assert_eq!(now["contents"]["value"], text);
+}
+
+#[test]
+fn what_needs_a_count_of_tokens_follows_the_first_diagnostics() {
+    let project = Project::new(SMALL);
+    project.write("icm.toml", "[budgets]\nstage = 10");
+    let mut client = Client::with(&project.root, json!({ "capabilities": {} }));
+    client.open(DRAFT);
+    client.expect(DRAFT, &["stage-budget"]);
 }

@@ -118,7 +118,7 @@ impl Question for Check {
 
     fn answer(&self, snapshot: &Snapshot) -> Result<CheckReport> {
         let shows_hints = self.hints || snapshot.index.overrides().pedantic;
-        // Hints that are only counted are not worth the tenth of a second that a tokenizer takes to load.
+        // Hints that are not shown are not worth counting tokens or reading every file for.
         let counting = if shows_hints {
             Counting::Always
         } else {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::edit::{self, Plan, regenerate_adapters, repoint};
 use crate::model::placeholder::{self, Placeholder};
 use crate::model::{adapter, suppression};
-use crate::rules::{self, Counting, Finding, Fixes, Options};
+use crate::rules::{self, Finding, Fixes, Options};
 use crate::text::Span;
 use crate::workspace::{FileKind, Source, Stage, Workspace};
 
@@ -83,8 +83,8 @@ pub fn actions(
     let options = Options {
         hints: true,
         fixes: Fixes::At(source.path.clone(), span),
-        counting: Counting::IfLoaded,
         skips_slow_rules,
+        ..Options::default()
     };
     let mut findings = rules::check(workspace, &options).findings;
     findings.retain(|finding| finding.document.path == source.path);

@@ -57,10 +57,7 @@ pub fn choices(workspace: &Workspace, source: &Source, line: Span) -> Vec<(Strin
         if title.contains(['"', '|']) || cited.iter().any(|citation| citation.name == title) {
             continue;
         }
-        let size = match size_if_ready(workspace, &document.text[span]) {
-            Some(size) => format!(" ({size})"),
-            None => String::new(),
-        };
+        let size = words::count(workspace.tokens(&document.text[span]), "token");
         let (verb, place, text) = match (cited.last(), scope_cell(source, link)) {
             (Some(last), _) if last.narrows && source.text[last.span.end..].starts_with('"') => (
                 "Also load",
@@ -78,19 +75,11 @@ pub fn choices(workspace: &Workspace, source: &Source, line: Span) -> Vec<(Strin
             _ => continue,
         };
         all.push((
-            format!("{verb} \"{title}\"{size}"),
+            format!("{verb} \"{title}\" ({size})"),
             Plan::replacing(&source.document, place, text),
         ));
     }
     all
-}
-
-/// `12 tokens`, unless the count would have to wait for the tokenizer to load.
-pub fn size_if_ready(workspace: &Workspace, text: &str) -> Option<String> {
-    if !workspace.tokenizer().is_loaded() {
-        return None;
-    }
-    Some(words::count(workspace.tokens(text), "token"))
 }
 
 fn scope_cell(source: &Source, link: Link) -> Option<Span> {

@@ -17,9 +17,7 @@ use crate::workspace::{Link, Verdict, Workspace, Zone, explain};
 pub struct Checked {
     /// By file, then by place.
     pub findings: Vec<Finding>,
-    /// Whether a rule was left out because the tokenizer had not loaded.
-    pub wants_tokenizer: bool,
-    /// The slow rules, if they were left out.
+    /// The rules that were left for later, whole or in part.
     pub skipped_rules: Vec<&'static str>,
     /// The rules that panicked. One of the findings says so.
     pub failed_rules: Vec<&'static str>,
@@ -64,15 +62,15 @@ pub struct Options {
     pub skips_slow_rules: bool,
 }
 
-/// When to count tokens. The server leaves out what needs a count rather than keep a diagnostic waiting.
+/// When to count tokens, and to read every file.
 #[derive(Clone, Copy, Default)]
 pub enum Counting {
     #[default]
     Always,
     /// Only for a rule that a setting has raised above a hint.
     AboveHints,
-    IfLoaded,
-    Never,
+    /// In a second check, so that the server's first diagnostics do not wait.
+    Later,
 }
 
 /// What one rule writes its findings to. It gives them the rule's name and level.
@@ -163,26 +161,23 @@ impl Report<'_> {
     /// Whether a text of this many bytes has to be counted to know if it is over a budget, and can be now.
     pub fn may_be_over(&mut self, workspace: &Workspace, bytes: usize, budget: usize) -> bool {
         let is_in_doubt = bytes as f64 * workspace.config.token_scale() > budget as f64;
-        is_in_doubt && !self.must_wait(workspace)
+        is_in_doubt && !self.skips_counting() && !self.leave_for_later()
     }
 
     /// Whether every file of the workspace may be read now. In all but a small one, that waits as counting does.
     pub fn may_read_all(&mut self, workspace: &Workspace) -> bool {
         const FEW_FILES: usize = 20;
         !self.skips_counting()
-            && (workspace.layout.files.len() <= FEW_FILES || !self.must_wait(workspace))
+            && (workspace.layout.files.len() <= FEW_FILES || !self.leave_for_later())
     }
 
-    /// Whether slow work is left for a second check, which this then asks for.
-    fn must_wait(&mut self, workspace: &Workspace) -> bool {
-        let must_wait = match self.options.counting {
-            Counting::Always => false,
-            Counting::AboveHints => self.skips_counting(),
-            Counting::IfLoaded => !workspace.tokenizer().is_loaded(),
-            Counting::Never => true,
-        };
-        self.checked.wants_tokenizer |= must_wait;
-        must_wait
+    /// Notes that this rule is unfinished, if the caller cannot wait for it.
+    fn leave_for_later(&mut self) -> bool {
+        let is_left = matches!(self.options.counting, Counting::Later);
+        if is_left {
+            self.checked.skipped_rules.push(self.rule);
+        }
+        is_left
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::diagnosis::Diagnosis;
 use super::flags::Gathered;
 use icm_core::index::Index;
-use icm_core::rules::{Counting, Options};
+use icm_core::rules::Options;
 use icm_core::text::Unit;
 use icm_core::workspace::{Search, Workspace, is_passed_by, search};
 
@@ -19,7 +19,7 @@ pub enum Task {
     Search(Vec<(PathBuf, PathBuf)>),
     /// Workspaces, each with the client's root that holds it, if one does.
     Check(Vec<(PathBuf, Option<PathBuf>)>),
-    /// An open workspace, whose last check left out the slow rules.
+    /// An open workspace, whose last check left some rules for later.
     Finish(PathBuf, Option<PathBuf>),
     /// An open output, its workspace, and the client's root that holds that.
     Gather(PathBuf, PathBuf, Option<PathBuf>),
@@ -43,7 +43,6 @@ impl Task {
     pub fn run(self, index: &Arc<Index>, hints: bool, unit: Unit) -> Done {
         let options = Options {
             hints,
-            counting: Counting::IfLoaded,
             ..Options::default()
         };
         match self {

@@ -22,7 +22,8 @@ pub struct Diagnosis {
     pub diagnostics: ByFile,
     /// What it read outside its workspace. A change there makes it out of date.
     pub outside: Vec<PathBuf>,
-    pub wants_tokenizer: bool,
+    /// Whether some rules were left for later.
+    pub is_unfinished: bool,
     /// The rules that failed or were left for later.
     unanswered: Vec<&'static str>,
     /// Whether it broke off before any rule could finish.
@@ -69,7 +70,7 @@ impl Diagnosis {
         Self {
             diagnostics: by_file(&checked.findings, unit),
             outside: workspace.files.looked_at_outside(),
-            wants_tokenizer: checked.wants_tokenizer,
+            is_unfinished: !checked.skipped_rules.is_empty(),
             unanswered: [checked.failed_rules, checked.skipped_rules].concat(),
             has_failed_wholly: false,
         }

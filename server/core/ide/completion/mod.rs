@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use self::paths::paths;
 use super::Cursor;
-use super::sections::size_if_ready;
 use crate::model::placeholder::{self, QUESTIONNAIRE};
 use crate::model::{Document, PartKind, section};
 use crate::path;
@@ -273,10 +272,9 @@ fn sections(cursor: Cursor, typed: &str, as_fragment: bool) -> Vec<Completion> {
     let mut all = Vec::new();
     for heading in headings {
         let title = section::plain(&document.text[heading.title]);
-        let mut detail = path::name(&document.path).to_owned();
-        if let Some(size) = size_if_ready(cursor.workspace, &document.text[heading.section]) {
-            detail = format!("{detail} · {size}");
-        }
+        let tokens = cursor.workspace.tokens(&document.text[heading.section]);
+        let size = crate::words::count(tokens, "token");
+        let detail = format!("{} · {size}", path::name(&document.path));
         let (label, text) = if as_fragment {
             (section::fragment(&title), section::fragment(&title))
         } else {

@@ -6,7 +6,6 @@ mod reader;
 mod recheck;
 mod schedule;
 mod throttle;
-mod tokenizers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -22,10 +21,8 @@ use super::outbox::Outbox;
 use super::session::Session;
 use icm_core::index::{Index, Overrides, Sighting, Watcher};
 use icm_core::path;
-use icm_core::tokens::Tokenizer;
 use outputs::OpenOutput;
 use progress::Progress;
-use tokenizers::Tokenizers;
 
 pub use reader::Lane;
 use reader::Reader;
@@ -51,7 +48,6 @@ pub enum Event {
     Initialized,
     Disk(Sighting),
     Done(Done),
-    TokenizerLoaded(Tokenizer),
 }
 
 /// The session, and the work that is under way for it on other threads.
@@ -74,7 +70,8 @@ struct Worker {
     outputs: BTreeMap<PathBuf, OpenOutput>,
     /// Why the disk cannot be watched, until the person has been told.
     watch_failure: Option<String>,
-    tokenizers: Tokenizers,
+    /// Whether the background has finished a check for an open workspace. Its first counts are the slow ones.
+    has_counted: bool,
     /// The folders that a search reported it had to leave out.
     left_out: BTreeSet<PathBuf>,
 }
@@ -118,7 +115,7 @@ impl Worker {
             unfinished: BTreeMap::new(),
             outputs: BTreeMap::new(),
             watch_failure: None,
-            tokenizers: Tokenizers::default(),
+            has_counted: false,
             left_out: BTreeSet::new(),
         }
     }
@@ -193,13 +190,6 @@ impl Worker {
                 self.changed_on_disk.extend(drives.map(Path::to_owned));
             }
             Event::Done(done) => self.finish_task(done),
-            Event::TokenizerLoaded(tokenizer) => {
-                self.session
-                    .tracker
-                    .dirty
-                    .append(&mut self.tokenizers.waiting_workspaces);
-                self.tokenizers.finish(tokenizer);
-            }
         }
     }
 

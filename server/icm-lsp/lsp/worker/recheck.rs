@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tower_lsp::lsp_types::MessageType;
 
@@ -14,7 +14,6 @@ use crate::lsp::outbox::Message;
 use crate::lsp::session::Session;
 use icm_core::receipts;
 use icm_core::rules::{Counting, Options};
-use icm_core::tokens::Tokenizer;
 
 impl Worker {
     /// Brings the diagnostics up to date, and keeps the background busy.
@@ -57,31 +56,27 @@ impl Worker {
     }
 
     fn check_open(&mut self, root: &Path) {
-        let counting = if self.tokenizers.is_warming() {
-            Counting::Never
+        let session = &mut self.session;
+        let layout = session.tracker.layout(&session.index, root);
+        let is_large = layout.is_some_and(|layout| layout.is_large())
+            || receipts::are_many(&session.index, root);
+        let (counting, pause) = if self.has_counted {
+            (Counting::Always, PAUSE_IN_TYPING)
         } else {
-            Counting::IfLoaded
+            (Counting::Later, Duration::ZERO)
         };
-        let Session {
-            tracker,
-            index,
-            settings,
-            ..
-        } = &mut self.session;
         let options = Options {
-            hints: settings.hints,
+            hints: session.settings.hints,
             counting,
-            skips_slow_rules: tracker
-                .layout(index, root)
-                .is_some_and(|layout| layout.is_large() || receipts::are_many(index, root)),
+            skips_slow_rules: is_large,
             ..Options::default()
         };
-        if options.skips_slow_rules {
+        let unit = session.client.unit;
+        let diagnosis = Diagnosis::of(root, || session.workspace_at(root), &options, unit);
+        if is_large || diagnosis.as_ref().is_some_and(|one| one.is_unfinished) {
             self.unfinished
-                .insert(root.to_owned(), Instant::now() + PAUSE_IN_TYPING);
+                .insert(root.to_owned(), Instant::now() + pause);
         }
-        let unit = self.session.client.unit;
-        let diagnosis = Diagnosis::of(root, || self.session.workspace_at(root), &options, unit);
         self.record(root, diagnosis);
     }
 
@@ -145,27 +140,6 @@ impl Worker {
         let diagnostics = std::mem::take(&mut diagnosis.diagnostics);
         ledger.update(root, diagnostics, |rule| diagnosis.lacks(rule));
         tracker.checked(root, Some(diagnosis.outside));
-        if diagnosis.wants_tokenizer {
-            self.check_again_with_counts(root);
-        }
-    }
-
-    fn check_again_with_counts(&mut self, root: &Path) {
-        let index = &self.session.index;
-        let tokenizer = index.tokenizer(&index.config(root));
-        // It may have finished loading since the check looked.
-        if tokenizer.is_loaded() && !self.tokenizers.is_warming() {
-            self.session.tracker.dirty.insert(root.to_owned());
-        } else {
-            self.tokenizers.waiting_workspaces.insert(root.to_owned());
-            self.load_tokenizer(tokenizer);
-        }
-    }
-
-    fn load_tokenizer(&mut self, tokenizer: Tokenizer) {
-        let open = self.open_workspaces();
-        self.tokenizers
-            .load(tokenizer, &self.session.index, open, &self.events);
     }
 
     pub(super) fn publish(&mut self) {

@@ -118,6 +118,7 @@ impl Worker {
             Done::Gathered(file, gathered) => self.take_gathered(&file, gathered),
             Done::Checked(results) => self.take_checks(results),
             Done::Finished(root, diagnosis) => {
+                self.has_counted = true;
                 self.catch_up();
                 // What changed meanwhile may have been read too early.
                 if !self.session.tracker.dirty.contains(&root)
