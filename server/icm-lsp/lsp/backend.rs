@@ -97,10 +97,7 @@ impl Backend {
         &self,
         question: impl FnOnce(&mut Session) -> T + Send + 'static,
     ) -> Result<T> {
-        let with_sent = |session: &mut Session| (question(session), session.take_sent_edits());
-        let (answer, sent) = self.read(Lane::Planning, with_sent).await?;
-        self.tell(|session| session.keep_sent_edits(sent));
-        Ok(answer)
+        self.read(Lane::Planning, question).await
     }
 }
 

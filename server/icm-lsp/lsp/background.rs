@@ -77,7 +77,7 @@ impl Task {
 }
 
 fn search_folder(index: &Index, folder: &Path, opened: &Path) -> Search {
-    if !folder.is_dir() || is_ignored(index, folder, Some(opened)) {
+    if !index.disk().is_folder(folder) || is_ignored(index, folder, Some(opened)) {
         return Search::default();
     }
     catch_unwind(AssertUnwindSafe(|| search(index, folder))).unwrap_or_else(|_| {

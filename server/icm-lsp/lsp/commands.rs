@@ -140,7 +140,7 @@ pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
     ]
 });
 
-type Run = dyn Fn(&mut Session, &Snapshot, Value) -> Result<Reply> + Send + Sync;
+type Run = dyn Fn(&Session, &Snapshot, Value) -> Result<Reply> + Send + Sync;
 
 pub struct Command {
     pub name: &'static str,
@@ -156,7 +156,7 @@ where
     P: DeserializeOwned + JsonSchema + 'static,
     A: Serialize + JsonSchema + 'static,
 {
-    let run = move |session: &mut Session, snapshot: &Snapshot, argument| {
+    let run = move |session: &Session, snapshot: &Snapshot, argument| {
         Ok(Reply::Value(json!(answer(
             session,
             snapshot,
@@ -175,14 +175,11 @@ where
 }
 
 /// Every change also takes `dryRun`.
-fn change<P>(
-    name: &'static str,
-    make: fn(&mut Session, &Snapshot, P, bool) -> Result<Reply>,
-) -> Command
+fn change<P>(name: &'static str, make: fn(&Session, &Snapshot, P, bool) -> Result<Reply>) -> Command
 where
     P: DeserializeOwned + JsonSchema + 'static,
 {
-    let run = move |session: &mut Session, snapshot: &Snapshot, mut argument: Value| {
+    let run = move |session: &Session, snapshot: &Snapshot, mut argument: Value| {
         let dry_run = argument
             .as_object_mut()
             .and_then(|fields| fields.remove("dryRun"));
@@ -205,7 +202,7 @@ fn text<Q: Question>(_: &Session, snapshot: &Snapshot, question: Q) -> Result<St
 }
 
 fn deliver<C: Into<Change>>(
-    session: &mut Session,
+    session: &Session,
     snapshot: &Snapshot,
     change: C,
     is_dry_run: bool,

@@ -99,9 +99,9 @@ async fn send_progress(client: Client, mut steps: mpsc::UnboundedReceiver<WorkDo
     }
 }
 
-async fn announce_changes(client: Client, wish: Arc<Notify>) {
+async fn announce_changes(client: Client, request: Arc<Notify>) {
     loop {
-        wish.notified().await;
+        request.notified().await;
         client
             .send_notification::<DidChange>(serde_json::json!({}))
             .await;
@@ -109,15 +109,15 @@ async fn announce_changes(client: Client, wish: Arc<Notify>) {
 }
 
 fn refresher<R: Request<Params = (), Result = ()> + 'static>(client: &Client) -> Arc<Notify> {
-    let (client, wish) = (client.clone(), Arc::new(Notify::new()));
-    let heard = wish.clone();
+    let (client, request) = (client.clone(), Arc::new(Notify::new()));
+    let own_end = request.clone();
     tokio::spawn(async move {
         loop {
-            heard.notified().await;
+            own_end.notified().await;
             if let Err(error) = client.send_request::<R>(()).await {
                 tracing::debug!("{}: {error}", R::METHOD);
             }
         }
     });
-    wish
+    request
 }

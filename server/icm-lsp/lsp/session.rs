@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Instant;
 
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
@@ -15,8 +14,8 @@ use super::documents::Documents;
 use super::ledger::Ledger;
 use super::outbox::{Message, Outbox};
 use super::saves::Saves;
+use super::sent::SentEdits;
 use super::settings::Settings;
-use super::touched::Touched;
 use super::tracker::Tracker;
 use super::uri;
 use icm_core::index::{Change, Index, Overrides};
@@ -40,7 +39,7 @@ pub struct Session {
     pub ledger: Ledger,
     pub outbox: Outbox,
     pub expected_move: Option<ExpectedMove>,
-    pub touched: Touched,
+    pub sent: SentEdits,
     pub saves: Saves,
     /// The files whose rope is ahead of their document, each with that document.
     typed_in: BTreeMap<PathBuf, Arc<Document>>,
@@ -50,8 +49,6 @@ pub struct Session {
     pub changed_besides_typing: bool,
     /// The changes since the background task began, which it may not have seen.
     pub missed: BTreeSet<Change>,
-    /// The renames that were sent, which some editors ask about again as if they were their own.
-    pub sent_renames: Vec<(Instant, PathBuf, PathBuf)>,
     /// The workspace that was last asked about. It answers again until anything changes.
     latest: Option<Rc<Workspace>>,
     /// The one before it, if nothing but typing has happened since.
@@ -68,6 +65,7 @@ pub struct ReaderState {
     documents: Documents,
     tracker: Tracker,
     outbox: Outbox,
+    sent: SentEdits,
     revision: usize,
 }
 
@@ -88,10 +86,9 @@ impl Session {
             edited: BTreeSet::new(),
             changed_besides_typing: false,
             missed: BTreeSet::new(),
-            sent_renames: Vec::new(),
             expected_move: None,
             saves: Saves::default(),
-            touched: Touched::default(),
+            sent: SentEdits::default(),
             typed_in: BTreeMap::new(),
             latest: None,
             earlier: None,
@@ -358,6 +355,7 @@ impl Session {
             documents: self.documents.clone(),
             tracker: self.tracker.without_work(),
             outbox: self.outbox.clone(),
+            sent: self.sent.clone(),
             revision: self.revision,
         }
     }
@@ -370,6 +368,7 @@ impl Session {
             settings: state.settings,
             documents: state.documents,
             tracker: state.tracker,
+            sent: state.sent,
             revision: state.revision,
             latest: unchanged.and_then(|last| last.latest),
             ..Self::new(state.index, state.outbox)

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use tower_lsp::lsp_types::*;
 
@@ -12,9 +11,6 @@ use icm_core::edit::{FileEdit, Plan};
 use icm_core::error::{Error, Result};
 use icm_core::text::Span;
 use icm_core::{path, refuse};
-
-/// How long after a rename is sent the editor may still ask about it.
-const ECHO: Duration = Duration::from_secs(60);
 
 impl Session {
     pub fn uri_of(&self, path: &Path) -> Result<Url> {
@@ -26,7 +22,7 @@ impl Session {
         })
     }
 
-    pub fn workspace_edit(&mut self, plan: &Plan) -> Result<WorkspaceEdit> {
+    pub fn workspace_edit(&self, plan: &Plan) -> Result<WorkspaceEdit> {
         if !self.can_apply(plan) {
             refuse!(
                 "this editor cannot create or rename files for a language server; use the `icm-lsp` command instead"
@@ -60,7 +56,7 @@ impl Session {
     }
 
     /// Remembers each, since some editors ask about it again.
-    fn send_renames(&mut self, plan: &Plan) -> Result<Vec<DocumentChangeOperation>> {
+    fn send_renames(&self, plan: &Plan) -> Result<Vec<DocumentChangeOperation>> {
         let mut operations = Vec::new();
         for (from, to) in self.rename_steps(plan) {
             let (old_uri, new_uri) = (self.uri_of(&from)?, self.uri_of(&to)?);
@@ -72,7 +68,7 @@ impl Session {
                     annotation_id: None,
                 },
             )));
-            self.sent_renames.push((Instant::now(), from, to));
+            self.sent.expect_rename(from, to);
         }
         Ok(operations)
     }
@@ -107,13 +103,13 @@ impl Session {
     }
 
     /// Notes what the editor may now change on the disk. An open file's edits come as changes to its text.
-    fn expect_changes(&mut self, plan: &Plan) {
+    fn expect_changes(&self, plan: &Plan) {
         let edited = plan.edits.iter().map(|edit| &edit.document.path);
         let closed = edited.filter(|file| self.documents.version(file).is_none());
         let moved = plan.moves.iter().flat_map(|(from, to)| [from, to]);
         let created = plan.creates.iter().map(|(file, _)| file);
         for path in closed.chain(moved).chain(created) {
-            self.touched.expect(path);
+            self.sent.expect_change(self.index.disk(), path);
         }
     }
 
@@ -137,21 +133,6 @@ impl Session {
             }
         }
         steps
-    }
-
-    pub fn keep_renames(&mut self, renames: Vec<(Instant, PathBuf, PathBuf)>) {
-        self.sent_renames.retain(|(when, ..)| when.elapsed() < ECHO);
-        self.sent_renames.extend(renames);
-    }
-
-    /// Whether the editor is asking about a rename that this server sent, whose edits are made already.
-    pub fn is_echo(&mut self, from: &Path, to: &Path) -> bool {
-        self.sent_renames
-            .extract_if(.., |(when, old, new)| {
-                when.elapsed() < ECHO && old == from && new == to
-            })
-            .count()
-            > 0
     }
 }
 

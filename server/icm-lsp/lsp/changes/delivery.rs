@@ -29,12 +29,7 @@ fn is_a_record(change: &Change) -> bool {
 
 impl Session {
     /// For a command, whose change a plugin leaves to the server whatever its size.
-    pub fn deliver(
-        &mut self,
-        snapshot: &Snapshot,
-        change: Change,
-        is_dry_run: bool,
-    ) -> Result<Reply> {
+    pub fn deliver(&self, snapshot: &Snapshot, change: Change, is_dry_run: bool) -> Result<Reply> {
         let is_of_a_run = matches!(
             change,
             Change::NewRun(_) | Change::CloseRun(_) | Change::ReopenRun(_)
@@ -80,10 +75,7 @@ impl Session {
     }
 
     /// The plan as an edit, with its notes shown to the person.
-    pub(super) fn edit_for_client(
-        &mut self,
-        Planned { plan, project, .. }: Planned,
-    ) -> Result<Reply> {
+    pub(super) fn edit_for_client(&self, Planned { plan, project, .. }: Planned) -> Result<Reply> {
         plan.check(&project)?;
         let edit = self.workspace_edit(&plan)?;
         self.show_notes(&plan.notes);

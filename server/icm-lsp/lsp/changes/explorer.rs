@@ -33,9 +33,9 @@ impl Session {
     }
 
     /// The moves that the editor is about to make of its own accord.
-    pub fn moves_to_follow(&mut self, params: &RenameFilesParams) -> Moves {
+    pub fn moves_to_follow(&self, params: &RenameFilesParams) -> Moves {
         let mut moves = self.moves_in(params);
-        moves.retain(|(from, to)| !self.is_echo(from, to) && from.symlink_metadata().is_ok());
+        moves.retain(|one| !self.sent.is_echo(one) && self.index.disk().is_taken(&one.0));
         moves
     }
 
@@ -50,7 +50,8 @@ impl Session {
         };
         // A move out of the project, or onto another file, cannot be undone from the journal.
         let replaces = |(from, to): &(PathBuf, PathBuf)| {
-            to.exists() && !path::same_ignoring_case(&from.to_string_lossy(), &to.to_string_lossy())
+            snapshot.index.disk().exists(to)
+                && !path::same_ignoring_case(&from.to_string_lossy(), &to.to_string_lossy())
         };
         let can_be_undone = stay_within(&moves, &change.workspace(&snapshot)?.project)
             && !moves.iter().any(replaces);
@@ -88,7 +89,10 @@ impl Session {
         let ends = moves.iter().flat_map(|(from, to)| [from, to]);
         self.disk_changed(ends.cloned());
         // Most of these never reach the journal, which has the versions follow any other move.
-        for (from, to) in moves.iter().filter(|(from, _)| !from.exists()) {
+        for (from, to) in moves
+            .iter()
+            .filter(|(from, _)| !self.index.disk().exists(from))
+        {
             let project = self.index.project_above(path::parent(from));
             let opened = self.documents.root_of(from);
             history::follow_move(

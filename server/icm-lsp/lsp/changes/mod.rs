@@ -10,7 +10,6 @@ mod delivery;
 mod explorer;
 mod reply;
 mod requests;
-mod sent;
 mod undo;
 
 pub use reply::{ClientEdit, ExpectedMove, Reply};

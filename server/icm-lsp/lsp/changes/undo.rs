@@ -10,14 +10,13 @@ use crate::lsp::saves::has_text;
 use crate::lsp::session::Session;
 use icm_api::Snapshot;
 use icm_api::undo::Undo;
-use icm_core::disk::{Disk, System};
 use icm_core::edit::{Route, Step};
 use icm_core::error::Result;
 use icm_core::path::{self, Within};
 use icm_core::refuse;
 
 impl Session {
-    pub fn undo(&mut self, snapshot: &Snapshot, undo: Undo, is_dry_run: bool) -> Result<Reply> {
+    pub fn undo(&self, snapshot: &Snapshot, undo: Undo, is_dry_run: bool) -> Result<Reply> {
         let (host, planned) = (snapshot.host(), snapshot.plan_undo(&undo)?);
         let mut question = None;
         if let Some(route) = &planned.route {
@@ -86,9 +85,8 @@ impl Session {
     }
 
     pub(super) fn is_unsaved(&self, file: &Path) -> bool {
-        System
-            .read(file)
-            .is_ok_and(|saved| !self.shows(file, &saved))
+        let saved = self.index.disk().read(file);
+        saved.is_ok_and(|saved| !self.shows(file, &saved))
     }
 
     /// Whether an open file has the text of these bytes, line ends aside.

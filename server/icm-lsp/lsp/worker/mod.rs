@@ -196,7 +196,7 @@ impl Worker {
     /// Brings the session up to date with the typing and the disk. Whatever reads it does this first.
     fn catch_up(&mut self) {
         self.session.take_in_typing();
-        let touched = self.session.touched.changed();
+        let touched = self.session.sent.changed(self.session.index.disk());
         self.session.refresh_if_outdated(touched);
         let now = Instant::now();
         let mut changed = std::mem::take(&mut self.changed_on_disk);
