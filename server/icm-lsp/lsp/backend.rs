@@ -248,7 +248,7 @@ impl LanguageServer for Backend {
         // Only the worker knows what it has published, and it says so before it passes the request on.
         let (report, has_finding) = mpsc::channel();
         self.tell(move |session| _ = report.send(session.has_finding_at(&uri, range)));
-        self.plan(move |session| session.usable_actions(&params, has_finding.recv() == Ok(true)))
+        self.plan(move |session| session.code_actions(&params, has_finding.recv() == Ok(true)))
             .await
     }
 

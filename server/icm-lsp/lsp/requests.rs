@@ -237,40 +237,6 @@ impl Session {
         (!lenses.is_empty()).then_some(lenses)
     }
 
-    /// The code actions that this client can take, in a form that it understands.
-    pub fn usable_actions(
-        &mut self,
-        params: &CodeActionParams,
-        has_finding: bool,
-    ) -> Option<CodeActionResponse> {
-        let client = self.client;
-        let usable = |offered| {
-            let CodeActionOrCommand::CodeAction(action) = offered else {
-                return Some(offered);
-            };
-            let needs_a_command = action.command.is_some() || !client.takes_action_literals;
-            if needs_a_command && !client.takes_changes_from_commands() {
-                return None;
-            }
-            if client.takes_action_literals {
-                return Some(action.into());
-            }
-            let argument = json!({ "uri": params.text_document.uri, "range": params.range, "title": action.title });
-            let applying = Command::new(
-                action.title,
-                protocol::APPLY_ACTION.to_owned(),
-                Some(vec![argument]),
-            );
-            Some(action.command.unwrap_or(applying).into())
-        };
-        Some(
-            self.code_actions(params, has_finding)?
-                .into_iter()
-                .filter_map(usable)
-                .collect(),
-        )
-    }
-
     pub fn prepare_rename(
         &mut self,
         place: &TextDocumentPositionParams,

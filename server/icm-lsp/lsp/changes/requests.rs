@@ -13,8 +13,8 @@ use crate::lsp::{convert, protocol};
 use icm_api::changes::Rename;
 use icm_core::error::Result;
 use icm_core::ide::{self, Action, ActionKind, Effect};
-use icm_core::rules;
 use icm_core::workspace::Workspace;
+use icm_core::{rules, words};
 
 impl Session {
     pub fn rename(&mut self, params: RenameParams) -> Result<Reply> {
@@ -44,6 +44,7 @@ impl Session {
         })
     }
 
+    /// Those that this client can take, in a form that it understands.
     pub fn code_actions(
         &mut self,
         params: &CodeActionParams,
@@ -71,49 +72,65 @@ impl Session {
                 only.iter()
                     .any(|wanted| kind.as_str().starts_with(wanted.as_str()))
             });
-            let Some((edit, command)) = is_wanted
-                .then(|| self.means_of(&workspace, action, params))
-                .flatten()
-            else {
+            if !is_wanted {
                 continue;
+            }
+            let edit = self.as_own_edit(&workspace, action);
+            let command = match edit {
+                Some(_) => None,
+                None => self.as_command(&workspace, action, params),
             };
-            let action = CodeAction {
-                title: icm_core::words::plain(&action.title),
-                kind: Some(kind),
-                diagnostics: action
-                    .answers
-                    .map(|at| vec![convert::diagnostic(&findings[at], self.client.unit)]),
-                edit,
-                command,
-                is_preferred: action.is_preferred.then_some(true),
-                ..Default::default()
-            };
-            response.push(action.into());
+            if !self.client.takes_action_literals {
+                response.extend(command.map(Into::into));
+            } else if edit.is_some() || command.is_some() {
+                let answered = |at: usize| convert::diagnostic(&findings[at], self.client.unit);
+                let literal = CodeAction {
+                    title: words::plain(&action.title),
+                    kind: Some(kind),
+                    diagnostics: action.answers.map(|at| vec![answered(at)]),
+                    edit,
+                    command,
+                    is_preferred: action.is_preferred.then_some(true),
+                    ..Default::default()
+                };
+                response.push(literal.into());
+            }
         }
         Some(response)
     }
 
-    /// The edit or the command by which this client can take an action, if it can.
-    fn means_of(
-        &mut self,
+    /// A client never says which action's edit it took, so one that belongs in the journal is a command if it can be.
+    fn as_own_edit(&self, workspace: &Workspace, action: &Action) -> Option<WorkspaceEdit> {
+        let Effect::Edit(plan) = &action.effect else {
+            return None;
+        };
+        // With bad settings, no other file may be changed.
+        let is_the_only_way = !self.client.takes_changes_from_commands()
+            && rules::settings_problems(&workspace.config).is_empty();
+        if !self.client.takes_action_literals || !(is_one_edit(plan) || is_the_only_way) {
+            return None;
+        }
+        plan.check(workspace.root()).ok()?;
+        self.workspace_edit(plan).ok()
+    }
+
+    /// `None` if this client could not carry it out.
+    fn as_command(
+        &self,
         workspace: &Workspace,
         action: &Action,
         params: &CodeActionParams,
-    ) -> Option<(Option<WorkspaceEdit>, Option<Command>)> {
+    ) -> Option<Command> {
+        if !self.client.takes_changes_from_commands() {
+            return None;
+        }
         let uri = &params.text_document.uri;
         let (name, argument) = match &action.effect {
+            Effect::Edit(plan) if !self.client.lets_server_write && !self.can_apply(plan) => {
+                return None;
+            }
             Effect::Edit(plan) => {
                 plan.check(workspace.root()).ok()?;
-                // With bad settings, a change to other files is a command, which is refused with the reason.
-                let can_be_sent = !self.client.takes_changes_from_commands()
-                    && rules::settings_problems(&workspace.config).is_empty();
-                // A client never says which action's edit it took, so one that belongs in the journal is a command.
-                if is_one_edit(plan) || can_be_sent {
-                    return Some((Some(self.workspace_edit(plan).ok()?), None));
-                }
-                if !self.client.lets_server_write && !self.can_apply(plan) {
-                    return None;
-                }
                 (
                     protocol::APPLY_ACTION,
                     json!({ "uri": uri, "range": params.range, "title": action.title }),
@@ -143,13 +160,7 @@ impl Session {
             Effect::SetUp if !self.client.lets_server_write => return None,
             Effect::SetUp => (protocol::SET_UP, json!({ "uri": uri })),
         };
-        Some((
-            None,
-            Some(Command::new(
-                action.title.clone(),
-                name.to_owned(),
-                Some(vec![argument]),
-            )),
-        ))
+        let title = words::plain(&action.title);
+        Some(Command::new(title, name.to_owned(), Some(vec![argument])))
     }
 }
