@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use icm_core::config::Config;
+use icm_core::disk::Disk;
 use icm_core::error::Result;
 use icm_core::index::Index;
 use icm_core::path::Within;
@@ -26,6 +27,10 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn disk(&self) -> &dyn Disk {
+        self.index.disk()
+    }
+
     /// A path as answers show it.
     pub fn show(&self, path: &Path) -> String {
         path::relative(&self.folder, path)
@@ -42,7 +47,7 @@ impl Snapshot {
 
     /// The real path of a file or folder. A file that only an editor has yet counts too.
     pub fn existing(&self, typed: &Path) -> Result<PathBuf> {
-        let error = match path::canonical(self.folder.join(typed)) {
+        let error = match self.disk().real(&self.folder.join(typed)) {
             Ok(real) => return Ok(real),
             Err(error) => error,
         };

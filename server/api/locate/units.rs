@@ -94,7 +94,7 @@ impl Snapshot {
             .find(|task| Some(task.line) == line);
         let writer = || {
             writer_of(&workspace, path)
-                .filter(|_| !path.is_dir())
+                .filter(|_| !self.disk().is_folder(path))
                 .map(Unit::Stage)
         };
         let unit = task

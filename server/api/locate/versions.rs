@@ -23,7 +23,7 @@ impl Snapshot {
     pub(crate) fn versioned(&self, typed: &Path) -> Result<Versioned<'_>> {
         let existing = self.existing(typed);
         let file = existing.clone().unwrap_or_else(|_| self.absolute(typed));
-        let nearest = file.ancestors().find(|above| above.exists());
+        let nearest = file.ancestors().find(|above| self.disk().exists(above));
         let (shelf, workspace) = (
             Shelf::of(self.index.disk(), &file),
             self.around(nearest.unwrap_or(&file))?,
@@ -34,7 +34,7 @@ impl Snapshot {
             }
             existing?;
             let is_writer = |workspace: &Workspace| writer_of(workspace, &file).is_some();
-            if file.is_dir() || !workspace.as_ref().is_some_and(is_writer) {
+            if self.disk().is_folder(&file) || !workspace.as_ref().is_some_and(is_writer) {
                 refuse!(
                     NotFound,
                     "`{}` is not an output, so it has no versions; choose a file that a stage writes",
@@ -52,7 +52,7 @@ impl Snapshot {
     fn refuse_if_closed(&self, workspace: &Workspace, file: &Path) -> Result<()> {
         for run in workspace.closed_runs() {
             let place = run.place_for(workspace.root(), file);
-            if place.is_file() {
+            if self.disk().is_file(&place) {
                 refuse!(
                     NotFound,
                     "the run `{}` is closed; reopen it, or ask for `{}`",

@@ -14,7 +14,7 @@ use crate::snapshot::Snapshot;
 impl Snapshot {
     /// The folder of the workspace that holds a file or folder.
     pub(crate) fn home(&self, path: &Path) -> Option<PathBuf> {
-        let folder = if path.is_dir() {
+        let folder = if self.disk().is_folder(path) {
             path
         } else {
             path::parent(path)
@@ -29,7 +29,7 @@ impl Snapshot {
             Some(known) => found
                 .roots
                 .extend(known.iter().filter(|root| root.is_within(path)).cloned()),
-            None if path.is_dir() => found = search(&self.index, path),
+            None if self.disk().is_folder(path) => found = search(&self.index, path),
             None => {}
         }
         if !found.roots.contains(path) {

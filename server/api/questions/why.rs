@@ -129,7 +129,7 @@ fn open(snapshot: &Snapshot, typed: &Path) -> Result<(Workspace, Rc<Source>)> {
     {
         file = file.with_file_name(&*entry.name);
     }
-    if file.is_dir() || !path::is_markdown(path::name(&file)) {
+    if snapshot.disk().is_folder(&file) || !path::is_markdown(path::name(&file)) {
         refuse!(
             "`{shown}` is not a markdown file; name a map, a router or a contract, such as `CONTEXT.md`"
         );

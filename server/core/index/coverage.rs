@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use notify::RecursiveMode;
 
 use crate::config;
+use crate::disk::{Disk, System};
 use crate::model::{CONTEXT, MAPS};
 use crate::path::{self, Within};
 
@@ -67,7 +68,7 @@ impl Coverage {
         }
         let mut top = None;
         for above in folder.ancestors().take_while(|above| !is_busy(above)) {
-            let is_repository = above.join(".git").exists();
+            let is_repository = System.exists(&above.join(".git"));
             if is_repository || self.roots.contains(above) || has_workspace_files(above) {
                 top = Some(above);
             }
@@ -106,7 +107,7 @@ impl Coverage {
 
 fn has_workspace_files(folder: &Path) -> bool {
     let mut names = [config::FILE_NAME, CONTEXT].into_iter().chain(MAPS);
-    names.any(|name| folder.join(name).exists())
+    names.any(|name| System.exists(&folder.join(name)))
 }
 
 /// Whether a folder is a drive, or is or holds the home folder or the temporary one.
@@ -115,7 +116,7 @@ fn is_busy(folder: &Path) -> bool {
         std::env::home_dir()
             .into_iter()
             .chain([std::env::temp_dir()])
-            .filter_map(|busy| path::canonical(busy).ok())
+            .filter_map(|busy| System.real(&busy).ok())
             .collect()
     });
     folder.parent().is_none() || BUSY.iter().any(|busy| busy.is_within(folder))
@@ -127,7 +128,7 @@ pub(super) fn is_too_busy_to_watch(folder: &Path) -> bool {
     is_busy(folder)
         && ![config::FILE_NAME, CONTEXT]
             .iter()
-            .any(|name| folder.join(name).exists())
+            .any(|name| System.exists(&folder.join(name)))
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 use notify::{ErrorKind, RecommendedWatcher, Watcher as _};
 
 use super::coverage::{Coverage, is_too_busy_to_watch};
+use crate::disk::{Disk, System};
 use crate::path;
 
 /// inotify watches folder by folder whatever it is asked, so asking for just the listed ones skips `node_modules`.
@@ -85,7 +86,7 @@ impl Watcher {
             return;
         };
         // A folder that is gone may come back, which the nearest one that is there will see.
-        let existing = folder.ancestors().find(|folder| folder.is_dir());
+        let existing = folder.ancestors().find(|folder| System.is_folder(folder));
         let Some(folder) = existing.filter(|_| !is_too_busy_to_watch(folder)) else {
             return;
         };
@@ -101,7 +102,7 @@ impl Watcher {
                 watches.coverage.hold(step);
             }
             // A folder that cannot be read is reported when it is listed, if it matters.
-            Err(error) if is_gone(&error) || step.folder.read_dir().is_err() => {}
+            Err(error) if is_gone(&error) || System.list(&step.folder).is_err() => {}
             Err(error) => self.listener.fail(&error.set_paths(vec![step.folder])),
         }
     }
@@ -166,7 +167,7 @@ fn is_a_change(kind: EventKind, path: &Path) -> bool {
     match kind {
         EventKind::Access(access) => access == AccessKind::Close(AccessMode::Write),
         // Windows says this of a folder whenever a file in it changes, and names the file too.
-        EventKind::Modify(ModifyKind::Any) => !path.is_dir(),
+        EventKind::Modify(ModifyKind::Any) => !System.is_folder(path),
         _ => true,
     }
 }
@@ -175,7 +176,7 @@ fn is_gone(error: &notify::Error) -> bool {
     match &error.kind {
         ErrorKind::PathNotFound => true,
         ErrorKind::Io(error) if error.kind() == io::ErrorKind::NotFound => true,
-        _ => !error.paths.is_empty() && error.paths.iter().all(|path| !path.exists()),
+        _ => !error.paths.is_empty() && error.paths.iter().all(|path| !System.exists(path)),
     }
 }
 
