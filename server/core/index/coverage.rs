@@ -10,7 +10,7 @@ use notify::RecursiveMode;
 use crate::config;
 use crate::disk::{Disk, System};
 use crate::model::{CONTEXT, MAPS};
-use crate::path::{self, Within};
+use crate::path::Within;
 
 /// A watch to start, and those that it makes needless.
 pub(super) struct Step {
