@@ -106,7 +106,7 @@ fn plan(text: &str, edits: &[Edit], unit: Unit) {
         match kept.iter().find(|(other, _)| other.overlaps(span)) {
             None => kept.push((span, &edit.text)),
             Some(&same) if same == (span, edit.text.as_str()) => {}
-            Some(_) => return assert!(plan.check(Path::new("/")).is_err()),
+            Some(_) => return assert!(plan.check(&Arc::default(), Path::new("/")).is_err()),
         }
     }
     assert_plan(&plan);

@@ -68,9 +68,9 @@ impl Host {
                 route: None,
             });
         }
-        planned.plan.check(&self.folder)?;
-        let mut journal = Journal::lock(&planned.project)?;
         let snapshot = self.snapshot();
+        planned.plan.check(&snapshot.index, &self.folder)?;
+        let mut journal = Journal::lock(&snapshot.index, &planned.project)?;
         let mut plan = snapshot.plan(planned.change.clone())?.plan;
         if planned.change.is_at_a_position() && plan.title != planned.plan.title {
             refuse!("the file has changed meanwhile, so nothing was done; try again");
@@ -78,7 +78,7 @@ impl Host {
         planned.change.keep_versions(&snapshot, &mut plan)?;
         let mut route = None;
         if !plan.is_empty() {
-            route = Some(journal.make(&Transaction::of(&plan, &self.folder)?)?);
+            route = Some(journal.make(&Transaction::of(&plan, &snapshot.index, &self.folder)?)?);
         }
         Ok(Applied { plan, route })
     }
@@ -97,7 +97,7 @@ impl Snapshot {
     pub fn plan(&self, change: impl Into<Change>) -> Result<Planned> {
         let change = change.into();
         let (plan, project) = change.plan(self)?;
-        plan.check_inside(&project)?;
+        plan.check_inside(&self.index, &project)?;
         Ok(Planned {
             change,
             plan,
@@ -109,14 +109,14 @@ impl Snapshot {
 impl Planned {
     /// The change as a diff, from the snapshot that planned it. It is refused wherever making it would be.
     pub fn preview(&self, snapshot: &Snapshot) -> Result<String> {
-        self.plan.check(&snapshot.folder)?;
+        self.plan.check(&snapshot.index, &snapshot.folder)?;
         // The disk cannot be asked about a text that only an editor has.
         if self
             .plan
             .touched()
             .all(|file| snapshot.index.buffer(file).is_none())
         {
-            Transaction::of(&self.plan, &snapshot.folder)?;
+            Transaction::of(&self.plan, &snapshot.index, &snapshot.folder)?;
         }
         Ok(self.plan.diff(&snapshot.folder))
     }

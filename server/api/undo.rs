@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{Host, Snapshot, Target};
-use icm_core::edit::{Entry, Journal, Route, Side, Step, unified_diff};
+use icm_core::edit::{Entries, Entry, Journal, Route, Side, Step, unified_diff};
 use icm_core::error::{ErrorKind, Result};
 use icm_core::{path, refuse, words};
 
@@ -47,6 +47,11 @@ pub struct Undone {
 }
 
 impl Snapshot {
+    /// The journal of the project whose folder is `home`.
+    pub fn entries<'a>(&'a self, home: &'a Path) -> Entries<'a> {
+        Entries::of(self.index.disk(), home)
+    }
+
     /// Without a repository, a project's folder depends on where a command was run, so several may have a journal.
     fn journal_home(&self, typed: &Path) -> Result<PathBuf> {
         // An editor may name a file that the change has moved away.
@@ -60,11 +65,11 @@ impl Snapshot {
             folders.extend(self.roots(typed).unwrap_or_default());
         }
         let latest_around = |folders: &[PathBuf]| {
-            Entry::latest_home(
-                folders
-                    .iter()
-                    .flat_map(|one| self.index.up_to_repository(one)),
-            )
+            let homes = folders
+                .iter()
+                .flat_map(|one| self.index.up_to_repository(one));
+            let dated = homes.filter_map(|home| Some((self.entries(&home).latest_number()?, home)));
+            dated.max().map(|(_, home)| home)
         };
         // In an editor, the file in front may be of another project than the latest change.
         let mut open = self.open_folders.clone();
@@ -81,7 +86,7 @@ impl Snapshot {
 
     pub fn plan_undo(&self, undo: &Undo) -> Result<PlannedUndo> {
         let project = self.journal_home(&undo.path)?;
-        let entry = Entry::latest(&project)?;
+        let entry = self.entries(&project).latest()?;
         let latest = &entry.change.title;
         if undo.title.as_ref().is_some_and(|title| title != latest) {
             refuse!("a later change was made, \"{latest}\"; undo that one first");
@@ -91,7 +96,9 @@ impl Snapshot {
         } else {
             Side::Before
         };
-        let route = (!undo.forget).then(|| entry.route(side)).transpose();
+        let route = (!undo.forget)
+            .then(|| entry.route(self.index.disk(), side))
+            .transpose();
         let route = route.map_err(|error| error.of_kind(ErrorKind::ChangedSince))?;
         Ok(PlannedUndo {
             project,
@@ -104,26 +111,30 @@ impl Snapshot {
     /// The titles of the changes that can be undone, the latest first.
     pub fn undoable(&self, typed: &Path) -> Result<Vec<String>> {
         let home = self.journal_home(typed)?;
-        let title = |file: &PathBuf| match Entry::read(&home, file) {
+        let entries = self.entries(&home);
+        let title = |file: &PathBuf| match entries.read(file) {
             Ok(entry) if entry.is_interrupted() => format!("{} (half made)", entry.change.title),
             Ok(entry) => entry.change.title,
             Err(error) => error.message,
         };
-        Ok(Entry::files(&home).iter().rev().map(title).collect())
+        Ok(entries.files().iter().rev().map(title).collect())
     }
 
     /// Such a change explains findings that are better undone than fixed by hand.
     pub fn has_half_made_change(&self) -> bool {
         let homes = self.index.up_to_repository(&self.folder);
-        homes.iter().any(|home| Entry::is_latest_interrupted(home))
+        homes
+            .iter()
+            .any(|home| self.entries(home).is_latest_interrupted())
     }
 }
 
 impl Host {
     /// Makes an undo. Its change is read again under the project's lock.
     pub fn undo(&self, planned: &PlannedUndo) -> Result<Undone> {
-        let mut journal = Journal::lock(&planned.project)?;
-        let mut entry = Entry::latest(&planned.project)?;
+        let index = self.snapshot().index;
+        let mut journal = Journal::lock(&index, &planned.project)?;
+        let mut entry = journal.entries().latest()?;
         if entry.file != planned.entry.file {
             refuse!("another change was made or undone meanwhile, so nothing was done; try again");
         }
@@ -136,7 +147,11 @@ impl Host {
                 notes: Vec::new(),
             });
         }
-        let mut notes = Vec::from_iter(entry.later_uses().filter(|_| planned.side == Side::Before));
+        let mut notes = Vec::from_iter(
+            entry
+                .later_uses(&index)
+                .filter(|_| planned.side == Side::Before),
+        );
         let route = journal.go_to(&mut entry, planned.side)?;
         notes.extend(route.note_on_spared(&self.folder));
         Ok(Undone {

@@ -103,17 +103,26 @@ impl Fixture {
         all
     }
 
+    pub fn transaction(&self, plan: &edit::Plan) -> crate::error::Result<edit::Transaction> {
+        edit::Transaction::of(plan, &Arc::default(), &self.root)
+    }
+
+    pub fn journal(&self) -> edit::Journal {
+        edit::Journal::lock(&Arc::default(), &self.root).unwrap()
+    }
+
+    pub fn entries(&self) -> edit::Entries<'_> {
+        edit::Entries::of(&crate::disk::System, &self.root)
+    }
+
     pub fn apply(&self, plan: &edit::Plan) {
-        let change = edit::Transaction::of(plan, &self.root).unwrap();
-        edit::Journal::lock(&self.root)
-            .unwrap()
-            .make(&change)
-            .unwrap();
+        let change = self.transaction(plan).unwrap();
+        self.journal().make(&change).unwrap();
     }
 
     pub fn undo(&self) -> crate::error::Result<()> {
-        edit::Journal::lock(&self.root)?
-            .go_to(&mut edit::Entry::latest(&self.root)?, edit::Side::Before)
+        self.journal()
+            .go_to(&mut self.entries().latest()?, edit::Side::Before)
             .map(drop)
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use crate::project::{DRAFT, Project, SMALL, VOICE, run_in};
 
 fn journal_files(project: &Project) -> Vec<std::path::PathBuf> {
-    icm_core::edit::Entry::files(&project.path(""))
+    icm_core::edit::Entries::of(&icm_core::disk::System, &project.root).files()
 }
 
 #[test]

@@ -25,7 +25,7 @@ impl<'a> Found<'a> {
     pub fn read(host: &'a Host, place: &Path, read: Reader<'a>) -> Option<Self> {
         let here = host.snapshot();
         let guess = project_watched(here.index.disk(), place);
-        let journal = guess.map(Journal::lock);
+        let journal = guess.map(|project| Journal::lock(&here.index, project));
         let workspace = read(&here)?;
         let is_right = guess.is_some_and(|guess| guess == anchored(&workspace).project);
         Some(Self {
@@ -42,7 +42,7 @@ impl<'a> Found<'a> {
         let (journal, workspace) = match self.journal {
             Some(journal) => (journal?, self.workspace),
             None => {
-                let journal = Journal::lock(&anchored(&self.workspace).project)?;
+                let journal = Journal::lock(&here.index, &anchored(&self.workspace).project)?;
                 (journal, (self.read)(&here).unwrap_or(self.workspace))
             }
         };

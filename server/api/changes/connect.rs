@@ -9,8 +9,8 @@ use super::InProject;
 use crate::{Snapshot, Target};
 use icm_core::edit::{self, Agent, Plugin};
 use icm_core::error::{Error, Result};
+use icm_core::refuse;
 use icm_core::workspace::{Layout, Workspace};
-use icm_core::{path, refuse};
 
 #[derive(clap::Args, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -35,7 +35,7 @@ impl Connect {
         // From inside a workspace, such as from a stage, the workspace's own folder is meant.
         let first = snapshot.workspaces(typed)?.swap_remove(0);
         let folder = std::cmp::min_by_key(&*given, first.root(), |one| one.as_os_str().len());
-        let home = std::env::home_dir().and_then(|home| path::canonical(home).ok());
+        let home = std::env::home_dir().and_then(|home| snapshot.index.disk().real(&home).ok());
         if home.as_deref() == Some(folder) {
             refuse!(
                 "this is your home folder, whose settings apply to all your projects; connect from one project's folder instead"

@@ -92,18 +92,18 @@ impl FollowMoves {
     }
 
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
-        let mut disk = BeforeMoves::default();
-        let workspace = if self.are_made {
+        let (mut before, mut editor_moves) = (snapshot.clone(), Vec::new());
+        if self.are_made {
             // Only with the files in their old places do the paths to them lead anywhere.
-            disk.0.clone_from(&self.moves);
-            let mut before = snapshot.host().snapshot();
-            before.index = snapshot.index.before_moves(&disk);
-            self.workspace(&before)?
-        } else {
-            self.workspace(snapshot)?
-        };
+            before.index = snapshot
+                .index
+                .before_moves(&BeforeMoves(self.moves.clone()));
+            before.known_workspaces = None;
+            editor_moves.clone_from(&self.moves);
+        }
+        let workspace = self.workspace(&before)?;
         let mut plan = edit::follow_moves(&workspace, self.moves.clone());
-        plan.disk = disk;
+        plan.editor_moves = editor_moves;
         Ok((plan, workspace.project))
     }
 }

@@ -71,12 +71,15 @@ impl Move {
             }
         }
         let (from, mut to) = (snapshot.absolute(&self.old), snapshot.absolute(&self.new));
-        let nearest = from.ancestors().find(|path| path::parent(path).exists());
+        let disk = snapshot.index.disk();
+        let nearest = from
+            .ancestors()
+            .find(|path| disk.exists(path::parent(path)));
         let workspace = workspace_of(snapshot, nearest.unwrap_or(&from)).ok();
         let Some(workspace) = workspace.filter(|one| edit::is_promised(one, &from)) else {
             return Err(missing);
         };
-        if ends_in_slash(&self.new) && !ends_in_slash(&self.old) || to.is_dir() {
+        if ends_in_slash(&self.new) && !ends_in_slash(&self.old) || disk.is_folder(&to) {
             to.push(path::name(&from));
         }
         let plan = edit::rename_output(&workspace, &from, &to)?;
@@ -85,10 +88,11 @@ impl Move {
 
     fn move_path(&self, snapshot: &Snapshot) -> Result<InProject> {
         let (from, mut to) = (snapshot.absolute(&self.old), snapshot.absolute(&self.new));
-        let is_into = if from.is_dir() {
-            ends_in_slash(&self.new) && to.is_dir()
+        let disk = snapshot.index.disk();
+        let is_into = if disk.is_folder(&from) {
+            ends_in_slash(&self.new) && disk.is_folder(&to)
         } else {
-            ends_in_slash(&self.new) || to.is_dir()
+            ends_in_slash(&self.new) || disk.is_folder(&to)
         };
         if is_into {
             to.push(path::name(&from));
@@ -104,7 +108,7 @@ impl Move {
         let (workspace, source) = markdown_file(snapshot, file)?;
         let heading = edit::find_section(&source, title)?;
         let mut to = snapshot.absolute(&self.new);
-        if ends_in_slash(&self.new) || to.is_dir() {
+        if ends_in_slash(&self.new) || snapshot.index.disk().is_folder(&to) {
             let usual = edit::place_for_section(&workspace, &source, heading);
             to.push(path::name(&usual));
         }

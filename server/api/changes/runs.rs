@@ -101,7 +101,7 @@ impl NewRun {
         }
         for typed in &self.files {
             let (real, count) = (snapshot.existing(typed)?, files.len());
-            if !real.is_dir() {
+            if !snapshot.index.disk().is_folder(&real) {
                 // A link keeps the name that the person knows it by.
                 files.push(snapshot.absolute(typed));
                 continue;

@@ -47,7 +47,7 @@ pub struct Adopt {
 impl Adopt {
     pub(crate) fn open(&self, snapshot: &Snapshot) -> Result<(Workspace, Rc<Source>)> {
         let given = snapshot.existing(&self.path)?;
-        let (folder, named) = if given.is_dir() {
+        let (folder, named) = if snapshot.index.disk().is_folder(&given) {
             (&*given, None)
         } else {
             (path::parent(&given), Some(&*given))

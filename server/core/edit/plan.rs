@@ -1,19 +1,14 @@
 //! A plan: text edits, then moves, then new files.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
-use super::{Edits, Moves, disk, names};
-use crate::disk::{BeforeMoves, Disk};
-use crate::error::Result;
+use super::{Edits, Moves};
+use crate::disk::BeforeMoves;
+use crate::index::Index;
 use crate::model::{Document, Reference};
-use crate::path::Within;
-use crate::text::{Encoding, Span};
+use crate::text::Span;
 use crate::workspace::{Link, Source, Stage, Workspace};
-use crate::{path, refuse};
 
 #[derive(Clone, Debug)]
 pub struct FileEdit {
@@ -39,6 +34,15 @@ impl FileEdit {
     }
 }
 
+/// A file that is to hold exactly some bytes.
+#[derive(Clone, Debug)]
+pub struct Overwrite {
+    pub file: PathBuf,
+    /// `None` if there is no file.
+    pub old: Option<Vec<u8>>,
+    pub new: Vec<u8>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     /// What it does, as an order: "Move `a.md` to `b.md`".
@@ -51,9 +55,9 @@ pub struct Plan {
     pub moves: Moves,
     /// Made last. One never replaces a file.
     pub creates: Vec<(PathBuf, String)>,
-    /// Files that are to hold exactly these bytes, whether they exist or not. No editor can be sent such a change.
-    pub overwrites: Vec<(PathBuf, Vec<u8>)>,
-    /// Each an original, which may lie anywhere, and its copy. No editor can be sent these, nor the next two.
+    /// No editor can be sent this, nor the next three.
+    pub overwrite: Option<Overwrite>,
+    /// Each an original, which may lie anywhere, and its copy.
     pub copies: Vec<(PathBuf, PathBuf)>,
     /// Small files of our own that go once the moves are made. The journal keeps their bytes.
     pub deletes: Vec<PathBuf>,
@@ -74,8 +78,8 @@ pub struct Plan {
     pub open: Option<PathBuf>,
     /// Files that it does not change, and that an editor must save first all the same.
     pub rests_on: Vec<PathBuf>,
-    /// The disk that it starts from. That is the real one, unless an editor has made some of its moves already.
-    pub disk: BeforeMoves,
+    /// Those of its moves that an editor has made already.
+    pub editor_moves: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Plan {
@@ -123,10 +127,18 @@ impl Plan {
         self.edits.is_empty()
             && self.moves.is_empty()
             && self.creates.is_empty()
-            && self.overwrites.is_empty()
+            && self.overwrite.is_none()
             && self.copies.is_empty()
             && self.deletes.is_empty()
             && self.emptied.is_empty()
+    }
+
+    /// The files as it expects to find them, which is before any of its moves.
+    pub(super) fn start(&self, index: &Arc<Index>) -> Arc<Index> {
+        if self.editor_moves.is_empty() {
+            return index.clone();
+        }
+        index.before_moves(&BeforeMoves(self.editor_moves.clone()))
     }
 
     /// What it edits or moves.
@@ -135,7 +147,7 @@ impl Plan {
             .iter()
             .map(|edit| &edit.document.path)
             .chain(self.moves.iter().map(|(from, _)| from))
-            .chain(self.overwrites.iter().map(|(file, _)| file))
+            .chain(self.overwrite.iter().map(|one| &one.file))
     }
 
     /// What it creates, from a text or as a copy.
@@ -263,141 +275,4 @@ impl Plan {
         self.origin(path)
             .is_some_and(|now| workspace.files.exists(&now))
     }
-
-    /// Refuses a plan that would write outside the project at `home`, as it would through a link.
-    pub fn check_inside(&self, home: &Path) -> Result<()> {
-        let moved = self
-            .moves
-            .iter()
-            .flat_map(|(from, to)| [from.clone(), to.clone()]);
-        let edited = self.edits.iter().map(|edit| edit.document.path.clone());
-        let created = self
-            .new_files()
-            .filter_map(|file| self.origin(file))
-            .chain(self.overwrites.iter().map(|(file, _)| file.clone()));
-        let outside = moved
-            .filter(|path| !disk::is_name_inside(&self.disk, home, path))
-            .chain(created.filter(|file| !disk::is_inside(&self.disk, home, file)))
-            // The path of a document has no link in it.
-            .chain(edited.filter(|file| !file.is_within(home)))
-            .next();
-        let Some(path) = outside else { return Ok(()) };
-        let mut above = path.ancestors().take_while(|above| *above != home);
-        match above.find(|above| self.disk.is_link(above)) {
-            Some(link) => refuse!(
-                "`{}` is a link that leads outside the project, so nothing was changed; put a real file or folder in its place",
-                path::relative(home, link)
-            ),
-            None => refuse!(
-                "`{}` is outside the project, so nothing was changed; choose a path inside it",
-                path::relative(home, &path)
-            ),
-        }
-    }
-
-    /// Refuses a plan that cannot be made whole and without harm. `base` is the folder that messages name paths from.
-    pub fn check(&self, base: &Path) -> Result<()> {
-        if let Some((document, offset)) = &self.clash {
-            let file = path::relative(base, &document.path);
-            let line = document.line_number(*offset);
-            refuse!(
-                "`{file}:{line}` needs two edits that overlap, so nothing was changed; put each of its paths on its own line"
-            );
-        }
-        let moved = self.moves.iter().map(|(_, to)| to);
-        let new_paths = moved.chain(self.new_files());
-        let is_new = |above: &&Path| !self.disk.is_taken(above);
-        for new in new_paths.flat_map(|new| new.ancestors().take_while(is_new)) {
-            names::check(path::name(new))?;
-        }
-        self.check_collisions(base)
-    }
-
-    fn check_collisions(&self, base: &Path) -> Result<()> {
-        let on_disk = |path: &Path| self.origin(path).filter(|now| self.disk.is_taken(now));
-        let mut targets: Vec<&Path> = Vec::new();
-        for (from, to) in &self.moves {
-            let is_itself = names::differ_in_case_alone(from, to) && !self.disk.is_listed(to);
-            if self.disk.is_taken(to) && !self.moves.vacates(to) && !is_itself {
-                refuse!(
-                    "`{}` already exists; choose another name, or move that away first",
-                    path::relative(base, to)
-                );
-            }
-            targets.push(to);
-        }
-        for file in self.new_files() {
-            if on_disk(file).is_some() {
-                refuse!(
-                    "`{}` already exists, and is never overwritten; move it away first",
-                    path::relative(base, file)
-                );
-            }
-            targets.push(file);
-        }
-        let mut seen = FxHashSet::default();
-        for target in targets {
-            if !seen.insert(target) {
-                refuse!(
-                    "two things would be named `{}`; rename one of them first",
-                    path::relative(base, target)
-                );
-            }
-            if let Some(file) = target
-                .ancestors()
-                .skip(1)
-                .find_map(on_disk)
-                .filter(|above| !self.disk.is_folder(above))
-            {
-                refuse!(
-                    "`{}` is a file, so nothing can go inside it; choose another folder",
-                    path::relative(base, &file)
-                );
-            }
-        }
-        Ok(())
-    }
-
-    /// The plan as a unified diff, with paths from `base`.
-    pub fn diff(&self, base: &Path) -> String {
-        let mut diff = String::new();
-        let show = |path: &Path| path::relative(base, path);
-        for (from, to) in &self.moves {
-            let _ = writeln!(diff, "rename from {}\nrename to {}", show(from), show(to));
-        }
-        for (from, to) in &self.copies {
-            let _ = writeln!(diff, "copy from {}\ncopy to {}", show(from), show(to));
-        }
-        for file in &self.deletes {
-            let _ = writeln!(diff, "delete {}", show(file));
-        }
-        for edit in &self.edits {
-            let Document { path, text, .. } = &*edit.document;
-            let new = (show(&self.moved(path)), &*edit.new_text());
-            diff += &unified_diff(Some((show(path), text)), new);
-        }
-        for (file, text) in &self.creates {
-            diff += &unified_diff(None, (show(file), text));
-        }
-        let decode = |bytes| Encoding::decode(bytes).map(|(text, _)| text);
-        for (file, bytes) in &self.overwrites {
-            let old = self.disk.read(file).ok().and_then(decode);
-            let new = decode(bytes.clone()).unwrap_or_default();
-            diff += &unified_diff(
-                old.as_deref().map(|old| (show(file), old)),
-                (show(file), &new),
-            );
-        }
-        diff
-    }
-}
-
-/// The difference between two texts, each given with its file's name. A new file has no old text.
-pub fn unified_diff(old: Option<(String, &str)>, (to, new): (String, &str)) -> String {
-    let (from, old) = match old {
-        Some((name, text)) => (format!("a/{name}"), text),
-        None => ("/dev/null".to_owned(), ""),
-    };
-    let hunks = super::hunks::hunks(&to, old, new);
-    format!("--- {from}\n+++ b/{to}\n{hunks}")
 }

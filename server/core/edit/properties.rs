@@ -9,6 +9,7 @@ use super::tests::PIPELINE;
 use super::*;
 use crate::disk::faulty::{Call, Faulty};
 use crate::error::Result;
+use crate::index::Index;
 use crate::testing::{Fixture, seeded};
 use crate::workspace::{Layer, Link, Workspace};
 
@@ -258,16 +259,14 @@ fn journal_asking(
 ) -> Journal {
     let mut steps = 0..;
     let disk = Faulty::asking(move |call, path| {
-        let is_journal = path
-            .ancestors()
-            .any(|above| above.ends_with(PRIVATE_FOLDER));
+        let is_journal = path.ancestors().any(|above| above.ends_with(".icm"));
         // A rewrite starts with a write beside its file, and a move with the making of its folder.
         if is_journal || !matches!(call, Call::Write | Call::MakeFolders) {
             return Ok(());
         }
         before(steps.next().unwrap())
     });
-    Journal::lock_on(disk, &fixture.root).unwrap()
+    Journal::lock(&Index::on(disk), &fixture.root).unwrap()
 }
 
 /// Makes a plan with some of its writes failing, the journal's own too, and says whether it was made all the same.
@@ -283,8 +282,8 @@ fn make_failing(
         }
         Ok(())
     });
-    let change = Transaction::of(plan, &fixture.root).unwrap();
-    Journal::lock_on(disk, &fixture.root)
+    let change = fixture.transaction(plan).unwrap();
+    Journal::lock(&Index::on(disk), &fixture.root)
         .and_then(|mut journal| journal.make(&change))
         .is_ok()
 }
@@ -299,7 +298,7 @@ fn a_failure_at_any_step_leaves_the_tree_as_it_was() {
         let mut failing = 0;
         while !make_failing(&fixture, &plan, move |step| step == failing) {
             assert_eq!(fixture.snapshot(), before);
-            assert!(Entry::files(&fixture.root).is_empty());
+            assert!(fixture.entries().files().is_empty());
             failing += 1;
         }
         assert!(failing >= plan.edits.len() + plan.moves.len() + plan.creates.len());
@@ -352,9 +351,9 @@ fn text_that_is_saved_while_a_change_or_its_undo_is_written_is_kept() {
             let (before, contracts_before) = (fixture.snapshot(), contracts(&fixture).len());
             let mut journal = saving_before_step(&fixture, nth, "CONTEXT.md");
             let outcome = if is_undo {
-                journal.go_to(&mut Entry::latest(&fixture.root).unwrap(), Side::Before)
+                journal.go_to(&mut fixture.entries().latest().unwrap(), Side::Before)
             } else {
-                journal.make(&Transaction::of(&plan, &fixture.root).unwrap())
+                journal.make(&fixture.transaction(&plan).unwrap())
             };
             let is_asked = |step: &&Step| !matches!(step, Step::Delete(..) | Step::RemoveFolder(_));
             if outcome
@@ -374,7 +373,7 @@ fn text_that_is_saved_while_a_change_or_its_undo_is_written_is_kept() {
             if let Err(error) = outcome {
                 stopped.set(stopped.get() + 1);
                 assert!(error.message.contains("so check the paths in `"), "{error}");
-                assert!(!Entry::is_latest_interrupted(&fixture.root));
+                assert!(!fixture.entries().is_latest_interrupted());
                 let mut after = fixture.snapshot();
                 assert!(after.keys().eq(before.keys()));
                 after.retain(|name, bytes| before[name] != *bytes);
@@ -399,10 +398,10 @@ fn saves_stop_neither_the_way_back_nor_the_undo_of_a_half_made_change() {
             4.. if is_killed => Err(std::io::Error::other("killed")),
             _ => Ok(()),
         });
-        let change = Transaction::of(&plan, &fixture.root).unwrap();
+        let change = fixture.transaction(&plan).unwrap();
         journal.make(&change).unwrap_err();
         drop(journal);
-        assert_eq!(Entry::is_latest_interrupted(&fixture.root), is_killed);
+        assert_eq!(fixture.entries().is_latest_interrupted(), is_killed);
         if is_killed {
             assert!(std::fs::read_to_string(second).unwrap().contains("other"));
             fixture.undo().unwrap();
@@ -427,7 +426,7 @@ fn a_move_does_not_replace_a_file_that_appears_meanwhile() {
     let plan = move_path(&fixture.workspace(), &from, &to, false).unwrap();
     let mut before = fixture.snapshot();
     let mut journal = journal_asking(&fixture, move |_| std::fs::write(&to, SAVED));
-    let change = Transaction::of(&plan, &fixture.root).unwrap();
+    let change = fixture.transaction(&plan).unwrap();
     let error = journal.make(&change).unwrap_err();
     assert!(error.message.contains("has appeared"), "{error}");
     before.insert("kit.md".to_owned(), Some(SAVED.into()));
@@ -446,7 +445,7 @@ fn after_a_kill_at_any_step_the_change_can_be_undone_or_finished() {
 
 /// Kills a plan at each of its writes in turn, and by turns undoes or finishes it. In the end it is made.
 fn make_after_each_kill(fixture: &Fixture, plan: &Plan, while_half_made: impl Fn()) {
-    let (before, earlier_changes) = (fixture.snapshot(), Entry::files(&fixture.root).len());
+    let (before, earlier_changes) = (fixture.snapshot(), fixture.entries().files().len());
     fixture.apply(plan);
     let after = fixture.snapshot();
     fixture.undo().unwrap();
@@ -455,10 +454,10 @@ fn make_after_each_kill(fixture: &Fixture, plan: &Plan, while_half_made: impl Fn
             break;
         }
         while_half_made();
-        if Entry::files(&fixture.root).len() > earlier_changes {
+        if fixture.entries().files().len() > earlier_changes {
             if last % 2 == 0 {
-                let mut entry = Entry::latest(&fixture.root).unwrap();
-                let mut journal = Journal::lock(&fixture.root).unwrap();
+                let mut entry = fixture.entries().latest().unwrap();
+                let mut journal = fixture.journal();
                 journal.go_to(&mut entry, Side::After).unwrap();
                 assert_eq!(fixture.snapshot(), after);
             }

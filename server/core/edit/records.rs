@@ -14,7 +14,6 @@ use super::recorder::{Recorder, add_to_ledger};
 use crate::context::is_binary;
 use crate::error::{Error, Result};
 use crate::history::Author;
-use crate::index::modified;
 use crate::review::Original;
 use crate::runs::ledger::{Ledger, Line};
 use crate::runs::record::{Approval, Entry, Made, Read, Signature};
@@ -85,6 +84,10 @@ impl<'a> Work<'a> {
                 self.workspace.show(output)
             ))
         })
+    }
+
+    fn modified(&self, file: &Path) -> Option<SystemTime> {
+        self.workspace.index.disk().modified(file)
     }
 
     fn text(&self, output: &Path) -> Option<String> {
@@ -171,7 +174,8 @@ impl<'a> Work<'a> {
     fn reads_unseen(&self, written: Option<SystemTime>) -> Vec<Read> {
         let mut reads = self.reads();
         for (read, input) in reads.iter_mut().zip(self.inputs()) {
-            if written.is_some_and(|written| modified(&input.file) > Some(written + TOLERANCE)) {
+            if written.is_some_and(|written| self.modified(&input.file) > Some(written + TOLERANCE))
+            {
                 read.sections = vec![Hash::UNKNOWN];
             }
         }
@@ -195,7 +199,7 @@ impl<'a> Work<'a> {
         let newest = self
             .outputs
             .iter()
-            .filter_map(|output| modified(output))
+            .filter_map(|output| self.modified(output))
             .max();
         for output in self.outputs.clone() {
             if self.recorder.entry(&output).made.is_none() {
@@ -230,18 +234,20 @@ impl<'a> Work<'a> {
     /// outputs, or else after its run's material, and before the hook would have recorded it.
     fn time_before_edit(&self, output: &Path) -> Option<SystemTime> {
         let others = self.outputs.iter().filter(|other| *other != output);
-        let with_others = others.filter_map(|other| modified(other)).min();
+        let with_others = others.filter_map(|other| self.modified(other)).min();
         with_others.or_else(|| {
             let files = self.inputs().iter().map(|input| &input.file);
             let is_material = |file: &&PathBuf| {
                 self.workspace.runs().of(file).is_some()
                     || self.workspace.layer(file) == Layer::Working
             };
-            let material = files.filter(is_material).filter_map(|file| modified(file));
+            let material = files
+                .filter(is_material)
+                .filter_map(|file| self.modified(file));
             let records = &self.recorder.stored;
             let folders = records.folders().into_iter();
             let kept = folders.flat_map(|folder| records.files_beside(&folder));
-            kept.filter_map(|file| modified(&file))
+            kept.filter_map(|file| self.modified(&file))
                 .chain(material.max())
                 .min()
         })
@@ -257,7 +263,7 @@ impl<'a> Work<'a> {
         // Until now the times of the other outputs said if they were stale, and a record takes the place of those.
         for other in self.outputs.clone() {
             if other != output && self.recorder.entry(&other).made.is_none() {
-                self.record_unseen(&other, modified(&other))?;
+                self.record_unseen(&other, self.modified(&other))?;
             }
         }
         let now = self.text(output).unwrap_or_default();

@@ -27,8 +27,8 @@ pub(super) fn finish(workspace: &Workspace, mut plan: Plan) -> Result<Plan> {
     plan.edits.retain(|edit| !edit.changes.is_empty());
     carry::update_records(workspace, &mut plan);
     mentions::describe(workspace, &mut plan);
-    plan.check(workspace.root())?;
-    plan.check_inside(&workspace.project)?;
+    plan.check(&workspace.index, workspace.root())?;
+    plan.check_inside(&workspace.index, &workspace.project)?;
     Ok(plan)
 }
 

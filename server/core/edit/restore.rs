@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Plan;
+use super::plan::{Overwrite, Plan};
 use crate::error::Result;
 use crate::history::{Shelf, Unkept, text_to_keep};
 use crate::{limits, refuse};
@@ -30,20 +30,25 @@ pub fn restore(shelf: &Shelf, output: &Path, name: &str, number: u32) -> Result<
         );
     };
     let mut plan = Plan::default().titled(format!("Restore version {number} of `{name}`"));
-    match text_to_keep(shelf.disk, output) {
+    let old = match text_to_keep(shelf.disk, output) {
         Ok(now) if now == bytes => {
             plan.outcome = Some(format!("`{name}` is the same as version {number}."));
             // An editor may hold unsaved text, which the person means to go back from.
             return Ok(plan.resting_on(output));
         }
-        Ok(_) | Err(Unkept::Missing) => {}
+        Ok(now) => Some(now),
+        Err(Unkept::Missing) => None,
         Err(why) => {
             refuse!(
                 "`{name}` {why}, so it cannot be backed up before restoring; move it away first"
             )
         }
-    }
+    };
     plan.outcome = Some(format!("Restored version {number} of `{name}`."));
-    plan.overwrites.push((output.to_owned(), bytes));
+    plan.overwrite = Some(Overwrite {
+        file: output.to_owned(),
+        old,
+        new: bytes,
+    });
     Ok(plan)
 }

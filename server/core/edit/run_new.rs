@@ -218,7 +218,7 @@ impl<'a> Start<'a> {
     /// The name of the run that a plan starts. A blank such as `[date]-[client]/` makes that longer than what was typed.
     fn try_out(&self, plan: &mut Plan) -> Result<String> {
         let (workspace, typed) = (self.workspace, &self.name);
-        plan.check(workspace.root())?;
+        plan.check(&workspace.index, workspace.root())?;
         let new_files = BTreeSet::from_iter(plan.new_files().cloned());
         let after = with_files(workspace, &new_files);
         let (owners_before, owners_after) = (workspace.owners(), after.owners());

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use same_file::Handle;
+
 use super::{Plan, exposure};
 use crate::config::AgentFile;
 use crate::error::Result;
@@ -88,10 +90,10 @@ pub fn adapters(workspace: &Workspace) -> Vec<Adapter> {
                 let is_link = document.path != file;
                 // Writing a second name would write the first too, and that may be the source.
                 let is_second_name = (is_link && document.folder().is_within(workspace.root()))
-                    || is_same_file(&file, &source.path)
+                    || is_same_file(workspace, &file, &source.path)
                     || adapters
                         .iter()
-                        .any(|other| is_same_file(&file, &other.file));
+                        .any(|other| is_same_file(workspace, &file, &other.file));
                 if is_second_name {
                     continue;
                 }
@@ -112,12 +114,9 @@ pub fn adapters(workspace: &Workspace) -> Vec<Adapter> {
 }
 
 /// Whether two paths name one file, through a symbolic link or a hard one.
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    // To tell, both are opened, and opening a named pipe would wait for ever.
-    one == other
-        || (one.is_file()
-            && other.is_file()
-            && same_file::is_same_file(one, other).unwrap_or(false))
+fn is_same_file(workspace: &Workspace, one: &Path, other: &Path) -> bool {
+    let handle = |file| Handle::from_file(workspace.index.disk().open(file).ok()?.0).ok();
+    one == other || handle(one).is_some_and(|one| Some(one) == handle(other))
 }
 
 pub fn sync(workspace: &Workspace, force: bool) -> Result<Plan> {

@@ -279,11 +279,8 @@ fn a_bad_plan_touches_nothing() {
     }
     let plan = rename("write").unwrap();
     fs::write(fixture.root.join("CONTEXT.md"), "edited meanwhile").unwrap();
-    let change = Transaction::of(&plan, &fixture.root).unwrap();
-    let refused = Journal::lock(&fixture.root)
-        .unwrap()
-        .make(&change)
-        .unwrap_err();
+    let change = fixture.transaction(&plan).unwrap();
+    let refused = fixture.journal().make(&change).unwrap_err();
     assert!(
         refused.message.contains("`CONTEXT.md` has changed since"),
         "{refused}"
@@ -355,10 +352,10 @@ fn two_edits_of_one_text_are_an_error() {
     let document = fixture.workspace().sources()[0].document.clone();
     let mut plan = Plan::replacing(&document, crate::text::Span::new(0, 3), "a");
     plan.replace(&document, crate::text::Span::new(0, 3), "a");
-    assert_eq!(plan.check(&fixture.root), Ok(()));
+    assert_eq!(plan.check(&Default::default(), &fixture.root), Ok(()));
     plan.replace(&document, crate::text::Span::new(2, 4), "b");
     assert!(
-        plan.check(&fixture.root)
+        plan.check(&Default::default(), &fixture.root)
             .unwrap_err()
             .message
             .contains("`CLAUDE.md:1` needs two edits that overlap")

@@ -89,8 +89,8 @@ impl Watch<'_> {
         }
         let mut record = || -> Result<()> {
             let plan = edit::record_writes(&self.workspace, &to_record, &skipped)?;
-            plan.check_inside(&self.workspace.project)?;
-            let change = Transaction::of(&plan, &self.workspace.project)?;
+            plan.check_inside(&self.workspace.index, &self.workspace.project)?;
+            let change = Transaction::of(&plan, &self.workspace.index, &self.workspace.project)?;
             self.journal.make_without_undo(&change)
         };
         let outcome = record();

@@ -81,7 +81,8 @@ fn promote(workspace: &Workspace, link: Link) -> Result<Plan> {
     let mut plan = Plan::creating(&copy, &output.text);
     let new = path::relative(source.folder(), &copy);
     plan.respell(source, link.reference, &new);
-    plan.check(workspace.root()).map(|()| plan)
+    plan.check(&workspace.index, workspace.root())
+        .map(|()| plan)
 }
 
 #[cfg(test)]

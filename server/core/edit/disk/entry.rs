@@ -1,6 +1,6 @@
-//! One change in a project's journal.
+//! The changes in a project's journal.
 //!
-//! It is a JSON file, named by its time. While its steps are being taken, a file beside it counts the moves that are in
+//! Each is a JSON file, named by its time. While its steps are being taken, a file beside it counts the moves that are in
 //! effect; if that file is found later, the change was interrupted.
 
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::route::{IfChanged, Route, Side};
 use super::step::is_name_inside;
 use super::transaction::Transaction;
-use crate::disk::{Disk, System};
+use crate::disk::Disk;
 use crate::error::{Error, Result};
 use crate::index::tracked_among;
 use crate::{path, refuse};
@@ -33,41 +33,49 @@ pub(super) struct Stored {
     pub change: Transaction,
 }
 
-impl Entry {
-    /// The files of the changes in a project's journal, the latest last. One that git tracks came with a clone, and
-    /// is no change that was made here.
-    pub fn files(home: &Path) -> Vec<PathBuf> {
-        let mut files = System.paths_in(&path::join(home, CHANGES));
+/// A project's journal, to read. That needs no lock.
+pub struct Entries<'a> {
+    disk: &'a dyn Disk,
+    home: &'a Path,
+}
+
+impl<'a> Entries<'a> {
+    pub fn of(disk: &'a dyn Disk, home: &'a Path) -> Self {
+        Self { disk, home }
+    }
+
+    /// The file of each change, the latest last. One that git tracks came with a clone, and is no change that was made
+    /// here.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = self.disk.paths_in(&path::join(self.home, CHANGES));
         files.retain(|file| number_of(file).is_some());
-        let tracked = tracked_among(&System, &files);
+        let tracked = tracked_among(self.disk, &files);
         files.retain(|file| !tracked.contains(file));
         files.sort();
         files
     }
 
-    /// Of some folders, the one whose journal has the latest change.
-    pub fn latest_home(folders: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
-        let dated = folders
-            .into_iter()
-            .filter_map(|home| Some((number_of(Self::files(&home).last()?)?, home)));
-        dated.max().map(|(_, home)| home)
+    /// The time of the latest change, in milliseconds.
+    pub fn latest_number(&self) -> Option<u128> {
+        number_of(self.files().last()?)
     }
 
-    pub fn latest(home: &Path) -> Result<Self> {
-        match Self::files(home).last() {
-            Some(file) => Self::read(home, file),
+    pub fn latest(&self) -> Result<Entry> {
+        match self.files().last() {
+            Some(file) => self.read(file),
             None => refuse!("there is no change to undo"),
         }
     }
 
-    pub fn read(home: &Path, file: &Path) -> Result<Self> {
+    pub fn read(&self, file: &Path) -> Result<Entry> {
+        let Self { disk, home } = *self;
         let damaged = |why: &str| {
             Error::new(format!(
                 "the undo file `{}` {why}; delete it to undo earlier changes",
                 path::relative(home, file)
             ))
         };
-        let bytes = System
+        let bytes = disk
             .read(file)
             .map_err(|error| damaged(&format!("cannot be read ({error})")))?;
         let Ok(Stored {
@@ -80,14 +88,14 @@ impl Entry {
         // A journal can come with a folder from someone else, so what it names is checked.
         for path in change.paths_mut() {
             *path = path::join(home, &path.to_string_lossy());
-            if !is_name_inside(&System, home, path) {
+            if !is_name_inside(disk, home, path) {
                 return Err(damaged("names a path outside the project"));
             }
         }
-        let progress = System.read(&progress_file(file)).ok();
+        let progress = disk.read(&progress_file(file)).ok();
         let interrupted_at =
             progress.map(|count| String::from_utf8_lossy(&count).parse().unwrap_or(0));
-        Ok(Self {
+        Ok(Entry {
             change,
             file: file.to_owned(),
             home: home.to_owned(),
@@ -95,26 +103,34 @@ impl Entry {
         })
     }
 
-    /// Whether the latest change of a project is half made.
-    pub fn is_latest_interrupted(home: &Path) -> bool {
+    /// Whether the latest change is half made.
+    pub fn is_latest_interrupted(&self) -> bool {
         // Every `check` asks this, and it is seldom so. Git's index is read only when it may be.
-        let files = System.paths_in(&path::join(home, CHANGES));
+        let files = self.disk.paths_in(&path::join(self.home, CHANGES));
         files.iter().any(|file| *file == progress_file(file))
-            && Self::files(home)
+            && self
+                .files()
                 .last()
                 .is_some_and(|latest| files.contains(&progress_file(latest)))
     }
 
+    pub fn refuse_if_interrupted(&self) -> Result<()> {
+        if self.is_latest_interrupted() {
+            refuse!(
+                "the last change was interrupted and is half made, so nothing was changed; undo it first"
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Entry {
     pub fn is_interrupted(&self) -> bool {
         self.interrupted_at.is_some()
     }
 
     /// The steps that would undo it, or finish it.
-    pub fn route(&self, side: Side) -> Result<Route> {
-        self.route_on(&System, side)
-    }
-
-    pub(super) fn route_on(&self, disk: &dyn Disk, side: Side) -> Result<Route> {
+    pub fn route(&self, disk: &dyn Disk, side: Side) -> Result<Route> {
         let (noted, if_changed) = match self.interrupted_at {
             Some(moves_made) => (moves_made, IfChanged::Spare),
             None => (self.change.moves.len(), IfChanged::Refuse),

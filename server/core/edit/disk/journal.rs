@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::entry::{CHANGES, Entry, Stored, VERSION, number_of, progress_file};
+use super::entry::{CHANGES, Entries, Entry, Stored, VERSION, number_of, progress_file};
 use super::lock::Lock;
 use super::private;
 use super::refusal::{Refusal, explain};
 use super::route::{IfChanged, Route, Side};
 use super::step::{self, Step};
 use super::transaction::Transaction;
+use crate::disk::Disk;
 use crate::disk::private::rules_to_write;
-use crate::disk::{Disk, System};
 use crate::error::{Error, Result};
+use crate::index::Index;
 use crate::{history, limits, path, refuse};
 
 /// The save that stopped a change may be followed by others, each of which stops the way back.
@@ -27,18 +28,14 @@ const FEW_STEPS: usize = 64;
 
 /// A project's journal, locked for as long as this lives.
 pub struct Journal {
-    disk: Arc<dyn Disk>,
+    index: Arc<Index>,
     home: PathBuf,
     _lock: Lock,
 }
 
 impl Journal {
     /// Waits for any change that is under way. Plan only after this, or the plan may rest on half of that change.
-    pub fn lock(home: &Path) -> Result<Self> {
-        Self::lock_on(Arc::new(System), home)
-    }
-
-    pub fn lock_on(disk: Arc<dyn Disk>, home: &Path) -> Result<Self> {
+    pub fn lock(index: &Arc<Index>, home: &Path) -> Result<Self> {
         let folder = path::join(home, CHANGES);
         let failed = |error: io::Error| {
             Error::new(format!(
@@ -47,14 +44,22 @@ impl Journal {
                 explain(&error)
             ))
         };
-        private::make_folder(&*disk, &folder).map_err(failed)?;
+        private::make_folder(index.disk(), &folder).map_err(failed)?;
         let journal = Self {
-            _lock: Lock::take(&disk, &folder).map_err(failed)?,
-            disk,
+            _lock: Lock::take(index, &folder).map_err(failed)?,
+            index: index.clone(),
             home: home.to_owned(),
         };
         journal.prepare_private_folder(&folder).map_err(failed)?;
         Ok(journal)
+    }
+
+    fn disk(&self) -> &dyn Disk {
+        self.index.disk()
+    }
+
+    pub fn entries(&self) -> Entries<'_> {
+        Entries::of(self.disk(), &self.home)
     }
 
     /// Makes a change, or what an editor has left to make of it. If a step fails, those before it are undone.
@@ -72,7 +77,7 @@ impl Journal {
     }
 
     fn route_to_make(&self, change: &Transaction) -> Result<Route> {
-        let (disk, home) = (&*self.disk, &self.home);
+        let (disk, home) = (self.disk(), &self.home);
         Route::find(disk, change, Side::After, 0, home, IfChanged::Refuse)
     }
 
@@ -95,7 +100,7 @@ impl Journal {
     /// Refuses a change that leads outside, and has git ignore each `.icm/NAME` that it writes to.
     fn prepare_for(&self, change: &Transaction) -> Result<()> {
         let touched = change.touched();
-        let is_outside = |path: &&PathBuf| !step::is_name_inside(&*self.disk, &self.home, path);
+        let is_outside = |path: &&PathBuf| !step::is_name_inside(self.disk(), &self.home, path);
         if let Some(outside) = touched.iter().find(is_outside) {
             return Err(self.could_not_write(outside, &Refusal::Outside.into()));
         }
@@ -110,7 +115,7 @@ impl Journal {
     }
 
     fn prepare_private_folder(&self, folder: &Path) -> io::Result<()> {
-        let (disk, gitignore) = (&*self.disk, folder.join(".gitignore"));
+        let (disk, gitignore) = (self.disk(), folder.join(".gitignore"));
         private::make_folder(disk, folder)?;
         match rules_to_write(disk, &gitignore) {
             Some(rules) => step::create_or_replace(disk, &gitignore, &rules),
@@ -121,14 +126,14 @@ impl Journal {
     /// Notes a change that an editor has made itself.
     pub fn note(&mut self, change: &Transaction) -> Result<()> {
         for (from, to) in &change.moves {
-            history::follow_move(&*self.disk, &self.home, from, to);
+            history::follow_move(self.disk(), &self.home, from, to);
         }
         self.add(change, None).map(drop)
     }
 
     /// Undoes a change and drops it from the journal, or finishes it.
     pub fn go_to(&mut self, entry: &mut Entry, side: Side) -> Result<Route> {
-        let route = entry.route_on(&*self.disk, side)?;
+        let route = entry.route(self.disk(), side)?;
         self.remove_staged(entry, route.moves_made);
         self.follow(entry, &route, side)?;
         if side == Side::Before {
@@ -147,32 +152,28 @@ impl Journal {
         let folders: BTreeSet<&Path> = files.iter().map(|file| path::parent(file)).collect();
         for staged in folders
             .into_iter()
-            .flat_map(|folder| self.disk.paths_in(folder))
+            .flat_map(|folder| self.disk().paths_in(folder))
         {
-            if step::is_staged(&staged) && step::is_name_inside(&*self.disk, &self.home, &staged) {
+            if step::is_staged(&staged) && step::is_name_inside(self.disk(), &self.home, &staged) {
                 // It is only litter, and no reason to stop.
-                let _ = self.disk.remove_file(&staged);
+                let _ = self.disk().remove_file(&staged);
             }
         }
     }
 
     /// Drops a change from the journal, and leaves the files as they are.
     pub fn forget(&self, file: &Path) -> Result<()> {
-        self.disk
+        self.disk()
             .remove_file(file)
             .map_err(|error| self.could_not_write(file, &error))?;
         // Only an interrupted change has one.
-        let _ = self.disk.remove_file(&progress_file(file));
+        let _ = self.disk().remove_file(&progress_file(file));
         Ok(())
     }
 
     fn add(&self, change: &Transaction, interrupted_at: Option<usize>) -> Result<Entry> {
-        let earlier = Entry::files(&self.home);
-        if Entry::is_latest_interrupted(&self.home) {
-            refuse!(
-                "the last change was interrupted and is half made, so nothing was changed; undo it first"
-            );
-        }
+        self.entries().refuse_if_interrupted()?;
+        let earlier = self.entries().files();
         let now = SystemTime::UNIX_EPOCH
             .elapsed()
             .unwrap_or_default()
@@ -191,7 +192,7 @@ impl Journal {
         }
         let written = serde_json::to_vec(&stored)
             .map_err(io::Error::other)
-            .and_then(|bytes| step::create(&*self.disk, &file, &bytes));
+            .and_then(|bytes| step::create(self.disk(), &file, &bytes));
         written.map_err(|error| self.could_not_write(&file, &error))?;
         self.keep_the_latest(&earlier)?;
         Ok(Entry {
@@ -206,7 +207,7 @@ impl Journal {
         let mut bytes = 0;
         for (kept, file) in earlier.iter().rev().enumerate() {
             bytes += self
-                .disk
+                .disk()
                 .metadata(file)
                 .map_or(0, |metadata| metadata.len());
             if kept + 1 >= limits::UNDO_CHANGES || bytes > limits::UNDO_BYTES {
@@ -226,7 +227,7 @@ impl Journal {
             Side::Before => Side::After,
         };
         for _ in 0..TRIES_BACK {
-            let Ok(back) = entry.route_on(&*self.disk, other) else {
+            let Ok(back) = entry.route(self.disk(), other) else {
                 break;
             };
             if self.take_steps(entry, &back, other).is_ok() {
@@ -257,7 +258,7 @@ impl Journal {
         for step in rest {
             self.take(step, 0)?;
             if let Step::Move(from, to) = step {
-                history::follow_move(&*self.disk, &self.home, from, to);
+                history::follow_move(self.disk(), &self.home, from, to);
                 moves_made = if side == Side::After {
                     moves_made + 1
                 } else {
@@ -270,7 +271,7 @@ impl Journal {
             }
         }
         let progress = progress_file(&entry.file);
-        self.disk
+        self.disk()
             .remove_file(&progress)
             .map_err(|error| self.could_not_write(&progress, &error))?;
         entry.interrupted_at = None;
@@ -297,7 +298,7 @@ impl Journal {
     }
 
     fn take(&self, step: &Step, lane: usize) -> Result<()> {
-        match step.take(&*self.disk, &self.home, lane) {
+        match step.take(self.disk(), &self.home, lane) {
             // A sync service or a terminal may hold on to a folder. It is empty, and no reason to stop an undo.
             Err(_) if matches!(step, Step::RemoveFolder(_)) => Ok(()),
             outcome => outcome.map_err(|error| self.could_not_write(step.path(), &error)),
@@ -307,7 +308,7 @@ impl Journal {
     fn note_progress(&self, entry: &mut Entry, moves_made: usize) -> Result<()> {
         entry.interrupted_at = Some(moves_made);
         let file = progress_file(&entry.file);
-        step::create_or_replace(&*self.disk, &file, moves_made.to_string().as_bytes())
+        step::create_or_replace(self.disk(), &file, moves_made.to_string().as_bytes())
             .map_err(|error| self.could_not_write(&file, &error))
     }
 

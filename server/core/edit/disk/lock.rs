@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::refusal::Refusal;
 use super::step::patiently;
-use crate::disk::Disk;
+use crate::index::Index;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 const HEARTBEAT: Duration = Duration::from_millis(200);
@@ -29,7 +29,8 @@ pub(super) enum Lock {
 
 impl Lock {
     /// Waits for the lock whose files are in `folder`.
-    pub fn take(disk: &Arc<dyn Disk>, folder: &Path) -> io::Result<Self> {
+    pub fn take(index: &Arc<Index>, folder: &Path) -> io::Result<Self> {
+        let disk = index.disk();
         let (file, marker) = (folder.join("lock"), folder.join("lock-held"));
         if disk.is_link(&file) || disk.is_link(&marker) {
             return Err(Refusal::Link.into());
@@ -40,7 +41,8 @@ impl Lock {
                 Ok(Some(_file)) => return Ok(Self::System { _file }),
                 Ok(None) => pause(started)?,
                 Err(_) => {
-                    return Marker::take(disk, marker).map(|_marker| Self::Marker { _marker });
+                    return Marker::take(index.clone(), marker)
+                        .map(|_marker| Self::Marker { _marker });
                 }
             }
         }
@@ -63,8 +65,8 @@ pub(super) struct Marker {
 }
 
 impl Marker {
-    fn take(disk: &Arc<dyn Disk>, file: PathBuf) -> io::Result<Self> {
-        let started = Instant::now();
+    fn take(index: Arc<Index>, file: PathBuf) -> io::Result<Self> {
+        let (disk, started) = (index.disk(), Instant::now());
         let (mut last_count, mut last_change) = (None, started);
         let count = |beats: u64| format!("{} {beats}", std::process::id());
         while let Err(error) = patiently(|| disk.write_new(&file, count(0).as_bytes().into(), None))
@@ -82,8 +84,9 @@ impl Marker {
             }
             pause(started)?;
         }
-        let (disk, (stop, stopped)) = (disk.clone(), mpsc::channel());
+        let (stop, stopped) = mpsc::channel();
         let heartbeat = thread::spawn(move || {
+            let disk = index.disk();
             for beats in (1..).take_while(|_| stopped.recv_timeout(HEARTBEAT).is_err()) {
                 // One beat that is missed does no harm.
                 let _ = disk.overwrite(&file, count(beats).as_bytes().into());

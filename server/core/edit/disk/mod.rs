@@ -15,9 +15,8 @@ mod step;
 mod timeline;
 mod transaction;
 
-pub use entry::Entry;
+pub use entry::{Entries, Entry};
 pub use journal::Journal;
-pub use private::FOLDER as PRIVATE_FOLDER;
 pub use route::{Route, Side};
 pub use step::Step;
 pub(super) use step::{is_inside, is_litter, is_name_inside};

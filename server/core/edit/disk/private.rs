@@ -11,7 +11,7 @@ use crate::disk::Disk;
 use crate::path::{self, Within};
 use crate::runs::record;
 
-pub const FOLDER: &str = ".icm";
+const FOLDER: &str = ".icm";
 
 /// Makes `.icm/NAME` a real folder.
 pub(super) fn make_folder(disk: &dyn Disk, folder: &Path) -> io::Result<()> {

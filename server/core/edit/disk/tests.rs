@@ -11,6 +11,7 @@ use crate::disk::Disk;
 use crate::disk::faulty::{Call, Faulty};
 use crate::edit::{Plan, move_path};
 use crate::error::Result;
+use crate::index::Index;
 use crate::testing::Fixture;
 use crate::text::Span;
 
@@ -40,8 +41,8 @@ fn fixture() -> Fixture {
 }
 
 fn make_on(disk: Arc<dyn Disk>, fixture: &Fixture) -> Result<()> {
-    let change = Transaction::of(&plan(fixture), &fixture.root)?;
-    Journal::lock_on(disk, &fixture.root)?
+    let change = fixture.transaction(&plan(fixture))?;
+    Journal::lock(&Index::on(disk), &fixture.root)?
         .make(&change)
         .map(drop)
 }
@@ -75,7 +76,7 @@ fn after_a_kill_at_any_write_undo_leaves_no_staged_or_torn_file() {
         }
         let (before, mut writes) = (fixture.snapshot(), 0);
         while make_on(dying_after(writes), &fixture).is_err() {
-            if !Entry::files(&fixture.root).is_empty() {
+            if !fixture.entries().files().is_empty() {
                 fixture.undo().unwrap();
             }
             assert_eq!(fixture.snapshot(), before, "after {writes} writes");
@@ -92,10 +93,8 @@ fn an_undo_that_is_killed_at_any_write_can_be_run_again() {
     let before = fixture.snapshot();
     for writes in 0..20 {
         fixture.apply(&plan(&fixture));
-        let undone =
-            Journal::lock_on(dying_after(writes), &fixture.root).and_then(|mut journal| {
-                journal.go_to(&mut Entry::latest(&fixture.root)?, Side::Before)
-            });
+        let undone = Journal::lock(&Index::on(dying_after(writes)), &fixture.root)
+            .and_then(|mut journal| journal.go_to(&mut fixture.entries().latest()?, Side::Before));
         if undone.is_err() {
             fixture.undo().unwrap();
         }
@@ -119,9 +118,9 @@ fn a_large_change_is_made_whole_or_undone_after_a_kill() {
         );
         plan.moves.push((file.clone(), file.with_extension("txt")));
     }
-    let change = Transaction::of(&plan, &fixture.root).unwrap();
+    let change = fixture.transaction(&plan).unwrap();
     for writes in [80, 200, 203, usize::MAX] {
-        let made = Journal::lock_on(dying_after(writes), &fixture.root)
+        let made = Journal::lock(&Index::on(dying_after(writes)), &fixture.root)
             .unwrap()
             .make(&change);
         assert_eq!(made.is_ok(), writes == usize::MAX);
@@ -150,14 +149,15 @@ fn folders_that_cannot_be_removed_stop_no_undo() {
         crate::path::join(&fixture.root, "new/deep/b.md"),
     );
     fixture.apply(&move_path(&fixture.workspace(), &from, &to, false).unwrap());
-    let mut journal = Journal::lock_on(failing(Call::RemoveFolder), &fixture.root).unwrap();
+    let mut journal =
+        Journal::lock(&Index::on(failing(Call::RemoveFolder)), &fixture.root).unwrap();
     for _ in 0..2 {
         journal
-            .go_to(&mut Entry::latest(&fixture.root).unwrap(), Side::Before)
+            .go_to(&mut fixture.entries().latest().unwrap(), Side::Before)
             .unwrap();
     }
     assert_eq!(files(), before);
-    assert!(Entry::files(&fixture.root).is_empty());
+    assert!(fixture.entries().files().is_empty());
 }
 
 #[test]
@@ -167,7 +167,8 @@ fn a_disk_without_locks_takes_one_change_at_a_time() {
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| {
-                let _journal = Journal::lock_on(failing(Call::Lock), &fixture.root).unwrap();
+                let _journal =
+                    Journal::lock(&Index::on(failing(Call::Lock)), &fixture.root).unwrap();
                 assert!(!is_held.swap(true, Ordering::SeqCst));
                 std::thread::sleep(std::time::Duration::from_millis(20));
                 is_held.store(false, Ordering::SeqCst);
@@ -184,10 +185,10 @@ fn a_disk_without_locks_takes_one_change_at_a_time() {
 #[test]
 fn a_file_or_folder_that_cannot_be_read_says_why() {
     let fixture = fixture();
-    let read = crate::index::Index::on(failing(Call::Open)).document(&fixture.root.join("a.md"));
+    let read = Index::on(failing(Call::Open)).document(&fixture.root.join("a.md"));
     assert!(matches!(read, Err(crate::index::Unreadable::Failed(_))));
     assert!(
-        crate::index::Index::on(failing(Call::List))
+        Index::on(failing(Call::List))
             .listing(&fixture.root)
             .failure
             .is_some()
@@ -198,21 +199,17 @@ fn a_file_or_folder_that_cannot_be_read_says_why() {
 fn our_own_files_are_written_beside_a_half_made_change_and_hidden_first() {
     let fixture = fixture();
     (0..).find(|&writes| {
-        make_on(dying_after(writes), &fixture).is_err()
-            && Entry::is_latest_interrupted(&fixture.root)
+        make_on(dying_after(writes), &fixture).is_err() && fixture.entries().is_latest_interrupted()
     });
-    let entries = Entry::files(&fixture.root);
+    let entries = fixture.entries().files();
     let copy = Plan::creating(
         &crate::path::join(&fixture.root, ".icm/copies/a/b"),
         "Private.",
     );
-    let change = Transaction::of(&copy, &fixture.root).unwrap();
-    Journal::lock(&fixture.root)
-        .unwrap()
-        .make_without_undo(&change)
-        .unwrap();
+    let change = fixture.transaction(&copy).unwrap();
+    fixture.journal().make_without_undo(&change).unwrap();
     assert_eq!(fixture.read(".icm/copies/.gitignore"), "*\n");
-    assert_eq!(Entry::files(&fixture.root), entries);
+    assert_eq!(fixture.entries().files(), entries);
     fixture.undo().unwrap();
     assert_eq!(fixture.read(".icm/copies/a/b"), "Private.");
 }
@@ -245,7 +242,9 @@ fn no_plan_writes_through_a_link_to_outside() {
         let fixture = fixture();
         let outside = link_to_outside(&fixture, name);
         let before = fixture.snapshot();
-        let error = plan(&fixture).check_inside(&fixture.root).unwrap_err();
+        let error = plan(&fixture)
+            .check_inside(&Default::default(), &fixture.root)
+            .unwrap_err();
         assert!(
             error
                 .to_string()

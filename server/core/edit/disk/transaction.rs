@@ -1,6 +1,7 @@
 //! A change as bytes: what each file held before it, and holds after.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use itertools::Itertools;
@@ -9,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::copied::Copied;
 use super::private;
 use super::timeline::Timeline;
-use crate::disk::{BeforeMoves, Disk};
+use crate::edit::plan::Overwrite;
 use crate::edit::{FileEdit, Plan};
 use crate::error::{Error, Result};
-use crate::index::{self, Index, Unreadable};
+use crate::index::{Index, Unreadable};
 use crate::path;
 use crate::refuse;
 
@@ -67,37 +68,36 @@ impl Bytes {
 
 impl Transaction {
     /// Checks all of a plan that has not been made yet. `base` is the folder that messages name paths from.
-    pub fn of(plan: &Plan, base: &Path) -> Result<Self> {
-        plan.check(base)?;
+    pub fn of(plan: &Plan, index: &Arc<Index>, base: &Path) -> Result<Self> {
+        plan.check(index, base)?;
+        let start = plan.start(index);
+        let disk = start.disk();
         let mut rewrites: Vec<Rewrite> = plan
             .edits
             .iter()
-            .map(|edit| Rewrite::of(edit, &plan.disk, base))
+            .map(|edit| Rewrite::of(edit, &start, base))
             .collect::<Result<_>>()?;
         let new_file = |(file, text): &(PathBuf, String)| (file.clone(), Bytes::Text(text.clone()));
         let mut creates = Vec::from_iter(plan.creates.iter().map(new_file));
-        for (file, bytes) in &plan.overwrites {
-            let (file, after) = (file.clone(), Bytes::new(bytes.clone()));
-            match plan.disk.read(&file) {
-                Ok(before) => rewrites.push(Rewrite {
-                    modified: index::modified(&file),
-                    before: Bytes::new(before),
+        if let Some(Overwrite { file, old, new }) = plan.overwrite.clone() {
+            match old {
+                Some(old) => rewrites.push(Rewrite {
+                    modified: disk.modified(&file),
                     file,
-                    after,
+                    before: Bytes::new(old),
+                    after: Bytes::new(new),
                 }),
-                Err(_) => creates.push((file, after)),
+                None => creates.push((file, Bytes::new(new))),
             }
         }
         let folders_for_moves = missing_folders(plan.moves.iter().map(|(_, to)| to), |folder| {
-            plan.disk.is_taken(folder)
+            disk.is_taken(folder)
         });
         let will_exist = |folder: &Path| {
             folders_for_moves
                 .binary_search_by(|made| made.as_path().cmp(folder))
                 .is_ok()
-                || plan
-                    .origin(folder)
-                    .is_some_and(|now| plan.disk.is_taken(&now))
+                || plan.origin(folder).is_some_and(|now| disk.is_taken(&now))
         };
         let unreadable = |file: &Path, error| {
             let name = path::relative(base, file);
@@ -105,11 +105,11 @@ impl Transaction {
         };
         let (mut copies, mut deletes) = (Vec::new(), Vec::new());
         for (original, copy) in &plan.copies {
-            let copied = Copied::new(&plan.disk, original, copy);
+            let copied = Copied::new(disk, original, copy);
             copies.push(copied.map_err(|error| unreadable(original, error))?);
         }
         for file in &plan.deletes {
-            let bytes = plan.disk.read(file);
+            let bytes = disk.read(file);
             let bytes = bytes.map_err(|error| unreadable(file, error))?;
             deletes.push((file.clone(), Bytes::new(bytes)));
         }
@@ -204,11 +204,11 @@ impl Transaction {
 }
 
 impl Rewrite {
-    fn of(edit: &FileEdit, disk: &BeforeMoves, base: &Path) -> Result<Self> {
+    fn of(edit: &FileEdit, index: &Index, base: &Path) -> Result<Self> {
         let file = edit.document.path.clone();
         let name = path::relative(base, &file);
-        let now = disk.place_now(&file).unwrap_or_else(|_| file.clone());
-        let saved = Index::read_afresh(&now)
+        let saved = index
+            .read_once(&file)
             .map_err(|unreadable| Error::new(format!("`{name}` {unreadable}")))?;
         let encode = |text: &str| saved.encoding.encode(text);
         let Some((before, after)) = encode(&edit.document.text).zip(encode(&edit.new_text()))
@@ -218,7 +218,7 @@ impl Rewrite {
             )
         };
         Ok(Self {
-            modified: index::modified(&now),
+            modified: index.disk().modified(&file),
             file,
             before: Bytes::new(before),
             after: Bytes::new(after),

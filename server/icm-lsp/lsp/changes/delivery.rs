@@ -12,7 +12,7 @@ use crate::lsp::protocol::{Changed, DidWrite, Moved, WillWrite};
 use crate::lsp::session::Session;
 use icm_api::changes::Change;
 use icm_api::{Applied, Host, Planned, Snapshot};
-use icm_core::edit::{self, Entry, Plan, Route, Side, Step, Transaction};
+use icm_core::edit::{self, Plan, Route, Side, Step, Transaction};
 use icm_core::error::Result;
 use icm_core::path::{self, Within};
 use icm_core::refuse;
@@ -76,12 +76,12 @@ impl Session {
 
     /// The plan as an edit, with its notes shown to the person.
     pub(super) fn edit_for_client(&self, Planned { plan, project, .. }: Planned) -> Result<Reply> {
-        plan.check(&project)?;
+        plan.check(&self.index, &project)?;
         let edit = self.workspace_edit(&plan)?;
         self.show_notes(&plan.notes);
         Ok(Reply::Edit(Box::new(ClientEdit {
             edit,
-            change: CheckedChange::of(&plan, project).ok(),
+            change: CheckedChange::of(&plan, &self.index, project).ok(),
             result: self.changed(&plan),
             moves: plan.moves.to_vec(),
         })))
@@ -105,7 +105,7 @@ impl Session {
 
     pub(super) fn write_after_saving(&self, host: Host, planned: Planned) -> Result<Reply> {
         let mut to_save = files_to_save(&host, &planned)?;
-        let editor_moves = &planned.plan.disk.0;
+        let editor_moves = &planned.plan.editor_moves;
         to_save.extend(editor_moves.iter().map(|(_, to)| to.clone()));
         let mut question = self.question(&planned.plan.title, &to_save);
         let mut shown = None;
@@ -237,20 +237,16 @@ fn files_to_save(host: &Host, planned: &Planned) -> Result<Vec<PathBuf>> {
         plan,
         project,
     } = planned;
-    if Entry::is_latest_interrupted(project) {
-        refuse!(
-            "the last change was interrupted and is half made, so nothing was changed; undo it first"
-        );
-    }
-    plan.check(project)?;
+    let snapshot = host.snapshot();
+    snapshot.entries(project).refuse_if_interrupted()?;
+    plan.check(&snapshot.index, project)?;
     // It may be only the unsaved text that makes the change possible.
-    let saved = host
-        .snapshot()
+    let saved = snapshot
         .plan(change.clone())
         .map(|saved| saved.plan)
         .unwrap_or_default();
-    if saved.check(project).is_ok() {
-        Transaction::of(&saved, project)?;
+    if saved.check(&snapshot.index, project).is_ok() {
+        Transaction::of(&saved, &snapshot.index, project)?;
     }
     let touched = plan.touched().chain(saved.touched());
     Ok(touched.chain(&plan.rests_on).cloned().collect())

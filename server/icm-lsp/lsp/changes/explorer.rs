@@ -71,7 +71,7 @@ impl Session {
             self.outbox
                 .send(Message::Show(MessageType::WARNING, warning.to_owned()));
         }
-        let change = CheckedChange::of(&plan, project).ok();
+        let change = CheckedChange::of(&plan, &self.index, project).ok();
         // The editor makes its own moves, and knows nothing of the records that go with them.
         plan.moves
             .retain(|(from, _)| record::is_stored(from) && self.client.renames_files);

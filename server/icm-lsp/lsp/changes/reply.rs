@@ -1,6 +1,7 @@
 //! What is left to do about a change once it has been planned.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::Value;
 use tower_lsp::lsp_types::WorkspaceEdit;
@@ -9,6 +10,7 @@ use crate::lsp::protocol::{Changed, WillWrite};
 use crate::lsp::session::Session;
 use icm_core::edit::{Journal, Plan, Transaction};
 use icm_core::error::Result;
+use icm_core::index::Index;
 
 /// Each from and to.
 pub type Moves = Vec<(PathBuf, PathBuf)>;
@@ -41,22 +43,24 @@ pub struct PendingWrite {
 
 /// A change that is ready for its project's journal.
 pub struct CheckedChange {
+    index: Arc<Index>,
     project: PathBuf,
     transaction: Transaction,
 }
 
 impl CheckedChange {
-    pub fn of(plan: &Plan, project: PathBuf) -> Result<Self> {
+    pub fn of(plan: &Plan, index: &Arc<Index>, project: PathBuf) -> Result<Self> {
         Ok(Self {
-            transaction: Transaction::of(plan, &project)?,
+            transaction: Transaction::of(plan, index, &project)?,
+            index: index.clone(),
             project,
         })
     }
 
     /// For a change that the client says it has made.
     pub fn note_in_journal(&self) {
-        let noted =
-            Journal::lock(&self.project).and_then(|mut journal| journal.note(&self.transaction));
+        let noted = Journal::lock(&self.index, &self.project)
+            .and_then(|mut journal| journal.note(&self.transaction));
         if let Err(error) = noted {
             let title = &self.transaction.title;
             tracing::warn!("only the editor can undo \"{title}\": {error}");

@@ -110,7 +110,7 @@ impl Session {
         if !self.client.takes_action_literals || !(is_one_edit(plan) || is_the_only_way) {
             return None;
         }
-        plan.check(workspace.root()).ok()?;
+        plan.check(&workspace.index, workspace.root()).ok()?;
         self.workspace_edit(plan).ok()
     }
 
@@ -130,7 +130,7 @@ impl Session {
                 return None;
             }
             Effect::Edit(plan) => {
-                plan.check(workspace.root()).ok()?;
+                plan.check(&workspace.index, workspace.root()).ok()?;
                 (
                     protocol::APPLY_ACTION,
                     json!({ "uri": uri, "range": params.range, "title": action.title }),
