@@ -7,7 +7,6 @@ use super::Load;
 use super::blanks::Fillings;
 use super::item::OnDemand;
 use super::links::extent_of;
-use crate::index::modified;
 use crate::model::section::{self, Match};
 use crate::model::{Citation, pattern};
 use crate::path::{self, Within};
@@ -85,7 +84,7 @@ impl Load {
             let fitting = Fillings::of(workspace, link.to, fitting).into_files();
             let note = format!("the latest of {}", fitting.len());
             chosen.note = (fitting.len() > 1).then_some(note);
-            chosen.files.extend(latest_of(fitting));
+            chosen.files.extend(latest_of(workspace, fitting));
         } else if !link.to.unreached().any(pattern::has_blank) {
             chosen.files = [own, others].concat();
         } else if own.is_empty() || lie_under_several_blanks(workspace, link, &own) {
@@ -247,7 +246,7 @@ impl Load {
 }
 
 /// By the dates or versions in their names, which a clone keeps, or else by when they were saved.
-fn latest_of(mut files: Vec<PathBuf>) -> Option<PathBuf> {
+fn latest_of(workspace: &Workspace, mut files: Vec<PathBuf>) -> Option<PathBuf> {
     let numbers = |file: &Path| -> Vec<u64> {
         let runs = path::name(file).split(|c: char| !c.is_ascii_digit());
         runs.filter_map(|digits| digits.parse().ok()).collect()
@@ -258,7 +257,12 @@ fn latest_of(mut files: Vec<PathBuf>) -> Option<PathBuf> {
         files.retain(has_a_date);
     }
     let are_numbered = files.iter().all(|file| !numbers(file).is_empty());
-    let rank = |file: &PathBuf| (are_numbered.then(|| numbers(file)), modified(file));
+    let rank = |file: &PathBuf| {
+        (
+            are_numbered.then(|| numbers(file)),
+            workspace.files.modified(file),
+        )
+    };
     files.into_iter().max_by_key(rank)
 }
 

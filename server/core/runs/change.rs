@@ -99,7 +99,8 @@ impl<'a> Difference<'a> {
         };
         let read = self.missed.iter().find(is_missed)?;
         let name = words::one_line(&read.file);
-        Some(if path::join(workspace.root(), &read.file).is_file() {
+        let file = path::join(workspace.root(), &read.file);
+        Some(if workspace.index.disk().is_file(&file) {
             format!("`{name}` is no longer among its inputs")
         } else {
             format!("`{name}` is gone")

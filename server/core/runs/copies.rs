@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use super::hash::Hash;
 use super::record::COPIES;
-use crate::index::Index;
 use crate::path;
 use crate::workspace::Workspace;
 
@@ -19,7 +18,7 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 pub fn text(workspace: &Workspace, hash: Hash) -> Option<String> {
     workspace.root().ancestors().find_map(|above| {
         let file = path::join(above, COPIES).join(hash.to_string());
-        let copy = Index::read_afresh(&file).ok()?;
+        let copy = workspace.index.read_once(&file).ok()?;
         (Hash::of_text(&copy.text) == hash).then_some(copy.text)
     })
 }

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::context::is_binary;
-use crate::index::Index;
 use crate::model::{Document, section, slice};
 use crate::path;
 use crate::text::{Span, line_spans};
@@ -141,7 +140,7 @@ pub(super) fn text_of(workspace: &Workspace, file: &Path) -> Option<Arc<Document
     } else if workspace.files.is_inside(file) {
         workspace.files.document(file)
     } else {
-        Index::read_afresh(file).ok().map(Into::into)
+        workspace.index.read_once(file).ok().map(Into::into)
     }
 }
 

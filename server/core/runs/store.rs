@@ -15,7 +15,6 @@ use super::reads::Input;
 use super::record::{self, EXTENSION, Entry, FOLDER, Fault, Record};
 use super::version1::{self, Kind, Stored};
 use super::written::outputs_of;
-use crate::index::Index;
 use crate::path;
 use crate::workspace::{Memo, Workspace};
 
@@ -69,8 +68,10 @@ impl<'a> Records<'a> {
         let read = || match self.workspace.files.is_folder(file) {
             None => Ok(Rc::default()),
             Some(_) => {
-                let document = Index::read_afresh(file).map_err(|_| Fault::Damaged);
-                let record = document.and_then(|document| Record::parse(&document.text));
+                let document = self.workspace.index.read_once(file);
+                let record = document
+                    .map_err(|_| Fault::Damaged)
+                    .and_then(|document| Record::parse(&document.text));
                 self.noting(file, record).map(Rc::new)
             }
         };
@@ -182,16 +183,13 @@ impl<'a> Records<'a> {
         let (file, name) = (self.file_for(output), path::name(output));
         self.record(&file).err()?;
         let names = [path::composed(name), record::hidden(name)];
-        Index::read_afresh(&file)
-            .ok()?
-            .text
-            .lines()
-            .find_map(|line| {
-                let (key, value) = line.rsplit_once(" = ")?;
-                let is_its_own = names.iter().any(|name| name == key.trim_matches('"'));
-                let hash = Hash::parse(value.trim_matches('"')).filter(|_| is_its_own)?;
-                copies::text(self.workspace, hash)
-            })
+        let damaged = self.workspace.index.read_once(&file).ok()?;
+        damaged.text.lines().find_map(|line| {
+            let (key, value) = line.rsplit_once(" = ")?;
+            let is_its_own = names.iter().any(|name| name == key.trim_matches('"'));
+            let hash = Hash::parse(value.trim_matches('"')).filter(|_| is_its_own)?;
+            copies::text(self.workspace, hash)
+        })
     }
 
     /// The folders that may have records. An archive is among them; the layout has none that git ignores.

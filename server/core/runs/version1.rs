@@ -9,7 +9,6 @@ use super::hash::{Hash, sections_of, text_of};
 use super::ledger::Ledger;
 use super::reads::{Input, name_to_store};
 use super::record::{self, Approval, FOLDER, Fault, Made, Read, Signature};
-use crate::index::Index;
 use crate::workspace::Workspace;
 use crate::{path, words};
 
@@ -47,7 +46,7 @@ impl Kind {
 
 /// The text of an output's copy, if that has no merge conflict in it.
 pub fn copy_of(workspace: &Workspace, output: &Path) -> Option<String> {
-    let read = || Index::read_afresh(&Kind::Copy.file_of(output)).ok();
+    let read = || workspace.index.read_once(&Kind::Copy.file_of(output)).ok();
     let copy = Kind::Copy.exists(workspace, output).then(read)??;
     (!record::has_conflict(&copy.text)).then_some(copy.text)
 }
@@ -69,9 +68,10 @@ pub struct Stored {
 
 impl Stored {
     pub fn of(workspace: &Workspace, output: &Path, kind: Kind) -> Option<Result<Self, Fault>> {
-        let read = || Index::read_afresh(&kind.file_of(output)).map_err(|_| Fault::Damaged);
-        kind.exists(workspace, output)
-            .then(|| Self::parse(&read()?.text, kind))
+        kind.exists(workspace, output).then(|| {
+            let document = workspace.index.read_once(&kind.file_of(output));
+            Self::parse(&document.map_err(|_| Fault::Damaged)?.text, kind)
+        })
     }
 
     pub fn parse(text: &str, kind: Kind) -> Result<Self, Fault> {

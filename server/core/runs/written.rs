@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::context::is_binary;
-use crate::index::Index;
-use crate::model::{CONTEXT, pattern};
+use crate::model::{CONTEXT, Document, pattern};
 use crate::path::{self, Within};
 use crate::reading::flow;
 use crate::workspace::{Layer, Promise, Stage, Workspace};
@@ -108,13 +107,14 @@ pub(super) fn is_blank(workspace: &Workspace, file: &Path) -> bool {
             .any(|known| ending.eq_ignore_ascii_case(known))
     };
     let names_it = |promise: Promise| !promise.is_folder;
+    let has_no_text = |document: Document| document.text.trim().is_empty();
     let found = workspace.files.size_and_time(file);
     found.is_some_and(|(size, _)| size <= SIZE_WORTH_A_LOOK)
         && (path::is_markdown(name)
             || is_binary(name)
             || path::extension(name).is_some_and(has_ending)
             || workspace.outputs.promise_for(file).is_some_and(names_it))
-        && Index::read_afresh(file).is_ok_and(|document| document.text.trim().is_empty())
+        && workspace.index.read_once(file).is_ok_and(has_no_text)
 }
 
 /// The files in a stage's own folder that fit a path with a blank, which one of its steps says to write.

@@ -108,7 +108,8 @@ impl Files {
     /// [`Self::files_fitting`] for a path that leaves the project, up to the usual limit.
     pub fn files_outside(&self, path: &Path) -> BTreeSet<PathBuf> {
         let mut walk = Walk::default();
-        if let Some(base) = path.ancestors().skip(1).find(|above| above.is_dir()) {
+        let mut folders = path.ancestors().skip(1);
+        if let Some(base) = folders.find(|above| self.index.disk().is_folder(above)) {
             let drive = base.ancestors().last().unwrap_or(base);
             let everything = Self::new(&self.index, &self.layout, &self.config, drive);
             let names = path::names_below(base, path).collect_vec();

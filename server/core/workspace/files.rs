@@ -109,7 +109,7 @@ impl Files {
     /// A file's length, and when it was last written. Every run asks this of the same references.
     pub fn size_and_time(&self, file: &Path) -> Option<(u64, SystemTime)> {
         self.sizes_and_times.get(file, || {
-            let found = file.metadata().ok()?;
+            let found = self.index.disk().target(file).ok()?;
             Some((found.len(), found.modified().ok()?))
         })
     }
