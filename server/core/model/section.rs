@@ -144,9 +144,12 @@ fn by_fragment(document: &Document, name: &str) -> Option<Match> {
 
 fn anchor(document: &Document, name: &str) -> Option<Match> {
     let openings = ["id=\"", "name=\"", "id='", "name='", "{#"];
-    let at = openings
-        .iter()
-        .find_map(|opening| document.text.find(&format!("{opening}{name}")))?;
+    let text = &document.text;
+    let at = openings.iter().find_map(|opening| {
+        let written = format!("{opening}{name}");
+        let mut starts = text.match_indices(&written).map(|(at, _)| at);
+        starts.find(|at| text[at + written.len()..].starts_with(['"', '\'', '}', ' ']))
+    })?;
     Some(Match::Label(Span::at(at)))
 }
 
@@ -307,6 +310,17 @@ mod tests {
             Some("### Timing\nSlow.\n")
         );
         assert_eq!(selected("[[a#Spelt#Timing]]"), None);
+    }
+
+    #[test]
+    fn an_anchor_is_named_in_full() {
+        let text = "<a id=\"rye-dark\"></a> <a name='spelt'></a>\nWheat {#wheat .new} {#oats}\n";
+        let document = Document::new("/a.md".as_ref(), text.into(), Encoding::PLAIN);
+        let names = ["rye-dark", "spelt", "wheat", "oats", "rye", "oat"];
+        assert_eq!(
+            names.map(|name| anchor(&document, name).is_some()),
+            [true, true, true, true, false, false]
+        );
     }
 
     #[test]
