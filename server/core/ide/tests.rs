@@ -219,6 +219,19 @@ fn completes_a_half_typed_row() {
 }
 
 #[test]
+fn a_name_is_escaped_in_a_link_and_nowhere_else() {
+    let files = "\n//- notes/C# (old)/50% off.md";
+    for (line, expected) in [
+        ("[a](../../notes/$0", "C%23%20%28old%29/"),
+        ("[a](../../notes/C%23%20%28old%29/$0", "50%25%20off.md"),
+        ("[a](a.md) and `../../notes/$0", "C# (old)/"),
+        ("[a](a.md) and [[../../notes/$0", "C# (old)/"),
+    ] {
+        assert_eq!(completed(&format!("\n{line}{files}")), [expected], "{line}");
+    }
+}
+
+#[test]
 fn nothing_is_offered_after_ordinary_words() {
     for row in [
         "| A | whatever the client $0",

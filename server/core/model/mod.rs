@@ -18,7 +18,7 @@ mod words;
 
 pub use document::Document;
 pub use part::{Part, PartKind};
-pub use reference::{Citation, CitationKind, Form, Reference};
+pub use reference::{Citation, CitationKind, Form, Reference, escape_for_link};
 pub use scan::{Expect, scan, scan_code, scan_front_matter};
 pub use stage_name::{STAGE_WORDS, StageName, stage_numbers};
 pub use words::{Words, is_written_without_spaces};

@@ -125,7 +125,8 @@ impl Reference {
             let kept = old.iter().find(|(decoded, _)| *decoded == name);
             match kept {
                 Some((_, as_written)) if is_aligned => (*as_written).to_owned(),
-                _ if self.form == Form::Link => escape_for_link(name, takes_spaces),
+                _ if self.form == Form::Link && takes_spaces => escape_marks(name),
+                _ if self.form == Form::Link => escape_for_link(name),
                 _ => name.to_owned(),
             }
         };
@@ -153,17 +154,16 @@ impl Reference {
     }
 }
 
-fn escape_for_link(name: &str, takes_spaces: bool) -> String {
-    let escaped = name
-        .replace('%', "%25")
+/// A name or a path as the target of a link must spell it.
+pub fn escape_for_link(path: &str) -> String {
+    escape_marks(path).replace(' ', "%20")
+}
+
+fn escape_marks(path: &str) -> String {
+    path.replace('%', "%25")
         .replace('#', "%23")
         .replace('(', "%28")
-        .replace(')', "%29");
-    if takes_spaces {
-        escaped
-    } else {
-        escaped.replace(' ', "%20")
-    }
+        .replace(')', "%29")
 }
 
 /// A section that a reference names.

@@ -2,6 +2,7 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
+use crate::model::escape_for_link;
 use crate::path;
 use crate::workspace::Workspace;
 
@@ -29,10 +30,11 @@ fn check(workspace: &Workspace, report: &mut Report) {
             if workspace.files.is_folder(&found.target) == Some(true) {
                 relative.push('/');
             }
-            let mut spelled = relative.clone();
-            if found.is_link {
-                spelled = spelled.replace(' ', "%20");
-            }
+            let spelled = if found.is_link {
+                escape_for_link(&relative)
+            } else {
+                relative.clone()
+            };
             let message =
                 format!("this path works on one machine only; did you mean `{relative}`?");
             report
@@ -53,6 +55,16 @@ mod tests {
             fix(text, "Change")
                 .read("CLAUDE.md")
                 .starts_with("[a](shared/a%20b.md#top), not `/home")
+        );
+    }
+
+    #[test]
+    fn a_link_keeps_its_escapes() {
+        let text =
+            "//- CLAUDE.md\n[a](«/home/me/shop/shared/C%23.md»)\n//- CONTEXT.md\n//- shared/C#.md";
+        assert_eq!(
+            fix(text, "Change").read("CLAUDE.md"),
+            "[a](shared/C%23.md)\n"
         );
     }
 }

@@ -89,12 +89,12 @@ pub fn completions(cursor: Cursor) -> Vec<Completion> {
         return scopes(cursor, cell);
     }
     if marked.is_some() || (word.contains('/') && !word.contains(':')) {
-        return paths(cursor, word, cell.contains("]("));
+        return paths(cursor, word);
     }
     let lead = cell[..Span::of(word, cell).start].trim();
     if expects_a_path(cursor, column, lead) {
         // `Output` is a word, and `output` may be the start of a path.
-        let mut all = beginning_with(word, paths(cursor, word, cell.contains("](")));
+        let mut all = beginning_with(word, paths(cursor, word));
         all.retain(|completion| completion.label.contains(word));
         all
     } else {
@@ -104,10 +104,12 @@ pub fn completions(cursor: Cursor) -> Vec<Completion> {
 
 /// What has been typed of a link's target or a code span that is still open.
 fn in_open_mark(cell: &str) -> Option<&str> {
-    if let Some((_, target)) = cell.rsplit_once("](").or_else(|| cell.rsplit_once("[["))
-        && !target.contains([')', ']'])
-    {
-        return Some(target);
+    for opening in ["](", "[["] {
+        if let Some((_, target)) = cell.rsplit_once(opening)
+            && !target.contains([')', ']'])
+        {
+            return Some(target);
+        }
     }
     if cell.matches('`').count().is_multiple_of(2) {
         return None;

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use percent_encoding::percent_decode_str;
+
 use super::{Completion, CompletionKind};
 use crate::ide::Cursor;
-use crate::model::pattern;
+use crate::model::{escape_for_link, pattern};
 use crate::path::Within;
 use crate::text::Span;
 use crate::workspace::{Source, Stage, Workspace};
@@ -13,12 +15,13 @@ use crate::{limits, path};
 /// Before any folder is typed, only this many bases are listed, the nearest first.
 const NEAREST_BASES: usize = 2;
 
-pub(super) fn paths(cursor: Cursor, typed: &str, is_link: bool) -> Vec<Completion> {
+pub(super) fn paths(cursor: Cursor, typed: &str) -> Vec<Completion> {
     let Cursor {
         workspace, source, ..
     } = cursor;
     let (folder, name) = typed.split_at(typed.rfind(['/', '\\']).map_or(0, |at| at + 1));
-    let folder = folder.replace('\\', "/").replace("%20", " ");
+    let folder = folder.replace('\\', "/");
+    let folder = percent_decode_str(&folder).decode_utf8_lossy();
     let bases = workspace.bases_from(&source.path, &folder);
     let places: Vec<PathBuf> = bases.iter().map(|base| path::join(base, &folder)).collect();
     let mut offers = Offers {
@@ -27,7 +30,7 @@ pub(super) fn paths(cursor: Cursor, typed: &str, is_link: bool) -> Vec<Completio
         name,
         has_folder: !folder.is_empty(),
         places: &places,
-        is_link,
+        is_link: source.text[..Span::of(typed, &source.text).start].ends_with("]("),
         all: Vec::new(),
     };
     let own = source.stage.as_ref();
@@ -83,7 +86,7 @@ impl Offers<'_> {
             return;
         }
         let text = if self.is_link {
-            text.replace(' ', "%20")
+            escape_for_link(text)
         } else {
             text.to_owned()
         };
