@@ -70,7 +70,7 @@ fn stop_at(c: char, before: &str, rest: &str) -> Option<(Stop, usize)> {
         '-' if before.ends_with(' ') && after.starts_with(' ') => Stop::Dash,
         '-' if before.ends_with(' ') && after.starts_with("- ") => return Some((Stop::Dash, 2)),
         '.' | '!' | '?' if ends_sentence(before, after) => Stop::Sentence,
-        '<' if after.starts_with("br") => return Some((Stop::Semicolon, rest.find('>')? + 1)),
+        '<' if after.starts_with("br") => return Some((Stop::Semicolon, line_break_length(rest)?)),
         '<' if after.starts_with("!--") => {
             let length = rest.find("-->").map_or(rest.len(), |end| end + "-->".len());
             return Some((Stop::Comma, length));
@@ -78,6 +78,14 @@ fn stop_at(c: char, before: &str, rest: &str) -> Option<(Stop, usize)> {
         _ => return None,
     };
     Some((stop, c.len_utf8()))
+}
+
+/// The length of the `<br>` or `<br />` that a text opens with. `<brand>` is a blank.
+fn line_break_length(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix("<br")?;
+    let end = rest.find(['<', '>'])?;
+    let is_a_break = rest.starts_with(['>', '/', ' ']) && rest[end..].starts_with('>');
+    is_a_break.then_some("<br>".len() + end)
 }
 
 /// The dot of `e.g.` or `v1.2` ends none.

@@ -1,10 +1,12 @@
 //! The rows of a contract's Audit, and which of them run.
 
+use itertools::Itertools;
+
 use super::decide::{Need, Role};
-use super::evidence::Confidence;
+use super::evidence::{Confidence, Place};
 use super::lexicon::Term;
 use super::meaning::Meaning;
-use super::sentence::{Scanner, Sentence};
+use super::sentence::{Scanner, Sentence, may_hold_a_sentence};
 use crate::model::{Document, PartKind, Words};
 use crate::syntax::{Block, Row, Table, Text};
 use crate::text::{self, Span};
@@ -106,24 +108,17 @@ pub fn rows_in(contract: &Document, meaning: &Meaning, sections: &[Span]) -> Vec
 pub(super) fn declare_paths(contract: &Document, meaning: &mut Meaning) {
     let text = &contract.text;
     // Every file comes through here, and few have such a row.
-    let may_be_in_one = |entry: Span| {
-        let endings = ["word", "Word", "ection", "ays", "othing", "ource"];
-        endings.iter().any(|word| text[entry].contains(word))
-    };
-    let mut paths = meaning.paths.iter();
-    if !paths.any(|(path, reading)| !reading.is_used() && may_be_in_one(path.entry)) {
+    let paths = meaning.paths.iter();
+    let beyond_inputs = paths.filter(|(_, reading)| reading.place != Place::Inputs);
+    let mut entries = beyond_inputs.map(|(path, _)| path.entry).dedup();
+    if !entries.any(|entry| may_hold_a_sentence(&text[entry])) {
         return;
     }
-    for row in rows(contract, meaning)
-        .iter()
-        .filter(|row| row.check.is_some())
-    {
-        let paths = meaning.paths.iter_mut();
-        for (path, reading) in paths.filter(|(path, _)| row.span.covers(path.span)) {
-            let is_named = row.check.as_ref().is_some_and(|check| {
-                check.output == Some(path.span)
-                    || check.sentence == Sentence::UsesNothingFrom(path.span)
-            });
+    let rows = rows(contract, meaning).into_iter();
+    for check in rows.filter_map(|row| row.check) {
+        for (path, reading) in &mut meaning.paths {
+            let is_named = check.output == Some(path.span)
+                || check.sentence == Sentence::UsesNothingFrom(path.span);
             if is_named {
                 (reading.role, reading.confidence) = (Role::Mention, Confidence::Declared);
                 (reading.need, reading.excuse) = (Need::Always, None);

@@ -283,6 +283,14 @@ mod tests {
     }
 
     #[test]
+    fn inputs_within_another_part_end_with_their_heading() {
+        all_are(
+            Some(GateForm::Sentence),
+            &["## Process\n### Inputs\n- The prices\n### Writing\nStop and wait for my OK."],
+        );
+    }
+
+    #[test]
     fn a_workspace_can_teach_a_gate() {
         all_are(
             Some(GateForm::Taught),

@@ -34,6 +34,13 @@ pub enum Sentence {
     EveryFigureHasASource,
 }
 
+/// A quick test, by one word of each sentence.
+pub(super) fn may_hold_a_sentence(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let words = ["word", "section", "says", "nothing", "figure"];
+    words.iter().any(|word| text.contains(word))
+}
+
 /// Goes through a stretch of a contract from left to right. White space and emphasis do not count.
 #[derive(Clone, Copy)]
 pub(super) struct Scanner<'a> {

@@ -242,6 +242,37 @@ Agents working in here must read:\n\n- `x/a.md` => a.md: Input Guessed Always
 }
 
 #[test]
+fn a_blank_in_angle_brackets_is_no_line_break() {
+    check(
+        "## Inputs\n- %",
+        r"
+Do not load the <brand> file `x/a.md` => a.md: Excluded Declared Always Declared «Do not load the <brand> file»
+Do not load drafts<br />`x/a.md` => a.md: Input Declared Always
+",
+    );
+}
+
+#[test]
+fn a_row_that_runs_declares_its_path_however_it_is_written() {
+    check(
+        "## Audit\n%",
+        r"
+- `x/a.md`: At most 300 words => a.md: Mention Declared Always
+- `x/a.md`: AT MOST 300 WORDS => a.md: Mention Declared Always
+| Output | Rule |\n|-|-|\n| `x/a.md` | At most 300 words | => a.md: Mention Declared Always
+",
+    );
+}
+
+#[test]
+fn front_matter_that_never_closes_is_searched_once() {
+    let text = format!("---\na: b\n{}@x/a.md", "<!---->\n".repeat(30_000));
+    let start = std::time::Instant::now();
+    assert_eq!(readings(&text), "a.md: Input Declared Always");
+    assert!(start.elapsed().as_secs() < 30);
+}
+
+#[test]
 fn a_reading_order_by_scenario_is_a_table_of_loads() {
     check(
         "## Reading order\n%",

@@ -33,16 +33,14 @@ pub fn read(document: &Document, conventions: &Conventions) -> Meaning {
         sections: Vec::new(),
         lead_ins: Vec::new(),
     };
-    let mut parts_in_front = Vec::new();
+    let (front, mut parts_in_front) = (front_matter(text), Vec::new());
     for (at, block) in outline.blocks.iter().enumerate() {
         match block {
             Block::Heading(index) => reader.heading(&outline.headings[*index], *index == 0),
             Block::Table(table) => reader.table(table),
             Block::Text(block) => reader.text(block, outline.blocks.get(at + 1)),
             Block::Fence(span) => reader.code_block(*span),
-            Block::Hidden(span) if *span == front_matter(text) => {
-                parts_in_front = reader.front_matter(*span);
-            }
+            Block::Hidden(span) if *span == front => parts_in_front = reader.front_matter(front),
             Block::Hidden(span) => reader.add_examples(scan_code(text, *span)),
         }
         if reader.is_full() {
@@ -240,8 +238,11 @@ impl Reader<'_> {
 
     /// A part under a label runs on through the list or table that the label introduces.
     fn extend_labelled_part(&mut self, context: &Context, block: Span) {
+        let section = self.sections.last();
+        let is_under_a_heading = section.is_some_and(|(_, section)| section.is_in_part);
         if let Some(part) = self.meaning.parts.last_mut()
             && context.is_in_part
+            && !is_under_a_heading
         {
             part.span.end = part.span.end.max(block.end);
         }
