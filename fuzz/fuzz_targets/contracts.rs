@@ -2,6 +2,8 @@
 
 #![no_main]
 
+use std::sync::Arc;
+
 use icm_core::model::{Document, adapter, placeholder, suppression};
 use icm_core::reading::{self, Conventions};
 use icm_core::syntax::{Block, inlines};
@@ -68,7 +70,7 @@ fn outline(document: &Document) {
     }
 }
 
-fn meaning(document: &Document) {
+fn meaning(document: &Arc<Document>) {
     let (text, meaning) = (
         &document.text,
         reading::read(document, &Conventions::default()),

@@ -5,7 +5,6 @@
 #![no_main]
 
 use std::path::Path;
-use std::sync::Arc;
 
 use icm_core::edit::Plan;
 use icm_core::syntax::{Outline, Tree};
@@ -95,7 +94,7 @@ fn type_in(text: &str, edits: &[Edit], unit: Unit) {
 
 /// All edits against the first text. Two that overlap and differ make a plan that is refused.
 fn plan(text: &str, edits: &[Edit], unit: Unit) {
-    let (document, mut plan) = (Arc::new(document(text)), Plan::default());
+    let (document, mut plan) = (document(text), Plan::default());
     let mut kept: Vec<(Span, &str)> = Vec::new();
     for edit in edits {
         let span = edit.span(text, unit);

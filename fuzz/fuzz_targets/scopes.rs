@@ -3,7 +3,7 @@
 #![no_main]
 
 use icm_core::model::section;
-use icm_core::reading::{Vocabulary, scope};
+use icm_core::reading::{Vocabulary, Wording, scope};
 use icm_core::text::Span;
 use icm_lsp_fuzz::{assert_in_order, assert_spans, document};
 
@@ -12,7 +12,11 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let (row, cited) = (format!("| é |{cell}| é |"), document(text));
     let start = "| é |".len();
     let within = Span::new(start, start + cell.len());
-    let citations = scope::in_cell(&row, within, &Vocabulary::default());
+    let wording = Wording {
+        text: &row,
+        vocabulary: &Vocabulary::default(),
+    };
+    let citations = scope::in_cell(wording, within);
     for citation in &citations {
         assert_spans(&row, [citation.span]);
         assert!(within.covers(citation.span), "a citation leaves its cell");

@@ -3,17 +3,15 @@
 pub mod project;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use icm_core::edit::Plan;
 use icm_core::model::Document;
 use icm_core::text::{Encoding, Span};
 
-pub fn document(text: &str) -> Document {
-    Document::new(
-        Path::new("/project/CONTEXT.md"),
-        text.to_owned(),
-        Encoding::PLAIN,
-    )
+pub fn document(text: &str) -> Arc<Document> {
+    let file = Path::new("/project/CONTEXT.md");
+    Arc::new(Document::new(file, text.to_owned(), Encoding::PLAIN))
 }
 
 /// Asserts that each span runs forwards, lies in the text and splits no character.

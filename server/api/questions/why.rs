@@ -215,7 +215,7 @@ impl<'a> Explanation<'a> {
             .as_ref()
             .filter(|_| source.kind == FileKind::Contract)?;
         let number = stage.numbered().map(|name| name.number);
-        let Gate { span, form } = gate(source, &source.meaning, number)?;
+        let Gate { span, form } = gate(&source.meaning, number)?;
         span.overlaps(self.within).then(|| GateReading {
             text: source.text[span].to_owned(),
             line: source.line_number(span.start),

@@ -152,12 +152,7 @@ impl Load {
 }
 
 pub(super) fn beside(link: Link<'_>) -> Beside<'_> {
-    Beside::new(
-        link.source,
-        &link.source.meaning,
-        link.reference,
-        link.reading,
-    )
+    Beside::new(&link.source.meaning, link.reference, link.reading)
 }
 
 /// What a link's words ask for of a folder or a pattern.

@@ -31,7 +31,7 @@ impl Load {
             if self.has(file) {
                 continue;
             }
-            let occasion = occasion_of(source, link.reference, &source.meaning.vocabulary);
+            let occasion = occasion_of(&source.meaning, link.reference);
             // A room's occasions are those of its own work.
             let is_own_work = source.kind == FileKind::Room || MAPS.contains(&path::name(file));
             if let Some(occasion) = occasion.filter(|_| !is_own_work)
@@ -103,7 +103,6 @@ fn is_ordered(workspace: &Workspace, link: Link) -> bool {
     {
         return false;
     }
-    let vocabulary = &source.meaning.vocabulary;
     let is_a_map =
         MAPS.contains(&path::name(&to.path)) && path::parent(&to.path) == source.folder();
     // "When a session starts" is an occasion that always comes.
@@ -114,7 +113,7 @@ fn is_ordered(workspace: &Workspace, link: Link) -> bool {
         occasion.is_some_and(|words| source.terms(words.span).has(Term::SessionStart))
     };
     let is_always = matches!(reading.need, Need::Always | Need::Optional) || starts_each_session();
-    let stands = || is_standing(source, reference, vocabulary);
+    let stands = || is_standing(&source.meaning, reference);
     match reading.role {
         Role::Input if is_a_map => true,
         // A map that opens by naming the one beside it hands over to that.
@@ -133,7 +132,7 @@ fn is_ordered(workspace: &Workspace, link: Link) -> bool {
             is_always
                 && reading.is_leading()
                 && !reading.has(Cue::Column)
-                && is_in_standing_list(source, reference, vocabulary)
+                && is_in_standing_list(&source.meaning, reference)
         }
         _ => false,
     }

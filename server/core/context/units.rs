@@ -159,7 +159,7 @@ impl Load {
         let own_output = workspace.outputs.output_folder(stage);
         let is_anothers = |link: &mut Link| {
             link.to.path == own_output
-                && flow::names_the_previous_stage(contract, &contract.meaning, link.reference.entry)
+                && flow::names_the_previous_stage(&contract.meaning, link.reference.entry)
         };
         let misnamed: Vec<Link> = inputs.extract_if(.., is_anothers).collect();
         self.add_rows(workspace, &inputs);

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::Plan;
 use crate::model::{Document, Part, PartKind, StageName};
 use crate::path;
-use crate::reading::{Column, Place, Role, Vocabulary, columns};
+use crate::reading::{Column, Place, Role, Vocabulary, Wording, columns};
 use crate::syntax::{Row, Table};
 use crate::text::{Encoding, Span, before_first};
 use crate::workspace::{Contract, Link};
@@ -275,7 +275,8 @@ fn bullet_marker(model: &Document, part: Span) -> &str {
 /// An entry as a row with the columns of a table.
 fn row_like(text: &str, table: &Table, label: &str, entry: &Entry) -> String {
     const PATHS: Column = Column::Paths(Place::Inputs);
-    let columns = columns(text, table, Place::Inputs, &Vocabulary::default());
+    let vocabulary = &Vocabulary::default();
+    let columns = columns(Wording { text, vocabulary }, table, Place::Inputs);
     let path_columns = columns.iter().positions(|one| *one == PATHS).collect_vec();
     // `File | Location` takes the name and the folder apart.
     let (first_place, other_place) = match entry.place.trim_matches('`').rsplit_once('/') {

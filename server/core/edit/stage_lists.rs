@@ -49,7 +49,7 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
             continue;
         };
         let span = link.reference.entry;
-        let row = source.outline().row_where(|row| row == span);
+        let row = source.outline().row_in(span);
         let table = row.map(|(table, _)| table);
         if table.is_none() && !is_drawn(link) && !is_listing_bullet(link) {
             continue;

@@ -11,7 +11,7 @@ pub fn check_hints(source: &Source) -> Vec<RowHint> {
     if source.kind != FileKind::Contract {
         return Vec::new();
     }
-    let rows = checks::rows(source, &source.meaning).into_iter();
+    let rows = checks::rows(&source.meaning).into_iter();
     rows.filter(|row| row.check.is_some())
         .map(|row| RowHint {
             offset: row.span.end,

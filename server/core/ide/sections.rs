@@ -83,9 +83,7 @@ pub fn choices(workspace: &Workspace, source: &Source, line: Span) -> Vec<(Strin
 }
 
 fn scope_cell(source: &Source, link: Link) -> Option<Span> {
-    let (table, row) = source
-        .outline()
-        .row_where(|row| row == link.reference.entry)?;
+    let (table, row) = source.outline().row_in(link.reference.entry)?;
     let columns = source.columns(table, link.reading.place);
     let at = columns.iter().position(|column| *column == Column::Scope)?;
     Some(row.cells.get(at)?.trim(&source.text))

@@ -1,7 +1,7 @@
 //! Finding a cited section in the file that is cited.
 
 use super::{Citation, CitationKind, Document, Words};
-use crate::syntax::{Block, Heading, Table};
+use crate::syntax::{Block, Heading, Table, bold_label};
 use crate::text::{self, Span};
 
 /// Where a cited name stands in a file.
@@ -210,7 +210,7 @@ fn labels(document: &Document) -> impl Iterator<Item = &str> {
             Block::Text(block) => {
                 let lines = text[block.span].lines().map(str::trim_start);
                 lines
-                    .filter_map(|line| line.strip_prefix("**")?.split_once("**"))
+                    .filter_map(bold_label)
                     .map(|(label, _)| label)
                     .collect()
             }

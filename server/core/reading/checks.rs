@@ -7,8 +7,8 @@ use super::evidence::{Confidence, Place};
 use super::lexicon::Term;
 use super::meaning::Meaning;
 use super::sentence::{Scanner, Sentence, may_hold_a_sentence};
-use crate::model::{Document, PartKind, Words};
-use crate::syntax::{Block, Row, Table, Text};
+use crate::model::{PartKind, Words};
+use crate::syntax::{Block, Row, Table, Text, bold_label};
 use crate::text::{self, Span};
 
 /// The most words in the name of a bullet that does not set it in bold.
@@ -58,16 +58,16 @@ pub struct Check {
 }
 
 /// Where a contract has its checks: under Audit, and under the other headings that people give them.
-pub fn sections(contract: &Document, meaning: &Meaning) -> Vec<Span> {
-    let audits = meaning
+pub fn sections(contract: &Meaning) -> Vec<Span> {
+    let audits = contract
         .parts
         .iter()
         .filter(|part| part.kind == PartKind::Audit);
     let headings = contract.outline().headings_below_title().iter();
     let others = headings.filter(|heading| {
         let title = text::before_first(&contract.text[heading.title], &['(', ':', '—', '–']);
-        let terms = (meaning.vocabulary).look_up(Words::new(title).unnumbered());
-        let is_in = |kind| meaning.is_in(kind, heading.title.start);
+        let terms = contract.vocabulary.look_up(Words::new(title).unnumbered());
+        let is_in = |kind| contract.is_in(kind, heading.title.start);
         (terms.opens_with(Term::Audit)
             || terms.ends_with(Term::Checks)
             || terms.says_only(Term::Check))
@@ -78,25 +78,21 @@ pub fn sections(contract: &Document, meaning: &Meaning) -> Vec<Span> {
     text::merge(spans.chain(others.map(|heading| heading.section)).collect())
 }
 
-pub fn rows(contract: &Document, meaning: &Meaning) -> Vec<CheckRow> {
-    rows_in(contract, meaning, &sections(contract, meaning))
+pub fn rows(contract: &Meaning) -> Vec<CheckRow> {
+    rows_in(contract, &sections(contract))
 }
 
 /// The rows, items and paragraphs in some stretches of a contract.
-pub fn rows_in(contract: &Document, meaning: &Meaning, sections: &[Span]) -> Vec<CheckRow> {
+pub fn rows_in(contract: &Meaning, sections: &[Span]) -> Vec<CheckRow> {
     let is_inside = |span: Span| sections.iter().any(|section| section.overlaps(span));
-    let reader = RowReader {
-        text: &contract.text,
-        meaning,
-    };
     let mut all = Vec::new();
     for block in &contract.outline().blocks {
         match block {
             Block::Table(table) => {
                 let rows = table.rows.iter().filter(|row| is_inside(row.span));
-                all.extend(rows.map(|row| reader.table_row(table, row)));
+                all.extend(rows.map(|row| table_row(contract, table, row)));
             }
-            Block::Text(block) if is_inside(block.span) => all.push(reader.item(block)),
+            Block::Text(block) if is_inside(block.span) => all.push(item(contract, block)),
             _ => {}
         }
     }
@@ -105,18 +101,17 @@ pub fn rows_in(contract: &Document, meaning: &Meaning, sections: &[Span]) -> Vec
 }
 
 /// A path in a row that runs has to lead somewhere, although no words tell the agent to read it.
-pub(super) fn declare_paths(contract: &Document, meaning: &mut Meaning) {
-    let text = &contract.text;
+pub(super) fn declare_paths(contract: &mut Meaning) {
     // Every file comes through here, and few have such a row.
-    let paths = meaning.paths.iter();
+    let paths = contract.paths.iter();
     let beyond_inputs = paths.filter(|(_, reading)| reading.place != Place::Inputs);
     let mut entries = beyond_inputs.map(|(path, _)| path.entry).dedup();
-    if !entries.any(|entry| may_hold_a_sentence(&text[entry])) {
+    if !entries.any(|entry| may_hold_a_sentence(&contract.text[entry])) {
         return;
     }
-    let rows = rows(contract, meaning).into_iter();
+    let rows = rows(contract).into_iter();
     for check in rows.filter_map(|row| row.check) {
-        for (path, reading) in &mut meaning.paths {
+        for (path, reading) in &mut contract.paths {
             let is_named = check.output == Some(path.span)
                 || check.sentence == Sentence::UsesNothingFrom(path.span);
             if is_named {
@@ -136,110 +131,104 @@ pub fn without_checkbox(item: &str) -> &str {
     rest.unwrap_or(item).trim_start()
 }
 
-struct RowReader<'a> {
-    text: &'a str,
-    meaning: &'a Meaning,
+fn table_row(contract: &Meaning, table: &Table, row: &Row) -> CheckRow {
+    let text = contract.text.as_str();
+    // A cell with only the row's number, or a box to tick, says nothing.
+    let says_something = |cell: &Span| without_checkbox(&text[*cell]).contains(char::is_alphabetic);
+    let cells = row.cells.iter().map(|cell| cell.trim(text));
+    let pieces = Vec::from_iter(cells.filter(says_something));
+    let is_for_conditions = |title: &Span| {
+        let title = text[*title].to_lowercase();
+        CONDITION_COLUMN.iter().any(|word| title.contains(word))
+    };
+    let check = match pieces[..] {
+        [] => None,
+        [only] => labelled(contract, only),
+        [name, condition] => check(contract, Some(name), condition),
+        [name, ..] => {
+            let columns = table.titles().iter().zip(&row.cells);
+            let mut conditions = columns.filter(|(title, _)| is_for_conditions(title));
+            conditions.find_map(|(_, cell)| {
+                let cell = cell.trim(text);
+                check(contract, Some(name).filter(|name| *name != cell), cell)
+            })
+        }
+    };
+    CheckRow {
+        span: row.span,
+        pieces,
+        is_paragraph: false,
+        check,
+    }
 }
 
-impl RowReader<'_> {
-    fn table_row(&self, table: &Table, row: &Row) -> CheckRow {
-        // A cell with only the row's number, or a box to tick, says nothing.
-        let says_something =
-            |cell: &Span| without_checkbox(&self.text[*cell]).contains(char::is_alphabetic);
-        let cells = row.cells.iter().map(|cell| cell.trim(self.text));
-        let pieces = Vec::from_iter(cells.filter(says_something));
-        let is_for_conditions = |title: &Span| {
-            let title = self.text[*title].to_lowercase();
-            CONDITION_COLUMN.iter().any(|word| title.contains(word))
-        };
-        let check = match pieces[..] {
-            [] => None,
-            [only] => self.labelled(only),
-            [name, condition] => self.check(Some(name), condition),
-            [name, ..] => {
-                let columns = table.titles().iter().zip(&row.cells);
-                let mut conditions = columns.filter(|(title, _)| is_for_conditions(title));
-                conditions.find_map(|(_, cell)| {
-                    let cell = cell.trim(self.text);
-                    self.check(Some(name).filter(|name| *name != cell), cell)
-                })
-            }
-        };
-        CheckRow {
-            span: row.span,
-            pieces,
-            is_paragraph: false,
-            check,
+fn item(contract: &Meaning, block: &Text) -> CheckRow {
+    let text = contract.text.as_str();
+    let words = Span::of(without_checkbox(&text[block.span]), text);
+    CheckRow {
+        span: block.span,
+        pieces: Vec::from_iter((!words.is_empty()).then_some(words)),
+        is_paragraph: block.marker.is_none(),
+        // The item above a nested one may say what it holds for.
+        check: (block.depth == 0)
+            .then(|| labelled(contract, words))
+            .flatten(),
+    }
+}
+
+/// A sentence alone, or after a name: `Short: …`, `**Short** — …`.
+fn labelled(contract: &Meaning, span: Span) -> Option<Check> {
+    let text = contract.text.as_str();
+    let words = &text[span];
+    let plain = || {
+        let splits = [":", " — ", " – ", " - "].map(|mark| words.split_once(mark));
+        let (name, rest) = splits
+            .into_iter()
+            .flatten()
+            .min_by_key(|(name, _)| name.len())?;
+        (name.split_whitespace().count() <= NAME_WORDS).then_some((name, rest))
+    };
+    let named = |(name, rest): (&str, &str)| {
+        let rest = rest.trim_start_matches([':', '.', '—', '–', '-', ' ']);
+        let name = name.trim().trim_end_matches([':', '.']);
+        check(contract, Some(Span::of(name, text)), Span::of(rest, text))
+    };
+    check(contract, None, span)
+        .or_else(|| named(bold_label(words)?))
+        .or_else(|| named(plain()?))
+}
+
+fn check(contract: &Meaning, name: Option<Span>, condition: Span) -> Option<Check> {
+    let text = contract.text.as_str();
+    let whole = Span::new(
+        name.map_or(condition.start, |name| name.start),
+        condition.end,
+    );
+    let paths = contract.paths_in(whole).iter().map(|(path, _)| path);
+    let paths = Vec::from_iter(paths.filter(|path| !path.is_plain_word()));
+    let opening_path = |within: Span| {
+        let mut scanner = Scanner::new(text, within, &paths);
+        let path = scanner.path();
+        let is_a_label = path.is_none() || scanner.mark(&[':']) || scanner.is_at_end();
+        is_a_label.then_some((path, scanner))
+    };
+    let (mut output, scanner) = opening_path(condition)?;
+    let sentence = scanner.sentence()?;
+    if let Some(name) = name {
+        let (in_name, _) = opening_path(name)?;
+        // What any other path in the name means for the row would be a guess.
+        let known = usize::from(in_name.is_some() && output.is_none());
+        let count = paths.iter().filter(|path| name.covers(path.span)).count();
+        output = output.or(in_name);
+        if count > known || narrows(&Words::new(&text[name]), &sentence, output.is_some()) {
+            return None;
         }
     }
-
-    fn item(&self, block: &Text) -> CheckRow {
-        let words = Span::of(without_checkbox(&self.text[block.span]), self.text);
-        CheckRow {
-            span: block.span,
-            pieces: Vec::from_iter((!words.is_empty()).then_some(words)),
-            is_paragraph: block.marker.is_none(),
-            // The item above a nested one may say what it holds for.
-            check: (block.depth == 0).then(|| self.labelled(words)).flatten(),
-        }
-    }
-
-    /// A sentence alone, or after a name: `Short: …`, `**Short** — …`.
-    fn labelled(&self, span: Span) -> Option<Check> {
-        let words = &self.text[span];
-        let bold = words
-            .strip_prefix("**")
-            .and_then(|rest| rest.split_once("**"));
-        let plain = || {
-            let splits = [":", " — ", " – ", " - "].map(|mark| words.split_once(mark));
-            let (name, rest) = splits
-                .into_iter()
-                .flatten()
-                .min_by_key(|(name, _)| name.len())?;
-            (name.split_whitespace().count() <= NAME_WORDS).then_some((name, rest))
-        };
-        let named = |(name, rest): (&str, &str)| {
-            let rest = rest.trim_start_matches([':', '.', '—', '–', '-', ' ']);
-            let name = name.trim().trim_end_matches([':', '.']);
-            self.check(Some(Span::of(name, self.text)), Span::of(rest, self.text))
-        };
-        (self.check(None, span))
-            .or_else(|| named(bold?))
-            .or_else(|| named(plain()?))
-    }
-
-    fn check(&self, name: Option<Span>, condition: Span) -> Option<Check> {
-        let whole = Span::new(
-            name.map_or(condition.start, |name| name.start),
-            condition.end,
-        );
-        let paths = self.meaning.paths_in(whole).iter().map(|(path, _)| path);
-        let paths = Vec::from_iter(paths.filter(|path| !path.is_plain_word()));
-        let opening_path = |within: Span| {
-            let mut scanner = Scanner::new(self.text, within, &paths);
-            let path = scanner.path();
-            let is_a_label = path.is_none() || scanner.mark(&[':']) || scanner.is_at_end();
-            is_a_label.then_some((path, scanner))
-        };
-        let (mut output, scanner) = opening_path(condition)?;
-        let sentence = scanner.sentence()?;
-        if let Some(name) = name {
-            let (in_name, _) = opening_path(name)?;
-            // What any other path in the name means for the row would be a guess.
-            let known = usize::from(in_name.is_some() && output.is_none());
-            let count = paths.iter().filter(|path| name.covers(path.span)).count();
-            output = output.or(in_name);
-            if count > known || narrows(&Words::new(&self.text[name]), &sentence, output.is_some())
-            {
-                return None;
-            }
-        }
-        Some(Check {
-            name: name.unwrap_or(condition),
-            output,
-            sentence,
-        })
-    }
+    Some(Check {
+        name: name.unwrap_or(condition),
+        output,
+        sentence,
+    })
 }
 
 /// Whether a name makes its sentence say something else, as in "Each paragraph: At most 50 words".

@@ -27,7 +27,6 @@ pub struct LearnedHeading {
 /// One stage's contract, read by its words alone.
 pub struct Sample<'a> {
     pub stage: &'a str,
-    pub text: &'a str,
     pub meaning: &'a Meaning,
 }
 
@@ -129,7 +128,7 @@ fn tally(siblings: &[Sample], config: &Config) -> FxHashMap<Words, Tally> {
 }
 
 fn title(sample: &Sample, section: &UnknownSection) -> Words {
-    Words::new(Words::new(&sample.text[section.title]).unnumbered())
+    Words::new(Words::new(&sample.meaning.text[section.title]).unnumbered())
 }
 
 /// The folder before the output folder in a path. It is empty where the path starts with the output folder.

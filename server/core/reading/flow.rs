@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Meaning, Term};
-use crate::model::{Document, PartKind, Words, stage_numbers};
+use crate::model::{PartKind, Words, stage_numbers};
 use crate::text::Span;
 
 /// The stage that an input names in words.
@@ -25,8 +25,8 @@ const DOUBTS: [Term; 7] = [
 ];
 
 /// Those of the inputs that name no file, come from a stage, and are required.
-pub fn handoffs_in_words(contract: &Document, meaning: &Meaning) -> Vec<Handoff> {
-    let Some(inputs) = meaning.part(PartKind::Inputs) else {
+pub fn handoffs_in_words(contract: &Meaning) -> Vec<Handoff> {
+    let Some(inputs) = contract.part(PartKind::Inputs) else {
         return Vec::new();
     };
     let outline = contract.outline();
@@ -36,9 +36,9 @@ pub fn handoffs_in_words(contract: &Document, meaning: &Meaning) -> Vec<Handoff>
         if !inputs.span.covers(entry) || entry.overlaps(inputs.title) {
             continue;
         }
-        let terms = meaning.vocabulary.look_up(&contract.text[entry]);
+        let terms = contract.terms(entry);
         let is_doubtful = terms.has_any(&DOUBTS);
-        let names_a_file = meaning
+        let names_a_file = contract
             .paths_in(entry)
             .iter()
             .any(|(path, _)| !path.is_plain_word() && !path.names_a_folder());
@@ -58,22 +58,20 @@ pub fn handoffs_in_words(contract: &Document, meaning: &Meaning) -> Vec<Handoff>
 }
 
 /// Whether the words beside an output's path say that the stage only adds to the file.
-pub fn is_only_updated(contract: &Document, meaning: &Meaning, path: Span) -> bool {
-    let Some((reference, _)) = meaning.paths_in(path).first() else {
+pub fn is_only_updated(contract: &Meaning, path: Span) -> bool {
+    let Some((reference, _)) = contract.paths_in(path).first() else {
         return false;
     };
     let sides = [
         Span::new(reference.entry.start, path.start),
         Span::new(path.end, reference.entry.end.max(path.end)),
     ];
-    let look_up = |side: Span| meaning.vocabulary.look_up(&contract.text[side]);
-    sides
-        .into_iter()
-        .any(|side| look_up(side).has(Term::Updated))
+    let says_so = |side| contract.terms(side).has(Term::Updated);
+    sides.into_iter().any(says_so)
 }
 
 /// Whether an entry speaks of the stage before this one.
-pub fn names_the_previous_stage(contract: &Document, meaning: &Meaning, entry: Span) -> bool {
-    let terms = meaning.vocabulary.look_up(&contract.text[entry]);
+pub fn names_the_previous_stage(contract: &Meaning, entry: Span) -> bool {
+    let terms = contract.terms(entry);
     terms.opens_with(Term::PreviousStage) && terms.opens_with(Term::EarlierStage)
 }

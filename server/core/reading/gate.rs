@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Meaning, Term, Terms};
 use crate::model::clause::{Stop, clauses};
-use crate::model::{Document, PartKind, Words, stage_numbers};
+use crate::model::{PartKind, Words, stage_numbers};
 use crate::text::Span;
 
 /// The most words in a label such as "Human review gate:".
@@ -40,14 +40,14 @@ impl GateForm {
 
 /// The first gate of a contract. `number` is that of its stage, by which "do not start stage 2" is told from a wait
 /// for the stage before.
-pub fn gate(contract: &Document, meaning: &Meaning, number: Option<u32>) -> Option<Gate> {
-    let all = gates(contract, meaning, number).into_iter();
+pub fn gate(contract: &Meaning, number: Option<u32>) -> Option<Gate> {
+    let all = gates(contract, number).into_iter();
     all.min_by_key(|gate| gate.span.start)
 }
 
 /// Whether all that a contract asks of a person is a table of Checkpoints, which are answered while the stage runs.
-pub fn has_only_checkpoints(contract: &Document, meaning: &Meaning, number: Option<u32>) -> bool {
-    let Some(part) = meaning.part(PartKind::Checkpoints) else {
+pub fn has_only_checkpoints(contract: &Meaning, number: Option<u32>) -> bool {
+    let Some(part) = contract.part(PartKind::Checkpoints) else {
         return false;
     };
     let rows = contract.outline().tables().flat_map(|table| &table.rows);
@@ -56,21 +56,16 @@ pub fn has_only_checkpoints(contract: &Document, meaning: &Meaning, number: Opti
     };
     // What follows the table may hold up the next stage, and a step may point to one of its rows.
     let table = Span::new(part.title.start, last_row.span.end);
-    gates(contract, meaning, number).iter().all(|gate| {
-        let terms = meaning.vocabulary.look_up(&contract.text[gate.span]);
+    gates(contract, number).iter().all(|gate| {
+        let terms = contract.terms(gate.span);
         table.covers(gate.span) || terms.has(Term::Checkpoints)
     })
 }
 
 /// Every gate of a contract.
-pub fn gates(contract: &Document, meaning: &Meaning, number: Option<u32>) -> Vec<Gate> {
-    let reader = GateReader {
-        contract,
-        meaning,
-        number,
-    };
+pub fn gates(contract: &Meaning, number: Option<u32>) -> Vec<Gate> {
     let outline = contract.outline();
-    let parts = meaning
+    let parts = contract
         .parts
         .iter()
         .map(|part| (part.title, part.span, Some(part.kind)));
@@ -78,112 +73,104 @@ pub fn gates(contract: &Document, meaning: &Meaning, number: Option<u32>) -> Vec
     let headings = headings.map(|heading| (heading.title, heading.section, None));
     let in_headings = parts
         .chain(headings)
-        .filter_map(|(title, section, kind)| reader.in_heading(title, section, kind));
+        .filter_map(|(title, section, kind)| in_heading(contract, title, section, kind));
     let in_texts = outline
         .stretches()
-        .filter(|span| !meaning.is_in(PartKind::Inputs, span.start))
-        .filter_map(|span| reader.in_stretch(span));
+        .filter(|span| !contract.is_in(PartKind::Inputs, span.start))
+        .filter_map(|span| in_stretch(contract, span, number));
     in_headings.chain(in_texts).collect()
 }
 
-struct GateReader<'a> {
-    contract: &'a Document,
-    meaning: &'a Meaning,
-    number: Option<u32>,
+/// An audit that names no person is the agent's own.
+fn in_heading(
+    contract: &Meaning,
+    title: Span,
+    section: Span,
+    kind: Option<PartKind>,
+) -> Option<Gate> {
+    let named = contract.terms(title);
+    let content = || contract.terms(Span::new(title.end, section.end));
+    let is_a_gate = match kind {
+        Some(PartKind::Checkpoints) => !content().opens_with(Term::Nothing),
+        Some(PartKind::Audit) => {
+            contract.terms(section).has(Term::Person) && !content().opens_with(Term::Nothing)
+        }
+        Some(_) => false,
+        None => named.has(Term::Gate) && is_a_persons(&named, &content()),
+    };
+    let form = if named.has(Term::TaughtGate) && !content().opens_with(Term::Nothing) {
+        GateForm::Taught
+    } else {
+        is_a_gate.then_some(GateForm::Heading)?
+    };
+    Some(Gate { span: title, form })
 }
 
-impl GateReader<'_> {
-    fn terms(&self, span: Span) -> Terms {
-        self.meaning.vocabulary.look_up(&self.contract.text[span])
+/// In a paragraph, a bullet or a cell.
+fn in_stretch(contract: &Meaning, stretch: Span, number: Option<u32>) -> Option<Gate> {
+    let all = clauses(&contract.text, stretch);
+    let ends_sentence = |stop: Stop| matches!(stop, Stop::Sentence | Stop::Semicolon);
+    let sentences = all.split_inclusive(|clause| ends_sentence(clause.stop));
+    let mut sentences = sentences
+        .map(|clauses| Span::new(clauses[0].span.start, clauses[clauses.len() - 1].span.end));
+    let first = all.first()?;
+    let (label, rest) = (
+        contract.terms(first.span),
+        Span::new(first.span.end, stretch.end),
+    );
+    let is_marked = contract.text[stretch].starts_with("**") && label.opens_with(Term::Gate);
+    // "Length gate:" may be any kind of check.
+    let is_about_a_review = || {
+        contract
+            .terms(stretch)
+            .has_any(&[Term::Reviewer, Term::Consent, Term::Looking])
+    };
+    let is_a_label = matches!(first.stop, Stop::Colon | Stop::Dash)
+        && label.word_count() <= LABEL_WORDS
+        && (label.opens_with(Term::Gate)
+            || (label.ends_with(Term::Gate) && is_about_a_review())
+            || label.says_only(Term::Checkpoints));
+    if (is_marked || is_a_label) && is_a_persons(&label, &contract.terms(rest)) {
+        return Some(Gate {
+            span: stretch,
+            form: GateForm::Label,
+        });
     }
+    sentences.find_map(|span| {
+        let form = in_sentence(contract, span, number)?;
+        Some(Gate { span, form })
+    })
+}
 
-    /// An audit that names no person is the agent's own.
-    fn in_heading(&self, title: Span, section: Span, kind: Option<PartKind>) -> Option<Gate> {
-        let named = self.terms(title);
-        let content = || self.terms(Span::new(title.end, section.end));
-        let is_a_gate = match kind {
-            Some(PartKind::Checkpoints) => !content().opens_with(Term::Nothing),
-            Some(PartKind::Audit) => {
-                self.terms(section).has(Term::Person) && !content().opens_with(Term::Nothing)
-            }
-            Some(_) => false,
-            None => named.has(Term::Gate) && is_a_persons(&named, &content()),
-        };
-        let form = if named.has(Term::TaughtGate) && !content().opens_with(Term::Nothing) {
-            GateForm::Taught
-        } else {
-            is_a_gate.then_some(GateForm::Heading)?
-        };
-        Some(Gate { span: title, form })
+fn in_sentence(contract: &Meaning, span: Span, number: Option<u32>) -> Option<GateForm> {
+    let terms = contract.terms(span);
+    if terms.has(Term::TaughtGate) {
+        return Some(GateForm::Taught);
     }
+    let is_denied = terms.has_apart_from(Term::Negation, Term::Hold) || terms.has(Term::Nothing);
+    let asks = terms.has(Term::AsksReview) && !is_denied && !terms.has(Term::AboutReview);
+    let is_for_a_person = (terms.has(Term::Consent) && !terms.has(Term::Automatic))
+        || (terms.has(Term::Reviewer) && terms.has_any(&[Term::Consent, Term::Looking]));
+    // "If the brief is missing, stop and ask me" is no part of every run.
+    let holds = terms.has(Term::Hold)
+        && is_for_a_person
+        && !terms.opens_with(Term::Condition)
+        && !terms.opens_with(Term::AboutReview)
+        && !holds_its_own_start(&contract.text[span], &terms, number);
+    ((asks || holds) && !terms.has(Term::NoGate)).then_some(GateForm::Sentence)
+}
 
-    /// In a paragraph, a bullet or a cell.
-    fn in_stretch(&self, stretch: Span) -> Option<Gate> {
-        let all = clauses(&self.contract.text, stretch);
-        let ends_sentence = |stop: Stop| matches!(stop, Stop::Sentence | Stop::Semicolon);
-        let sentences = all.split_inclusive(|clause| ends_sentence(clause.stop));
-        let mut sentences = sentences
-            .map(|clauses| Span::new(clauses[0].span.start, clauses[clauses.len() - 1].span.end));
-        let first = all.first()?;
-        let (label, rest) = (
-            self.terms(first.span),
-            Span::new(first.span.end, stretch.end),
-        );
-        let is_marked =
-            self.contract.text[stretch].starts_with("**") && label.opens_with(Term::Gate);
-        // "Length gate:" may be any kind of check.
-        let is_about_a_review = || {
-            self.terms(stretch)
-                .has_any(&[Term::Reviewer, Term::Consent, Term::Looking])
-        };
-        let is_a_label = matches!(first.stop, Stop::Colon | Stop::Dash)
-            && label.word_count() <= LABEL_WORDS
-            && (label.opens_with(Term::Gate)
-                || (label.ends_with(Term::Gate) && is_about_a_review())
-                || label.says_only(Term::Checkpoints));
-        if (is_marked || is_a_label) && is_a_persons(&label, &self.terms(rest)) {
-            return Some(Gate {
-                span: stretch,
-                form: GateForm::Label,
-            });
-        }
-        sentences.find_map(|span| {
-            let form = self.in_sentence(span)?;
-            Some(Gate { span, form })
-        })
-    }
-
-    fn in_sentence(&self, span: Span) -> Option<GateForm> {
-        let terms = self.terms(span);
-        if terms.has(Term::TaughtGate) {
-            return Some(GateForm::Taught);
-        }
-        let is_denied =
-            terms.has_apart_from(Term::Negation, Term::Hold) || terms.has(Term::Nothing);
-        let asks = terms.has(Term::AsksReview) && !is_denied && !terms.has(Term::AboutReview);
-        let is_for_a_person = (terms.has(Term::Consent) && !terms.has(Term::Automatic))
-            || (terms.has(Term::Reviewer) && terms.has_any(&[Term::Consent, Term::Looking]));
-        // "If the brief is missing, stop and ask me" is no part of every run.
-        let holds = terms.has(Term::Hold)
-            && is_for_a_person
-            && !terms.opens_with(Term::Condition)
-            && !terms.opens_with(Term::AboutReview)
-            && !self.holds_its_own_start(span, &terms);
-        ((asks || holds) && !terms.has(Term::NoGate)).then_some(GateForm::Sentence)
-    }
-
-    /// Whether a sentence is about what must be approved before this stage, and not after it.
-    fn holds_its_own_start(&self, span: Span, terms: &Terms) -> bool {
-        let words = Words::new(&self.contract.text[span]);
-        let stages = stage_numbers(&words).collect_vec();
-        let own = self.number.unwrap_or_default();
-        let is_held = |at: usize| terms.places(Term::Hold).any(|hold| hold.end == at);
-        stages.iter().all(|&(_, number)| number <= own)
-            && (terms.has(Term::OwnStart)
-                || stages
-                    .iter()
-                    .any(|&(at, number)| number < own || is_held(at)))
-    }
+/// Whether a sentence is about what must be approved before this stage, and not after it.
+fn holds_its_own_start(sentence: &str, terms: &Terms, own: Option<u32>) -> bool {
+    let words = Words::new(sentence);
+    let stages = stage_numbers(&words).collect_vec();
+    let own = own.unwrap_or_default();
+    let is_held = |at: usize| terms.places(Term::Hold).any(|hold| hold.end == at);
+    stages.iter().all(|&(_, number)| number <= own)
+        && (terms.has(Term::OwnStart)
+            || stages
+                .iter()
+                .any(|&(at, number)| number < own || is_held(at)))
 }
 
 /// Whether what stands under a gate's heading, or after its label, is for a person to do.
@@ -211,7 +198,7 @@ mod tests {
         ));
         let workspace = fixture.workspace();
         let contract = workspace.contract_of(&workspace.stages()[0]).unwrap();
-        gate(contract, &contract.meaning, Some(2)).map(|gate| gate.form)
+        gate(&contract.meaning, Some(2)).map(|gate| gate.form)
     }
 
     fn all_are(form: Option<GateForm>, cases: &[&str]) {

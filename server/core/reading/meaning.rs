@@ -1,14 +1,19 @@
 //! What one file means: its parts, and each of its paths with its reading.
 
+use std::sync::Arc;
+
 use super::decide::Reading;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Terms, Vocabulary};
+use super::wording::Wording;
 use crate::limits::Limit;
-use crate::model::{Part, PartKind, Reference};
+use crate::model::{Document, Part, PartKind, Reference};
 use crate::text::Span;
 
 /// The result of reading one text under one set of conventions.
-#[derive(Debug, Default)]
+#[derive(Debug, derive_more::Deref)]
 pub struct Meaning {
+    #[deref(forward)]
+    pub document: Arc<Document>,
     pub parts: Vec<Part>,
     /// In the order of the text.
     pub paths: Vec<(Reference, Reading)>,
@@ -29,6 +34,18 @@ pub struct UnknownSection {
 }
 
 impl Meaning {
+    pub fn wording(&self) -> Wording<'_> {
+        Wording {
+            text: &self.text,
+            vocabulary: &self.vocabulary,
+        }
+    }
+
+    /// The known phrases in a stretch of its text.
+    pub fn terms(&self, span: Span) -> Terms {
+        self.wording().terms(span)
+    }
+
     pub fn references(&self) -> impl DoubleEndedIterator<Item = &Reference> {
         self.paths.iter().map(|(reference, _)| reference)
     }

@@ -12,6 +12,7 @@ mod reader;
 pub mod sentence;
 mod signals;
 mod vocabulary;
+mod wording;
 
 pub use conventions::{Conventions, Sample};
 pub use decide::{Need, Reading, Role};
@@ -25,6 +26,7 @@ pub use signals::extent::{Beside, Extent};
 pub use signals::order::{is_in_standing_list, is_standing, occasion_of};
 pub use signals::scope;
 pub use vocabulary::{Terms, Vocabulary};
+pub use wording::Wording;
 
 #[cfg(test)]
 mod tests;

@@ -23,7 +23,7 @@ fn readings(text: &str) -> String {
             words.unwrap_or_default()
         )
     };
-    let meaning = read(&document, &Conventions::default());
+    let meaning = read(&document.into(), &Conventions::default());
     meaning
         .paths
         .iter()

@@ -7,7 +7,7 @@ use crate::config::TaughtWords;
 use crate::model::Words;
 
 /// The words of one file's languages, and those that its workspace has taught.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
     languages: Languages,
     taught: Vec<(Term, Words)>,

@@ -36,7 +36,7 @@ impl Audit {
         let Some(contract) = checklist::contract_of(workspace, &tracer.stage) else {
             return Self::default();
         };
-        let rows = checks::rows(&contract, &contract.meaning).into_iter();
+        let rows = checks::rows(&contract.meaning).into_iter();
         let to_run = |row: CheckRow| {
             let is_for_it =
                 |check: &&Check| holds_for(workspace, &contract, check, &tracer.output.path);
@@ -69,9 +69,9 @@ impl Audit {
 pub fn audit_texts(contract: &str, output: &str) -> Vec<Flag> {
     let [contract, output] = [("CONTEXT.md", contract), ("output.md", output)]
         .map(|(name, text)| Document::new(name.as_ref(), text.to_owned(), Encoding::PLAIN));
-    let meaning = reading::read(&contract, &Conventions::default());
+    let contract = reading::read(&contract.into(), &Conventions::default());
     let listed = phrases::listed(&contract, &[Span::new(0, contract.text.len())]);
-    let rows = checks::rows(&contract, &meaning).into_iter();
+    let rows = checks::rows(&contract).into_iter();
     rows.flat_map(|row| run(&contract, &row, &output, &listed, &[]))
         .collect()
 }

@@ -33,10 +33,10 @@ impl Checklist {
     pub fn of(workspace: &Workspace, stage: &Stage) -> Option<Self> {
         let contract = contract_of(workspace, stage)?;
         let number = stage.numbered().map(|name| name.number);
-        let all = gates(&contract, &contract.meaning, number).into_iter();
+        let all = gates(&contract.meaning, number).into_iter();
         let sections = Vec::from_iter(all.map(|gate| extent(&contract, gate)));
-        let mut gate = checks::rows_in(&contract, &contract.meaning, &sections);
-        let mut audit = checks::rows(&contract, &contract.meaning);
+        let mut gate = checks::rows_in(&contract.meaning, &sections);
+        let mut audit = checks::rows(&contract.meaning);
         let is_among =
             |rows: &[CheckRow], row: &CheckRow| rows.iter().any(|one| one.span == row.span);
         audit.retain(|row| {

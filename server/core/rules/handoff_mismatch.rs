@@ -60,9 +60,7 @@ fn opens_a_check(link: Link) -> bool {
     (link.reading.role, link.reading.confidence) == (Role::Mention, Confidence::Declared)
         && !link.to.exists()
         && link.verdict.fault().is_none()
-        && checks::rows(link.source, &link.source.meaning)
-            .iter()
-            .any(is_its_row)
+        && checks::rows(&link.source.meaning).iter().any(is_its_row)
 }
 
 fn check_audited_output(workspace: &Workspace, link: Link, stage: &Stage, report: &mut Report) {

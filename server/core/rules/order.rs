@@ -23,7 +23,7 @@ pub(super) fn is_in_a_menu(workspace: &Workspace, stage: &Stage) -> bool {
             writer.is_some_and(|writer| writer.precedes(reader))
         };
         contract.inputs().any(is_from_earlier)
-            || !flow::handoffs_in_words(contract, &contract.meaning).is_empty()
+            || !flow::handoffs_in_words(&contract.meaning).is_empty()
     };
     !workspace.stage_sources().any(|(reader, contract)| {
         reader.group() == stage.group() && takes_a_handoff(reader, contract)

@@ -49,8 +49,7 @@ impl<'a> Facts<'a> {
             needs: contract
                 .map(|contract| needs(workspace, stage, contract))
                 .unwrap_or_default(),
-            is_gated: contract
-                .is_some_and(|contract| gate(contract, &contract.meaning, number).is_some()),
+            is_gated: contract.is_some_and(|contract| gate(&contract.meaning, number).is_some()),
         }
     }
 

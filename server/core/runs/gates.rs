@@ -60,7 +60,7 @@ pub fn shut_gates(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Ve
             mark: Ledger::mark_of(workspace, run, &outputs),
             has_only_checkpoints: workspace
                 .contract_of(writer.stage)
-                .is_some_and(|contract| has_only_checkpoints(contract, &contract.meaning, number)),
+                .is_some_and(|contract| has_only_checkpoints(&contract.meaning, number)),
             changes: changes(workspace, &outputs, &entries).unwrap_or_default(),
             outputs,
         });

@@ -119,7 +119,7 @@ pub(super) fn needs(workspace: &Workspace, stage: &Stage, contract: &Source) -> 
         .filter_map(|input| need_of(workspace, stage, input))
         .collect();
 
-    let mut handoffs = flow::handoffs_in_words(contract, &contract.meaning);
+    let mut handoffs = flow::handoffs_in_words(&contract.meaning);
     if part.is_none() && needs.iter().all(|need| need.producer.is_none()) {
         // With no inputs to go by, a stage's number is all that says when it runs.
         handoffs.push(Handoff::FromPrevious);

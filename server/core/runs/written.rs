@@ -162,7 +162,7 @@ fn is_only_updated(workspace: &Workspace, promise: &Promise) -> bool {
     else {
         return false;
     };
-    flow::is_only_updated(contract, &contract.meaning, promise.span)
+    flow::is_only_updated(&contract.meaning, promise.span)
         || contract
             .inputs()
             .any(|input| input.to.path == promise.place())

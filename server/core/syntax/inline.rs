@@ -146,6 +146,11 @@ fn with_plain_between(marks: Vec<Inline>, within: Span) -> Vec<Inline> {
     all
 }
 
+/// What a text opens with in bold, and what follows that.
+pub fn bold_label(text: &str) -> Option<(&str, &str)> {
+    text.strip_prefix("**")?.split_once("**")
+}
+
 /// The end of the code span that opens at `start`, or else the end of its opening backticks.
 pub(super) fn code_span_end(text: &str, start: usize, limit: usize) -> Result<usize, usize> {
     let bytes = &text.as_bytes()[..limit];

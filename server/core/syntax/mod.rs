@@ -12,7 +12,7 @@ mod skim;
 mod table;
 mod tree;
 
-pub use inline::{Inline, InlineKind, inlines};
+pub use inline::{Inline, InlineKind, bold_label, inlines};
 pub use mask::front_matter;
 pub use outline::{Block, Heading, Outline, Text};
 pub use skim::Skim;

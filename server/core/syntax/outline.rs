@@ -67,10 +67,13 @@ impl Outline {
         headings
     }
 
-    /// The first row whose span passes a test, with its table.
-    pub fn row_where(&self, is_wanted: impl Fn(Span) -> bool) -> Option<(&Table, &Row)> {
-        self.tables()
-            .find_map(|table| Some((table, table.rows.iter().find(|row| is_wanted(row.span))?)))
+    /// The first row that overlaps a stretch of the text, with its table.
+    pub fn row_in(&self, span: Span) -> Option<(&Table, &Row)> {
+        self.tables().find_map(|table| {
+            let at = table.rows.partition_point(|row| row.span.end <= span.start);
+            let row = table.rows.get(at).filter(|row| row.span.overlaps(span))?;
+            Some((table, row))
+        })
     }
 
     pub fn is_in_fence(&self, offset: usize) -> bool {

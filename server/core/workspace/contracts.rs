@@ -93,7 +93,6 @@ impl Contracts {
             .iter()
             .map(|(stage, contract)| Sample {
                 stage: stage.name(),
-                text: &contract.document.text,
                 meaning: &contract.meaning,
             })
             .collect();

@@ -81,12 +81,12 @@ impl Source {
 
     /// The known phrases in a stretch of its text.
     pub fn terms(&self, span: Span) -> Terms {
-        self.meaning.vocabulary.look_up(&self.text[span])
+        self.meaning.terms(span)
     }
 
     /// The columns of one of its tables, which stands in a `place`.
     pub fn columns(&self, table: &Table, place: Place) -> Vec<Column> {
-        columns(&self.text, table, place, &self.meaning.vocabulary)
+        columns(self.meaning.wording(), table, place)
     }
 
     pub fn links(&self) -> impl Iterator<Item = Link<'_>> {

@@ -180,7 +180,7 @@ fn is_in_quotes(cell: &str) -> bool {
 /// The column of the cell that the cursor is in, and where that cell starts.
 fn cell_at(Cursor { source, offset, .. }: Cursor) -> Option<(Column, usize)> {
     let line = source.lines().around(offset);
-    let (table, row) = source.outline().row_where(|row| line.covers(row))?;
+    let (table, row) = source.outline().row_in(line)?;
     let is_past_a_pipe = source.text[row.span].ends_with('|') && offset >= row.span.end;
     let at = row
         .cells

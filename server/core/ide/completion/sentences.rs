@@ -27,7 +27,7 @@ pub(super) fn sentences(Cursor { source, offset, .. }: Cursor, before: &str) -> 
     };
     let fitting = Vec::from_iter(SENTENCES.into_iter().filter(begins));
     let is_in_an_audit = || {
-        let sections = checks::sections(source, &source.meaning);
+        let sections = checks::sections(&source.meaning);
         sections.iter().any(|section| section.touches(offset))
     };
     if fitting.is_empty() || is_too_early || source.kind != FileKind::Contract || !is_in_an_audit()

@@ -29,7 +29,7 @@ impl Reader<'_> {
                 } else if may_route && at == 0 && self.is_a_route(&reference) {
                     self.add_fenced(reference, Place::FileList, &context);
                 } else {
-                    self.add_examples(vec![reference]);
+                    self.add_examples([reference]);
                 }
             }
         }

@@ -57,7 +57,7 @@ impl Reader<'_> {
         for line in lines {
             for mut reference in scan_front_matter(self.text, line) {
                 if !self.is_a_value(&reference, line) {
-                    self.add_examples(vec![reference]);
+                    self.add_examples([reference]);
                     continue;
                 }
                 if reference.is_quoted() {
@@ -88,7 +88,7 @@ impl Reader<'_> {
     fn tags(&self, line: Span) -> Vec<Signal> {
         let words = &self.text[line];
         if let Some((key, value)) = words.split_once(':') {
-            let (key, value) = (self.vocabulary.look_up(key), self.vocabulary.look_up(value));
+            let (key, value) = (self.wording.look_up(key), self.wording.look_up(value));
             let is_optional = if value.says_only(Term::Yes) {
                 remark::is_optional_tag(&key)
             } else {
@@ -104,6 +104,6 @@ impl Reader<'_> {
         if remark.is_empty() {
             return Vec::new();
         }
-        label::signals(self.text, Span::of(remark, self.text), self.vocabulary)
+        label::signals(self.wording, Span::of(remark, self.text))
     }
 }

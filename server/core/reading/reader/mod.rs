@@ -6,30 +6,40 @@ mod outright;
 mod tables;
 mod texts;
 
+use std::sync::Arc;
+
 use super::conventions::Conventions;
-use super::decide::{Reading, Role};
+use super::decide::Reading;
 use super::evidence::{Confidence, Cue, Place, Position, Signal, strongest};
 use super::lexicon::Term;
 use super::meaning::{Meaning, UnknownSection};
 use super::signals::{entry, label, scope};
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Terms, Vocabulary};
+use super::wording::Wording;
 use crate::limits::{self, Limit};
 use crate::model::{
     Citation, Document, Expect, Part, PartKind, Reference, Words, pattern, scan, scan_code,
 };
 use crate::path;
-use crate::reading::Terms;
 use crate::syntax::{Block, Heading, front_matter};
 use crate::text::Span;
 
-pub fn read(document: &Document, conventions: &Conventions) -> Meaning {
+pub fn read(document: &Arc<Document>, conventions: &Conventions) -> Meaning {
     let (text, outline) = (document.text.as_str(), document.outline());
-    let vocabulary = Vocabulary::of(text, &conventions.taught);
+    let vocabulary = &Vocabulary::of(text, &conventions.taught);
     let mut reader = Reader {
         text,
         conventions,
-        vocabulary: &vocabulary,
-        meaning: Meaning::default(),
+        wording: Wording { text, vocabulary },
+        meaning: Meaning {
+            document: document.clone(),
+            parts: Vec::new(),
+            paths: Vec::new(),
+            pathless_inputs: Vec::new(),
+            unknown_sections: Vec::new(),
+            cuts: Vec::new(),
+            vocabulary: vocabulary.clone(),
+        },
         sections: Vec::new(),
         lead_ins: Vec::new(),
     };
@@ -59,8 +69,7 @@ pub fn read(document: &Document, conventions: &Conventions) -> Meaning {
     meaning
         .cuts
         .extend(outline.too_deep.map(|span| (span, Limit::Nesting)));
-    meaning.vocabulary = vocabulary;
-    super::checks::declare_paths(document, &mut meaning);
+    super::checks::declare_paths(&mut meaning);
     meaning
 }
 
@@ -121,7 +130,7 @@ impl Context {
 struct Reader<'a> {
     text: &'a str,
     conventions: &'a Conventions,
-    vocabulary: &'a Vocabulary,
+    wording: Wording<'a>,
     meaning: Meaning,
     /// The headings above, each with its level.
     sections: Vec<(usize, Context)>,
@@ -131,7 +140,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn terms(&self, span: Span) -> Terms {
-        self.vocabulary.look_up(&self.text[span])
+        self.wording.terms(span)
     }
 
     fn is_full(&self) -> bool {
@@ -189,7 +198,8 @@ impl Reader<'_> {
             span,
             is_named,
         };
-        if let Some(kind) = label::part(self.text, title, self.vocabulary) {
+        let head = label::head(self.wording, title);
+        if let Some(kind) = label::part(&head) {
             let is_a_group = outer.place == Place::Inputs
                 && kind != PartKind::Outputs
                 && self.terms(title).ends_with(Term::Files);
@@ -201,15 +211,12 @@ impl Reader<'_> {
         if outer.is_in_part {
             return None;
         }
-        if let Some(kind) = label::part_in_other_words(self.text, title, self.vocabulary) {
+        if let Some(kind) = label::part_in_other_words(&head) {
             return Some((part(kind, false), Signal::declared(Cue::Heading, title)));
         }
-        let words = Words::new(&self.text[title]);
-        let learned = self
-            .conventions
-            .learned
-            .iter()
-            .find(|learned| learned.title.as_str() == words.unnumbered())?;
+        let mut learned = self.conventions.learned.iter();
+        let learned = learned
+            .find(|learned| learned.title.as_str() == Words::new(&self.text[title]).unnumbered())?;
         let signal = if learned.is_confirmed {
             Signal::declared(Cue::LearnedHeading, title)
         } else {
@@ -220,7 +227,7 @@ impl Reader<'_> {
 
     /// The context under a heading or a lead-in, by what its words say.
     fn under_title(&self, outer: &Context, title: Span) -> Context {
-        let mut signals = label::signals(self.text, title, self.vocabulary);
+        let mut signals = label::signals(self.wording, title);
         let terms = self.terms(title);
         if label::has_stop_sign(&self.text[title]) || terms.says_only(Term::SkipNoun) {
             signals.push(Signal::declared(Cue::Skip, title));
@@ -259,7 +266,7 @@ impl Reader<'_> {
         }
     }
 
-    fn add_examples(&mut self, references: Vec<Reference>) {
+    fn add_examples(&mut self, references: impl IntoIterator<Item = Reference>) {
         for reference in references {
             let reading = Reading::decide(&reference, Place::Code, Position::InRemark, Vec::new());
             self.meaning.paths.push((reference, reading));
@@ -300,12 +307,11 @@ impl Reader<'_> {
                 self.meaning.cuts.push((reference.span, Limit::Choices));
             }
         }
-        let (quoted, found): (Vec<_>, Vec<_>) = found.into_iter().partition(Reference::is_quoted);
-        self.add_examples(quoted);
+        self.add_examples(found.extract_if(.., |reference| reference.is_quoted()));
         if found.is_empty() {
             return;
         }
-        let all_around = entry::read(self.text, within, &found, self.vocabulary);
+        let all_around = entry::read(self.wording, within, &found);
         let has_words = found.len() > 1 || has_other_words(self.text, entry, found[0].outer);
         for (mut reference, mut around) in found.into_iter().zip(all_around) {
             let (place, position) = settle(&around);
@@ -330,7 +336,7 @@ impl Reader<'_> {
             reading.has_remark = self.text[around.after].contains(char::is_alphabetic)
                 || position != Position::Leading;
             reading.is_outright = self.is_outright(&reference, &reading, &around);
-            if reference.citations.is_empty() && matches!(reading.role, Role::Input | Role::Route) {
+            if reference.citations.is_empty() && reading.is_followed() {
                 self.cite_beside(&mut reference, &around);
             }
             self.meaning.paths.push((reference, reading));
@@ -348,10 +354,10 @@ impl Reader<'_> {
         let remark = Span::new(start, around.after.end.max(start));
         let mut citations = self.pages_cited(reference, remark);
         if citations.is_empty() {
-            citations = scope::after_path(self.text, remark, self.vocabulary);
+            citations = scope::after_path(self.wording, remark);
         }
         if citations.is_empty() {
-            citations = scope::before_path(self.text, around.before, self.vocabulary);
+            citations = scope::before_path(self.wording, around.before);
         }
         self.limit_citations(&mut citations);
         reference.citations = citations;
@@ -359,7 +365,7 @@ impl Reader<'_> {
 
     fn pages_cited(&self, reference: &Reference, words: Span) -> Vec<Citation> {
         // `brief.*` may be a file of any kind.
-        if crate::path::is_convertible(reference.name()) || reference.name().ends_with(".*") {
+        if path::is_convertible(reference.name()) || reference.name().ends_with(".*") {
             super::signals::pages::cited(self.text, words)
         } else {
             Vec::new()

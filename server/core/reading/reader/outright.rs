@@ -46,8 +46,8 @@ impl Reader<'_> {
         let after = self.terms(around.after);
         // "See `a.md`" sends the agent there, and "the figures from `a.md`" only names it.
         let only_cites = || {
-            let last = clauses(self.text, around.before).pop();
-            last.is_some_and(|clause| self.terms(clause.span).consists_of(&CITING))
+            let last = self.wording.clauses(around.before).next_back();
+            last.is_some_and(|clause| clause.terms.consists_of(&CITING))
         };
         // "Use `notes.md`" may well be to write in, unless it is used "as the guide".
         let is_a_guide = after.opens_with(Term::As)
@@ -77,7 +77,7 @@ impl Reader<'_> {
             .floor_char_boundary(reference.span.start.saturating_sub(LOOK_BACK));
         let mut lines = self.text[start..reference.span.start].rsplit('\n').take(2);
         lines.any(|line| {
-            let terms = self.vocabulary.look_up(line);
+            let terms = self.wording.look_up(line);
             terms.has_apart_from(Term::Moving, Term::SessionStart)
         }) || (is_commonplace(reference.name()) && self.meaning.paths.iter().any(is_a_route))
     }

@@ -6,8 +6,8 @@ use crate::reading::decide::Role;
 use crate::reading::evidence::{Confidence, Cue, Place, Position, Signal};
 use crate::reading::lexicon::Term;
 use crate::reading::signals::{entry, remark};
-use crate::syntax::{Block, Text};
-use crate::text::Span;
+use crate::syntax::{Block, Text, bold_label};
+use crate::text::{Span, before_first};
 
 impl Reader<'_> {
     pub(super) fn text(&mut self, block: &Text, next: Option<&Block>) {
@@ -108,7 +108,7 @@ impl Reader<'_> {
         {
             return None;
         }
-        let terms = self.vocabulary.look_up(words);
+        let terms = self.wording.look_up(words);
         let is_not_required = terms.opens_with(Term::RequiredColumn) && terms.ends_with(Term::No);
         (is_not_required || remark::is_optional_tag(&terms))
             .then(|| Signal::declared(Cue::Optional, below.span))
@@ -117,13 +117,12 @@ impl Reader<'_> {
     /// The words of `**Reads**: …` or `Reads: …`.
     fn label_of(&self, block: &Text) -> Option<Span> {
         let words = &self.text[block.span];
-        let bold = words
-            .strip_prefix("**")
-            .and_then(|rest| rest.split_once("**"));
         let plain = words
             .split_once([':', '：'])
             .filter(|(label, _)| label.split(' ').count() <= 2 && !label.contains('`'));
-        bold.or(plain).map(|(label, _)| Span::of(label, self.text))
+        bold_label(words)
+            .or(plain)
+            .map(|(label, _)| Span::of(label, self.text))
     }
 
     fn under_lead_in(&self, outer: &Context, block: &Text, has_path: bool) -> Context {
@@ -133,12 +132,10 @@ impl Reader<'_> {
         let mut inner = outer.clone();
         if introduces || (block.marker.is_some() && !has_path) {
             let sentence = words.rsplit(". ").next().unwrap_or(words);
-            let title = Span::of(sentence.split('`').next().unwrap_or(sentence), self.text);
+            let title = Span::of(before_first(sentence, &['`']), self.text);
             inner = self.under_title(outer, title);
             if !has_path || !sentence.contains(['`', '/', '.']) {
-                inner
-                    .signals
-                    .extend(entry::orders(self.text, title, self.vocabulary));
+                inner.signals.extend(entry::orders(self.wording, title));
             }
         }
         if has_path && (introduces || block.marker.is_some()) {

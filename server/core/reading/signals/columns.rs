@@ -5,8 +5,9 @@ use crate::model::{CONTEXT, Expect, StageName, Words, scan};
 use crate::path;
 use crate::reading::evidence::Place;
 use crate::reading::lexicon::Term;
-use crate::reading::vocabulary::{Terms, Vocabulary};
-use crate::syntax::{Row, Table};
+use crate::reading::vocabulary::Terms;
+use crate::reading::wording::Wording;
+use crate::syntax::Table;
 use crate::text::Span;
 
 /// What the cells under one header are.
@@ -34,17 +35,21 @@ struct Candidate {
 }
 
 /// The columns of a table that stands in a `place`.
-pub fn columns(text: &str, table: &Table, place: Place, vocabulary: &Vocabulary) -> Vec<Column> {
+pub fn columns(wording: Wording, table: &Table, place: Place) -> Vec<Column> {
+    let text = wording.text;
     let rows = table.header.iter().chain(&table.rows);
     let width = rows.map(|row| row.cells.len()).max().unwrap_or(0);
     let mut candidates: Vec<Candidate> = Vec::new();
     for at in 0..width {
         let header = table.titles().get(at).map_or("", |&cell| &text[cell]);
         candidates.push(Candidate {
-            header: vocabulary.look_up(header),
+            header: wording.look_up(header),
             has_stop_sign: label::has_stop_sign(header),
             paths: Vec::new(),
         });
+    }
+    if place == Place::Outputs {
+        return candidates.iter().map(output_column).collect();
     }
     for row in &table.rows {
         for (candidate, &cell) in candidates.iter_mut().zip(&row.cells) {
@@ -60,30 +65,15 @@ pub fn columns(text: &str, table: &Table, place: Place, vocabulary: &Vocabulary)
             Some(Column::Paths(Place::Loads | Place::Routes))
         )
     });
-    match place {
-        Place::Inputs if !(is_by_task && has_loads) => input_columns(&candidates),
-        Place::Outputs => candidates.iter().map(output_column).collect(),
-        _ => routing_columns(&candidates, table.rows.len()),
+    if place == Place::Inputs && !(is_by_task && has_loads) {
+        input_columns(&candidates)
+    } else {
+        routing_columns(&candidates, table.rows.len())
     }
 }
 
-/// Whether a cell under `Source`, in a table whose paths are mostly in another column, is a path all the same.
-pub fn is_a_source_path(text: &str, header: Span, cell: Span, vocabulary: &Vocabulary) -> bool {
-    text[cell].contains('/')
-        && vocabulary
-            .look_up(&text[header])
-            .opens_with(Term::SourceColumn)
-        && opens_with_a_document(text, cell)
-}
-
-/// Whether a cell of the row opens with a markdown file in some folder.
-pub fn names_a_file(text: &str, row: &Row) -> bool {
-    row.cells
-        .iter()
-        .any(|&cell| opens_with_a_document(text, cell))
-}
-
-fn opens_with_a_document(text: &str, cell: Span) -> bool {
+/// Whether a cell opens with a markdown file in some folder.
+pub fn opens_with_a_document(text: &str, cell: Span) -> bool {
     opening_path(text, cell).is_some_and(|path| path.contains('/') && path::is_markdown(&path))
 }
 

@@ -1,14 +1,12 @@
 //! Walking through one cell, bullet or paragraph: where each of its paths stands, and which words hold for it.
 
-use super::gap::{
-    Gap, KnownClause, guesses_in_lead_in, order_after, remark_signals, skip_order, verb,
-};
+use super::gap::{Gap, guesses_in_lead_in, order_after, remark_signals, skip_order, verb};
 use super::{label, remark};
 use crate::model::clause::Stop;
 use crate::model::{Reference, is_commonplace};
 use crate::reading::evidence::{Cue, Position, Signal};
 use crate::reading::lexicon::Term;
-use crate::reading::vocabulary::Vocabulary;
+use crate::reading::wording::{KnownClause, Wording};
 use crate::text::Span;
 
 /// Each opens or closes text that is struck out.
@@ -42,23 +40,18 @@ impl WordsAroundPath {
 }
 
 /// One [`WordsAroundPath`] for each of the references, which must be in order and lie `within` the entry.
-pub fn read(
-    text: &str,
-    within: Span,
-    references: &[Reference],
-    vocabulary: &Vocabulary,
-) -> Vec<WordsAroundPath> {
+pub fn read(wording: Wording, within: Span, references: &[Reference]) -> Vec<WordsAroundPath> {
     let mut gaps = Vec::new();
     let mut start = within.start;
     let paths = references.iter().map(|reference| reference.outer);
     for next in paths.chain([Span::at(within.end)]) {
         let between = Span::new(start, next.start.max(start));
-        gaps.push(Gap::new(text, between, vocabulary));
+        gaps.push(Gap::new(wording, between));
         start = next.end.max(start);
     }
 
     let mut walk = Walk {
-        text,
+        text: wording.text,
         depth: 0,
         position: Position::Leading,
         is_in_later_sentence: false,
@@ -70,7 +63,7 @@ pub fn read(
         let mut signals = walk.pass(&pair[0], at == 0);
         signals.extend(walk.carried.iter().map(|carried| carried.signal));
         signals.extend(walk.struck_out);
-        signals.extend(by_its_name(text, &references[at], &pair[0], vocabulary));
+        signals.extend(by_its_name(wording, &references[at], &pair[0]));
         all.push(WordsAroundPath {
             position: walk.position(at == 0),
             signals,
@@ -83,51 +76,47 @@ pub fn read(
 }
 
 /// What a path's own name and the word before it say together.
-fn by_its_name(
-    text: &str,
-    reference: &Reference,
-    before: &Gap,
-    vocabulary: &Vocabulary,
-) -> Option<Signal> {
+fn by_its_name(wording: Wording, reference: &Reference, before: &Gap) -> Option<Signal> {
     let clause = before.clauses.last()?;
-    let words = &text[clause.span];
+    let words = &wording.text[clause.span];
     let is_owned =
         words.ends_with("'s") || words.ends_with("’s") || clause.terms.ends_with(Term::Possessive);
     if reference.is_bare_name() && is_owned {
         // "The client's `brief.md`" is one that each client has.
-        Some(Signal::guessed(Cue::Working, clause.span))
+        Some(clause.suggests(Cue::Working))
     } else if clause.terms.ends_with(Term::With)
-        && vocabulary.look_up(&reference.path).has(Term::Template)
+        && wording.look_up(&reference.path).has(Term::Template)
     {
-        Some(Signal::guessed(Cue::Cite, clause.span))
+        Some(clause.suggests(Cue::Cite))
     } else if is_commonplace(reference.name()) {
         None
     } else {
-        receives_a_product(text, before)
+        receives_a_product(wording.text, before)
     }
 }
 
 /// "Findings →" and "drafts go to" are worded as routes are, and say where work is put.
 fn receives_a_product(text: &str, before: &Gap) -> Option<Signal> {
-    let KnownClause { terms, span, .. } = before
+    let clause = before
         .clauses
         .iter()
         .rfind(|clause| !clause.terms.is_empty())?;
+    let terms = &clause.terms;
     let product = terms.places(Term::Product).next_back()?;
     let goes_there = terms.is_at(Term::Placing, product.end)
         && terms.ends_with(Term::Onto)
         && !terms.opens_with(Term::Occasion);
     let points_there = terms.says_only(Term::Product) && ends_in_arrow(&text[before.span]);
-    (goes_there || points_there).then(|| Signal::guessed(Cue::Receives, *span))
+    (goes_there || points_there).then(|| clause.suggests(Cue::Receives))
 }
 
 /// The orders in a line that introduces a list: "Before you start, read:".
-pub fn orders(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Signal> {
-    let gap = Gap::new(text, lead_in, vocabulary);
+pub fn orders(wording: Wording, lead_in: Span) -> Vec<Signal> {
+    let gap = Gap::new(wording, lead_in);
     let mut found = Vec::from_iter(gap.clauses.iter().rev().find_map(verb));
     for clause in &gap.clauses {
         if clause.terms.opens_with(Term::Occasion) {
-            found.push(Signal::guessed(Cue::Occasion, clause.span));
+            found.push(clause.suggests(Cue::Occasion));
         }
     }
     found
@@ -169,7 +158,7 @@ fn add_remarks(all: &mut [WordsAroundPath], gaps_after: &[Gap]) {
             }
             let mut found = match remarks.get(number + 1) {
                 Some(next) if remark::halts(&clause.terms, &next.terms) => {
-                    vec![Signal::guessed(Cue::Working, clause.span)]
+                    vec![clause.suggests(Cue::Working)]
                 }
                 _ => remark_signals(clause, number == 0),
             };
@@ -279,28 +268,25 @@ impl Walk<'_> {
     }
 
     fn read_label(&mut self, clause: &KnownClause) {
-        let mut found = Vec::new();
-        label::clause_signals(&clause.terms, clause.span, &mut found);
+        let mut found = label::clause_signals(clause);
         if label::has_stop_sign(&self.text[clause.span]) {
-            found.push(Signal::declared(Cue::Skip, clause.span));
+            found.push(clause.declares(Cue::Skip));
         }
         if clause.terms.opens_with(Term::Occasion) {
-            found.push(Signal::guessed(Cue::Occasion, clause.span));
+            found.push(clause.suggests(Cue::Occasion));
         }
         if clause.terms.ends_with(Term::Example) && !clause.terms.says_only(Term::Example) {
-            found.push(Signal::guessed(Cue::Example, clause.span));
+            found.push(clause.suggests(Cue::Example));
         }
         found.extend(verb(clause));
         if clause.terms.says_only(Term::Cite) {
-            found.push(Signal::guessed(Cue::Cite, clause.span));
+            found.push(clause.suggests(Cue::Cite));
         } else if clause.terms.says_only(Term::Consult) {
-            found.push(Signal::guessed(Cue::Consult, clause.span));
+            found.push(clause.suggests(Cue::Consult));
         } else if clause.terms.says_only(Term::Outputs) {
-            found.push(Signal::guessed(Cue::Write, clause.span));
+            found.push(clause.suggests(Cue::Write));
         }
-        for signal in &mut found {
-            *signal = remark::as_occasion(*signal, &clause.terms);
-        }
+        remark::take_as_occasions(&mut found, &clause.terms);
         // A label's own brackets, as in "Layer 3 (optional):", do not end what it says.
         let depth = self
             .depth
@@ -319,7 +305,7 @@ impl Walk<'_> {
     }
 
     fn read_lead_in(&mut self, clause: &KnownClause, own: &mut Vec<Signal>) {
-        let KnownClause { terms, span, .. } = clause;
+        let terms = &clause.terms;
         let runs_into_path = clause.stop == Stop::End;
         let mut found = Vec::new();
         // What is cited is the path right after the words, and the list that it opens.
@@ -347,26 +333,25 @@ impl Walk<'_> {
         }
         if runs_into_path && terms.ends_with(Term::Condition) {
             // The path stands inside the condition: "If `notes.md` exists".
-            own.push(Signal::declared(Cue::Optional, *span));
+            own.push(clause.declares(Cue::Optional));
         } else if !runs_into_path || terms.has(Term::AsNeeded) || terms.leads_with(Term::Optional) {
-            remark::signals(terms, *span, true, &mut found);
+            found.extend(remark::signals(clause, true));
             found.retain(|signal| signal.cue != Cue::Skip || terms.has(Term::Skip));
-            for signal in &mut found {
-                *signal = remark::as_occasion(*signal, terms);
-            }
+            remark::take_as_occasions(&mut found, terms);
         }
         if terms.leads_with(Term::Optional) && terms.has(Term::Read) {
-            found.push(Signal::declared(Cue::Optional, *span));
+            found.push(clause.declares(Cue::Optional));
         }
         found.extend(guesses_in_lead_in(clause));
         if runs_into_path && terms.opens_with(Term::Or) {
-            own.push(Signal::guessed(Cue::Alternative, *span));
+            own.push(clause.suggests(Cue::Alternative));
         }
         self.carry(found, self.depth, false);
     }
 
     /// An order to read that sets aside one not to: "do not load anything except".
-    fn end_of_skip(&self, KnownClause { terms, span, .. }: &KnownClause) -> Option<Signal> {
+    fn end_of_skip(&self, clause: &KnownClause) -> Option<Signal> {
+        let terms = &clause.terms;
         let is_forbidden = self
             .carried
             .iter()
@@ -374,7 +359,7 @@ impl Walk<'_> {
         let is_exception = terms.has(Term::Exception) && (is_forbidden || terms.has(Term::Skip));
         let is_replacement =
             is_forbidden && terms.leads_with(Term::Use) && !terms.has(Term::Negation);
-        (is_exception || is_replacement).then(|| Signal::guessed(Cue::Read, *span))
+        (is_exception || is_replacement).then(|| clause.suggests(Cue::Read))
     }
 
     fn step_over(&mut self, clause: &KnownClause, is_first: bool) {

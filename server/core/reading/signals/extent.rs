@@ -1,10 +1,11 @@
 //! How much of what a path stands for is to be read. Only a load asks, so this is no part of each path's reading.
 
-use super::order::{row_of, titles_over};
-use crate::model::clause::{Stop, clauses};
-use crate::model::{Document, Reference};
+use super::order::titles_over;
+use crate::model::Reference;
+use crate::model::clause::Stop;
 use crate::reading::evidence::{Cue, Place};
 use crate::reading::{Meaning, Reading, Term, Terms};
+use crate::syntax::{Row, Table};
 use crate::text::Span;
 
 /// What the words beside a folder or a pattern ask for.
@@ -21,10 +22,10 @@ pub enum Extent {
 
 /// One path with the words that are about it alone.
 pub struct Beside<'a> {
-    document: &'a Document,
-    meaning: &'a Meaning,
+    file: &'a Meaning,
     reference: &'a Reference,
     reading: &'a Reading,
+    row: Option<(&'a Table, &'a Row)>,
     /// The cell that holds it, if it stands in a table.
     cell: Option<Span>,
     /// Back to the path before it, or to the start of its cell or sentence.
@@ -34,18 +35,17 @@ pub struct Beside<'a> {
 }
 
 impl<'a> Beside<'a> {
-    pub fn new(
-        document: &'a Document,
-        meaning: &'a Meaning,
-        reference: &'a Reference,
-        reading: &'a Reading,
-    ) -> Self {
-        let (text, outer) = (&document.text, reference.outer);
-        let cells = row_of(document, reference).map(|(_, row)| &row.cells[..]);
+    pub fn new(file: &'a Meaning, reference: &'a Reference, reading: &'a Reading) -> Self {
+        let (text, outer) = (&file.text, reference.outer);
+        let may_be_a_row = text[reference.entry].contains('|');
+        let row = may_be_a_row
+            .then(|| file.outline().row_in(reference.entry))
+            .flatten();
+        let cells = row.map(|(_, row)| &row.cells[..]);
         let cell = cells.and_then(|cells| cells.iter().copied().find(|cell| cell.covers(outer)));
         let within = cell.unwrap_or(reference.entry);
         let (mut start, mut end) = (within.start.min(outer.start), within.end.max(outer.end));
-        for (other, _) in meaning.paths_in(within) {
+        for (other, _) in file.paths_in(within) {
             if other.outer.end <= outer.start {
                 start = start.max(other.outer.end);
             } else if other.outer.start >= outer.end {
@@ -57,8 +57,8 @@ impl<'a> Beside<'a> {
             .find(". ")
             .map_or(end, |at| outer.end + at);
         Self {
-            document,
-            meaning,
+            file,
+            row,
             reference,
             reading,
             cell,
@@ -67,25 +67,22 @@ impl<'a> Beside<'a> {
         }
     }
 
-    fn look_up(&self, span: Span) -> Terms {
-        self.meaning.vocabulary.look_up(&self.document.text[span])
+    fn terms(&self, span: Span) -> Terms {
+        self.file.terms(span)
     }
 
     /// The clause that runs into the path.
     fn lead_in(&self) -> Terms {
-        let all = clauses(&self.document.text, self.before);
-        let mut worded = all.iter().rev().map(|clause| self.look_up(clause.span));
-        worded
-            .find(|terms| !terms.is_empty())
-            .unwrap_or_else(|| self.look_up(self.before))
+        let mut clauses = self.file.wording().clauses(self.before);
+        let worded = clauses.rfind(|clause| !clause.terms.is_empty());
+        worded.map_or_else(|| self.terms(self.before), |clause| clause.terms)
     }
 
     /// The first words after the path, unless they lead on to the next one or describe the file after a dash.
     fn remark(&self) -> Option<Terms> {
-        for clause in clauses(&self.document.text, self.after) {
-            let terms = self.look_up(clause.span);
-            if !terms.is_empty() {
-                return Some(terms);
+        for clause in self.file.wording().clauses(self.after) {
+            if !clause.terms.is_empty() {
+                return Some(clause.terms);
             }
             if !matches!(clause.stop, Stop::OpenBracket | Stop::End) && self.is_in_a_task() {
                 return None;
@@ -100,10 +97,10 @@ impl<'a> Beside<'a> {
 
     /// The header and the cell of its row's scope column.
     fn scope(&self) -> Option<(Span, Span)> {
-        let (table, row) = row_of(self.document, self.reference)?;
+        let (table, row) = self.row?;
         let mut columns = table.titles().iter().zip(&row.cells);
         let is_a_scope = |(title, cell): &(&Span, &Span)| {
-            !cell.covers(self.reference.outer) && self.look_up(**title).has(Term::ScopeColumn)
+            !cell.covers(self.reference.outer) && self.terms(**title).has(Term::ScopeColumn)
         };
         columns
             .find(is_a_scope)
@@ -112,7 +109,7 @@ impl<'a> Beside<'a> {
 
     pub fn extent(&self) -> Extent {
         let lead_in = self.lead_in();
-        let scope = self.scope().map(|(_, cell)| self.look_up(cell));
+        let scope = self.scope().map(|(_, cell)| self.terms(cell));
         let following: Vec<Terms> = self.remark().into_iter().chain(scope).collect();
         // "Latest" says which file only where it opens a remark. Later on it says what the files are about.
         let says = |term: Term| {
@@ -139,8 +136,8 @@ impl<'a> Beside<'a> {
 
     /// Whether it stands under words such as "further reading" or "see also".
     pub fn is_further_reading(&self) -> bool {
-        let mut titles = titles_over(self.document, self.reference.entry);
-        let opens = |span| self.look_up(span).leads_with(Term::FurtherReading);
+        let mut titles = titles_over(self.file, self.reference.entry);
+        let opens = |span| self.terms(span).leads_with(Term::FurtherReading);
         opens(self.before) || titles.any(opens)
     }
 
@@ -149,7 +146,7 @@ impl<'a> Beside<'a> {
         let is_its_own = |span: Span| {
             let is_in_another_cell = self.cell.is_some_and(|cell| !cell.covers(span));
             // After a comma, "`a.md` and `b.md`, as needed" closes the list.
-            let closes_the_list = self.document.text[..span.start].trim_end().ends_with(',');
+            let closes_the_list = self.file.text[..span.start].trim_end().ends_with(',');
             span.start < self.after.end || is_in_another_cell || closes_the_list
         };
         let mut signals = self.reading.evidence.iter();
@@ -159,30 +156,30 @@ impl<'a> Beside<'a> {
         };
         signals.any(|signal| {
             signal.cue == Cue::AsNeeded
-                && self.look_up(signal.span).has(Term::AsNeeded)
+                && self.terms(signal.span).has(Term::AsNeeded)
                 && is_its_own(signal.span)
         }) || self.remark().is_some_and(is_conditional)
     }
 
     /// Whether its row says to read it on every run: under `File | Section to Load`, or with a cell "Always".
     pub fn is_ordered_by_its_row(&self) -> bool {
-        let Some((table, row)) = row_of(self.document, self.reference) else {
+        let Some((table, row)) = self.row else {
             return false;
         };
         let says_read = |span: Span| {
-            let terms = self.look_up(span);
+            let terms = self.terms(span);
             terms.has(Term::Read) && !terms.has(Term::Negation)
         };
         let titles = || table.titles().iter();
-        let says_when = titles().any(|title| self.look_up(*title).has(Term::When));
+        let says_when = titles().any(|title| self.terms(*title).has(Term::When));
         let is_about_reading = || {
             says_when
                 || titles().any(|title| says_read(*title))
-                || titles_over(self.document, self.reference.entry).any(says_read)
+                || titles_over(self.file, self.reference.entry).any(says_read)
         };
         let says_always = |cell: &Span| {
-            let words = self.document.text[*cell].trim_start_matches(|c: char| !c.is_alphabetic());
-            let terms = self.meaning.vocabulary.look_up(words);
+            let words = self.file.text[*cell].trim_start_matches(|c: char| !c.is_alphabetic());
+            let terms = self.file.vocabulary.look_up(words);
             let parts = [
                 Term::EveryTime,
                 Term::SessionStart,
@@ -208,10 +205,10 @@ impl<'a> Beside<'a> {
 
     /// Whether its sentence is "Use `a.md` and `b.md`".
     pub fn is_to_be_used(&self) -> bool {
-        let first = self.meaning.paths_in(self.reference.entry).first();
+        let first = self.file.paths_in(self.reference.entry).first();
         let opening = first.map(|(path, _)| path.sides()[0]);
         let joins = [Term::Use, Term::Joining];
-        opening.is_some_and(|span| self.look_up(span).says_only(Term::Use))
-            && self.look_up(self.before).consists_of(&joins)
+        opening.is_some_and(|span| self.terms(span).says_only(Term::Use))
+            && self.terms(self.before).consists_of(&joins)
     }
 }

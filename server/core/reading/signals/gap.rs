@@ -3,18 +3,12 @@
 use std::ops::Range;
 
 use super::{label, remark};
-use crate::model::clause::{self, Clause, Stop};
+use crate::model::clause::Stop;
 use crate::reading::evidence::{Cue, Signal};
 use crate::reading::lexicon::Term;
-use crate::reading::vocabulary::{Terms, Vocabulary};
+use crate::reading::vocabulary::Terms;
+use crate::reading::wording::{KnownClause, Wording};
 use crate::text::Span;
-
-/// A clause with its words looked up.
-pub struct KnownClause {
-    pub span: Span,
-    pub stop: Stop,
-    pub terms: Terms,
-}
 
 impl KnownClause {
     /// "And optionally", or the "and" of "and, if present,".
@@ -32,19 +26,9 @@ pub struct Gap {
 }
 
 impl Gap {
-    pub fn new(text: &str, span: Span, vocabulary: &Vocabulary) -> Self {
-        let look_up = |Clause { span, stop }| KnownClause {
-            span,
-            stop,
-            terms: vocabulary.look_up(&text[span]),
-        };
-        Self {
-            span,
-            clauses: clause::clauses(text, span)
-                .into_iter()
-                .map(look_up)
-                .collect(),
-        }
+    pub fn new(wording: Wording, span: Span) -> Self {
+        let clauses = wording.clauses(span).collect();
+        Self { span, clauses }
     }
 
     /// Whether it only joins two paths of one list.
@@ -101,20 +85,19 @@ impl Gap {
 
 /// What a clause says as a remark. `follows_path` says that no other stands between it and the path.
 pub fn remark_signals(clause: &KnownClause, follows_path: bool) -> Vec<Signal> {
-    let mut found = Vec::new();
     if clause.terms.opens_with(Term::Question) {
-        return found;
+        return Vec::new();
     }
-    remark::signals(&clause.terms, clause.span, true, &mut found);
+    let mut found = remark::signals(clause, true);
     if clause.terms.has(Term::Planned) {
-        found.push(Signal::guessed(Cue::Planned, clause.span));
+        found.push(clause.suggests(Cue::Planned));
     }
     let after_verb = clause.terms.words_covered_by(&[Term::Read, Term::Use]);
     if found.is_empty() && clause.terms.end_of(Term::When, after_verb).is_some() {
-        found.push(Signal::guessed(Cue::AsNeeded, clause.span));
+        found.push(clause.suggests(Cue::AsNeeded));
     }
     if follows_path && clause.terms.has(Term::Former) {
-        found.push(Signal::guessed(Cue::Former, clause.span));
+        found.push(clause.suggests(Cue::Former));
     }
     found
 }
@@ -122,7 +105,7 @@ pub fn remark_signals(clause: &KnownClause, follows_path: bool) -> Vec<Signal> {
 /// An order that follows its path: "`a.md` must be read", "`a.md` lesen". `remarks` are the clauses after the path.
 pub fn order_after(remarks: &[KnownClause]) -> Vec<Signal> {
     for (at, clause) in remarks.iter().take(2).enumerate() {
-        let (terms, span) = (&clause.terms, clause.span);
+        let terms = &clause.terms;
         // Further off, the order must open its clause to be about this path: "`a.md`. Read it first."
         let has = |term| (at == 0 && terms.has(term)) || terms.opens_with(term);
         let is_for_next_path = clause.stop == Stop::End && at > 0 && terms.ends_with(Term::Read);
@@ -136,10 +119,10 @@ pub fn order_after(remarks: &[KnownClause]) -> Vec<Signal> {
                 .is_some_and(|end| end < terms.word_count());
             let occasion = (at > 0 && goes_on && !terms.has(Term::Modal)).then_some(Cue::Occasion);
             let cues = [Cue::Read].into_iter().chain(occasion);
-            return cues.map(|cue| Signal::guessed(cue, span)).collect();
+            return cues.map(|cue| clause.suggests(cue)).collect();
         }
         if has(Term::WriteAfter) {
-            return vec![Signal::guessed(Cue::Write, span)];
+            return vec![clause.suggests(Cue::Write)];
         }
     }
     Vec::new()
@@ -190,14 +173,14 @@ pub fn guesses_in_lead_in(clause: &KnownClause) -> impl Iterator<Item = Signal> 
     ];
     cues.into_iter()
         .filter(|(_, holds)| *holds)
-        .map(|(cue, _)| Signal::guessed(cue, clause.span))
+        .map(|(cue, _)| clause.suggests(cue))
 }
 
 /// An order not to load the path that a clause leads up to.
 pub fn skip_order(clause: &KnownClause, text: &str) -> Option<Signal> {
     let terms = &clause.terms;
     if label::has_stop_sign(&text[clause.span]) {
-        return Some(Signal::declared(Cue::Skip, clause.span));
+        return Some(clause.declares(Cue::Skip));
     }
     // In "Skip the intro and read `a.md`" the last verb counts.
     if clause.stop != Stop::End
@@ -211,9 +194,9 @@ pub fn skip_order(clause: &KnownClause, text: &str) -> Option<Signal> {
     let ends_in_contrast =
         contrast.is_some_and(|place| (place.end..terms.word_count()).all(is_filler));
     if terms.has(Term::Skip) || remark::is_bare_skip_order(terms) {
-        Some(Signal::declared(Cue::Skip, clause.span))
+        Some(clause.declares(Cue::Skip))
     } else if ends_in_contrast || (terms.opens_with(Term::SkipVerb) && !terms.has(Term::Negation)) {
-        Some(Signal::guessed(Cue::Skip, clause.span))
+        Some(clause.suggests(Cue::Skip))
     } else {
         None
     }
@@ -221,7 +204,7 @@ pub fn skip_order(clause: &KnownClause, text: &str) -> Option<Signal> {
 
 /// The last order to read or to write in a clause. "The log of each read" has neither.
 pub fn verb(clause: &KnownClause) -> Option<Signal> {
-    verb_of(&clause.terms).map(|cue| Signal::guessed(cue, clause.span))
+    verb_of(&clause.terms).map(|cue| clause.suggests(cue))
 }
 
 fn verb_of(terms: &Terms) -> Option<Cue> {

@@ -5,7 +5,8 @@ use crate::model::PartKind;
 use crate::model::clause::{Stop, clauses};
 use crate::reading::evidence::{Cue, Signal};
 use crate::reading::lexicon::Term;
-use crate::reading::vocabulary::{Terms, Vocabulary};
+use crate::reading::vocabulary::Terms;
+use crate::reading::wording::{KnownClause, Wording};
 use crate::text::Span;
 
 const PARTS: [(Term, PartKind); 5] = [
@@ -17,51 +18,50 @@ const PARTS: [(Term, PartKind); 5] = [
 ];
 
 /// The signals of a whole label, such as `Layer 3 (optional)`.
-pub fn signals(text: &str, label: Span, vocabulary: &Vocabulary) -> Vec<Signal> {
+pub fn signals(wording: Wording, label: Span) -> Vec<Signal> {
     let mut found = Vec::new();
-    for clause in clauses(text, label) {
-        let terms = vocabulary.look_up(&text[clause.span]);
-        clause_signals(&terms, clause.span, &mut found);
+    for clause in wording.clauses(label) {
+        found.extend(clause_signals(&clause));
     }
     if found.iter().all(|signal| signal.cue != Cue::Skip) {
         return found;
     }
     // "What to load, and what not to load" has both under it.
-    let whole = vocabulary.look_up(&text[label]);
-    let is_mixed = whole.has_apart_from(Term::Read, Term::Skip);
-    if is_mixed || part(text, label, vocabulary).is_some() {
+    let is_mixed = wording.terms(label).has_apart_from(Term::Read, Term::Skip);
+    if is_mixed || part(&head(wording, label)).is_some() {
         found.retain(|signal| signal.cue != Cue::Skip);
     }
     found
 }
 
 /// The signals of one clause of a label.
-pub fn clause_signals(terms: &Terms, span: Span, into: &mut Vec<Signal>) {
-    remark::signals(terms, span, true, into);
+pub fn clause_signals(clause: &KnownClause) -> Vec<Signal> {
+    let (terms, mut found) = (&clause.terms, remark::signals(clause, true));
     if orders_to_skip(terms) {
-        into.push(Signal::declared(Cue::Skip, span));
+        found.push(clause.declares(Cue::Skip));
     }
     if remark::says_optional(terms) {
-        into.push(Signal::guessed(Cue::Optional, span));
+        found.push(clause.suggests(Cue::Optional));
     }
     if terms.has_apart_from(Term::Working, Term::Occasion)
         || (terms.has(Term::Person)
             && terms.consists_of(&[Term::Person, Term::Inputs, Term::Filler]))
     {
-        into.push(Signal::guessed(Cue::Working, span));
+        found.push(clause.suggests(Cue::Working));
     } else if terms.opens_with(Term::Reference) {
-        into.push(Signal::declared(Cue::Reference, span));
+        found.push(clause.declares(Cue::Reference));
     }
     if remark::names_another_repository(terms) || terms.opens_with(Term::External) {
-        into.push(Signal::guessed(Cue::Elsewhere, span));
+        found.push(clause.suggests(Cue::Elsewhere));
     }
     if terms.has(Term::Planned) {
-        into.push(Signal::guessed(Cue::Planned, span));
+        found.push(clause.suggests(Cue::Planned));
     }
+    found
 }
 
 /// "Do not load" does, and "Do not load anything else" does not. "Topics out of scope" says what a file holds.
-pub fn orders_to_skip(terms: &Terms) -> bool {
+fn orders_to_skip(terms: &Terms) -> bool {
     let is_about_files = terms.says_only(Term::Skip)
         || (terms.leads_with(Term::Skip) && !terms.has(Term::ScopeColumn))
         || terms.has_any(&[
@@ -80,7 +80,8 @@ pub fn has_stop_sign(text: &str) -> bool {
 }
 
 /// The words of a title before any bracket, colon or dash, and after its numbering.
-fn head(text: &str, title: Span, vocabulary: &Vocabulary) -> Terms {
+pub fn head(wording: Wording, title: Span) -> Terms {
+    let text = wording.text;
     let is_numbering = |words: &str| {
         !words.contains(char::is_alphabetic) || words.len() <= "III".len() && words.is_ascii()
     };
@@ -89,12 +90,11 @@ fn head(text: &str, title: Span, vocabulary: &Vocabulary) -> Terms {
         .iter()
         .find(|clause| clause.stop != Stop::Sentence || !is_numbering(&text[clause.span]));
     let words = first.map_or("", |clause| &text[clause.span]);
-    vocabulary.look_up(words.trim_start_matches(|c: char| !c.is_alphabetic()))
+    wording.look_up(words.trim_start_matches(|c: char| !c.is_alphabetic()))
 }
 
-/// The part that a heading or a label opens. `Input scope` opens one; `Input validation` does not.
-pub fn part(text: &str, title: Span, vocabulary: &Vocabulary) -> Option<PartKind> {
-    let terms = head(text, title, vocabulary);
+/// The part that a heading or a label opens, by its [`head`]. `Input scope` opens one; `Input validation` does not.
+pub fn part(terms: &Terms) -> Option<PartKind> {
     let after_extra = terms.end_of(Term::HeadingExtra, 0);
     for start in [Some(0), after_extra].into_iter().flatten() {
         for (term, kind) in PARTS {
@@ -114,8 +114,7 @@ pub fn part(text: &str, title: Span, vocabulary: &Vocabulary) -> Option<PartKind
 }
 
 /// The part whose job a heading does in other words: `What to load`, `READ`, `WRITE`.
-pub fn part_in_other_words(text: &str, title: Span, vocabulary: &Vocabulary) -> Option<PartKind> {
-    let terms = head(text, title, vocabulary);
+pub fn part_in_other_words(terms: &Terms) -> Option<PartKind> {
     let is_one_word = terms.word_count() == 1;
     if terms.has(Term::ReadingList)
         || (is_one_word && terms.has(Term::Read) && terms.has(Term::LoadColumn))
@@ -131,9 +130,14 @@ pub fn part_in_other_words(text: &str, title: Span, vocabulary: &Vocabulary) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::reading::Vocabulary;
 
-    fn part_of(title: &str) -> Option<PartKind> {
-        part(title, Span::new(0, title.len()), &Vocabulary::default())
+    fn part_of(text: &str) -> Option<PartKind> {
+        let vocabulary = &Vocabulary::default();
+        part(&head(
+            Wording { text, vocabulary },
+            Span::new(0, text.len()),
+        ))
     }
 
     #[test]
@@ -165,8 +169,9 @@ mod tests {
 
     #[test]
     fn not_every_negative_word_forbids() {
-        let forbids = |label: &str| {
-            let found = signals(label, Span::new(0, label.len()), &Vocabulary::default());
+        let forbids = |text: &str| {
+            let vocabulary = &Vocabulary::default();
+            let found = signals(Wording { text, vocabulary }, Span::new(0, text.len()));
             found.iter().any(|signal| signal.cue == Cue::Skip)
         };
         for label in [

@@ -3,8 +3,8 @@
 use crate::model::clause::{Stop, clauses};
 use crate::model::{Document, Reference};
 use crate::reading::lexicon::Term;
-use crate::reading::vocabulary::{Terms, Vocabulary};
-use crate::syntax::{Row, Table};
+use crate::reading::meaning::Meaning;
+use crate::reading::vocabulary::Terms;
 use crate::text::Span;
 
 /// How many paragraphs under its title make up a file's opening.
@@ -27,23 +27,16 @@ fn sentence_of(document: &Document, reference: &Reference) -> Span {
 }
 
 /// The words by which an order holds for some work only: "before writing any article".
-pub fn occasion_of<'a>(
-    document: &'a Document,
-    reference: &Reference,
-    vocabulary: &Vocabulary,
-) -> Option<&'a str> {
-    let (text, path) = (&document.text, reference.outer);
-    let sentence = sentence_of(document, reference);
+pub fn occasion_of<'a>(file: &'a Meaning, reference: &Reference) -> Option<&'a str> {
+    let (sentence, path) = (sentence_of(file, reference), reference.outer);
     let sides = [
         Span::new(sentence.start, path.start.max(sentence.start)),
         Span::new(path.end.min(sentence.end), sentence.end),
     ];
-    let spans = sides
-        .into_iter()
-        .chain(titles_over(document, reference.entry));
-    let mut all = spans.flat_map(|span| clauses(text, span));
+    let spans = sides.into_iter().chain(titles_over(file, reference.entry));
+    let mut all = spans.flat_map(|span| file.wording().clauses(span));
     let narrowing = all.find(|clause| {
-        let terms = vocabulary.look_up(&text[clause.span]);
+        let terms = &clause.terms;
         let opening = terms
             .places(Term::Before)
             .chain(terms.places(Term::When))
@@ -54,29 +47,22 @@ pub fn occasion_of<'a>(
         }) && !terms.has_any(&[Term::AnyWork, Term::SessionStart])
             && !terms.ends_with(Term::Existing)
     });
-    Some(text[narrowing?.span].trim())
+    Some(file.text[narrowing?.span].trim())
 }
 
 /// It does in the file's opening, or where its sentence, its list or its heading says so.
-pub fn is_standing(document: &Document, reference: &Reference, vocabulary: &Vocabulary) -> bool {
-    let (text, entry) = (document.text.as_str(), reference.entry);
-    let paragraphs = document
-        .outline()
-        .texts()
-        .filter(|block| block.marker.is_none() && block.span.start <= entry.start);
-    let is_in_opening = heading_over(document, entry).is_none() && paragraphs.count() <= OPENING;
-    let mut words = titles_over(document, entry).chain([sentence_of(document, reference)]);
-    is_in_opening || words.any(|span| says_every_time(&vocabulary.look_up(&text[span])))
+pub fn is_standing(file: &Meaning, reference: &Reference) -> bool {
+    let entry = reference.entry;
+    let paragraphs = paragraphs_up_to(file, entry);
+    let is_in_opening = heading_over(file, entry).is_none() && paragraphs.count() <= OPENING;
+    let mut words = titles_over(file, entry).chain([sentence_of(file, reference)]);
+    is_in_opening || words.any(|span| says_every_time(&file.terms(span)))
 }
 
 /// Whether its list stands under words such as "read first" or "always use".
-pub fn is_in_standing_list(
-    document: &Document,
-    reference: &Reference,
-    vocabulary: &Vocabulary,
-) -> bool {
-    titles_over(document, reference.entry).any(|title| {
-        let terms = vocabulary.look_up(&document.text[title]);
+pub fn is_in_standing_list(file: &Meaning, reference: &Reference) -> bool {
+    titles_over(file, reference.entry).any(|title| {
+        let terms = file.terms(title);
         says_every_time(&terms)
             && terms.has_any(&[Term::Read, Term::Use, Term::SessionStart])
             && !terms.has(Term::Negation)
@@ -87,24 +73,13 @@ fn says_every_time(terms: &Terms) -> bool {
     terms.has_apart_from(Term::EveryTime, Term::Occasion) || terms.has(Term::SessionStart)
 }
 
-/// The table and the row that a path stands in.
-pub(super) fn row_of<'a>(
-    document: &'a Document,
-    reference: &Reference,
-) -> Option<(&'a Table, &'a Row)> {
-    if !document.text[reference.entry].contains('|') {
-        return None;
-    }
-    document.outline().tables().find_map(|table| {
-        let at = table
-            .rows
-            .partition_point(|row| row.span.end < reference.span.end);
-        let row = table
-            .rows
-            .get(at)
-            .filter(|row| row.span.covers(reference.span))?;
-        Some((table, row))
-    })
+/// The paragraphs before an entry, and the entry if it is one.
+fn paragraphs_up_to(document: &Document, entry: Span) -> impl Iterator<Item = Span> {
+    let texts = document.outline().texts();
+    let paragraphs = texts.filter(|block| block.marker.is_none());
+    paragraphs
+        .map(|block| block.span)
+        .take_while(move |span| span.start <= entry.start)
 }
 
 fn heading_over(document: &Document, entry: Span) -> Option<Span> {
@@ -119,13 +94,10 @@ fn heading_over(document: &Document, entry: Span) -> Option<Span> {
 pub(super) fn titles_over(document: &Document, entry: Span) -> impl Iterator<Item = Span> {
     let heading = heading_over(document, entry);
     let from = heading.map_or(0, |title| title.end);
-    let paragraphs = document
-        .outline()
-        .texts()
-        .filter(|block| block.marker.is_none() && (from..=entry.start).contains(&block.span.start));
-    let lead_in = paragraphs
-        .last()
-        .map(|block| block.span)
-        .filter(|&span| span != entry && document.text[span].trim_end_matches('*').ends_with(':'));
+    let lead_in = paragraphs_up_to(document, entry).last().filter(|&span| {
+        span.start >= from
+            && span != entry
+            && document.text[span].trim_end_matches('*').ends_with(':')
+    });
     heading.into_iter().chain(lead_in)
 }

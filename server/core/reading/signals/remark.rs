@@ -6,13 +6,14 @@
 use crate::reading::evidence::{Cue, Signal};
 use crate::reading::lexicon::Term;
 use crate::reading::vocabulary::Terms;
-use crate::text::Span;
+use crate::reading::wording::KnownClause;
 
 /// The signals of one clause. `is_beside_path` says that it shares the path's cell or bullet, and is not in a column
 /// of reasons.
-pub fn signals(terms: &Terms, span: Span, is_beside_path: bool, into: &mut Vec<Signal>) {
+pub fn signals(clause: &KnownClause, is_beside_path: bool) -> Vec<Signal> {
+    let (terms, mut found) = (&clause.terms, Vec::new());
     if terms.is_empty() {
-        return;
+        return found;
     }
     let is_condition = terms.leads_with(Term::Condition) || is_occasion(terms);
     let may_be_absent = if supposes_absence(terms) {
@@ -21,40 +22,41 @@ pub fn signals(terms: &Terms, span: Span, is_beside_path: bool, into: &mut Vec<S
         Cue::Optional
     };
     if is_required_tag(terms) {
-        into.push(Signal::declared(Cue::Required, span));
+        found.push(clause.declares(Cue::Required));
     } else if is_optional_tag(terms) || (is_beside_path && opens_with_existence(terms)) {
-        into.push(Signal::declared(may_be_absent, span));
+        found.push(clause.declares(may_be_absent));
     } else if (speaks_of_absence(terms) && !terms.opens_with(Term::Only))
         || is_gone(terms, is_beside_path)
     {
-        into.push(Signal::guessed(may_be_absent, span));
+        found.push(clause.suggests(may_be_absent));
     } else if is_as_needed(terms, is_beside_path) {
-        into.push(Signal::declared(Cue::AsNeeded, span));
+        found.push(clause.declares(Cue::AsNeeded));
     } else if terms.has(Term::Revision) && (is_condition || terms.says_only(Term::Revision)) {
-        into.push(Signal::declared(Cue::Revision, span));
+        found.push(clause.declares(Cue::Revision));
     } else if terms.has(Term::EarlierRun) {
-        into.push(Signal::guessed(Cue::Revision, span));
+        found.push(clause.suggests(Cue::Revision));
     } else if terms.opens_with(Term::Condition)
         || (is_beside_path && terms.opens_with(Term::Occasion) && terms.ends_with(Term::Only))
     {
-        into.push(Signal::guessed(Cue::Condition, span));
+        found.push(clause.suggests(Cue::Condition));
     }
     if says_made_later(terms, is_beside_path) {
-        into.push(Signal::guessed(Cue::MadeLater, span));
+        found.push(clause.suggests(Cue::MadeLater));
     }
     let is_a_place =
         terms.leads_with(Term::Location) || (is_beside_path && terms.ends_with(Term::Repository));
     if (is_a_place && names_another_repository(terms)) || terms.says_only(Term::External) {
-        into.push(Signal::guessed(Cue::Elsewhere, span));
+        found.push(clause.suggests(Cue::Elsewhere));
     }
     if terms.has(Term::Imitate) && !terms.has(Term::Negation) {
-        into.push(Signal::guessed(Cue::Imitate, span));
+        found.push(clause.suggests(Cue::Imitate));
     }
     if is_bare_skip_order(terms) && terms.ends_with(Term::List) {
-        into.push(Signal::guessed(Cue::Skip, span));
+        found.push(clause.suggests(Cue::Skip));
     } else if terms.says_only(Term::Skip) || is_bare_skip_order(terms) {
-        into.push(Signal::declared(Cue::Skip, span));
+        found.push(clause.declares(Cue::Skip));
     }
+    found
 }
 
 /// "Skip these", but neither "Words to skip" nor "Never skip".
@@ -83,8 +85,8 @@ fn is_required_tag(terms: &Terms) -> bool {
 
 /// Before a path or under "When", most conditions are about something else: "If the brief is missing, read `a.md`" says when to read
 /// the file, and not that it may be absent. "If present, read `a.md`" does say so.
-pub fn as_occasion(signal: Signal, terms: &Terms) -> Signal {
-    let is_about_something_else = match signal.cue {
+pub fn take_as_occasions(signals: &mut [Signal], terms: &Terms) {
+    let is_about_something_else = |cue| match cue {
         Cue::IfAbsent => true,
         Cue::Optional => {
             terms.opens_with(Term::Condition)
@@ -93,15 +95,15 @@ pub fn as_occasion(signal: Signal, terms: &Terms) -> Signal {
         }
         _ => false,
     };
-    if is_about_something_else {
-        Signal::guessed(Cue::Condition, signal.span)
-    } else {
-        signal
+    for signal in signals {
+        if is_about_something_else(signal.cue) {
+            *signal = Signal::guessed(Cue::Condition, signal.span);
+        }
     }
 }
 
 /// "If missing", "if it does not exist".
-pub fn supposes_absence(terms: &Terms) -> bool {
+fn supposes_absence(terms: &Terms) -> bool {
     terms.has(Term::Condition) && (terms.has(Term::Absent) || terms.has(Term::Negation))
 }
 

@@ -2,50 +2,56 @@
 
 use crate::model::{Citation, CitationKind, Words, pattern};
 use crate::reading::lexicon::Term;
-use crate::reading::vocabulary::{Terms, Vocabulary};
+use crate::reading::vocabulary::Terms;
+use crate::reading::wording::Wording;
 use crate::text::{Span, before_first};
 
 /// The words that may stand between two quoted names of one list.
 const JOINTS: [Term; 3] = [Term::ScopeFiller, Term::Section, Term::Through];
 
 /// The sections that a scope cell names. None, when it means the whole file.
-pub fn in_cell(text: &str, cell: Span, vocabulary: &Vocabulary) -> Vec<Citation> {
-    let scope = text[cell].split("<!--").next().unwrap_or_default().trim();
-    let terms = vocabulary.look_up(scope);
+pub fn in_cell(wording: Wording, cell: Span) -> Vec<Citation> {
+    let scope = wording.text[cell]
+        .split("<!--")
+        .next()
+        .unwrap_or_default()
+        .trim();
+    let terms = wording.look_up(scope);
     if terms.consists_of(&[Term::Whole, Term::ScopeFiller]) {
         return Vec::new();
     }
-    let quoted = quoted(text, scope, vocabulary);
+    let quoted = quoted(wording, scope);
     if !quoted.is_empty() || terms.opens_with(Term::Whole) {
         return quoted;
     }
-    unquoted(text, scope, vocabulary)
+    unquoted(wording, scope)
 }
 
 /// The sections that the words after a path name: `§ Tone`, `("Tone")`, `the "Tone" section`.
-pub fn after_path(text: &str, remark: Span, vocabulary: &Vocabulary) -> Vec<Citation> {
-    let remark =
-        text[remark].trim_start_matches(|c: char| c.is_whitespace() || "`(,:-–—".contains(c));
+pub fn after_path(wording: Wording, remark: Span) -> Vec<Citation> {
+    let remark = wording.text[remark]
+        .trim_start_matches(|c: char| c.is_whitespace() || "`(,:-–—".contains(c));
     let stops = [" - ", " — ", " – ", " -- ", ";", "<!--"];
     let end = stops.iter().filter_map(|stop| remark.find(stop)).min();
     let head = &remark[..end.unwrap_or(remark.len())];
-    let is_called_section = head.contains('§') || vocabulary.look_up(head).has(Term::Section);
-    let mut citations = quoted(text, head, vocabulary);
+    let terms = wording.look_up(head);
+    let is_called_section = head.contains('§') || terms.has(Term::Section);
+    let mut citations = quoted(wording, head);
     // `("the bible")` is a nickname.
     citations.retain(|citation| {
         has_a_blank(citation)
             || (citation.is_firm()
                 && (is_called_section || !citation.name.starts_with(char::is_lowercase)))
     });
-    if citations.is_empty() && !(is_called_section && ends_in_section(&vocabulary.look_up(head))) {
-        citations.extend(entry_of_run(text, head));
+    if citations.is_empty() && !ends_in_section(&terms) {
+        citations.extend(entry_of_run(wording.text, head));
     }
     if !citations.is_empty() || !is_called_section {
         return citations;
     }
     let head = before_first(head, &[':', ')', '`']).trim_end_matches(['.', ' ']);
-    if head.starts_with('§') || ends_in_section(&vocabulary.look_up(head)) {
-        unquoted(text, head, vocabulary)
+    if head.starts_with('§') || ends_in_section(&wording.look_up(head)) {
+        unquoted(wording, head)
     } else {
         Vec::new()
     }
@@ -88,11 +94,11 @@ fn ends_in_section(terms: &Terms) -> bool {
 }
 
 /// The sections that the words before a path name: `the "Tone" section of`.
-pub fn before_path(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Citation> {
-    let words = text[lead_in].rsplit(':').next().unwrap_or_default();
-    let terms = vocabulary.look_up(words);
+pub fn before_path(wording: Wording, lead_in: Span) -> Vec<Citation> {
+    let words = wording.text[lead_in].rsplit(':').next().unwrap_or_default();
+    let terms = wording.look_up(words);
     if (words.trim_end().ends_with(" of") || words.trim_end().ends_with(" in"))
-        && let Some(entry) = entry_of_run(text, words)
+        && let Some(entry) = entry_of_run(wording.text, words)
     {
         return vec![entry];
     }
@@ -102,12 +108,12 @@ pub fn before_path(text: &str, lead_in: Span, vocabulary: &Vocabulary) -> Vec<Ci
     {
         return Vec::new();
     }
-    let mut citations = quoted(text, words, vocabulary);
+    let mut citations = quoted(wording, words);
     citations.retain(|citation| citation.is_firm() || has_a_blank(citation));
     citations
 }
 
-fn quoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
+fn quoted(wording: Wording, scope: &str) -> Vec<Citation> {
     let (mut names, mut between) = (Vec::new(), Vec::new());
     let mut rest = scope;
     while let Some((gap, name, after)) = next_quote(rest) {
@@ -118,10 +124,10 @@ fn quoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
     if names.is_empty() {
         return Vec::new();
     }
-    between.push(rest.split(['(', ';', '—']).next().unwrap_or(rest));
+    between.push(before_first(rest, &['(', ';', '—']));
     let gaps: Vec<Terms> = between
         .iter()
-        .map(|gap| vocabulary.look_up(&without_brackets(gap)))
+        .map(|gap| wording.look_up(&without_brackets(gap)))
         .collect();
     let narrows =
         !gaps.iter().any(|gap| gap.has(Term::Widening)) && !gaps[0].opens_with(Term::Whole);
@@ -153,7 +159,7 @@ fn quoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
             CitationKind::Quoted
         };
         citations.push(Citation {
-            span: Span::of(name, text),
+            span: Span::of(name, wording.text),
             name: name.to_owned(),
             kind,
             closes_range: at > 0
@@ -198,21 +204,21 @@ fn without_brackets(text: &str) -> String {
     kept
 }
 
-fn unquoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
+fn unquoted(wording: Wording, scope: &str) -> Vec<Citation> {
     let scope = scope.split(" (").next().unwrap_or(scope);
     // "Tone and voice section" is one name, and "Tone and Rules sections" are two.
     let is_one = scope.matches("section").count() == 1 && !scope.contains("sections");
     let mut citations = Vec::new();
     for listed in scope.split([',', '+', ';', '§']) {
-        let is_called_section = ends_in_section(&vocabulary.look_up(listed));
+        let is_called_section = ends_in_section(&wording.look_up(listed));
         for item in listed.split(if is_one { "\n" } else { " and " }) {
             for (at, end) in item.split(" through ").enumerate() {
-                let Some(span) = name_in(text, end, vocabulary) else {
+                let Some(span) = name_in(wording, end) else {
                     continue;
                 };
                 // "Relevant section" names none.
-                let is_name = text[span].starts_with(char::is_uppercase)
-                    && !vocabulary.look_up(&text[span]).has(Term::Vague);
+                let is_name = wording.text[span].starts_with(char::is_uppercase)
+                    && !wording.terms(span).has(Term::Vague);
                 let kind = if is_name && (is_called_section || scope.starts_with('§')) {
                     CitationKind::Named
                 } else {
@@ -220,7 +226,7 @@ fn unquoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
                 };
                 citations.push(Citation {
                     closes_range: at > 0,
-                    ..Citation::new(span, text[span].to_owned(), kind)
+                    ..Citation::new(span, wording.text[span].to_owned(), kind)
                 });
             }
         }
@@ -229,16 +235,16 @@ fn unquoted(text: &str, scope: &str, vocabulary: &Vocabulary) -> Vec<Citation> {
 }
 
 /// `Tone` in `only the Tone section`.
-fn name_in(text: &str, words: &str, vocabulary: &Vocabulary) -> Option<Span> {
+fn name_in(wording: Wording, words: &str) -> Option<Span> {
     let is_part_of_name = |word: &&str| {
-        !vocabulary
+        !wording
             .look_up(word)
             .consists_of(&[Term::Section, Term::Article])
     };
     let mut spans = words
         .split_whitespace()
         .filter(is_part_of_name)
-        .map(|word| Span::of(word.trim_matches(['`', '*', '#']), text));
+        .map(|word| Span::of(word.trim_matches(['`', '*', '#']), wording.text));
     let first = spans.next()?;
     Some(Span::new(
         first.start,
@@ -255,7 +261,11 @@ mod tests {
     fn selected(scope: &str) -> Option<String> {
         let text = "# Voice\n## 1. **Tone** 🎙\nt\n### Deep\nd\n## Rules\nr\n## Examples\ne\n";
         let document = Document::new("/v.md".as_ref(), text.into(), Encoding::PLAIN);
-        let citations = in_cell(scope, Span::new(0, scope.len()), &Vocabulary::default());
+        let wording = Wording {
+            text: scope,
+            vocabulary: &Default::default(),
+        };
+        let citations = in_cell(wording, Span::new(0, scope.len()));
         let spans = section::select(&document, &citations)?;
         Some(
             spans
