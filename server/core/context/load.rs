@@ -10,7 +10,7 @@ use super::item::{Item, OnDemand, Uncounted, is_binary};
 use crate::index::{Loaded, Unreadable};
 use crate::model::{Citation, CitationKind, Document, pattern, section};
 use crate::path;
-use crate::workspace::{Layer, Link, RunKind, Runs, Stage, Unit, Workspace};
+use crate::workspace::{Layer, Link, OF_PIPELINES, RunKind, Stage, Unit, Workspace};
 use crate::{text, words};
 
 #[derive(Default)]
@@ -69,7 +69,7 @@ impl Load {
         let mut unchosen = load.taken_for_all.clone();
         unchosen.retain(|kind| {
             load.unchosen.contains(kind)
-                || (Runs::is_of_pipelines(*kind) && !matches!(unit, Unit::Stage(_)))
+                || (*kind == OF_PIPELINES && !matches!(unit, Unit::Stage(_)))
         });
         if unchosen.is_empty() {
             return load;

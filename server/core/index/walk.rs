@@ -132,10 +132,7 @@ impl Index {
     }
 
     /// The same, each with its listing.
-    pub(super) fn way_up<'a>(
-        &self,
-        folder: &'a Path,
-    ) -> impl Iterator<Item = (&'a Path, Arc<Listing>)> {
+    pub fn way_up<'a>(&self, folder: &'a Path) -> impl Iterator<Item = (&'a Path, Arc<Listing>)> {
         let listed = folder.ancestors().map(|above| (above, self.listing(above)));
         listed.take_while_inclusive(|(_, listing)| !listing.is_repository())
     }

@@ -1,15 +1,12 @@
 //! Each stage's contract as its agent reads it: in the file that holds it, with the headings that its siblings teach.
 
-use std::cell::RefCell;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::discover::{context_in, is_stage};
 use super::files::Files;
+use super::memo::Memo;
 use super::stage::Stage;
 use crate::model::{CONTEXT, Document, PartKind};
 use crate::path::{self, Within};
@@ -31,33 +28,27 @@ pub struct Contract {
 /// The contracts that have been asked for, by their stage's folder.
 pub struct Contracts {
     files: Rc<Files>,
-    by_stage: RefCell<FxHashMap<OsString, Option<Rc<Contract>>>>,
+    by_stage: Memo<Option<Rc<Contract>>>,
 }
 
 impl Contracts {
     pub(super) fn new(files: &Rc<Files>) -> Self {
         Self {
             files: files.clone(),
-            by_stage: RefCell::default(),
+            by_stage: Memo::default(),
         }
     }
 
     /// `None` when it cannot be read.
     pub fn of(&self, stage: &Stage) -> Option<Rc<Contract>> {
-        if let Some(known) = self.by_stage.borrow().get(stage.folder.as_os_str()) {
-            return known.clone();
-        }
-        let siblings = if self.files.layout.is_stage(&stage.folder) {
-            self.files.layout.siblings(stage.group())
-        } else {
-            std::slice::from_ref(stage)
-        };
-        self.read_together(siblings);
-        let mut by_stage = self.by_stage.borrow_mut();
-        by_stage
-            .entry(stage.folder.clone().into())
-            .or_default()
-            .clone()
+        self.by_stage.get(&stage.folder, || {
+            if self.files.layout.is_stage(&stage.folder) {
+                self.read_together(self.files.layout.siblings(stage.group()));
+            } else {
+                self.read_together(std::slice::from_ref(stage));
+            }
+            self.by_stage.take(&stage.folder)?
+        })
     }
 
     /// The stage that is or holds a path, in this workspace or another.
@@ -97,12 +88,11 @@ impl Contracts {
             })
             .collect();
         let conventions = Conventions::learn(&samples, &self.files.config);
-        let mut by_stage = self.by_stage.borrow_mut();
         for ((stage, mut contract), conventions) in by_words.into_iter().zip(conventions) {
             if !conventions.learned.is_empty() {
                 contract.meaning = self.files.index.meaning(&contract.document, &conventions);
             }
-            by_stage.insert(stage.folder.clone().into(), Some(Rc::new(contract)));
+            self.by_stage.put(&stage.folder, Some(Rc::new(contract)));
         }
     }
 

@@ -170,17 +170,12 @@ fn is_implied(index: &Index, listing: &Listing) -> bool {
         || stages_folder.is_some_and(|folder| has_stages(&folder, 1))
 }
 
-/// The folders from this one up to its repository's.
-fn upward(index: &Index, folder: &Path) -> Vec<Arc<Listing>> {
-    let listings = folder.ancestors().map(|above| index.listing(above));
-    listings
-        .take_while_inclusive(|listing| !listing.is_repository())
-        .collect()
-}
-
 /// The folder that would be the workspace of a `CONTEXT.md` in `folder`.
 pub(super) fn root_for(index: &Index, folder: &Path) -> Option<PathBuf> {
-    let listings = upward(index, folder);
+    let listings = index
+        .way_up(folder)
+        .map(|(_, listing)| listing)
+        .collect_vec();
     if let Some(head) = listings.iter().find(|listing| is_head(index, listing)) {
         return Some(head.folder.clone());
     }

@@ -12,6 +12,9 @@ use crate::limits;
 use crate::model::pattern;
 use crate::path::{self, Within};
 
+/// The limit where a run must not be missed because there are many.
+const ALL: usize = limits::FOLDERS;
+
 /// The files found for one path.
 #[derive(Default)]
 pub struct Expansion {
@@ -21,63 +24,35 @@ pub struct Expansion {
 }
 
 /// An expansion under way.
-#[derive(Default)]
 struct Walk {
     /// Nearly in order, so that sorting them at the end compares far fewer paths than a set would.
     files: Vec<PathBuf>,
     is_cut: bool,
     folders_seen: usize,
-    /// A run must not be missed because there are many.
-    is_unlimited: bool,
-}
-
-impl Walk {
-    fn unlimited() -> Self {
-        Self {
-            is_unlimited: true,
-            ..Self::default()
-        }
-    }
-
-    fn end(self) -> Expansion {
-        Expansion {
-            files: BTreeSet::from_iter(self.files),
-            is_cut: self.is_cut,
-        }
-    }
-
-    fn limit(&self) -> usize {
-        if self.is_unlimited {
-            limits::FOLDERS
-        } else {
-            limits::MATCHES
-        }
-    }
+    /// The most files, and the most folders.
+    limit: usize,
 }
 
 impl Files {
     /// Hidden files, duplicates and an output folder's README are left out, unless they are named outright.
     pub fn expand(&self, to: &Resolution) -> Expansion {
-        self.expand_into(to, Walk::default())
+        self.expand_up_to(limits::MATCHES, to)
     }
 
     /// [`Self::expand`], however many files there are.
     pub fn expand_all(&self, to: &Resolution) -> Expansion {
-        self.expand_into(to, Walk::unlimited())
+        self.expand_up_to(ALL, to)
     }
 
-    fn expand_into(&self, to: &Resolution, mut walk: Walk) -> Expansion {
+    fn expand_up_to(&self, limit: usize, to: &Resolution) -> Expansion {
         match to.state {
-            State::File => {
-                walk.files.push(to.path.clone());
-            }
-            State::Folder | State::Pattern | State::Unwritten => {
-                let wanted: Vec<&str> = to.unreached().collect();
-                self.collect(&to.reached, &wanted, &mut walk);
-            }
-            _ => {}
+            State::File => Expansion {
+                files: [to.path.clone()].into(),
+                is_cut: false,
+            },
+            _ if to.is_sound() => self.find(limit, &to.reached, &to.path),
+            _ => Expansion::default(),
         }
-        walk.end()
     }
 
     /// Every file under a folder, whether or not git ignores it.
@@ -90,38 +65,51 @@ impl Files {
 
     /// The same, for a folder that a crowd hides from the listing above it.
     pub(super) fn files_in_unlisted(&self, folder: &Path) -> BTreeSet<PathBuf> {
-        let mut walk = Walk::unlimited();
-        self.collect(folder, &[], &mut walk);
-        walk.end().files
+        self.find(ALL, folder, folder).files
     }
 
     /// The files that fit a path with patterns in it.
     pub fn files_fitting(&self, path: &Path) -> BTreeSet<PathBuf> {
-        let mut walk = Walk::unlimited();
-        if let Ok(below) = path.strip_prefix(&self.project) {
-            let wanted: Vec<&str> = below.iter().filter_map(|name| name.to_str()).collect();
-            self.collect(&self.project, &wanted, &mut walk);
+        if !path.is_within(&self.project) {
+            return BTreeSet::new();
         }
-        walk.end().files
+        self.find(ALL, &self.project, path).files
     }
 
     /// [`Self::files_fitting`] for a path that leaves the project, up to the usual limit.
     pub fn files_outside(&self, path: &Path) -> BTreeSet<PathBuf> {
-        let mut walk = Walk::default();
         let mut folders = path.ancestors().skip(1);
-        if let Some(base) = folders.find(|above| self.index.disk().is_folder(above)) {
-            let drive = base.ancestors().last().unwrap_or(base);
-            let everything = Self::new(&self.index, &self.layout, &self.config, drive);
-            let names = path::names_below(base, path).collect_vec();
-            everything.collect(base, &names, &mut walk);
+        let Some(base) = folders.find(|above| self.index.disk().is_folder(above)) else {
+            return BTreeSet::new();
+        };
+        let drive = folders.last().unwrap_or(base);
+        let everything = Self::new(&self.index, &self.layout, &self.config, drive);
+        everything.find(limits::MATCHES, base, path).files
+    }
+
+    /// The files that fit a path, of which `folder` is a part that exists.
+    fn find(&self, limit: usize, folder: &Path, path: &Path) -> Expansion {
+        let mut walk = Walk {
+            files: Vec::new(),
+            is_cut: false,
+            folders_seen: 0,
+            limit,
+        };
+        self.collect(
+            folder,
+            &path::names_below(folder, path).collect_vec(),
+            &mut walk,
+        );
+        Expansion {
+            files: BTreeSet::from_iter(walk.files),
+            is_cut: walk.is_cut,
         }
-        walk.end().files
     }
 
     /// Adds what the names in `rest` lead to from `folder`. With none left, that is everything below it.
     fn collect(&self, folder: &Path, rest: &[&str], into: &mut Walk) {
         into.folders_seen += 1;
-        into.is_cut |= into.folders_seen > into.limit();
+        into.is_cut |= into.folders_seen > into.limit;
         if into.is_cut || !self.is_inside(folder) {
             return;
         }
@@ -139,7 +127,7 @@ impl Files {
             || pattern::blank(wanted).is_some() && !self.layout.root.is_within(folder.join(wanted));
         let named = listing
             .get(wanted)
-            .filter(|_| !(into.is_unlimited && is_a_form()));
+            .filter(|_| !(into.limit == ALL && is_a_form()));
         // A glob that ends in a file's name is not after folders.
         let wants_folders = !after.is_empty() || path::extension(wanted).is_none();
         for entry in named.map_or(&listing.entries[..], std::slice::from_ref) {
@@ -157,7 +145,7 @@ impl Files {
                     self.collect(&path, if is_deep { rest } else { after }, into);
                 }
             } else if after.is_empty() {
-                into.is_cut |= into.files.len() >= into.limit();
+                into.is_cut |= into.files.len() >= into.limit;
                 if !into.is_cut {
                     into.files.push(path);
                 }

@@ -1,13 +1,12 @@
 //! What a path is by the folders above it: a reference, an output, a template, an archive or a submodule.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::rc::Rc;
 
 use serde::Serialize;
 
 use super::discover::REMOVED_STAGES;
 use super::files::Files;
-use crate::config::Config;
 use crate::index::CLOSED_RUNS;
 use crate::model::{CONTEXT, MAPS, StageName, Words};
 use crate::path::{self, Within};
@@ -42,17 +41,13 @@ pub enum Zone {
 
 /// Classifies paths by their names. It reads the disk once, for the submodules.
 pub struct Folders {
-    root: PathBuf,
-    project: PathBuf,
-    config: Arc<Config>,
+    files: Rc<Files>,
     submodules: Vec<PathBuf>,
-    /// The folders of stages. A stage may be called "archive" or "templates" and be neither.
-    stages: Vec<PathBuf>,
 }
 
 impl Folders {
     /// Someone who has opened a submodule itself works in it, so only those below `opened` count.
-    pub(super) fn new(files: &Files, opened: &Path) -> Self {
+    pub(super) fn new(files: &Rc<Files>, opened: &Path) -> Self {
         let top = if files.project.is_within(opened) {
             opened
         } else {
@@ -65,15 +60,9 @@ impl Folders {
             }
         }
         submodules.retain(|submodule| !opened.is_within(submodule));
-        let stages = files.layout.stages.iter().map(|stage| stage.folder.clone());
         Self {
-            root: files.layout.root.clone(),
-            project: files.project.clone(),
-            config: files.config.clone(),
+            files: files.clone(),
             submodules,
-            stages: stages
-                .filter(|folder| folder_zone(path::name(folder)) != Zone::Live)
-                .collect(),
         }
     }
 
@@ -81,19 +70,19 @@ impl Folders {
         if self.submodule_of(file).is_some() {
             return Zone::Submodule;
         }
-        let below_project =
-            |folder: &&Path| folder.is_within(&self.project) && **folder != self.project;
+        let project = &self.files.project;
+        let below_project = |folder: &&Path| folder.is_within(project) && folder != project;
         let mut zone = Zone::Live;
         for folder in path::ancestors(path::parent(file)).take_while(below_project) {
             let name = path::name(folder);
-            let is_stage =
-                !name.starts_with(['_', '.']) && self.stages.iter().any(|stage| stage == folder);
+            // A stage may be called "archive" or "templates" and be neither.
+            let is_stage = || !name.starts_with(['_', '.']) && self.files.layout.is_stage(folder);
             // The `CONTEXT.md` of an archive says what is in it, and is itself in use.
             let is_its_guide = file.parent() == Some(folder)
                 && (path::name(file) == CONTEXT || MAPS.contains(&path::name(file)));
             match folder_zone(name) {
-                Zone::Archive if !is_stage && !is_its_guide => return Zone::Archive,
-                Zone::Template if !is_stage || name == "template" => zone = Zone::Template,
+                Zone::Archive if !is_stage() && !is_its_guide => return Zone::Archive,
+                Zone::Template if !is_stage() || name == "template" => zone = Zone::Template,
                 _ => {}
             }
         }
@@ -107,12 +96,12 @@ impl Folders {
 
     /// The path and the folders above it, as far as they are not above the workspace too.
     pub(super) fn above<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
-        path::ancestors(path).take_while(|folder| !self.root.is_within(folder))
+        path::ancestors(path).take_while(|folder| !self.files.layout.root.is_within(folder))
     }
 
     /// The names of those, which are all that most questions need.
     fn names<'a>(&self, path: &'a Path) -> impl Iterator<Item = &'a str> + use<'a> {
-        let mut shared = &*self.root;
+        let mut shared = &*self.files.layout.root;
         while !path.is_within(shared)
             && let Some(above) = shared.parent()
         {
@@ -127,11 +116,11 @@ impl Folders {
     /// The output folder that is or holds a path.
     pub fn output_folder_of<'a>(&'a self, path: &'a Path) -> Option<&'a Path> {
         let mut names = self.names(path);
-        let is_either = |name: &&str| {
-            self.config.is_reference_folder(name) || self.config.is_output_folder(name)
-        };
+        let config = &self.files.config;
+        let is_either =
+            |name: &&str| config.is_reference_folder(name) || config.is_output_folder(name);
         let outermost = names.find(is_either)?;
-        if self.config.is_reference_folder(outermost) {
+        if config.is_reference_folder(outermost) {
             return None;
         }
         path::ancestors(path).nth(names.count())
@@ -154,13 +143,13 @@ impl Folders {
     /// Whether it lies where a person drops each run's material.
     pub fn is_in_input_folder(&self, path: &Path) -> bool {
         self.names(path)
-            .any(|name| self.config.is_input_folder(name))
+            .any(|name| self.files.config.is_input_folder(name))
     }
 
     /// Whether it lies in a `references/` folder, or in one that the settings call the same.
     pub fn is_in_references(&self, path: &Path) -> bool {
         self.names(path)
-            .any(|name| self.config.is_reference_folder(name))
+            .any(|name| self.files.config.is_reference_folder(name))
     }
 
     /// Whether it lies in any of the method's folders for Layer 3.
@@ -169,7 +158,7 @@ impl Folders {
     }
 
     pub(super) fn holds_references(&self, name: &str) -> bool {
-        SHARED.contains(&name) || self.config.is_reference_folder(name)
+        SHARED.contains(&name) || self.files.config.is_reference_folder(name)
     }
 }
 

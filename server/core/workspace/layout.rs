@@ -39,7 +39,7 @@ pub enum Topology {
 }
 
 /// Where each name stands among the files.
-type Places = FxHashMap<String, Vec<usize>>;
+type Positions = FxHashMap<String, Vec<usize>>;
 
 /// Which file is what. It changes only when a name comes or goes, so the server keeps it between keystrokes.
 #[derive(Debug, Default)]
@@ -58,9 +58,9 @@ pub struct Layout {
     /// The folders of the workspaces inside it.
     pub nested: BTreeSet<PathBuf>,
     /// Made when first asked for, which a hook among thousands of notes seldom does.
-    by_name: OnceLock<Places>,
+    by_name: OnceLock<Positions>,
     /// The same for each name in lower case. Only wikilinks ask for it.
-    by_folded_name: OnceLock<Places>,
+    by_folded_name: OnceLock<Positions>,
     /// Where each stage stands in `stages`, by its folder, and the first of each name.
     by_stage_folder: FxHashMap<PathBuf, usize>,
     by_stage_name: FxHashMap<Box<str>, usize>,
@@ -259,21 +259,25 @@ impl Layout {
         }
     }
 
-    fn by_name(&self) -> &Places {
-        self.by_name.get_or_init(|| self.places_by(str::to_owned))
+    fn by_name(&self) -> &Positions {
+        self.by_name
+            .get_or_init(|| self.positions_by(str::to_owned))
     }
 
     /// Where the files stand in `files`, by a key that is made of their names.
-    fn places_by(&self, key: fn(&str) -> String) -> Places {
-        let mut places = Places::default();
+    fn positions_by(&self, key: fn(&str) -> String) -> Positions {
+        let mut positions = Positions::default();
         for (at, file) in self.files.iter().enumerate() {
-            places.entry(key(path::name(file))).or_default().push(at);
+            positions.entry(key(path::name(file))).or_default().push(at);
         }
-        places
+        positions
     }
 
-    fn files_at<'a>(&'a self, places: Option<&'a Vec<usize>>) -> impl Iterator<Item = &'a PathBuf> {
-        places.into_iter().flatten().map(|&at| &self.files[at])
+    fn files_at<'a>(
+        &'a self,
+        positions: Option<&'a Vec<usize>>,
+    ) -> impl Iterator<Item = &'a PathBuf> {
+        positions.into_iter().flatten().map(|&at| &self.files[at])
     }
 
     /// The file that carries a finding about the workspace as a whole.
@@ -306,7 +310,7 @@ impl Layout {
     pub fn files_named_ignoring_case(&self, name: &str) -> Vec<&PathBuf> {
         let by_folded_name = self
             .by_folded_name
-            .get_or_init(|| self.places_by(path::folded));
+            .get_or_init(|| self.positions_by(path::folded));
         self.files_at(by_folded_name.get(&path::folded(name)))
             .collect()
     }

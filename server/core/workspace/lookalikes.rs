@@ -1,7 +1,6 @@
 //! What is like a path of this project and is no mistake for one: a command, a label, another repository's file.
 
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::bases::usual_bases;
 use super::clues::Miss;

@@ -21,10 +21,12 @@ impl<T: Clone> Memo<T> {
             return known.clone();
         }
         let value = work_out();
-        self.0
-            .borrow_mut()
-            .insert(path.as_ref().into(), value.clone());
+        self.put(path, value.clone());
         value
+    }
+
+    pub fn put(&self, path: impl AsRef<OsStr>, value: T) {
+        self.0.borrow_mut().insert(path.as_ref().into(), value);
     }
 
     pub fn take(&self, path: impl AsRef<OsStr>) -> Option<T> {

@@ -59,7 +59,8 @@ pub use promise::Promise;
 pub use questionnaire::Choice;
 pub use resolution::{Resolution, State};
 pub use runs::{
-    ClosedRun, ClosedRuns, Kind as RunKind, RunFile, Runs, Share, Whose, is_a_form, mark_of_start,
+    ClosedRun, ClosedRuns, Kind as RunKind, OF_PIPELINES, RunFile, Runs, Share, Whose, is_a_form,
+    mark_of_start,
 };
 pub use search::{Search, search};
 pub use setup::{Answers, OpenQuestion, yes_or_no};
@@ -101,7 +102,7 @@ pub struct Workspace {
     layers: Rc<Memo<Layer>>,
     claude_md_excludes: Rc<OnceCell<globset::GlobSet>>,
     resolver: Rc<Resolver>,
-    read: Rc<sources::Cache>,
+    sources: Rc<sources::Sources>,
 }
 
 impl Workspace {
@@ -117,7 +118,7 @@ impl Workspace {
             index: index.clone(),
             resolver: Rc::new(Resolver::new(&files, &folders, &contracts, &outputs)),
             closed: Rc::new(ClosedRuns::new(&files)),
-            read: Rc::default(),
+            sources: Rc::default(),
             run: None,
             runs: Rc::default(),
             hidden: Rc::default(),

@@ -18,6 +18,7 @@ fn is_a_sign(index: &Index, folder: &Path) -> bool {
     is_placed_as_stage(folder) || has(CONTEXT) || has(STAGES)
 }
 
+/// [`Index::up_to_repository`], but it lists no folder, since one on the way may be huge.
 fn up_to_repository<'a>(index: &Index, folder: &'a Path) -> Vec<&'a Path> {
     let mut folders = Vec::from_iter(folder.ancestors());
     let top = (folders.iter()).position(|above| index.disk().is_taken(&above.join(".git")));

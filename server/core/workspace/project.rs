@@ -41,9 +41,8 @@ impl Workspace {
                 }
             };
         visit_files(self, self.written_files().collect(), &|_| true);
-        visit_files(self, self.files_beside_sources().iter().collect(), &|_| {
-            true
-        });
+        let beside = self.files_beside_sources();
+        visit_files(self, beside.iter().collect(), &|_| true);
         for other in self.others_in_project() {
             visit_files(&other, other.written_files().collect(), &wanted);
             other.files.release();

@@ -20,9 +20,9 @@ use super::verdict::{self, Silence, Verdict};
 use crate::model::{Document, adapter};
 use crate::path;
 
-/// What has been read so far.
+/// The files that have been read so far, and the lists of them that several rules ask for.
 #[derive(Default)]
-pub(super) struct Cache {
+pub(super) struct Sources {
     checked_files: OnceCell<Vec<(PathBuf, FileKind)>>,
     kinds: OnceCell<FxHashMap<PathBuf, FileKind>>,
     checked: OnceCell<Vec<Rc<Source>>>,
@@ -39,7 +39,7 @@ pub(super) struct Cache {
 impl Workspace {
     /// Each map, router and contract by its path.
     pub fn source_files(&self) -> &[(PathBuf, FileKind)] {
-        self.read.checked_files.get_or_init(|| {
+        self.sources.checked_files.get_or_init(|| {
             let (layout, mut files) = (&self.layout, Vec::new());
             let mut add = |kind, paths: &[PathBuf]| {
                 files.extend(paths.iter().map(|path| (path.clone(), kind)))
@@ -64,7 +64,7 @@ impl Workspace {
 
     /// The files that are checked: each readable map, router and contract once, except generated copies.
     pub fn sources(&self) -> &[Rc<Source>] {
-        self.read.checked.get_or_init(|| {
+        self.sources.checked.get_or_init(|| {
             let mut sources: Vec<Rc<Source>> = Vec::new();
             for (file, kind) in self.source_files() {
                 let Some(document) = self.files.document(file) else {
@@ -76,7 +76,7 @@ impl Workspace {
                         || sources.iter().any(|known| known.path == document.path));
                 if !is_second_name && !adapter::is_generated(&document.text) {
                     sources.extend(
-                        self.read
+                        self.sources
                             .by_file
                             .get(file, || self.read_source(file, *kind)),
                     );
@@ -97,7 +97,7 @@ impl Workspace {
     }
 
     pub fn contract_of(&self, stage: &Stage) -> Option<&Source> {
-        let contracts = self.read.contracts.get_or_init(|| {
+        let contracts = self.sources.contracts.get_or_init(|| {
             // Of two files for one stage, the first holds.
             let sources = self.sources().iter().rev();
             sources
@@ -120,7 +120,7 @@ impl Workspace {
 
     /// Every file that an agent can come to from the map.
     pub fn reachable(&self) -> &[Arc<Document>] {
-        self.read.reachable.get_or_init(|| self.find_reachable())
+        self.sources.reachable.get_or_init(|| self.find_reachable())
     }
 
     /// The maps and routers.
@@ -135,7 +135,7 @@ impl Workspace {
 
     /// Any markdown file, read as a member of this workspace.
     pub fn source(&self, file: &Path) -> Option<Rc<Source>> {
-        self.read
+        self.sources
             .by_file
             .get(file, || self.read_source(file, self.kind_of(file)))
     }
@@ -152,7 +152,7 @@ impl Workspace {
             let unlisted = checked.filter(|file| listed.binary_search(file).is_err());
             written.chain(unlisted).cloned().collect()
         };
-        self.read.written.get_or_init(list).iter()
+        self.sources.written.get_or_init(list).iter()
     }
 
     /// The texts of the written files, except generated copies.
@@ -167,7 +167,7 @@ impl Workspace {
     pub fn written_with_braces(&self) -> &[Arc<Document>] {
         let has_braces = |document: &Arc<Document>| document.text.contains("{{");
         let list = || self.written_documents().filter(has_braces).collect();
-        self.read.with_braces.get_or_init(list)
+        self.sources.with_braces.get_or_init(list)
     }
 
     /// The folders that a half-typed or proposed path would be tried from.
@@ -188,7 +188,7 @@ impl Workspace {
         let promises_the_same = |stage| self.outputs.is_the_same_as(&earlier.outputs, stage);
         if Arc::ptr_eq(&self.layout, &earlier.layout) && self.stages().iter().all(promises_the_same)
         {
-            self.read.inherited.copy_from(&earlier.read.by_file);
+            self.sources.inherited.copy_from(&earlier.sources.by_file);
             self.files.look_outside_as(&earlier.files);
         }
     }
@@ -196,7 +196,7 @@ impl Workspace {
     fn kind_of(&self, file: &Path) -> FileKind {
         // Of a file that is listed twice, the first kind holds.
         let list = || self.source_files().iter().rev().cloned().collect();
-        let kinds = self.read.kinds.get_or_init(list);
+        let kinds = self.sources.kinds.get_or_init(list);
         kinds.get(file).copied().unwrap_or(FileKind::Other)
     }
 
@@ -217,7 +217,7 @@ impl Workspace {
             }
         };
         let hands_over = contract.is_some_and(|contract| contract.file != file);
-        if let Some(Some(earlier)) = self.read.inherited.take(file)
+        if let Some(Some(earlier)) = self.sources.inherited.take(file)
             && Arc::ptr_eq(&earlier.meaning, &meaning)
             && (earlier.kind, earlier.hands_over) == (kind, hands_over)
         {

@@ -11,8 +11,8 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blanks::{Use, blanks_of_runs, uses};
-use super::names::{Names, OF_PIPELINES, key, words_in};
+use super::blanks::pipelines;
+use super::names::{Names, OF_PIPELINES, key};
 use super::others::{Hidden, RunFile};
 use super::slots::Slot;
 use crate::index::{Entry, Listing, RECORDS};
@@ -32,8 +32,8 @@ pub struct Thinned {
     pub hidden_outputs: Vec<PathBuf>,
 }
 
-/// A name that runs fill. It is tried on thousands of files, so all that can be is worked out once.
-struct Place {
+/// A slot, made ready to be tried on thousands of files.
+struct Matcher {
     slot: Slot,
     /// The folder of the stage that writes it.
     writer: Option<Rc<Path>>,
@@ -42,7 +42,7 @@ struct Place {
     around: Option<(String, String)>,
 }
 
-impl Place {
+impl Matcher {
     fn new(slot: Slot, writer: Option<Rc<Path>>) -> Self {
         let name = path::name(&slot.path);
         let around = |blank: Range<usize>| (name[..blank.start].into(), name[blank.end..].into());
@@ -74,7 +74,7 @@ impl Workspace {
     /// With the runs of some files, and those whose names are among some words. If the run of one of those files
     /// cannot be told from its path, no run is hidden.
     pub fn with_runs_of(&self, files: &[PathBuf], words: &str) -> Thinned {
-        let mut folders = self.places_by_folder();
+        let mut folders = self.matchers_by_folder();
         let values = files.iter().map(|file| value_of(&folders, file));
         let values: Option<Vec<&str>> = values.collect();
         folders.retain(|folder, _| self.files.listing(folder).entries.len() > CROWD);
@@ -88,25 +88,25 @@ impl Workspace {
         let named: BTreeSet<&Path> = self.links().map(|link| &*link.to.reached).collect();
         let (mut listings, mut hidden_outputs) = (Vec::new(), Vec::new());
         let mut all_hidden = self.hidden.to_vec();
-        for (folder, places) in &folders {
+        for (folder, matchers) in &folders {
             let listing = self.files.listing(folder);
             let named = named.iter().flat_map(|file| path::ancestors(file));
             let named = named.filter(|file| path::parent(file) == folder);
             let named = Vec::from_iter(named.map(path::name));
             let (mut kept, mut samples, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
             for entry in &listing.entries {
-                let filling = places
+                let filling = matchers
                     .iter()
-                    .find_map(|place| Some((place, place.filling(entry)?)));
+                    .find_map(|matcher| Some((matcher, matcher.filling(entry)?)));
                 let is_named = named.contains(&&*entry.name);
                 match filling.filter(|(_, value)| {
                     !is_named && !samples.contains(value) && !wanted.has(value)
                 }) {
-                    Some((place, value)) if samples.len() == SAMPLES => {
+                    Some((matcher, value)) if samples.len() == SAMPLES => {
                         hidden.push(value);
                         let file = RunFile {
                             path: listing.path_of(entry),
-                            writer: place.writer.clone(),
+                            writer: matcher.writer.clone(),
                         };
                         let (run, is_folder) = (value.to_owned(), entry.is_folder);
                         all_hidden.extend(entry.link.is_none().then_some(Hidden {
@@ -115,7 +115,7 @@ impl Workspace {
                             is_folder,
                         }));
                         hidden_outputs
-                            .extend(place.writer.is_some().then(|| folder.join(&*entry.name)));
+                            .extend(matcher.writer.is_some().then(|| folder.join(&*entry.name)));
                     }
                     sample => {
                         samples.extend(sample.map(|(_, value)| value));
@@ -147,34 +147,33 @@ impl Workspace {
         Some(records.with_only(records.entries.iter().filter(is_kept).cloned().collect()))
     }
 
-    fn places_by_folder(&self) -> BTreeMap<PathBuf, Vec<Place>> {
-        let (uses, mut folders) = (uses(self), BTreeMap::<PathBuf, Vec<Place>>::new());
-        for stages in self.layout.groups() {
-            let is_own = |one: &&Use| one.stage.group() == stages[0].group();
-            let own: Vec<&Use> = uses.iter().filter(is_own).collect();
-            let blanks = blanks_of_runs(self, &own);
-            for one in own {
-                if let Some(slot) = Slot::of(self, &one.path, |blank| blanks.contains(blank)) {
-                    let places = folders.entry(path::parent(&slot.path).to_owned());
+    fn matchers_by_folder(&self) -> BTreeMap<PathBuf, Vec<Matcher>> {
+        let mut folders = BTreeMap::<PathBuf, Vec<Matcher>>::new();
+        for pipeline in pipelines(self) {
+            for one in &pipeline.uses {
+                if let Some(slot) =
+                    Slot::of(self, &one.path, |blank| pipeline.blanks.contains(blank))
+                {
+                    let matchers = folders.entry(path::parent(&slot.path).to_owned());
                     let writer = one.is_written.then(|| Rc::from(&*one.stage.folder));
-                    places.or_default().push(Place::new(slot, writer));
+                    matchers.or_default().push(Matcher::new(slot, writer));
                 }
             }
         }
-        for places in folders.values_mut() {
+        for matchers in folders.values_mut() {
             // The most specific has the first word, as in the survey, and then the stage that writes it.
-            places.sort_by_cached_key(|place| {
-                Reverse((place.slot.fixed_length(), place.writer.is_some()))
+            matchers.sort_by_cached_key(|matcher| {
+                Reverse((matcher.slot.fixed_length(), matcher.writer.is_some()))
             });
         }
         folders
     }
 }
 
-fn value_of<'a>(folders: &BTreeMap<PathBuf, Vec<Place>>, file: &'a Path) -> Option<&'a str> {
+fn value_of<'a>(folders: &BTreeMap<PathBuf, Vec<Matcher>>, file: &'a Path) -> Option<&'a str> {
     path::ancestors(file).find_map(|inner| {
-        let mut places = folders.get(path::parent(inner))?.iter();
-        places.find_map(|place| place.value_in(path::name(inner)))
+        let mut matchers = folders.get(path::parent(inner))?.iter();
+        matchers.find_map(|matcher| matcher.value_in(path::name(inner)))
     })
 }
 
@@ -190,8 +189,8 @@ struct Wanted {
 impl Wanted {
     fn new(values: &[&str], words: &str) -> Self {
         let mut names = Names::default();
-        let places = values.iter().map(|value| (*value, PathBuf::new()));
-        names.add(places, OF_PIPELINES);
+        let found = values.iter().map(|value| (*value, PathBuf::new()));
+        names.add(found, OF_PIPELINES);
         Self {
             names,
             keys: values.iter().map(|value| key(value)).collect(),
@@ -211,7 +210,7 @@ impl Wanted {
         let key = key(value);
         let is_wanted = self.keys.iter().any(|wanted| wanted.contains(&key))
             || key.split('-').all(|word| self.words.contains(word))
-            || !self.names.mentions(value, &words_in(value)).is_empty();
+            || self.names.mentioned_in(value).next().is_some();
         self.known.insert(value.to_owned(), is_wanted);
         is_wanted
     }

@@ -8,13 +8,23 @@ use itertools::Itertools;
 
 use crate::model::{Words, pattern};
 use crate::path::{self, Within};
-use crate::workspace::{Link, Stage, State, Workspace};
+use crate::workspace::{Link, Promise, Stage, State, Workspace};
 
 /// A path with blanks that a stage reads or writes.
 pub(super) struct Use<'a> {
     pub stage: &'a Stage,
     pub path: PathBuf,
     pub is_written: bool,
+    /// Each by its [`name_of_blank`].
+    pub blanks: Vec<String>,
+}
+
+/// The stages of one folder, as far as their paths have blanks.
+pub(super) struct Pipeline<'a> {
+    pub folder: &'a Path,
+    pub uses: Vec<Use<'a>>,
+    /// The blanks that stand for its run. It may have none.
+    pub blanks: BTreeSet<String>,
 }
 
 /// `client`, for `[client]`, `<Client>` and `{client}`. A date in a folder's place is a blank too.
@@ -24,7 +34,7 @@ pub(super) fn name_of_blank(blank: &str) -> Option<String> {
 }
 
 /// The blanks of a path. The project's own folder may have brackets in its name, and they are none.
-pub(super) fn blanks_in(workspace: &Workspace, path: &Path) -> Vec<String> {
+fn blanks_in(workspace: &Workspace, path: &Path) -> Vec<String> {
     if !path.is_within(&workspace.project) {
         return Vec::new();
     }
@@ -47,45 +57,58 @@ pub(super) fn is_to_be_filled(workspace: &Workspace, Link { to, .. }: Link) -> b
         && path::names_below(workspace.root(), &to.path).any(has_a_blank)
 }
 
-pub(super) fn uses(workspace: &Workspace) -> Vec<Use<'_>> {
+pub(super) fn pipelines(workspace: &Workspace) -> Vec<Pipeline<'_>> {
+    let mut all = uses(workspace);
+    let mut pipelines = Vec::new();
+    for folder in workspace.layout.groups().map(|stages| stages[0].group()) {
+        let uses = all
+            .extract_if(.., |one| one.stage.group() == folder)
+            .collect_vec();
+        pipelines.push(Pipeline {
+            folder,
+            blanks: blanks_of_runs(workspace, &uses),
+            uses,
+        });
+    }
+    pipelines
+}
+
+fn uses(workspace: &Workspace) -> Vec<Use<'_>> {
     let mut uses = Vec::new();
     for (stage, contract) in workspace.stage_sources() {
+        let mut add = |path: &PathBuf, is_written| {
+            uses.push(Use {
+                stage,
+                path: path.clone(),
+                is_written,
+                blanks: blanks_in(workspace, path),
+            });
+        };
         let promises = workspace.outputs.promises(stage);
-        let written = promises
-            .iter()
-            .filter(|promise| promise.is_firm)
-            .flat_map(|promise| promise.own_places());
-        uses.extend(written.map(|place| Use {
-            stage,
-            path: place.clone(),
-            is_written: true,
-        }));
-        let read = contract
-            .inputs()
-            .filter(|input| is_to_be_filled(workspace, *input));
-        uses.extend(read.map(|input| Use {
-            stage,
-            path: input.to.path.clone(),
-            is_written: false,
-        }));
+        let firm = promises.iter().filter(|promise| promise.is_firm);
+        for place in firm.flat_map(Promise::own_places) {
+            add(place, true);
+        }
+        for input in contract.inputs() {
+            if is_to_be_filled(workspace, input) {
+                add(&input.to.path, false);
+            }
+        }
     }
-    uses.retain(|one| !blanks_in(workspace, &one.path).is_empty());
+    uses.retain(|one| !one.blanks.is_empty());
     uses
 }
 
 /// The blank that most of a pipeline's paths have, and its other names. One that only a single path has is no run's.
-pub(super) fn blanks_of_runs(workspace: &Workspace, uses: &[&Use]) -> BTreeSet<String> {
+fn blanks_of_runs(workspace: &Workspace, uses: &[Use]) -> BTreeSet<String> {
     let count_places = |name: &String| {
-        let has_it = |one: &&&Use| blanks_in(workspace, &one.path).contains(name);
-        let having = uses.iter().filter(has_it);
+        let having = uses.iter().filter(|one| one.blanks.contains(name));
         having
             .unique_by(|one| (&one.stage.folder, one.is_written))
             .count()
     };
     let written = uses.iter().filter(|one| one.is_written);
-    let candidates = written
-        .clone()
-        .flat_map(|one| blanks_in(workspace, &one.path));
+    let candidates = written.clone().flat_map(|one| &one.blanks);
     // Of two that are as common, the first wins.
     let Some(main) = candidates
         .unique()
@@ -93,18 +116,18 @@ pub(super) fn blanks_of_runs(workspace: &Workspace, uses: &[&Use]) -> BTreeSet<S
     else {
         return BTreeSet::new();
     };
-    if count_places(&main) < 2 && written.map(|one| &one.stage.folder).all_equal() {
+    if count_places(main) < 2 && written.map(|one| &one.stage.folder).all_equal() {
         return BTreeSet::new();
     }
     // One contract writes `[topic]-notes.md`, and the next reads `[slug]-notes.md`.
-    let mut blanks = BTreeSet::from([main]);
+    let mut blanks = BTreeSet::from([main.clone()]);
     for input in uses.iter().filter(|one| !one.is_written) {
         let promised = workspace
             .outputs
             .promise_for(&input.path)
             .map(|promise| blanks_in(workspace, promise.place()))
             .unwrap_or_default();
-        if let ([read], [written]) = (&blanks_in(workspace, &input.path)[..], &promised[..])
+        if let ([read], [written]) = (&input.blanks[..], &promised[..])
             && (blanks.contains(read) || blanks.contains(written))
         {
             blanks.extend([read.clone(), written.clone()]);

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::names::{Names, OF_PIPELINES, key, words_in};
+use super::names::{Names, OF_PIPELINES};
 use crate::index::{CLOSED_RUNS, Entry};
 use crate::model::{StageName, pattern};
 use crate::path::{self, Within};
@@ -94,7 +94,7 @@ impl ClosedRuns {
         self.contents.get_or_init(|| {
             let mut names = Names::default();
             for run in self.all() {
-                names.start(&run.name, &key(&run.name), OF_PIPELINES);
+                names.start(&run.name, OF_PIPELINES);
             }
             (names, self.all().iter().map(|_| OnceCell::new()).collect())
         })
@@ -130,8 +130,7 @@ impl ClosedRuns {
         if !written.contains('/') {
             return (0..contents.len()).any(has_it);
         }
-        let mentions = names.mentions(written, &words_in(written));
-        mentions.into_iter().any(|(_, run)| has_it(run))
+        names.mentioned_in(written).any(has_it)
     }
 
     fn names_under(&self, top: &Path) -> FxHashSet<String> {

@@ -24,7 +24,7 @@ use std::time::SystemTime;
 use rustc_hash::FxHashMap;
 
 pub use closed::{ClosedRun, ClosedRuns};
-pub use names::Kind;
+pub use names::{Kind, OF_PIPELINES};
 pub(super) use others::Hidden;
 pub use others::RunFile;
 pub use share::{Share, Whose};
@@ -38,7 +38,7 @@ use crate::text::Span;
 use crate::{path, refuse, words};
 use blanks::name_of_blank;
 use itertools::Itertools;
-use names::{Names, OF_PIPELINES, RunId, key, words_in};
+use names::{Names, RunId, key};
 
 /// A blank with one of these words stands for someone whose name turns up in no other file's by chance.
 const PEOPLE: [&str; 20] = [
@@ -96,7 +96,7 @@ pub struct Runs {
     /// What a map, a router or a contract names in full is no run's for its name alone.
     named_outright: BTreeSet<PathBuf>,
     /// By a path, and whether it was found by its name alone.
-    sorted: RefCell<FxHashMap<(PathBuf, bool), Rc<share::Sorted>>>,
+    sorted: RefCell<FxHashMap<(PathBuf, bool), Rc<share::ByOwner>>>,
     /// By a file and a scope.
     entries: RefCell<FxHashMap<(PathBuf, String), Rc<Entries>>>,
 }
@@ -111,10 +111,6 @@ impl Runs {
         self.of_kind(kind).iter().map(|run| self.name(*run))
     }
 
-    pub fn is_of_pipelines(kind: Kind) -> bool {
-        kind == OF_PIPELINES
-    }
-
     /// Whether any pipeline has a blank for its runs, be there none yet.
     pub fn are_possible(&self) -> bool {
         !self.with_runs.is_empty()
@@ -127,8 +123,8 @@ impl Runs {
 
     /// The runs whose names are among the words of a file's name.
     pub fn named_in(&self, name: &str) -> Vec<&str> {
-        let mentions = self.names.mentions(name, &words_in(name)).into_iter();
-        mentions.map(|(_, run)| self.name(run)).collect()
+        let runs = self.names.mentioned_in(name);
+        runs.map(|run| self.name(run)).collect()
     }
 
     /// Whether a text opens with all the words of a name.
@@ -234,7 +230,7 @@ impl Runs {
     /// A run of one pipeline is nothing to another that has runs of its own.
     pub fn goes_through(&self, run: &str, stage: &Stage) -> bool {
         let passes = |run: RunId| self.names.runs[run].pipelines.contains(stage.group());
-        !self.with_runs.contains(stage.group()) || self.names.find(run).is_some_and(passes)
+        !self.has_runs(stage) || self.names.find(run).is_some_and(passes)
     }
 
     /// When each run's newest file was written.
@@ -278,6 +274,16 @@ impl Runs {
     /// The pipeline's run that was typed, in any spelling.
     pub fn named(&self, typed: &str) -> Result<&str> {
         self.named_among(typed, &self.in_pipelines)
+    }
+
+    fn of_any_kind_named(&self, typed: &str) -> Result<&str> {
+        match self.names.find(typed) {
+            Some(run) if !self.names.runs[run].is_closed => Ok(self.name(run)),
+            _ => self.named_among(
+                typed,
+                &self.by_kind.values().flatten().copied().collect_vec(),
+            ),
+        }
     }
 
     fn named_among(&self, typed: &str, runs: &[RunId]) -> Result<&str> {
@@ -327,20 +333,6 @@ impl Workspace {
             && !self.outputs.promise_for(file).is_some_and(is_named)
     }
 
-    /// From now on, what a unit loads is what it loads in this run.
-    pub fn choose_run(&mut self, typed: &str) -> Result<()> {
-        let runs = self.runs();
-        let name = match runs.names.find(typed) {
-            Some(run) if !runs.names.runs[run].is_closed => runs.name(run),
-            _ => runs.named_among(
-                typed,
-                &Vec::from_iter(runs.by_kind.values().flatten().copied()),
-            )?,
-        };
-        self.run = Some(name.to_owned());
-        Ok(())
-    }
-
     /// A path with the chosen run in its blank.
     pub fn in_its_run(&self, written: &str) -> String {
         self.run
@@ -350,11 +342,15 @@ impl Workspace {
 
     /// The same workspace with one run chosen, or none. The two share all that either has read.
     pub fn in_run(&self, run: Option<&str>) -> Result<Self> {
-        let mut workspace = self.clone();
-        workspace.run = None;
-        if let Some(run) = run {
-            workspace.choose_run(run)?;
+        let name = run.map(|typed| self.runs().of_any_kind_named(typed));
+        Ok(self.with_run(name.transpose()?))
+    }
+
+    /// The same, for a name that is known to be a run's own.
+    pub fn with_run(&self, run: Option<&str>) -> Self {
+        Self {
+            run: run.map(str::to_owned),
+            ..self.clone()
         }
-        Ok(workspace)
     }
 }

@@ -171,7 +171,7 @@ impl Names {
             let known = self.by_key.get(&key).copied();
             let run = known
                 .or_else(|| self.alike(&key).filter(is_no_rival))
-                .unwrap_or_else(|| self.start(name, &key, kind));
+                .unwrap_or_else(|| self.start(name, kind));
             self.runs[run].places.extend(places);
             self.add_key(key, run);
         }
@@ -183,14 +183,15 @@ impl Names {
     }
 
     /// Adds a run, even if its name is like another's.
-    pub fn start(&mut self, name: &str, key: &str, kind: Kind) -> RunId {
-        let (run, letters) = (self.runs.len(), letters(key));
+    pub fn start(&mut self, name: &str, kind: Kind) -> RunId {
+        let key = key(name);
+        let (run, letters) = (self.runs.len(), letters(&key));
         for slug in slugs(&letters) {
             self.by_slug.entry(slug).or_default().push(run);
         }
         self.by_letters.entry(letters).or_default().push(run);
         self.by_key.insert(path::composed(name), run);
-        self.add_key(key.to_owned(), run);
+        self.add_key(key, run);
         self.runs.push(Run {
             name: path::composed(name),
             kind,
@@ -200,6 +201,12 @@ impl Names {
             places: FxHashSet::default(),
         });
         run
+    }
+
+    /// The runs whose names are among the words of a text.
+    pub fn mentioned_in(&self, text: &str) -> impl Iterator<Item = RunId> + use<> {
+        let mentions = self.mentions(text, &words_in(text));
+        mentions.into_iter().map(|(_, run)| run)
     }
 
     /// Each run that some of a name's words spell, with the numbers of those words. The longest has the first word.

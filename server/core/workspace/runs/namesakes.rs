@@ -39,12 +39,6 @@ struct Shape {
     is_folder: bool,
 }
 
-impl Shape {
-    fn length(&self) -> usize {
-        self.before.len() + self.after.len()
-    }
-}
-
 /// One file or folder, by the words of its name.
 struct Named {
     path: PathBuf,
@@ -58,15 +52,22 @@ struct Named {
 }
 
 impl Named {
-    /// Its words are yet to be read.
-    fn new(path: PathBuf, is_folder: bool, is_open: bool) -> Self {
+    fn read(path: PathBuf, is_folder: bool, is_open: bool, runs: &Runs) -> Self {
+        let name = path::name(&path);
+        let extension = path::extension(name).filter(|_| !is_folder);
+        let stem = &name[..name.len() - extension.map_or(0, |found| found.len() + 1)];
+        let spans = words_in(stem);
+        let word = |at: &Range<usize>| match &stem[at.clone()] {
+            word if word.bytes().all(|byte| byte.is_ascii_digit()) => "0".to_owned(),
+            word => key(word),
+        };
         Self {
+            words: spans.iter().map(word).collect(),
+            mentions: runs.names.mentions(stem, &spans),
+            spans,
             path,
             is_folder,
             is_open,
-            spans: Vec::new(),
-            words: Vec::new(),
-            mentions: Vec::new(),
         }
     }
 
@@ -121,7 +122,7 @@ impl<'a> Folder<'a> {
             shapes: BTreeMap::new(),
             exact: BTreeSet::new(),
         };
-        let listing = workspace.files.listing(path);
+        let (listing, mut found) = (workspace.files.listing(path), Vec::new());
         for entry in &listing.entries {
             let (name, inner) = (&*entry.name, path.join(&*entry.name));
             let is_set_aside = workspace.files.is_clutter(path, entry)
@@ -130,51 +131,33 @@ impl<'a> Folder<'a> {
                 || workspace.files.duplicate(&inner).is_some();
             if !is_set_aside {
                 let is_open = !runs.owners.contains_key(&inner);
-                folder
-                    .entries
-                    .push(Named::new(inner, entry.is_folder, is_open));
+                found.push((inner, entry.is_folder, is_open));
             }
         }
-        if folder.entries.iter().all(|entry| !entry.is_open) {
-            folder.entries.clear();
-        } else {
-            // Names are read by how the others are made, and closing a run must not change that.
-            let closed = workspace.closed.entries_once_in(path).into_iter();
-            let gone =
-                closed.map(|entry| Named::new(path.join(&*entry.name), entry.is_folder, false));
-            folder.entries.extend(gone);
+        if found.iter().all(|(.., is_open)| !is_open) {
+            return folder;
         }
-        folder.read_names();
-        folder
-    }
-
-    fn read_names(&mut self) {
-        let mut entries = std::mem::take(&mut self.entries);
-        let is_working = self.is_working();
-        for entry in &mut entries {
-            let name = path::name(&entry.path);
-            let extension = path::extension(name).filter(|_| !entry.is_folder);
-            let stem = &name[..name.len() - extension.map_or(0, |found| found.len() + 1)];
-            entry.spans = words_in(stem);
-            for word in entry.spans.iter().map(|at| &stem[at.clone()]) {
-                let is_a_number = word.bytes().all(|byte| byte.is_ascii_digit());
-                entry
-                    .words
-                    .push(if is_a_number { "0".into() } else { key(word) });
-            }
-            let mut mentions = self.runs.names.mentions(stem, &entry.spans);
+        // Names are read by how the others are made, and closing a run must not change that.
+        for gone in workspace.closed.entries_once_in(path) {
+            found.push((path.join(&*gone.name), gone.is_folder, false));
+        }
+        let is_working = folder.is_working();
+        for (inner, is_folder, is_open) in found {
+            let mut entry = Named::read(inner, is_folder, is_open, runs);
             // `01-intro.md` among the references is not of the run `01`.
-            mentions.retain(|(at, _)| is_working || at.len() > 1 || entry.words[at.start] != "0");
-            entry.mentions = mentions;
+            entry
+                .mentions
+                .retain(|(at, _)| is_working || at.len() > 1 || entry.words[at.start] != "0");
             if let [(at, run)] = &entry.mentions[..] {
                 let shape = entry.shape_around(at);
-                if self.runs.names.find_exactly(entry.text(at)).is_some() {
-                    self.exact.insert((shape.clone(), *run));
+                if runs.names.find_exactly(entry.text(at)).is_some() {
+                    folder.exact.insert((shape.clone(), *run));
                 }
-                self.shapes.entry(shape).or_default().insert(*run);
+                folder.shapes.entry(shape).or_default().insert(*run);
             }
+            folder.entries.push(entry);
         }
-        self.entries = entries;
+        folder
     }
 
     /// Whether it is where runs' material and outputs go.
@@ -215,22 +198,23 @@ impl<'a> Folder<'a> {
             })
         };
         // Any name fits the shape of `ames.md`, so it takes more to tell `ames-call.md` from a new name.
-        let is_telling = |shape: &&Shape| {
-            shape.length() > 0 || shape.is_folder || known.is_none() || self.is_common(shape)
-        };
-        let (count, is_folder) = (entry.words.len(), entry.is_folder);
-        let stretches = (0..count).flat_map(|start| (start + 1..=count).map(move |end| start..end));
-        let shaped = stretches.filter(|middle| {
+        let is_telling = |middle: &Range<usize>| {
             let shape = entry.shape_around(middle);
-            let found = self.shapes.get_key_value(&shape).map(|(shape, _)| shape);
-            found.filter(is_telling).is_some()
-        });
-        let middle = shaped.filter(is_another_name).min_by_key(Range::len)?;
+            let has_more = middle.len() < entry.words.len();
+            self.shapes.contains_key(&shape)
+                && (has_more || entry.is_folder || known.is_none() || self.is_common(&shape))
+        };
+        let count = entry.words.len();
+        let stretches = (0..count).flat_map(|start| (start + 1..=count).map(move |end| start..end));
+        let middle = stretches
+            .filter(is_telling)
+            .filter(is_another_name)
+            .min_by_key(Range::len)?;
         let holds_runs = || {
             let inner = Folder::read(self.workspace, self.runs, &entry.path);
             inner.entries.iter().any(|one| !one.mentions.is_empty())
         };
-        (known.is_some() || !is_folder || !holds_runs()).then_some(middle)
+        (known.is_some() || !entry.is_folder || !holds_runs()).then_some(middle)
     }
 
     fn is_for_all(&self, entry: &Named) -> bool {

@@ -8,7 +8,6 @@ use super::Owner;
 use super::entries;
 use super::names::{Kind, Names, key};
 use crate::model::Document;
-use crate::path;
 use crate::text::Span;
 use crate::workspace::{State, Workspace};
 
@@ -87,8 +86,7 @@ impl Workspace {
             .take(most_files / COST_OF_A_CLOSED_RUN)
         {
             let as_it_was = |path: PathBuf| RunFile {
-                writer: path::rebase(&path, &closed.folder, self.root())
-                    .and_then(|was| self.writer_of(&was)),
+                writer: self.writer_of(&closed.origin_of(self.root(), &path)),
                 path,
             };
             let files = self
@@ -116,9 +114,7 @@ impl Workspace {
 
     /// The files of which some contract reads only one run's entry.
     pub fn files_with_entries(&self) -> BTreeSet<PathBuf> {
-        let inputs = self
-            .stage_sources()
-            .flat_map(|(_, contract)| contract.inputs());
+        let inputs = self.stage_inputs().map(|(_, input)| input);
         let cut = inputs.filter(|input| {
             let mut citations = input.reference.citations.iter();
             input.to.state == State::File

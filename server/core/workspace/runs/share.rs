@@ -19,7 +19,7 @@ use crate::workspace::{Layer, Link, State, Workspace};
 
 /// The files of one path by their owners. It is made once, so that each run pays for its own files only.
 #[derive(Default)]
-pub(super) struct Sorted {
+pub(super) struct ByOwner {
     shared: Vec<PathBuf>,
     by_kind: BTreeMap<Kind, OfKind>,
     /// The kind of run that the path has a blank for.
@@ -145,7 +145,7 @@ impl Workspace {
         chosen.filter(|run| runs.kind(*run) == kind).or(only)
     }
 
-    fn sorted(&self, link: Link) -> Rc<Sorted> {
+    fn sorted(&self, link: Link) -> Rc<ByOwner> {
         let key = (link.to.path.clone(), link.to.by_name);
         if let Some(known) = self.runs().sorted.borrow().get(&key) {
             return known.clone();
@@ -155,7 +155,7 @@ impl Workspace {
         sorted
     }
 
-    fn sort(&self, link: Link) -> Sorted {
+    fn sort(&self, link: Link) -> ByOwner {
         let (runs, to) = (self.runs(), link.to);
         let slot = Slot::of(self, &to.path, |blank| {
             runs.blanks.contains(blank) && blank != "yyyy"
@@ -170,10 +170,10 @@ impl Workspace {
             .and_then(|slot| runs.kind_of_text(&slot.blank))
             .filter(|kind| !runs.of_kind(*kind).is_empty());
         let expansion = self.files.expand_all(to);
-        let mut sorted = Sorted {
+        let mut sorted = ByOwner {
             blank,
             is_cut: expansion.is_cut,
-            ..Sorted::default()
+            ..ByOwner::default()
         };
         let mut files = expansion.files;
         if blank.is_some() {
@@ -241,7 +241,7 @@ impl Workspace {
     }
 
     /// `path` is the file, or the folder above it that has the owner.
-    fn put(&self, sorted: &mut Sorted, file: PathBuf, path: PathBuf, owner: Owner) {
+    fn put(&self, sorted: &mut ByOwner, file: PathBuf, path: PathBuf, owner: Owner) {
         let runs = self.runs();
         let files = sorted.by_kind.entry(runs.kind_of(&owner)).or_default();
         let mut tell = |told: Option<RunId>, reason: String| {

@@ -155,7 +155,7 @@ impl Slot {
                 .layout
                 .groups()
                 .any(|stages| stages[0].group().is_within(folder))
-            || workspace.layout.position_of(folder).is_some();
+            || workspace.layout.is_stage(folder);
         if is_the_workspaces || is_an_archive(name) {
             return None;
         }

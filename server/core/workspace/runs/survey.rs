@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::blanks::{Use, blanks_in, blanks_of_runs, is_to_be_filled, name_of_blank, uses};
+use super::blanks::{Pipeline, is_to_be_filled, name_of_blank, pipelines};
 use super::entries::{self, KEY_COLUMNS};
-use super::names::{Kind, OF_PIPELINES, RunId, key, words_in};
+use super::names::{Kind, OF_PIPELINES, RunId};
 use super::namesakes::Folder;
 use super::slots::{Filler, Slot, place_of};
 use super::started::{mark_of_start, started_at};
@@ -63,9 +63,9 @@ pub(super) fn survey(workspace: &Workspace) -> Runs {
         .filter(|link| link.to.unreached().any(pattern::has_blank));
     let beside = with_blanks.flat_map(|link| link.source.links_in(link.reference.entry));
     survey.beside_blanks = beside.map(|link| link.to.reached.clone()).collect();
-    let uses = uses(workspace);
-    survey.add_pipelines(&uses);
-    survey.add_other_blanks(&uses, &followed);
+    let pipelines = pipelines(workspace);
+    survey.add_pipelines(&pipelines);
+    survey.add_other_blanks(&pipelines, &followed);
     survey.add_blanks_of_scopes(&followed);
     survey.set_closed_aside();
     survey.runs.sort_by_kind();
@@ -73,33 +73,22 @@ pub(super) fn survey(workspace: &Workspace) -> Runs {
 }
 
 impl Survey<'_> {
-    fn add_pipelines(&mut self, uses: &[Use]) {
+    fn add_pipelines(&mut self, pipelines: &[Pipeline]) {
         let (workspace, runs) = (self.workspace, &mut self.runs);
-        for stages in workspace.layout.groups() {
-            let group = stages[0].group();
-            let own: Vec<&Use> = uses
-                .iter()
-                .filter(|one| one.stage.group() == group)
-                .collect();
-            let blanks = blanks_of_runs(workspace, &own);
-            runs.with_runs
-                .extend((!blanks.is_empty()).then(|| group.to_owned()));
-            runs.blanks.extend(blanks);
+        for pipeline in pipelines {
+            for blank in &pipeline.blanks {
+                runs.with_runs.insert(pipeline.folder.to_owned());
+                runs.blanks.insert(blank.clone());
+                runs.kinds.insert(blank.clone(), OF_PIPELINES);
+            }
         }
-        let blanks = runs
-            .blanks
-            .iter()
-            .map(|blank| (blank.clone(), OF_PIPELINES));
-        runs.kinds = blanks.collect();
-
-        let mut slots: Vec<(Slot, &Path)> = Vec::new();
-        for one in uses
-            .iter()
-            .filter(|one| runs.with_runs.contains(one.stage.group()))
-        {
-            let slot = Slot::of(workspace, &one.path, |blank| runs.blanks.contains(blank));
-            let slot = slot.map(|slot| (slot, one.stage.group()));
-            slots.extend(slot.filter(|slot| !slots.contains(slot)));
+        let mut slots = Vec::new();
+        for pipeline in pipelines.iter().filter(|one| !one.blanks.is_empty()) {
+            for one in &pipeline.uses {
+                let slot = Slot::of(workspace, &one.path, |blank| runs.blanks.contains(blank));
+                let slot = slot.map(|slot| (slot, Some(pipeline.folder)));
+                slots.extend(slot.filter(|slot| !slots.contains(slot)));
+            }
         }
         let mut shelves = self.shelves();
         self.add_started();
@@ -117,9 +106,7 @@ impl Survey<'_> {
                 let mark = mark_of_start(stage, &name);
                 let found = [(&*name, stage.folder.clone())];
                 self.runs.names.add(found, OF_PIPELINES);
-                let run = self.runs.names.find_exactly(&name);
-                let owner = run.map(|run| (mark.clone(), Owner::Run(run)));
-                self.runs.owners.extend(owner);
+                self.give(mark.clone(), &name);
                 self.join(&mark, stage.group());
             }
         }
@@ -130,7 +117,7 @@ impl Survey<'_> {
         let (are_possible, names) = (self.runs.are_possible(), &mut self.runs.names);
         for closed in self.workspace.closed_runs() {
             if are_possible && names.find_exactly(&closed.name).is_none() {
-                names.start(&closed.name, &key(&closed.name), OF_PIPELINES);
+                names.start(&closed.name, OF_PIPELINES);
             }
         }
     }
@@ -177,10 +164,10 @@ impl Survey<'_> {
     }
 
     /// Gives each certain filler its run, and returns the others, whose folders become shelves.
-    /// A slot comes with its pipeline's folder, which is empty if it has none.
+    /// A slot comes with its pipeline's folder, if it has one.
     fn fill(
         &mut self,
-        slots: &mut [(Slot, &Path)],
+        slots: &mut [(Slot, Option<&Path>)],
         kind: Kind,
         shelves: &mut BTreeMap<PathBuf, Shelf>,
     ) -> Vec<Filler> {
@@ -199,7 +186,7 @@ impl Survey<'_> {
                 {
                     continue;
                 }
-                used.push((filler.path.clone(), *pipeline));
+                used.extend(pipeline.map(|pipeline| (filler.path.clone(), pipeline)));
                 if !seen.insert(filler.path.clone()) {
                     continue;
                 }
@@ -209,7 +196,7 @@ impl Survey<'_> {
                 }
                 let folder = path::parent(&filler.path);
                 let shelf = shelves.entry(folder.to_owned()).or_default();
-                shelf.pipelines.insert(pipeline.to_path_buf());
+                shelf.pipelines.extend(pipeline.map(Path::to_owned));
                 shelf.starts_runs = true;
                 let open = self.runs.open_slots.entry(folder.to_owned()).or_default();
                 open.insert(slot.clone());
@@ -221,10 +208,7 @@ impl Survey<'_> {
             .map(|filler| (&*filler.value, filler.place()));
         self.runs.names.add(found, kind);
         for filler in certain {
-            let run = self.runs.names.find_exactly(&filler.value);
-            self.runs
-                .owners
-                .extend(run.map(|run| (filler.path, Owner::Run(run))));
+            self.give(filler.path, &filler.value);
         }
         for (path, pipeline) in used {
             self.join(&path, pipeline);
@@ -232,14 +216,18 @@ impl Survey<'_> {
         unsure
     }
 
+    /// Makes a file or folder that of the run with exactly this name.
+    fn give(&mut self, path: PathBuf, name: &str) {
+        if let Some(run) = self.runs.names.find_exactly(name) {
+            self.runs.owners.insert(path, Owner::Run(run));
+        }
+    }
+
     /// Notes that the run of a file goes through a pipeline.
     fn join(&mut self, path: &Path, pipeline: &Path) {
-        if let Some(run) = self.runs.run_at(path).filter(|_| pipeline.has_root())
-            && !self.runs.names.runs[run].pipelines.contains(pipeline)
-        {
-            self.runs.names.runs[run]
-                .pipelines
-                .insert(pipeline.to_owned());
+        if let Some(run) = self.runs.run_at(path) {
+            let pipelines = &mut self.runs.names.runs[run].pipelines;
+            pipelines.insert(pipeline.to_owned());
         }
     }
 
@@ -259,7 +247,7 @@ impl Survey<'_> {
         unsure.sort_by_key(|filler| filler.value.len());
         let count = self.runs.names.runs.len();
         for Filler { path, value, .. } in &unsure {
-            if self.runs.names.mentions(value, &words_in(value)).is_empty() {
+            if self.runs.names.mentioned_in(value).next().is_none() {
                 self.runs
                     .names
                     .add([(&**value, place_of(path, value))], kind);
@@ -323,15 +311,15 @@ impl Survey<'_> {
     }
 
     /// The blanks of rooms and tasks, and those of stages that are not their pipeline's.
-    fn add_other_blanks(&mut self, uses: &[Use], followed: &[Link]) {
+    fn add_other_blanks(&mut self, pipelines: &[Pipeline], followed: &[Link]) {
         let workspace = self.workspace;
         let routed = followed
             .iter()
             .filter(|link| link.source.kind.routes() && is_to_be_filled(workspace, **link));
-        let of_stages = uses.iter().filter(|one| {
+        let uses = pipelines.iter().flat_map(|pipeline| &pipeline.uses);
+        let of_stages = uses.filter(|one| {
             let is_the_runs = |blank: &String| self.runs.blanks.contains(blank);
-            !(self.runs.with_runs.contains(one.stage.group())
-                && blanks_in(workspace, &one.path).iter().any(is_the_runs))
+            !(self.runs.has_runs(one.stage) && one.blanks.iter().any(is_the_runs))
         });
         let paths = routed
             .map(|link| &link.to.path)
@@ -353,22 +341,17 @@ impl Survey<'_> {
             let known = self.kind_of_synonym(&blank);
             let known = known.or_else(|| self.kind_of_any(values()));
             // `calls/[file].md` stands for `ames-call.md`, which is `ames`'s and no run of its own.
-            let is_a_runs = |filler: &Filler| {
-                let Filler { path, value, .. } = filler;
-                let (runs, words) = (&self.runs, words_in(value));
-                let is_a_person = |(_, run): &(_, RunId)| runs.is_of_people(runs.kind(*run));
-                runs.run_at(path).is_some()
-                    || runs.names.mentions(value, &words).iter().any(is_a_person)
+            let runs = &self.runs;
+            let is_a_person = |run: RunId| runs.is_of_people(runs.kind(run));
+            let is_a_runs = |Filler { path, value, .. }: &Filler| {
+                runs.run_at(path).is_some() || runs.names.mentioned_in(value).any(is_a_person)
             };
             if known.is_none() && fillers.iter().any(is_a_runs) {
                 continue;
             }
             let kind = known.unwrap_or_else(|| self.new_kind());
             self.runs.kinds.insert(blank, kind);
-            let mut slots: Vec<_> = slots
-                .into_iter()
-                .map(|slot| (slot, Path::new("")))
-                .collect();
+            let mut slots: Vec<_> = slots.into_iter().map(|slot| (slot, None)).collect();
             let mut shelves = BTreeMap::new();
             let unsure = self.fill(&mut slots, kind, &mut shelves);
             self.sort_shelves(&shelves, unsure, kind);
