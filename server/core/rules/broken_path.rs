@@ -145,7 +145,7 @@ fn missing(workspace: &Workspace, link: Link, report: &mut Report) {
     if to.unreached().any(pattern::is_pattern) && !is_stage {
         return;
     }
-    let shown = workspace.show(&to.path);
+    let lacks_extension = path::extension(reference.name()).is_none();
     if is_stage {
         let folder = workspace.folders.output_folder_of(&to.path);
         let output = folder
@@ -153,16 +153,20 @@ fn missing(workspace: &Workspace, link: Link, report: &mut Report) {
             .map(|_| &*to.path);
         let plan = || create_stage(workspace, &to.reached.join(name), output);
         finding.try_fix(format!("Create the stage `{name}`"), plan);
-    } else if path::extension(reference.name()).is_none() {
-        let plan = || Plan::creating(&to.path.join(".gitkeep"), "");
-        finding.fix(format!("Create the folder `{shown}/`"), plan);
+    } else if lacks_extension && (reference.form != Form::Wikilink || reference.path.ends_with('/'))
+    {
+        let title = format!("Create the folder `{}/`", workspace.show(&to.path));
+        finding.fix(title, || Plan::creating(&to.path.join(".gitkeep"), ""));
     } else {
-        let plan = || {
-            let mut plan = Plan::creating(&to.path, starter_text(link));
-            plan.open = Some(to.path.clone());
+        let mut file = to.path.clone();
+        if lacks_extension {
+            file.add_extension("md");
+        }
+        finding.fix(format!("Create `{}`", workspace.show(&file)), || {
+            let mut plan = Plan::creating(&file, starter_text(link, path::name(&file)));
+            plan.open = Some(file.clone());
             plan
-        };
-        finding.fix(format!("Create `{shown}`"), plan);
+        });
     }
 }
 
@@ -181,13 +185,13 @@ fn where_sought(workspace: &Workspace, Link { reference, to, .. }: Link, is_stag
 }
 
 /// A new markdown file starts with a title and the sections that the row cites.
-fn starter_text(link: Link) -> String {
-    let reference = link.reference;
-    let stem = match reference.name().rsplit_once('.') {
-        Some((stem, _)) if path::is_markdown(reference.name()) => stem,
+fn starter_text(link: Link, name: &str) -> String {
+    let stem = match name.rsplit_once('.') {
+        Some((stem, _)) if path::is_markdown(name) => stem,
         _ => return String::new(),
     };
-    let sections: String = reference
+    let sections: String = link
+        .reference
         .citations
         .iter()
         .filter(|cited| cited.is_firm())
@@ -450,6 +454,15 @@ private.md
         assert_eq!(
             fix(text, "Create").read("shared/house-style.md"),
             "# House style\n\n## Tone\n"
+        );
+    }
+
+    #[test]
+    fn a_wikilink_gets_a_note_and_no_folder() {
+        let text = "//- stages/01-a/CONTEXT.md\n## Inputs\n- [[«house-style»]]";
+        assert_eq!(
+            fix(text, "Create").read("stages/01-a/house-style.md"),
+            "# House style\n"
         );
     }
 
