@@ -181,12 +181,13 @@ fn section_action(workspace: &Workspace, source: &Source, span: Span) -> Option<
 
 /// A comment on a line of its own would end a table or a list, so it goes at the end of the line, inside the last cell.
 fn silence_line(source: &Source, finding: &Finding) -> Option<Plan> {
-    if source.outline().is_in_fence(finding.span.start) {
-        return None;
-    }
     let line = source.text[source.lines().around(finding.span.start)].trim_end();
     let words = line.strip_suffix('|').unwrap_or(line).trim_end();
     let end = Span::of(words, &source.text).end;
+    // In front matter it would become part of a value, and in a longer comment it would close that.
+    if source.outline().is_in_fence(finding.span.start) || source.outline().is_set_apart(end) {
+        return None;
+    }
     let comment = format!(" <!-- {} {} -->", suppression::LINE, finding.rule);
     Some(Plan::replacing(&source.document, Span::at(end), comment))
 }

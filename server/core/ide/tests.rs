@@ -342,6 +342,19 @@ fn the_comment_that_an_action_writes_silences_the_finding() {
 }
 
 #[test]
+fn no_comment_is_put_into_front_matter() {
+    let front = "\n//- stages/04-bake/CONTEXT.md\n---\ninputs: [./go$0ne.md]\n---";
+    let (_, (actions, _)) = at(front, |at| {
+        actions(at.workspace, at.source, Span::at(at.offset), false)
+    });
+    let titles = actions.iter().map(|action| action.title.as_str());
+    assert_eq!(
+        Vec::from_iter(titles.filter(|title| title.starts_with("Ignore broken-path"))),
+        ["Ignore broken-path in this file"]
+    );
+}
+
+#[test]
 fn symbols_nest_and_can_be_searched() {
     let (_, (outline, found)) = at("| V | `../../shared/voice.md` |$0", |at| {
         (
