@@ -117,11 +117,12 @@ fn plain_runs(text: &str, within: Span) -> Vec<Span> {
 }
 
 fn words_with_at(text: &str, run: Span) -> impl Iterator<Item = Import> {
+    let mut read_to = 0;
     text[run].match_indices('@').filter_map(move |(at, _)| {
         let (before, after) = (&text[..run.start + at], &text[run][at + 1..]);
         let opens_a_word =
             (at == 0 && !before.ends_with('\\')) || before.ends_with(char::is_whitespace);
-        if !opens_a_word {
+        if !opens_a_word || at < read_to {
             return None;
         }
         let ends_the_path = |(at, c): &(usize, char)| match c {
@@ -133,6 +134,7 @@ fn words_with_at(text: &str, run: Span) -> impl Iterator<Item = Import> {
             .char_indices()
             .find(ends_the_path)
             .map_or(after.len(), |(at, _)| at)];
+        read_to = at + 1 + word.len();
         let trimmed = word.trim_end_matches(['.', ',', ':', ';', '!', '?', ')', ']', '}']);
         let written = if trimmed.ends_with(char::is_alphanumeric) {
             trimmed
@@ -217,6 +219,11 @@ mod tests {
         ] {
             assert_eq!(paths(text), [""; 0], "{text}");
         }
+    }
+
+    #[test]
+    fn no_import_starts_within_another() {
+        assert_eq!(paths(r"@a\ @b.md c\ @d.md"), ["a @b.md", "d.md"]);
     }
 
     #[test]

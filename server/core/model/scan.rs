@@ -346,14 +346,12 @@ fn trim_word(word: &str) -> &str {
     };
     while let Some(last) = word.chars().next_back() {
         let shorter = &word[..word.len() - last.len_utf8()];
-        let is_glob = !is_emphasised
-            && shorter
-                .trim_end_matches('*')
-                .ends_with(['/', '.', '-', '_']);
+        let unstarred = word.trim_end_matches('*');
+        let is_glob = !is_emphasised && unstarred.ends_with(['/', '.', '-', '_']);
         word = match last {
             ',' | ';' | ':' | '!' | '?' | ')' | '"' | '\'' | '”' | '’' | '`' => shorter,
             '.' if !shorter.ends_with('.') => shorter,
-            '*' if !is_glob => shorter,
+            '*' if !is_glob => unstarred,
             _ => break,
         };
     }
@@ -563,6 +561,13 @@ mod tests {
         }
         assert_eq!(paths("<a href=\"a/b.md\">voice</a>"), ["a/b.md"]);
         assert_eq!(paths("a/b.md,c/{d.md,e.md}"), ["a/b.md", "c/{d.md,e.md}"]);
+    }
+
+    #[test]
+    fn a_run_of_stars_is_trimmed_at_once() {
+        let start = std::time::Instant::now();
+        assert_eq!(paths(&format!("a/b.md{}", "*".repeat(100_000))), ["a/b.md"]);
+        assert!(start.elapsed().as_secs() < 30);
     }
 
     #[test]
