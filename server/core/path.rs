@@ -227,11 +227,7 @@ pub fn extension(name: &str) -> Option<&str> {
 }
 
 pub fn is_markdown(name: &str) -> bool {
-    extension(name).is_some_and(|found| {
-        ["md", "markdown", "mdx"]
-            .iter()
-            .any(|known| found.eq_ignore_ascii_case(known))
-    })
+    has_extension_among(name, &["md", "markdown", "mdx"])
 }
 
 /// Whether a name is that of a Word, PDF or Excel file, whose text has to be converted.
@@ -239,11 +235,11 @@ pub fn is_convertible(name: &str) -> bool {
     const ENDINGS: [&str; 11] = [
         "pdf", "docx", "docm", "dotx", "doc", "xlsx", "xlsm", "xlsb", "xltx", "xls", "ods",
     ];
-    extension(name).is_some_and(|found| {
-        ENDINGS
-            .iter()
-            .any(|known| found.eq_ignore_ascii_case(known))
-    })
+    has_extension_among(name, &ENDINGS)
+}
+
+fn has_extension_among(name: &str, known: &[&str]) -> bool {
+    extension(name).is_some_and(|found| known.iter().any(|one| found.eq_ignore_ascii_case(one)))
 }
 
 /// Whether two names are the same. macOS stores `é` as two code points and people type it as one.

@@ -89,7 +89,7 @@ pub fn actions(
     let mut findings = rules::check(workspace, &options).findings;
     findings.retain(|finding| finding.document.path == source.path);
     let has_findings = !findings.is_empty();
-    findings.retain(|finding| finding.span.start <= span.end && span.start <= finding.span.end);
+    findings.retain(|finding| finding.span.meets(span));
 
     let mut all = take_fixes(workspace, &mut findings);
     if has_findings {
@@ -144,10 +144,10 @@ fn fix_all(workspace: &Workspace, source: &Source) -> Option<Action> {
 
 /// Adds the `icm-ignore` comments for a line and for the file, once for each rule.
 fn add_silencing(source: &Source, findings: &[Finding], all: &mut Vec<Action>) {
+    if adapter::is_generated(&source.text) {
+        return;
+    }
     for (at, finding) in findings.iter().enumerate() {
-        if adapter::is_generated(&finding.document.text) {
-            continue;
-        }
         for (scope, plan) in [
             ("on this line", silence_line(source, finding)),
             ("in this file", Some(silence_file(source, finding))),

@@ -46,7 +46,7 @@ impl StageStatus {
             .unwrap_or((&status.runs[0], &status.stages[at]));
 
         let (mut state, mut remarks) = (standing.state, standing.remarks());
-        let mut summary = standing.summary();
+        let (mut summary, step) = (standing.summary(), standing.step(workspace));
         if runs.len() > 1 {
             let is_finished =
                 |standing: &Standing| standing.state == StageState::Complete && !standing.is_due();
@@ -54,16 +54,13 @@ impl StageStatus {
             state = StageState::Complete;
             remarks = format!(" in {} of {} runs", finished.count(), runs.len());
             summary = format!("{}{remarks}", state.name());
-            if standing.step(workspace).is_some() {
+            if step.is_some() {
                 let name = run.name.as_deref().unwrap_or_default();
                 remarks += &format!(" · {name}: {}", standing.summary());
             }
         }
         // "Ready" says all that "run it" would.
-        if let Some(step) = standing
-            .step(workspace)
-            .filter(|_| standing.state != StageState::Ready)
-        {
+        if let Some(step) = step.filter(|_| standing.state != StageState::Ready) {
             remarks += &format!(" · {step}");
         }
         let to_review = runs.iter().filter(|(_, standing)| is_to_review(standing));

@@ -75,9 +75,8 @@ pub fn workspace_symbols(
 ) -> Vec<(String, SymbolKind, Location)> {
     let query = query.to_lowercase();
     let fits = |name: &str| {
-        query
-            .split_whitespace()
-            .all(|word| name.to_lowercase().contains(word))
+        let name = name.to_lowercase();
+        query.split_whitespace().all(|word| name.contains(word))
     };
     let mut all = Vec::new();
     let mut add = |name: &str, kind, location| {

@@ -1,6 +1,8 @@
 //! `@path` imports as Claude Code finds them, which is by their spelling alone. `tests/agents` holds this to the real
 //! program.
 
+use std::path::Path;
+
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::Document;
@@ -32,8 +34,12 @@ pub struct Import {
 
 impl Import {
     pub fn is_of_a_loaded_kind(&self) -> bool {
-        let name = self.path.rsplit('/').next().unwrap_or_default();
-        extension(name).is_none_or(|kind| LOADED_KINDS.contains(&&*kind.to_ascii_lowercase()))
+        let kind = Path::new(&self.path).extension();
+        kind.is_none_or(|kind| {
+            LOADED_KINDS
+                .iter()
+                .any(|known| kind.eq_ignore_ascii_case(known))
+        })
     }
 }
 
@@ -46,11 +52,6 @@ pub fn starts_as_a_path(path: &str) -> bool {
 pub fn spell(path: &str) -> String {
     let opening = if starts_as_a_path(path) { "" } else { "./" };
     format!("{opening}{}", path.replace(' ', "\\ "))
-}
-
-fn extension(name: &str) -> Option<&str> {
-    let (stem, extension) = name.rsplit_once('.')?;
-    (!stem.is_empty()).then_some(extension)
 }
 
 /// The imports of a file, in order.

@@ -56,16 +56,14 @@ impl Placeholder<'_> {
     /// Whether it is shown in code or a comment, rather than used.
     pub fn is_shown(&self, document: &Document) -> bool {
         let line = document.lines().around(self.span.start);
-        let marks = if line.end - line.start > limits::PLACEHOLDER_LINE_BYTES {
-            Vec::new()
-        } else {
-            inlines(&document.text, line)
-        };
         let holds = |mark: &Inline| {
             matches!(mark.kind, InlineKind::Code | InlineKind::Comment)
                 && mark.span.covers(self.span)
         };
-        document.is_set_apart(self.span.start) || marks.iter().any(holds)
+        let is_short = line.end - line.start <= limits::PLACEHOLDER_LINE_BYTES;
+        // The second question may take a parse of the whole file.
+        (is_short && inlines(&document.text, line).iter().any(holds))
+            || document.is_set_apart(self.span.start)
     }
 }
 

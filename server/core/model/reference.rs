@@ -100,11 +100,7 @@ impl Reference {
 
     /// What stands before and after it in its row, bullet or paragraph.
     pub fn sides(&self) -> [Span; 2] {
-        let (entry, outer) = (self.entry, self.outer);
-        [
-            Span::new(entry.start, outer.start.max(entry.start)),
-            Span::new(outer.end.min(entry.end), entry.end),
-        ]
+        self.entry.sides_of(self.outer)
     }
 
     /// The text that spells `new_path` in this reference's form. Names that stay keep their exact spelling.

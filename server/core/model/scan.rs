@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, Parser, Tag};
 use super::import::{Import, imports_in};
 use super::{Citation, CitationKind, Form, Reference, StageName, pattern, placeholder};
 use crate::syntax::{InlineKind, inlines};
-use crate::text::Span;
+use crate::text::{Span, after_last, before_first};
 use crate::{limits, path};
 
 /// A code span that opens with one of these is a command, and its words are arguments.
@@ -224,7 +224,7 @@ impl<'a> Scanner<'a> {
             _ => (written, ""),
         };
         let target = match form {
-            Form::Link => target.split_once('?').map_or(target, |(path, _query)| path),
+            Form::Link => before_first(target, &['?']),
             _ => without_line_number(target),
         };
         if written.is_empty() || written.len() > limits::PATH_BYTES || is_elsewhere(target) {
@@ -239,7 +239,7 @@ impl<'a> Scanner<'a> {
                 _ => CitationKind::Fragment,
             };
             // In `note#A#B`, it is B that is cited.
-            let span = Span::of(fragment.rsplit('#').next().unwrap_or(fragment), self.text);
+            let span = Span::of(after_last(fragment, &['#']), self.text);
             reference
                 .citations
                 .push(Citation::new(span, decode(fragment, form), kind));
@@ -320,8 +320,7 @@ fn without_prose(text: &str) -> &str {
 }
 
 fn ends_in_extension(word: &str) -> bool {
-    let last_name = word.rsplit(',').next().unwrap_or(word);
-    path::extension(last_name).is_some()
+    path::extension(after_last(word, &[','])).is_some()
 }
 
 fn tag(text: &str) -> Option<&'static str> {
@@ -380,7 +379,7 @@ fn without_markup(word: &str) -> &str {
     let word = word
         .split_once("\">")
         .map_or(word, |(attribute, _)| attribute);
-    word.rsplit_once('=').map_or(word, |(_, value)| value)
+    after_last(word, &['='])
 }
 
 /// In `../shared/brand voice.md`, written without backticks, the word that ends the path.
@@ -406,7 +405,7 @@ fn end_of_spaced_path<'a>(first: &str, rest: &'a str) -> Option<&'a str> {
 }
 
 fn looks_like_path(word: &str) -> bool {
-    let name = without_line_number(word.split('#').next().unwrap_or(word));
+    let name = without_line_number(before_first(word, &['#']));
     let has_name =
         (name.contains(char::is_alphanumeric) && name != ".md") || name.starts_with("..");
     let has_extension =
@@ -418,7 +417,7 @@ fn looks_like_path(word: &str) -> bool {
 fn is_elsewhere(target: &str) -> bool {
     const DOMAINS: [&str; 5] = [".com", ".org", ".io", ".net", ".dev"];
     const OPENINGS: [&str; 7] = ["~", "@", "//", "\\\\", "www.", "</", "{{/"];
-    let first = target.split(['/', '\\']).next().unwrap_or_default();
+    let first = before_first(target, &path::SLASHES);
     let has_scheme_or_drive = first.contains(':') && !pattern::is_pattern(first);
     let has_variable = (first.starts_with('%') && first.ends_with('%')) || target.contains('$');
     let has_host = first.len() < target.len() && DOMAINS.iter().any(|end| first.ends_with(end));

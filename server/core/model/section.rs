@@ -72,9 +72,10 @@ fn letters(words: &str) -> impl Iterator<Item = u8> {
 
 /// Whether a citation spells the whole of a title, and so must change with it.
 pub fn names_wholly(citation: &Citation, title: &str) -> bool {
-    let name = match citation.name.rsplit_once('#') {
-        Some((_, last)) if citation.is_nested() => last,
-        _ => &citation.name,
+    let name = if citation.is_nested() {
+        text::after_last(&citation.name, &['#'])
+    } else {
+        &citation.name
     };
     fit(&Words::new(name), &Words::new(title)).is_some_and(|fit| fit <= Fit::SameButNumbering)
 }
@@ -82,8 +83,8 @@ pub fn names_wholly(citation: &Citation, title: &str) -> bool {
 /// Finds a cited name. A mention in running text is no match.
 pub fn find(document: &Document, citation: &Citation) -> Option<Match> {
     let name = &citation.name;
-    if let Some((above, last)) = name.rsplit_once('#').filter(|_| citation.is_nested()) {
-        return nested(document, above.split('#').chain([last]));
+    if citation.is_nested() {
+        return nested(document, name.split('#'));
     }
     match citation.kind {
         CitationKind::Fragment => by_fragment(document, name)

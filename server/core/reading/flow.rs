@@ -62,12 +62,8 @@ pub fn is_only_updated(contract: &Meaning, path: Span) -> bool {
     let Some((reference, _)) = contract.paths_in(path).first() else {
         return false;
     };
-    let sides = [
-        Span::new(reference.entry.start, path.start),
-        Span::new(path.end, reference.entry.end.max(path.end)),
-    ];
     let says_so = |side| contract.terms(side).has(Term::Updated);
-    sides.into_iter().any(says_so)
+    reference.entry.sides_of(path).into_iter().any(says_so)
 }
 
 /// Whether an entry speaks of the stage before this one.

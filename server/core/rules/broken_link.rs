@@ -26,7 +26,7 @@ See [the examples](examples.md).",
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    if report.is_unwanted() || !report.may_read_all(workspace) {
+    if !report.may_read_all(workspace) {
         return;
     }
     for (at, document) in workspace.reachable().iter().enumerate() {

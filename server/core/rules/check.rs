@@ -19,10 +19,12 @@ pub fn check(workspace: &Workspace, options: &Options) -> Checked {
     run(RULES, workspace, options)
 }
 
-/// Only the rules that say where a path or a citation leads. They read no file that no contract names.
+/// The rules that say where a path or a citation leads. They read no file that no contract names, and they alone have
+/// fixes that are certain.
+static PATH_RULES: &[&Rule] = &[&broken_path::RULE, &path_case::RULE, &missing_section::RULE];
+
 pub fn check_paths(workspace: &Workspace) -> Checked {
-    let rules = [&broken_path::RULE, &path_case::RULE, &missing_section::RULE];
-    run(&rules, workspace, &Options::default())
+    run(PATH_RULES, workspace, &Options::default())
 }
 
 fn run(rules: &[&'static Rule], workspace: &Workspace, options: &Options) -> Checked {
@@ -121,7 +123,7 @@ pub fn certain_fixes(workspace: &Workspace, wanted: impl Fn(&Path) -> bool) -> (
         ..Options::default()
     };
     let (mut plan, mut count) = (Plan::default(), 0);
-    for finding in check(workspace, &options).findings {
+    for finding in run(PATH_RULES, workspace, &options).findings {
         if !wanted(&finding.document.path) {
             continue;
         }

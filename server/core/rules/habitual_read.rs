@@ -41,9 +41,6 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    if report.is_unwanted() {
-        return;
-    }
     let Some(receipts) = Receipts::of(workspace) else {
         return;
     };

@@ -32,7 +32,9 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(workspace: &Workspace, report: &mut Report) {
-    for link in workspace.links().filter(|link| link.to.is_sound()) {
+    let may_be_one =
+        |link: &Link| link.to.is_sound() && link.reading.has_any(&[Cue::Reference, Cue::Imitate]);
+    for link in workspace.links().filter(may_be_one) {
         let (source, reference, reading, to) = (link.source, link.reference, link.reading, link.to);
         // A router may say where the outputs are among its references, as long as it singles none out.
         let is_one_file = path::extension(reference.name()).is_some()

@@ -125,14 +125,15 @@ impl Report<'_> {
 
     /// Reports a path's fault at the level of its verdict. `what` is wrong, and `advice` says what to do.
     pub fn at_verdict(&mut self, link: Link, what: &str, advice: &str) -> Added<'_> {
-        let (message, level) = match link.verdict {
+        let mut message = format!("{what}; {advice}");
+        let level = match link.verdict {
             Verdict::Hint(_, doubt) => {
                 let doubt = format!("It may be fine: {}", explain::doubt(link, doubt));
-                let message = words::followed_by(&format!("{what}; {advice}"), &doubt);
-                (message, Level::Hint)
+                message = words::followed_by(&message, &doubt);
+                Level::Hint
             }
-            Verdict::Warning(..) => (format!("{what}; {advice}"), Level::Warning),
-            _ => (format!("{what}; {advice}"), Level::Error),
+            Verdict::Warning(..) => Level::Warning,
+            _ => Level::Error,
         };
         let mut added = self.at_link(link, message);
         added.at_most(level);
@@ -142,11 +143,6 @@ impl Report<'_> {
     /// Reports on a file as a whole.
     pub fn at_headline(&mut self, document: &Arc<Document>, message: String) -> Added<'_> {
         self.add(document, document.headline(), message)
-    }
-
-    /// Whether all that this rule finds would be dropped.
-    pub fn is_unwanted(&self) -> bool {
-        self.level <= Level::Hint && !self.wants_hints()
     }
 
     pub fn wants_hints(&self) -> bool {
@@ -237,9 +233,7 @@ impl Added<'_> {
         let is_wanted = match self.wanted {
             Fixes::None => false,
             Fixes::Certain => is_certain,
-            Fixes::At(file, asked) => {
-                *file == document.path && span.start <= asked.end && asked.start <= span.end
-            }
+            Fixes::At(file, asked) => *file == document.path && span.meets(*asked),
         };
         if is_wanted
             && let Ok(plan) = plan()

@@ -1,7 +1,7 @@
 //! Code spans, links and plain stretches within a cell or a paragraph, as slices of the source.
 
 use crate::limits;
-use crate::text::Span;
+use crate::text::{Span, before_first};
 
 /// How far from its opening backticks the closing ones are looked for, in bytes.
 const CODE_SPAN_BYTES: usize = 4 * limits::PATH_BYTES;
@@ -101,7 +101,7 @@ impl Marks<'_> {
             return at + 1;
         };
         let inside = &self.text[at + "[[".len()..end - "]]".len()];
-        let target = inside.split('|').next().unwrap_or_default();
+        let target = before_first(inside, &['|']);
         let target = Span::of(target.trim_end_matches('\\').trim(), self.text);
         self.add(InlineKind::Wikilink, target, Span::new(at, end));
         end

@@ -50,6 +50,19 @@ impl Span {
         self.start < other.end && other.start < self.end
     }
 
+    /// Whether two spans overlap, or one ends where the other starts.
+    pub const fn meets(self, other: Self) -> bool {
+        self.start <= other.end && other.start <= self.end
+    }
+
+    /// What it has before and after a span within it.
+    pub fn sides_of(self, inner: Self) -> [Self; 2] {
+        [
+            Self::new(self.start, inner.start.max(self.start)),
+            Self::new(inner.end.min(self.end), self.end),
+        ]
+    }
+
     /// The span without the white space at its ends.
     pub fn trim(self, text: &str) -> Self {
         Self::of(text[self].trim(), text)
@@ -75,6 +88,11 @@ impl Index<Span> for String {
 /// What stands before the first of some marks. Without one, that is all of the text.
 pub fn before_first<'a>(text: &'a str, marks: &[char]) -> &'a str {
     text.split(marks).next().unwrap_or(text)
+}
+
+/// What stands after the last of some marks. Without one, that is all of the text.
+pub fn after_last<'a>(text: &'a str, marks: &[char]) -> &'a str {
+    text.rsplit(marks).next().unwrap_or(text)
 }
 
 /// What is left of a text without some spans.

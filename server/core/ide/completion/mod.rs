@@ -13,7 +13,7 @@ use crate::model::placeholder::{self, QUESTIONNAIRE};
 use crate::model::{Document, PartKind, section};
 use crate::path;
 use crate::reading::{Column, Place};
-use crate::text::Span;
+use crate::text::{Span, after_last};
 use crate::workspace::FileKind;
 
 /// Chooses a completion's icon.
@@ -78,7 +78,7 @@ pub fn completions(cursor: Cursor) -> Vec<Completion> {
         None => (None, before),
     };
     let marked = in_open_mark(cell);
-    let word = marked.unwrap_or_else(|| cell.rsplit([' ', '\t', '(', '@']).next().unwrap_or(cell));
+    let word = marked.unwrap_or_else(|| after_last(cell, &[' ', '\t', '(', '@']));
     if let Some((_, typed)) = word
         .rsplit_once('#')
         .filter(|(file, _)| marked.is_some() || path::is_markdown(file))
@@ -156,10 +156,7 @@ fn beginning_with(typed: &str, mut all: Vec<Completion>) -> Vec<Completion> {
 
 /// The sections that may come next in a scope that holds `cell` so far.
 fn scopes(cursor: Cursor, cell: &str) -> Vec<Completion> {
-    let last = cell
-        .rsplit(['"', '“', '”', '§', ',', '+'])
-        .next()
-        .unwrap_or(cell);
+    let last = after_last(cell, &['"', '“', '”', '§', ',', '+']);
     if is_in_quotes(cell) {
         return sections(cursor, last.trim_start(), false);
     }

@@ -4,19 +4,14 @@ use super::{Completion, CompletionKind};
 use crate::ide::Cursor;
 use crate::reading::checks::{self, without_checkbox};
 use crate::reading::sentence::SENTENCES;
-use crate::text::Span;
+use crate::text::{Span, after_last};
 use crate::workspace::FileKind;
 
 /// Those that begin with what has been typed of a cell or an item. `before` is the line up to the cursor.
 pub(super) fn sentences(Cursor { source, offset, .. }: Cursor, before: &str) -> Vec<Completion> {
-    let cell = before.rsplit('|').next().unwrap_or(before);
+    let cell = after_last(before, &['|']);
     let item = cell.trim_start_matches(|c: char| c.is_ascii_digit() || "-*+.) ".contains(c));
-    let typed = without_checkbox(
-        item.rsplit(':')
-            .next()
-            .unwrap_or(item)
-            .trim_start_matches(['*', ' ']),
-    );
+    let typed = without_checkbox(after_last(item, &[':']).trim_start_matches(['*', ' ']));
     // The first cell is for the row's name, and an indent may be for anything.
     let is_too_early = typed.is_empty()
         && (before.matches('|').count() == 1 || (!before.is_empty() && before.trim().is_empty()));

@@ -312,7 +312,9 @@ impl Reader<'_> {
             return;
         }
         let all_around = entry::read(self.wording, within, &found);
-        let has_words = found.len() > 1 || has_other_words(self.text, entry, found[0].outer);
+        let text = self.text;
+        let is_worded = |side: Span| text[side].contains(char::is_alphabetic);
+        let has_words = found.len() > 1 || found[0].sides().into_iter().any(is_worded);
         for (mut reference, mut around) in found.into_iter().zip(all_around) {
             let (place, position) = settle(&around);
             // A label or a tag declares. What a sentence means is only ever guessed.
@@ -333,8 +335,7 @@ impl Reader<'_> {
                 }
             }
             let mut reading = Reading::decide(&reference, place, position, signals);
-            reading.has_remark = self.text[around.after].contains(char::is_alphabetic)
-                || position != Position::Leading;
+            reading.has_remark = is_worded(around.after) || position != Position::Leading;
             reading.is_outright = self.is_outright(&reference, &reading, &around);
             if reference.citations.is_empty() && reading.is_followed() {
                 self.cite_beside(&mut reference, &around);
@@ -380,9 +381,4 @@ impl Reader<'_> {
             citations.truncate(limits::CITATIONS);
         }
     }
-}
-
-fn has_other_words(text: &str, entry: Span, path: Span) -> bool {
-    let (before, after) = (&text[entry.start..path.start], &text[path.end..entry.end]);
-    before.contains(char::is_alphabetic) || after.contains(char::is_alphabetic)
 }

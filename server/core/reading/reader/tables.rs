@@ -263,6 +263,12 @@ impl Reader<'_> {
     /// What the cells that hold no paths say of those that do.
     fn row_signals(&self, cells: &[Cell]) -> Vec<Signal> {
         let mut signals = Vec::new();
+        if !cells
+            .iter()
+            .any(|cell| matches!(cell.column, Column::Paths(_)))
+        {
+            return signals;
+        }
         for cell in cells {
             let span = cell.span.trim(self.text);
             let words = &self.text[span];

@@ -76,7 +76,7 @@ fn orders_to_skip(terms: &Terms) -> bool {
 
 /// Whether a stretch of text has a sign that forbids, in place of words.
 pub fn has_stop_sign(text: &str) -> bool {
-    text.contains(['❌', '🚫', '⛔'])
+    !text.is_ascii() && text.contains(['❌', '🚫', '⛔'])
 }
 
 /// The words of a title before any bracket, colon or dash, and after its numbering.

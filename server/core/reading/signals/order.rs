@@ -28,11 +28,7 @@ fn sentence_of(document: &Document, reference: &Reference) -> Span {
 
 /// The words by which an order holds for some work only: "before writing any article".
 pub fn occasion_of<'a>(file: &'a Meaning, reference: &Reference) -> Option<&'a str> {
-    let (sentence, path) = (sentence_of(file, reference), reference.outer);
-    let sides = [
-        Span::new(sentence.start, path.start.max(sentence.start)),
-        Span::new(path.end.min(sentence.end), sentence.end),
-    ];
+    let sides = sentence_of(file, reference).sides_of(reference.outer);
     let spans = sides.into_iter().chain(titles_over(file, reference.entry));
     let mut all = spans.flat_map(|span| file.wording().clauses(span));
     let narrowing = all.find(|clause| {

@@ -4,7 +4,7 @@ use crate::model::{Citation, CitationKind, Words, pattern};
 use crate::reading::lexicon::Term;
 use crate::reading::vocabulary::Terms;
 use crate::reading::wording::Wording;
-use crate::text::{Span, before_first};
+use crate::text::{Span, after_last, before_first};
 
 /// The words that may stand between two quoted names of one list.
 const JOINTS: [Term; 3] = [Term::ScopeFiller, Term::Section, Term::Through];
@@ -95,7 +95,7 @@ fn ends_in_section(terms: &Terms) -> bool {
 
 /// The sections that the words before a path name: `the "Tone" section of`.
 pub fn before_path(wording: Wording, lead_in: Span) -> Vec<Citation> {
-    let words = wording.text[lead_in].rsplit(':').next().unwrap_or_default();
+    let words = after_last(&wording.text[lead_in], &[':']);
     let terms = wording.look_up(words);
     if (words.trim_end().ends_with(" of") || words.trim_end().ends_with(" in"))
         && let Some(entry) = entry_of_run(wording.text, words)
