@@ -109,10 +109,11 @@ function flagged(checklist: Checklist): Part {
     );
   };
   const [likely, minor] = [flags.filter((flag) => !flag.minor), flags.filter((flag) => flag.minor)];
+  const none = unsearched.length > 0 ? "No flags, but not everything could be searched." : "Nothing is flagged.";
   return section(
     flags.length > 0 ? `Flagged (${String(flags.length)})` : "Flagged",
     [],
-    list(flags.length > 0 ? likely.map(draw) : [part("span.quiet", "Nothing is flagged.")]),
+    list(flags.length > 0 ? likely.map(draw) : [part("span.quiet", none)]),
     ...(minor.length > 0 ? [part("h3", "Less likely to matter"), list(minor.map(draw))] : []),
     list(unsearched.map((why) => part("span.quiet", `Not searched: ${plain(why)}`))),
   );
@@ -192,6 +193,7 @@ function approval(checklist: Checklist): Part[] {
     ...(state === "lapsed" && report.stale === null ? [row("doubtful", plain(summary))] : []),
     ...stale,
     ...stillFlagged,
+    ...(report.unsearched.length > 0 ? [row("doubtful", "Not everything could be searched")] : []),
     ...(checklist.lacking.length > 0 ? [row("doubtful", `Not written yet: ${plain(inBrief(checklist.lacking))}`)] : []),
     ...(unticked > 0 ? [row("doubtful", unticked === 1 ? "1 box is not ticked" : `${String(unticked)} boxes are not ticked`)] : []),
     ...unopened.slice(0, NAMED).map(({ uri }) => row("doubtful", "You have not opened ", link(nameOf(uri), () => checklist.edit({ path: uri })))),

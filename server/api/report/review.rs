@@ -105,8 +105,10 @@ fn checklist(report: &ReviewReport) -> String {
 
 fn flags(report: &ReviewReport, is_for_a_person: bool) -> String {
     let mut text = String::new();
-    if report.flags.is_empty() {
+    if report.flags.is_empty() && report.unsearched.is_empty() {
         text += &title("Nothing is flagged", "");
+    } else if report.flags.is_empty() {
+        text += &title("No flags, but not everything could be searched", "");
     }
     for all in report
         .flags

@@ -355,4 +355,6 @@ fn a_review_says_that_an_output_in_word_was_not_checked() {
     let review = project.json("review stages/02-offer/output/ames-offer.docx");
     let unsearched = review["unsearched"].to_string();
     assert!(unsearched.contains("ames-offer.docx"), "{unsearched}");
+    let text = (project.run("review stages/02-offer/output/ames-offer.docx")).stdout;
+    assert!(text.contains("not everything could be searched"), "{text}");
 }
