@@ -38,9 +38,9 @@ describe("Neovim", () => {
     await nvim.attached();
   }
 
-  /** The text of the copy that a message names. */
-  function keptAs(what) {
-    return workspace.read(new RegExp(`${what} of \\S+ is kept in (\\S+)`).exec(nvim.lua(MESSAGES))[1]);
+  /** The copy that a message names. */
+  function keptIn(what) {
+    return new RegExp(`${what} of \\S+ is kept in (\\S+)`).exec(nvim.lua(MESSAGES))[1];
   }
 
   test("a diagnostic comes and goes with typing", async () => {
@@ -128,7 +128,8 @@ describe("Neovim", () => {
     await nvim.until(FILE, "stages/01-gather/output/tides-notes.md");
     await nvim.until(TEXT, AGENTS_TEXT);
     assert.equal(workspace.read("stages/01-gather/output/tides-notes.md"), `${AGENTS_TEXT}\n`);
-    assert.ok(keptAs("your unsaved text").includes(UNSAVED));
+    assert.ok(workspace.read(keptIn("your unsaved text")).includes(UNSAVED));
+    assert.ok(workspace.isOwnersAlone(keptIn("your unsaved text")));
 
     await nvim.edit(PUBLISH);
     nvim.keys(`Go<CR>${UNSAVED}<Esc>`);
@@ -137,7 +138,7 @@ describe("Neovim", () => {
     await nvim.confirm(":IcmAddStage outline<CR>", KEEP_MINE);
     await nvim.until(FILE, "stages/02-outline/CONTEXT.md");
     assert.match(workspace.read("stages/04-publish/CONTEXT.md"), new RegExp(`03-draft/output[^]*${UNSAVED}`));
-    assert.ok(keptAs("the other text").includes(AGENTS_TEXT));
+    assert.ok(workspace.read(keptIn("the other text")).includes(AGENTS_TEXT));
     assertClean(workspace);
   });
 

@@ -22,7 +22,9 @@ async function typeUnsaved(window, workspace, file, before) {
 async function assertKept(window, workspace, notice, text) {
   await window.command("Notifications: Show Notifications");
   const said = await window.page.locator(".notifications-center .notification-list-item-message", { hasText: notice }).first().textContent();
-  assert.ok(workspace.read(/kept in (\S+)\.$/.exec(said)[1]).includes(text));
+  const copy = /kept in (\S+)\.$/.exec(said)[1];
+  assert.ok(workspace.read(copy).includes(text));
+  assert.ok(workspace.isOwnersAlone(copy));
   await window.command("Notifications: Hide Notifications");
 }
 

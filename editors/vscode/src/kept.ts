@@ -5,7 +5,8 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { warn } from "./messages";
 
-const NEW_FILE = { flag: "wx", flush: true };
+/** Only the person may read a copy, since that may be so of its file. */
+const NEW_FILE = { flag: "wx", flush: true, mode: 0o600 };
 
 export function keepText(document: vscode.TextDocument): vscode.Uri {
   const copy = placeFor(document.uri, "unsaved");
@@ -39,7 +40,7 @@ function placeFor(uri: vscode.Uri, kind: "saved" | "unsaved"): vscode.Uri {
   mkdirSync(folder, { recursive: true });
   const gitignore = path.join(folder, ".gitignore");
   if (isFree(gitignore)) {
-    writeFileSync(gitignore, "*\n", NEW_FILE);
+    writeFileSync(gitignore, "*\n");
   }
   const time = new Date().toISOString().slice(0, 19).replaceAll(":", "");
   for (let number = 1; ; number++) {

@@ -1,6 +1,6 @@
 // The binary under test, scratch copies of a workspace, and polling.
 
-import { appendFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, relative, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -78,6 +78,10 @@ export class Folder {
   keptTexts() {
     const names = this.has(".icm/kept") ? readdirSync(this.path(".icm/kept")) : [];
     return names.filter((name) => name !== ".gitignore").map((name) => this.read(`.icm/kept/${name}`));
+  }
+
+  isOwnersAlone(name) {
+    return (statSync(this.path(name)).mode & 0o077) === 0;
   }
 
   /** Every file's text and every folder, by path. */

@@ -37,6 +37,8 @@ end
 ---@return string copy
 function M.text(bufnr)
   local copy = place_for(bufnr, 'unsaved')
+  -- Only the person may read it, since that may be so of its file.
+  vim.uv.fs_close(assert(vim.uv.fs_open(copy, 'wx', tonumber('600', 8))))
   assert(vim.fn.writefile(vim.api.nvim_buf_get_lines(bufnr, 0, -1, true), copy, 's') == 0, 'could not write ' .. copy)
   return copy
 end
