@@ -102,6 +102,16 @@ fn changes() -> Vec<Pair> {
             "icm.moveSection",
             json!({ "uri": "house.md", "line": 3, "name": "voice.md" }),
         ),
+        pair(
+            "init desserts --stages bake,serve --map AGENTS.md",
+            "icm.init",
+            json!({ "uri": "desserts", "stages": "bake,serve", "map": "AGENTS.md" }),
+        ),
+        pair(
+            "init blog --template blog-post --topology hub",
+            "icm.init",
+            json!({ "uri": "blog", "template": "blog-post", "topology": "hub" }),
+        ),
         pair("connect codex", "icm.connect", json!({ "agent": "codex" })),
         pair("adopt", "icm.adopt", json!({ "uri": "CLAUDE.md" })),
         pair(
@@ -303,6 +313,7 @@ fn each_change_has_one_preview_and_one_outcome() {
         [
             "stage add a/b",
             "stage move 1 --after 2",
+            "init blog --template blog-post --topology hub",
             "done 1",
             "run reopen ames"
         ]
@@ -374,11 +385,11 @@ fn a_typo_in_the_settings_stops_both() {
     let project = project();
     project.write("icm.toml", "exlude = [\"stages/02-offer/**\"]\n");
     let (mut client, before) = (editor(&project), files(&project));
-    // An undo reads no settings, and may be what puts them right.
+    // An undo reads no settings, and may be what puts them right. A new workspace only adds files.
     for pair in questions()
         .into_iter()
         .chain(changes())
-        .filter(|pair| pair.0 != "undo")
+        .filter(|pair| !["icm.undo", "icm.init"].contains(&pair.1))
     {
         let kind = execute(&mut client, pair.1, pair.2.clone()).unwrap_err()["data"]["kind"].take();
         assert_eq!((&pair.0, kind), (&pair.0, json!("badSettings")));

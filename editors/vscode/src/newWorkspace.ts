@@ -1,19 +1,20 @@
-// The command that makes a workspace: a few questions, then `icm-lsp init`.
+// The command that makes a workspace: a few questions, then the server's `icm.init`.
 
-import { execFile } from "node:child_process";
 import * as vscode from "vscode";
+import { makeChange } from "./makeChange";
 import { askInDialog, messageOf, sentence } from "./messages";
 import { askText } from "./prompts";
+import type { Init } from "./protocol";
 import type { Server } from "./server";
 import { openFile } from "./tabs";
 
-const STARTS = [
-  { label: "Pipeline", detail: "Your own stages, run in order", flag: "--topology=pipeline", named: "stages" },
-  { label: "Hub", detail: "One input, and stages that work on it independently", flag: "--topology=hub", named: "stages" },
-  { label: "Loose", detail: "Rooms with no order; files go from draft to review to final", flag: "--topology=loose", named: "rooms" },
-  { label: "Example: blog post", detail: "From a video transcript to a blog post", flag: "--template=blog-post" },
-  { label: "Example: job application", detail: "From a job description to a résumé and cover letter", flag: "--template=job-application" },
-  { label: "Example: code review", detail: "From a pull request's diff to a review", flag: "--template=code-review" },
+const STARTS: (vscode.QuickPickItem & { init: Omit<Init, "uri">; named?: string })[] = [
+  { label: "Pipeline", detail: "Your own stages, run in order", init: { topology: "pipeline" }, named: "stages" },
+  { label: "Hub", detail: "One input, and stages that work on it independently", init: { topology: "hub" }, named: "stages" },
+  { label: "Loose", detail: "Rooms with no order; files go from draft to review to final", init: { topology: "loose" }, named: "rooms" },
+  { label: "Example: blog post", detail: "From a video transcript to a blog post", init: { template: "blog-post" } },
+  { label: "Example: job application", detail: "From a job description to a résumé and cover letter", init: { template: "job-application" } },
+  { label: "Example: code review", detail: "From a pull request's diff to a review", init: { template: "code-review" } },
 ];
 
 const MAPS = [
@@ -23,17 +24,15 @@ const MAPS = [
 ];
 
 export async function newWorkspace(server: Server): Promise<void> {
-  const binary = await server.binary();
   const folder = await chooseFolder();
   if (folder === undefined || !(await mayCreateIn(server, folder))) {
     return;
   }
-  const start = await askStart(binary, folder);
+  const start = await askStart(server, folder.toString());
   const map = start && (await vscode.window.showQuickPick(MAPS, { title: "Which file does your agent read first?", ignoreFocusOut: true }));
-  if (!start || !map) {
+  if (!start || !map || !(await makeChange(server, "icm.init", { ...start, map: map.label }))) {
     return;
   }
-  await execute(binary, ["init", folder.fsPath, ...start, `--map=${map.label}`]);
   if (vscode.workspace.getWorkspaceFolder(folder) === undefined) {
     await vscode.commands.executeCommand("vscode.openFolder", folder, { forceNewWindow: vscode.workspace.workspaceFolders !== undefined });
   } else {
@@ -67,40 +66,27 @@ async function mayCreateIn(server: Server, folder: vscode.Uri): Promise<boolean>
   return (await askInDialog(`${sentence(message)}.`, "", ...buttons)) === "Continue";
 }
 
-/** Returns the flags that say what to make. */
-async function askStart(binary: string, folder: vscode.Uri): Promise<string[] | undefined> {
+async function askStart(server: Server, uri: string): Promise<Init | undefined> {
   const start = await vscode.window.showQuickPick(STARTS, { title: "What kind of workspace?", ignoreFocusOut: true });
   if (start?.named === undefined) {
-    return start && [start.flag];
+    return start && { ...start.init, uri };
   }
-  const flagsFor = (names: string): string[] => [start.flag, `--stages=${listOf(names).join(",")}`];
+  const withNames = (names: string): Init => ({ ...start.init, uri, stages: listOf(names).join(",") });
   const names = await askText({
     title: `Name the ${start.named}`,
     prompt: "Separate them with commas.",
     value: "research, draft, review",
-    // The program knows which names will do, and a dry run asks it.
+    // The server knows which names will do, and a dry run asks it.
     validateInput: (value) => {
       if (listOf(value).length === 0) {
         return "Give at least one name.";
       }
-      return execute(binary, ["init", folder.fsPath, ...flagsFor(value), "--dry-run"]).then(() => undefined, (error: unknown) => sentence(messageOf(error)));
+      return server.run("icm.init", { ...withNames(value), dryRun: true }).then(() => undefined, (error: unknown) => sentence(messageOf(error)));
     },
   });
-  return names === undefined ? undefined : flagsFor(names);
+  return names === undefined ? undefined : withNames(names);
 }
 
 function listOf(names: string): string[] {
   return names.split(",").map((name) => name.trim()).filter((name) => name !== "");
-}
-
-function execute(binary: string, args: string[]): Promise<void> {
-  return new Promise((resolve, reject) => {
-    execFile(binary, args, { maxBuffer: Infinity }, (error, _stdout, stderr) => {
-      if (error === null) {
-        resolve();
-      } else {
-        reject(new Error(stderr.trim().replace(/^error: /, "") || error.message));
-      }
-    });
-  });
 }

@@ -218,6 +218,25 @@ export interface HistoryReport {
   versions: KeptVersion[];
 }
 
+export interface Init {
+  /** Rules that every stage follows, in a sentence */
+  conventions?: string | null;
+  /** The map's file name. IDENTITY.md comes with adapters for other agents [default: CLAUDE.md] */
+  map?: string | null;
+  /** The workspace's title [default: the folder's name] */
+  name?: string | null;
+  /** The stages' names, in order [default: research,draft,review] */
+  stages?: string | null;
+  /** Start from a complete example: blog-post, job-application or code-review */
+  template?: string | null;
+  /** [default: pipeline] */
+  topology?: Topology | null;
+  /** The workspace's folder, which is made if it is missing */
+  uri: string;
+  /** How the writing should sound, in a sentence */
+  voice?: string | null;
+}
+
 export interface KeptVersion {
   /** The same in words, such as `5 minutes ago` */
   age: string;
@@ -583,6 +602,9 @@ export interface ToReview {
   uri?: string;
 }
 
+/** How the work of a workspace is ordered. */
+export type Topology = "pipeline" | "hub" | "loose";
+
 export interface Trace {
   /** One line of it, counted from 0 */
   line?: number | null;
@@ -710,6 +732,7 @@ export interface Commands {
   "icm.questions": { argument: SetUp; result: OpenQuestion[] };
   "icm.beforeInit": { argument: BeforeInit; result: Site };
   "icm.beforeNewRun": { argument: NewRun; result: PlaceQuestion | null };
+  "icm.init": { argument: Init & { dryRun?: boolean }; result: Changed };
   "icm.newRun": { argument: NewRun & { dryRun?: boolean }; result: Changed };
   "icm.closeRun": { argument: CloseRun & { dryRun?: boolean }; result: Changed };
   "icm.reopenRun": { argument: ReopenRun & { dryRun?: boolean }; result: Changed };

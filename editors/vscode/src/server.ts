@@ -109,10 +109,6 @@ export class Server {
     return this.client?.isRunning() ? this.client : undefined;
   }
 
-  binary(): Promise<string> {
-    return findBinary(this.context.extensionPath);
-  }
-
   /** Restarts take turns, because two clients cannot register the server's commands at once. */
   restart(): Promise<void> {
     const restart = this.lastRestart.then(async () => {
@@ -142,7 +138,7 @@ export class Server {
   }
 
   private async start(): Promise<void> {
-    const command = await this.binary();
+    const command = await findBinary(this.context.extensionPath);
     this.log.info(`Starting ${command}`);
     const explorer = new ExplorerMoves();
     this.client = new LanguageClient(

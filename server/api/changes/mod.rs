@@ -3,6 +3,7 @@
 
 mod connect;
 mod editor;
+mod init;
 mod moves;
 mod records;
 mod restore;
@@ -14,13 +15,14 @@ use std::path::PathBuf;
 
 pub use connect::{Connect, Connection};
 pub use editor::{Action, FollowMoves, Rename};
+pub use init::Init;
 pub use moves::{Move, MoveSection};
 pub use records::{Approve, Done};
 pub use restore::Restore;
 pub use runs::{CloseRun, NewRun, PlaceChoice, ReopenRun};
 pub use stages::{AddRoom, AddStage, MoveStage, RemoveStage, RenameStage, Renumber, Rewire};
 pub(crate) use whole::has_questionnaire;
-pub use whole::{Adopt, Fix, Init, SetUp, SyncAdapters};
+pub use whole::{Adopt, Fix, SetUp, SyncAdapters};
 
 use crate::snapshot::Snapshot;
 use icm_core::edit::Plan;

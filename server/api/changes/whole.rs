@@ -1,4 +1,4 @@
-//! The changes to a workspace as a whole: creating it, adopting it, setting it up, and keeping it in step.
+//! The changes to a workspace as a whole: adopting it, setting it up, and keeping it in step.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -9,28 +9,13 @@ use serde::Deserialize;
 use super::InProject;
 use crate::questions::check::survey;
 use crate::{Snapshot, Target};
-use icm_core::edit::{self, Answers, Blueprint, Plan};
+use icm_core::edit::{self, Answers, Plan};
 use icm_core::error::Result;
 use icm_core::model::adapter::{SOURCE, State};
 use icm_core::model::placeholder::QUESTIONNAIRE;
 use icm_core::words::count;
 use icm_core::workspace::{Source, Workspace};
 use icm_core::{path, refuse, rules};
-
-#[derive(Clone)]
-pub struct Init {
-    pub folder: PathBuf,
-    pub blueprint: Blueprint,
-}
-
-impl Init {
-    pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
-        let folder = snapshot.absolute(&self.folder);
-        let title = format!("Create the workspace `{}`", path::name(&folder));
-        let plan = edit::init(&snapshot.index, &folder, &self.blueprint)?;
-        Ok((plan.titled(title), snapshot.project_around([&folder])))
-    }
-}
 
 #[derive(clap::Args, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

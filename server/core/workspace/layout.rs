@@ -27,7 +27,17 @@ const SKILL_FOLDERS: [&str; 5] = [
 ];
 
 /// How the work of a workspace is ordered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    serde::Deserialize,
+    schemars::JsonSchema,
+    clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Topology {
     /// Numbered stages, each reading the one before.

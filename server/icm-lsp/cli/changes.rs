@@ -44,7 +44,7 @@ pub struct Make<C: clap::Args> {
     #[command(flatten)]
     pub change: C,
     #[command(flatten)]
-    writing: Writing,
+    pub writing: Writing,
 }
 
 impl<C: clap::Args + Into<Change>> Make<C> {

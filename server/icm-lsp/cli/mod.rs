@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use changes::Make;
-use icm_api::changes::{Adopt, Approve, Done, Move, Restore};
+use icm_api::changes::{Adopt, Approve, Done, Init, Move, Restore};
 use icm_api::questions::{
     context::Context, edits::Edits, history::History, reads::Reads, review::Review, status::Status,
 };
@@ -75,7 +75,7 @@ enum Command {
     /// Draw the pipeline, as a diagram or a web page
     Graph(questions::GraphArguments),
     /// Create a workspace
-    Init(init::Arguments),
+    Init(Make<Init>),
     /// Split one long CLAUDE.md into a short map and references
     Adopt(Make<Adopt>),
     /// Answer a workspace's set-up questions

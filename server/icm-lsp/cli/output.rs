@@ -45,3 +45,8 @@ pub fn note(text: &str) {
         &format!("{}\n", words::printable(text)),
     );
 }
+
+/// Whether a person is there to answer a question.
+pub fn can_ask() -> bool {
+    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}

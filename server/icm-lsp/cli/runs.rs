@@ -1,7 +1,5 @@
 //! `icm-lsp run`, and its question of where a file goes.
 
-use std::io::IsTerminal;
-
 use dialoguer::Select;
 
 use super::Outcome;
@@ -28,7 +26,7 @@ pub enum Command {
 pub fn run(host: &Host, command: Command) -> Result<Outcome> {
     match command {
         Command::New(mut make) => {
-            if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
+            if super::output::can_ask() {
                 ask_for_places(host, &mut make.change)?;
             }
             make.run(host)

@@ -1,7 +1,5 @@
 //! `icm-lsp setup`.
 
-use std::io::IsTerminal;
-
 use dialoguer::Select;
 use dialoguer::console::{Key, Term, measure_text_width};
 
@@ -44,8 +42,7 @@ pub fn run(host: &Host, arguments: Arguments) -> Result<Outcome> {
         path: arguments.path,
         answers: arguments.set.into_iter().collect(),
     };
-    let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-    if set_up.answers.is_empty() && !arguments.list && can_ask {
+    if set_up.answers.is_empty() && !arguments.list && output::can_ask() {
         ask_all(&mut set_up, &host.snapshot())?;
     }
     if !set_up.answers.is_empty() {

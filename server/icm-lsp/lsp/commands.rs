@@ -103,6 +103,7 @@ pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
         question("icm.beforeNewRun", |_, snapshot, run: NewRun| {
             run.question(snapshot)
         }),
+        change("icm.init", deliver::<Init>),
         change("icm.newRun", deliver::<NewRun>),
         change("icm.closeRun", deliver::<CloseRun>),
         change("icm.reopenRun", deliver::<ReopenRun>),
