@@ -90,6 +90,11 @@ impl Snapshot {
         workspace.map(|one| self.accept(one)).transpose()
     }
 
+    /// The same with any settings, since a view is shown even while those are being typed.
+    pub(crate) fn open_for_a_view(&self, root: &Path) -> Option<Workspace> {
+        Workspace::at(&self.index, root, Some(self.opened(root, root)))
+    }
+
     /// Refuses a workspace whose `icm.toml` has a fault, since what it excludes is then unknown.
     pub(crate) fn accept(&self, workspace: Workspace) -> Result<Workspace> {
         self.check_settings(&workspace.config).map(|()| workspace)

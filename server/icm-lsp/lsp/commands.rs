@@ -1,6 +1,6 @@
 //! The commands that editor plugins call, a row for each. `docs/protocol.md` describes them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -22,7 +22,9 @@ use icm_api::questions::cost::Cost;
 use icm_api::questions::document::DocumentText;
 use icm_api::questions::edits::Edits;
 use icm_api::questions::graph::Graph;
+use icm_api::questions::here::Here;
 use icm_api::questions::history::History;
+use icm_api::questions::overview::{Overview, Place};
 use icm_api::questions::reads::Reads;
 use icm_api::questions::review::{Review, Spelling};
 use icm_api::questions::set_up::BeforeInit;
@@ -35,8 +37,19 @@ use icm_core::{refuse, words};
 
 pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| {
     vec![
-        question("icm.stages", Session::overview),
-        question("icm.here", Session::here),
+        question("icm.stages", |session, snapshot, place: Place| {
+            let uri = |file: &Path| session.documents.uri_text(file);
+            Ok(Overview::of(snapshot, &place, &uri))
+        }),
+        question("icm.here", |session, snapshot, place: Place| {
+            let uri = |file: &Path| session.documents.uri_text(file);
+            Ok(Here::of(
+                snapshot,
+                place,
+                session.documents.in_front(),
+                &uri,
+            ))
+        }),
         question("icm.status", text::<Status>),
         question("icm.cost", text::<Cost>),
         question("icm.trace", text::<Trace>),

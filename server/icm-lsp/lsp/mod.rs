@@ -14,12 +14,10 @@ mod convert;
 mod diagnosis;
 mod documents;
 mod flags;
-mod front;
 #[cfg(test)]
 mod generated_tests;
 mod ledger;
 mod outbox;
-mod overview;
 mod protocol;
 mod requests;
 mod saves;

@@ -5,9 +5,7 @@ use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::{Range, notification::Notification, request::Request};
 
 use icm_api::Target;
-
-/// A `file:` URI, in the client's own spelling.
-pub type Uri = String;
+use icm_api::questions::overview::Uri;
 
 /// The names of the commands that code actions and lenses carry.
 pub const SHOW_COST: &str = "icm.showCost";
@@ -22,13 +20,6 @@ pub const APPROVE: &str = "icm.approve";
 
 /// The notification by which a plugin says which file is in front. It holds a `uri`.
 pub const DID_FOCUS: &str = "icm/didFocus";
-
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Place {
-    /// A file or folder. With none, every workspace is meant
-    pub uri: Target,
-}
 
 /// A code action that cannot be sent as an edit.
 #[derive(Deserialize, JsonSchema)]

@@ -9,6 +9,7 @@ use super::{convert, protocol};
 use icm_core::error::Result;
 use icm_core::ide::{self, Cursor};
 use icm_core::text::Span;
+use icm_core::workspace::{FileKind, Source, Workspace};
 use icm_core::{path, words};
 
 /// The most symbols that a search of every workspace returns.
@@ -160,6 +161,16 @@ impl Session {
             )
             .into(),
         )
+    }
+
+    /// For a stage's contract, with the run that the person is looking at.
+    fn as_seen_in(&self, workspace: &Workspace, source: &Source) -> Workspace {
+        match &source.stage {
+            Some(stage) if source.kind == FileKind::Contract => {
+                ide::in_front_run(workspace, stage, self.documents.in_front())
+            }
+            _ => workspace.clone(),
+        }
     }
 
     pub fn inlay_hints(&mut self, params: &InlayHintParams) -> Option<Vec<InlayHint>> {

@@ -295,6 +295,13 @@ impl Session {
         }
     }
 
+    pub fn focus(&mut self, uri: &Url) {
+        let file = self.path(uri);
+        if file.is_some_and(|file| self.documents.focus(file)) {
+            self.ask_for_refresh();
+        }
+    }
+
     pub fn keep_save(&mut self, file: &Path) {
         if let Some(workspace) = self.workspace_of(file) {
             self.saves.keep(file, &workspace);

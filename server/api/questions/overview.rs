@@ -1,18 +1,26 @@
-//! The result of `icm.stages`: each workspace's stages, runs, rooms and tasks, for a view to show.
+//! Which stages, runs, rooms and tasks does each workspace have? It is for an editor's view.
 
 use std::path::Path;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::protocol::{Place, Uri};
-use super::session::Session;
-use icm_api::Snapshot;
-use icm_api::questions::status::Standing;
+use super::status::Standing;
+use crate::{Snapshot, Target};
 use icm_core::context::Cost;
-use icm_core::error::Result;
 use icm_core::workspace::{self, Unit};
 use icm_core::{limits, path, receipts, runs};
+
+/// A `file:` URI, in the editor's own spelling.
+pub type Uri = String;
+pub type UriOf<'a> = &'a dyn Fn(&Path) -> Uri;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Place {
+    /// A file or folder. With none, every workspace is meant
+    pub uri: Target,
+}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Overview {
@@ -98,20 +106,21 @@ struct Task {
     room: Option<Uri>,
 }
 
-impl Session {
-    /// A view shows a workspace even while its settings are being typed, so this alone does not refuse bad ones.
-    pub(super) fn overview(&self, snapshot: &Snapshot, place: Place) -> Result<Overview> {
+impl Overview {
+    pub fn of(snapshot: &Snapshot, place: &Place, uri: UriOf) -> Self {
         let roots = snapshot.roots(&place.uri).unwrap_or_default();
-        let workspaces = roots.iter().filter_map(|root| self.read_workspace(root));
-        Ok(Overview {
-            workspaces: workspaces.map(|one| self.describe(&one)).collect(),
-        })
+        let workspaces = roots
+            .iter()
+            .filter_map(|root| snapshot.open_for_a_view(root));
+        Self {
+            workspaces: workspaces.map(|one| Workspace::new(&one, uri)).collect(),
+        }
     }
+}
 
-    fn describe(&self, workspace: &workspace::Workspace) -> Workspace {
-        let (status, uri) = (receipts::status(workspace), |path: &Path| {
-            self.documents.uri_text(path)
-        });
+impl Workspace {
+    fn new(workspace: &workspace::Workspace, uri: UriOf) -> Self {
+        let status = receipts::status(workspace);
         let costed = |unit: &Unit, path: &Path| Costed {
             uri: uri(path),
             name: unit.name().to_owned(),
@@ -146,14 +155,14 @@ impl Session {
                 Unit::Stage(_) => {}
             }
         }
-        Workspace {
+        Self {
             uri: uri(workspace.root()),
             name: path::name(workspace.root()).to_owned(),
             stages: stages.collect(),
             runs: status
                 .runs
                 .iter()
-                .map(|run| self.describe_run(workspace, run))
+                .map(|run| Run::new(workspace, run, uri))
                 .collect(),
             closed_runs: Vec::from_iter(workspace.closed_runs().iter().map(|run| run.name.clone())),
             can_have_runs: workspace.runs().are_possible(),
@@ -163,8 +172,10 @@ impl Session {
             unanswered: workspace.open_questions().len(),
         }
     }
+}
 
-    fn describe_run(&self, workspace: &workspace::Workspace, run: &runs::Run) -> Run {
+impl Run {
+    fn new(workspace: &workspace::Workspace, run: &runs::Run, uri: UriOf) -> Self {
         let is_one_of_few = (1..=limits::COSTED_RUNS).contains(&workspace.runs().names().len());
         let in_run = workspace
             .in_run(run.name.as_deref())
@@ -175,14 +186,14 @@ impl Session {
             .iter()
             .zip(&run.stages)
             .map(|(stage, standing)| StageInRun {
-                uri: self.documents.uri_text(&stage.folder),
-                standing: Standing::new(workspace, standing, |file| self.documents.uri_text(file)),
+                uri: uri(&stage.folder),
+                standing: Standing::new(workspace, standing, uri),
                 in_run: run.goes_through(workspace, stage),
                 tokens: in_run
                     .as_ref()
                     .map(|in_run| Cost::of_stage(in_run, stage).total),
             });
-        Run {
+        Self {
             name: run.name.clone(),
             next: run.next_step(workspace),
             stages: stages.collect(),
