@@ -14,32 +14,39 @@ use crate::workspace::Workspace;
 /// The lines that someone else has added to an output since the agent last wrote all of it, and that `new_text` lacks.
 /// They stay theirs through the agent's small edits. There are none where nothing is known of an earlier text.
 pub fn lines_dropped(workspace: &Workspace, output: &Path, new_text: &str) -> Vec<String> {
-    let now = text_to_keep(workspace.index.disk(), output);
-    let Some((now, _)) = now.ok().and_then(Encoding::decode) else {
+    let Some(now) = text_now(workspace, output) else {
         return Vec::new();
     };
-    dropped(
-        workspace,
-        output,
-        &versions_of(workspace, output),
-        &now,
-        new_text,
-    )
+    let versions = versions_of(workspace, output);
+    dropped(workspace, output, &versions, &now, new_text)
 }
 
-/// The same for a write that has been made, and kept as the latest version.
+/// The same for the latest write, which has been made.
 pub fn lines_dropped_by_latest(workspace: &Workspace, output: &Path) -> Vec<String> {
-    let mut versions = versions_of(workspace, output);
-    let new_text = versions.pop().and_then(|latest| latest.text());
-    match versions.last().and_then(Version::text).zip(new_text) {
-        Some((old_text, new_text)) => dropped(workspace, output, &versions, &old_text, &new_text),
+    let versions = earlier_versions(workspace, output);
+    let before = versions.last().and_then(Version::text);
+    match before.zip(text_now(workspace, output)) {
+        Some((before, now)) => dropped(workspace, output, &versions, &before, &now),
         None => Vec::new(),
     }
 }
 
-/// What the latest version took the place of.
+/// What the latest write took the place of.
 pub fn text_before_latest(workspace: &Workspace, output: &Path) -> Option<String> {
-    versions_of(workspace, output).iter().nth_back(1)?.text()
+    earlier_versions(workspace, output).last()?.text()
+}
+
+fn text_now(workspace: &Workspace, output: &Path) -> Option<String> {
+    let bytes = text_to_keep(workspace.index.disk(), output).ok()?;
+    Encoding::decode(bytes).map(|(text, _)| text)
+}
+
+/// Those from before the latest write. That has no version if it is too large, or if keeping it has failed.
+fn earlier_versions<'a>(workspace: &'a Workspace, output: &Path) -> Vec<Version<'a>> {
+    let mut versions = versions_of(workspace, output);
+    let now = text_to_keep(workspace.index.disk(), output);
+    versions.pop_if(|latest| now.is_ok_and(|now| latest.holds(&now)));
+    versions
 }
 
 /// The oldest first.

@@ -181,7 +181,7 @@ impl Shelf<'_> {
         loop {
             let last = self.files().pop();
             let same = (last.as_ref())
-                .and_then(|(number, file)| Version::open(self.disk, *number, file))
+                .and_then(|(number, file)| Version::open(self.disk, *number, file).ok())
                 .filter(|latest| latest.holds(bytes));
             match &same {
                 // Whoever saw it made has come second to someone who only found it.

@@ -44,14 +44,14 @@ impl<'a> Shelf<'a> {
     pub fn versions(&self) -> Vec<Version<'a>> {
         let files = self.files().into_iter();
         files
-            .filter_map(|(number, file)| Version::open(self.disk, number, &file))
+            .filter_map(|(number, file)| Version::open(self.disk, number, &file).ok())
             .collect()
     }
 
     /// `None` if it is damaged.
     pub(super) fn latest(&self) -> Option<Version<'a>> {
         let (number, file) = self.files().pop()?;
-        Version::open(self.disk, number, &file)
+        Version::open(self.disk, number, &file).ok()
     }
 
     pub fn holds(&self, bytes: &[u8]) -> bool {
@@ -61,11 +61,12 @@ impl<'a> Shelf<'a> {
     /// The numbers of the versions that cannot be read.
     pub fn damaged(&self) -> Vec<u32> {
         let mut files = self.files();
-        files.retain(|(number, file)| Version::open(self.disk, *number, file).is_none());
+        files.retain(|(number, file)| Version::open(self.disk, *number, file).is_err());
         files.into_iter().map(|(number, _)| number).collect()
     }
 
-    /// Drops versions until the rest are within the bound. Those that were approved stay, and do not count.
+    /// Drops versions until the rest are within the bound. Those that were approved stay, and do not count. Nor does
+    /// one that cannot be opened, as another user's may not, since it may be approved.
     pub(super) fn prune(&self) {
         let mut files = self.files();
         let size = |file: &Path| self.disk.metadata(file).map_or(0, |found| found.len());
@@ -76,15 +77,14 @@ impl<'a> Shelf<'a> {
         }
         let mut authors = Vec::new();
         files.retain(|(number, file)| {
-            let version = Version::open(self.disk, *number, file);
-            if version
-                .as_ref()
-                .is_some_and(|version| version.header.approved)
-            {
-                bytes = bytes.saturating_sub(size(file));
-                return false;
+            match Version::open(self.disk, *number, file) {
+                Ok(version) if !version.header.approved => authors.push(Some(version.by())),
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => authors.push(None),
+                _ => {
+                    bytes = bytes.saturating_sub(size(file));
+                    return false;
+                }
             }
-            authors.push(version.map(|version| version.by()));
             true
         });
         while is_over(files.len(), bytes)

@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::keep::{Cause, History, text_to_keep};
+use super::keep::{Cause, History, Unkept, text_to_keep};
 use super::shelf::STORE;
 use super::version::Version;
 use crate::disk::private;
@@ -56,6 +56,8 @@ impl History<'_> {
                     Some(_) => Ok(false),
                     None => self.keep_bytes(output, bytes, cause),
                 },
+                // Another program may have locked it, so the next sweep has to try again.
+                Err(Unkept::Unreadable) => continue,
                 Err(_) => Ok(true),
             };
             if is_new.is_ok() && (text.is_err() || !may_change_unseen(&found, now)) {

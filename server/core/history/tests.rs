@@ -1,12 +1,15 @@
 use std::fs;
-use std::path::PathBuf;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::Author::{Agent, Person, Unknown};
 use super::Cause::{AgentChanged, AgentWrote, PersonSaved};
 use super::*;
 use crate::disk::System;
+use crate::disk::faulty::{Call, Faulty};
 use crate::edit::{self, Plan};
+use crate::index::Index;
 use crate::testing::Fixture;
 use crate::workspace::Workspace;
 use crate::{limits, path};
@@ -34,6 +37,15 @@ impl Desk {
 
     fn history(&self) -> History<'_> {
         History::of(&self.workspace)
+    }
+
+    /// The workspace on a disk that refuses some calls.
+    fn refusing(&self, mut refuses: impl FnMut(Call, &Path) -> bool + Send + 'static) -> Workspace {
+        let disk = Faulty::asking(move |call, path| match refuses(call, path) {
+            true => Err(ErrorKind::PermissionDenied.into()),
+            false => Ok(()),
+        });
+        Workspace::at(&Index::on(disk), &self.fixture.root, None).unwrap()
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -188,6 +200,54 @@ fn a_damaged_version_costs_only_itself() {
 }
 
 #[test]
+fn a_version_that_cannot_be_opened_is_not_dropped_as_damaged() {
+    let desk = Desk::new();
+    desk.history().keep_approved(&desk.draft).unwrap();
+    for at in 0..limits::VERSIONS {
+        desk.save(at.to_string(), AgentWrote);
+    }
+    fs::write(&desk.draft, "One more").unwrap();
+    let approved = desk.path(SHELF).join("1");
+    let workspace = desk.refusing(move |call, file| call == Call::Open && file == approved);
+    History::of(&workspace)
+        .keep(&desk.draft, AgentWrote)
+        .unwrap();
+    assert_eq!(desk.texts_of(DRAFT)[0], "First.\n");
+}
+
+#[test]
+fn a_failure_while_a_version_is_marked_leaves_it_whole() {
+    for failing in [Call::Write, Call::Rename] {
+        let desk = Desk::new();
+        desk.save("A", Cause::Unknown);
+        let workspace = desk.refusing(move |call, _| call == failing);
+        let history = History::of(&workspace);
+        assert!(history.keep(&desk.draft, AgentWrote).is_err());
+        assert!(history.keep_approved(&desk.draft).is_err());
+        assert_eq!(desk.texts_of(DRAFT), ["A"]);
+        assert_eq!(fs::read_dir(desk.path(SHELF)).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_sweep_comes_back_to_what_it_could_not_read_or_keep() {
+    for failing in [Call::Open, Call::Write, Call::Rename] {
+        let desk = Desk::new();
+        let file = fs::File::options().write(true).open(&desk.draft).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        drop(file);
+        let workspace = desk.refusing(move |call, path| {
+            call == failing && path.iter().any(|name| name == "draft.md")
+        });
+        let outputs = std::slice::from_ref(&desk.draft);
+        let changed = History::of(&workspace).keep_changed(outputs, Cause::Unknown);
+        desk.sweep(Cause::Unknown);
+        assert_eq!(desk.texts_of(DRAFT), ["First.\n"], "{failing:?}");
+        assert!(changed.unwrap_or_default().is_empty());
+    }
+}
+
+#[test]
 fn a_sweep_finds_each_change_once() {
     let desk = Desk::new();
     let draft = std::slice::from_ref(&desk.draft);
@@ -239,6 +299,18 @@ fn a_command_that_has_dropped_lines_is_told_by_the_versions() {
     desk.save("A\n", AgentWrote);
     desk.save("A\nMine\n", PersonSaved);
     desk.save("Gone.", AgentChanged);
+    let (workspace, draft) = (desk.fixture.workspace(), &desk.draft);
+    assert_eq!(lines_dropped_by_latest(&workspace, draft), ["Mine"]);
+    assert_eq!(text_before_latest(&workspace, draft).unwrap(), "A\nMine\n");
+}
+
+#[test]
+fn a_write_that_was_not_kept_is_not_blamed_for_the_one_before() {
+    let desk = Desk::new();
+    desk.save("A\n", AgentWrote);
+    desk.save("A\nMine\nSecond thoughts\n", PersonSaved);
+    desk.save("A\nMine\n", PersonSaved);
+    fs::write(&desk.draft, "Gone.").unwrap();
     let (workspace, draft) = (desk.fixture.workspace(), &desk.draft);
     assert_eq!(lines_dropped_by_latest(&workspace, draft), ["Mine"]);
     assert_eq!(text_before_latest(&workspace, draft).unwrap(), "A\nMine\n");

@@ -1,6 +1,6 @@
 //! One version as a file: a line of JSON, and then the output's own bytes.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -78,21 +78,22 @@ pub struct Version<'a> {
 }
 
 impl<'a> Version<'a> {
-    /// `None` if the file is damaged, cut short, or of a later format.
-    pub(super) fn open(disk: &'a dyn Disk, number: u32, file: &Path) -> Option<Self> {
-        let (opened, length) = disk.open(file).ok()?;
+    /// It is `InvalidData` if the file is damaged, cut short, or of a later format.
+    pub(super) fn open(disk: &'a dyn Disk, number: u32, file: &Path) -> io::Result<Self> {
+        let (opened, length) = disk.open(file)?;
         let mut line = Vec::new();
-        let mut reader = BufReader::new(opened.take(LONGEST_HEADER));
-        let start = reader.read_until(b'\n', &mut line).ok()?;
-        let header: Header = serde_json::from_slice(&line).ok()?;
-        let is_sound = header.version == FORMAT
-            && header.time <= LAST_SECOND
-            && header.bytes <= limits::FILE_BYTES
-            && header.bytes + start as u64 == length;
-        is_sound.then(|| Self {
+        let start = BufReader::new(opened.take(LONGEST_HEADER)).read_until(b'\n', &mut line)?;
+        let is_sound = |header: &Header| {
+            header.version == FORMAT
+                && header.time <= LAST_SECOND
+                && header.bytes <= limits::FILE_BYTES
+                && header.bytes + start as u64 == length
+        };
+        let header = serde_json::from_slice(&line).ok().filter(is_sound);
+        Ok(Self {
             disk,
             number,
-            header,
+            header: header.ok_or(io::ErrorKind::InvalidData)?,
             file: file.to_owned(),
             start,
         })
