@@ -131,6 +131,30 @@ pub fn date(text: &str) -> Option<Moment> {
     })
 }
 
+/// Whether a text opens with a number whose full stop ends it, and then with a word that only looks like its month.
+pub fn is_a_number_before_a_month(before: &str, text: &str) -> bool {
+    // A full stop after the day is German usage, and German spells these otherwise.
+    const ENGLISH: [&str; 8] = [
+        "January", "February", "March", "May", "June", "July", "October", "December",
+    ];
+    let month = Rest(text)
+        .day()
+        .and_then(|(_, rest)| rest.one_of(&["."])?.gap());
+    let Some((month, (_, rest))) = month.zip(month.and_then(Rest::month)) else {
+        return false;
+    };
+    let is_an_item = before
+        .trim_end_matches('*')
+        .trim_start_matches([' ', '\t', '#', '>'])
+        .is_empty();
+    let has_its_own_day = month_first(month).is_some_and(|([date, _], ..)| date % 100 > 0);
+    let goes_on_in_english = month.one_of(&ENGLISH).is_some()
+        && rest.0.contains(char::is_alphabetic)
+        && rest.perhaps_year().0.is_none();
+    month.one_of(&["May I ", "May we "]).is_some()
+        || (is_an_item && (has_its_own_day || goes_on_in_english))
+}
+
 /// `2027-05-09`.
 fn year_first(text: Rest) -> Read {
     let (year, rest) = text.year()?;

@@ -348,7 +348,9 @@ fn figure_at(text: &str, within: Span, start: usize, length: usize) -> Option<Fi
         unit,
         ..Figure::default()
     };
-    if let Some(date) = dates::date(rest) {
+    if let Some(date) =
+        dates::date(rest).filter(|_| !dates::is_a_number_before_a_month(before, rest))
+    {
         return Some(of_moment(date, Unit::DATE));
     }
     let (mut currency, sign_length) = if is_in_digits {

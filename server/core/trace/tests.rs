@@ -94,6 +94,31 @@ fn numbering_names_and_code_assert_nothing() {
 }
 
 #[test]
+fn the_number_of_an_item_is_no_day_of_the_month_that_follows_it() {
+    for (output, dates) in [
+        ("3. May I ask one thing?", &[][..]),
+        ("## 3. March on the capital", &[]),
+        ("  4. June will send it", &[]),
+        ("We have 3. May I ask for more?", &[]),
+        ("3. May 12 is the day.", &["May 12"]),
+        ("3. August 12 is the day.", &["August 12"]),
+        ("3. Mai: Anreise", &["3. Mai"]),
+        ("3. May 2027 is the day.", &["3. May 2027"]),
+        ("It is due on 3. May at noon.", &["3. May"]),
+        ("- 3. May is the day.", &["3. May"]),
+        ("3 May is the day.", &["3 May"]),
+    ] {
+        assert_eq!(unsourced("Nothing.", output), dates, "{output}");
+    }
+}
+
+#[test]
+fn a_unit_may_have_what_looks_like_the_end_of_a_sentence() {
+    let source = "The lawn is 200 sq ft, and the bed 40 sq ft.";
+    assert_eq!(unsourced(source, "It is 200 + 40 = 240 Sq. Ft."), [""; 0]);
+}
+
+#[test]
 fn a_quotation_may_leave_words_out_and_may_not_change_them() {
     let source = "She said: we never, in all our years, sold a stale loaf.";
     assert_eq!(unsourced(source, "“We never … sold a stale loaf”"), [""; 0]);

@@ -203,7 +203,9 @@ impl Workings<'_> {
         let first = (0..last).rfind(|at| gap_before(*at) != Some(sign))?;
         let (terms, result) = (&figures[first..at], &figures[at]);
         let before = &self.text[result.sentence.start..terms[0].whole.start];
-        let after = self.text[result.whole.end..result.sentence.end].trim_start();
+        // A sentence may seem to end within a unit, as in `Sq. Ft.`
+        let after = self.text.get(result.whole.end..result.sentence.end);
+        let after = after.unwrap_or_default().trim_start();
         // Other signs make it part of something longer, and other units need converting.
         let is_plain = |term: &Figure| {
             term.is_an_amount()
