@@ -227,7 +227,9 @@ impl Tools {
             pieces,
             is_whole: false,
         };
-        let reads = Reads::of(workspace, stage, workspace.runs().of(output), &conversation);
+        let run = workspace.runs().of(output);
+        let mut reads = Reads::of(workspace, stage, run, &conversation);
+        reads.confirm_converted(workspace, stage, run, &conversation);
         receipts::keep(workspace, output, &reads, Writing::Unwatched)
     }
 }

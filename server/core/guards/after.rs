@@ -130,7 +130,8 @@ impl Watch<'_> {
 
     fn keep_receipt(&mut self, task: &Task, file: &Path, is_whole: bool) {
         let Task { stage, run } = task;
-        let reads = self.reads(task);
+        let (mut reads, conversation) = (self.reads(task), &self.call.conversation);
+        reads.confirm_converted(&self.workspace, stage, run.as_deref(), conversation);
         let missed = Vec::from_iter(reads.holding().map(Missed::from));
         let was_refused =
             !missed.is_empty() && self.memory.knows(self.about("refused", stage, run));

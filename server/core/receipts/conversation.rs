@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::got::Got;
 use super::mentions::paths_in;
 
 /// The default is one that nobody watched.
@@ -91,6 +92,10 @@ impl Piece {
             text: text.into(),
             is_faded: false,
         }
+    }
+
+    pub(super) fn got(&self) -> Got {
+        if self.is_faded { Got::Faded } else { Got::Yes }
     }
 
     pub fn of_file(file: impl Into<PathBuf>, text: impl Into<String>) -> Self {

@@ -225,7 +225,7 @@ fn words_of(command: &str) -> Vec<String> {
 }
 
 /// The path in a line that says whose text follows, as `icm-lsp context`, `head` and `grep` write it.
-fn label_of(line: &str) -> Option<&str> {
+pub(super) fn label_of(line: &str) -> Option<&str> {
     if let Some(rest) = line.strip_prefix("===== ") {
         let end = rest.find(" (Layer ").or_else(|| rest.rfind(" ("))?;
         return Some(&rest[..end]);

@@ -4,6 +4,7 @@
 //! stores the outcome as an output's receipt, and [`Receipts`] finds it again for the files as they are now.
 
 mod conversation;
+mod converted;
 mod coverage;
 mod covered;
 mod got;

@@ -87,14 +87,6 @@ pub(super) struct Tiler<'a> {
 }
 
 impl Tiler<'_> {
-    fn got(&self) -> Got {
-        if self.piece.is_faded {
-            Got::Faded
-        } else {
-            Got::Yes
-        }
-    }
-
     fn named_outright(&self) -> Vec<usize> {
         let named = self.named.iter().filter(|(_, how)| **how == Mention::Name);
         let mut files = Vec::from_iter(named.map(|(file, _)| *file));
@@ -130,7 +122,7 @@ impl Tiler<'_> {
                 length,
             }) = stretch
             {
-                let got = self.got();
+                let got = self.piece.got();
                 (first..first + length).for_each(|line| self.files[file].raise(line, got));
                 self.note_read(file);
             }
@@ -152,7 +144,7 @@ impl Tiler<'_> {
     /// With no lines to compare, only a picture that was shown is sure. A command may have turned any file into text.
     fn take_in_unseen(&mut self, file: usize) {
         let got = match self.piece.origin {
-            Origin::Shown { is_whole: true, .. } => self.got(),
+            Origin::Shown { is_whole: true, .. } => self.piece.got(),
             _ if self.files[file].document.is_some() => return,
             _ => Got::Unknown,
         };
@@ -176,7 +168,7 @@ impl Tiler<'_> {
 
     /// A program that names a file and has every line of it is the model's own writing of that file.
     fn take_in_spelled_out(&mut self, file: usize) {
-        let (Origin::Other { words, .. }, got) = (&self.piece.origin, self.got()) else {
+        let (Origin::Other { words, .. }, got) = (&self.piece.origin, self.piece.got()) else {
             return;
         };
         let covered = &mut self.files[file];
@@ -198,7 +190,7 @@ impl Tiler<'_> {
         else {
             return;
         };
-        let got = self.got();
+        let got = self.piece.got();
         for block in &document.outline().blocks {
             if let Block::Hidden(span) = block {
                 let covered = &mut self.files[file];
@@ -272,7 +264,7 @@ impl Tiler<'_> {
                 continue;
             }
             // Of a line that a file repeats, the places that have not come yet are the likelier.
-            let is_new = |line: usize| self.files[file].lines[line].1 < self.got();
+            let is_new = |line: usize| self.files[file].lines[line].1 < self.piece.got();
             let new = own.iter().filter(|(_, line)| is_new(*line)).take(PLACES);
             for &(_, first) in new.chain(own.iter().take(PLACES)) {
                 let pairs = self.table.lines[file][first..].iter().zip(numbers);
@@ -312,7 +304,11 @@ impl Tiler<'_> {
                 line => line.starts_with(beginning),
             };
             for line in Vec::from_iter((0..self.files[file].lines.len()).filter(fits)) {
-                let got = if is_an_edit { self.got() } else { Got::Part };
+                let got = if is_an_edit {
+                    self.piece.got()
+                } else {
+                    Got::Part
+                };
                 self.files[file].raise(line, got);
                 self.note_read(file);
             }

@@ -1,6 +1,7 @@
 //! Word, PDF and Excel files as the inputs of a stage.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
@@ -258,7 +259,7 @@ fn a_record_knows_a_file_by_its_bytes() {
 fn a_file_that_may_have_reached_the_agent_is_not_called_unread() {
     for (command, verdict) in [
         ("pwd", "no"),
-        ("icm-lsp context 2 --run bell", "unknown"),
+        ("icm-lsp context 2 --run bell", "yes"),
         ("python3 to_text.py stages/02-offer/input", "unknown"),
     ] {
         let project = reading(
@@ -287,6 +288,36 @@ fn a_file_that_may_have_reached_the_agent_is_not_called_unread() {
         let mut inputs = reads["inputs"].as_array().unwrap().iter();
         let brief = inputs.find(|input| input["path"] == "stages/02-offer/input/the brief.docx");
         assert_eq!(brief.unwrap()["read"], verdict, "{command}");
+    }
+}
+
+#[test]
+fn a_file_is_read_if_context_gave_all_that_the_stage_reads_of_its_present_text() {
+    const FILE: &str = "stages/02-offer/a.docx";
+    let verdict = |project: &Project| {
+        let reads = project.json("reads 2 --run ames");
+        let mut inputs = reads["inputs"].as_array().unwrap().iter();
+        inputs.find(|input| input["path"] == FILE).unwrap()["read"].clone()
+    };
+    let ames = json!({ "stage": "2", "run": "ames" });
+    for row in ["- `a.docx`", "- `a.docx` § \"[party]\""] {
+        let project = reading(row, &[("a.docx", brief("By cart"))]);
+        let mut unhooked = crate::mcp::Agent::of(&project);
+        let context = unhooked.call("context", ames.clone()).unwrap();
+        project.write(OFFER, "Soup.\n");
+        project.set_time(OFFER, SystemTime::now() + Duration::from_secs(5));
+        unhooked.call("done", ames.clone()).unwrap();
+        assert_eq!(verdict(&project), "yes", "{row}");
+
+        let mut agent = Agent::new(&project);
+        agent.says_yes = true;
+        let call = agent.begin("mcp__icm__context", ames.clone());
+        agent.end(&call, &context, false);
+        agent.write(OFFER, "Bread.\n");
+        assert_eq!(verdict(&project), "yes", "{row}");
+        project.write(FILE, brief("By air"));
+        agent.write(OFFER, "Cheese.\n");
+        assert_eq!(verdict(&project), "unknown", "{row}");
     }
 }
 
