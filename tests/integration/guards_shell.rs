@@ -155,6 +155,20 @@ fn a_workspace_is_watched_from_the_folder_above_and_with_no_repository() {
 }
 
 #[test]
+fn a_workspace_that_cannot_be_written_to_leaves_the_others_watched() {
+    let both = ["//- a/", "//- b/"].map(|folder| PARTIES.replace("//- ", folder));
+    for (broken, sound) in [("a", "b"), ("b", "a")] {
+        let project = Project::new(&both.join("\n"));
+        project.remove(".git");
+        project.write(&format!("{broken}/.icm"), "A file.");
+        let offer = format!("{sound}/{OFFER}");
+        let outcome = Agent::new(&project).shell("./make", || project.write(&offer, TEXT));
+        assert!(outcome.failure.contains("could not check"), "{outcome:?}");
+        assert!(outcome.told.contains("bell-notes.md"), "{outcome:?}");
+    }
+}
+
+#[test]
 fn a_command_that_goes_on_to_run_done_has_still_passed_the_gate() {
     for done in ["done 2 --run bell", "done 2 --run bell --rerun"] {
         let project = Project::new(PARTIES);

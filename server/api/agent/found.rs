@@ -36,21 +36,25 @@ impl<'a> Found<'a> {
         })
     }
 
-    /// Does some work, unless another hook has done it for this half of the call.
-    pub fn watch(self, call: &Call, half: &str, work: impl FnOnce(&mut Watch)) -> Result<Verdict> {
+    /// Does some work. `None` if another hook has done it for this half of the call.
+    pub fn watch(self, call: &Call, half: &str, work: impl FnOnce(&mut Watch)) -> Option<Verdict> {
         let here = self.host.snapshot();
-        let (journal, workspace) = match self.journal {
-            Some(journal) => (journal?, self.workspace),
-            None => {
-                let journal = Journal::lock(&here.index, &anchored(&self.workspace).project)?;
-                (journal, (self.read)(&here).unwrap_or(self.workspace))
-            }
+        let was_locked = self.journal.is_some();
+        let lock = || Journal::lock(&here.index, &anchored(&self.workspace).project);
+        let journal = match self.journal.unwrap_or_else(lock) {
+            Ok(journal) => journal,
+            Err(error) => return Some(Verdict::failed(error)),
+        };
+        let workspace = match was_locked {
+            true => self.workspace,
+            false => (self.read)(&here).unwrap_or(self.workspace),
         };
         let mut watch = Watch::new(anchored(&workspace), journal, call);
-        if watch.claim(half) {
-            watch.verdict.noting(here.check_settings(&workspace.config));
-            work(&mut watch);
+        if !watch.claim(half) {
+            return None;
         }
-        Ok(watch.finish())
+        watch.verdict.noting(here.check_settings(&workspace.config));
+        work(&mut watch);
+        Some(watch.finish())
     }
 }

@@ -24,11 +24,10 @@ const PATHS: usize = 20;
 const MANY_FILES: usize = 2_000;
 
 impl Host {
-    pub fn before_write(&self, call: &Call, file: &Path, new: &NewText) -> Result<Verdict> {
+    pub fn before_write(&self, call: &Call, file: &Path, new: &NewText) -> Verdict {
         let file = self.real(file);
-        let is_a_record = is_among_records(&file);
         if !self.is_near_stages(&file) {
-            return Ok(Verdict::default());
+            return Verdict::default();
         }
         let read = |here: &Snapshot| {
             // Which run it will be of can be told only once it counts as being there.
@@ -37,19 +36,19 @@ impl Host {
             }
             Workspace::around(&here.index, &file, None)
         };
-        let found = Found::read(self, &file, &read);
-        let Some(found) =
-            found.filter(|found| is_a_record || may_be_an_output(&found.workspace, &file))
-        else {
-            return Ok(Verdict::default());
+        let verdict = match Found::read(self, &file, &read) {
+            Some(found) if is_among_records(&file) => {
+                found.watch(call, "before", |watch| watch.before_approving())
+            }
+            Some(found) if may_be_an_output(&found.workspace, &file) => {
+                found.watch(call, "before", |watch| watch.before_write(&file, new))
+            }
+            _ => None,
         };
-        found.watch(call, "before", |watch| match is_a_record {
-            true => watch.before_approving(),
-            false => watch.before_write(&file, new),
-        })
+        verdict.unwrap_or_default()
     }
 
-    /// It is an error of the kind `BadSettings` if the written file is one to check, and the settings are faulty.
+    /// It is an error only if the written file is one to check, and the settings are faulty.
     pub fn after_write(&self, call: &Call, file: &Path, new: &NewText) -> Result<Verdict> {
         let file = self.real(file);
         let is_checked = path::is_markdown(path::name(&file))
@@ -66,26 +65,20 @@ impl Host {
         if !is_an_output && findings.as_ref().is_ok_and(Vec::is_empty) {
             return Ok(Verdict::default());
         }
-        let mut is_first = false;
         let watched = found.watch(call, "after", |watch| {
-            is_first = true;
             if is_an_output {
                 watch.after_write(&file, new);
             }
         });
-        // What is broken is told even where nothing can be kept.
-        let is_first = is_first || watched.is_err();
-        let mut verdict = Verdict::default();
-        if let Some(watched) = verdict.noting(watched) {
-            verdict = self.approve_agreed(watched);
-        }
-        if is_first {
-            verdict.findings = findings?;
-        }
+        let Some(mut verdict) = watched else {
+            return Ok(Verdict::default());
+        };
+        self.approve_agreed(&mut verdict);
+        verdict.findings = findings?;
         Ok(verdict)
     }
 
-    pub fn before_command(&self, call: &Call, command: &str) -> Result<Verdict> {
+    pub fn before_command(&self, call: &Call, command: &str) -> Verdict {
         let command = Command::parse(command);
         let mut approves =
             command.approves() || (is_among_records(&self.folder) && !command.writes_nothing_new());
@@ -97,7 +90,7 @@ impl Host {
         })
     }
 
-    pub fn after_command(&self, call: &Call, command: &str) -> Result<Verdict> {
+    pub fn after_command(&self, call: &Call, command: &str) -> Verdict {
         let command = Command::parse(command);
         self.around_command(call, &command, "after", |watch| {
             watch.after_command(&command)
@@ -111,10 +104,10 @@ impl Host {
         command: &Command,
         half: &str,
         mut work: impl FnMut(&mut Watch),
-    ) -> Result<Verdict> {
+    ) -> Verdict {
         let mut verdict = Verdict::default();
         if command.only_reads() {
-            return Ok(verdict);
+            return verdict;
         }
         let mut roots = self.roots_for(command);
         for at in 0..WORKSPACES {
@@ -128,12 +121,12 @@ impl Host {
             for nested in &found.workspace.layout.nested {
                 roots.extend((!roots.contains(nested)).then(|| nested.clone()));
             }
-            let mut own = found.watch(call, half, &mut work)?;
+            let mut own = found.watch(call, half, &mut work).unwrap_or_default();
             verdict.decision = verdict.decision.max(own.decision);
             verdict.concerns.append(&mut own.concerns);
             verdict.failures.append(&mut own.failures);
         }
-        Ok(verdict)
+        verdict
     }
 
     fn roots_for(&self, command: &Command) -> Vec<PathBuf> {
@@ -185,24 +178,21 @@ impl Host {
     }
 
     /// The person's yes is an approval like any other: it sees every run, and can be undone.
-    fn approve_agreed(&self, mut verdict: Verdict) -> Verdict {
-        for concern in std::mem::take(&mut verdict.concerns) {
-            if let Concern::Agreed(gate) = &concern {
-                let planned = self.snapshot().plan(Approve {
-                    stage: Target(gate.stage.folder.clone()),
-                    run: gate.run.clone(),
-                    ..Approve::default()
-                });
-                if verdict
-                    .noting(planned.and_then(|planned| self.apply(planned)))
-                    .is_none()
-                {
-                    continue;
-                }
-            }
-            verdict.concerns.push(concern);
-        }
-        verdict
+    fn approve_agreed(&self, verdict: &mut Verdict) {
+        verdict.concerns.retain(|concern| {
+            let Concern::Agreed(gate) = concern else {
+                return true;
+            };
+            let planned = self.snapshot().plan(Approve {
+                stage: Target(gate.stage.folder.clone()),
+                run: gate.run.clone(),
+                ..Approve::default()
+            });
+            let applied = planned.and_then(|planned| self.apply(planned));
+            applied
+                .map_err(|error| verdict.failures.push(error))
+                .is_ok()
+        });
     }
 }
 

@@ -18,3 +18,6 @@ pub use call::{Call, NewText};
 pub use memory::project_watched;
 pub use verdict::{Concern, Decision, Gate, Missed, Verdict};
 pub use watch::{Watch, may_be_an_output};
+
+#[cfg(test)]
+mod tests;

@@ -31,6 +31,13 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    pub fn failed(error: Error) -> Self {
+        Self {
+            failures: vec![error],
+            ..Self::default()
+        }
+    }
+
     pub fn noting<T>(&mut self, outcome: Result<T>) -> Option<T> {
         outcome.map_err(|error| self.failures.push(error)).ok()
     }

@@ -99,14 +99,14 @@ impl Event {
 
     pub fn judge(&self, host: &Host, kind: EventKind, action: &Action) -> Result<Verdict> {
         let call = self.call();
-        match (kind, action) {
+        Ok(match (kind, action) {
             (EventKind::Before, Action::Write(file, new)) => host.before_write(&call, file, new),
-            (EventKind::After, Action::Write(file, new)) => host.after_write(&call, file, new),
-            (EventKind::AfterFailure, Action::Write(..)) => Ok(Verdict::default()),
+            (EventKind::After, Action::Write(file, new)) => host.after_write(&call, file, new)?,
+            (EventKind::AfterFailure, Action::Write(..)) => Verdict::default(),
             (EventKind::Before, Action::Command(command)) => host.before_command(&call, command),
             // A command that fails may have written first.
             (_, Action::Command(command)) => host.after_command(&call, command),
-        }
+        })
     }
 
     fn call(&self) -> Call {

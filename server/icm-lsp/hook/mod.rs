@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use icm_api::Host;
 use icm_api::agent::{Concern, Decision, Verdict};
-use icm_core::error::{Error, ErrorKind};
+use icm_core::error::Error;
 use icm_core::runs::Hash;
 use icm_core::words;
 use serde_json::json;
@@ -48,17 +48,11 @@ pub fn run() -> ExitCode {
     host.folder = folder.unwrap_or(host.folder);
 
     let judged = catch_unwind(AssertUnwindSafe(|| event.judge(&host, kind, &action)));
-    let mut verdict = Verdict::default();
-    match judged {
-        Ok(Ok(judged)) => verdict = judged,
-        Ok(Err(error)) if error.kind == ErrorKind::BadSettings => {
-            return complain(&format!("error: {error}"), 2);
-        }
-        Ok(Err(error)) => verdict.failures.push(error),
-        Err(_) => verdict
-            .failures
-            .push(Error::new("this is a bug in icm-lsp, so please report it")),
-    }
+    let verdict = match judged {
+        Ok(Ok(verdict)) => verdict,
+        Ok(Err(bad_settings)) => return complain(&format!("error: {bad_settings}"), 2),
+        Err(_) => Verdict::failed(Error::new("this is a bug in icm-lsp, so please report it")),
+    };
     answer(&verdict, &event, kind, &Wording(&host.folder))
 }
 
