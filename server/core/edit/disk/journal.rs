@@ -7,14 +7,13 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::entry::{CHANGES, Entries, Entry, Stored, VERSION, number_of, progress_file};
-use super::lock::Lock;
+use super::lock::{self, Lock};
 use super::private;
 use super::refusal::{Refusal, explain};
 use super::route::{IfChanged, Route, Side};
 use super::step::{self, Step};
 use super::transaction::Transaction;
 use crate::disk::Disk;
-use crate::disk::private::rules_to_write;
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::{history, limits, path, refuse};
@@ -45,13 +44,11 @@ impl Journal {
             ))
         };
         private::make_folder(index.disk(), &folder).map_err(failed)?;
-        let journal = Self {
-            _lock: Lock::take(index, &folder).map_err(failed)?,
+        Ok(Self {
+            _lock: lock::take(index, &folder).map_err(failed)?,
             index: index.clone(),
             home: home.to_owned(),
-        };
-        journal.prepare_private_folder(&folder).map_err(failed)?;
-        Ok(journal)
+        })
     }
 
     fn disk(&self) -> &dyn Disk {
@@ -108,19 +105,10 @@ impl Journal {
             .iter()
             .filter_map(|path| private::folder_of(&self.home, path));
         for folder in folders.collect::<BTreeSet<_>>() {
-            self.prepare_private_folder(&folder)
+            private::make_folder(self.disk(), &folder)
                 .map_err(|error| self.could_not_write(&folder, &error))?;
         }
         Ok(())
-    }
-
-    fn prepare_private_folder(&self, folder: &Path) -> io::Result<()> {
-        let (disk, gitignore) = (self.disk(), folder.join(".gitignore"));
-        private::make_folder(disk, folder)?;
-        match rules_to_write(disk, &gitignore) {
-            Some(rules) => step::create_or_replace(disk, &gitignore, &rules),
-            None => Ok(()),
-        }
     }
 
     /// Notes a change that an editor has made itself.

@@ -1,6 +1,5 @@
 //! The lock that lets one change at a time be made to a project.
 
-use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
@@ -17,34 +16,21 @@ const HEARTBEAT: Duration = Duration::from_millis(200);
 const SILENCE: Duration = Duration::from_secs(4);
 
 /// Held for as long as this lives.
-pub(super) enum Lock {
-    System {
-        _file: File,
-    },
-    /// A share, or a disk of WSL's, may have no locks. There a file says that the project is taken.
-    Marker {
-        _marker: Marker,
-    },
-}
+pub(super) type Lock = Box<dyn Send + Sync>;
 
-impl Lock {
-    /// Waits for the lock whose files are in `folder`.
-    pub fn take(index: &Arc<Index>, folder: &Path) -> io::Result<Self> {
-        let disk = index.disk();
-        let (file, marker) = (folder.join("lock"), folder.join("lock-held"));
-        if disk.is_link(&file) || disk.is_link(&marker) {
-            return Err(Refusal::Link.into());
-        }
-        let started = Instant::now();
-        loop {
-            match disk.try_lock(&file) {
-                Ok(Some(_file)) => return Ok(Self::System { _file }),
-                Ok(None) => pause(started)?,
-                Err(_) => {
-                    return Marker::take(index.clone(), marker)
-                        .map(|_marker| Self::Marker { _marker });
-                }
-            }
+/// Waits for the lock whose files are in `folder`.
+pub(super) fn take(index: &Arc<Index>, folder: &Path) -> io::Result<Lock> {
+    let (file, marker) = (folder.join("lock"), folder.join("lock-held"));
+    let (disk, started) = (index.disk(), Instant::now());
+    if disk.is_link(&file) || disk.is_link(&marker) {
+        return Err(Refusal::Link.into());
+    }
+    loop {
+        match disk.try_lock(&file) {
+            Ok(Some(locked)) => return Ok(Box::new(locked)),
+            Ok(None) => pause(started)?,
+            // A share, or a disk of WSL's, may have no locks. There a file says that the project is taken.
+            Err(_) => return Ok(Box::new(Marker::take(index.clone(), marker)?)),
         }
     }
 }
@@ -59,7 +45,7 @@ fn pause(started: Instant) -> io::Result<()> {
 
 /// A file that only one process can create. Its holder keeps writing a count into it, to show that it is alive: the
 /// file's time would not do, since the clock of a share may be wrong.
-pub(super) struct Marker {
+struct Marker {
     stop: mpsc::Sender<()>,
     heartbeat: Option<JoinHandle<()>>,
 }

@@ -7,20 +7,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::refusal::Refusal;
-use crate::disk::Disk;
+use crate::disk::{Disk, private};
 use crate::path::{self, Within};
 use crate::runs::record;
 
 const FOLDER: &str = ".icm";
 
-/// Makes `.icm/NAME` a real folder.
+/// Makes `.icm/NAME` a real folder that git ignores.
 pub(super) fn make_folder(disk: &dyn Disk, folder: &Path) -> io::Result<()> {
-    let paths =
-        [path::parent(folder), folder, &folder.join(".gitignore")].map(|path| disk.is_link(path));
-    if paths.contains(&true) {
+    let top = path::parent(path::parent(folder));
+    if private::has_link(disk, top, &folder.join(".gitignore")) {
         return Err(Refusal::Link.into());
     }
-    disk.make_folders(folder)
+    private::make_folder(disk, top, folder)
 }
 
 /// The `.icm/NAME` that a path lies in. Without git, a workspace below the opened folder has its own.
