@@ -116,6 +116,7 @@ impl Journal {
         for (from, to) in &change.moves {
             history::follow_move(self.disk(), &self.home, from, to);
         }
+        self.prepare_for(change)?;
         self.add(change, None).map(drop)
     }
 

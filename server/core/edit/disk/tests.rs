@@ -214,6 +214,19 @@ fn our_own_files_are_written_beside_a_half_made_change_and_hidden_first() {
     assert_eq!(fixture.read(".icm/copies/a/b"), "Private.");
 }
 
+#[test]
+fn our_own_files_are_hidden_when_an_editor_has_written_them() {
+    let fixture = fixture();
+    let copy = crate::path::join(&fixture.root, ".icm/copies/a");
+    let change = fixture
+        .transaction(&Plan::creating(&copy, "Private."))
+        .unwrap();
+    fs::create_dir_all(copy.parent().unwrap()).unwrap();
+    fs::write(&copy, "Private.").unwrap();
+    fixture.journal().note(&change).unwrap();
+    assert!(fixture.workspace().is_git_ignored(&copy));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_rewrite_keeps_extended_attributes() {
