@@ -16,7 +16,7 @@ use super::transaction::Transaction;
 use crate::disk::Disk;
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::{history, limits, path, refuse};
+use crate::{history, limits, path};
 
 /// The save that stopped a change may be followed by others, each of which stops the way back.
 const TRIES_BACK: usize = 5;
@@ -66,11 +66,14 @@ impl Journal {
             route.map_err(|why| Error::new(format!("{why}, so nothing was changed; try again")))?;
         self.prepare_for(change)?;
         let mut entry = self.add(change, Some(route.moves_made))?;
-        let outcome = self.follow(&mut entry, &route, Side::After);
-        if outcome.is_err() && !entry.is_interrupted() {
+        let Err(failure) = self.take_steps(&mut entry, &route) else {
+            return Ok(route);
+        };
+        let back = self.turn_back(&mut entry, Side::Before);
+        if back.is_some() {
             self.forget(&entry.file)?;
         }
-        outcome.map(|()| route)
+        Err(self.stopped(failure, back))
     }
 
     fn route_to_make(&self, change: &Transaction) -> Result<Route> {
@@ -124,7 +127,14 @@ impl Journal {
     pub fn go_to(&mut self, entry: &mut Entry, side: Side) -> Result<Route> {
         let route = entry.route(self.disk(), side)?;
         self.remove_staged(entry, route.moves_made);
-        self.follow(entry, &route, side)?;
+        if let Err(failure) = self.take_steps(entry, &route) {
+            let other = match side {
+                Side::After => Side::Before,
+                Side::Before => Side::After,
+            };
+            let back = self.turn_back(entry, other);
+            return Err(self.stopped(failure, back));
+        }
         if side == Side::Before {
             self.forget(&entry.file)?;
         }
@@ -179,11 +189,18 @@ impl Journal {
         for path in stored.change.paths_mut() {
             *path = path::relative(&self.home, path).into();
         }
+        self.keep_the_latest(&earlier)?;
+        // This comes first, or a kill could leave a change that seems made and is not.
+        if let Some(moves_made) = interrupted_at {
+            self.note_progress(&file, moves_made)?;
+        }
         let written = serde_json::to_vec(&stored)
             .map_err(io::Error::other)
             .and_then(|bytes| step::create(self.disk(), &file, &bytes));
-        written.map_err(|error| self.could_not_write(&file, &error))?;
-        self.keep_the_latest(&earlier)?;
+        if let Err(error) = written {
+            let _ = self.disk().remove_file(&progress_file(&file));
+            return Err(self.could_not_write(&file, &error));
+        }
         Ok(Entry {
             change: change.clone(),
             file,
@@ -206,32 +223,32 @@ impl Journal {
         Ok(())
     }
 
-    /// Takes a route's steps, and goes back to the other side if one fails.
-    fn follow(&mut self, entry: &mut Entry, route: &Route, side: Side) -> Result<()> {
-        let Err(failure) = self.take_steps(entry, route, side) else {
-            return Ok(());
-        };
-        let other = match side {
-            Side::After => Side::Before,
-            Side::Before => Side::After,
-        };
+    /// Goes back to a side after a step has failed, and gives the route that led there.
+    fn turn_back(&self, entry: &mut Entry, side: Side) -> Option<Route> {
         for _ in 0..TRIES_BACK {
-            let Ok(back) = entry.route(self.disk(), other) else {
-                break;
-            };
-            if self.take_steps(entry, &back, other).is_ok() {
-                match back.note_on_spared(&self.home) {
-                    None => refuse!("nothing was changed, because icm-lsp {failure}"),
-                    Some(note) => refuse!("icm-lsp {failure}. It took back the rest, but {note}"),
-                }
+            let back = entry.route(self.disk(), side).ok()?;
+            if self.take_steps(entry, &back).is_ok() {
+                return Some(back);
             }
         }
-        refuse!("{failure}. The change is half made, so undo it afterwards")
+        None
     }
 
-    fn take_steps(&mut self, entry: &mut Entry, route: &Route, side: Side) -> Result<()> {
+    fn stopped(&self, failure: Error, back: Option<Route>) -> Error {
+        Error::new(match back.map(|back| back.note_on_spared(&self.home)) {
+            Some(None) => format!("nothing was changed, because icm-lsp {failure}"),
+            Some(Some(note)) => format!("icm-lsp {failure}. It took back the rest, but {note}"),
+            None => format!("{failure}. The change is half made, so undo it afterwards"),
+        })
+    }
+
+    /// A change counts as half made until it is whole, or has left the journal.
+    fn take_steps(&self, entry: &mut Entry, route: &Route) -> Result<()> {
         let mut moves_made = route.moves_made;
-        self.note_progress(entry, moves_made)?;
+        if entry.interrupted_at != Some(moves_made) {
+            self.note_progress(&entry.file, moves_made)?;
+            entry.interrupted_at = Some(moves_made);
+        }
         let rewrites = route
             .steps
             .iter()
@@ -248,22 +265,23 @@ impl Journal {
             self.take(step, 0)?;
             if let Step::Move(from, to) = step {
                 history::follow_move(self.disk(), &self.home, from, to);
-                moves_made = if side == Side::After {
-                    moves_made + 1
-                } else {
-                    moves_made - 1
-                };
+                match route.side {
+                    Side::After => moves_made += 1,
+                    Side::Before => moves_made -= 1,
+                }
                 entry.interrupted_at = Some(moves_made);
                 if moves_made.is_multiple_of(moves_per_note) {
-                    self.note_progress(entry, moves_made)?;
+                    self.note_progress(&entry.file, moves_made)?;
                 }
             }
         }
-        let progress = progress_file(&entry.file);
-        self.disk()
-            .remove_file(&progress)
-            .map_err(|error| self.could_not_write(&progress, &error))?;
-        entry.interrupted_at = None;
+        if route.side == Side::After {
+            let progress = progress_file(&entry.file);
+            self.disk()
+                .remove_file(&progress)
+                .map_err(|error| self.could_not_write(&progress, &error))?;
+            entry.interrupted_at = None;
+        }
         Ok(())
     }
 
@@ -294,9 +312,8 @@ impl Journal {
         }
     }
 
-    fn note_progress(&self, entry: &mut Entry, moves_made: usize) -> Result<()> {
-        entry.interrupted_at = Some(moves_made);
-        let file = progress_file(&entry.file);
+    fn note_progress(&self, entry_file: &Path, moves_made: usize) -> Result<()> {
+        let file = progress_file(entry_file);
         step::create_or_replace(self.disk(), &file, moves_made.to_string().as_bytes())
             .map_err(|error| self.could_not_write(&file, &error))
     }

@@ -26,6 +26,7 @@ pub enum Side {
 #[derive(Debug)]
 pub struct Route {
     pub steps: Vec<Step>,
+    pub(super) side: Side,
     /// How many of the change's moves are in effect now.
     pub(super) moves_made: usize,
     /// The files that it leaves as someone else saved them.
@@ -69,7 +70,7 @@ impl Route {
             (change.creates.iter()).partition(|(file, _)| change.hides_moves(file));
         match side {
             Side::After => {
-                finder.rewrite(side)?;
+                finder.rewrite()?;
                 finder.make_folders(&change.folders_for_moves);
                 finder.create_files(early)?;
                 finder.make_moves(change.moves[moves_made..].to_vec())?;
@@ -84,7 +85,7 @@ impl Route {
                 finder.create_files(&change.deletes)?;
                 finder.delete_copies()?;
                 finder.take_away_new_files(late)?;
-                finder.rewrite(side)?;
+                finder.rewrite()?;
                 let back = change.moves[..moves_made]
                     .iter()
                     .rev()
@@ -97,6 +98,7 @@ impl Route {
         Ok(Self {
             moves: all_at_once(&finder.steps),
             steps: finder.steps,
+            side,
             moves_made,
             spared: finder.spared,
         })
@@ -252,14 +254,14 @@ impl Finder<'_> {
         self.disk.is_taken(&now).then_some(now)
     }
 
-    fn rewrite(&mut self, side: Side) -> Result<()> {
+    fn rewrite(&mut self) -> Result<()> {
         let places = self.change.places(self.moves_made);
         for (rewrite, file) in self.change.rewrites.iter().zip(places) {
             if !is_inside(self.disk, self.base, &file) {
                 refuse!("`{}` leads outside the project", self.show(&file));
             }
             let (before, after) = (rewrite.before.as_slice(), rewrite.after.as_slice());
-            let (old, new, modified) = match side {
+            let (old, new, modified) = match self.side {
                 Side::After => (before, after, None),
                 Side::Before => (after, before, rewrite.modified),
             };

@@ -102,6 +102,32 @@ fn an_undo_that_is_killed_at_any_write_can_be_run_again() {
     }
 }
 
+/// The disk looks the same before and after a swap, so only the journal can say which it is.
+#[test]
+fn a_kill_at_any_write_of_a_swap_or_its_undo_never_leaves_it_swapped() {
+    for is_undo in [false, true] {
+        let fixture = Fixture::new("//- a/one.md\n//- b/two.md");
+        let (before, mut swap) = (fixture.snapshot(), Plan::default());
+        let [a, b] = ["a", "b"].map(|name| fixture.root.join(name));
+        swap.moves.extend([(a.clone(), b.clone()), (b, a)]);
+        let change = fixture.transaction(&swap).unwrap();
+        for writes in 0..24 {
+            if is_undo {
+                fixture.apply(&swap);
+            }
+            let journal = Journal::lock(&Index::on(dying_after(writes)), &fixture.root);
+            let _ = journal.and_then(|mut journal| match is_undo {
+                true => journal.go_to(&mut fixture.entries().latest()?, Side::Before),
+                false => journal.make(&change),
+            });
+            if !fixture.entries().files().is_empty() {
+                fixture.undo().unwrap();
+            }
+            assert_eq!(fixture.snapshot(), before, "after {writes} writes");
+        }
+    }
+}
+
 #[test]
 fn a_large_change_is_made_whole_or_undone_after_a_kill() {
     let notes: String = (0..70)
