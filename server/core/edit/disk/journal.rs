@@ -70,8 +70,8 @@ impl Journal {
             return Ok(route);
         };
         let back = self.turn_back(&mut entry, Side::Before);
-        if back.is_some() {
-            self.forget(&entry.file)?;
+        if let Some(back) = &back {
+            self.forget_undone(&entry.file, back)?;
         }
         Err(self.stopped(failure, back))
     }
@@ -136,7 +136,7 @@ impl Journal {
             return Err(self.stopped(failure, back));
         }
         if side == Side::Before {
-            self.forget(&entry.file)?;
+            self.forget_undone(&entry.file, &route)?;
         }
         Ok(route)
     }
@@ -162,9 +162,20 @@ impl Journal {
 
     /// Drops a change from the journal, and leaves the files as they are.
     pub fn forget(&self, file: &Path) -> Result<()> {
-        self.disk()
-            .remove_file(file)
-            .map_err(|error| self.could_not_write(file, &error))?;
+        self.end_entry(file, self.disk().remove_file(file))
+    }
+
+    /// The same, but its file is kept under another name if it has text that the way back has left out.
+    fn forget_undone(&self, file: &Path, back: &Route) -> Result<()> {
+        if !back.leaves_text_out {
+            return self.forget(file);
+        }
+        let kept = file.with_extension("spared");
+        self.end_entry(file, self.disk().rename(file, &kept))
+    }
+
+    fn end_entry(&self, file: &Path, taken_away: io::Result<()>) -> Result<()> {
+        taken_away.map_err(|error| self.could_not_write(file, &error))?;
         // Only an interrupted change has one.
         let _ = self.disk().remove_file(&progress_file(file));
         Ok(())

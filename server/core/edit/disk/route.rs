@@ -31,6 +31,8 @@ pub struct Route {
     pub(super) moves_made: usize,
     /// The files that it leaves as someone else saved them.
     spared: Vec<PathBuf>,
+    /// Whether one of those lacks text that the change took out of it, which only the journal may still have.
+    pub(super) leaves_text_out: bool,
     /// Its moves as if made all at once.
     moves: Moves,
 }
@@ -65,6 +67,7 @@ impl Route {
             if_changed,
             steps: Vec::new(),
             spared: Vec::new(),
+            leaves_text_out: false,
         };
         let (early, late): (Vec<_>, Vec<_>) =
             (change.creates.iter()).partition(|(file, _)| change.hides_moves(file));
@@ -101,6 +104,7 @@ impl Route {
             side,
             moves_made,
             spared: finder.spared,
+            leaves_text_out: finder.leaves_text_out,
         })
     }
 
@@ -117,10 +121,14 @@ impl Route {
             return None;
         }
         let show = |file: &PathBuf| path::relative(base, &self.moved(file));
-        Some(format!(
+        let mut note = format!(
             "what was saved meanwhile is left as it is, so check the paths in {}",
             words::list(self.spared.iter().map(show))
-        ))
+        );
+        if self.leaves_text_out {
+            note += "; the earlier text is kept in a `.spared` file in `.icm/undo`";
+        }
+        Some(note)
     }
 
     /// Its moves as if made all at once.
@@ -192,6 +200,7 @@ struct Finder<'a> {
     /// The steps that bring or take away each path.
     timeline: Timeline,
     spared: Vec<PathBuf>,
+    leaves_text_out: bool,
 }
 
 impl Finder<'_> {
@@ -280,7 +289,11 @@ impl Finder<'_> {
                 }
                 Ok(now) if self.leaves_to_hook(&file) => self.take_back(file, [new, old], now),
                 Err(_) if self.leaves_to_hook(&file) => {}
-                Ok(_) => self.spare_or_refuse(&file, "has changed since")?,
+                Ok(now) => {
+                    self.spare_or_refuse(&file, "has changed since")?;
+                    self.leaves_text_out |=
+                        self.side == Side::Before && rewrite.took_a_line_that_is_not_in(&now);
+                }
                 Err(_) if !self.disk.is_taken(&file) => {
                     refuse!("`{}` has been moved or deleted since", self.show(&file))
                 }

@@ -161,6 +161,33 @@ fn a_large_change_is_made_whole_or_undone_after_a_kill() {
 }
 
 #[test]
+fn text_that_an_undo_cannot_put_back_is_kept() {
+    let fixture = Fixture::new("//- CONTEXT.md\n//- notes.md\n# Notes\n## Tone\nWarm.");
+    let (workspace, notes) = (fixture.workspace(), fixture.root.join("notes.md"));
+    let source = workspace.source(&notes).unwrap();
+    let to = fixture.root.join("tone.md");
+    let plan = crate::edit::move_section(&workspace, &source, source.headings()[1], &to).unwrap();
+    // The section has left its file, and that is saved again, when the write of the new file fails.
+    let disk = Faulty::asking(move |call, path| {
+        if call == Call::Rename && path == to {
+            fs::write(&notes, "# Notes\nMine.\n")?;
+            return Err(io::ErrorKind::StorageFull.into());
+        }
+        Ok(())
+    });
+    let mut journal = Journal::lock(&Index::on(disk), &fixture.root).unwrap();
+    let error = journal
+        .make(&fixture.transaction(&plan).unwrap())
+        .unwrap_err();
+    assert_eq!(fixture.read("notes.md"), "# Notes\nMine.\n");
+    assert!(fixture.entries().files().is_empty());
+    let kept = crate::disk::System.paths_in(&fixture.root.join(".icm/undo"));
+    let has_it = |file| fs::read_to_string(file).unwrap().contains("Warm.");
+    assert!(kept.iter().any(has_it), "{error}");
+    assert!(error.message.contains("in `.icm/undo`"), "{error}");
+}
+
+#[test]
 fn folders_that_cannot_be_removed_stop_no_undo() {
     let fixture = fixture();
     let files = || {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::copied::Copied;
@@ -204,6 +205,14 @@ impl Transaction {
 }
 
 impl Rewrite {
+    pub fn took_a_line_that_is_not_in(&self, text: &[u8]) -> bool {
+        let is_line_end = |byte: &u8| *byte == b'\n';
+        let after = self.after.as_slice().split(is_line_end);
+        let left = FxHashSet::from_iter(after.chain(text.split(is_line_end)));
+        let mut before = self.before.as_slice().split(is_line_end);
+        before.any(|line| !left.contains(line))
+    }
+
     fn of(edit: &FileEdit, index: &Index, base: &Path) -> Result<Self> {
         let file = edit.document.path.clone();
         let name = path::relative(base, &file);
