@@ -90,7 +90,12 @@ pub fn propose(workspace: &Workspace, map: &Source, keep: &[String]) -> Result<V
                     workspace.index.disk().is_taken(file) || planned.contains(file)
                 };
                 let stem = path::name(&wanted).trim_end_matches(".md");
-                Ok(names::free_file(path::parent(&wanted), stem, is_taken))
+                Ok(names::free_file(
+                    path::parent(&wanted),
+                    stem,
+                    "md",
+                    is_taken,
+                ))
             }
         };
         proposals.push(Proposal {

@@ -58,7 +58,12 @@ pub fn place_for_section(workspace: &Workspace, source: &Source, heading: Headin
     let is_usable = !slug.is_empty() && names::check(&slug).is_ok();
     let listing = workspace.files.listing(&folder);
     let is_taken = |file: &Path| listing.ignoring_case(path::name(file)).next().is_some();
-    names::free_file(&folder, if is_usable { &slug } else { "section" }, is_taken)
+    names::free_file(
+        &folder,
+        if is_usable { &slug } else { "section" },
+        "md",
+        is_taken,
+    )
 }
 
 fn is_a_map(source: &Source) -> bool {

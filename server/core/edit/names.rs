@@ -61,9 +61,14 @@ pub fn first_free(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     free
 }
 
-/// The same for a markdown file in a folder.
-pub(super) fn free_file(folder: &Path, stem: &str, is_taken: impl Fn(&Path) -> bool) -> PathBuf {
-    let file = |stem: &str| folder.join(format!("{stem}.md"));
+/// The same for a file in a folder.
+pub(super) fn free_file(
+    folder: &Path,
+    stem: &str,
+    ending: &str,
+    is_taken: impl Fn(&Path) -> bool,
+) -> PathBuf {
+    let file = |stem: &str| folder.join(format!("{stem}.{ending}"));
     file(&first_free(stem, |stem| is_taken(&file(stem))))
 }
 

@@ -8,7 +8,7 @@ use super::loads::{self, Rewiring};
 use super::relocate::{finish, fix_paths};
 use super::respell::Respelling;
 use super::stages::{name_of, numbered_folders, renumbering, width_beside};
-use super::{FileEdit, Plan, exposure, names, rewire, rows, stage_lists};
+use super::{Plan, exposure, names, rewire, rows, stage_lists};
 use crate::error::Result;
 use crate::model::pattern;
 use crate::path::{self, Within};
@@ -103,11 +103,12 @@ fn exception(
 
 /// A row may say more than where a stage is, so what is taken out goes to the archive too.
 fn keep_removed_lines(workspace: &Workspace, archived: &Path, plan: &mut Plan) {
-    let (mut kept, mut places) = (String::new(), Vec::new());
+    let (mut kept, mut places, mut is_private) = (String::new(), Vec::new(), false);
     for edit in &plan.edits {
         let name = workspace.show(&edit.document.path);
         for (span, _) in edit.changes.iter().filter(|(_, new)| new.is_empty()) {
             let text = edit.document.text[*span].trim_end();
+            is_private |= exposure::is_private(workspace, &edit.document.path);
             kept += &format!("From {name}:\n{text}\n\n");
             places.extend(
                 text.lines()
@@ -115,24 +116,21 @@ fn keep_removed_lines(workspace: &Workspace, archived: &Path, plan: &mut Plan) {
             );
         }
     }
-    let file = archived.join("removed-lines.txt");
-    if !places.is_empty()
-        && plan
-            .origin(&file)
-            .is_none_or(|now| !workspace.index.disk().is_taken(&now))
-    {
-        plan.notes.push(format!(
-            "took out these lines, and kept them in `{}`:{}",
-            workspace.show(&file),
-            places.concat()
-        ));
-        let is_cut = |edit: &&FileEdit| edit.changes.iter().any(|(_, new)| new.is_empty());
-        let mut cut = plan.edits.iter().filter(is_cut);
-        if cut.any(|edit| exposure::is_private(workspace, &edit.document.path)) {
-            exposure::hide(workspace, plan, &file);
-        }
-        plan.creates.push((file, kept));
+    if places.is_empty() {
+        return;
     }
+    // A stage may have been removed before, and brought back.
+    let is_taken = |file: &Path| plan.will_exist(workspace, file);
+    let file = names::free_file(archived, "removed-lines", "txt", is_taken);
+    plan.notes.push(format!(
+        "took out these lines, and kept them in `{}`:{}",
+        workspace.show(&file),
+        places.concat()
+    ));
+    if is_private {
+        exposure::hide(workspace, plan, &file);
+    }
+    plan.creates.push((file, kept));
 }
 
 fn leading_to_archive(workspace: &Workspace, plan: &Plan) -> Vec<String> {

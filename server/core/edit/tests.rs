@@ -388,3 +388,15 @@ fn ninety_nine_is_an_ordinary_number_in_a_pipeline_that_counts_so_far() {
     });
     assert_eq!(fixture.workspace().stages()[0].name(), "01-s99");
 }
+
+#[test]
+fn a_stage_that_is_removed_a_second_time_keeps_its_lines_again() {
+    let earlier = "//- stages/03-publish/removed-lines.txt\nOld.";
+    let fixture = Fixture::new(&format!("{PIPELINE}\n{earlier}"));
+    change(&fixture, |workspace| {
+        remove_stage(workspace, &workspace.stages()[2], false)
+    });
+    let kept = |name| fixture.read(&format!("_archive/removed-stages/03-publish/{name}"));
+    assert_eq!(kept("removed-lines.txt"), "Old.\n");
+    assert!(kept("removed-lines-2.txt").contains("| 3 | Publish |"));
+}
