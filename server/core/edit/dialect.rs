@@ -347,9 +347,14 @@ fn add_entry(contract: &Contract, kind: PartKind, entry: Entry, scope: &str) -> 
         let part = Dialect(Vec::new()).part(kind, &[entry]);
         return Plan::appending(&contract.document, &part);
     };
-    let last_row = table_in(contract, part.span)
-        .and_then(|table| table.rows.last())
-        .map(|row| row.span);
+    let last_row = table_in(contract, part.span).and_then(|table| match table.rows.last() {
+        Some(row) => Some(row.span),
+        // The line of dashes.
+        None => {
+            let lines = contract.lines();
+            lines.get(lines.number_at(table.header.as_ref()?.span.end) + 1)
+        }
+    });
     let mut listed = contract
         .meaning
         .paths_in(part.span)

@@ -400,3 +400,17 @@ fn a_stage_that_is_removed_a_second_time_keeps_its_lines_again() {
     assert_eq!(kept("removed-lines.txt"), "Old.\n");
     assert!(kept("removed-lines-2.txt").contains("| 3 | Publish |"));
 }
+
+#[test]
+fn the_first_row_of_a_table_goes_below_its_header() {
+    let table = "## Inputs\n\n| Source | File |\n|-|-|\n";
+    let fixture = Fixture::new(&format!("//- 01-a/CONTEXT.md\n{table}\n## Process"));
+    change(&fixture, |workspace| {
+        let contract = workspace.contracts.of(&workspace.stages()[0]).unwrap();
+        Ok(add_input(&contract, "a.md", ""))
+    });
+    assert_eq!(
+        fixture.read("01-a/CONTEXT.md"),
+        format!("{table}| Reference | `a.md` |\n\n## Process\n")
+    );
+}
