@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::Gitignore;
 use itertools::Itertools;
 
 use super::Plan;
@@ -15,7 +14,7 @@ use super::remove::removed_stages;
 use super::run_close::contract_sections;
 use super::run_renames::{Renames, places};
 use crate::error::Result;
-use crate::index::Privacy;
+use crate::index::{Privacy, Unreadable, read_rules};
 use crate::model::StageName;
 use crate::path::{self, Within};
 use crate::runs::closing::{Closing, StageThen};
@@ -188,7 +187,10 @@ impl WayBack<'_> {
     fn empty(&self, folder: &Path, plan: &mut Plan) -> Result<()> {
         let (workspace, disk) = (self.workspace, self.workspace.index.disk());
         plan.emptied.push(folder.to_owned());
-        let mut entries = disk.list(folder).unwrap_or_default();
+        let mut entries = match disk.list(folder) {
+            Ok(entries) => entries,
+            Err(error) => refuse!("`{}` {}", workspace.show(folder), Unreadable::from(error)),
+        };
         entries.sort_by(|(one, _), (other, _)| one.cmp(other));
         for (archived, kind) in entries {
             if plan.deletes.contains(&archived) || (kind.is_file() && is_litter(disk, &archived)) {
@@ -236,7 +238,12 @@ impl WayBack<'_> {
 /// What git ignored when the run was closed, it ignores again, even if the rule for it went with an old name.
 fn keep_hidden(workspace: &Workspace, closed: &ClosedRun, plan: &mut Plan) {
     let (index, moves) = (&workspace.index, plan.moves.clone());
-    let (rules, _) = Gitignore::new(closed.folder.join(GITIGNORE));
+    let rules = read_rules(
+        index.disk(),
+        &closed.folder.join(GITIGNORE),
+        &closed.folder,
+        false,
+    );
     let moved = moves.iter().map(|(from, _)| from);
     let sight = Sight::of(index.disk(), moved, |path, is_folder| {
         !is_folder && rules.matched_path_or_any_parents(path, false).is_ignore()

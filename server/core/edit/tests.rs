@@ -414,3 +414,45 @@ fn the_first_row_of_a_table_goes_below_its_header() {
         format!("{table}| Reference | `a.md` |\n\n## Process\n")
     );
 }
+
+const PARTY: &str = "
+//- .gitignore
+/01-notes/input/
+//- 01-notes/CONTEXT.md
+## Inputs
+- `input/[party]-*.md`
+## Outputs
+- `output/[party]-notes.md`
+//- 01-notes/input/ames-call {1,2}.md
+//- 01-notes/output/ames-notes.md
+//- 02-offer/CONTEXT.md";
+
+#[test]
+fn a_private_file_with_braces_in_its_name_is_reopened_as_private() {
+    let fixture = Fixture::new(PARTY);
+    change(&fixture, |workspace| close_run(workspace, "ames"));
+    fs::remove_file(fixture.root.join(".gitignore")).unwrap();
+    let call = crate::path::join(&fixture.root, "01-notes/input/ames-call {1,2}.md");
+    assert!(!call.exists());
+    change(&fixture, |workspace| reopen_run(workspace, "ames"));
+    assert!(call.exists() && fixture.workspace().is_git_ignored(&call));
+}
+
+#[test]
+fn a_run_with_a_folder_that_cannot_be_read_is_not_half_reopened() {
+    use crate::disk::faulty::{Call, Faulty};
+    let fixture = Fixture::new(PARTY);
+    change(&fixture, |workspace| close_run(workspace, "ames"));
+    let disk = Faulty::asking(|call, path| {
+        if call == Call::List && path.ends_with("ames/01-notes/input") {
+            return Err(std::io::ErrorKind::PermissionDenied.into());
+        }
+        Ok(())
+    });
+    let workspace = Workspace::at(&crate::index::Index::on(disk), &fixture.root, None).unwrap();
+    let refused = reopen_run(&workspace, "ames").unwrap_err();
+    assert!(
+        refused.message.contains("input` cannot be read"),
+        "{refused}"
+    );
+}

@@ -118,12 +118,7 @@ pub(super) fn setting(disk: &dyn Disk, config: &Path, name: &str) -> Option<Stri
 }
 
 /// The rules of an ignore file, for the paths under `folder`.
-pub(super) fn read_rules(
-    disk: &dyn Disk,
-    file: &Path,
-    folder: &Path,
-    is_any_case: bool,
-) -> Gitignore {
+pub fn read_rules(disk: &dyn Disk, file: &Path, folder: &Path, is_any_case: bool) -> Gitignore {
     let mut builder = GitignoreBuilder::new(folder);
     builder.allow_unclosed_class(false);
     // This never fails.

@@ -26,6 +26,7 @@ use rustc_hash::FxHashMap;
 
 pub use conversions::convert_with;
 pub use file::{Unreadable, modified};
+pub use git::read_rules;
 pub use listing::{Entry, Listing};
 pub use privacy::Privacy;
 pub use refresh::Change;
