@@ -642,6 +642,15 @@ fn git_sees_what_it_saw() {
         assert_eq!(seen(&project.root), before, "{rules}");
     }
 
+    // No rule hides what git tracks, in whichever folder.
+    let project = Project::new(PARTIES);
+    crate::git::git(&project.root, "init --quiet");
+    crate::git::git(&project.root, "add .");
+    project.write(".gitignore", "ames-*\n");
+    let before = seen(&project.root);
+    succeed(&project, "run close ames");
+    assert_eq!(seen(&project.root), before);
+
     // The rule names a stage that is renamed by hand, and a file of the project's own is copied.
     let project = Project::new(PARTIES);
     project.write(".gitignore", "/stages/02-offer/output/\n/mail/\n");

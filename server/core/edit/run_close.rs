@@ -120,7 +120,8 @@ fn keep_sight_of_git(workspace: &Workspace, closed: &ClosedRun, plan: &mut Plan)
         before.is_private(path, is_folder)
     });
     // No rule hides a file that git tracks.
-    let tracked = tracked_among(index.disk(), &sight.hidden);
+    let by_folder = sight.hidden.chunk_by(|a, b| a.parent() == b.parent());
+    let tracked = Vec::from_iter(by_folder.flat_map(|files| tracked_among(index.disk(), files)));
     sight.hidden.retain(|file| !tracked.contains(file));
     sight.seen.extend(tracked);
 
