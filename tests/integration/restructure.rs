@@ -494,4 +494,13 @@ fn set_up_keeps_front_matter_valid_and_leaves_another_repository_alone() {
         "---\nby: \"\\\"Rye\\\"\"\nto: \"For \\\"Rye\\\"\"\n---\n\"Rye\""
     );
     assert_eq!(project.read("vendor/b.md"), "{{NAME}}");
+    project.write(
+        "shared/a.md",
+        "---\nby: 'For {{NAME}}'\nto: Bo's {{NAME}}\n---\n",
+    );
+    change(&project, "setup --set NAME=O'Day");
+    assert_eq!(
+        project.read("shared/a.md"),
+        "---\nby: 'For O''Day'\nto: Bo's O'Day\n---\n"
+    );
 }

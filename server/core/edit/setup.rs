@@ -150,6 +150,10 @@ fn as_yaml(form: &Document, place: Span, answer: &str) -> String {
     let line = form.lines().around(place.start);
     let before = &form.text[line.start..place.start];
     let after = &form.text[place.end..line.end];
+    let value = before.split_once(':').map_or(before, |(_, value)| value);
+    if value.trim_start_matches([' ', '-', '[']).starts_with('\'') {
+        return answer.replace('\'', "''").replace('\n', " ");
+    }
     let quoted = serde_json::Value::from(answer).to_string();
     if before.matches('"').count() % 2 == 1 {
         return quoted[1..quoted.len() - 1].to_owned();
