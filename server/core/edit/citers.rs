@@ -6,16 +6,16 @@ use itertools::Itertools;
 
 use super::namesakes::Namesakes;
 use super::relocate::is_left_as_written;
-use super::{Plan, rows};
+use super::{Plan, backlinks, rows};
 use crate::error::Result;
 use crate::model::Citation;
 use crate::model::section::{self, Match};
 use crate::model::{Form, adapter};
 use crate::reading::Role;
+use crate::refuse;
 use crate::syntax::Heading;
-use crate::text::{Span, before_first};
+use crate::text::Span;
 use crate::workspace::{Link, Source, State, Workspace};
-use crate::{path, refuse};
 
 /// A section, and the new file that it goes to.
 pub(super) struct Cut {
@@ -34,26 +34,6 @@ impl Cut {
 /// Whether a place in a source is in one of the sections that leave `file`.
 fn is_cut(file: &Source, cuts: &[Cut], source: &Source, span: Span) -> bool {
     source.path == file.path && cuts.iter().any(|cut| cut.holds(span))
-}
-
-/// Visits each path of the project that leads to a file, or to a folder or pattern that takes it in.
-fn visit_links(workspace: &Workspace, file: &Source, mut visit: impl FnMut(Link)) {
-    let stem = before_first(path::name(&file.path), &[' ', '.']);
-    let folder = path::name(file.folder());
-    workspace.visit_project(
-        |other| other.path == file.path || other.text.contains(stem) || other.text.contains(folder),
-        |home, source| {
-            let leads_there = |link: &Link| {
-                link.to.covers(&file.path)
-                    || (link.to.state == State::File && home.index.real(&link.to.path) == file.path)
-            };
-            source
-                .links()
-                .filter(leads_there)
-                .filter(|_| !adapter::is_generated(&source.text))
-                .for_each(&mut visit);
-        },
-    );
 }
 
 /// The new file that has all that a path cites, if one has.
@@ -136,7 +116,7 @@ pub(super) fn follow(
     plan: &mut Plan,
 ) -> Result<()> {
     let mut outcome = Ok(());
-    visit_links(workspace, file, |link| {
+    backlinks::visit(workspace, &file.path, |link| {
         let (source, reference) = (link.source, link.reference);
         if is_cut(file, cuts, source, reference.span) || link.to.state != State::File {
             return;
@@ -231,7 +211,7 @@ pub(super) fn serve_whole_readers(
 ) {
     let new = &cut.to;
     let mut served: Vec<PathBuf> = Vec::new();
-    visit_links(workspace, file, |link| {
+    backlinks::visit(workspace, &file.path, |link| {
         let (source, reference, reading) = (link.source, link.reference, link.reading);
         let is_read = reading.role == Role::Input
             || reference.form == Form::Import

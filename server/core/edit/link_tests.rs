@@ -223,3 +223,30 @@ fn a_name_with_a_number_in_it_does_not_replace_the_stages_number() {
     fixture.apply(&rename_stage(&workspace, &workspace.stages()[1], "step2").unwrap());
     assert!(fixture.root.join("02-step2").exists());
 }
+
+#[test]
+fn links_from_outside_the_workspace_follow_a_section_however_they_spell_its_file() {
+    for name in ["a&b.md", "été.md"] {
+        let encoded =
+            percent_encoding::utf8_percent_encode(name, percent_encoding::NON_ALPHANUMERIC);
+        let encoded = encoded.to_string().replace("%2E", ".");
+        let fixture = Fixture::new(&format!(
+            "//- shop/CLAUDE.md\n//- shop/CONTEXT.md\n[x](../kit/{encoded}#tone)\n\
+            //- kit/{name}\n# All\n[own](#tone)\n## Tone\nWarm.\n//- kit/other.md\n[x]({encoded}#tone)"
+        ));
+        let file = fixture.root.join("kit").join(name);
+        let shop = || {
+            let root = fixture.root.join("shop");
+            crate::workspace::Workspace::at(&Default::default(), &root, None).unwrap()
+        };
+        let document = shop().files.document(&file).unwrap();
+        let tone = document.headings()[1];
+        fixture.apply(&rename_heading(&shop(), &document, tone, tone.title, "Mood").unwrap());
+        for file in ["shop/CONTEXT.md", "kit/other.md", &format!("kit/{name}")] {
+            assert!(fixture.read(file).contains("#mood)"), "{file}");
+        }
+        let moved = move_path(&shop(), &file, &file.with_file_name("new.md"), false);
+        fixture.apply(&moved.unwrap());
+        assert_eq!(fixture.read("kit/other.md"), "[x](new.md#mood)\n");
+    }
+}

@@ -3,6 +3,7 @@
 
 mod adopt;
 mod amended;
+mod backlinks;
 mod carry;
 mod checks;
 mod citers;

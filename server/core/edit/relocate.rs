@@ -2,15 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use aho_corasick::AhoCorasick;
 use itertools::Itertools;
 
-use super::carry;
-use super::exposure;
 use super::mentions::{self, Mentions};
 use super::namesakes::Namesakes;
 use super::respell::{Respelling, respell};
-use super::{Plan, regenerate_adapters};
+use super::{Plan, backlinks, carry, exposure, regenerate_adapters};
 use crate::error::Result;
 use crate::model::section::{self, Match};
 use crate::model::{Document, Form, StageName, Words, adapter};
@@ -59,21 +56,9 @@ pub(super) fn fix_paths(
         return plan;
     }
     let moves = plan.moves.clone();
-    let telling_parts: Vec<String> = moves
-        .iter()
-        .map(|(from, _)| telling_part(path::name(from)))
-        .collect();
-    let is_all_ascii = telling_parts.iter().all(|part| part.is_ascii());
-    // Any wikilink may come to mean another file.
-    let telling = AhoCorasick::new(telling_parts.iter().map(String::as_str).chain(["[["]));
-    let may_be_affected = |document: &Document| {
-        !is_all_ascii
-            || moves.taking(&document.path).is_some()
-            || telling
-                .as_ref()
-                .ok()
-                .is_none_or(|telling| telling.is_match(&document.text))
-    };
+    let may_name_one = backlinks::may_name(moves.iter().map(|(from, _)| &**from));
+    let may_be_affected =
+        |document: &Document| moves.taking(&document.path).is_some() || may_name_one(document);
     let namesakes = Namesakes::new(workspace, &moves, Vec::new());
     let is_archived =
         |(from, _): &(PathBuf, PathBuf)| workspace.folders.zone(from) == Zone::Archive;
@@ -115,12 +100,6 @@ pub(super) fn fix_paths(
     follow_headings(workspace, &mut plan);
     mentions.finish(&mut plan);
     plan
-}
-
-/// The part of a name that any path to it has, however that is encoded or shortened.
-fn telling_part(name: &str) -> String {
-    let first_word = || before_first(name, &[' ', '.']).to_owned();
-    StageName::parse(name).map_or_else(first_word, |stage| stage.label())
 }
 
 /// Whether a file tells of the past or is another repository's, so that what it says is listed and not edited.

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::Plan;
 use super::relocate::finish;
+use super::{Plan, backlinks};
 use crate::error::Result;
+use crate::model::Document;
 use crate::model::placeholder::{self, QUESTIONNAIRE};
 use crate::model::section;
-use crate::model::{Document, adapter};
 use crate::syntax::Heading;
-use crate::text::{Span, before_first};
-use crate::workspace::{Link, State, Workspace};
+use crate::text::Span;
+use crate::workspace::{State, Workspace};
 use crate::{path, refuse};
 
 /// Puts `name` in place of `part` of a heading's title, and in every citation that leads to the heading.
@@ -45,26 +45,15 @@ pub fn rename_heading(
     }
     let order = format!("Rename the section \"{}\" to \"{name}\"", &text[part]);
     let mut plan = Plan::replacing(document, part, name).titled(order);
-    let stem = before_first(path::name(&document.path), &[' ', '.']);
-    workspace.visit_project(
-        |other| other.text.contains(stem),
-        |home, source| {
-            let cites_the_file = |link: &Link| {
-                link.to.state == State::File
-                    && !adapter::is_generated(&source.text)
-                    && !link.reference.citations.is_empty()
-                    && home.index.real(&link.to.path) == document.path
-            };
-            let links = source.links().filter(cites_the_file);
-            for citation in links.flat_map(|link| &link.reference.citations) {
-                if section::cites(document, citation, heading) {
-                    let words = if citation.is_fragment() { &title } else { name };
-                    let spelled = section::spelled_for(citation, words);
-                    plan.replace(&source.document, citation.span, spelled);
-                }
+    backlinks::visit(workspace, &document.path, |link| {
+        for citation in &link.reference.citations {
+            if link.to.state == State::File && section::cites(document, citation, heading) {
+                let words = if citation.is_fragment() { &title } else { name };
+                let spelled = section::spelled_for(citation, words);
+                plan.replace(&link.source.document, citation.span, spelled);
             }
-        },
-    );
+        }
+    });
     finish(workspace, plan)
 }
 
