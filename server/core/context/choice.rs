@@ -1,17 +1,15 @@
-//! Which of the files that a path stands for a load takes, and which parts of them.
+//! Which of the files that a path stands for a load takes, and why it leaves out the others.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Load;
 use super::blanks::Fillings;
 use super::item::OnDemand;
 use super::links::extent_of;
-use crate::model::section::{self, Match};
-use crate::model::{Citation, pattern};
+use super::loader::Loader;
+use crate::model::pattern;
 use crate::path::{self, Within};
 use crate::reading::Extent;
-use crate::text::{self, Span};
 use crate::workspace::{Layer, Link, RunKind, State, Workspace};
 use crate::{limits, words};
 
@@ -25,13 +23,6 @@ pub(super) struct Chosen {
     pub is_explained: bool,
 }
 
-/// One run's part of a file that has an entry for each.
-pub(super) struct Portion {
-    pub run: String,
-    /// Empty if it has none.
-    pub spans: Vec<Span>,
-}
-
 /// The files that a path stands for, without those of other runs than the chosen one.
 pub fn files_in_run(workspace: &Workspace, link: Link) -> Vec<PathBuf> {
     if workspace.run.is_none() {
@@ -43,16 +34,17 @@ pub fn files_in_run(workspace: &Workspace, link: Link) -> Vec<PathBuf> {
     files
 }
 
-impl Load {
+impl Loader<'_> {
     /// An estimate with no run chosen stands for any run. It needs no runs found, which keeps a keystroke quick.
-    pub(super) fn is_for_any_run(&self, workspace: &Workspace) -> bool {
-        self.is_estimate && workspace.run.is_none()
+    pub(super) fn is_for_any_run(&self) -> bool {
+        self.is_estimate && self.workspace.run.is_none()
     }
 
-    pub(super) fn choose(&mut self, workspace: &Workspace, link: Link) -> Chosen {
+    pub(super) fn choose(&mut self, link: Link) -> Chosen {
+        let workspace = self.workspace;
         let mut chosen = Chosen::default();
         let (mut own, mut others) = (Vec::new(), Vec::new());
-        if self.is_for_any_run(workspace) {
+        if self.is_for_any_run() {
             let expansion = workspace.files.expand(link.to);
             chosen.is_cut = expansion.is_cut;
             others.extend(expansion.files);
@@ -63,11 +55,14 @@ impl Load {
             }
             (own, others, chosen.is_cut) = (share.own, share.shared, share.is_cut);
             for (kind, files) in share.unchosen {
-                if self.is_estimate || (share.blank.is_none() && !self.unchosen.contains(&kind)) {
-                    self.taken_for_all.insert(kind);
+                if self.is_estimate
+                    || (share.blank.is_none() && !self.load.unchosen.contains(&kind))
+                {
+                    let taken = self.load.taken_for_all.entry(kind).or_default();
+                    taken.extend(files.iter().cloned());
                     others.extend(files);
                 } else {
-                    self.withhold(workspace, link, kind, files);
+                    self.withhold(link, kind, files);
                     chosen.is_explained = true;
                 }
             }
@@ -89,32 +84,26 @@ impl Load {
             chosen.files = [own, others].concat();
         } else if own.is_empty() || lie_under_several_blanks(workspace, link, &own) {
             let fitting = if own.is_empty() { others } else { own };
-            self.fill_blanks(workspace, link, fitting, &mut chosen);
+            self.fill_blanks(link, fitting, &mut chosen);
         } else {
             chosen.files = own;
         }
         chosen.files.sort();
         chosen.is_cut |= chosen.files.len() > limits::MATCHES;
         chosen.files.truncate(limits::MATCHES);
-        self.name_duplicates(workspace, link, &chosen.files);
+        self.name_duplicates(link, &chosen.files);
         chosen
     }
 
     /// Where no run fills a path's blanks, an estimate takes the largest, and any other load only what is alone.
-    fn fill_blanks(
-        &mut self,
-        workspace: &Workspace,
-        link: Link,
-        files: Vec<PathBuf>,
-        chosen: &mut Chosen,
-    ) {
+    fn fill_blanks(&mut self, link: Link, files: Vec<PathBuf>, chosen: &mut Chosen) {
         let written = &link.source.text[link.reference.span];
-        let fillings = Fillings::of(workspace, link.to, files);
+        let fillings = Fillings::of(self.workspace, link.to, files);
         let count = fillings.count();
         if self.is_estimate {
-            chosen.files =
-                self.blanks
-                    .fill_with_largest(workspace, fillings, !self.skips_conversions);
+            chosen.files = self
+                .blanks
+                .fill_with_largest(self.workspace, fillings, self.converts);
             let note = format!(
                 "the largest of {count} that fit {}",
                 words::excerpt(written)
@@ -132,13 +121,13 @@ impl Load {
     }
 
     /// Takes none of the files of several runs. Forms and guides among the references stay on demand.
-    fn withhold(&mut self, workspace: &Workspace, link: Link, kind: RunKind, files: Vec<PathBuf>) {
-        let reason = self.ask_for_run(workspace, kind);
-        let is_no_ones =
-            workspace.folders.is_reference(&link.to.path) && !workspace.runs().is_private(kind);
+    fn withhold(&mut self, link: Link, kind: RunKind, files: Vec<PathBuf>) {
+        let reason = self.ask_for_run(kind);
+        let is_no_ones = self.workspace.folders.is_reference(&link.to.path)
+            && !self.workspace.runs().is_private(kind);
         if is_no_ones {
             let path = link.to.path.clone();
-            self.on_demand.push(OnDemand {
+            self.load.on_demand.push(OnDemand {
                 path,
                 reason,
                 files,
@@ -149,11 +138,11 @@ impl Load {
     }
 
     /// Notes that a run has to be chosen, and gives that as a reason.
-    fn ask_for_run(&mut self, workspace: &Workspace, kind: RunKind) -> String {
-        self.unchosen.insert(kind);
-        match workspace.runs().names_of_kind(kind).count() {
+    pub(super) fn ask_for_run(&mut self, kind: RunKind) -> String {
+        self.load.unchosen.insert(kind);
+        match self.workspace.runs().names_of_kind(kind).count() {
             0 => "each run has its own, and there is no run yet".to_owned(),
-            count if workspace.run.is_some() => {
+            count if self.workspace.run.is_some() => {
                 format!("{count} match, and the run's name does not pick one")
             }
             count => format!("each run has its own; choose one of the {count} runs"),
@@ -161,7 +150,8 @@ impl Load {
     }
 
     /// The files of a path that the agent may look into.
-    pub(super) fn offered(&self, workspace: &Workspace, link: Link) -> Vec<PathBuf> {
+    pub(super) fn offered(&self, link: Link) -> Vec<PathBuf> {
+        let workspace = self.workspace;
         let mut files = if self.is_estimate {
             files_in_run(workspace, link)
         } else {
@@ -174,74 +164,19 @@ impl Load {
         files
     }
 
-    fn name_duplicates(&mut self, workspace: &Workspace, link: Link, files: &[PathBuf]) {
+    fn name_duplicates(&mut self, link: Link, files: &[PathBuf]) {
         let parents = files.iter().map(|file| path::parent(file));
         let top = (link.to.state != State::File).then_some(&*link.to.reached);
         for folder in parents.chain(top).collect::<BTreeSet<_>>() {
-            for duplicate in workspace.files.duplicates_in(folder).iter() {
+            for duplicate in self.workspace.files.duplicates_in(folder).iter() {
                 if files.iter().any(|file| file.is_within(&duplicate.original)) {
-                    self.leave_out(&workspace.show(&duplicate.path), &duplicate.description());
+                    self.leave_out(
+                        &self.workspace.show(&duplicate.path),
+                        &duplicate.description(),
+                    );
                 }
             }
         }
-    }
-
-    /// Notes the run's part of a file, if its scope asks for that. Then no more of the file is ever loaded.
-    pub(super) fn note_portion(&mut self, workspace: &Workspace, link: Link, file: &Path) {
-        let citations = &link.reference.citations;
-        if citations.is_empty() || self.is_for_any_run(workspace) {
-            return;
-        }
-        let kind_of = |citation: &Citation| workspace.kind_of_scope(citation);
-        let Some(kind) = citations.iter().find_map(kind_of) else {
-            return;
-        };
-        let Ok(document) = self.text_of(workspace, file) else {
-            return;
-        };
-        // In a file that is the run's own, the scope guards against nothing.
-        if workspace.run.is_some() && workspace.run_of(file) == workspace.run.as_deref() {
-            return;
-        }
-        let (mut run, mut spans, mut reason) = ("", Vec::new(), None);
-        for citation in citations.iter().filter(|one| kind_of(one).is_some()) {
-            match workspace.entries_in(&document, &citation.name, kind) {
-                Some((name, own)) => {
-                    run = name;
-                    spans.extend(own);
-                }
-                None if self.is_estimate => return,
-                None => reason = Some(self.ask_for_run(workspace, kind)),
-            }
-        }
-        if spans.is_empty() {
-            let reason = reason.unwrap_or_else(|| {
-                format!(
-                    "it has no section for this run; give it a heading, a row or a label `{run}`"
-                )
-            });
-            self.leave_out(&workspace.show(file), &reason);
-        }
-        // "[client]" and "Terms" gives the terms too, unless their section is the one that holds the clients.
-        let fixed = citations.iter().filter(|one| kind_of(one).is_none());
-        let sections = fixed.filter_map(|citation| match section::find(&document, citation)? {
-            Match::Heading(heading) => Some(heading.section),
-            Match::Label(_) => None,
-        });
-        let scopes = citations.iter().filter(|one| kind_of(one).is_some());
-        let holds_runs = |section: &Span| {
-            let mut scopes = scopes.clone();
-            scopes.any(|scope| workspace.has_entries_within(&document, &scope.name, *section))
-        };
-        spans.extend(sections.filter(|section| !holds_runs(section)));
-        let portion = self
-            .portions
-            .entry(document.path.clone())
-            .or_insert(Portion {
-                run: run.to_owned(),
-                spans: Vec::new(),
-            });
-        portion.spans = text::merge([&portion.spans[..], &spans].concat());
     }
 }
 

@@ -1,7 +1,7 @@
 //! What one path adds to a load: a file, all of a folder, one of some alternatives, or only a place to look.
 
-use super::Load;
-use super::item::{Item, OnDemand};
+use super::item::{Item, OnDemand, Uncounted};
+use super::loader::Loader;
 use crate::index::Entry;
 use crate::model::pattern;
 use crate::path::{self, Within};
@@ -9,9 +9,9 @@ use crate::reading::{Beside, Confidence, Extent, Need, Place};
 use crate::words;
 use crate::workspace::{Layer, Link, State, Workspace, explain};
 
-impl Load {
+impl Loader<'_> {
     /// Adds the paths of some rows or bullets, each on the terms that its words set.
-    pub(super) fn add_rows(&mut self, workspace: &Workspace, links: &[Link]) {
+    pub(super) fn add_rows(&mut self, links: &[Link]) {
         // A step that reads a file does so on the terms on which Inputs list it.
         let listed_on_demand: Vec<&Link> = links
             .iter()
@@ -28,19 +28,19 @@ impl Load {
                         .iter()
                         .any(|listed| listed.to.path == link.to.path);
                 if beside(link).is_further_reading() {
-                    self.offer(workspace, link, "further reading");
+                    self.offer(link, "further reading");
                 } else if is_repeated || is_on_demand(link) {
-                    self.offer(workspace, link, &explain::role(link));
+                    self.offer(link, &explain::role(link));
                 } else {
-                    self.add_in_place(workspace, link);
+                    self.add_in_place(link);
                 }
             }
-            self.add_one_of(workspace, &row[first_choice..]);
+            self.add_one_of(&row[first_choice..]);
         }
     }
 
     /// Adds a path as its row means it.
-    pub(super) fn add_in_place(&mut self, workspace: &Workspace, link: Link) {
+    pub(super) fn add_in_place(&mut self, link: Link) {
         let mut row = link.source.links_in(link.reference.entry);
         let names_a_file_in_it = link.to.state == State::Folder
             && row.any(|other| {
@@ -51,24 +51,24 @@ impl Load {
         if names_a_file_in_it {
             return;
         }
-        if is_read_in_part(workspace, link) {
-            self.offer(workspace, link, "the agent picks what it needs");
-        } else if is_a_place_to_look(workspace, link) {
-            self.offer(workspace, link, "a folder to look things up in");
+        if is_read_in_part(self.workspace, link) {
+            self.offer(link, "the agent picks what it needs");
+        } else if is_a_place_to_look(self.workspace, link) {
+            self.offer(link, "a folder to look things up in");
         } else {
-            self.add_link(workspace, link);
+            self.add_link(link);
         }
     }
 
     /// Adds the first of some alternatives that is there, or for an estimate the largest, and offers the others.
-    fn add_one_of(&mut self, workspace: &Workspace, choices: &[Link]) {
+    fn add_one_of(&mut self, choices: &[Link]) {
         let size = |link: &Link| -> usize {
             let mut alone = self.another();
-            alone.add_link(workspace, *link);
+            alone.add_link(*link);
             if self.is_estimate {
-                alone.items.iter().map(Item::bytes).sum()
+                alone.load.items.iter().map(Item::bytes).sum()
             } else {
-                usize::from(!alone.items.is_empty())
+                usize::from(!alone.load.items.is_empty())
             }
         };
         let taken = choices.iter().rev().max_by_key(|link| size(link));
@@ -79,30 +79,35 @@ impl Load {
         };
         for link in choices {
             if taken.is_some_and(|taken| taken.reference.span == link.reference.span) {
-                self.add_in_place(workspace, *link);
+                self.add_in_place(*link);
             } else {
-                self.offer(workspace, *link, reason);
+                self.offer(*link, reason);
             }
         }
     }
 
     /// Notes a path that is read only on demand.
-    pub(super) fn offer(&mut self, workspace: &Workspace, link: Link, reason: &str) {
-        if !link.to.is_sound() || !link.to.path.is_within(&workspace.project) {
-            return self.add_link(workspace, link);
+    pub(super) fn offer(&mut self, link: Link, reason: &str) {
+        if !link.to.is_sound() || !link.to.path.is_within(&self.workspace.project) {
+            return self.add_link(link);
+        }
+        let is_cited_for_a_run = self.is_cited_for_a_run(link);
+        if is_cited_for_a_run {
+            let files = self.offered(link);
+            self.note_scope(link, &files);
         }
         if self
+            .load
             .on_demand
             .iter()
             .all(|known| known.path != link.to.path)
         {
-            let mut files = self.offered(workspace, link);
+            let mut files = self.offered(link);
             // Not even a trace looks into all of a file that has an entry for each run.
-            let is_cut_to_run = |cited| workspace.kind_of_scope(cited).is_some();
-            if !self.is_estimate && link.reference.citations.iter().any(is_cut_to_run) {
+            if !self.is_estimate && is_cited_for_a_run {
                 files.clear();
             }
-            self.on_demand.push(OnDemand {
+            self.load.on_demand.push(OnDemand {
                 path: link.to.path.clone(),
                 reason: reason.to_owned(),
                 files,
@@ -110,21 +115,22 @@ impl Load {
         }
     }
 
-    pub(super) fn add_link(&mut self, workspace: &Workspace, link: Link) {
+    pub(super) fn add_link(&mut self, link: Link) {
+        let workspace = self.workspace;
         let Link { reference, to, .. } = link;
         let written = &link.source.text[reference.span];
         if let Some(reason) = why_not_followed(workspace, link) {
             return self.leave_out(written, &reason);
         }
-        let chosen = self.choose(workspace, link);
-        let first_new = self.items.len();
+        let chosen = self.choose(link);
+        self.note_scope(link, &chosen.files);
+        let first_new = self.load.items.len();
         for file in &chosen.files {
-            self.note_portion(workspace, link, file);
             let layer = workspace.layer(file).max(Layer::Reference);
-            self.add(workspace, file, layer, &reference.citations);
+            self.add(file, layer, &reference.citations);
         }
         let is_in_a_run = workspace.run.is_some() && to.state != State::File;
-        for item in &mut self.items[first_new..] {
+        for item in &mut self.load.items[first_new..] {
             if chosen.note.is_some() {
                 item.note.clone_from(&chosen.note);
             } else if is_in_a_run && workspace.is_stray(&item.path) {
@@ -145,9 +151,13 @@ impl Load {
             State::Folder if is_in_a_run => "it has nothing for this run",
             State::Folder => "an empty folder",
             State::Pattern => "no file matches yet",
-            _ => return self.leave_out_broken(&workspace.in_its_run(written)),
+            _ => "not found",
         };
-        self.leave_out_absent(&workspace.in_its_run(written), reason);
+        self.add_uncounted(Uncounted {
+            is_absent: true,
+            is_broken: !to.is_sound(),
+            ..Uncounted::new(&workspace.in_its_run(written), reason)
+        });
     }
 }
 

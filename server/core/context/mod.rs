@@ -7,7 +7,9 @@ mod cost;
 mod item;
 mod links;
 mod load;
+mod loader;
 mod orders;
+mod portions;
 mod units;
 
 pub use bundle::Bundle;

@@ -1,9 +1,10 @@
 //! What a map, a router or a room orders read, and whether that holds for the work in hand.
 
 use std::path::Path;
+use std::slice;
 
-use super::Load;
 use super::links::beside;
+use super::loader::Loader;
 use crate::model::{CONTEXT, Form, MAPS, StageName, Words, pattern};
 use crate::path::{self, Within};
 use crate::reading::{
@@ -15,45 +16,57 @@ use crate::workspace::{FileKind, Layer, Link, Source, State, Workspace};
 /// So many letters of two words must be the same for them to be one: "writing" and "write".
 const STEM: usize = 4;
 
-impl Load {
+impl Loader<'_> {
     /// Adds what a file says to read for all work, or for the work that is done in a folder.
-    pub(super) fn add_orders(&mut self, workspace: &Workspace, source: &Source, folder: &Path) {
+    pub(super) fn add_orders(&mut self, source: &Source, folder: &Path) {
         let is_map = self
+            .load
             .items
             .iter()
             .any(|item| item.layer == Layer::Map && item.document.path == source.path);
         let orders = source.orders.get_or_init(|| {
-            let ordered = source.links().filter(|link| is_ordered(workspace, *link));
+            let ordered = source
+                .links()
+                .filter(|link| is_ordered(self.workspace, *link));
             ordered.map(|link| link.reference.span).collect()
         });
         for link in orders.iter().flat_map(|span| source.links_in(*span)) {
             let file = &link.to.path;
-            if self.has(file) {
+            let loaded = self.item(file);
+            let is_new = loaded.is_none();
+            if loaded.is_some_and(|item| item.sections.is_none()) && !self.is_cited_for_a_run(link)
+            {
                 continue;
             }
             let occasion = occasion_of(&source.meaning, link.reference);
             // A room's occasions are those of its own work.
             let is_own_work = source.kind == FileKind::Room || MAPS.contains(&path::name(file));
             if let Some(occasion) = occasion.filter(|_| !is_own_work)
-                && !concerns(workspace, folder, occasion, file)
+                && !concerns(self.workspace, folder, occasion, file)
             {
                 let reason = format!("for some work only: \"{}\"", words::excerpt(occasion));
-                self.offer(workspace, link, &reason);
+                self.offer(link, &reason);
             } else if beside(link).is_further_reading() {
-                self.offer(workspace, link, "further reading");
-            } else if !is_map || link.to.state != State::File {
-                self.add_in_place(workspace, link);
+                self.offer(link, "further reading");
+            } else if !is_map || !self.is_one_file_for_this_run(link) {
+                self.add_in_place(link);
             } else {
-                self.note_portion(workspace, link, file);
-                self.add(workspace, file, Layer::Map, &link.reference.citations);
+                self.note_scope(link, slice::from_ref(file));
+                self.add(file, Layer::Map, &link.reference.citations);
                 if MAPS.contains(&path::name(file))
+                    && is_new
                     && self.has(file)
-                    && let Some(map) = workspace.source(file)
+                    && let Some(map) = self.workspace.source(file)
                 {
-                    self.add_orders(workspace, &map, folder);
+                    self.add_orders(&map, folder);
                 }
             }
         }
+    }
+
+    /// A name alone may have found another run's file.
+    fn is_one_file_for_this_run(&self, link: Link) -> bool {
+        link.to.state == State::File && !(link.to.by_name && self.offered(link).is_empty())
     }
 }
 

@@ -403,3 +403,61 @@ fn a_folder_that_a_task_reads_beside_the_clients_is_no_client() {
         ["ames's brief", "ames's call", "letter", "offer"]
     );
 }
+
+const LIST: &str = "## Ames\n@ames\n## Bell\n@bell\n## Terms\n@terms\n";
+
+#[test]
+fn a_file_that_is_cited_for_the_run_is_cut_however_else_it_comes() {
+    let cited = "`../../shared/list.md` \"[client]\"";
+    for inputs in [
+        format!("- {cited}, only if needed\n- `../../shared/`"),
+        format!("- `../../shared/`\n- {cited}, only if needed"),
+    ] {
+        let fixture = pipeline(&inputs, &["shared/list.md"]);
+        std::fs::write(fixture.root.join("shared/list.md"), LIST).unwrap();
+        let bundle = bundle(&fixture, "01-a", Some("ames"));
+        assert_eq!(given(&bundle), ["ames"], "{inputs}");
+    }
+}
+
+#[test]
+fn a_second_order_to_read_a_file_counts_too() {
+    for (map, router, expected) in [
+        ("", "\"[client]\"", &["ames"][..]),
+        ("\"Terms\"", "\"[client]\"", &["ames"]),
+        ("\"Terms\"", "\"Ames\"", &["ames", "terms"]),
+        ("\"Terms\"", "", &["ames", "bell", "terms"]),
+    ] {
+        let fixture = pipeline("", &[]);
+        for (name, text) in [
+            ("CLAUDE.md", &*format!("Always read `list.md` {map}.")),
+            ("CONTEXT.md", &format!("Always read `list.md` {router}.")),
+            ("list.md", LIST),
+        ] {
+            std::fs::write(fixture.root.join(name), text).unwrap();
+        }
+        let bundle = bundle(&fixture, "01-a", Some("ames"));
+        assert_eq!(given(&bundle), expected, "{map} {router}");
+    }
+}
+
+#[test]
+fn a_name_alone_never_gives_another_runs_file() {
+    for (input, map) in [
+        ("- `brief.md`", ""),
+        ("", "Always read `brief.md` first."),
+        (
+            "- `../../notes/[client]/call.md`",
+            "Always read `brief.md`.",
+        ),
+    ] {
+        let fixture = pipeline(input, &["notes/bell/brief.md"]);
+        std::fs::write(fixture.root.join("CLAUDE.md"), map).unwrap();
+        let for_run = |run| given(&bundle(&fixture, "01-a", Some(run))).join(" ");
+        assert_eq!(
+            ["ames", "bell"].map(for_run),
+            ["", "notes/bell/brief.md"],
+            "{input} {map}"
+        );
+    }
+}

@@ -2,42 +2,43 @@
 
 use std::path::Path;
 
+use super::item::Item;
 use super::links::{beside, is_on_demand};
-use super::{Item, Load};
+use super::loader::Loader;
 use crate::model::{CONTEXT, PartKind};
 use crate::path;
 use crate::reading::{Confidence, Need, Place, Role, flow};
 use crate::workspace::{
-    FileKind, LOCAL_NOTES, Layer, Link, Room, Source, Stage, State, Task, Unit, Workspace, explain,
+    FileKind, LOCAL_NOTES, Layer, Link, Room, Source, Stage, State, Task, Unit, explain,
 };
 
-impl Load {
-    pub(super) fn add_unit(&mut self, workspace: &Workspace, unit: &Unit) {
+impl Loader<'_> {
+    pub(super) fn add_unit(&mut self, unit: &Unit) {
         match unit {
-            Unit::Stage(stage) => self.add_stage(workspace, stage),
-            Unit::Room(room) => self.add_room(workspace, room),
-            Unit::Task(task) => self.add_task(workspace, task),
+            Unit::Stage(stage) => self.add_stage(stage),
+            Unit::Room(room) => self.add_room(room),
+            Unit::Task(task) => self.add_task(task),
         }
     }
 
-    fn add_stage(&mut self, workspace: &Workspace, stage: &Stage) {
+    fn add_stage(&mut self, stage: &Stage) {
         let mut files = vec![stage.contract.clone()];
-        let contract = workspace.contracts.of(stage);
+        let contract = self.workspace.contracts.of(stage);
         if let Some(contract) = &contract {
             files.push(contract.file.clone());
             files.extend(contract.others.iter().cloned());
         }
         files.dedup();
         for file in &files {
-            self.add(workspace, file, Layer::Contract, &[]);
+            self.add(file, Layer::Contract, &[]);
         }
-        self.add_way_down(workspace, &stage.folder);
+        self.add_way_down(&stage.folder);
         let sources: Vec<_> = files
             .iter()
-            .filter_map(|file| workspace.source(file))
+            .filter_map(|file| self.workspace.source(file))
             .collect();
         for source in &sources {
-            self.add_inputs(workspace, stage, source);
+            self.add_inputs(stage, source);
         }
         let has_inputs =
             contract.is_some_and(|contract| contract.meaning.part(PartKind::Inputs).is_some());
@@ -46,9 +47,9 @@ impl Load {
         }
     }
 
-    fn add_room(&mut self, workspace: &Workspace, room: &Room) {
-        self.add_room_without_tasks(workspace, room);
-        let Some(source) = workspace.source(&room.file) else {
+    fn add_room(&mut self, room: &Room) {
+        self.add_room_without_tasks(room);
+        let Some(source) = self.workspace.source(&room.file) else {
             return;
         };
         let tasks = source.tasks();
@@ -60,58 +61,60 @@ impl Load {
                         .any(|same| is_the_same_read(same, link))
                 };
                 if tasks.len() > 1 && link.to.state == State::File && tasks.iter().all(is_in) {
-                    self.add_link(workspace, link);
+                    self.add_link(link);
                 } else {
-                    self.offer(workspace, link, &format!("for the task \"{}\"", task.name));
+                    self.offer(link, &format!("for the task \"{}\"", task.name));
                 }
             }
         }
     }
 
-    fn add_room_without_tasks(&mut self, workspace: &Workspace, room: &Room) {
-        self.add(workspace, &room.file, Layer::Contract, &[]);
-        self.add_way_down(workspace, &room.folder);
-        let Some(source) = workspace.source(&room.file) else {
+    fn add_room_without_tasks(&mut self, room: &Room) {
+        self.add(&room.file, Layer::Contract, &[]);
+        self.add_way_down(&room.folder);
+        let Some(source) = self.workspace.source(&room.file) else {
             return;
         };
         let listed: Vec<Link> = source
             .links()
             .filter(|link| link.reading.role == Role::Input && link.reading.place == Place::Inputs)
             .collect();
-        self.add_rows(workspace, &listed);
-        self.add_orders(workspace, &source, &room.folder);
-        self.list_own_disk_paths(workspace, &source);
+        self.add_rows(&listed);
+        self.add_orders(&source, &room.folder);
+        self.list_own_disk_paths(&source);
     }
 
-    fn add_task(&mut self, workspace: &Workspace, task: &Task) {
-        let Some(source) = workspace.source(&task.file) else {
+    fn add_task(&mut self, task: &Task) {
+        let Some(source) = self.workspace.source(&task.file) else {
             return;
         };
         let (mut files, mut has_arrived) = (Vec::new(), false);
         for link in source.links_of_task(task.row) {
-            let unit = workspace
+            let unit = self
+                .workspace
                 .unit_at(&link.to.path)
                 .filter(|_| link.to.exists());
             match unit {
                 // Of several stages in one row, the agent starts with the first.
                 Some(unit) if !has_arrived => {
                     has_arrived = true;
-                    self.add_unit(workspace, &unit);
+                    self.add_unit(&unit);
                 }
                 Some(_) if self.has(&link.to.path) => {}
-                Some(_) => self.offer(workspace, link, "the row names another stage or room first"),
+                Some(_) => self.offer(link, "the row names another stage or room first"),
                 None => files.push(link),
             }
         }
-        match workspace.unit_at(&task.file) {
-            Some(Unit::Room(room)) => self.add_room_without_tasks(workspace, &room),
-            _ => self.add_way_down(workspace, path::parent(&task.file)),
+        match self.workspace.unit_at(&task.file) {
+            Some(Unit::Room(room)) => self.add_room_without_tasks(&room),
+            _ => self.add_way_down(path::parent(&task.file)),
         }
-        self.add_rows(workspace, &files);
+        self.add_rows(&files);
     }
 
     /// Each map and router from the project's top down to a folder, with what they order read.
-    fn add_way_down(&mut self, workspace: &Workspace, folder: &Path) {
+    fn add_way_down(&mut self, folder: &Path) {
+        let workspace = self.workspace;
         let mut files = Vec::new();
         for above in workspace.way_down(folder) {
             let maps = workspace.memory_in(above, &folder.join(CONTEXT)).files;
@@ -122,9 +125,10 @@ impl Load {
         }
         files.retain(|(file, _)| !self.has(file));
         for (file, layer) in &files {
-            self.add(workspace, file, *layer, &[]);
+            self.add(file, *layer, &[]);
         }
         for item in self
+            .load
             .items
             .iter_mut()
             .filter(|item| item.path.ends_with(LOCAL_NOTES))
@@ -139,12 +143,13 @@ impl Load {
             if let Some(source) = workspace.source(file)
                 && source.kind != FileKind::Contract
             {
-                self.add_orders(workspace, &source, folder);
+                self.add_orders(&source, folder);
             }
         }
     }
 
-    fn add_inputs(&mut self, workspace: &Workspace, stage: &Stage, contract: &Source) {
+    fn add_inputs(&mut self, stage: &Stage, contract: &Source) {
+        let workspace = self.workspace;
         let has_inputs = contract.meaning.part(PartKind::Inputs).is_some();
         // A contract that has no list of inputs says in other ways what it reads.
         let is_an_input = |link: &Link| match link.reading.role {
@@ -162,14 +167,14 @@ impl Load {
                 && flow::names_the_previous_stage(&contract.meaning, link.reference.entry)
         };
         let misnamed: Vec<Link> = inputs.extract_if(.., is_anothers).collect();
-        self.add_rows(workspace, &inputs);
+        self.add_rows(&inputs);
         let siblings = workspace.layout.siblings(stage.group());
         let previous = siblings.iter().rfind(|other| other.precedes(stage));
         if let Some((link, previous)) = misnamed.first().zip(previous) {
             let mut to = link.to.clone();
             to.path = workspace.outputs.output_folder(previous);
             (to.reached, to.state) = (to.path.clone(), State::Folder);
-            self.add_link(workspace, Link { to: &to, ..*link });
+            self.add_link(Link { to: &to, ..*link });
         }
         // An input that is itself a list of what to load brings that with it.
         let lists = inputs.iter().map(|link| &link.to.path);
@@ -177,22 +182,22 @@ impl Load {
             let is_read_whole = |item: &Item| item.path == *file && item.sections.is_none();
             if let Some(list) = workspace.source(file)
                 && list.kind == FileKind::Room
-                && self.items.iter().any(is_read_whole)
+                && self.load.items.iter().any(is_read_whole)
             {
-                self.add_orders(workspace, &list, &stage.folder);
+                self.add_orders(&list, &stage.folder);
             }
         }
-        self.list_own_disk_paths(workspace, contract);
+        self.list_own_disk_paths(contract);
         for &words in &contract.meaning.pathless_inputs {
             self.leave_out(&contract.text[words], "not a file");
         }
     }
 
-    fn list_own_disk_paths(&mut self, workspace: &Workspace, source: &Source) {
-        for found in workspace.own_disk_paths(source) {
+    fn list_own_disk_paths(&mut self, source: &Source) {
+        for found in self.workspace.own_disk_paths(source) {
             if !self.has(&found.target) {
                 self.leave_out(
-                    &workspace.show(&found.target),
+                    &self.workspace.show(&found.target),
                     "its path works on one computer only",
                 );
             }

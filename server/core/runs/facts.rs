@@ -265,8 +265,11 @@ impl<'a> Facts<'a> {
                     && workspace.outputs.producer_of(file).is_none()
                     && workspace.layer(file) != Layer::Working
             };
-            let given = self.load(None).items.into_iter().map(|item| item.path);
-            given.filter(is_a_reference).collect()
+            let load = self.load(None);
+            let given = load.items.iter().map(|item| item.path.clone());
+            given
+                .filter(|file| is_a_reference(file) && !load.has_for_some_run(file))
+                .collect()
         });
         let declared = self.files_declared(run).into_iter().map(|(file, _)| file);
         declared.chain(ordered.iter().cloned()).collect()

@@ -25,29 +25,29 @@ pub(super) struct ByRun {
 }
 
 impl ByRun {
-    pub fn new(workspace: &Workspace, files: BTreeSet<PathBuf>) -> Self {
-        let mut sorted = Self::default();
-        for file in files {
-            match workspace.runs().of(&file) {
-                Some(run) => sorted.own.entry(run.to_owned()).or_default().push(file),
-                None if workspace.runs().doubt(&file).is_some() => {}
-                None => sorted.shared.push(file),
-            }
+    fn add(&mut self, run: Option<&str>, file: PathBuf) {
+        self.is_per_run |= run.is_some();
+        match run {
+            Some(run) => self.own.entry(run.to_owned()).or_default().push(file),
+            None => self.shared.push(file),
         }
-        sorted.is_per_run = !sorted.own.is_empty();
-        sorted
     }
 
     /// What a stage has written. If it promises each run a file, one that is of no run is not among them.
-    pub fn written(
-        workspace: &Workspace,
-        promises: &[Promise],
-        mut files: BTreeSet<PathBuf>,
-    ) -> Self {
-        let is_promised = promises_each_run(workspace, promises);
-        files.retain(|file| !is_promised || !workspace.is_stray(file));
-        let mut written = Self::new(workspace, files);
-        written.is_per_run |= is_promised;
+    pub fn written(workspace: &Workspace, promises: &[Promise], files: BTreeSet<PathBuf>) -> Self {
+        let (runs, is_promised) = (workspace.runs(), promises_each_run(workspace, promises));
+        let mut written = Self {
+            is_per_run: is_promised,
+            ..Self::default()
+        };
+        for file in files {
+            let run = runs.of(&file);
+            if run.is_some()
+                || !(runs.doubt(&file).is_some() || (is_promised && workspace.is_stray(&file)))
+            {
+                written.add(run, file);
+            }
+        }
         written
     }
 
@@ -146,8 +146,7 @@ pub(super) fn needs(workspace: &Workspace, stage: &Stage, contract: &Source) -> 
             let is_required = !promises.is_empty()
                 || workspace
                     .files
-                    .is_folder(&workspace.outputs.output_folder(writer))
-                    .is_some();
+                    .exists(&workspace.outputs.output_folder(writer));
             needs.push(Need {
                 written: None,
                 files: ByRun::written(workspace, &promises, outputs),
@@ -204,20 +203,23 @@ fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
     let is_outside = to.state == State::Outside
         || (to.state != State::File && !workspace.files.is_inside(&to.reached));
     let is_needed = (is_supplied && is_declared && (to.is_sound() || is_dropped)) || is_broken;
-    let mut files = workspace.files.expand_all(to).files;
-    if is_supplied && to.state != State::File {
-        // A README says what to put in its folder.
-        files.retain(|file| !path::is_readme(path::name(file)));
-    }
-    if producer.is_some() {
-        files.retain(|file| !is_blank(workspace, file));
-    }
-    let files = match &producer {
-        Some(producer) if to.state == State::Folder => {
-            ByRun::written(workspace, &workspace.outputs.promises(producer), files)
+    // A README says what to put in its folder.
+    let is_a_guide =
+        |file: &Path| is_supplied && to.state != State::File && path::is_readme(path::name(file));
+    let counts =
+        |file: &Path| !(is_a_guide(file) || (producer.is_some() && is_blank(workspace, file)));
+    let mut files = ByRun::default();
+    if let Some(producer) = producer.as_ref().filter(|_| to.state == State::Folder) {
+        let mut outputs = workspace.files.expand_all(to).files;
+        outputs.retain(|file| counts(file));
+        files = ByRun::written(workspace, &workspace.outputs.promises(producer), outputs);
+    } else {
+        for (run, file) in workspace.files_of_all_runs(input) {
+            if counts(&file) {
+                files.add(run, file);
+            }
         }
-        _ => ByRun::new(workspace, files),
-    };
+    }
     Some(Need {
         written: Some(written),
         files,

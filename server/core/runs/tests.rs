@@ -355,3 +355,53 @@ fn in_a_store_that_stages_share_each_is_completed_by_its_own_file() {
         }
     }
 }
+
+/// Two stages, of which the first has this input.
+fn for_clients(input: &str, files: &str) -> Fixture {
+    Fixture::new(&format!(
+        "//- 01-a/CONTEXT.md\n## Inputs\n- `../{input}`\n## Outputs\n- `output/[client]-notes.md`
+//- 02-b/CONTEXT.md\n## Inputs\n- `../01-a/output/[client]-notes.md`\n## Outputs\n- `output/[client]-offer.md`
+//- 01-a/output/ames-notes.md\nNotes.\n{files}"
+    ))
+}
+
+fn states_in(fixture: &Fixture, run: &str) -> Vec<StageState> {
+    states(&Status::of(&fixture.workspace().in_run(Some(run)).unwrap()).stages)
+}
+
+#[test]
+fn a_file_that_a_run_is_not_given_never_makes_it_stale() {
+    let bell = "//- 01-a/output/bell-notes.md\nNotes.\n//- shared/voice.md\nPlain.";
+    for (input, file, state_of_bell) in [
+        ("shared/", "shared/bell-prices.md", Stale),
+        ("shared/", "shared/bell-contract.pdf", Stale),
+        (
+            "input/[client]-call.md",
+            "input/_template-call.md",
+            Complete,
+        ),
+    ] {
+        let fixture = for_clients(input, bell);
+        write_later(&fixture, file, 100);
+        let first = |run| states_in(&fixture, run)[0];
+        assert_eq!(
+            ["ames", "bell"].map(first),
+            [Complete, state_of_bell],
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn a_form_does_not_stand_in_for_a_runs_input() {
+    let files = "//- input/_template-call.md\nForm.\n//- 02-b/output/bell-offer.md\nOffer.";
+    let fixture = for_clients("input/[client]-call.md", files);
+    assert_eq!(states_in(&fixture, "bell")[0], Waiting);
+}
+
+#[test]
+fn one_runs_file_that_is_listed_by_name_serves_every_run() {
+    let files = "//- input/ames-call.md\nCall.\n//- input/bell-call.md\nCall.";
+    let fixture = for_clients("input/[client]-call.md`\n- `../input/ames-call.md", files);
+    assert_eq!(states_in(&fixture, "bell")[0], Ready);
+}

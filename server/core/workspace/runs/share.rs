@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blanks::is_to_be_filled;
-use super::names::{Kind, RunId};
+use super::names::{Kind, OF_PIPELINES, RunId};
 use super::namesakes::Folder;
 use super::slots::{Slot, is_an_archive};
 use super::{Entries, Owner, entries};
@@ -109,6 +109,24 @@ impl Workspace {
             .collect()
     }
 
+    /// The files that a path gives any run of the pipelines, each with that run, or `None` if it gives it to all.
+    pub fn files_of_all_runs(&self, link: Link) -> Vec<(Option<&str>, PathBuf)> {
+        let (sorted, mut all) = (self.sorted(link), Vec::new());
+        let mut add =
+            |run, files: &[PathBuf]| all.extend(files.iter().map(|file| (run, file.clone())));
+        add(None, &sorted.shared);
+        for (&kind, files) in &sorted.by_kind {
+            let is_of_pipelines = kind == OF_PIPELINES;
+            for (&run, own) in &files.own {
+                add(is_of_pipelines.then(|| self.runs().name(run)), own);
+            }
+            if !is_of_pipelines {
+                add(None, &files.in_doubt);
+            }
+        }
+        all
+    }
+
     pub fn share(&self, link: Link) -> Share {
         let sorted = self.sorted(link);
         let mut share = Share {
@@ -194,8 +212,9 @@ impl Workspace {
             return sorted;
         }
         let namesakes = match blank {
-            None if to.state != State::File => self.namesakes(&to.reached, &files),
-            _ => FxHashMap::default(),
+            Some(_) => FxHashMap::default(),
+            None if to.state == State::File => self.namesakes_above(&files),
+            None => self.namesakes(&to.reached, &files),
         };
         let owner_of = |path: &Path| runs.owners.get(path).or_else(|| namesakes.get(path));
         let is_meant = |owner: &&Owner| blank.is_none_or(|kind| runs.kind_of(owner) == kind);
@@ -238,6 +257,13 @@ impl Workspace {
             }
         }
         owners.into_iter().collect()
+    }
+
+    /// The same for a file that was found by its name alone, where only a run's name on the way to it counts.
+    fn namesakes_above(&self, files: &BTreeSet<PathBuf>) -> FxHashMap<PathBuf, Owner> {
+        let mut owners = self.namesakes(self.root(), files);
+        owners.retain(|path, _| !self.runs().named_in(path::name(path)).is_empty());
+        owners
     }
 
     /// `path` is the file, or the folder above it that has the owner.
