@@ -254,7 +254,7 @@ pub fn shut_gate(workspace: &Workspace, unit: &Unit) -> Option<String> {
     }
     let status = Status::of(workspace);
     let facts = Facts::of(workspace, stage);
-    let mut writers = facts.needs.iter().filter_map(|need| need.producer);
+    let mut writers = facts.producers();
     let at = writers.find(|&at| status.stages[at].review == Some(Review::Due))?;
     Some(format!(
         "it reads from `{}`, whose current outputs are not approved",

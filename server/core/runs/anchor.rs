@@ -16,17 +16,18 @@ pub fn anchored(workspace: &Workspace) -> Workspace {
     if index.project_above(root).is_some() {
         return workspace.clone();
     }
-    let mut inputs = Vec::new();
-    for (stage, contract) in workspace.stage_sources() {
-        let climbing = contract.inputs().filter(|link| link.reference.is_dotted());
-        inputs.extend(climbing.map(|link| path::join(&stage.folder, &link.reference.path)));
-    }
+    let climbing = workspace
+        .stage_inputs()
+        .filter(|(_, link)| link.reference.is_dotted());
+    let inputs = Vec::from_iter(
+        climbing.map(|(stage, link)| path::join(&stage.folder, &link.reference.path)),
+    );
     let is_needed = |&(below, above): &(&Path, &Path)| {
         let listing = index.listing(above);
         let turns_here = |input: &&PathBuf| input.is_within(above) && !input.is_within(below);
         let leads_on = |input: &PathBuf| {
             let first = path::names_below(above, input).next();
-            first.is_some_and(|name| listing.get(name).is_some())
+            first.is_some_and(|name| listing.has(name))
         };
         MAPS.iter().any(|map| listing.has_file(map))
             || inputs.iter().filter(turns_here).any(leads_on)
@@ -37,7 +38,6 @@ pub fn anchored(workspace: &Workspace) -> Workspace {
     if project == workspace.project {
         return workspace.clone();
     }
-    let mut anchored = Workspace::new(index, workspace.layout.clone(), Some(project));
-    anchored.run.clone_from(&workspace.run);
-    anchored
+    Workspace::new(index, workspace.layout.clone(), Some(project))
+        .with_run(workspace.run.as_deref())
 }

@@ -21,12 +21,11 @@ impl Approved {
     pub fn of_outputs(workspace: &Workspace, outputs: &[PathBuf]) -> Self {
         let records = Records::new(workspace);
         let entries = records.entries(outputs, &Ledger::default(), || &[]);
-        Self::of(workspace, &records, outputs, &entries, &[])
+        Self::of(&records, outputs, &entries, &[])
     }
 
     /// Of one stage's outputs in one run, each with its entry. `lacking` is what it has promised and not written.
     pub(super) fn of(
-        workspace: &Workspace,
         records: &Records,
         outputs: &[PathBuf],
         entries: &[Entry],
@@ -40,7 +39,9 @@ impl Approved {
             let name = path::name(output);
             match &entry.approval {
                 None => return Self::Lapsed(format!("`{name}` is new")),
-                Some(approval) if Some(approval.hash) != Hash::of_file(workspace, output) => {
+                Some(approval)
+                    if Some(approval.hash) != Hash::of_file(records.workspace, output) =>
+                {
                     return Self::Lapsed(format!("`{name}` has changed"));
                 }
                 Some(approval) => hashes.push(approval.hash),

@@ -54,7 +54,7 @@ impl<'a> Difference<'a> {
         let file = path::join(workspace.root(), &read.file);
         let is_called = |input: &&Input| input.is_called(workspace, &read.file);
         (record::is_hidden(&read.file) && !self.unread.iter().any(is_called))
-            || (workspace.files.is_folder(&file).is_none() && workspace.is_git_ignored(&file))
+            || (!workspace.files.exists(&file) && workspace.is_git_ignored(&file))
     }
 
     /// The reads that a new record has to keep, for where their files are.

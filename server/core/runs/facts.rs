@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::context::{Item, Load};
 use crate::error::Result;
 use crate::model::{Citation, MAPS, pattern};
@@ -58,6 +60,11 @@ impl<'a> Facts<'a> {
         self.outputs.is_per_run
     }
 
+    /// The stages that it reads from, by their places in the workspace. One may come more than once.
+    pub(super) fn producers(&self) -> impl Iterator<Item = usize> + Clone {
+        self.needs.iter().filter_map(|need| need.producer)
+    }
+
     /// A sentence on its outputs that belong to no run, unless it is plainly meant to work for all runs at once.
     pub(super) fn note_on_strays(&self) -> Option<String> {
         let reads_runs = self.needs.iter().any(|need| need.files.is_per_run);
@@ -103,12 +110,10 @@ impl<'a> Facts<'a> {
 
     /// Empty until the stage has written something for the run.
     pub fn outputs(&self, run: Option<&str>) -> Vec<PathBuf> {
-        let files = if self.outputs.serves(run) {
-            self.outputs.of(run)
-        } else {
-            Vec::new()
-        };
-        files.into_iter().cloned().collect()
+        if !self.outputs.serves(run) {
+            return Vec::new();
+        }
+        self.outputs.of(run).into_iter().cloned().collect()
     }
 
     /// Without the files that all runs write, which would be recorded by whichever came last.
@@ -121,8 +126,7 @@ impl<'a> Facts<'a> {
 
     /// Whether it has written a file, in any run.
     pub fn is_among_outputs(&self, file: &Path) -> bool {
-        let of_run = self.outputs.of(self.workspace.runs().of(file));
-        of_run.into_iter().any(|output| output == file)
+        self.outputs.has(self.workspace, file)
     }
 
     /// The run that is meant and its own outputs, of which there is at least one. No run is meant where the stage
@@ -173,7 +177,7 @@ impl<'a> Facts<'a> {
     pub fn lacking(&self, outputs: &[PathBuf], run: Option<&str>) -> Vec<String> {
         let exists = |place: &PathBuf| {
             !pattern::is_pattern(path::name(place))
-                && self.workspace.files.is_folder(place).is_some()
+                && self.workspace.files.exists(place)
                 && !is_blank(self.workspace, place)
         };
         let is_kept = |promise: &&Promise| {
@@ -189,7 +193,7 @@ impl<'a> Facts<'a> {
         names
     }
 
-    pub(super) fn filled(&self, written: &str, run: Option<&str>) -> String {
+    fn filled(&self, written: &str, run: Option<&str>) -> String {
         run.map_or_else(
             || written.to_owned(),
             |run| self.workspace.runs().fill(written, run),
@@ -198,14 +202,12 @@ impl<'a> Facts<'a> {
 
     /// The contract and the inputs.
     pub fn files_read(&self, run: Option<&str>) -> Vec<(&Path, &[Citation])> {
-        let sources = self
+        let holder = self
             .workspace
             .contract_of(self.stage)
-            .map(|contract| &*contract.path)
-            .into_iter()
-            .chain([&*self.stage.contract]);
-        let mut files: Vec<(&Path, &[Citation])> = sources.map(|file| (file, &[][..])).collect();
-        files.dedup_by_key(|(file, _)| *file);
+            .map(|contract| &*contract.path);
+        let contracts = holder.into_iter().chain([&*self.stage.contract]).dedup();
+        let mut files = contracts.map(|file| (file, &[][..])).collect_vec();
         for need in &self.needs {
             files.extend(
                 need.files
@@ -218,7 +220,7 @@ impl<'a> Facts<'a> {
     }
 
     /// [`Self::files_read`], with the inputs that lie outside the project.
-    pub fn files_declared(&self, run: Option<&str>) -> Vec<(PathBuf, &[Citation])> {
+    pub(super) fn files_declared(&self, run: Option<&str>) -> Vec<(PathBuf, &[Citation])> {
         let inside = self.files_read(run).into_iter();
         let mut files = Vec::from_iter(inside.map(|(file, scope)| (file.to_owned(), scope)));
         for need in &self.needs {
@@ -233,15 +235,13 @@ impl<'a> Facts<'a> {
 
     /// What `context` gives it. The maps and routers serve every stage, and what it writes itself is no input.
     pub fn load(&self, run: Option<&str>) -> Load {
-        let mut workspace = self.workspace.clone();
-        workspace.run = run.map(str::to_owned);
+        let workspace = self.workspace.with_run(run);
         let way_down = workspace.way_down(&self.stage.folder).into_iter();
         let maps = Vec::from_iter(way_down.flat_map(|folder| workspace.maps_in(folder)));
+        let is_a_map = |file: &PathBuf| maps.contains(file) || MAPS.contains(&path::name(file));
         let is_aside = |item: &Item| match item.layer {
             Layer::Router => true,
-            Layer::Map if maps.contains(&item.path) || MAPS.contains(&path::name(&item.path)) => {
-                true
-            }
+            Layer::Map if is_a_map(&item.path) => true,
             Layer::Contract => false,
             _ => self.writes(&item.path),
         };
@@ -257,7 +257,7 @@ impl<'a> Facts<'a> {
     }
 
     /// The files whose times say if it is stale, where it has no record. What a later stage writes is always newer.
-    pub fn files_timed(&self, run: Option<&str>) -> Vec<PathBuf> {
+    pub(super) fn files_timed(&self, run: Option<&str>) -> Vec<PathBuf> {
         let ordered = self.ordered.get_or_init(|| {
             let workspace = self.workspace;
             let is_a_reference = |file: &PathBuf| {

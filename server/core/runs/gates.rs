@@ -32,9 +32,8 @@ pub struct ShutGate {
 pub fn shut_gates(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Vec<ShutGate> {
     let (facts, ledger) = (Facts::of(workspace, stage), Ledger::of(workspace));
     let records = Records::new(workspace);
-    let producers = facts.needs.iter().filter_map(|need| need.producer);
     let mut gates = Vec::new();
-    for at in producers.sorted().dedup() {
+    for at in facts.producers().sorted().dedup() {
         let writer = Facts::of(workspace, &workspace.stages()[at]);
         // Of a stage that reads many runs at once, there is no telling whose approval it should wait for.
         if !writer.is_gated || (writer.is_per_run() && run.is_none()) {
@@ -43,12 +42,12 @@ pub fn shut_gates(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Ve
         let own_run = run.filter(|_| writer.is_per_run());
         let outputs = writer.own_outputs(own_run);
         let entries = records.entries(&outputs, &ledger, || &[]);
+        let mark = || Ledger::mark_of(workspace, run, &outputs);
         let is_open = if outputs.is_empty() {
             facts.absent(run).all(|need| need.producer != Some(at))
         } else {
-            let approved = Approved::of(workspace, &records, &outputs, &entries, &[]);
-            matches!(approved, Approved::AsItStands(_))
-                || ledger.was_passed(workspace, run, &outputs)
+            let approved = Approved::of(&records, &outputs, &entries, &[]);
+            matches!(approved, Approved::AsItStands(_)) || ledger.was_passed(mark)
         };
         if is_open {
             continue;
@@ -57,7 +56,7 @@ pub fn shut_gates(workspace: &Workspace, stage: &Stage, run: Option<&str>) -> Ve
         gates.push(ShutGate {
             stage: writer.stage.clone(),
             run: own_run.map(str::to_owned),
-            mark: Ledger::mark_of(workspace, run, &outputs),
+            mark: mark(),
             has_only_checkpoints: workspace
                 .contract_of(writer.stage)
                 .is_some_and(|contract| has_only_checkpoints(&contract.meaning, number)),

@@ -1,7 +1,7 @@
 //! Judging each stage in one run: by its records where it has them, and otherwise by file times, as make does.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -22,37 +22,70 @@ pub const TOLERANCE: Duration = Duration::from_secs(2);
 
 /// Judges the stages of one workspace, and collects what it had to pass over.
 pub(super) struct Judge<'a> {
-    pub workspace: &'a Workspace,
-    pub reader: Reader<'a>,
-    pub records: Records<'a>,
-    pub holds_gates: bool,
-    pub may_quote: &'a dyn Fn(&Path) -> bool,
-    pub problems: BTreeSet<String>,
+    workspace: &'a Workspace,
+    /// One for each stage.
+    facts: &'a [Facts<'a>],
+    reader: Reader<'a>,
+    records: Records<'a>,
+    holds_gates: bool,
+    may_quote: &'a dyn Fn(&Path) -> bool,
+    /// By its place, what each stage has written that works for all runs at once. That is judged only once.
+    for_all_runs: BTreeMap<usize, Option<Standing>>,
+    problems: BTreeSet<String>,
 }
 
-impl Judge<'_> {
-    pub(super) fn run(
-        &mut self,
-        facts: &[Facts],
-        for_all_runs: &[Option<Standing>],
-        name: Option<&str>,
-    ) -> Vec<Standing> {
-        let mut stages = Vec::new();
-        for (facts, shared) in facts.iter().zip(for_all_runs) {
-            let written = if facts.is_per_run() {
-                self.written(facts, name)
-            } else {
-                shared.clone()
-            };
+impl<'a> Judge<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        facts: &'a [Facts<'a>],
+        may_quote: &'a dyn Fn(&Path) -> bool,
+    ) -> Self {
+        let records = Records::new(workspace);
+        let mut judge = Self {
+            workspace,
+            facts,
+            reader: Reader::new(workspace),
+            holds_gates: records.has_approval(),
+            records,
+            may_quote,
+            for_all_runs: BTreeMap::new(),
+            problems: BTreeSet::new(),
+        };
+        for (at, facts) in facts.iter().enumerate() {
+            judge.problems.extend(facts.notes_on_files_passed_over());
+            judge.problems.extend(facts.note_on_strays());
+            if !facts.is_per_run() {
+                let written = judge.written(facts, None);
+                judge.for_all_runs.insert(at, written);
+            }
+        }
+        judge
+    }
+
+    /// The records, approvals and outputs that it has passed over, each as a sentence.
+    pub fn into_problems(mut self) -> Vec<String> {
+        for (file, fault) in self.records.faults() {
+            let name = self.workspace.show(&file);
+            self.problems
+                .insert(format!("The record `{name}` {fault}, so it was skipped."));
+        }
+        self.problems.into_iter().collect()
+    }
+
+    pub fn run(&mut self, name: Option<&str>) -> Vec<Standing> {
+        let (facts, mut stages) = (self.facts, Vec::new());
+        for (at, facts) in facts.iter().enumerate() {
+            let shared = self.for_all_runs.get(&at).cloned();
+            let written = shared.unwrap_or_else(|| self.written(facts, name));
             stages.push(written.unwrap_or_else(|| self.unwritten(facts, name)));
         }
-        self.pass_on_staleness(facts, &mut stages);
+        self.pass_on_staleness(&mut stages);
         for (facts, standing) in facts.iter().zip(&mut stages) {
             if standing.state == StageState::Stale {
                 standing.blocker = self.unwritten(facts, name).blocker;
             }
         }
-        self.apply_gates(facts, &mut stages, name);
+        self.apply_gates(&mut stages, name);
         follow_blockers(&mut stages);
         stages
     }
@@ -78,7 +111,7 @@ impl Judge<'_> {
     }
 
     /// `None` when it has written nothing for the run.
-    pub(super) fn written(&mut self, facts: &Facts, run: Option<&str>) -> Option<Standing> {
+    fn written(&mut self, facts: &Facts, run: Option<&str>) -> Option<Standing> {
         let outputs = Some(facts.outputs(run)).filter(|outputs| !outputs.is_empty())?;
         let (workspace, own) = (self.workspace, facts.own_outputs(run));
         self.note_exposed_copies(&own);
@@ -102,14 +135,13 @@ impl Judge<'_> {
         let lacking = facts.lacking(&outputs, run);
         let is_to_review = facts.is_gated && (lacking.is_empty() || self.holds_gates);
         let due = is_to_review.then_some(Review::Due);
-        let approved = Approved::of(workspace, &self.records, &own, &entries, &lacking);
+        let approved = Approved::of(&self.records, &own, &entries, &lacking);
         let (review, signature, lapse) = match approved {
             Approved::AsItStands(signature) => (Some(Review::Approved), signature, None),
             Approved::Never => (due, Signature::default(), None),
             Approved::Lapsed(why) => (due, Signature::default(), Some(why)),
         };
         let mut standing = Standing {
-            unread: Vec::new(),
             state: if changed.is_some() {
                 StageState::Stale
             } else {
@@ -117,12 +149,11 @@ impl Judge<'_> {
             },
             reason: changed.or_else(|| lacking.first().map(|name| format!("still lacks `{name}`"))),
             is_recorded: !recorded.is_empty(),
-            is_passed: false,
-            blocker: None,
             outputs,
             lacking,
             review,
             signature,
+            ..Standing::default()
         };
         if has_lost_an_input && standing.state == StageState::Complete {
             standing.add_reason("an input that git ignores is gone");
@@ -175,7 +206,8 @@ impl Judge<'_> {
     }
 
     /// A stage that rests on a stale one, however far back, says so. Without a record, it is taken for stale too.
-    fn pass_on_staleness(&self, facts: &[Facts], stages: &mut [Standing]) {
+    fn pass_on_staleness(&self, stages: &mut [Standing]) {
+        let facts = self.facts;
         let mut is_told = Vec::from_iter(
             stages
                 .iter()
@@ -188,12 +220,7 @@ impl Judge<'_> {
             .collect();
         while let Some((from, stale)) = passing.pop() {
             for (at, standing) in stages.iter_mut().enumerate() {
-                if is_told[at]
-                    || facts[at]
-                        .needs
-                        .iter()
-                        .all(|need| need.producer != Some(from))
-                {
+                if is_told[at] || facts[at].producers().all(|producer| producer != from) {
                     continue;
                 }
                 is_told[at] = true;
@@ -217,19 +244,21 @@ impl Judge<'_> {
 
     /// Until the first approval, a review is advice, and is over once a later stage has run. From then on, a stage
     /// waits for the review of what it reads, unless that was over by then.
-    fn apply_gates(&self, facts: &[Facts], stages: &mut [Standing], run: Option<&str>) {
-        let handoffs = facts.iter().enumerate().flat_map(|(at, facts)| {
-            let producers = facts.needs.iter().filter_map(|need| need.producer);
-            producers.map(move |from| (from, at))
-        });
+    fn apply_gates(&self, stages: &mut [Standing], run: Option<&str>) {
+        let facts = self.facts;
+        let handoffs = facts
+            .iter()
+            .enumerate()
+            .flat_map(|(at, facts)| facts.producers().map(move |from| (from, at)));
         let mut skipped = BTreeSet::new();
         for (from, at) in handoffs.clone() {
             if stages[from].review != Some(Review::Due) {
                 continue;
             }
             let (workspace, ledger) = (self.workspace, &self.reader.ledger);
-            let outputs = || facts[from].own_outputs(run.filter(|_| facts[from].is_per_run()));
-            if ledger.was_skipped(|| Ledger::mark_of(workspace, run, &outputs())) {
+            let own_run = run.filter(|_| facts[from].is_per_run());
+            let mark = || Ledger::mark_of(workspace, run, &facts[from].own_outputs(own_run));
+            if ledger.was_skipped(mark) {
                 if !stages[at].outputs.is_empty() && skipped.insert((from, at)) {
                     let name = facts[from].stage.name();
                     stages[at].add_reason(&format!("it was written before `{name}` was approved"));
@@ -237,7 +266,7 @@ impl Judge<'_> {
                 continue;
             }
             let is_over = if self.holds_gates {
-                ledger.was_passed(workspace, run, &outputs())
+                ledger.was_passed(mark)
             } else {
                 stages[at].state == StageState::Complete
             };

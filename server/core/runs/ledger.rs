@@ -87,15 +87,7 @@ impl Ledger {
         !self.skipped.is_empty() && self.skipped.contains(&mark())
     }
 
-    pub fn was_passed(
-        &self,
-        workspace: &Workspace,
-        run: Option<&str>,
-        outputs: &[PathBuf],
-    ) -> bool {
-        !self.passed.is_empty()
-            && self
-                .passed
-                .contains(&Self::mark_of(workspace, run, outputs))
+    pub fn was_passed(&self, mark: impl FnOnce() -> Hash) -> bool {
+        !self.passed.is_empty() && self.passed.contains(&mark())
     }
 }

@@ -145,8 +145,7 @@ impl<'a> Reader<'a> {
         let Some(document) = is_cut.then(|| text_of(self.workspace, file)).flatten() else {
             return self.whole(file);
         };
-        let mut workspace = self.workspace.clone();
-        workspace.run = run.map(str::to_owned);
+        let workspace = self.workspace.with_run(run);
         let mut spans = Vec::new();
         for scope in scopes {
             let of_run = |citation: &Citation| {

@@ -5,9 +5,7 @@ use std::path::Path;
 use super::anchor::anchored;
 use super::facts::Facts;
 use super::judge::Judge;
-use super::reads::Reader;
 use super::standing::{Review, Standing};
-use super::store::Records;
 use crate::workspace::{Stage, Workspace};
 
 /// One pass through the stages.
@@ -40,44 +38,16 @@ impl Status {
             .iter()
             .map(|stage| Facts::of(workspace, stage))
             .collect();
-        let records = Records::new(workspace);
-        let holds_gates = records.has_approval();
-        let mut judge = Judge {
-            workspace,
-            reader: Reader::new(workspace),
-            records,
-            holds_gates,
-            may_quote,
-            problems: facts
-                .iter()
-                .flat_map(|facts| {
-                    facts
-                        .notes_on_files_passed_over()
-                        .into_iter()
-                        .chain(facts.note_on_strays())
-                })
-                .collect(),
-        };
-
+        let mut judge = Judge::new(workspace, &facts, may_quote);
         let mut names: Vec<Option<&str>> = workspace.runs().names().map(Some).collect();
         if names.is_empty() || workspace.run.is_some() {
             names = vec![workspace.run.as_deref()];
         }
-        let for_all_runs: Vec<Option<Standing>> = facts
-            .iter()
-            .map(|facts| {
-                if facts.is_per_run() {
-                    None
-                } else {
-                    judge.written(facts, None)
-                }
-            })
-            .collect();
         let runs: Vec<Run> = names
             .into_iter()
             .map(|name| Run {
                 name: name.map(str::to_owned),
-                stages: judge.run(&facts, &for_all_runs, name),
+                stages: judge.run(name),
             })
             .collect();
         let stages = facts
@@ -85,19 +55,13 @@ impl Status {
             .enumerate()
             .map(|(at, facts)| overall(workspace, &runs, at, facts))
             .collect();
-        for (file, fault) in judge.records.faults() {
-            let name = workspace.show(&file);
-            judge
-                .problems
-                .insert(format!("The record `{name}` {fault}, so it was skipped."));
-        }
         if opened.project != workspace.project {
             opened.files.depend_on(&workspace.files);
         }
         Self {
             runs,
             stages,
-            problems: judge.problems.into_iter().collect(),
+            problems: judge.into_problems(),
         }
     }
 }

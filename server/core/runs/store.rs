@@ -18,11 +18,8 @@ use super::written::outputs_of;
 use crate::path;
 use crate::workspace::{Memo, Workspace};
 
-/// Where an output's entry is: the record, and the name that it has there.
-pub type Place = (PathBuf, String);
-
 pub struct Records<'a> {
-    workspace: &'a Workspace,
+    pub(super) workspace: &'a Workspace,
     read: Memo<Result<Rc<Record>, Fault>>,
     /// For each folder that had to be searched, the record that holds each name.
     holders: Memo<Rc<FxHashMap<String, PathBuf>>>,
@@ -54,7 +51,7 @@ impl<'a> Records<'a> {
 
     /// Everything in a folder's `.icm-records/`.
     pub fn files_beside(&self, folder: &Path) -> Vec<PathBuf> {
-        if self.workspace.files.listing(folder).get(FOLDER).is_none() {
+        if !self.workspace.files.listing(folder).has(FOLDER) {
             return Vec::new();
         }
         let records = folder.join(FOLDER);
@@ -103,8 +100,9 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// It is in another record than its own if its run has been renamed, or if it has left the pipeline.
-    pub fn place_of(&self, output: &Path) -> Option<Place> {
+    /// The record that has an output's entry, and its name there. That is another record than its own if its run has
+    /// been renamed, or if it has left the pipeline.
+    pub fn place_of(&self, output: &Path) -> Option<(PathBuf, String)> {
         let (folder, name) = (path::parent(output), path::name(output));
         self.workspace.files.listing(folder).get(FOLDER)?;
         let names = [path::composed(name), record::hidden(name)];
@@ -203,7 +201,7 @@ impl<'a> Records<'a> {
         }
         files.dedup_by(|a, b| path::parent(a).as_os_str() == path::parent(b).as_os_str());
         folders.extend(files.iter().map(|file| path::parent(file).to_owned()));
-        folders.retain(|folder| workspace.files.listing(folder).get(FOLDER).is_some());
+        folders.retain(|folder| workspace.files.listing(folder).has(FOLDER));
         folders
     }
 

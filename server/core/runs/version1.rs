@@ -40,7 +40,7 @@ impl Kind {
 
     pub fn exists(self, workspace: &Workspace, output: &Path) -> bool {
         let listing = workspace.files.listing(path::parent(output));
-        listing.get(FOLDER).is_some() && workspace.files.is_file(&self.file_of(output))
+        listing.has(FOLDER) && workspace.files.is_file(&self.file_of(output))
     }
 }
 
