@@ -21,7 +21,7 @@ thread_local! {
 #[derive(Debug)]
 pub struct Tree {
     mask: Mask,
-    tree: Option<tree_sitter::Tree>,
+    tree: tree_sitter::Tree,
 }
 
 /// What the grammar says of the line on which a block starts.
@@ -53,39 +53,35 @@ impl Tree {
             .count();
         let (old_end, new_end) = (old.len() - same_end, new.len() - same_end);
         let mut tree = self.tree;
-        if let Some(tree) = &mut tree {
-            tree.edit(&InputEdit {
-                start_byte: start,
-                old_end_byte: old_end,
-                new_end_byte: new_end,
-                start_position: point(&old[..start]),
-                old_end_position: point(&old[..old_end]),
-                new_end_position: point(&new[..new_end]),
-            });
-        }
+        tree.edit(&InputEdit {
+            start_byte: start,
+            old_end_byte: old_end,
+            new_end_byte: new_end,
+            start_position: point(&old[..start]),
+            old_end_position: point(&old[..old_end]),
+            new_end_position: point(&new[..new_end]),
+        });
         // Recovery from an error depends on the old tree, and an edit must give what a fresh start gives.
-        let reparsed = Self::parse_masked(
-            mask,
-            tree.as_ref().filter(|tree| !tree.root_node().has_error()),
-        );
-        match &reparsed.tree {
-            Some(tree) if tree.root_node().has_error() => Self::parse_masked(reparsed.mask, None),
-            _ => reparsed,
+        if tree.root_node().has_error() {
+            return Self::parse_masked(mask, None);
         }
+        let reparsed = Self::parse_masked(mask, Some(&tree));
+        if reparsed.tree.root_node().has_error() {
+            return Self::parse_masked(reparsed.mask, None);
+        }
+        reparsed
     }
 
     pub(super) fn parse_masked(mask: Mask, old: Option<&tree_sitter::Tree>) -> Self {
         let tree = PARSER.with_borrow_mut(|parser| parser.parse(&mask.bytes, old));
+        let tree = tree.expect("the parser has its grammar, and nothing cancels it");
         Self { mask, tree }
     }
 
     /// The headings, code blocks and list items, in order.
     pub(super) fn shapes(&self) -> Vec<(Shape, Span)> {
         let mut shapes = Vec::new();
-        let Some(tree) = &self.tree else {
-            return shapes;
-        };
-        let mut cursor = tree.walk();
+        let mut cursor = self.tree.walk();
         let mut open_items = 0;
         loop {
             let node = cursor.node();
