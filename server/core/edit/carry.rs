@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::migrate::migrate;
 use super::recorder::{Recorder, add_to_ledger};
 use super::{FileEdit, Plan};
 use crate::context::Load;
@@ -14,7 +13,6 @@ use crate::error::Result;
 use crate::path;
 use crate::runs::ledger::{Ledger, Line};
 use crate::runs::record::{self, Read};
-use crate::runs::version1::Kind;
 use crate::runs::{Facts, Hash, Records, Section, name_to_store, sections_of};
 use crate::workspace::Workspace;
 
@@ -68,7 +66,7 @@ fn update_workspace(workspace: &Workspace, edits: &[FileEdit], plan: &mut Plan) 
             note_if_left(followed, plan);
         }
     }
-    add_to_ledger(workspace, &lines, plan);
+    add_to_ledger(workspace, lines, plan);
 }
 
 /// A record that cannot be written stops no refactoring.
@@ -137,7 +135,7 @@ fn follow_cuts(
     plan: &mut Plan,
 ) -> Result<()> {
     let (ledger, mut recorder) = (Ledger::of(workspace), Recorder::new(workspace));
-    migrate(workspace, &mut recorder)?;
+    recorder.migrate()?;
     let oldest = |hashes: &[Hash]| Vec::from_iter(hashes.iter().map(|hash| ledger.oldest(*hash)));
     let file = &edit.document.path;
     for stage in workspace.stages() {
@@ -208,11 +206,13 @@ fn take_out(
 /// An output that moves alone takes what is recorded of it along. Its copy goes by its hash, and stays.
 pub(super) fn move_records(workspace: &Workspace, plan: &mut Plan) {
     let mut recorder = Recorder::new(workspace);
-    let is_of_version1 =
-        |(from, _): &(PathBuf, PathBuf)| Kind::ALL.iter().any(|kind| kind.exists(workspace, from));
     let follow = || {
-        if plan.moves.iter().any(is_of_version1) {
-            migrate(workspace, &mut recorder)?;
+        if plan
+            .moves
+            .iter()
+            .any(|(from, _)| !recorder.old_files_of(from).is_empty())
+        {
+            recorder.migrate()?;
         }
         recorder.follow(&plan.moves)?;
         recorder.write(plan)

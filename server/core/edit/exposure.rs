@@ -84,11 +84,7 @@ fn add_rules(workspace: &Workspace, plan: &mut Plan, folder: &Path, mut rules: S
         document.filter(|found| found.path == now)
     });
     if let Some(document) = existing {
-        let lacks_line_end = !document.text.is_empty() && !document.text.ends_with('\n');
-        if lacks_line_end && plan.edit_of(&document.path).is_none() {
-            rules.insert(0, '\n');
-        }
-        plan.insert(&document, document.text.len(), &rules);
+        plan.add_lines(&document, &rules);
     } else if let Some((_, planned)) = plan.creates.iter_mut().find(|(new, _)| *new == file) {
         planned.push_str(&rules);
     } else {

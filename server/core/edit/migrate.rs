@@ -9,119 +9,103 @@ use crate::error::Result;
 use crate::index::Filter;
 use crate::runs::record::Entry;
 use crate::runs::version1::{self, Kind};
-use crate::runs::{Facts, Reader, Records, copies};
+use crate::runs::{Facts, Input, Reader, Records, copies};
 use crate::workspace::Workspace;
 use crate::{limits, path, words};
 
 const RETIRED: &str = "version-1";
 
-pub(super) fn migrate(workspace: &Workspace, recorder: &mut Recorder) -> Result<()> {
-    let records = Records::new(workspace);
-    let mut known = records.folders().into_iter();
-    if known.all(|folder| old_files_beside(&records, &folder).is_empty()) {
-        return Ok(());
-    }
-    // What is left of a deleted output may lie in a folder that nothing else leads to.
-    let mut folders = records.folders();
-    add_folders(workspace, workspace.root(), 0, &mut folders);
-    let files = Vec::from_iter(
-        folders
+impl Recorder<'_> {
+    pub fn migrate(&mut self) -> Result<()> {
+        let (workspace, records) = (self.workspace, &self.stored);
+        let mut folders = records.folders();
+        if folders
             .iter()
-            .flat_map(|folder| old_files_beside(&records, folder)),
-    );
-    let mut left: BTreeSet<PathBuf> = files.iter().filter_map(|file| output_of(file)).collect();
+            .all(|folder| old_files_beside(records, folder).is_empty())
+        {
+            return Ok(());
+        }
+        // What is left of a deleted output may lie in a folder that nothing else leads to.
+        add_folders(workspace, workspace.root(), 0, &mut folders);
+        let files = folders
+            .iter()
+            .flat_map(|folder| old_files_beside(records, folder));
+        let files = Vec::from_iter(files);
+        let mut left: BTreeSet<PathBuf> = files.iter().filter_map(|file| output_of(file)).collect();
 
-    let reader = Reader::new(workspace);
-    for stage in workspace.stages() {
-        let facts = Facts::of(workspace, stage);
-        let runs = workspace
-            .runs()
-            .names()
-            .filter(|_| facts.is_per_run())
-            .map(Some);
-        for run in runs.chain((!facts.is_per_run()).then_some(None)) {
-            let outputs = facts.own_outputs(run);
-            if outputs.iter().filter(|output| left.remove(*output)).count() > 0 {
-                let inputs = reader.inputs(&facts, run);
-                let entries = records.entries(&outputs, &reader.ledger, || &inputs);
-                keep(workspace, recorder, &outputs, entries)?;
+        let reader = Reader::new(workspace);
+        for stage in workspace.stages() {
+            let facts = Facts::of(workspace, stage);
+            let runs = match facts.is_per_run() {
+                true => workspace.runs().names().map(Some).collect(),
+                false => vec![None],
+            };
+            for run in runs {
+                let outputs = facts.own_outputs(run);
+                if outputs.iter().filter(|output| left.remove(*output)).count() > 0 {
+                    self.upgrade(&outputs, &reader, &reader.inputs(&facts, run))?;
+                }
             }
         }
-    }
-    // These are deleted or archived, and what they read is not known any more.
-    for output in left {
-        let outputs = [output];
-        let entries = records.entries(&outputs, &reader.ledger, || &[]);
-        keep(workspace, recorder, &outputs, entries)?;
+        // These are deleted or archived, and what they read is not known any more.
+        for output in left {
+            self.upgrade(&[output], &reader, &[])?;
+        }
+
+        for (file, fault) in self.stored.faults() {
+            let name = workspace.show(&file);
+            let note = || format!("the record `{name}` {fault}, so it was skipped");
+            self.notes.extend(files.contains(&file).then(note));
+        }
+        self.notes.push(format!(
+            "the records were upgraded to version 2, which holds none of your text; their {} went to `{}`",
+            words::count(files.len(), "old file"),
+            workspace.show(&copies::folder(workspace).join(RETIRED))
+        ));
+        self.retire(files);
+        Ok(())
     }
 
-    let folder = copies::folder(workspace);
-    for (file, fault) in records.faults() {
-        let name = workspace.show(&file);
-        let note = || format!("the record `{name}` {fault}, so it was skipped");
-        recorder.notes.extend(files.contains(&file).then(note));
+    /// Migrates one stage's outputs in one run, for the hook. Its plan is not in the journal, so the other old files
+    /// stay where the journal's earlier changes can be taken out of them.
+    pub fn migrate_run(&mut self, facts: &Facts, run: Option<&str>) -> Result<()> {
+        let outputs = facts.own_outputs(run);
+        let files = Vec::from_iter(outputs.iter().flat_map(|output| self.old_files_of(output)));
+        if !files.is_empty() {
+            let reader = Reader::new(self.workspace);
+            self.upgrade(&outputs, &reader, &reader.inputs(facts, run))?;
+            self.retire(files);
+        }
+        Ok(())
     }
-    recorder.notes.push(format!(
-        "the records were upgraded to version 2, which holds none of your text; their {} went to `{}`",
-        words::count(files.len(), "old file"),
-        workspace.show(&folder.join(RETIRED))
-    ));
-    retire(workspace, recorder, files);
-    Ok(())
-}
 
-/// Migrates one stage's outputs in one run, for the hook. Its plan is not in the journal, so the other old files stay
-/// where the journal's earlier changes can be taken out of them.
-pub(super) fn migrate_run(
-    workspace: &Workspace,
-    facts: &Facts,
-    run: Option<&str>,
-    recorder: &mut Recorder,
-) -> Result<()> {
-    let outputs = facts.own_outputs(run);
-    let old_files = |output: &PathBuf| {
+    /// What version 1 has stored of an output.
+    pub fn old_files_of(&self, output: &Path) -> Vec<PathBuf> {
         let kinds = Kind::ALL.into_iter();
-        Vec::from_iter(
-            kinds
-                .filter(|kind| kind.exists(workspace, output))
-                .map(|kind| kind.file_of(output)),
-        )
-    };
-    let files = Vec::from_iter(outputs.iter().flat_map(old_files));
-    if files.is_empty() {
-        return Ok(());
+        let stored = kinds.filter(|kind| kind.exists(self.workspace, output));
+        stored.map(|kind| kind.file_of(output)).collect()
     }
-    let reader = Reader::new(workspace);
-    let inputs = reader.inputs(facts, run);
-    let entries = Records::new(workspace).entries(&outputs, &reader.ledger, || &inputs);
-    keep(workspace, recorder, &outputs, entries)?;
-    retire(workspace, recorder, files);
-    Ok(())
-}
 
-fn retire(workspace: &Workspace, recorder: &mut Recorder, files: Vec<PathBuf>) {
-    let folder = copies::folder(workspace);
-    for file in files {
-        let place = free_place(workspace, &folder, &file);
-        recorder.retire(file, place);
-    }
-}
-
-fn keep(
-    workspace: &Workspace,
-    recorder: &mut Recorder,
-    outputs: &[PathBuf],
-    entries: Vec<Entry>,
-) -> Result<()> {
-    for (output, entry) in outputs.iter().zip(entries) {
-        if let Some(text) = version1::copy_of(workspace, output) {
-            recorder.keep_copy(&text);
+    fn upgrade(&mut self, outputs: &[PathBuf], reader: &Reader, inputs: &[Input]) -> Result<()> {
+        let entries = self.stored.entries(outputs, &reader.ledger, || inputs);
+        for (output, entry) in outputs.iter().zip(entries) {
+            if let Some(text) = version1::copy_of(self.workspace, output) {
+                self.keep_copy(&text);
+            }
+            if entry != Entry::default() {
+                self.put(output, entry)?;
+            }
         }
-        if entry != Entry::default() {
-            recorder.put(output, entry)?;
+        Ok(())
+    }
+
+    fn retire(&mut self, files: Vec<PathBuf>) {
+        let folder = copies::folder(self.workspace);
+        for file in files {
+            let place = free_place(self.workspace, &folder, &file);
+            self.retired.push((file, place));
         }
     }
-    Ok(())
 }
 
 fn old_files_beside(records: &Records, folder: &Path) -> Vec<PathBuf> {

@@ -228,6 +228,15 @@ impl Plan {
         self.replace(document, Span::at(offset), text);
     }
 
+    /// Adds whole lines right after a file's last, which may lack its end.
+    pub(super) fn add_lines(&mut self, document: &Arc<Document>, lines: &str) {
+        let text = &document.text;
+        let is_ended =
+            text.is_empty() || text.ends_with('\n') || self.edit_of(&document.path).is_some();
+        let gap = if is_ended { "" } else { "\n" };
+        self.insert(document, text.len(), &format!("{gap}{lines}"));
+    }
+
     /// Adds a line below the one that holds `offset`.
     pub fn insert_below(&mut self, document: &Arc<Document>, offset: usize, line: &str) {
         let end = document.lines().around(offset).end;

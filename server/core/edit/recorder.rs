@@ -14,7 +14,7 @@ use crate::workspace::Workspace;
 use crate::{path, refuse};
 
 pub(super) struct Recorder<'a> {
-    workspace: &'a Workspace,
+    pub workspace: &'a Workspace,
     /// As they are on the disk.
     pub stored: Records<'a>,
     privacy: Privacy<'a>,
@@ -23,7 +23,7 @@ pub(super) struct Recorder<'a> {
     origins: BTreeMap<PathBuf, PathBuf>,
     copies: BTreeMap<Hash, String>,
     /// The files that are to leave for the copies' folder, each with its place there.
-    retired: Vec<(PathBuf, PathBuf)>,
+    pub retired: Vec<(PathBuf, PathBuf)>,
     pub notes: Vec<String>,
 }
 
@@ -112,10 +112,6 @@ impl<'a> Recorder<'a> {
         kept.or_else(|| copies::text(self.workspace, hash))
     }
 
-    pub fn retire(&mut self, file: PathBuf, place: PathBuf) {
-        self.retired.push((file, place));
-    }
-
     fn name_of(&self, output: &Path) -> String {
         if self.privacy.is_private(output, false) {
             record::hidden(path::name(output))
@@ -125,7 +121,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// A record that is about to change. One that is damaged starts anew, and a note says so.
-    pub fn open(&mut self, file: &Path) -> Result<&mut Record> {
+    fn open(&mut self, file: &Path) -> Result<&mut Record> {
         if !self.changed.contains_key(file) {
             let name = self.workspace.show(file);
             let record = match self.stored.record(file) {
@@ -213,21 +209,17 @@ fn store(workspace: &Workspace, file: &Path, record: &Record, plan: &mut Plan) -
 }
 
 /// Adds lines to a workspace's ledger.
-pub(super) fn add_to_ledger(workspace: &Workspace, lines: &[Line], plan: &mut Plan) {
-    if lines.is_empty() {
+pub(super) fn add_to_ledger(
+    workspace: &Workspace,
+    lines: impl IntoIterator<Item = Line>,
+    plan: &mut Plan,
+) {
+    let text = String::from_iter(lines.into_iter().map(|line| format!("{line}\n")));
+    if text.is_empty() {
         return;
     }
-    let text = String::from_iter(lines.iter().map(|line| format!("{line}\n")));
     match workspace.files.document(&Ledger::file_in(workspace.root())) {
-        Some(ledger) => {
-            let gap = if ledger.text.ends_with('\n') {
-                ""
-            } else {
-                "\n"
-            };
-            let text = format!("{gap}{text}").replace('\n', ledger.line_end());
-            plan.replace(&ledger, Span::at(ledger.text.len()), text);
-        }
+        Some(ledger) => plan.add_lines(&ledger, &text),
         None => {
             let file = Ledger::file_in(&plan.moved(workspace.root()));
             plan.creates.push((file, text));

@@ -9,7 +9,6 @@ use itertools::Itertools;
 
 use super::Plan;
 use super::amended::{Replacement, amended};
-use super::migrate::{migrate, migrate_run};
 use super::recorder::{Recorder, add_to_ledger};
 use crate::context::is_binary;
 use crate::error::{Error, Result};
@@ -33,43 +32,39 @@ pub enum Written<'a> {
 }
 
 /// One stage's outputs in one run.
-struct Work<'a> {
+struct Work<'a, 'r> {
     workspace: &'a Workspace,
-    facts: Facts<'a>,
+    facts: &'r Facts<'a>,
     run: Option<&'a str>,
     outputs: Vec<PathBuf>,
     reader: Reader<'a>,
     inputs: OnceCell<Vec<Input>>,
-    recorder: Recorder<'a>,
+    recorder: &'r mut Recorder<'a>,
 }
 
-impl<'a> Work<'a> {
-    fn of(workspace: &'a Workspace, stage: &'a Stage, run: Option<&str>) -> Result<Self> {
-        let facts = Facts::of(workspace, stage);
+impl<'a, 'r> Work<'a, 'r> {
+    fn of(facts: &'r Facts<'a>, run: Option<&str>, recorder: &'r mut Recorder<'a>) -> Result<Self> {
         let (run, outputs) = facts.written_in(run)?;
         Ok(Self {
-            workspace,
+            workspace: recorder.workspace,
             facts,
             run,
             outputs,
-            reader: Reader::new(workspace),
+            reader: Reader::new(recorder.workspace),
             inputs: OnceCell::new(),
-            recorder: Recorder::new(workspace),
+            recorder,
         })
     }
 
-    /// Has a plan rest on the outputs and on what was read of the inputs, and gives the recorder back.
-    fn finish(self, plan: &mut Plan) -> Recorder<'a> {
-        let inputs = self.inputs.get().into_iter().flatten();
-        let read = inputs.map(|input| &input.file);
-        plan.rests_on
-            .extend(self.outputs.iter().chain(read).cloned());
-        self.recorder
+    /// Its outputs, and the inputs if they were read.
+    fn rests_on(self) -> impl Iterator<Item = PathBuf> + use<> {
+        let inputs = self.inputs.into_inner().unwrap_or_default().into_iter();
+        (self.outputs.into_iter()).chain(inputs.map(|input| input.file))
     }
 
     fn inputs(&self) -> &[Input] {
         self.inputs
-            .get_or_init(|| self.reader.inputs(&self.facts, self.run))
+            .get_or_init(|| self.reader.inputs(self.facts, self.run))
     }
 
     fn reads(&self) -> Vec<Read> {
@@ -318,8 +313,9 @@ pub fn mark_done(
     is_rerun: bool,
 ) -> Result<Plan> {
     let workspace = &anchored(workspace);
-    let mut work = Work::of(workspace, stage, run)?;
-    migrate(workspace, &mut work.recorder)?;
+    let (facts, mut recorder) = (Facts::of(workspace, stage), Recorder::new(workspace));
+    let mut work = Work::of(&facts, run, &mut recorder)?;
+    work.recorder.migrate()?;
     let mut is_again = !is_rerun;
     for output in work.outputs.clone() {
         if is_rerun {
@@ -328,7 +324,7 @@ pub fn mark_done(
             is_again &= work.record_again(&output)?;
         }
     }
-    let (facts, notes) = (&work.facts, &mut work.recorder.notes);
+    let notes = &mut work.recorder.notes;
     notes.extend(facts.absent_inputs(work.run).map(|input| {
         format!("its input {input} is missing; check whether the output was written without it")
     }));
@@ -338,7 +334,8 @@ pub fn mark_done(
     }
     let tail = if is_again { " still fine" } else { " done" };
     let mut plan = titled(["Mark", "Marked"], stage, tail, &[work.run]);
-    work.finish(&mut plan).write(&mut plan)?;
+    plan.rests_on.extend(work.rests_on());
+    recorder.write(&mut plan)?;
     Ok(plan)
 }
 
@@ -358,23 +355,19 @@ pub fn record_writes(
         {
             continue;
         }
-        let mut work = Work {
-            recorder,
-            ..Work::of(workspace, stage, run)?
-        };
+        let mut work = Work::of(&facts, run, &mut recorder)?;
         if !migrated.contains(&(stage, run)) {
-            migrate_run(workspace, &work.facts, work.run, &mut work.recorder)?;
+            work.recorder.migrate_run(&facts, work.run)?;
             migrated.push((stage, run));
         }
         work.record_write(file, *written)?;
-        recorder = work.recorder;
     }
     let mut plan = Plan::default();
     recorder.write(&mut plan)?;
     let ledger = Ledger::of(workspace);
     let unnoted = BTreeSet::from_iter(skipped.iter().filter(|mark| !ledger.was_skipped(|| **mark)));
-    let lines = Vec::from_iter(unnoted.into_iter().copied().map(Line::Skipped));
-    add_to_ledger(workspace, &lines, &mut plan);
+    let lines = unnoted.into_iter().copied().map(Line::Skipped);
+    add_to_ledger(workspace, lines, &mut plan);
     Ok(plan)
 }
 
@@ -391,24 +384,19 @@ pub fn approve(
     let runs = Vec::from_iter(runs.collect::<Result<Vec<_>>>()?.into_iter().unique());
     let mut plan = titled(["Approve", "Approved"], stage, "", &runs);
     let mut recorder = Recorder::new(workspace);
-    migrate(workspace, &mut recorder)?;
+    recorder.migrate()?;
     for run in &runs {
-        let mut work = Work {
-            recorder,
-            ..Work::of(workspace, stage, *run)?
-        };
+        let mut work = Work::of(&facts, *run, &mut recorder)?;
         work.record_the_rest()?;
         work.approve(signature)?;
-        recorder = work.finish(&mut plan);
+        plan.rests_on.extend(work.rests_on());
     }
     let is_first = !recorder.stored.has_approval();
     recorder.write(&mut plan)?;
     if is_first {
-        add_to_ledger(
-            workspace,
-            &gates_passed(workspace, stage, &runs)?,
-            &mut plan,
-        );
+        let is_another = |other: &Stage, run: Option<&str>| other != stage || !runs.contains(&run);
+        let passed = gates_passed(workspace, None, is_another)?;
+        add_to_ledger(workspace, passed.into_iter().map(Line::Passed), &mut plan);
         plan.notes.push("this is your first approval here; from now on, the next stage waits for you wherever a \
             contract asks for a review".to_owned());
     }
@@ -421,23 +409,23 @@ pub fn approve(
     Ok(plan)
 }
 
-/// The gates that their runs have gone on past while gates were advice, other than those being approved.
-fn gates_passed(
+/// The marks of the gates that one run, or any, has gone on past while gates were advice.
+pub(super) fn gates_passed(
     workspace: &Workspace,
-    approved: &Stage,
-    runs: &[Option<&str>],
-) -> Result<Vec<Line>> {
-    let status = Status::of(&workspace.in_run(None)?);
-    let mut lines = Vec::new();
+    only_run: Option<&str>,
+    is_wanted: impl Fn(&Stage, Option<&str>) -> bool,
+) -> Result<Vec<Hash>> {
+    let status = Status::of(&workspace.in_run(only_run)?);
+    let mut marks = Vec::new();
     for (at, stage) in workspace.stages().iter().enumerate() {
         let facts = Facts::of(workspace, stage);
-        for run in status.runs.iter().filter(|_| facts.is_gated) {
-            let (standing, name) = (&run.stages[at], run.name.as_deref());
-            if standing.is_passed && !(stage == approved && runs.contains(&name)) {
+        for run in &status.runs {
+            let name = run.name.as_deref();
+            if run.stages[at].is_passed && is_wanted(stage, name) {
                 let outputs = facts.own_outputs(name.filter(|_| facts.is_per_run()));
-                lines.push(Line::Passed(Ledger::mark_of(workspace, name, &outputs)));
+                marks.push(Ledger::mark_of(workspace, name, &outputs));
             }
         }
     }
-    Ok(lines)
+    Ok(marks)
 }

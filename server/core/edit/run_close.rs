@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::exposure::{GITIGNORE, Sight, rule_for};
+use super::records::gates_passed;
 use super::run_files::RunFiles;
 use super::run_renames::places;
 use super::{Plan, names};
 use crate::error::Result;
 use crate::index::{CLOSED_RUNS, Privacy, tracked_among};
 use crate::runs::closing::{Closing, StageThen};
-use crate::runs::ledger::Ledger;
-use crate::runs::{Facts, Hash, Records, Status, sections_of};
+use crate::runs::{Hash, Records, sections_of};
 use crate::workspace::{ClosedRun, Stage, Workspace};
 use crate::{path, refuse, words};
 
@@ -86,15 +86,7 @@ fn closing(workspace: &Workspace, run: &str) -> Result<Closing> {
         stages: stages.iter().zip(&sections).map(then).collect(),
     };
     if !closing.approved {
-        let status = Status::of(&workspace.in_run(Some(run))?);
-        let standings = stages.iter().zip(&status.runs[0].stages);
-        for (stage, _) in standings.filter(|(_, standing)| standing.is_passed) {
-            let facts = Facts::of(workspace, stage);
-            let outputs = facts.own_outputs(facts.is_per_run().then_some(run));
-            closing
-                .passed
-                .push(Ledger::mark_of(workspace, Some(run), &outputs));
-        }
+        closing.passed = gates_passed(workspace, Some(run), |_, _| true)?;
     }
     Ok(closing)
 }

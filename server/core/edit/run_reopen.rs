@@ -55,8 +55,8 @@ pub fn reopen_run(workspace: &Workspace, typed: &str) -> Result<Plan> {
     keep_hidden(workspace, closed, &mut plan);
     // The first approval excused only the runs that were open then.
     if !closing.approved && Records::new(workspace).has_approval() {
-        let passed = Vec::from_iter(closing.passed.into_iter().map(Line::Passed));
-        add_to_ledger(workspace, &passed, &mut plan);
+        let passed = closing.passed.into_iter().map(Line::Passed);
+        add_to_ledger(workspace, passed, &mut plan);
     }
     Ok(plan)
 }
