@@ -9,12 +9,12 @@ use serde::Deserialize;
 use super::InProject;
 use crate::questions::check::survey;
 use crate::{Snapshot, Target};
-use icm_core::edit::{self, Answers, Plan};
+use icm_core::edit::{self, Plan};
 use icm_core::error::Result;
 use icm_core::model::adapter::{SOURCE, State};
 use icm_core::model::placeholder::QUESTIONNAIRE;
 use icm_core::words::count;
-use icm_core::workspace::{Source, Workspace};
+use icm_core::workspace::{Answers, Source, Workspace};
 use icm_core::{path, refuse, rules};
 
 #[derive(clap::Args, Clone, Default, Deserialize, JsonSchema)]

@@ -87,11 +87,6 @@ impl Moves {
         self.first_above(&self.by_from, path)
     }
 
-    /// The first move that ends at a path, or at a folder above it.
-    pub fn bringing(&self, path: &Path) -> Option<&Move> {
-        self.first_above(&self.by_to, path)
-    }
-
     fn first_above(&self, places: &FxHashMap<PathBuf, usize>, path: &Path) -> Option<&Move> {
         let first = path::ancestors(path)
             .filter_map(|above| places.get(above))
@@ -108,7 +103,7 @@ impl Moves {
 
     /// What is at a path once the moves are made, by the name that it has now.
     pub fn origin(&self, path: &Path) -> Option<PathBuf> {
-        match self.bringing(path) {
+        match self.first_above(&self.by_to, path) {
             Some((from, to)) => path::rebase(path, to, from),
             None => self.taking(path).is_none().then(|| path.to_owned()),
         }

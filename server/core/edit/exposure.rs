@@ -37,6 +37,7 @@ pub(super) fn hide_moved(workspace: &Workspace, plan: &mut Plan) {
     for (folder, rules) in search.into_rules() {
         // An exception, which starts with `!`, has to come last.
         add_rules(workspace, plan, &folder, rules.into_iter().rev().collect());
+        tell_of_rule(workspace, plan, &folder);
     }
 }
 
@@ -52,13 +53,23 @@ pub(super) fn is_tracked(workspace: &Workspace, file: &Path) -> bool {
 
 /// Has git ignore a file that gets private text. `file` is its name once the plan's moves are made.
 pub(super) fn hide(workspace: &Workspace, plan: &mut Plan, file: &Path) {
-    if !after(workspace, &plan.moves).is_ignored(file, false) {
-        let rule = rule_for(path::name(file));
-        add_rules(workspace, plan, path::parent(file), rule);
+    if hide_quietly(workspace, plan, file) {
+        tell_of_rule(workspace, plan, path::parent(file));
     }
 }
 
-fn after<'a>(workspace: &'a Workspace, moves: &'a Moves) -> Privacy<'a> {
+/// The same with no note, for a file that is not the person's. It says whether that took a new rule.
+pub(super) fn hide_quietly(workspace: &Workspace, plan: &mut Plan, file: &Path) -> bool {
+    let is_seen = !after(workspace, &plan.moves).is_ignored(file, false);
+    if is_seen {
+        let rule = rule_for(path::name(file));
+        add_rules(workspace, plan, path::parent(file), rule);
+    }
+    is_seen
+}
+
+/// What git ignores once some moves are made.
+pub(super) fn after<'a>(workspace: &'a Workspace, moves: &'a Moves) -> Privacy<'a> {
     Privacy::after_moves(&workspace.index, &workspace.project, |path| {
         moves.origin(path)
     })
@@ -92,11 +103,14 @@ fn add_rules(workspace: &Workspace, plan: &mut Plan, folder: &Path, mut rules: S
         if folder != workspace.project {
             rules.insert_str(0, &rule_for(GITIGNORE));
         }
-        plan.creates.insert(0, (file.clone(), rules));
+        plan.creates.insert(0, (file, rules));
     }
+}
+
+fn tell_of_rule(workspace: &Workspace, plan: &mut Plan, folder: &Path) {
     let note = format!(
         "git ignored this text before, so a rule in `{}` keeps it ignored; delete that rule if you want to commit it",
-        workspace.show(&file)
+        workspace.show(&folder.join(GITIGNORE))
     );
     if !plan.notes.contains(&note) {
         plan.notes.push(note);

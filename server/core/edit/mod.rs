@@ -70,7 +70,7 @@ pub use run_close::close_run;
 pub use run_new::Start;
 pub use run_reopen::reopen_run;
 pub use scaffold::{Place, add_stage, create_stage};
-pub use setup::{Answers, set_up};
+pub use setup::set_up;
 pub use stage_lists::list_stage;
 pub use stages::{UNNAMED, move_stage, numbered_folders, rename_stage, renumber};
 pub use sync::{adapters, regenerate_adapters, sync};

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::relocate::{finish, fix_paths, refuse_backward_references};
+use super::relocate::{add_consequences, finish, fix_paths, refuse_backward_references};
 use super::respell::Respelling;
-use super::{Plan, carry, exposure, mentions, regenerate_adapters};
+use super::{Plan, carry};
 use crate::error::Result;
 use crate::path::{self, Within};
 use crate::refuse;
@@ -17,8 +17,7 @@ pub fn move_path(workspace: &Workspace, from: &Path, to: &Path, force: bool) -> 
         refuse!("there is no `{old}`; check its spelling and letter case");
     }
     check_destination(workspace, from, to)?;
-    let mut plan = plan_moves(workspace, vec![(from.to_owned(), to.to_owned())]);
-    carry::move_records(workspace, &mut plan);
+    let plan = plan_moves(workspace, vec![(from.to_owned(), to.to_owned())]);
     if !force {
         refuse_backward_references(workspace, &plan)?;
     }
@@ -66,11 +65,7 @@ pub fn follow_moves(workspace: &Workspace, moves: Vec<(PathBuf, PathBuf)>) -> Pl
         _ => format!("Move {} files or folders", moves.len()),
     };
     let mut plan = plan_moves(workspace, moves).titled(title);
-    carry::move_records(workspace, &mut plan);
-    exposure::hide_moved(workspace, &mut plan);
-    regenerate_adapters(workspace, &mut plan);
-    carry::update_records(workspace, &mut plan);
-    mentions::describe(workspace, &mut plan);
+    add_consequences(workspace, &mut plan);
     plan
 }
 
@@ -99,6 +94,7 @@ fn plan_moves(workspace: &Workspace, moves: Vec<(PathBuf, PathBuf)>) -> Plan {
             workspace.show(first)
         ));
     }
+    carry::move_records(workspace, &mut plan);
     plan
 }
 

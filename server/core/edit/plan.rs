@@ -196,6 +196,11 @@ impl Plan {
         }
     }
 
+    /// Gives a file a whole new text.
+    pub(super) fn replace_all(&mut self, document: &Arc<Document>, text: String) {
+        self.replace(document, Span::new(0, document.text.len()), text);
+    }
+
     /// Adds a change that is meant to take the place of the earlier ones within it.
     pub fn supersede(&mut self, document: &Arc<Document>, span: Span, text: impl Into<String>) {
         if let Some(edit) = self.edits.of_mut(&document.path) {

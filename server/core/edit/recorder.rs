@@ -9,7 +9,6 @@ use crate::index::{Privacy, Unreadable};
 use crate::runs::ledger::{Ledger, Line};
 use crate::runs::record::{self, Entry, Fault, Record};
 use crate::runs::{Hash, Records, copies};
-use crate::text::Span;
 use crate::workspace::Workspace;
 use crate::{path, refuse};
 
@@ -145,15 +144,13 @@ impl<'a> Recorder<'a> {
         let workspace = self.workspace;
         // The copies come first, so that a plan which is cut off leaves no record without its own.
         self.write_copies(plan);
-        // Its name is a run's, so a record is ignored with its outputs. Nobody needs telling of that.
-        let notes = std::mem::take(&mut plan.notes);
+        // Its name is a run's, so a record is ignored with its outputs.
         for (file, record) in &self.changed {
             let is_private = record.entries.keys().all(|name| record::is_hidden(name));
             if is_private && !record.entries.is_empty() && !self.privacy.is_ignored(file, false) {
-                exposure::hide(workspace, plan, file);
+                exposure::hide_quietly(workspace, plan, file);
             }
         }
-        plan.notes = notes;
         // A record that all its outputs have left goes with them.
         for (file, origin) in &self.origins {
             let is_empty = self
@@ -197,7 +194,7 @@ fn store(workspace: &Workspace, file: &Path, record: &Record, plan: &mut Plan) -
             refuse!("`{name}` is a link, and icm-lsp will not write through it; delete it")
         }
         Ok(old) if old.text.lines().eq(text.lines()) => {}
-        Ok(old) => plan.replace(&old, Span::new(0, old.text.len()), text),
+        Ok(old) => plan.replace_all(&old, text),
         Err(Unreadable::Missing) if record.entries.is_empty() => {}
         Err(Unreadable::Missing) => plan.creates.push((plan.moved(file), text)),
         Err(Unreadable::Outside) => refuse!(

@@ -19,14 +19,19 @@ use crate::{path, refuse};
 
 /// The last step of every plan that moves or scaffolds.
 pub(super) fn finish(workspace: &Workspace, mut plan: Plan) -> Result<Plan> {
-    exposure::hide_moved(workspace, &mut plan);
-    regenerate_adapters(workspace, &mut plan);
-    plan.edits.retain(|edit| !edit.changes.is_empty());
-    carry::update_records(workspace, &mut plan);
-    mentions::describe(workspace, &mut plan);
+    add_consequences(workspace, &mut plan);
     plan.check(&workspace.index, workspace.root())?;
     plan.check_inside(&workspace.index, &workspace.project)?;
     Ok(plan)
+}
+
+/// Has the ignore rules, the adapters and the records follow a plan, and notes what could not.
+pub(super) fn add_consequences(workspace: &Workspace, plan: &mut Plan) {
+    exposure::hide_moved(workspace, plan);
+    regenerate_adapters(workspace, plan);
+    plan.edits.retain(|edit| !edit.changes.is_empty());
+    carry::update_records(workspace, plan);
+    mentions::describe(workspace, plan);
 }
 
 pub(super) fn relocate(

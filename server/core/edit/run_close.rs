@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::exposure::{GITIGNORE, Sight, rule_for};
+use super::exposure::{self, GITIGNORE, Sight, rule_for};
 use super::records::gates_passed;
 use super::run_files::RunFiles;
 use super::run_renames::places;
@@ -106,7 +106,7 @@ pub(super) fn contract_sections(workspace: &Workspace, stage: &Stage) -> Vec<Has
 fn keep_sight_of_git(workspace: &Workspace, closed: &ClosedRun, plan: &mut Plan) {
     let (index, project, moves) = (&workspace.index, &workspace.project, plan.moves.clone());
     let before = Privacy::new(index, project);
-    let after = Privacy::after_moves(index, project, |path| moves.origin(path));
+    let after = exposure::after(workspace, &moves);
     let moved = moves.iter().map(|(from, _)| from);
     let mut sight = Sight::of(index.disk(), moved, |path, is_folder| {
         before.is_private(path, is_folder)

@@ -295,10 +295,8 @@ impl<'a> Start<'a> {
             }
         }
         if let Some(mark) = mark.filter(|_| self.has_private_files(&plan)) {
-            // Its name is the run's. Nobody needs telling of that.
-            let notes = std::mem::take(&mut plan.notes);
-            exposure::hide(workspace, &mut plan, mark);
-            plan.notes = notes;
+            // Its name is the run's.
+            exposure::hide_quietly(workspace, &mut plan, mark);
         }
         plan.outcome = Some(outcome);
         plan.titled(format!("Start the run `{run}`"))

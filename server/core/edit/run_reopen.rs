@@ -14,7 +14,7 @@ use super::remove::removed_stages;
 use super::run_close::contract_sections;
 use super::run_renames::{Renames, places};
 use crate::error::Result;
-use crate::index::{Privacy, Unreadable, read_rules};
+use crate::index::{Unreadable, read_rules};
 use crate::model::StageName;
 use crate::path::{self, Within};
 use crate::runs::closing::{Closing, StageThen};
@@ -248,7 +248,7 @@ fn keep_hidden(workspace: &Workspace, closed: &ClosedRun, plan: &mut Plan) {
     let sight = Sight::of(index.disk(), moved, |path, is_folder| {
         !is_folder && rules.matched_path_or_any_parents(path, false).is_ignore()
     });
-    let after = Privacy::after_moves(index, &workspace.project, |path| moves.origin(path));
+    let after = exposure::after(workspace, &moves);
     for file in sight.hidden.iter().map(|file| moves.moved(file)) {
         if !after.is_ignored(&file, false) {
             exposure::hide(workspace, plan, &file);

@@ -8,8 +8,7 @@ use crate::model::Document;
 use crate::model::placeholder::{self, Kind, Placeholder, QUESTIONNAIRE};
 use crate::syntax::front_matter;
 use crate::text::{self, Span};
-pub use crate::workspace::Answers;
-use crate::workspace::{Workspace, yes_or_no};
+use crate::workspace::{Answers, Workspace, yes_or_no};
 use crate::{path, refuse, words};
 
 pub fn set_up(workspace: &Workspace, answers: &Answers) -> Result<Plan> {

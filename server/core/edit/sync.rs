@@ -12,7 +12,7 @@ use crate::index::Unreadable;
 use crate::model::Document;
 use crate::model::adapter::{self, SOURCE, State};
 use crate::path::Within;
-use crate::text::{Encoding, Span};
+use crate::text::Encoding;
 use crate::workspace::Workspace;
 use crate::{path, refuse, words};
 
@@ -54,7 +54,7 @@ impl Adapter {
         match &self.existing {
             Some((document, _))
                 if adapter::state(&document.text, source, self.kind) == State::Fresh => {}
-            Some((document, _)) => plan.replace(document, Span::new(0, document.text.len()), text),
+            Some((document, _)) => plan.replace_all(document, text),
             None => plan.creates.push((self.file.clone(), text)),
         }
         Ok(())

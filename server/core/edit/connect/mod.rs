@@ -16,7 +16,6 @@ use super::{Plan, exposure};
 use crate::error::Result;
 use crate::index::Unreadable;
 use crate::model::Document;
-use crate::text::Span;
 use crate::workspace::Workspace;
 use crate::{path, refuse, words};
 pub use agents::Agent;
@@ -69,13 +68,11 @@ pub fn connect(
     }
     if agents.contains(&Agent::Claude) && !exists(&CLAUDE_SETTINGS) {
         // Claude Code puts secrets there, and has git ignore the file only if it made it itself.
-        let notes = std::mem::take(&mut plan.notes);
-        exposure::hide(workspace, &mut plan, &place(CLAUDE_SETTINGS));
-        plan.notes = notes;
+        exposure::hide_quietly(workspace, &mut plan, &place(CLAUDE_SETTINGS));
     }
     for (name, text) in plugin.launcher(program) {
         match read(workspace, &name)? {
-            Some(old) => plan.replace(&old, Span::new(0, old.text.len()), text),
+            Some(old) => plan.replace_all(&old, text),
             None => plan.creates.push((place(&name), text)),
         }
     }
@@ -105,7 +102,7 @@ fn add_settings(workspace: &Workspace, name: &str, wanted: &Value, plan: &mut Pl
         Ok(additions) => additions,
         Err(Fault { offset, cause }) => refuse!(
             "`{name}:{}` has a mistake ({}), so nothing was changed; correct that line, and connect again",
-            document.map_or(0, |document| document.lines().number_at(offset)) + 1,
+            document.map_or(1, |document| document.line_number(offset)),
             words::one_line(&cause)
         ),
     };
@@ -116,11 +113,7 @@ fn add_settings(workspace: &Workspace, name: &str, wanted: &Value, plan: &mut Pl
     }
     for (offset, new) in additions.insertions {
         match &document {
-            Some(document) => plan.replace(
-                document,
-                Span::at(offset),
-                new.replace('\n', document.line_end()),
-            ),
+            Some(document) => plan.insert(document, offset, &new),
             None => plan.creates.push((path::join(workspace.root(), name), new)),
         }
     }
