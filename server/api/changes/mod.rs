@@ -19,7 +19,7 @@ pub use init::Init;
 pub use moves::{Move, MoveSection};
 pub use records::{Approve, Done};
 pub use restore::Restore;
-pub use runs::{CloseRun, NewRun, PlaceChoice, ReopenRun};
+pub use runs::{CloseRun, NewRun, ReopenRun};
 pub use stages::{AddRoom, AddStage, MoveStage, RemoveStage, RenameStage, Renumber, Rewire};
 pub(crate) use whole::has_questionnaire;
 pub use whole::{Adopt, Fix, SetUp, SyncAdapters};

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::InProject;
 use crate::{Snapshot, Target};
-use icm_core::edit::{self, Start};
+use icm_core::edit::{self, PlaceQuestion, Start};
 use icm_core::error::Result;
+use icm_core::refuse;
 use icm_core::workspace::Workspace;
-use icm_core::{path, refuse};
 
 #[derive(clap::Args, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -31,38 +31,11 @@ pub struct NewRun {
     pub folder: Target,
 }
 
-/// What a person has to choose before a run can start.
-#[derive(Serialize, JsonSchema)]
-pub struct PlaceQuestion {
-    /// The name of the file that needs a place. Null if there are no files, and the choice is of a pipeline
-    pub file: Option<String>,
-    /// Where the answer goes in `places`, counted from 0
-    pub position: usize,
-    pub choices: Vec<PlaceChoice>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct PlaceChoice {
-    pub place: String,
-    /// The stage that reads it. Null if the file would only be kept with the run
-    pub stage: Option<String>,
-}
-
 impl NewRun {
     /// The next thing to ask, if anything is unclear.
     pub fn question(&self, snapshot: &Snapshot) -> Result<Option<PlaceQuestion>> {
         let (workspace, files) = self.locate(snapshot)?;
-        let unclear = self.start(snapshot, &workspace, &files)?.unclear()?;
-        Ok(unclear.map(|unclear| PlaceQuestion {
-            file: unclear.file.map(|at| path::name(&files[at]).to_owned()),
-            position: unclear.file.unwrap_or_default(),
-            choices: Vec::from_iter(unclear.choices.into_iter().map(|(place, stage)| {
-                PlaceChoice {
-                    place,
-                    stage: stage.map(|stage| workspace.stage_label(&stage)),
-                }
-            })),
-        }))
+        self.start(snapshot, &workspace, &files)?.question()
     }
 
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {

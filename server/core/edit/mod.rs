@@ -67,7 +67,7 @@ pub use rewire::{can_rewire, repoint, rewire};
 pub use room::add_room;
 pub use rows::point_at;
 pub use run_close::close_run;
-pub use run_new::Start;
+pub use run_new::{PlaceChoice, PlaceQuestion, Start};
 pub use run_reopen::reopen_run;
 pub use scaffold::{Place, add_stage, create_stage};
 pub use setup::set_up;

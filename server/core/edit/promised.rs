@@ -73,7 +73,7 @@ fn other_outputs(workspace: &Workspace, output: &Path) -> Vec<Promise> {
 /// Two patterns, written from `root`.
 pub(super) struct Renaming<'a> {
     pub from: String,
-    to: String,
+    pub to: String,
     root: &'a Path,
     /// The outputs that keep their names.
     others: Vec<Promise>,

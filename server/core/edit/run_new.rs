@@ -7,8 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::run_places::{Fit, Intake, assign, intakes, open_to};
+use super::run_places::{Fit, Intake, Placing, intakes};
 use super::{Plan, exposure, names};
 use crate::error::{Error, Result};
 use crate::index::{Entry, Listing};
@@ -17,11 +19,20 @@ use crate::workspace::{Stage, Whose, Workspace, is_a_form, mark_of_start};
 use crate::{refuse, words};
 
 /// What a person has to choose before a run can start.
-pub struct Unclear {
-    /// The file that needs a place, by its position among the files. `None` if there is none, and several pipelines.
-    pub file: Option<usize>,
-    /// Each with the stage that reads it, if one does.
-    pub choices: Vec<(String, Option<Stage>)>,
+#[derive(Serialize, JsonSchema)]
+pub struct PlaceQuestion {
+    /// The name of the file that needs a place. Null if there are no files, and the choice is of a pipeline
+    pub file: Option<String>,
+    /// Where the answer goes in `places`, counted from 0
+    pub position: usize,
+    pub choices: Vec<PlaceChoice>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct PlaceChoice {
+    pub place: String,
+    /// The stage that reads it. Null if the file would only be kept with the run
+    pub stage: Option<String>,
 }
 
 /// A run that is about to start. Its name is sound.
@@ -92,79 +103,90 @@ impl<'a> Start<'a> {
     }
 
     /// The first thing that has to be asked, if any.
-    pub fn unclear(&self) -> Result<Option<Unclear>> {
-        let workspace = self.workspace;
-        if self.files.is_empty() {
-            let firsts = self.first_stages().into_iter();
-            let choices = Vec::from_iter(
-                firsts.map(|stage| (workspace.show(&stage.folder), Some(stage.clone()))),
-            );
-            return Ok((choices.len() > 1).then_some(Unclear {
-                file: None,
-                choices,
-            }));
-        }
-        let Some(first) = self.intakes.first() else {
+    pub fn question(&self) -> Result<Option<PlaceQuestion>> {
+        self.question_after(&self.placing()?)
+    }
+
+    fn placing(&self) -> Result<Placing<'_>> {
+        if self.intakes.is_empty() && !self.files.is_empty() {
             refuse!(
                 "`{}` reads no files for each run, so there is nowhere to put these; start the run without files, or \
                 add a folder such as `input/` to its Inputs",
                 self.stages[0]
             );
-        };
-        let places = assign(workspace, &self.intakes, self.files, self.chosen)?;
-        let Some(at) = places.iter().position(Option::is_none) else {
+        }
+        Placing::of(self.workspace, &self.intakes, self.files, self.chosen)
+    }
+
+    fn question_after(&self, placing: &Placing) -> Result<Option<PlaceQuestion>> {
+        let workspace = self.workspace;
+        if self.files.is_empty() {
+            let choice = |stage: &Stage| PlaceChoice {
+                place: workspace.show(&stage.folder),
+                stage: Some(workspace.stage_label(stage)),
+            };
+            let choices = Vec::from_iter(self.first_stages().into_iter().map(choice));
+            return Ok((choices.len() > 1).then_some(PlaceQuestion {
+                file: None,
+                position: 0,
+                choices,
+            }));
+        }
+        let Some(position) = placing.places.iter().position(Option::is_none) else {
             return Ok(None);
         };
-        let open = open_to(workspace, &self.intakes, &places, &self.files[at]);
-        if open.is_empty() {
-            first.refuse_unless_it_fits(&self.files[at])?;
+        let (file, first) = (&self.files[position], &self.intakes[0]);
+        let choice = |intake: &Intake| PlaceChoice {
+            place: intake.label.clone(),
+            stage: intake.is_read.then(|| workspace.stage_label(&intake.stage)),
+        };
+        let choices = Vec::from_iter(placing.open_to(file).map(choice));
+        if choices.is_empty() {
+            first.refuse_unless_it_fits(file)?;
             refuse!(
                 "there is nowhere left to put `{}`; leave it out, or add a folder such as `input/` to the Inputs of `{}`",
-                path::name(&self.files[at]),
+                path::name(file),
                 first.stage
             );
         }
-        let choice = |intake: &Intake| {
-            (
-                intake.label.clone(),
-                intake.is_read.then(|| intake.stage.clone()),
-            )
-        };
-        Ok(Some(Unclear {
-            file: Some(at),
-            choices: open.into_iter().map(choice).collect(),
+        Ok(Some(PlaceQuestion {
+            file: Some(path::name(file).to_owned()),
+            position,
+            choices,
         }))
     }
 
-    pub fn plan(&self) -> Result<Plan> {
-        if let Some(Unclear { file, choices }) = self.unclear()? {
-            let subject = file.map_or(&*self.name, |at| path::name(&self.files[at]));
-            let read = || self.intakes.iter().filter(|intake| intake.is_read);
-            if let (Some(at), [(folder, None)]) = (file, &choices[..])
-                && read().all(|intake| intake.fit(&self.files[at]).is_none())
-            {
-                refuse!(
-                    NeedsPlace,
-                    "no stage reads a file like `{subject}`; give one that fits {}, or keep it unread by choosing `{folder}`",
-                    read()
-                        .map(|intake| format!("`{}`", intake.label))
-                        .join(" or ")
-                );
-            }
-            let choices = choices
-                .iter()
-                .map(|(label, stage)| match stage {
-                    Some(_) => format!("`{label}`"),
-                    None => format!("`{label}` (read by no stage)"),
-                })
+    fn refuse_unanswered(&self, question: PlaceQuestion) -> Result<Plan> {
+        let subject = question.file.as_ref().unwrap_or(&self.name);
+        let read = || self.intakes.iter().filter(|intake| intake.is_read);
+        if let [PlaceChoice { place, stage: None }] = &question.choices[..]
+            && read().all(|intake| intake.fit(&self.files[question.position]).is_none())
+        {
+            let labels = read()
+                .map(|intake| format!("`{}`", intake.label))
                 .join(" or ");
             refuse!(
                 NeedsPlace,
-                "it is not clear where `{subject}` goes; choose {choices}"
+                "no stage reads a file like `{subject}`; give one that fits {labels}, or keep it unread by choosing `{place}`"
             );
         }
-        let places = assign(self.workspace, &self.intakes, self.files, self.chosen)?;
-        let places = Vec::from_iter(places.into_iter().flatten());
+        let describe = |PlaceChoice { place, stage }: &PlaceChoice| match stage {
+            Some(_) => format!("`{place}`"),
+            None => format!("`{place}` (read by no stage)"),
+        };
+        let choices = question.choices.iter().map(describe).join(" or ");
+        refuse!(
+            NeedsPlace,
+            "it is not clear where `{subject}` goes; choose {choices}"
+        )
+    }
+
+    pub fn plan(&self) -> Result<Plan> {
+        let placing = self.placing()?;
+        if let Some(question) = self.question_after(&placing)? {
+            return self.refuse_unanswered(question);
+        }
+        let places = Vec::from_iter(placing.places.into_iter().flatten());
         let first = places.first().map(|place| &place.stage);
         let mark = mark_of_start(first.unwrap_or(self.first_stages()[0]), &self.name);
         let attempt = |is_nested: bool, mark: Option<&PathBuf>| {

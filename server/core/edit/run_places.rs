@@ -240,83 +240,73 @@ fn today() -> String {
 
 type Test = fn(&Intake, &Path) -> bool;
 
-/// The place of each file, as far as that is plain. `typed` has what a person chose, in the order of the files.
-pub(super) fn assign<'a>(
-    workspace: &Workspace,
+/// Which place each of some files goes to, as far as that is plain.
+pub(super) struct Placing<'a> {
+    workspace: &'a Workspace,
     intakes: &'a [Intake],
-    files: &[PathBuf],
-    typed: &[String],
-) -> Result<Vec<Option<&'a Intake>>> {
-    let mut places = vec![None; files.len()];
-    for (place, typed) in places
-        .iter_mut()
-        .zip(typed)
-        .filter(|(_, typed)| !typed.is_empty())
-    {
-        *place = Some(named(intakes, typed)?);
-    }
-    // The surest evidence first: the file's name, then its type among the first stage's places, then `input/`.
-    let tests: [Test; 4] = [
-        |intake, file| intake.is_read && intake.is_named_by(file),
-        |intake, file| intake.is_first && intake.fit(file) == Some(Fit::AsItIs),
-        |intake, _| intake.is_first,
-        |intake, _| intake.is_first && intake.is_in_input_folder,
-    ];
-    // Each file that is placed may leave another with one place only.
-    while let Some((at, place)) = tests
-        .iter()
-        .find_map(|test| next_plain(workspace, intakes, files, &places, *test))
-    {
-        places[at] = Some(place);
-    }
-    Ok(places)
+    files: &'a [PathBuf],
+    /// In the order of the files.
+    pub places: Vec<Option<&'a Intake>>,
 }
 
-/// A file for which only one place passes a test, unless that has room for one file and is another's only place too.
-fn next_plain<'a>(
-    workspace: &Workspace,
-    intakes: &'a [Intake],
-    files: &[PathBuf],
-    places: &[Option<&Intake>],
-    test: Test,
-) -> Option<(usize, &'a Intake)> {
-    let only_place = |at: usize| {
-        let open = open_to(workspace, intakes, places, &files[at]).into_iter();
-        Some((
-            at,
-            open.filter(|intake| test(intake, &files[at]))
-                .exactly_one()
-                .ok()?,
-        ))
-    };
-    let claims = Vec::from_iter(
-        places
+impl<'a> Placing<'a> {
+    /// `typed` has what a person chose, in the order of the files.
+    pub fn of(
+        workspace: &'a Workspace,
+        intakes: &'a [Intake],
+        files: &'a [PathBuf],
+        typed: &[String],
+    ) -> Result<Self> {
+        let chosen = |at| typed.get(at).filter(|typed: &&String| !typed.is_empty());
+        let place = |at| chosen(at).map(|typed| named(intakes, typed)).transpose();
+        let mut placing = Self {
+            workspace,
+            intakes,
+            files,
+            places: (0..files.len()).map(place).collect::<Result<_>>()?,
+        };
+        // The surest evidence first: the file's name, then its type among the first stage's places, then `input/`.
+        let tests: [Test; 4] = [
+            |intake, file| intake.is_read && intake.is_named_by(file),
+            |intake, file| intake.is_first && intake.fit(file) == Some(Fit::AsItIs),
+            |intake, _| intake.is_first,
+            |intake, _| intake.is_first && intake.is_in_input_folder,
+        ];
+        // Each file that is placed may leave another with one place only.
+        while let Some((at, place)) = tests.iter().find_map(|test| placing.next_plain(*test)) {
+            placing.places[at] = Some(place);
+        }
+        Ok(placing)
+    }
+
+    /// A file for which only one place passes a test, unless that has room for one file and is another's only place too.
+    fn next_plain(&self, test: Test) -> Option<(usize, &'a Intake)> {
+        let only_place = |at: usize| {
+            let file = &self.files[at];
+            let passing = self.open_to(file).filter(|intake| test(intake, file));
+            Some((at, passing.exactly_one().ok()?))
+        };
+        let unplaced = self.places.iter().positions(Option::is_none);
+        let claims = Vec::from_iter(unplaced.filter_map(only_place));
+        let counts = claims.iter().counts_by(|(_, intake)| &intake.label);
+        let is_plain = |(_, intake): &(usize, &Intake)| {
+            counts[&intake.label] == 1 || intake.takes_many(self.workspace)
+        };
+        claims.iter().copied().find(is_plain)
+    }
+
+    /// The places that a file suits, and that no other has filled.
+    pub fn open_to(&self, file: &Path) -> impl Iterator<Item = &'a Intake> {
+        let is_free = |intake: &&Intake| {
+            let mut taken = self.places.iter().flatten();
+            intake.takes_many(self.workspace) || taken.all(|other| other.label != intake.label)
+        };
+        let suited = self
+            .intakes
             .iter()
-            .positions(Option::is_none)
-            .filter_map(only_place),
-    );
-    let counts = claims.iter().counts_by(|(_, intake)| &intake.label);
-    let is_plain =
-        |(_, intake): &(usize, &Intake)| counts[&intake.label] == 1 || intake.takes_many(workspace);
-    claims.iter().copied().find(is_plain)
-}
-
-/// The places that a file suits, and that no other has filled.
-pub(super) fn open_to<'a>(
-    workspace: &Workspace,
-    intakes: &'a [Intake],
-    taken: &[Option<&Intake>],
-    file: &Path,
-) -> Vec<&'a Intake> {
-    let is_free = |intake: &Intake| {
-        intake.takes_many(workspace)
-            || taken
-                .iter()
-                .flatten()
-                .all(|other| other.label != intake.label)
-    };
-    let suited = intakes.iter().filter(|intake| intake.fit(file).is_some());
-    suited.filter(|intake| is_free(intake)).collect()
+            .filter(|intake| intake.fit(file).is_some());
+        suited.filter(is_free)
+    }
 }
 
 /// A place by its label, or by a part of that which no other has.

@@ -26,10 +26,7 @@ pub(super) fn places(workspace: &Workspace, stage: &Stage) -> [Vec<PathBuf>; 2] 
 
 /// Each place of a contract with what it has become. One that has not changed is here too, and so keeps its files.
 #[derive(Default)]
-pub(super) struct Renames<'a> {
-    all: Vec<Renaming<'a>>,
-    pub is_needed: bool,
-}
+pub(super) struct Renames<'a>(Vec<Renaming<'a>>);
 
 impl<'a> Renames<'a> {
     /// A place is renamed if a new one stands in its row of the contract, and no other run has a file left in it.
@@ -50,27 +47,32 @@ impl<'a> Renames<'a> {
                 is_deserted(old) && Renaming::new(workspace, old, new).check().is_ok()
             });
             let Some(new) = successor else {
-                self.all.push(Renaming::new(workspace, old, old));
+                self.0.push(Renaming::new(workspace, old, old));
                 continue;
             };
-            self.is_needed = true;
-            self.all.push(Renaming::new(workspace, old, new));
+            self.0.push(Renaming::new(workspace, old, new));
             // A renamed folder also takes along what no contract lists.
             let mut above = old.ancestors().zip(new.ancestors());
             if let Some((old, new)) = above.find(|(old, new)| path::name(old) != path::name(new))
                 && is_deserted(old)
             {
-                self.all.push(Renaming::new(workspace, old, new));
+                self.0.push(Renaming::new(workspace, old, new));
             }
         }
         // `[client].md` fits `ames-notes.md` too, so the pattern that spells out more is asked first.
-        self.all
+        self.0
             .sort_by_key(|renaming| Reverse(pattern::fixed_length(&renaming.from)));
     }
 
+    pub fn are_any(&self) -> bool {
+        self.0.iter().any(|renaming| renaming.from != renaming.to)
+    }
+
     pub fn follow(&self, file: PathBuf) -> PathBuf {
-        let mut all = self.all.iter().filter(|_| self.is_needed);
-        let moved = all.find_map(|renaming| renaming.move_for(&file));
+        if !self.are_any() {
+            return file;
+        }
+        let moved = self.0.iter().find_map(|renaming| renaming.move_for(&file));
         let moved = moved.filter(|(old, new)| old != new);
         let place = moved.and_then(|(old, new)| path::rebase(&file, &old, &new));
         place.unwrap_or(file)

@@ -166,7 +166,7 @@ impl WayBack<'_> {
         }
         for (file, folders) in folders_by_record {
             if let Ok(folder) = folders.iter().exactly_one()
-                && self.renames.is_needed
+                && self.renames.are_any()
                 && plan.moves.vacates(&file)
             {
                 plan.moves.retain(|(from, _)| *from != file);
@@ -199,7 +199,7 @@ impl WayBack<'_> {
             let origin = self.closed.origin_of(workspace.root(), &archived);
             let place = self.renames.follow(self.in_its_stage(&origin));
             let holds_a_stage = self.stages.iter().any(|(old, _)| old.is_within(&origin));
-            let may_part = holds_a_stage || self.renames.is_needed;
+            let may_part = holds_a_stage || self.renames.are_any();
             if kind.is_dir() && (may_part || disk.is_folder(&place)) {
                 self.empty(&archived, plan)?;
             } else if disk.is_taken(&place) {

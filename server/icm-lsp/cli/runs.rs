@@ -6,8 +6,9 @@ use super::Outcome;
 use super::changes::Make;
 use super::questions::Ask;
 use icm_api::Host;
-use icm_api::changes::{CloseRun, NewRun, PlaceChoice, ReopenRun};
+use icm_api::changes::{CloseRun, NewRun, ReopenRun};
 use icm_api::questions::runs::ListRuns;
+use icm_core::edit::PlaceChoice;
 use icm_core::error::Result;
 use icm_core::{refuse, words};
 
