@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::citers::Cut;
+use super::cutting::Cut;
 use super::relocate::finish;
 use super::{Plan, extract, names};
 use crate::error::Result;

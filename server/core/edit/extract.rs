@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::citers::Cut;
+use super::cutting::{Cut, Cutting};
 use super::exposure;
 use super::moves::check_destination;
 use super::namesakes::Namesakes;
 use super::relocate::finish;
-use super::section_text::Cutting;
 use super::{Moves, Plan, add_input, citers, names};
 use crate::error::Result;
 use crate::model::placeholder::{self, Kind};
@@ -165,15 +164,15 @@ pub(super) fn cut_out(
     let namesakes = &Namesakes::new(workspace, &no_moves, new_files.clone().collect());
     plan.shared_names = new_files.filter(|file| namesakes.is_shared(file)).collect();
     plan.cut_from = Some(source.path.clone());
-    citers::follow(workspace, source, cuts, plan)?;
-    citers::guard_wikilinks(workspace, source, cuts, namesakes, plan);
-
     let cutting = Cutting {
         workspace,
         source,
         cuts,
         namesakes,
     };
+    cutting.follow_citations(plan)?;
+    cutting.guard_wikilinks(plan);
+
     let is_private = exposure::is_private(workspace, &source.path);
     let line_end = source.line_end();
     for cut in cuts {

@@ -1,6 +1,7 @@
 //! The lists in which maps and routers name the stages: tables, bullets and the folder map.
 
 use std::path::Path;
+use std::ptr;
 
 use itertools::Itertools;
 
@@ -22,19 +23,11 @@ struct Line<'a> {
     span: Span,
 }
 
-/// What the lines of one list have in common.
-#[derive(PartialEq, Eq)]
-enum Holder {
-    /// By its first row.
-    Table(Span),
-    /// By the number of headings above it.
-    Section(usize),
-}
-
 /// A table, a list or a drawing that names most of some sibling stages.
 struct StageList<'a> {
     source: &'a Source,
-    holder: Holder,
+    /// How many headings are above it.
+    section: usize,
     table: Option<&'a Table>,
     lines: Vec<Line<'a>>,
 }
@@ -60,13 +53,12 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
             span: with_children(source, span, table.is_none()),
         };
         let is_above = |heading: &Heading| heading.span.start < span.start;
-        let holder = match table {
-            Some(table) => Holder::Table(table.rows[0].span),
-            None => Holder::Section(source.headings().partition_point(is_above)),
-        };
+        let section = source.headings().partition_point(is_above);
         match lists.last_mut() {
             Some(list)
-                if list.holder == holder && is_drawn(list.lines[0].link) == is_drawn(link) =>
+                if list.section == section
+                    && list.table.map(ptr::from_ref) == table.map(ptr::from_ref)
+                    && is_drawn(list.lines[0].link) == is_drawn(link) =>
             {
                 let is_a_child = list.last().span.overlaps(line.span);
                 if !is_a_child {
@@ -75,7 +67,7 @@ fn lists_in<'a>(workspace: &'a Workspace, source: &'a Source, group: &Path) -> V
             }
             _ => lists.push(StageList {
                 source,
-                holder,
+                section,
                 table,
                 lines: vec![line],
             }),

@@ -1,15 +1,30 @@
-//! A section's text as it must read in another file: every link leads where it led.
+//! Sections that leave their file, and how their text must read in another: every link leads where it led.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::citers::{self, Cut};
 use super::namesakes::Namesakes;
 use super::respell::{Respelling, respell};
 use super::{Moves, Plan, rows};
+use crate::model::section::{self, Match};
 use crate::model::{Form, adapter, slice};
 use crate::path;
+use crate::syntax::Heading;
 use crate::text::Span;
 use crate::workspace::{Link, Source, Workspace};
+
+/// A section, and the new file that it goes to.
+pub(super) struct Cut {
+    pub heading: Heading,
+    pub to: PathBuf,
+    /// Whether its heading stays behind too, above a pointer to the new file.
+    pub leaves_heading: bool,
+}
+
+impl Cut {
+    pub fn holds(&self, span: Span) -> bool {
+        self.heading.section.covers(span)
+    }
+}
 
 /// One file, whose sections are being cut out.
 pub(super) struct Cutting<'a> {
@@ -20,6 +35,53 @@ pub(super) struct Cutting<'a> {
 }
 
 impl Cutting<'_> {
+    /// The new file that has all that a path cites, if one has.
+    pub fn new_home(&self, link: Link) -> Option<&Path> {
+        let citations = &link.reference.citations;
+        let places: Vec<Span> = citations
+            .iter()
+            .filter(|citation| citation.narrows)
+            .filter_map(|citation| section::find(self.source, citation))
+            .map(Match::span)
+            .collect();
+        let has_all =
+            |cut: &&Cut| !places.is_empty() && places.iter().all(|place| cut.holds(*place));
+        self.cuts.iter().find(has_all).map(|cut| &*cut.to)
+    }
+
+    /// The second heading of one name is `name-1`. That changes when the two end up in different files.
+    pub fn renumber_fragments(&self, link: Link, plan: &mut Plan) {
+        let (file, cuts) = (self.source, self.cuts);
+        let cut_of = |heading: &Heading| cuts.iter().position(|cut| cut.holds(heading.span));
+        let stays = |heading: &Heading| {
+            cuts.iter()
+                .any(|cut| cut.leaves_heading && cut.heading.span == heading.span)
+        };
+        let fragment = |heading: &Heading| section::fragment(&file.text[heading.title]);
+        let citations = link.reference.citations.iter();
+        for citation in citations.filter(|cited| cited.is_fragment()) {
+            let Some(Match::Heading(heading)) = section::find(file, citation) else {
+                continue;
+            };
+            let (name, home) = (fragment(&heading), cut_of(&heading));
+            let above = file
+                .headings()
+                .iter()
+                .take_while(|other| other.span != heading.span);
+            let namesakes: Vec<&Heading> = above.filter(|other| fragment(other) == name).collect();
+            if citation.name != format!("{name}-{}", namesakes.len()) {
+                continue;
+            }
+            let is_beside =
+                |other: &Heading| cut_of(other) == home || (home.is_none() && stays(other));
+            let new = match namesakes.iter().filter(|other| is_beside(other)).count() {
+                0 => name,
+                repeats => format!("{name}-{repeats}"),
+            };
+            plan.replace(&link.source.document, citation.span, new);
+        }
+    }
+
     /// A stretch of the file, with its paths written for the file `holder`.
     pub fn text_for(&self, within: Span, holder: &Path) -> String {
         let source = self.source;
@@ -29,7 +91,7 @@ impl Cutting<'_> {
         };
         for link in source.links_in(within) {
             let new = if link.to.path == source.path {
-                citers::renumber_fragments(source, link, self.cuts, &mut moved);
+                self.renumber_fragments(link, &mut moved);
                 self.path_to_itself(link, holder)
             } else {
                 let respelled = match respell(self.workspace, &moved, link) {
@@ -64,7 +126,7 @@ impl Cutting<'_> {
     /// The new path of a link from the file to a section of its own.
     fn path_to_itself(&self, link: Link, holder: &Path) -> Option<String> {
         let reference = link.reference;
-        let target = citers::new_home(self.source, link, self.cuts).unwrap_or(&self.source.path);
+        let target = self.new_home(link).unwrap_or(&self.source.path);
         let is_a_word =
             reference.is_bare_name() && !reference.is_link() && reference.citations.is_empty();
         if is_a_word || (target == holder && reference.path.is_empty()) {
