@@ -22,35 +22,45 @@ use icm_core::{edit, path, refuse, words};
 /// The most flags of one file that an approval names.
 const NAMED_FLAGS: usize = 10;
 
-type StageInRun = (Workspace, Stage, Option<String>);
-
-/// A stage and the run that was meant. The workspace is in no one run, since a record is weighed against them all.
-fn locate(snapshot: &Snapshot, stage: &Target, run: &Option<String>) -> Result<StageInRun> {
-    let mut located = snapshot.locate(&Selection {
-        target: stage.clone(),
-        run: run.clone(),
-        ..Selection::default()
-    })?;
-    let (stage, run) = (located.stage()?.clone(), located.workspace.run.take());
-    Ok((located.workspace, stage, run))
+/// A stage and the runs that were meant. The workspace is in no one run, since a record is weighed against them all.
+struct Meant {
+    workspace: Workspace,
+    stage: Stage,
+    runs: Vec<Option<String>>,
 }
 
-/// Keeps a version of a stage's outputs in each of some runs.
-fn keep_outputs(
-    workspace: &Workspace,
-    stage: &Stage,
-    runs: &[Option<&str>],
-    keep: impl Fn(&History, &Path) -> Result<()>,
-) -> Result<()> {
-    let workspace = anchored(workspace);
-    let (facts, history) = (Facts::of(&workspace, stage), History::of(&workspace));
-    for run in runs {
-        let (_, outputs) = facts.written_in(*run)?;
-        outputs
-            .iter()
-            .try_for_each(|output| keep(&history, output))?;
+impl Meant {
+    /// With no run named, it is that of the target.
+    fn of<'a>(
+        snapshot: &Snapshot,
+        target: &Target,
+        mut named: impl Iterator<Item = &'a String>,
+    ) -> Result<Self> {
+        let mut located = snapshot.locate(&Selection {
+            target: target.clone(),
+            run: named.next().cloned(),
+            ..Selection::default()
+        })?;
+        let mut runs = vec![located.workspace.run.take()];
+        runs.extend(named.cloned().map(Some));
+        Ok(Self {
+            stage: located.stage()?.clone(),
+            workspace: located.workspace,
+            runs,
+        })
     }
-    Ok(())
+
+    /// Keeps a version of each output.
+    fn keep_outputs(&self, keep: impl Fn(&History, &Path) -> Result<()>) -> Result<()> {
+        let workspace = anchored(&self.workspace);
+        let (facts, history) = (Facts::of(&workspace, &self.stage), History::of(&workspace));
+        for run in &self.runs {
+            for output in facts.written_in(run.as_deref())?.1 {
+                keep(&history, &output)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(clap::Args, Clone, Deserialize, JsonSchema)]
@@ -75,15 +85,17 @@ impl Done {
         } else {
             Cause::Unknown
         };
-        let (workspace, stage, run) = locate(snapshot, &self.stage, &self.run)?;
-        keep_outputs(&workspace, &stage, &[run.as_deref()], |history, output| {
-            history.keep(output, cause).map(drop)
-        })
+        let meant = Meant::of(snapshot, &self.stage, self.run.iter())?;
+        meant.keep_outputs(|history, output| history.keep(output, cause).map(drop))
     }
 
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
-        let (workspace, stage, run) = locate(snapshot, &self.stage, &self.run)?;
-        let plan = edit::mark_done(&workspace, &stage, run.as_deref(), self.rerun)?;
+        let Meant {
+            workspace,
+            stage,
+            runs,
+        } = Meant::of(snapshot, &self.stage, self.run.iter())?;
+        let plan = edit::mark_done(&workspace, &stage, runs[0].as_deref(), self.rerun)?;
         Ok((plan, workspace.project))
     }
 }
@@ -108,56 +120,44 @@ pub struct Approve {
 }
 
 impl Approve {
-    /// Does some work with the stage and the runs that were meant.
-    fn with_runs<T>(
-        &self,
-        snapshot: &Snapshot,
-        work: impl FnOnce(&Workspace, &Stage, &[Option<&str>]) -> Result<T>,
-    ) -> Result<T> {
-        let mut named = self.run.iter().chain(&self.runs);
-        let (workspace, stage, first) = locate(snapshot, &self.stage, &named.next().cloned())?;
-        let others = named.map(|run| Some(run.as_str()));
-        work(
-            &workspace,
-            &stage,
-            &Vec::from_iter([first.as_deref()].into_iter().chain(others)),
-        )
+    fn meant(&self, snapshot: &Snapshot) -> Result<Meant> {
+        Meant::of(snapshot, &self.stage, self.run.iter().chain(&self.runs))
     }
 
     pub(super) fn keep_outputs(&self, snapshot: &Snapshot) -> Result<()> {
-        self.with_runs(snapshot, |workspace, stage, runs| {
-            keep_outputs(workspace, stage, runs, |history, output| {
-                history.keep_approved(output)
-            })
-        })
+        self.meant(snapshot)?
+            .keep_outputs(|history, output| history.keep_approved(output))
     }
 
     pub(super) fn plan(&self, snapshot: &Snapshot) -> Result<InProject> {
-        self.with_runs(snapshot, |workspace, stage, runs| {
-            let signature = Signature {
-                by: snapshot.index.name_of_person(workspace.root()),
-                time: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
-            };
-            let mut plan = edit::approve(workspace, stage, runs, &signature)?;
-            let whole = anchored(workspace);
-            let (facts, mut notes) = (Facts::of(&whole, stage), Vec::new());
-            for run in runs {
-                let (run, outputs) = facts.written_in(*run)?;
-                let is_other = |seen: &String| *seen != Hash::of_files(&whole, &outputs).to_string();
-                if self.seen.as_ref().is_some_and(is_other) {
-                    refuse!(
-                        ChangedSince,
-                        "an output of `{}` has changed since you reviewed it, so nothing was approved; review it again",
-                        stage.name()
-                    );
-                }
-                let in_run = whole.in_run(run)?;
-                notes.extend(still_flagged(&Outcome::of(&in_run, stage, &outputs)));
-                notes.extend(still_stale(&in_run, stage, &outputs));
+        let Meant {
+            workspace,
+            stage,
+            runs,
+        } = &self.meant(snapshot)?;
+        let signature = Signature {
+            by: snapshot.index.name_of_person(workspace.root()),
+            time: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
+        };
+        let mut plan = edit::approve(workspace, stage, runs, &signature)?;
+        let whole = anchored(workspace);
+        let (facts, mut notes) = (Facts::of(&whole, stage), Vec::new());
+        for run in runs {
+            let (run, outputs) = facts.written_in(run.as_deref())?;
+            let is_other = |seen: &String| *seen != Hash::of_files(&whole, &outputs).to_string();
+            if self.seen.as_ref().is_some_and(is_other) {
+                refuse!(
+                    ChangedSince,
+                    "an output of `{}` has changed since you reviewed it, so nothing was approved; review it again",
+                    stage.name()
+                );
             }
-            plan.notes.splice(..0, notes.into_iter().unique());
-            Ok((plan, workspace.project.clone()))
-        })
+            let in_run = whole.in_run(run)?;
+            notes.extend(still_flagged(&Outcome::of(&in_run, stage, &outputs)));
+            notes.extend(still_stale(&in_run, stage, &outputs));
+        }
+        plan.notes.splice(..0, notes.into_iter().unique());
+        Ok((plan, workspace.project.clone()))
     }
 }
 

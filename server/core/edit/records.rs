@@ -375,12 +375,14 @@ pub fn record_writes(
 pub fn approve(
     workspace: &Workspace,
     stage: &Stage,
-    runs: &[Option<&str>],
+    runs: &[Option<String>],
     signature: &Signature,
 ) -> Result<Plan> {
     let workspace = &anchored(workspace);
     let facts = Facts::of(workspace, stage);
-    let runs = runs.iter().map(|run| Ok(facts.written_in(*run)?.0));
+    let runs = runs
+        .iter()
+        .map(|run| Ok(facts.written_in(run.as_deref())?.0));
     let runs = Vec::from_iter(runs.collect::<Result<Vec<_>>>()?.into_iter().unique());
     let mut plan = titled(["Approve", "Approved"], stage, "", &runs);
     let mut recorder = Recorder::new(workspace);
