@@ -70,14 +70,18 @@ impl<'a> Recorder<'a> {
             };
             if let Some((file, name)) = migrated().or_else(|| self.stored.place_of(from)) {
                 let entry = self.open(&file)?.entries.remove(&name);
-                arriving.extend(entry.map(|entry| (file, to, entry)));
+                arriving.extend(entry.map(|entry| (file, from, to, entry)));
             }
         }
-        for (origin, to, entry) in arriving {
+        for (origin, from, to, entry) in arriving {
             let file = path::parent(to)
                 .join(record::FOLDER)
                 .join(path::name(&origin));
-            let name = self.name_of(to);
+            // What git ignored, it still ignores after a move.
+            let name = match self.privacy.is_private(from, false) {
+                true => record::hidden(path::name(to)),
+                false => self.name_of(to),
+            };
             self.open(&file)?.entries.insert(name, entry);
             self.origins.insert(file, origin);
         }

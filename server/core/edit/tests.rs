@@ -456,3 +456,32 @@ fn a_run_with_a_folder_that_cannot_be_read_is_not_half_reopened() {
         "{refused}"
     );
 }
+
+#[test]
+fn the_record_of_a_private_output_is_private_wherever_that_goes() {
+    let fixture = Fixture::new(
+        "//- .gitignore\noutput/\n//- 02-b/CONTEXT.md\n## Inputs\n- `../01-a/output/[party]-notes.md`\n\
+        //- 01-a/CONTEXT.md\n## Outputs\n- `output/[party]-notes.md`\n- `output/[party]-log.md`\n\
+        //- 01-a/output/ames-notes.md\nNotes.\n//- 01-a/output/ames-log.md\nLog.",
+    );
+    change(&fixture, |workspace| {
+        mark_done(workspace, &workspace.stages()[0], None, false)
+    });
+    let before = fixture.snapshot();
+    // The first leaves its record to the second, which takes that along.
+    for (name, folder) in [("ames-log.md", "one"), ("ames-notes.md", "two")] {
+        let from = format!("01-a/output/{name}");
+        change(&fixture, |workspace| {
+            mv(workspace, &from, &format!("{folder}/{name}"))
+        });
+        let record = crate::runs::record::file_for(&fixture.root.join(folder), Some("ames"));
+        assert!(
+            !fs::read_to_string(&record).unwrap().contains(name),
+            "named"
+        );
+        assert!(fixture.workspace().is_git_ignored(&record), "{name}");
+    }
+    fixture.undo().unwrap();
+    fixture.undo().unwrap();
+    assert_eq!(fixture.snapshot(), before);
+}
