@@ -33,9 +33,9 @@ pub mod context;
 
 pub mod runs;
 
-pub mod receipts;
-
 pub mod trace;
+
+pub mod receipts;
 
 pub mod history;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::call::NewText;
-use super::rewriting::{covers_nearly_all, is_mostly_new};
+use super::typed::covers_nearly_all;
 use super::verdict::{Concern, Missed};
 use super::watch::{Task, Watch, correction};
 use crate::config::Strictness;
@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::history::{Cause, lines_dropped_by_latest, text_before_latest};
 use crate::receipts::{self, Why, Writing};
 use crate::runs::{Hash, Records};
+use crate::trace::is_rewritten;
 
 /// Of a command that writes more outputs than this, only the first are reviewed, since the agent is waiting.
 const REVIEWED_WRITES: usize = 3;
@@ -175,7 +176,7 @@ impl Watch<'_> {
         };
         let (approved, then) = (approved.hash, Hash::of_text(before));
         let follows_on = then == approved || self.memory.knows(correction(approved, then));
-        let is_a_rerun = matches!(write.written, Written::Whole) && is_mostly_new(before, &now);
+        let is_a_rerun = matches!(write.written, Written::Whole) && is_rewritten(before, &now);
         if follows_on && !is_a_rerun {
             self.memory.learn(correction(approved, Hash::of_text(&now)));
         }
@@ -192,7 +193,7 @@ fn extent_of<'a>(
         Hash::of_text(&Replacement::apply(replacements, before)) == Hash::of_text(now)
     };
     match before.into_iter().chain([""]).find(leads_here) {
-        Some(before) if covers_nearly_all(replacements, before) && is_mostly_new(before, now) => {
+        Some(before) if covers_nearly_all(replacements, before) && is_rewritten(before, now) => {
             Written::Whole
         }
         Some(before) => Written::Changed(before),

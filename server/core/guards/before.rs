@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use super::call::NewText;
-use super::rewriting::{covers_nearly_all, is_mostly_new};
+use super::typed::covers_nearly_all;
 use super::verdict::{Concern, Decision, Gate, Missed};
 use super::watch::{Task, Watch};
 use crate::config::Strictness;
 use crate::edit::Replacement;
 use crate::history::{Cause, lines_dropped};
 use crate::review::Checklist;
+use crate::trace::is_rewritten;
 
 impl Watch<'_> {
     pub fn before_write(&mut self, file: &Path, new: &NewText) {
@@ -30,7 +31,7 @@ impl Watch<'_> {
                     return;
                 };
                 edited = Replacement::apply(replacements, &before);
-                (&edited, is_mostly_new(&before, &edited))
+                (&edited, is_rewritten(&before, &edited))
             }
             NewText::Part => return,
         };
@@ -116,7 +117,7 @@ impl Watch<'_> {
         }
         let mut lines = lines_dropped(&self.workspace, file, text);
         // A correction may well be to a line of the person's.
-        lines.retain(|line| is_whole || text.lines().all(|new| is_mostly_new(line, new)));
+        lines.retain(|line| is_whole || text.lines().all(|new| is_rewritten(line, new)));
         if !lines.is_empty() {
             let decision = self.ask_once(&format!("{}{lines:?}", self.workspace.show(file)));
             self.memory.learn(self.in_call(&["asked about lines"]));

@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 
 use super::after::Write;
 use super::memory::{BeforeCommand, mark};
-use super::rewriting::{accounts_for, is_mostly_new, spells_out};
 use super::shell::Command;
+use super::typed::{accounts_for, spells_out};
 use super::verdict::Concern;
 use super::watch::Watch;
 use crate::config::Strictness;
@@ -17,6 +17,7 @@ use crate::history::{
 use crate::path;
 use crate::rules::{self, Finding};
 use crate::runs::{Hash, all_outputs};
+use crate::trace::is_rewritten;
 
 /// A command that changes more outputs than this has unpacked or converted them, and has run no stage.
 const MOST_WRITES: usize = 50;
@@ -138,7 +139,7 @@ impl Watch<'_> {
             }
             let written = match (before, now) {
                 (Some(before), Some(now))
-                    if !is_mostly_new(before, &now) && !spells_out(command.text, &now) =>
+                    if !is_rewritten(before, &now) && !spells_out(command.text, &now) =>
                 {
                     Written::Changed(before)
                 }
@@ -179,7 +180,7 @@ impl Watch<'_> {
                 && !written.contains(other)
                 && self
                     .text_of(other)
-                    .is_some_and(|text| !is_mostly_new(&text, &now))
+                    .is_some_and(|text| !is_rewritten(&text, &now))
         })
     }
 }

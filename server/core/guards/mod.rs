@@ -9,8 +9,8 @@ mod call;
 mod commands;
 mod flags;
 mod memory;
-mod rewriting;
 pub mod shell;
+mod typed;
 mod verdict;
 mod watch;
 

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::got::Got;
-use super::likeness::{Beginning, Likeness};
 use super::reads::{InputRead, Reads};
-use super::recall::{Receipts, hash_of};
+use super::recall::{Receipts, beginning_of, hash_of};
 use super::receipt::{Entry, Receipt};
 use super::store;
 use crate::error::Result;
 use crate::runs::{Hash, writer_of};
+use crate::trace::Likeness;
 use crate::workspace::Workspace;
 use crate::{limits, refuse};
 
@@ -27,7 +27,7 @@ pub enum Writing {
 
 /// Stores what had been read when an output was written.
 pub fn keep(workspace: &Workspace, output: &Path, reads: &Reads, writing: Writing) -> Result<()> {
-    let Some(beginning) = Beginning::of(workspace, output) else {
+    let Some(beginning) = beginning_of(workspace, output) else {
         return Ok(());
     };
     let (mut reads, mut second_try) = (reads.clone(), writing == Writing::SecondTry);
@@ -76,7 +76,8 @@ pub fn keep(workspace: &Workspace, output: &Path, reads: &Reads, writing: Writin
         output: workspace.show(output),
         run: run.map(str::to_owned),
         time: since_1970.as_millis() as u64,
-        likeness: Likeness::of(&beginning),
+        hash: Hash::of_text(&beginning),
+        likeness: Likeness::of(&beginning).sampled(),
         second_try,
         edit: writing == Writing::Part,
         inputs: reads.inputs.iter().map(of_input).collect(),
@@ -87,7 +88,7 @@ pub fn keep(workspace: &Workspace, output: &Path, reads: &Reads, writing: Writin
 
     let (disk, file) = (workspace.index.disk(), store::file_for(workspace, output));
     let mut receipts = store::parse(&disk.read(&file).unwrap_or_default());
-    receipts.retain(|older| older.likeness.hash != beginning.hash);
+    receipts.retain(|older| older.hash != receipt.hash);
     receipts.insert(0, receipt);
     receipts.truncate(limits::RECEIPTS);
     if let Err(error) = store::write(workspace, &file, receipts) {

@@ -9,7 +9,6 @@ mod coverage;
 mod covered;
 mod got;
 mod keep;
-mod likeness;
 mod mentions;
 mod reads;
 mod recall;

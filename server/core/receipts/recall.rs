@@ -5,12 +5,12 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::got::Got;
-use super::likeness::Beginning;
 use super::reads::{InputRead, OtherRead, Reads, Why};
 use super::receipt::{Entry, Receipt};
 use super::store;
@@ -18,6 +18,7 @@ use super::wanted::{self, Wanted};
 use crate::context::is_binary;
 use crate::path;
 use crate::runs::{Facts, Hash, all_outputs};
+use crate::text::Encoding;
 use crate::workspace::{Stage, Workspace};
 
 /// What the receipts say of one stage in one run.
@@ -232,8 +233,9 @@ impl<'a> Receipts<'a> {
         if own.is_empty() {
             self.orphans_for(run).next()?;
         }
-        let beginning = Beginning::of(self.workspace, output)?;
-        let is_exact = |receipt: &&Receipt| receipt.likeness.hash == beginning.hash;
+        let beginning = beginning_of(self.workspace, output)?;
+        let hash = Hash::of_text(&beginning);
+        let is_exact = |receipt: &&Receipt| receipt.hash == hash;
         if let Some(exact) = own.iter().find(is_exact) {
             return Some(exact.clone());
         }
@@ -340,6 +342,18 @@ impl<'a> Receipts<'a> {
 
 fn name_of(stored: &str) -> &str {
     stored.rsplit('/').next().unwrap_or(stored)
+}
+
+/// An output is known by its beginning, so that a huge one costs no more than any other.
+pub(super) fn beginning_of(workspace: &Workspace, output: &Path) -> Option<String> {
+    const BYTES: u64 = 128 * 1024;
+    let (file, _) = workspace.index.disk().open(output).ok()?;
+    let mut bytes = Vec::new();
+    file.take(BYTES).read_to_end(&mut bytes).ok()?;
+    Some(match Encoding::decode(bytes.clone()) {
+        Some((text, _)) => text,
+        None => String::from_utf8_lossy(&bytes).into_owned(),
+    })
 }
 
 pub(super) fn hash_of(workspace: &Workspace, file: &Path) -> Option<Hash> {

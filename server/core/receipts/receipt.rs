@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::got::Got;
-use super::likeness::Likeness;
 use super::reads::Why;
 use crate::runs::Hash;
+use crate::trace::Likeness;
 
 pub(super) const VERSION: u32 = 1;
 
@@ -24,6 +24,8 @@ pub(super) struct Receipt {
     pub run: Option<String>,
     /// In milliseconds since 1970.
     pub time: u64,
+    /// This and `likeness` are of the output's beginning.
+    pub hash: Hash,
     pub likeness: Likeness,
     pub second_try: bool,
     /// Whether it is of an edit, and not of a whole output.

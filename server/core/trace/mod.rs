@@ -10,6 +10,7 @@ mod edits;
 pub(crate) mod figures;
 mod holdings;
 mod inputs;
+mod likeness;
 mod numbers;
 pub(crate) mod passages;
 pub(crate) mod quotations;
@@ -25,7 +26,7 @@ pub use claims::{Claim, ClaimKind, Lack, Support, claims};
 pub(crate) use dates::is_a_month;
 pub use edits::{Advice, Edits, Habit, Hunk, differences};
 pub use holdings::{Excerpt, Holder, Holdings};
-pub use words::is_rewritten;
+pub use likeness::{Likeness, is_rewritten};
 pub use workings::Working;
 
 pub const CAVEAT: &str = "Shared text is evidence, not proof.";

@@ -114,9 +114,24 @@ pub fn is_empty(key: u64) -> bool {
     EMPTY_KEYS.contains(&key)
 }
 
-/// The keys of some words, with white space between them.
+/// Each word, with its key.
+pub fn keyed(text: &str, within: Span) -> impl Iterator<Item = (Span, u64)> {
+    spans(text, within).map(|word| (word, key_of(&text[word])))
+}
+
+/// The key of each word.
+pub fn keys(text: &str) -> impl Iterator<Item = u64> {
+    keyed(text, Span::new(0, text.len())).map(|(_, key)| key)
+}
+
 pub fn keys_of(list: &str) -> FxHashSet<u64> {
-    list.split_whitespace().map(key_of).collect()
+    keys(list).collect()
+}
+
+/// The keys of some words, and of the phrases that they make.
+pub fn with_phrases(words: impl Iterator<Item = u64>) -> impl Iterator<Item = u64> {
+    let mut phrase = Phrase::default();
+    words.flat_map(move |word| phrase.push(word).into_iter().chain([word]))
 }
 
 /// `docs/menu.md` is one, and `and/or` is not.
@@ -211,14 +226,4 @@ pub fn find(wanted: &[Word], among: &[Word]) -> Option<usize> {
     let keys = || wanted.iter().map(|word| word.key);
     let mut windows = among.windows(wanted.len().max(1));
     windows.position(|window| window.iter().map(|word| word.key).eq(keys()))
-}
-
-/// Whether under half of a text's phrases of three words are left. An agent that runs again leaves few, and a person most.
-pub fn is_rewritten(before: &str, after: &str) -> bool {
-    let phrases = |text: &str| -> FxHashSet<(u64, u64, u64)> {
-        let words = words(text, Span::new(0, text.len()));
-        words.iter().map(|word| word.key).tuple_windows().collect()
-    };
-    let (before, after) = (phrases(before), phrases(after));
-    2 * before.intersection(&after).count() < before.len().max(1)
 }

@@ -1,22 +1,9 @@
-//! Telling an output that is made anew from one that is corrected, whichever tool wrote it.
+//! How much of a text the agent has typed, by the replacements of an edit or the words of a command.
 
 use rustc_hash::FxHashSet;
 
 use crate::edit::Replacement;
 use crate::trace::{differences, is_rewritten};
-
-/// A text with fewer words has too few phrases to go by.
-const FEW_WORDS: usize = 20;
-
-/// Whether little of a text is left in the next.
-pub(super) fn is_mostly_new(before: &str, after: &str) -> bool {
-    let (old, new) = (words(before), words(after));
-    match old.len() {
-        0 => true,
-        1..FEW_WORDS => 2 * old.intersection(&new).count() < old.len(),
-        _ => is_rewritten(before, after),
-    }
-}
 
 fn words(text: &str) -> FxHashSet<&str> {
     let words = text.split(|c: char| !c.is_alphanumeric());
@@ -38,7 +25,7 @@ pub(super) fn spells_out(command: &str, text: &str) -> bool {
 /// Whether a command can be taken to have changed the file `name`. For a small change, it must have the words that
 /// came, and either the file's name or the words that went.
 pub(super) fn accounts_for(command: &str, name: &str, before: &str, after: &str) -> bool {
-    if is_mostly_new(before, after) || spells_out(command, after) {
+    if is_rewritten(before, after) || spells_out(command, after) {
         return true;
     }
     let unescaped = command.replace("\\n", " ");
@@ -53,25 +40,4 @@ pub(super) fn accounts_for(command: &str, name: &str, before: &str, after: &str)
         let (old, new) = (&before[old], &after[new]);
         has(new, old) && (command.contains(name) || has(old, new))
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_correction_leaves_most_of_a_text_however_short_that_is() {
-        let long = String::from_iter((0..40).map(|at| format!("word{at} ")));
-        let backwards = Vec::from_iter(long.split(' ').rev()).join(" ");
-        for (before, after, expected) in [
-            ("", "New.", true),
-            ("None.", "None.\nBut one.", false),
-            ("Nothing to report.", "Nothing to add.", false),
-            ("Nothing to report.", "Two figures are wrong.", true),
-            (&long, &long.replace("word7", "other"), false),
-            (&long, &backwards, true),
-        ] {
-            assert_eq!(is_mostly_new(before, after), expected, "{after}");
-        }
-    }
 }
