@@ -24,8 +24,9 @@ const PLACES: usize = 50;
 pub struct Audit(Vec<RowToRun>);
 
 struct RowToRun {
-    contract: Arc<Document>,
-    row: CheckRow,
+    name: String,
+    place: Place,
+    sentence: Sentence,
     /// The list items of its `FILE`.
     listed: Vec<String>,
 }
@@ -41,39 +42,38 @@ impl Audit {
             let is_for_it =
                 |check: &&Check| holds_for(workspace, &contract, check, &tracer.output.path);
             let check = row.check.as_ref().filter(is_for_it)?;
-            Some(RowToRun {
-                listed: listed_phrases(workspace, &contract, check).ok()?,
-                contract: contract.document.clone(),
-                row,
-            })
+            RowToRun::new(
+                &contract,
+                &row,
+                listed_phrases(workspace, &contract, check).ok()?,
+            )
         };
         Self(rows.filter_map(to_run).collect())
     }
 
     /// `unsourced_figures` are those that are flagged, so without the right sums.
     pub fn flags(&self, output: &Document, unsourced_figures: &[Span]) -> Vec<Flag> {
-        let run = |one: &RowToRun| {
-            run(
-                &one.contract,
-                &one.row,
-                output,
-                &one.listed,
-                unsourced_figures,
-            )
-        };
-        self.0.iter().flat_map(run).collect()
+        let rows = self.0.iter();
+        rows.flat_map(|row| row.run(output, unsourced_figures))
+            .collect()
     }
 }
 
 /// Runs a contract's rows on an output, with no workspace. The contract also stands in for each `FILE`.
 pub fn audit_texts(contract: &str, output: &str) -> Vec<Flag> {
-    let [contract, output] = [("CONTEXT.md", contract), ("output.md", output)]
-        .map(|(name, text)| Document::new(name.as_ref(), text.to_owned(), Encoding::PLAIN));
-    let contract = reading::read(&contract.into(), &Conventions::default());
+    let [contract, output] =
+        [("CONTEXT.md", contract), ("output.md", output)].map(|(name, text)| {
+            Arc::new(Document::new(
+                name.as_ref(),
+                text.to_owned(),
+                Encoding::PLAIN,
+            ))
+        });
+    let meaning = reading::read(&contract, &Conventions::default());
     let listed = phrases::listed(&contract, &[Span::new(0, contract.text.len())]);
-    let rows = checks::rows(&contract).into_iter();
-    rows.flat_map(|row| run(&contract, &row, &output, &listed, &[]))
-        .collect()
+    let rows = checks::rows(&meaning).into_iter();
+    let rows = rows.filter_map(|row| RowToRun::new(&contract, &row, listed.clone()));
+    Audit(rows.collect()).flags(&output, &[])
 }
 
 fn link_at(contract: &Source, path: Span) -> Option<Link<'_>> {
@@ -126,7 +126,7 @@ pub(super) fn fault(
             "correct the path or the file",
         ),
     };
-    Some(flag(contract, row, check, row.span, &found, advice))
+    Some(RowToRun::new(contract, row, Vec::new())?.flag(row.span, &found, advice))
 }
 
 /// The list items of a row's `FILE`, if it has one. The error says why there are none.
@@ -169,62 +169,82 @@ fn listed_phrases(
     }
 }
 
-fn run(
-    contract: &Document,
-    row: &CheckRow,
-    output: &Document,
-    listed: &[String],
-    figures: &[Span],
-) -> Vec<Flag> {
-    let Some(check) = &row.check else {
-        return Vec::new();
-    };
-    let of_whole =
-        |found: String, advice: &str| flag(contract, row, check, output.headline(), &found, advice);
-    let length = |bound: usize, is_wrong: fn(&usize, &usize) -> bool, side: &str, advice: &str| {
-        let count = phrases::count_words(output);
-        let found = format!(
-            "{}, {side} {}",
-            words::count(count, "word"),
-            words::thousands(bound)
-        );
-        Vec::from_iter(is_wrong(&count, &bound).then(|| of_whole(found, advice)))
-    };
-    let said = |phrases: &[String]| {
-        let places = phrases::find(&output.text, phrases)
-            .into_iter()
-            .take(PLACES);
-        Vec::from_iter(places.map(|span| {
-            let found = format!(
-                "says \"{}\"",
-                words::excerpt(&checklist::plain(&output.text[span]))
-            );
-            flag(contract, row, check, span, &found, "say it another way")
-        }))
-    };
-    match &check.sentence {
-        Sentence::AtMost(most) => length(*most, usize::gt, "over the limit of", "shorten it"),
-        Sentence::AtLeast(least) => length(*least, usize::lt, "short of", "add to it"),
-        Sentence::HasSections(titles) => {
-            let missing = titles.iter().filter(|title| !has_section(output, title));
-            let missing = missing
-                .map(|title| format!("\"{}\"", words::excerpt(title)))
-                .join(" or ");
-            let found = (!missing.is_empty()).then(|| format!("has no section {missing}"));
-            Vec::from_iter(found.map(|found| of_whole(found, "add what is missing")))
+impl RowToRun {
+    /// `None` if it is for a person to judge.
+    fn new(contract: &Document, row: &CheckRow, listed: Vec<String>) -> Option<Self> {
+        let check = row.check.as_ref()?;
+        let name = checklist::plain(&contract.text[check.name]);
+        Some(Self {
+            name: words::excerpt(name.trim_end_matches('.')),
+            place: Place {
+                path: contract.path.clone(),
+                line: contract.line_number(row.span.start),
+            },
+            sentence: check.sentence.clone(),
+            listed,
+        })
+    }
+
+    fn flag(&self, span: Span, found: &str, advice: &str) -> Flag {
+        let name = &self.name;
+        Flag {
+            kind: FlagKind::Audit,
+            span,
+            text: format!("{name}: {found}"),
+            message: format!("fails the Audit's row \"{name}\": {found}; {advice}"),
+            about: Some(self.place.clone()),
+            is_minor: false,
         }
-        Sentence::NeverSays(phrases) => said(phrases),
-        Sentence::UsesNothingFrom(_) => said(listed),
-        Sentence::EveryFigureHasASource => {
-            let all = figures
-                .iter()
-                .map(|span| &output.text[*span])
-                .unique()
-                .join(", ");
-            let found = format!("no source has {}", words::excerpt(&all));
-            let advice = "check each against the inputs";
-            let first = figures.first();
-            Vec::from_iter(first.map(|first| flag(contract, row, check, *first, &found, advice)))
+    }
+
+    fn run(&self, output: &Document, figures: &[Span]) -> Vec<Flag> {
+        let of_whole = |found: String, advice: &str| self.flag(output.headline(), &found, advice);
+        let length =
+            |bound: usize, is_wrong: fn(&usize, &usize) -> bool, side: &str, advice: &str| {
+                let count = phrases::count_words(output);
+                let found = format!(
+                    "{}, {side} {}",
+                    words::count(count, "word"),
+                    words::thousands(bound)
+                );
+                Vec::from_iter(is_wrong(&count, &bound).then(|| of_whole(found, advice)))
+            };
+        let said = |phrases: &[String]| {
+            let places = phrases::find(&output.text, phrases)
+                .into_iter()
+                .take(PLACES);
+            Vec::from_iter(places.map(|span| {
+                let found = format!(
+                    "says \"{}\"",
+                    words::excerpt(&checklist::plain(&output.text[span]))
+                );
+                self.flag(span, &found, "say it another way")
+            }))
+        };
+        match &self.sentence {
+            Sentence::AtMost(most) => length(*most, usize::gt, "over the limit of", "shorten it"),
+            Sentence::AtLeast(least) => length(*least, usize::lt, "short of", "add to it"),
+            Sentence::HasSections(titles) => {
+                let missing = titles.iter().filter(|title| !has_section(output, title));
+                let missing = missing
+                    .map(|title| format!("\"{}\"", words::excerpt(title)))
+                    .join(" or ");
+                let found = (!missing.is_empty()).then(|| format!("has no section {missing}"));
+                Vec::from_iter(found.map(|found| of_whole(found, "add what is missing")))
+            }
+            Sentence::NeverSays(phrases) => said(phrases),
+            Sentence::UsesNothingFrom(_) => said(&self.listed),
+            Sentence::EveryFigureHasASource => {
+                let all = figures
+                    .iter()
+                    .map(|span| &output.text[*span])
+                    .unique()
+                    .join(", ");
+                let found = format!("no source has {}", words::excerpt(&all));
+                let advice = "check each against the inputs";
+                let first = figures.first();
+                Vec::from_iter(first.map(|first| self.flag(*first, &found, advice)))
+            }
         }
     }
 }
@@ -236,27 +256,4 @@ fn has_section(output: &Document, title: &str) -> bool {
         let own = Words::new(&output.text[heading.title]);
         own == wanted || own.unnumbered() == wanted.as_str()
     })
-}
-
-fn flag(
-    contract: &Document,
-    row: &CheckRow,
-    check: &Check,
-    span: Span,
-    found: &str,
-    advice: &str,
-) -> Flag {
-    let name = checklist::plain(&contract.text[check.name]);
-    let name = words::excerpt(name.trim_end_matches('.'));
-    Flag {
-        kind: FlagKind::Audit,
-        span,
-        text: format!("{name}: {found}"),
-        message: format!("fails the Audit's row \"{name}\": {found}; {advice}"),
-        about: Some(Place {
-            path: contract.path.clone(),
-            line: contract.line_number(row.span.start),
-        }),
-        is_minor: false,
-    }
 }

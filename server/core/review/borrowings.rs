@@ -12,11 +12,9 @@ use super::unsourced::is_a_fact;
 use crate::index::Index;
 use crate::model::Document;
 use crate::path;
-use crate::text::Span;
-use crate::trace::figures::{Figure, figures};
-use crate::trace::passages::passages;
+use crate::trace::figures::{self, Figure};
 use crate::trace::units::Unit;
-use crate::trace::words::{self, Phrase};
+use crate::trace::words;
 use crate::trace::{Holder, Lack, Tracer};
 
 /// So many runs' files are read for their figures: those that share the most with the output.
@@ -41,7 +39,7 @@ pub struct Borrowings {
     /// By the key of each word and each phrase.
     pub wording: FxHashMap<u64, Lender>,
     pub figures: Vec<(Figure, Lender)>,
-    /// The other clients' names, by the key of their first word.
+    /// The other clients' names that no source has, by the key of their first word.
     pub clients: FxHashMap<u64, Vec<String>>,
     /// How much text the other runs have. The more, the longer a phrase that one of them shares by chance.
     pub bytes: usize,
@@ -75,11 +73,7 @@ impl Lender {
 
 /// The keys to look for in the runs' files: those of an output's words, phrases and figures that no person gave it.
 pub fn wanted(tracer: &Tracer) -> Vec<u64> {
-    let (text, mut wanted, mut phrase) = (&tracer.output.text, Vec::new(), Phrase::default());
-    for word in words::spans(text, Span::new(0, text.len())) {
-        let word = words::key_of(&text[word]);
-        wanted.extend(phrase.push(word).into_iter().chain([word]));
-    }
+    let mut wanted = Vec::from_iter(words::with_phrases(words::keys(&tracer.output.text)));
     wanted.retain(|key| tracer.holdings().holder_of(*key) != Some(Holder::Person));
     wanted.extend(unsourced(tracer).into_iter().map(key_of_figure));
     wanted
@@ -131,22 +125,13 @@ impl Borrowings {
                 ..Lender::at(&runs[hit.run], part, hit.offset)
             })
         };
-        let mut clients: FxHashMap<u64, Vec<String>> = FxHashMap::default();
-        for run in runs.iter().filter(|_| are_of_people) {
-            if let Some(first) = words::spans(&run.name, Span::new(0, run.name.len())).next() {
-                clients
-                    .entry(words::key_of(&run.name[first]))
-                    .or_default()
-                    .push(run.name.clone());
-            }
-        }
         Self {
             wording: wanted
                 .iter()
                 .filter_map(|key| Some((*key, lender(key)?)))
                 .collect(),
             figures: borrowed_figures(tracer, runs, own, found, wanted),
-            clients,
+            clients: unknown_clients(tracer, if are_of_people { runs } else { &[] }),
             are_of_people,
             bytes: found.bytes.iter().sum::<usize>() - found.bytes.get(own).unwrap_or(&0),
         }
@@ -168,6 +153,21 @@ impl Borrowings {
                 && !held.any(|held| figure.is_said_by(&held) && held.is_an_amount())
         });
     }
+}
+
+fn unknown_clients(tracer: &Tracer, runs: &[Run]) -> FxHashMap<u64, Vec<String>> {
+    let own = words::keys_of(tracer.workspace.run.as_deref().unwrap_or_default());
+    let is_known = |key: u64| tracer.holdings().holder_of(key).is_some() || own.contains(&key);
+    let mut clients: FxHashMap<u64, Vec<String>> = FxHashMap::default();
+    for Run { name, .. } in runs {
+        if let Some(first) = words::keys(name).next()
+            && name.len() > 2
+            && !words::keys(name).all(is_known)
+        {
+            clients.entry(first).or_default().push(name.clone());
+        }
+    }
+    clients
 }
 
 /// Words that slipped into a third run's output too are still those of the run that was given them.
@@ -194,13 +194,10 @@ fn key_of_figure(figure: &Figure) -> u64 {
 }
 
 fn figures_in(index: &Index, part: &Part) -> Vec<Figure> {
-    let read = |(document, span): (Arc<Document>, Span)| {
-        figures(
-            &document.text,
-            &passages(path::name(&part.path), &document.text, &[span]),
-        )
+    let Some((document, span)) = part.read(index) else {
+        return Vec::new();
     };
-    part.read(index).map(read).unwrap_or_default()
+    figures::figures_in(path::name(&part.path), &document.text, &[span])
 }
 
 fn borrowed_figures(
@@ -215,17 +212,20 @@ fn borrowed_figures(
         return Vec::new();
     }
     let mut shared = vec![0; runs.len()];
-    wanted
+    for hit in wanted
         .iter()
         .filter_map(|key| found.rare.get(key))
         .flatten()
-        .for_each(|hit| shared[hit.run] += 1);
+    {
+        shared[hit.run] += 1;
+    }
     for hits in unsourced
         .iter()
         .filter_map(|figure| found.rare.get(&key_of_figure(figure)))
     {
-        hits.iter()
-            .for_each(|hit| shared[hit.run] += 100 / hits.len());
+        for hit in hits {
+            shared[hit.run] += 100 / hits.len();
+        }
     }
     let are_few = runs.len() <= SUSPECTS + 1;
     let suspects = (0..runs.len()).filter(|run| *run != own && (are_few || shared[*run] > 0));
@@ -238,28 +238,13 @@ fn borrowed_figures(
         .k_largest_by_key(SUSPECTS, |run| shared[*run])
         .map(|run| &runs[run])
     {
-        for (part, held) in run.parts.iter().flat_map(|part| {
-            figures_in(index, part)
-                .into_iter()
-                .map(move |held| (part, held))
-        }) {
-            for (at, figure) in by_key.get(&held.keys()[0]).into_iter().flatten() {
-                let is_odd = figure.significant_digits() > 2 || (are_few && figure.value() >= 10.0);
-                let is_plainly_it =
-                    part.standing == Standing::Given && is_odd && figure.unit.is(held.unit);
-                let words = if part.standing == Standing::SameStage || !is_odd {
-                    2
-                } else {
-                    1
-                };
-                if figure.is_said_by(&held)
-                    && held.form == figure.form
-                    && (is_plainly_it
-                        || figure.label.shared_with(&held.label)
-                            >= words.min(figure.label.stems.len()).max(1))
-                    && lenders[*at].last().is_none_or(|last| last.run != run.name)
-                {
-                    lenders[*at].push(Lender::at(run, part, held.span.start));
+        for part in &run.parts {
+            for held in figures_in(index, part) {
+                for (at, figure) in by_key.get(&held.keys()[0]).into_iter().flatten() {
+                    let is_new = lenders[*at].last().is_none_or(|last| last.run != run.name);
+                    if is_new && is_taken_from(figure, &held, part.standing, are_few) {
+                        lenders[*at].push(Lender::at(run, part, held.span.start));
+                    }
                 }
             }
         }
@@ -275,4 +260,19 @@ fn borrowed_figures(
         ))
     });
     lent.collect()
+}
+
+/// The commoner a number is, the more words must say that another run has it for the same thing.
+fn is_taken_from(figure: &Figure, held: &Figure, standing: Standing, runs_are_few: bool) -> bool {
+    let is_odd = figure.significant_digits() > 2 || (runs_are_few && figure.value() >= 10.0);
+    let is_plainly_it = standing == Standing::Given && is_odd && figure.unit.is(held.unit);
+    let most = if standing == Standing::SameStage || !is_odd {
+        2
+    } else {
+        1
+    };
+    let needed = figure.label.stems.len().clamp(1, most);
+    figure.is_said_by(held)
+        && held.form == figure.form
+        && (is_plainly_it || figure.label.shared_with(&held.label) >= needed)
 }

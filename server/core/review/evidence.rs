@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::audit::Audit;
 use super::borrowings::{self, Borrowings};
 use super::flag::Flag;
-use super::other_run::{self, Loan};
+use super::other_run;
 use super::search::search;
 use super::{neighbours, placeholder, unsourced};
 use crate::index::Index;
@@ -15,12 +15,9 @@ use crate::trace::{self, Claim, ClaimKind, Holdings, Tracer};
 
 pub struct Evidence {
     index: Arc<Index>,
-    run: String,
     holdings: Arc<Holdings>,
     unread: Option<String>,
     is_for_a_client: bool,
-    /// Whether a source is still being converted.
-    is_waiting: bool,
     borrowings: Borrowings,
     audit: Audit,
 }
@@ -53,15 +50,13 @@ impl Evidence {
         let of = |(tracer, wanted): (&&Tracer, &Vec<u64>)| {
             let mut evidence = Self {
                 index: tracer.workspace.index.clone(),
-                run: tracer.workspace.run.clone().unwrap_or_default(),
                 holdings: tracer.holdings().clone(),
                 unread: tracer.unread(),
                 is_for_a_client: tracer.workspace.are_runs_of_people(),
                 audit: Audit::of(tracer),
-                is_waiting: tracer.is_waiting(),
                 borrowings: Borrowings::of(tracer, &runs, &found, wanted),
             };
-            if !evidence.loans(&tracer.output, tracer.claims()).is_empty() {
+            if !other_run::loans(&tracer.output, tracer.claims(), &evidence.borrowings).is_empty() {
                 evidence
                     .borrowings
                     .leave_out_common_ground(&evidence.index, &ground);
@@ -71,10 +66,6 @@ impl Evidence {
         tracers.iter().zip(&wanted).map(of).collect()
     }
 
-    fn loans(&self, output: &Document, claims: &[Claim]) -> Vec<Loan<'_>> {
-        other_run::loans(output, claims, &self.holdings, &self.borrowings, &self.run)
-    }
-
     /// Those of any text of the output. What has been typed since it was gathered is not known to be another run's.
     pub fn flags(&self, output: &Document) -> Vec<Flag> {
         self.flags_with(output, &trace::claims(output, &self.holdings))
@@ -82,11 +73,9 @@ impl Evidence {
 
     pub(super) fn flags_with(&self, output: &Document, claims: &[Claim]) -> Vec<Flag> {
         // Until every source has been read, nothing is known to be in none.
-        let claims = if self.is_waiting { &[] } else { claims };
-        let loans = if self.is_waiting {
-            Vec::new()
-        } else {
-            self.loans(output, claims)
+        let (claims, loans) = match self.holdings.is_waiting {
+            true => (&[][..], Vec::new()),
+            false => (claims, other_run::loans(output, claims, &self.borrowings)),
         };
         let mut flags =
             unsourced::flags(output, claims, self.unread.as_deref(), self.is_for_a_client);

@@ -14,7 +14,7 @@ mod placeholder;
 mod search;
 mod unsourced;
 
-pub use audit::{Audit, audit_texts};
+pub use audit::audit_texts;
 pub use changes::{Original, WordChange};
 pub use checklist::Checklist;
 pub use evidence::Evidence;
@@ -33,7 +33,7 @@ pub fn flags_within(tracer: &Tracer, most_files: usize) -> Vec<Flag> {
 }
 
 /// Those of each of many outputs. The runs' files are searched once for each stage, and not for each output.
-fn flags_of_all(tracers: &[Tracer]) -> Vec<Vec<Flag>> {
+fn flags_of_all(tracers: &[&Tracer]) -> Vec<Vec<Flag>> {
     let mut flags = vec![Vec::new(); tracers.len()];
     let group_of = |at: &usize| {
         (
@@ -42,7 +42,7 @@ fn flags_of_all(tracers: &[Tracer]) -> Vec<Vec<Flag>> {
         )
     };
     for places in (0..tracers.len()).into_group_map_by(group_of).into_values() {
-        let group = places.iter().map(|at| &tracers[*at]).collect_vec();
+        let group = places.iter().map(|at| tracers[*at]).collect_vec();
         for (at, evidence) in places
             .iter()
             .zip(Evidence::for_one_stage(&group, usize::MAX))

@@ -1,6 +1,6 @@
 //! The files that an output is compared with to tell what is another run's: each run's own, and those that all share.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -113,19 +113,18 @@ pub fn common_ground(tracer: &Tracer, runs: &[Run]) -> Vec<Run> {
         .filter(is_shared)
         .take(limits::SHARED_FILES);
     let mut parts = shared.map(|file| given(file, None)).collect_vec();
-    let entries = owned.filter_map(|part| part.text.as_ref()).collect_vec();
-    let with_entries: BTreeSet<&PathBuf> =
-        entries.iter().map(|(document, _)| &document.path).collect();
-    for document in with_entries
-        .into_iter()
-        .filter_map(|file| workspace.files.text(file).ok())
-    {
-        let spans = entries
-            .iter()
-            .filter(|(own, _)| own.path == document.path)
-            .map(|(_, span)| *span);
-        let rest = text::around(&document.text, spans.collect()).into_iter();
-        parts.extend(rest.map(|span| given(&document.path, Some((document.clone(), span)))));
+    let entries = owned.filter_map(|part| part.text.as_ref());
+    let by_file = entries.into_group_map_by(|(document, _)| &document.path);
+    for (file, entries) in BTreeMap::from_iter(by_file) {
+        let document = &entries[0].0;
+        let rest = text::around(
+            &document.text,
+            entries.iter().map(|(_, span)| *span).collect(),
+        );
+        parts.extend(
+            rest.into_iter()
+                .map(|span| given(file, Some((document.clone(), span)))),
+        );
     }
     let run = |part| Run {
         name: String::new(),

@@ -11,7 +11,7 @@ use crate::path;
 use crate::text::Span;
 use crate::trace::passages::{Shape, is_among, passages};
 use crate::trace::words::{self, FULL, PHRASE, Phrase};
-use crate::trace::{Claim, Holdings, is_a_month};
+use crate::trace::{Claim, is_a_month};
 
 /// A stretch of an output, and whose it is.
 pub struct Loan<'a> {
@@ -54,13 +54,7 @@ impl Loan<'_> {
 }
 
 /// In order. None lies within another.
-pub fn loans<'a>(
-    output: &Document,
-    claims: &[Claim],
-    holdings: &Holdings,
-    borrowings: &'a Borrowings,
-    own_run: &str,
-) -> Vec<Loan<'a>> {
+pub fn loans<'a>(output: &Document, claims: &[Claim], borrowings: &'a Borrowings) -> Vec<Loan<'a>> {
     let (text, mut loans) = (output.text.as_str(), Vec::new());
     for claim in claims.iter().filter(|claim| claim.lack().is_some()) {
         let is_it = |(figure, _): &&(_, Lender)| {
@@ -74,22 +68,17 @@ pub fn loans<'a>(
     }
     if !borrowings.wording.is_empty() || !borrowings.clients.is_empty() {
         for passage in passages(path::name(&output.path), text, &[Span::new(0, text.len())]) {
-            let spans = words::spans(text, passage.span);
-            let words = spans
-                .map(|span| (span, words::key_of(&text[span])))
-                .collect_vec();
-            if passage.shape != Shape::Code {
-                loans.extend(wording(text, &words, borrowings));
-                let mut names = names(text, &words, borrowings);
-                names.extend(clients(text, &words, borrowings, holdings, own_run));
-                if !names.is_empty() {
-                    let asides = passage.asides(text);
-                    loans.extend(
-                        names
-                            .into_iter()
-                            .filter(|name| !is_among(&asides, name.span.start)),
-                    );
-                }
+            if passage.shape == Shape::Code {
+                continue;
+            }
+            let words = words::keyed(text, passage.span).collect_vec();
+            loans.extend(wording(text, &words, borrowings));
+            let mut names = names(text, &words, borrowings);
+            names.extend(clients(text, &words, borrowings));
+            if !names.is_empty() {
+                let asides = passage.asides(text);
+                names.retain(|name| !is_among(&asides, name.span.start));
+                loans.extend(names);
             }
         }
     }
@@ -215,22 +204,11 @@ fn names<'a>(text: &str, words: &[(Span, u64)], borrowings: &'a Borrowings) -> V
 }
 
 /// The other clients that it names, and that no source does. "The north fence" does not name the client `north`.
-fn clients<'a>(
-    text: &str,
-    words: &[(Span, u64)],
-    borrowings: &'a Borrowings,
-    holdings: &Holdings,
-    own_run: &str,
-) -> Vec<Loan<'a>> {
-    let keys = |name: &str| {
-        words::spans(name, Span::new(0, name.len()))
-            .map(|word| words::key_of(&name[word]))
-            .collect_vec()
-    };
+fn clients<'a>(text: &str, words: &[(Span, u64)], borrowings: &'a Borrowings) -> Vec<Loan<'a>> {
     let mut loans = Vec::new();
     for (at, (first, key)) in words.iter().enumerate() {
         for run in borrowings.clients.get(key).into_iter().flatten() {
-            let name = keys(run);
+            let name = words::keys(run).collect_vec();
             let Some(written) = words
                 .get(at..at + name.len())
                 .filter(|written| written.iter().map(|(_, key)| key).eq(&name))
@@ -238,18 +216,11 @@ fn clients<'a>(
                 continue;
             };
             let span = Span::new(first.start, written[name.len() - 1].0.end);
-            let is_known = name
-                .iter()
-                .all(|key| holdings.holder_of(*key).is_some() || keys(own_run).contains(key));
             let is_a_word = name.len() == 1
                 && (is_a_month(&text[span])
                     || text[span.end..].starts_with('-')
                     || text[span.end..].starts_with(" of "));
-            if text[span].starts_with(char::is_uppercase)
-                && run.len() > 2
-                && !is_known
-                && !is_a_word
-            {
+            if text[span].starts_with(char::is_uppercase) && !is_a_word {
                 loans.push(Loan {
                     span,
                     run,

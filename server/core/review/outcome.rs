@@ -16,7 +16,7 @@ use crate::path;
 use crate::reading::checks::CheckRow;
 use crate::runs::Facts;
 use crate::trace::Tracer;
-use crate::workspace::{Stage, Workspace};
+use crate::workspace::{Source, Stage, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -45,6 +45,8 @@ pub struct Outcome {
     pub audit: Vec<JudgedRow>,
     /// The outputs and inputs that could not be searched, each with the reason.
     pub unsearched: Vec<String>,
+    /// The outputs that should be text, and have no tracer.
+    unreadable: Vec<PathBuf>,
 }
 
 impl Outcome {
@@ -57,94 +59,79 @@ impl Outcome {
 
     /// The same for many, with one search of the runs' files for each stage.
     pub fn of_all(reviews: &[(Workspace, &Stage, &[PathBuf])]) -> Vec<Self> {
-        let (mut tracers, mut failures) = (Vec::new(), Vec::new());
-        for (workspace, _, outputs) in reviews {
-            let texts = outputs.iter().filter(|file| !is_binary(path::name(file)));
-            let opened = texts.map(|file| {
-                Tracer::new(workspace, file).map_err(|error| (file.clone(), error.message))
-            });
-            let (own, failed): (Vec<Tracer>, Vec<(PathBuf, String)>) = opened.partition_result();
-            failures.push((own.len(), failed));
-            tracers.extend(own);
-        }
-        let flags = super::flags_of_all(&tracers);
-        let mut flagged = tracers.into_iter().zip(flags);
-        let mut outcomes = Vec::new();
-        for ((workspace, stage, outputs), (count, failed)) in reviews.iter().zip(failures) {
-            let (unreadable, unsearched): (Vec<PathBuf>, Vec<String>) = failed.into_iter().unzip();
-            let mut outcome = Self {
-                unsearched,
-                ..Self::default()
-            };
-            let documents = outputs.iter().filter(|file| {
-                is_binary(path::name(file)) && path::is_convertible(path::name(file))
-            });
-            outcome.unsearched.extend(documents.map(|file| {
-                let name = workspace.show(file);
-                format!("{name} (only an output of plain text is checked; read this one yourself)")
-            }));
-            for (tracer, flags) in flagged.by_ref().take(count) {
-                outcome.add(tracer, flags);
+        let opened = reviews
+            .iter()
+            .map(|(workspace, _, outputs)| Self::open(workspace, outputs));
+        let mut outcomes = opened.collect_vec();
+        let tracers = outcomes.iter().flat_map(|outcome| &outcome.tracers);
+        let mut flags = super::flags_of_all(&tracers.collect_vec()).into_iter();
+        for (outcome, (workspace, stage, outputs)) in outcomes.iter_mut().zip(reviews) {
+            for (tracer, own) in outcome.tracers.iter().zip(&mut flags) {
+                let own = own.into_iter().map(|flag| (tracer.output.clone(), flag));
+                outcome.flags.extend(own);
             }
-            outcome.judge_all(workspace, stage, outputs, &unreadable);
-            outcomes.push(outcome);
+            outcome.judge_all(workspace, stage, outputs);
         }
         outcomes
     }
 
-    fn judge_all(
-        &mut self,
-        workspace: &Workspace,
-        stage: &Stage,
-        outputs: &[PathBuf],
-        unreadable: &[PathBuf],
-    ) {
-        if let Some(checklist) = Checklist::of(workspace, stage) {
-            // In a crowd, a tracer's view has few runs to sort out.
-            let mut views = self.tracers.iter().map(|tracer| &tracer.workspace);
-            let view = views.find(|view| view.run == workspace.run);
-            let facts = Facts::of(view.unwrap_or(workspace), stage);
-            let all = facts.outputs(workspace.run.as_deref().filter(|_| facts.is_per_run()));
-            let files = Files {
-                all: &all,
-                asked_for: outputs,
-                unreadable,
-            };
-            for row in &checklist.audit {
-                self.judge(workspace, &checklist, row, &files);
-            }
-            self.checklist = Some(checklist);
-        }
-    }
-
-    fn add(&mut self, tracer: Tracer, flags: Vec<Flag>) {
-        let flags = flags.into_iter();
-        self.flags
-            .extend(flags.map(|flag| (tracer.output.clone(), flag)));
-        for input in tracer.left_out() {
-            if !self.unsearched.contains(&input) {
-                self.unsearched.push(input);
+    fn open(workspace: &Workspace, outputs: &[PathBuf]) -> Self {
+        let mut outcome = Self::default();
+        let (binary, texts): (Vec<_>, Vec<_>) =
+            outputs.iter().partition(|file| is_binary(path::name(file)));
+        for file in texts {
+            match Tracer::new(workspace, file) {
+                Ok(tracer) => outcome.tracers.push(tracer),
+                Err(error) => {
+                    outcome.unreadable.push(file.clone());
+                    outcome.unsearched.push(error.message);
+                }
             }
         }
-        self.tracers.push(tracer);
+        for file in binary
+            .iter()
+            .filter(|file| path::is_convertible(path::name(file)))
+        {
+            let name = workspace.show(file);
+            outcome.unsearched.push(format!(
+                "{name} (only an output of plain text is checked; read this one yourself)"
+            ));
+        }
+        let inputs = outcome.tracers.iter().flat_map(Tracer::left_out);
+        outcome.unsearched.extend(inputs.unique());
+        outcome
     }
 
+    fn judge_all(&mut self, workspace: &Workspace, stage: &Stage, outputs: &[PathBuf]) {
+        let Some(checklist) = Checklist::of(workspace, stage) else {
+            return;
+        };
+        // In a crowd, a tracer's view has few runs to sort out.
+        let mut views = self.tracers.iter().map(|tracer| &tracer.workspace);
+        let view = views.find(|view| view.run == workspace.run);
+        let facts = Facts::of(view.unwrap_or(workspace), stage);
+        let all = facts.outputs(workspace.run.as_deref().filter(|_| facts.is_per_run()));
+        for row in &checklist.audit {
+            self.judge(workspace, &checklist.contract, row, outputs, &all);
+        }
+        self.checklist = Some(checklist);
+    }
+
+    /// `all` is what the stage has written in the run.
     fn judge(
         &mut self,
         workspace: &Workspace,
-        checklist: &Checklist,
+        contract: &Source,
         row: &CheckRow,
-        files: &Files,
+        asked_for: &[PathBuf],
+        all: &[PathBuf],
     ) {
-        let contract = &checklist.contract;
         let (mut result, mut found) = (RowResult::Yours, Vec::new());
         if let Some(check) = &row.check {
             let holds_for = |file: &PathBuf| audit::holds_for(workspace, contract, check, file);
-            if let Some(fault) = audit::fault(workspace, contract, row, files.all) {
+            if let Some(fault) = audit::fault(workspace, contract, row, all) {
                 self.flags.push((contract.document.clone(), fault));
-            } else if files.asked_for.len() < files.all.len()
-                && !files.asked_for.iter().any(holds_for)
-            {
+            } else if asked_for.len() < all.len() && !asked_for.iter().any(holds_for) {
                 // It belongs to the review of another output.
                 return;
             }
@@ -155,7 +142,7 @@ impl Outcome {
                 .any(|tracer| holds_for(&tracer.output.path));
             if !found.is_empty() {
                 result = RowResult::Fails;
-            } else if has_run && !files.unreadable.iter().any(holds_for) {
+            } else if has_run && !self.unreadable.iter().any(holds_for) {
                 result = RowResult::Passes;
             } else {
                 found.push("one of the outputs that it checks is not text".to_owned());
@@ -184,11 +171,4 @@ impl Outcome {
         found.dedup();
         found
     }
-}
-
-struct Files<'a> {
-    /// What the stage has written in the run.
-    all: &'a [PathBuf],
-    asked_for: &'a [PathBuf],
-    unreadable: &'a [PathBuf],
 }

@@ -134,10 +134,8 @@ fn marks(text: &str, within: Span) -> Vec<Span> {
             && (before.ends_with(['$', '€', '£'])
                 || (word.len() > 1 && after.starts_with('%'))
                 || word.len() > 2);
-        let filler = FILLERS.iter().find(|filler| {
-            let written = text[span.start..within.end].get(..filler.len());
-            written.is_some_and(|written| written == **filler)
-        });
+        let rest = &text[span.start..within.end];
+        let filler = FILLERS.iter().find(|filler| rest.starts_with(*filler));
         if !(is_for_digits || filler.is_some() || MARKS.contains(&word)) {
             continue;
         }
@@ -246,9 +244,7 @@ fn names_a_blank(inside: &str, before: &str) -> bool {
     ];
     let inside = inside.trim().trim_end_matches('\\');
     let name = inside.split([':', ',', '(', '—']).next().unwrap_or(inside);
-    let keys: Vec<u64> = words::spans(name, Span::new(0, name.len()))
-        .map(|word| key_of(&name[word]))
-        .collect();
+    let keys = Vec::from_iter(words::keys(name));
     let (Some(first), Some(last)) = (keys.first(), keys.last()) else {
         return inside.starts_with("__") || inside.starts_with("??");
     };

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::index::Index;
 use crate::model::Document;
-use crate::text::Span;
+use crate::text::{Span, after_last};
 use crate::trace::words::{self, Phrase};
 
 /// What more runs than this hold is no one's own.
@@ -126,8 +126,7 @@ fn search_run(index: &Index, at: usize, run: &Run, found: &Found) -> (FxHashMap<
         };
         let (text, mut phrase) = (document.text.as_str(), Phrase::default());
         bytes += within.end - within.start;
-        for span in words::spans(text, within) {
-            let word = words::key_of(&text[span]);
+        for (span, word) in words::keyed(text, within) {
             for key in [Some(word), phrase.push(word)].into_iter().flatten() {
                 let tally = found.tallies.get(&key);
                 let Some((holders, is_plain)) =
@@ -171,7 +170,7 @@ pub fn is_written_as_a_name(text: &str, word: Span) -> bool {
         .take(3)
         .skip_while(|word| word.is_empty());
     let opens_a_name = |word: &str| {
-        let last_line = word.rsplit('\n').next().unwrap_or(word);
+        let last_line = after_last(word, &['\n']);
         // An address has a house number before its street, and a comma before its town.
         (!word.is_empty() && word.chars().all(|c| c.is_lowercase() || c.is_ascii_digit()))
             || word.ends_with(',')

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::flag::{Flag, FlagKind, Place};
 use crate::model::Document;
 use crate::path;
-use crate::text::Span;
+use crate::text::{Span, after_last, before_first};
 use crate::trace::figures::{Figure, Form};
 use crate::trace::passages::is_prose;
 use crate::trace::quotations::names_a_speaker;
@@ -41,9 +41,8 @@ pub fn flags(
 ) -> Vec<Flag> {
     let figures = || claims.iter().filter(|claim| claim.figure.is_some());
     let lacking = figures().filter(|claim| claim.lack().is_some()).count();
-    let sizes = claims
-        .iter()
-        .filter_map(|claim| claim.figure.as_ref())
+    let sizes = figures()
+        .flat_map(|claim| &claim.figure)
         .filter(|figure| figure.unit.is(Unit::OF_DESIGN));
     let is_a_design = sizes.count() >= OWN_FIGURES;
     let is_mathematics = ["$$", "\\frac", "\\times"]
@@ -133,8 +132,8 @@ fn message(shown: &str, claim: &Claim, lack: &Lack, unread: Option<&str>) -> Str
 
 /// Whether a figure says something of the world. A bare number, a size in pixels or the day of writing seldom does.
 pub fn is_a_fact(text: &str, figure: &Figure, lack: &Lack) -> bool {
-    let before = &text[figure.sentence.start..figure.whole.start];
-    let word_before = before.trim_end().rsplit(' ').next().unwrap_or_default();
+    let before = words_before(text, figure);
+    let word_before = after_last(before.trim_end(), &[' ']);
     if figure.unit.is_bare() {
         lack.is_opposed()
             || text[figure.span].contains(',')
@@ -154,10 +153,14 @@ fn has_a_currency(figure: &Figure) -> bool {
     figure.unit.is(Unit::MONEY) && (figure.unit != Unit::MONEY || figure.whole != figure.span)
 }
 
+/// Those of its sentence.
+fn words_before<'a>(text: &'a str, figure: &Figure) -> &'a str {
+    &text[figure.sentence.start..figure.whole.start]
+}
+
 /// What the words before a figure, in its sentence and on its line, say of it.
 fn lead(text: &str, figure: &Figure) -> Hints {
-    let before = &text[figure.sentence.start..figure.whole.start];
-    let lead = before.rsplit('\n').next().unwrap_or(before);
+    let lead = after_last(words_before(text, figure), &['\n']);
     Sense::of(text, Span::of(lead, text)).hints
 }
 
@@ -172,7 +175,7 @@ fn is_a_price(text: &str, figure: &Figure) -> bool {
 /// Whether it is of a sort that a reader relies on. An agent counts its files, stamps its entries and makes up shares
 /// and hours for its stories all the time.
 fn is_looked_up(text: &str, figure: &Figure, lack: &Lack) -> bool {
-    let is_to_come = || is_ahead(&text[figure.sentence.start..figure.whole.start].to_lowercase());
+    let is_to_come = || is_ahead(&words_before(text, figure).to_lowercase());
     if figure.unit.is(Unit::DATE) {
         let is_iso = text[figure.span].as_bytes().get(4) == Some(&b'-');
         !is_iso || is_to_come()
@@ -271,16 +274,9 @@ fn is_attributed(output: &Document, quotation: Span) -> bool {
         text.floor_char_boundary(quotation.end + REACH).min(end),
     );
     // Who speaks in the next sentence, or in the last, is not the speaker of this one.
-    let lead = text[before]
-        .rsplit(['.', '!', '?'])
-        .next()
-        .unwrap_or_default();
-    let goes_on = !text[quotation].ends_with(['.', '!', '?']);
-    let tail = text[after]
-        .split(['.', '!', '?'])
-        .next()
-        .filter(|_| goes_on)
-        .unwrap_or_default();
+    const STOPS: [char; 3] = ['.', '!', '?'];
+    let lead = after_last(&text[before], &STOPS);
+    let tail = before_first(&text[after], &STOPS);
     let is_set_apart =
         text[line.start..quotation.start].trim_end_matches([' ', '*', '"', '“']) == ">";
     let has_words = |line: &&str| line.contains(char::is_alphanumeric);
@@ -296,7 +292,7 @@ fn is_attributed(output: &Document, quotation: Span) -> bool {
     };
     is_a_signature(&text[after])
         || names_a_speaker(lead)
-        || names_a_speaker(tail)
+        || (names_a_speaker(tail) && !text[quotation].ends_with(STOPS))
         || (is_set_apart && is_named_beside())
 }
 
@@ -304,7 +300,7 @@ fn is_attributed(output: &Document, quotation: Span) -> bool {
 fn is_a_signature(words: &str) -> bool {
     let words = words.trim_start_matches(['"', '”', '*', '>', ' ']);
     words.strip_prefix(['—', '–']).is_some_and(|name| {
-        let name = name.split([',', '.', '(', '[']).next().unwrap_or(name);
+        let name = before_first(name, &[',', '.', '(', '[']);
         let mut words = name.split_whitespace();
         let ends = [words.next(), words.next_back()];
         ends[0].is_some()

@@ -35,6 +35,18 @@ pub struct Operand {
     pub is_a_term: bool,
 }
 
+impl Operand {
+    pub fn of(figure: &Figure, nearness: Nearness, is_a_term: bool) -> Self {
+        Self {
+            value: figure.value(),
+            unit: figure.unit,
+            nearness,
+            is_a_rate: figure.is(Hints::RATE),
+            is_a_term,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Operation {
     Plus,
@@ -282,8 +294,9 @@ impl Search<'_> {
     /// Whether the writer can be believed to have meant it. Words such as "total" and "leaves" say that they did.
     fn is_plausible(&self, reckoning: &Reckoning) -> bool {
         let (figure, is_round) = (self.figure, self.digits <= 2);
-        let nearness = || reckoning.operands().map(|at| self.operands[at].nearness);
-        let all_are = |most| nearness().all(|nearness| nearness <= most);
+        let operands = || reckoning.operands().map(|at| &self.operands[at]);
+        let all_are = |most| operands().all(|one| one.nearness <= most);
+        let one_is = |most| operands().any(|one| one.nearness <= most);
         let operations = || reckoning.steps.iter().map(|(operation, _)| *operation);
         let is_a_total = figure.is(Hints::TOTAL)
             || (figure.column.is_none() && figure.around.hints.has(Hints::TOTAL));
@@ -311,29 +324,20 @@ impl Search<'_> {
             } else {
                 Nearness::Related
             };
-            return says_so
-                || all_are(furthest)
-                || (multiplies && nearness().any(|nearness| nearness <= furthest));
+            return says_so || all_are(furthest) || (multiplies && one_is(furthest));
         }
         // Counts and measures are smaller and more often alike than prices, so they need more to go on.
         let is_measured = !figure.unit.is_bare() && figure.unit != Unit::COUNT;
-        let has_no_unit = reckoning
-            .operands()
-            .all(|at| self.operands[at].unit.is_bare());
+        let has_no_unit = operands().all(|one| one.unit.is_bare());
         let is_shown = figure.column.is_some() || (says_so && all_are(Nearness::Sentence));
         if is_measured && has_no_unit && !is_shown && !figure.unit.is(Unit::PERCENT) {
             return false;
         }
         let is_one_step = reckoning.steps.len() == 1;
         let is_near = all_are(Nearness::Related);
-        let has_a_bare_one = figure.column.is_none()
-            && reckoning
-                .operands()
-                .any(|at| self.operands[at].unit.is_bare())
-            && is_round;
-        let changes_little = reckoning
-            .operands()
-            .any(|at| self.operands[at].value < figure.value() / 50.0);
+        let has_a_bare_one =
+            figure.column.is_none() && operands().any(|one| one.unit.is_bare()) && is_round;
+        let changes_little = operands().any(|one| one.value < figure.value() / 50.0);
         let is_meant = |operation| match operation {
             Times | PercentOf if !is_one_step && !is_measured => all_are(Nearness::Sentence),
             PercentOnTop | PercentOff | BeforePercent if is_rounded => {
@@ -342,9 +346,7 @@ impl Search<'_> {
             Plus | Minus if is_round && !is_measured && !is_a_total && !are_the_nearest(3) => false,
             Plus if is_a_total => is_one_step || !is_round,
             Plus | Minus if changes_little && (is_rounded || !all_are(Nearness::Sentence)) => false,
-            Share | Change | Rest if are_the_nearest(3) => {
-                is_near || nearness().any(|one| one == Nearness::Sentence)
-            }
+            Share | Change | Rest if are_the_nearest(3) => is_near || one_is(Nearness::Sentence),
             _ if says_so && is_one_step => {
                 is_near
                     || (are_the_nearest(3)

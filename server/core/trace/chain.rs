@@ -1,12 +1,10 @@
 //! Following a line of an output back through earlier outputs, within its own run.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use super::claims::{Claim, claims};
 use super::holdings::{Excerpt, Holdings};
@@ -17,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::model::{Document, slice};
 use crate::runs::writer_of;
 use crate::text::Span;
-use crate::workspace::{Layer, Stage, Workspace};
+use crate::workspace::{Layer, Memo, Stage, Workspace};
 use crate::{path, refuse};
 
 /// Only so much of one line is compared.
@@ -68,8 +66,8 @@ pub struct Tracer {
     pub stage: Stage,
     pub output: Arc<Document>,
     /// By each stage's folder.
-    inputs: RefCell<FxHashMap<PathBuf, Rc<Inputs>>>,
-    sources: RefCell<FxHashMap<PathBuf, Rc<Sources>>>,
+    inputs: Memo<Rc<Inputs>>,
+    sources: Memo<Rc<Sources>>,
     holdings: OnceCell<Arc<Holdings>>,
     claims: OnceCell<Vec<Claim>>,
 }
@@ -98,27 +96,25 @@ impl Tracer {
             workspace,
             stage,
             output,
-            sources: RefCell::default(),
-            inputs: RefCell::default(),
+            sources: Memo::default(),
+            inputs: Memo::default(),
             holdings: OnceCell::new(),
             claims: OnceCell::new(),
         })
     }
 
     fn inputs_of(&self, stage: &Stage) -> Rc<Inputs> {
-        let mut known = self.inputs.borrow_mut();
-        known
-            .entry(stage.folder.clone())
-            .or_insert_with(|| Rc::new(Inputs::of(&self.workspace, stage)))
-            .clone()
+        let read = || Rc::new(Inputs::of(&self.workspace, stage));
+        self.inputs.get(&stage.folder, read)
     }
 
     fn sources_of(&self, stage: &Stage) -> Rc<Sources> {
-        let mut known = self.sources.borrow_mut();
-        known
-            .entry(stage.folder.clone())
-            .or_insert_with(|| Rc::new(Sources::of(&self.inputs_of(stage))))
-            .clone()
+        let index = || Rc::new(Sources::of(&self.inputs_of(stage)));
+        self.sources.get(&stage.folder, index)
+    }
+
+    fn writer_of(&self, input: &Input) -> Option<Stage> {
+        (input.layer == Layer::Working).then(|| writer_of(&self.workspace, &input.path))?
     }
 
     /// From the nearest source back to the place where the text first appears. Empty if no source has it.
@@ -131,20 +127,16 @@ impl Tracer {
             let is_new = |file: &Path| {
                 file != self.output.path && steps.iter().all(|step| step.path != file)
             };
-            let Some(likeness) = sources.most_like(&wanted, is_new) else {
+            let Some(found) = sources.most_like(&wanted, is_new) else {
                 break;
             };
-            let text = likeness.text;
-            reader = (text.layer == Layer::Working)
-                .then(|| writer_of(&self.workspace, &text.path))
-                .flatten();
-            wanted = likeness.words;
-            let section = text.section_at(likeness.shared.start);
+            let (text, shared) = (found.text, found.shared);
+            (reader, wanted) = (self.writer_of(&text.input), found.words);
             steps.push(Step {
-                path: text.path.clone(),
-                document: text.document.clone(),
-                shared: likeness.shared,
-                section,
+                path: text.input.path.clone(),
+                document: text.input.document.clone(),
+                shared,
+                section: text.section_at(shared.start),
             });
         }
         steps
@@ -162,26 +154,19 @@ impl Tracer {
                     if input.document.path == self.output.path || all.iter().any(is_it) {
                         continue;
                     }
-                    let writer = (input.layer == Layer::Working)
-                        .then(|| writer_of(&self.workspace, &input.path));
-                    stages.extend(writer.flatten().filter(|writer| !stages.contains(writer)));
+                    stages.extend(
+                        self.writer_of(input)
+                            .filter(|writer| !stages.contains(writer)),
+                    );
                     all.push(input.clone());
                 }
                 done += 1;
             }
             // The run's own material is likelier to hold an operand than the references are.
             all.sort_by_key(|input| Reverse(input.layer));
-            Arc::new(Holdings::of(all, &self.output.path))
+            let is_waiting = stages.iter().any(|stage| self.inputs_of(stage).is_waiting);
+            Arc::new(Holdings::of(all, &self.output.path, is_waiting))
         })
-    }
-
-    /// Whether a Word, PDF or Excel source is still being converted. Until it is, nothing is known to have no source.
-    pub fn is_waiting(&self) -> bool {
-        self.holdings();
-        self.inputs
-            .borrow()
-            .values()
-            .any(|inputs| inputs.is_waiting)
     }
 
     /// What the stage was told to read, and could not be searched.

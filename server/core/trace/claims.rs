@@ -131,7 +131,7 @@ pub fn claims(output: &Document, holdings: &Holdings) -> Vec<Claim> {
         })
         .collect();
     for span in quotations(text, &passages, &asides) {
-        let is_held = holdings.has_quotation(text, span);
+        let is_held = holdings.has_quotation(&text[span]);
         claims.push(Claim {
             kind: ClaimKind::Quotation,
             span,
@@ -181,7 +181,7 @@ fn supports(text: &str, figures: &[Figure], holdings: &Holdings) -> Vec<Option<S
                 .get(&figures[at].keys()[0])
                 .filter(|earlier| figures[at].is_said_by(&figures[**earlier]));
             let repeated = earlier
-                .filter(|_| may_repeat(&workings, at, &supports[at]))
+                .filter(|_| may_repeat(&figures[at], &supports[at]))
                 .and_then(|earlier| supports[*earlier].clone());
             if let Some(support) = workings.of(at).map(Support::WorkedOut).or(repeated) {
                 (supports[at], workings.is_sound[at], last_found) = (Some(support), true, Some(at));
@@ -201,9 +201,8 @@ fn supports(text: &str, figures: &[Figure], holdings: &Holdings) -> Vec<Option<S
 }
 
 /// A result that is said again is right again, unless it should plainly be something else there.
-fn may_repeat(workings: &Workings, at: usize, support: &Option<Support>) -> bool {
-    workings.figures[at].is_an_amount()
-        && !matches!(support, Some(Support::Lacking(lack)) if lack.is_opposed())
+fn may_repeat(figure: &Figure, support: &Option<Support>) -> bool {
+    figure.is_an_amount() && !matches!(support, Some(Support::Lacking(lack)) if lack.is_opposed())
 }
 
 /// What can be said of a figure before any arithmetic is tried. `sentence` has the figures beside it.
@@ -245,14 +244,14 @@ fn support_in_sources(workings: &Workings, at: usize, sentence: &[Figure]) -> Op
             let other = &holdings.figures[*other];
             other.unit.is(figure.unit) && figure.is_said_by(other)
         };
-        let mut others = holdings.with_number_of(figure);
         let same = holdings
             .with_number_of(figure)
             .take(MOST_ALIKE)
             .find(is_the_very_figure);
         match sources.first().copied().or(same) {
             Some(same) => Lack::OtherWords(holdings.excerpt(same)),
-            None => others
+            None => holdings
+                .with_number_of(figure)
                 .next()
                 .filter(|_| figure.significant_digits() > 1 && figure.is_an_amount())
                 .map_or(Lack::Absent, |other| {

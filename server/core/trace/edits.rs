@@ -135,11 +135,7 @@ impl Edits {
 fn tokens(text: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut at = 0;
-    for span in words_of(text)
-        .iter()
-        .map(|word| word.span)
-        .chain([Span::at(text.len())])
-    {
+    for span in words::spans(text, Span::new(0, text.len())).chain([Span::at(text.len())]) {
         tokens.extend(text[at..span.start].matches(|c: char| !c.is_whitespace()));
         tokens.extend((!span.is_empty()).then(|| &text[span]));
         at = span.end;
@@ -267,38 +263,37 @@ fn source_of(sources: &Sources, wanted: &[Word]) -> Option<Advice> {
         sources
             .texts
             .iter()
-            .filter(|text| text.layer != Layer::Working)
+            .filter(|text| text.input.layer != Layer::Working)
     };
     let exact = standing()
         .filter(|_| weight(wanted) > 0)
         .filter_map(|text| Some((text, text.words[words::find(wanted, &text.words)?].span)))
-        .max_by_key(|(text, _)| text.layer);
-    let is_standing = |file: &Path| standing().any(|text| text.path == file);
+        .max_by_key(|(text, _)| text.input.layer);
+    let is_standing = |file: &Path| standing().any(|text| text.input.path == file);
     let (text, span) = exact.or_else(|| {
         sources
             .most_like(wanted, is_standing)
-            .map(|likeness| (likeness.text, likeness.shared))
+            .map(|found| (found.text, found.shared))
     })?;
     Some(Advice::Source {
-        path: text.path.clone(),
-        line: text.document.line_number(span.start),
+        path: text.input.path.clone(),
+        line: text.input.document.line_number(span.start),
         section: text.section_at(span.start),
     })
 }
 
 /// The stage's reference on voice or style, or else its first reference, or else its contract.
 fn place_for_a_rule(stage: &Stage, sources: &Sources) -> PathBuf {
-    let references = || {
-        sources.texts.iter().filter(|text| {
-            text.layer == Layer::Reference && path::is_markdown(path::name(&text.path))
-        })
-    };
-    let on_style = references().find(|text| {
+    let inputs = sources.texts.iter().map(|text| &text.input);
+    let references = inputs.filter(|input| input.layer == Layer::Reference);
+    let mut files = references
+        .map(|input| &input.path)
+        .filter(|file| path::is_markdown(path::name(file)));
+    let is_on_style = |file: &&PathBuf| {
         Vocabulary::default()
-            .look_up(path::name(&text.path))
+            .look_up(path::name(file))
             .has(Term::Material)
-    });
-    on_style
-        .or_else(|| references().next())
-        .map_or_else(|| stage.contract.clone(), |text| text.path.clone())
+    };
+    let chosen = files.clone().find(is_on_style).or(files.next());
+    chosen.unwrap_or(&stage.contract).clone()
 }

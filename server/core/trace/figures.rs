@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::dates::{self, Moment};
-use super::numbers::{self, Number};
+use super::dates;
+use super::numbers;
 use super::passages::{self, Passage, Shape};
 use super::sense::{self, Hints, Sense};
 use super::units::Unit;
 use super::words;
 use crate::model::is_written_without_spaces;
-use crate::text::Span;
+use crate::text::{Span, after_last};
 
 /// A number after one of these names something, and measures nothing.
 const NAMING: [&str; 27] = [
@@ -82,6 +82,11 @@ impl Figure {
         self.label.hints.has(hints)
     }
 
+    /// Its digits as one number: 1,250 for `12.50`.
+    pub fn in_steps(&self) -> f64 {
+        self.value() / self.step
+    }
+
     /// Whether it is something to reckon with.
     pub fn is_an_amount(&self) -> bool {
         self.form != Form::Name
@@ -131,20 +136,27 @@ impl Figure {
     }
 
     pub fn month_key(&self) -> Option<(u8, u64)> {
-        let month = (self.value() / 100.0).floor() * 100.0;
-        self.unit
-            .is(Unit::DATE)
-            .then_some((1, (month * 1e6).to_bits()))
+        self.unit.is(Unit::DATE).then(|| self.key_of(self.month()))
+    }
+
+    /// The reading of a date, without its day.
+    fn month(&self) -> f64 {
+        (self.value() / 100.0).floor() * 100.0
     }
 
     /// How many digits say something: 2 for `1,200`. The fewer, the likelier it is to turn up by chance.
     pub fn significant_digits(&self) -> u32 {
-        let mut digits = (self.value() / self.step).round() as u64;
+        let mut digits = self.in_steps().round() as u64;
         while digits > 0 && digits.is_multiple_of(10) {
             digits /= 10;
         }
         digits.checked_ilog10().map_or(1, |log| log + 1)
     }
+}
+
+/// Those of some parts of a file.
+pub fn figures_in(name: &str, text: &str, spans: &[Span]) -> Vec<Figure> {
+    figures(text, &passages::passages(name, text, spans))
 }
 
 /// Every figure of some passages, in order.
@@ -339,61 +351,15 @@ fn figure_at(text: &str, within: Span, start: usize, length: usize) -> Option<Fi
     {
         return None;
     }
-    let of_moment = |moment: Moment, unit| Figure {
-        span: Span::new(start, start + moment.length),
-        whole: Span::new(start, start + moment.length),
-        readings: moment.readings.map(f64::from),
-        step: 1.0,
-        year: moment.year,
-        unit,
-        ..Figure::default()
-    };
-    if let Some(date) =
-        dates::date(rest).filter(|_| !dates::is_a_number_before_a_month(before, rest))
-    {
-        return Some(of_moment(date, Unit::DATE));
-    }
     let (mut currency, sign_length) = if is_in_digits {
         Unit::closing(before)
     } else {
         (Unit::BARE, 0)
     };
-    let stands_free = is_in_digits
-        && currency.is_bare()
-        && !before.ends_with(|c: char| c.is_alphanumeric() || "-_./#".contains(c));
-    if let Some(phone) = stands_free.then(|| numbers::phone(before, rest)).flatten() {
-        let moment = Moment {
-            length: phone.length,
-            readings: [phone.readings[0] as u32; 2],
-            year: None,
-        };
-        return Some(of_moment(moment, Unit::PHONE));
+    if let Some(figure) = no_amount_at(before, rest, start, is_in_digits && currency.is_bare()) {
+        return Some(figure);
     }
-    if let Some(time) = (is_in_digits && currency.is_bare())
-        .then(|| dates::time(rest))
-        .flatten()
-    {
-        // `Psalm 3:16` is a place in a book.
-        let title = before
-            .strip_suffix(' ')
-            .and_then(|before| before.rsplit(' ').next())
-            .unwrap_or_default();
-        let is_cited = title.len() > 3
-            && title.starts_with(char::is_uppercase)
-            && title.ends_with(char::is_lowercase)
-            && !title.ends_with("day");
-        let is_plain = !rest[..time.length].contains(char::is_alphabetic);
-        let form = if is_cited && is_plain {
-            Form::Name
-        } else {
-            Form::Digits
-        };
-        return Some(Figure {
-            form,
-            ..of_moment(time, Unit::TIME)
-        });
-    }
-    let mut number: Number = if is_in_digits {
+    let mut number = if is_in_digits {
         numbers::in_digits(rest, !currency.is_bare())
     } else {
         numbers::in_words(rest)?
@@ -437,16 +403,54 @@ fn figure_at(text: &str, within: Span, start: usize, length: usize) -> Option<Fi
         step: number.step,
         year: (is_a_year && unit.is_bare()).then_some(number.readings[0] as u32),
         unit,
-        noun: text[start..end]
-            .rsplit(' ')
-            .next()
-            .filter(|_| unit == Unit::COUNT)
-            .map(words::key_of),
+        noun: (unit == Unit::COUNT).then(|| words::key_of(after_last(&text[start..end], &[' ']))),
         label: Sense {
             stems: Vec::new(),
             hints: hints_beside(before, after),
         },
         ..Figure::default()
+    })
+}
+
+/// The date, telephone number or time that `rest` opens with. The last two are only ever `bare_digits`.
+fn no_amount_at(before: &str, rest: &str, start: usize, bare_digits: bool) -> Option<Figure> {
+    let figure = |length, readings: [u32; 2], unit| Figure {
+        span: Span::new(start, start + length),
+        whole: Span::new(start, start + length),
+        readings: readings.map(f64::from),
+        step: 1.0,
+        unit,
+        ..Figure::default()
+    };
+    if let Some(date) = dates::date(rest)
+        && !dates::is_a_number_before_a_month(before, rest)
+    {
+        return Some(Figure {
+            year: date.year,
+            ..figure(date.length, date.readings, Unit::DATE)
+        });
+    }
+    if !bare_digits {
+        return None;
+    }
+    if !before.ends_with(|c: char| c.is_alphanumeric() || "-_./#".contains(c))
+        && let Some((length, digits)) = numbers::phone(before, rest)
+    {
+        return Some(figure(length, [digits; 2], Unit::PHONE));
+    }
+    let time = dates::time(rest)?;
+    // `Psalm 3:16` is a place in a book.
+    let title = before
+        .strip_suffix(' ')
+        .map_or("", |before| after_last(before, &[' ']));
+    let is_cited = title.len() > 3
+        && title.starts_with(char::is_uppercase)
+        && title.ends_with(char::is_lowercase)
+        && !title.ends_with("day")
+        && !rest[..time.length].contains(char::is_alphabetic);
+    Some(Figure {
+        form: if is_cited { Form::Name } else { Form::Digits },
+        ..figure(time.length, time.readings, Unit::TIME)
     })
 }
 
@@ -542,11 +546,7 @@ fn hints_beside(before: &str, after: &str) -> Hints {
         || after
             .strip_prefix('/')
             .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-    let word_before = before
-        .trim_end_matches([' ', '*'])
-        .rsplit([' ', '('])
-        .next()
-        .unwrap_or_default();
+    let word_before = after_last(before.trim_end_matches([' ', '*']), &[' ', '(']);
     let is_rough = after.starts_with('+')
         || word_before.ends_with(['~', '≈'])
         || ROUGHLY
@@ -592,7 +592,7 @@ fn join_range(text: &str, low: &mut Figure, high: &mut Figure) {
     }
     let value = bare.value();
     if other.unit.is(Unit::DATE) && value <= 31.0 {
-        bare.readings = [(other.value() / 100.0).floor() * 100.0 + value; 2];
+        bare.readings = [other.month() + value; 2];
         (bare.year, bare.form) = (other.year, Form::Digits);
     } else if other.unit.is(Unit::TIME) && value <= 12.0 {
         bare.readings = [value * 60.0, (value + 12.0) * 60.0];

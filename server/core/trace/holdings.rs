@@ -8,15 +8,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::figures::{Figure, Form, figures};
+use super::figures::{Figure, Form, figures_in};
 use super::inputs::Input;
-use super::passages::passages;
 use super::sense::{Hints, Sense};
 use super::units::Unit;
 use super::words::{self, Phrase};
 use crate::model::Document;
 use crate::path;
-use crate::text::Span;
+use crate::text::{Span, after_last};
 
 /// A word in the labels of more figures than this points to none of them.
 const COMMON: usize = 40;
@@ -58,6 +57,8 @@ pub enum Holder {
 
 #[derive(Default)]
 pub struct Holdings {
+    /// Whether a Word, PDF or Excel source is still being converted. Until it is, nothing is known to have no source.
+    pub is_waiting: bool,
     inputs: Vec<Input>,
     pub(super) figures: Vec<Figure>,
     /// For each figure, its place among the inputs.
@@ -75,20 +76,21 @@ pub struct Holdings {
 
 impl Holdings {
     /// The nearest source comes first.
-    pub(super) fn of(inputs: Vec<Input>, output: &Path) -> Self {
+    pub(super) fn of(inputs: Vec<Input>, output: &Path, is_waiting: bool) -> Self {
         let mut holdings = Self::default();
         let bytes: usize = inputs.iter().map(|input| input.document.text.len()).sum();
         holdings.wording.reserve(bytes / 8);
         for (at, input) in inputs.iter().enumerate() {
-            let text = &input.document.text;
-            let passages = passages(path::name(&input.path), text, &input.spans);
-            holdings.figures.extend(figures(text, &passages));
+            let (name, text) = (path::name(&input.path), &input.document.text);
+            holdings
+                .figures
+                .extend(figures_in(name, text, &input.spans));
             holdings.input_of.resize(holdings.figures.len(), at);
             holdings.add_wording(input);
         }
         for file in inputs.iter().map(|input| &*input.path).chain([output]) {
             let name = format!("{} {}", path::name(path::parent(file)), path::name(file));
-            let found = figures(&name, &passages("", &name, &[Span::new(0, name.len())]));
+            let found = figures_in("", &name, &[Span::new(0, name.len())]);
             holdings.dates_in_names.extend(
                 found
                     .into_iter()
@@ -96,13 +98,7 @@ impl Holdings {
             );
         }
         for (at, figure) in holdings.figures.iter_mut().enumerate() {
-            let [first, second] = figure.keys();
-            let keys = [
-                Some(first),
-                (second != first).then_some(second),
-                figure.month_key(),
-            ];
-            for key in keys.into_iter().flatten() {
+            for key in figure.keys().into_iter().dedup().chain(figure.month_key()) {
                 holdings.by_key.entry(key).or_default().push(at);
             }
             if figure.label.stems.is_empty() {
@@ -122,6 +118,7 @@ impl Holdings {
             .retain(|_, figures| figures.len() <= COMMON);
         let dated = holdings.figures.iter().chain(&holdings.dates_in_names);
         Self {
+            is_waiting,
             inputs,
             years: dated.filter_map(|figure| figure.year).collect(),
             loose_operands: holdings.loose_operands(),
@@ -159,17 +156,11 @@ impl Holdings {
         } else {
             Holder::Person
         };
-        let (text, mut phrase) = (&input.document.text, Phrase::default());
-        for word in input
-            .spans
-            .iter()
-            .flat_map(|span| words::spans(text, *span))
-        {
-            let word = words::key_of(&text[word]);
-            for key in phrase.push(word).into_iter().chain([word]) {
-                let known = self.wording.entry(key).or_insert(holder);
-                *known = holder.max(*known);
-            }
+        let spans = input.spans.iter();
+        let words = spans.flat_map(|span| words::keys(&input.document.text[*span]));
+        for key in words::with_phrases(words) {
+            let known = self.wording.entry(key).or_insert(holder);
+            *known = holder.max(*known);
         }
     }
 
@@ -187,8 +178,12 @@ impl Holdings {
         self.wording.get(&key).copied()
     }
 
+    fn input_of(&self, figure: usize) -> &Input {
+        &self.inputs[self.input_of[figure]]
+    }
+
     pub(super) fn excerpt(&self, figure: usize) -> Excerpt {
-        let input = &self.inputs[self.input_of[figure]];
+        let input = self.input_of(figure);
         Excerpt {
             path: input.path.clone(),
             document: input.document.clone(),
@@ -198,7 +193,7 @@ impl Holdings {
     }
 
     pub(super) fn written(&self, figure: usize) -> &str {
-        &self.inputs[self.input_of[figure]].document.text[self.figures[figure].whole]
+        &self.input_of(figure).document.text[self.figures[figure].whole]
     }
 
     /// Whether two figures stand in one table, list or paragraph.
@@ -219,10 +214,7 @@ impl Holdings {
 
     /// The figures with the same number, in whatever unit or sense.
     pub(super) fn with_number_of(&self, figure: &Figure) -> impl Iterator<Item = usize> {
-        let [first, second] = figure.keys();
-        let keys = [Some(first), (second != first).then_some(second)]
-            .into_iter()
-            .flatten();
+        let keys = figure.keys().into_iter().dedup();
         keys.filter_map(|key| self.by_key.get(&key))
             .flatten()
             .copied()
@@ -249,10 +241,7 @@ impl Holdings {
             .collect();
         found.sort_by_cached_key(|at| {
             let shared = figure.label.shared_with(&self.figures[*at].label);
-            (
-                std::cmp::Reverse(shared),
-                self.inputs[self.input_of[*at]].is_an_output,
-            )
+            (std::cmp::Reverse(shared), self.input_of(*at).is_an_output)
         });
         found
     }
@@ -262,8 +251,8 @@ impl Holdings {
         let shares_a_word = || {
             figure.around.shared_with(&held.around) + figure.around.shared_with(&held.heading) > 0
         };
-        let is_odd = figure.value() / figure.step >= 100.0
-            || (self.figures.len() < FEW && figure.value() >= 10.0);
+        let is_odd =
+            figure.in_steps() >= 100.0 || (self.figures.len() < FEW && figure.value() >= 10.0);
         if held.form == Form::Name {
             // "Week 12" may stand for 12 weeks, and no name for 12% or $12.
             let may_be_named = figure.unit.agrees_with(Unit::COUNT)
@@ -323,7 +312,7 @@ impl Holdings {
         // With no unit to agree on, a short number is somewhere in any long text.
         let has_no_unit = figure.unit.is_bare()
             || (figure.unit == Unit::COUNT && sources().all(|held| held.unit != Unit::COUNT));
-        if has_no_unit && figure.value() / figure.step < 1000.0 && own_fit < Some(3) {
+        if has_no_unit && figure.in_steps() < 1000.0 && own_fit < Some(3) {
             return true;
         }
         let best_fit_of = |key| {
@@ -413,19 +402,16 @@ impl Holdings {
     }
 
     /// Whether the sources have some words in this order. A quotation may leave words out, or add some in brackets.
-    pub(super) fn has_quotation(&self, text: &str, quotation: Span) -> bool {
-        let pieces = text[quotation]
+    pub(super) fn has_quotation(&self, quotation: &str) -> bool {
+        let pieces = quotation
             .split("...")
             .flat_map(|piece| piece.split(['…', '[']));
-        pieces
-            .map(|piece| piece.rsplit(']').next().unwrap_or(piece))
-            .all(|piece| {
-                let mut phrase = Phrase::default();
-                words::spans(text, Span::of(piece, text)).all(|word| {
-                    let word = words::key_of(&text[word]);
-                    self.wording
-                        .contains_key(&phrase.push(word).unwrap_or(word))
-                })
+        pieces.map(|piece| after_last(piece, &[']'])).all(|piece| {
+            let mut phrase = Phrase::default();
+            words::keys(piece).all(|word| {
+                self.wording
+                    .contains_key(&phrase.push(word).unwrap_or(word))
             })
+        })
     }
 }

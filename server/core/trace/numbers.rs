@@ -42,7 +42,7 @@ pub struct Number {
 }
 
 impl Number {
-    pub fn plain(length: usize, value: f64) -> Self {
+    fn plain(length: usize, value: f64) -> Self {
         Self {
             length,
             readings: [value; 2],
@@ -210,8 +210,8 @@ pub fn scale(after: &str, follows_a_currency: bool) -> Option<(f64, usize)> {
     Some((by, after.len() - rest.len() + word.len()))
 }
 
-/// The telephone number that a text opens with, as its last seven digits, which no dialling code changes.
-pub fn phone(before: &str, text: &str) -> Option<Number> {
+/// The length of the telephone number that a text opens with, and its last seven digits, which no dialling code changes.
+pub fn phone(before: &str, text: &str) -> Option<(usize, u32)> {
     const LONGEST: usize = 22;
     let near = text.bytes().take(LONGEST);
     let length = near
@@ -234,8 +234,8 @@ pub fn phone(before: &str, text: &str) -> Option<Number> {
         .bytes()
         .filter(u8::is_ascii_digit)
         .skip(count.saturating_sub(7));
-    let value = digits.fold(0.0, |value, digit| value * 10.0 + f64::from(digit - b'0'));
-    (has_a_code || is_american).then(|| Number::plain(written.len(), value))
+    let value = digits.fold(0, |value, digit| value * 10 + u32::from(digit - b'0'));
+    (has_a_code || is_american).then_some((written.len(), value))
 }
 
 /// The length of what makes a number the hundredths of a currency, as in `45p` and `45 cents`.

@@ -104,8 +104,8 @@ pub struct Sense {
 impl Sense {
     pub fn of(text: &str, within: Span) -> Self {
         let mut sense = Self::default();
-        for span in words::spans(text, within) {
-            let (word, key) = (&text[span], words::key_of(&text[span]));
+        for (span, key) in words::keyed(text, within) {
+            let word = &text[span];
             let hints = HINTS.get(&key).copied().unwrap_or_default();
             sense.hints = sense.hints | hints;
             let is_a_name =

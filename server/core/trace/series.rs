@@ -20,6 +20,27 @@ pub struct Series {
     pub sum: f64,
 }
 
+impl Series {
+    pub fn places(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.terms.iter().map(|(at, _)| *at)
+    }
+
+    pub fn show<'a>(&self, written: impl Fn(usize) -> &'a str) -> String {
+        const SHOWN: usize = 12;
+        let mut text = String::new();
+        for &(at, is_taken_away) in self.terms.iter().take(SHOWN) {
+            if !text.is_empty() {
+                text += if is_taken_away { " − " } else { " + " };
+            }
+            text += written(at);
+        }
+        if self.terms.len() > SHOWN {
+            text += &format!(" + {} more", self.terms.len() - SHOWN);
+        }
+        text
+    }
+}
+
 /// The sums that a figure may be, the likeliest first.
 pub fn around(figures: &[Figure], at: usize) -> Vec<Series> {
     let total = &figures[at];
@@ -47,8 +68,7 @@ pub fn around(figures: &[Figure], at: usize) -> Vec<Series> {
     let in_block = |figure: &Figure| figure.block == total.block;
     let in_passage = |figure: &Figure| figure.passage == total.passage;
     let mut stretches = vec![before(&in_passage), after(&in_passage)];
-    if total.is(Hints::TOTAL)
-        || total.is(Hints::WORKED_OUT)
+    if total.is(Hints::TOTAL | Hints::WORKED_OUT)
         || (total.column.is_none() && total.around.hints.has(Hints::TOTAL | Hints::WORKED_OUT))
     {
         let in_section = |figure: &Figure| Arc::ptr_eq(&figure.heading, &total.heading);
@@ -123,12 +143,10 @@ fn groups(figures: &[Figure], members: &[usize], total: &Figure) -> Vec<Vec<usiz
 /// A subtotal stands for the figures that it is the sum of. A discount may be meant to be added or taken away.
 pub fn sums_of(figures: &[Figure], members: &[usize]) -> Vec<Series> {
     let (mut standing, mut since_subtotal) = (Vec::<usize>::new(), 0);
-    let signed = |at: usize| {
-        if figures[at].is(Hints::DEDUCTION) {
-            -figures[at].value()
-        } else {
-            figures[at].value()
-        }
+    let is_a_deduction = |at: usize| figures[at].is(Hints::DEDUCTION);
+    let signed = |(at, is_taken_away): (usize, bool)| match is_taken_away {
+        true => -figures[at].value(),
+        false => figures[at].value(),
     };
     let is_a_subtotal = |at: usize| {
         figures[at].is(Hints::TOTAL) && !members.iter().all(|at| figures[*at].is(Hints::TOTAL))
@@ -137,7 +155,7 @@ pub fn sums_of(figures: &[Figure], members: &[usize]) -> Vec<Series> {
         if is_a_subtotal(member) {
             let mut sum = 0.0;
             let start = standing.iter().rposition(|at| {
-                sum += signed(*at);
+                sum += signed((*at, is_a_deduction(*at)));
                 (sum - figures[member].value()).abs() < 0.005
             });
             standing.truncate(start.unwrap_or(since_subtotal));
@@ -151,25 +169,12 @@ pub fn sums_of(figures: &[Figure], members: &[usize]) -> Vec<Series> {
         .map(|start| &standing[start..])
         .filter(|members| members.len() > 1)
     {
-        let deducts = members[1..]
-            .iter()
-            .any(|at| figures[*at].is(Hints::DEDUCTION));
+        let deducts = members[1..].iter().copied().any(is_a_deduction);
         for deducts in [deducts, false].into_iter().dedup() {
-            let is_taken_away =
-                |at: usize| deducts && at != members[0] && figures[at].is(Hints::DEDUCTION);
-            let terms = members
-                .iter()
-                .map(|at| (*at, is_taken_away(*at)))
-                .collect_vec();
-            let values = terms.iter().map(|&(at, is_taken_away)| {
-                if is_taken_away {
-                    -figures[at].value()
-                } else {
-                    figures[at].value()
-                }
-            });
+            let term = |&at: &usize| (at, deducts && at != members[0] && is_a_deduction(at));
+            let terms = members.iter().map(term).collect_vec();
             sums.push(Series {
-                sum: values.sum(),
+                sum: terms.iter().copied().map(signed).sum(),
                 terms,
             });
         }

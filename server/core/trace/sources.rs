@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -26,9 +25,7 @@ const COMMON: usize = 200;
 const STOCK: usize = 8;
 
 pub struct Text {
-    pub path: PathBuf,
-    pub document: Arc<Document>,
-    pub layer: Layer,
+    pub input: Input,
     /// Those of the parts that were read.
     pub words: Vec<Word>,
     /// The whole file, cut at its headings.
@@ -50,7 +47,7 @@ pub struct Sources {
 }
 
 /// What a line has in common with a passage.
-pub struct Likeness<'a> {
+pub struct Overlap<'a> {
     pub text: &'a Text,
     /// The longest stretch that both have.
     pub shared: Span,
@@ -120,9 +117,7 @@ impl Sources {
         }
         self.texts.push(Text {
             slices: slice::slices(text, Span::new(0, text.len())),
-            path: input.path.clone(),
-            document: input.document.clone(),
-            layer: input.layer,
+            input: input.clone(),
             words: all,
         });
     }
@@ -132,17 +127,17 @@ impl Sources {
         &self,
         wanted: &[Word],
         is_open: impl Fn(&Path) -> bool,
-    ) -> Option<Likeness<'_>> {
+    ) -> Option<Overlap<'_>> {
         let candidates = self.candidates(wanted, is_open);
         let scored = candidates
             .into_iter()
             .filter_map(|passage| Some((self.score(wanted, passage)?, passage)));
         let (_, best) = scored.min_by_key(|(score, passage)| {
-            let is_working = self.texts[passage.text].layer == Layer::Working;
+            let is_working = self.texts[passage.text].input.layer == Layer::Working;
             (Reverse(*score), is_working)
         })?;
         let own = self.words_of(best);
-        Some(Likeness {
+        Some(Overlap {
             text: &self.texts[best.text],
             shared: words::span_of(&own[words::longest_shared(wanted, own)]),
             words: in_shared_pairs(own, wanted),
@@ -161,7 +156,11 @@ impl Sources {
                 *votes.entry(passage).or_default() += 1;
             }
         }
-        let open: Vec<bool> = self.texts.iter().map(|text| is_open(&text.path)).collect();
+        let open: Vec<bool> = self
+            .texts
+            .iter()
+            .map(|text| is_open(&text.input.path))
+            .collect();
         votes
             .into_iter()
             .filter(|(at, _)| open[self.passages[*at].text])
@@ -221,7 +220,7 @@ fn in_shared_pairs(words: &[Word], other: &[Word]) -> Vec<Word> {
 
 impl Text {
     pub fn section_at(&self, offset: usize) -> Option<String> {
-        section_at(&self.document, &self.slices, offset)
+        section_at(&self.input.document, &self.slices, offset)
     }
 }
 

@@ -175,7 +175,7 @@ pub fn words(text: &str, within: Span) -> Vec<Word> {
             _ if word.starts_with(is_written_without_spaces) => IDEOGRAPH,
             _ if is_figure => FULL,
             0..=2 => 0,
-            _ if is_a_number || EMPTY_KEYS.contains(&key) => 0,
+            _ if is_a_number || is_empty(key) => 0,
             _ => FULL,
         };
         words.push(Word {

@@ -61,6 +61,14 @@ pub struct Workings<'a> {
 }
 
 impl Workings<'_> {
+    fn written(&self, at: usize) -> &str {
+        &self.text[self.figures[at].whole]
+    }
+
+    fn show(&self, sum: &Series) -> String {
+        sum.show(|at| self.written(at))
+    }
+
     pub fn of(&self, at: usize) -> Option<Working> {
         let figure = &self.figures[at];
         if !figure.is_an_amount() {
@@ -76,18 +84,14 @@ impl Workings<'_> {
             return None;
         }
         let sums = series::around(self.figures, at);
-        let is_sound = |sum: &&Series| sum.terms.iter().all(|(at, _)| self.is_sound[*at]);
+        let is_sound = |sum: &&Series| sum.places().all(|at| self.is_sound[at]);
         if let Some(sum) = sums
             .iter()
             .filter(is_sound)
             .find(|sum| rounds_to(sum.sum, figure))
         {
             return Some(Working {
-                arithmetic: rounded(
-                    show_sum(sum, |at| &self.text[self.figures[at].whole]),
-                    sum.sum,
-                    figure,
-                ),
+                arithmetic: rounded(self.show(sum), sum.sum, figure),
                 sources: Vec::new(),
             });
         }
@@ -99,12 +103,9 @@ impl Workings<'_> {
             return self.sum_in_a_source(figure);
         };
         let written = |at: usize| match origins[at] {
-            Origin::Output(at) => self.text[self.figures[at].whole].to_owned(),
+            Origin::Output(at) => self.written(at).to_owned(),
             Origin::Source(at) => self.holdings.written(at).to_owned(),
-            Origin::Sum(sum) => format!(
-                "({})",
-                show_sum(sum, |at| &self.text[self.figures[at].whole])
-            ),
+            Origin::Sum(sum) => format!("({})", self.show(sum)),
             Origin::Implied => numbers::show(operands[at].value),
         };
         let sources = reckoning.operands().filter_map(|at| match origins[at] {
@@ -120,7 +121,7 @@ impl Workings<'_> {
     /// Among many figures, some few give any small number. It is a result only if its words or its table say so.
     fn is_anyones_sum(&self, figure: &Figure) -> bool {
         self.figures.len() >= FEW
-            && figure.value() / figure.step < 100.0
+            && figure.in_steps() < 100.0
             && figure.column.is_none()
             && !figure.unit.is(Unit::MONEY)
             && !figure.unit.is(Unit::PERCENT)
@@ -144,50 +145,48 @@ impl Workings<'_> {
             end_of(&self.figures[*start], &self.figures[*period], figure.year)
                 .is_some_and(|end| figure.is_said_by(&end))
         })?;
-        let written = |at: usize| &self.text[self.figures[at].whole];
         Some(Working {
-            arithmetic: format!("{} + {}", written(start), written(period)),
+            arithmetic: format!("{} + {}", self.written(start), self.written(period)),
             sources: Vec::new(),
         })
     }
 
     /// What a figure should be, if it says that it is the total of its table or list, or the cost of its row.
     pub fn expected(&self, at: usize) -> Option<(String, f64)> {
-        let (figure, written) = (&self.figures[at], |at: usize| {
-            &self.text[self.figures[at].whole]
-        });
+        let figure = &self.figures[at];
         if !figure.is_an_amount() {
             return None;
         }
         if let Some(spelled_out) = self.spelled_out(at) {
             return Some(spelled_out);
         }
-        let row = (0..at).rev().take_while(|at| {
-            figure.column.is_some() && self.figures[*at].passage == figure.passage
-        });
-        let row =
-            row.filter(|at| self.figures[*at].is_an_amount() && self.figures[*at].column.is_some());
-        if let Some((b, a)) = row.collect_tuple()
-            && (self.figures[a].is(Hints::RATE) || self.figures[b].is(Hints::RATE))
-            && self.figures[a]
-                .unit
-                .times(self.figures[b].unit)
-                .is_some_and(|unit| unit.is(figure.unit) && unit.is(Unit::MONEY))
-            && ![a, b]
-                .iter()
-                .any(|at| self.figures[*at].unit.is(Unit::PERCENT))
-        {
-            return Some((
-                format!("{} × {}", written(a), written(b)),
-                self.figures[a].value() * self.figures[b].value(),
-            ));
+        if let Some(cost) = self.cost_of_row(at) {
+            return Some(cost);
         }
         let sums = figure
             .is(Hints::TOTAL)
             .then(|| series::around(self.figures, at))?;
         let sum = sums.iter().find(|sum| rounds_to(sum.sum, figure));
         let sum = sum.or(sums.first().filter(|sum| self.is_a_list_above(sum, at)))?;
-        Some((show_sum(sum, written), sum.sum))
+        Some((self.show(sum), sum.sum))
+    }
+
+    /// The product of the cells before a price, if there are two and one is a rate.
+    fn cost_of_row(&self, at: usize) -> Option<(String, f64)> {
+        let figure = &self.figures[at];
+        let earlier = self.figures[..at].iter().rev();
+        let row =
+            earlier.take_while(|other| figure.column.is_some() && other.passage == figure.passage);
+        let cells = row.filter(|other| other.is_an_amount() && other.column.is_some());
+        let (b, a) = cells.collect_tuple()?;
+        let unit = a.unit.times(b.unit)?;
+        let is_its_cost = (a.is(Hints::RATE) || b.is(Hints::RATE))
+            && unit.is(figure.unit)
+            && unit.is(Unit::MONEY)
+            && !a.unit.is(Unit::PERCENT)
+            && !b.unit.is(Unit::PERCENT);
+        let (first, second) = (&self.text[a.whole], &self.text[b.whole]);
+        is_its_cost.then(|| (format!("{first} × {second}"), a.value() * b.value()))
     }
 
     /// The sum or the product that stands before a figure, as in `12 hours × $85 = $1,020`, and its result.
@@ -237,74 +236,58 @@ impl Workings<'_> {
 
     /// Whether some figures stand one on each line, just above another.
     fn is_a_list_above(&self, sum: &Series, at: usize) -> bool {
-        let lines = sum.terms.iter().map(|(at, _)| self.figures[*at].passage);
-        let last = lines.clone().next_back().unwrap_or_default();
-        lines.tuple_windows().all(|(a, b)| a < b)
-            && sum
-                .terms
-                .iter()
-                .all(|(at, _)| self.figures[*at].form == Form::Digits)
+        let lines = || sum.places().map(|at| self.figures[at].passage);
+        let last = lines().next_back().unwrap_or_default();
+        lines().is_sorted_by(|a, b| a < b)
+            && sum.places().all(|at| self.figures[at].form == Form::Digits)
             && (1..=2).contains(&self.figures[at].passage.saturating_sub(last))
     }
 
     /// The nearest first. `sum` is that of the figures above.
     fn operands<'s>(&self, at: usize, sum: Option<&'s Series>) -> Vec<(Origin<'s>, Operand)> {
         let figure = &self.figures[at];
-        let operand = |other: &Figure, nearness| Operand {
-            value: other.value(),
-            unit: other.unit,
-            nearness,
-            is_a_rate: other.is(Hints::RATE),
-            is_a_term: false,
-        };
-        let plain = |value, unit, nearness| Operand {
+        let related = |value, unit, is_a_term| Operand {
             value,
             unit,
-            nearness,
+            nearness: Nearness::Related,
             is_a_rate: false,
-            is_a_term: false,
+            is_a_term,
         };
-        let terms = sum.filter(|sum| {
+        let list = sum.filter(|sum| {
             sum.terms.len() > 2 && figure.is(Hints::TOTAL) && self.is_a_list_above(sum, at)
         });
+        let terms = || list.into_iter().flat_map(Series::places);
         let mut all = Vec::new();
 
         let window = at.saturating_sub(NEARBY)..self.figures.len().min(at + NEARBY);
         // What stands before a result is likelier to lead to it than what follows.
-        for other in
+        for place in
             window.sorted_by_key(|other| other.abs_diff(at) * if *other < at { 1 } else { 3 })
         {
-            let is_loose_talk = self.figures[other].form == Form::Words
-                && self.figures[other].unit.agrees_with(Unit::COUNT)
-                && self.figures[other].sentence != figure.sentence;
-            if self.is_sound[other] && self.figures[other].is_an_amount() && !is_loose_talk {
-                let mut operand =
-                    operand(&self.figures[other], nearness(&self.figures[other], figure));
-                operand.is_a_term = operand.nearness > Nearness::Related
-                    && terms.is_some_and(|sum| sum.terms.iter().any(|(term, _)| *term == other));
-                all.push((Origin::Output(other), operand));
+            let other = &self.figures[place];
+            let is_loose_talk = other.form == Form::Words
+                && other.unit.agrees_with(Unit::COUNT)
+                && other.sentence != figure.sentence;
+            if self.is_sound[place] && other.is_an_amount() && !is_loose_talk {
+                let nearness = nearness(other, figure);
+                let is_a_term = nearness > Nearness::Related && terms().contains(&place);
+                all.push((
+                    Origin::Output(place),
+                    Operand::of(other, nearness, is_a_term),
+                ));
             }
         }
         if let Some(sum) = sum {
-            let operand = plain(sum.sum, figure.unit, Nearness::Related);
             all.push((
                 Origin::Sum(sum),
-                Operand {
-                    is_a_term: terms.is_some(),
-                    ..operand
-                },
+                related(sum.sum, figure.unit, list.is_some()),
             ));
         }
         for word in words::spans(self.text, figure.sentence) {
-            let implied = IMPLIED
-                .iter()
-                .find(|(name, _)| self.text[word].eq_ignore_ascii_case(name));
-            all.extend(implied.map(|(_, value)| {
-                (
-                    Origin::Implied,
-                    plain(*value, Unit::BARE, Nearness::Related),
-                )
-            }));
+            let is_it = |(name, _): &&(&str, f64)| self.text[word].eq_ignore_ascii_case(name);
+            if let Some((_, value)) = IMPLIED.iter().find(is_it) {
+                all.push((Origin::Implied, related(*value, Unit::BARE, false)));
+            }
         }
         let held = &self.holdings.figures;
         let fit = |at: &usize| std::cmp::Reverse(figure.label.shared_with(&held[*at].label));
@@ -319,11 +302,12 @@ impl Workings<'_> {
             if held[at].is_an_amount()
                 && (held[at].form == Form::Digits || !held[at].unit.is_bare())
             {
-                let mut operand = operand(&held[at], nearness);
-                let is_it = |(term, _): &(usize, bool)| self.figures[*term].is_said_by(&held[at]);
-                operand.is_a_term = nearness == Nearness::Far
-                    && terms.is_some_and(|sum| sum.terms.iter().any(is_it));
-                all.push((Origin::Source(at), operand));
+                let is_it = |term: usize| self.figures[term].is_said_by(&held[at]);
+                let is_a_term = nearness == Nearness::Far && terms().any(is_it);
+                all.push((
+                    Origin::Source(at),
+                    Operand::of(&held[at], nearness, is_a_term),
+                ));
             }
         }
         all.sort_by_key(|(_, operand)| operand.nearness);
@@ -358,7 +342,7 @@ impl Workings<'_> {
             .find(is_it)
             .filter(|_| sums.len() <= FEW_SUMS || figure.significant_digits() > 2)?;
         Some(Working {
-            arithmetic: show_sum(sum, |at| self.holdings.written(at)),
+            arithmetic: sum.show(|at| self.holdings.written(at)),
             sources: vec![self.holdings.excerpt(sum.terms[0].0)],
         })
     }
@@ -420,36 +404,20 @@ fn sums_in(holdings: &Holdings) -> Vec<Series> {
         .filter(|at| held[*at].is_an_amount())
         .collect_vec();
     for block in places.chunk_by(|a, b| holdings.stand_together(*a, *b)) {
-        let kinds = block
-            .iter()
-            .filter(|at| !held[**at].is(Hints::RATE))
-            .map(|at| (held[*at].column, held[*at].unit));
-        for kind in kinds
-            .filter(|(column, unit)| column.is_some() || !unit.is_bare())
-            .unique()
-        {
-            let members = block.iter().copied().filter(|at| {
-                (held[*at].column, held[*at].unit) == kind && !held[*at].is(Hints::RATE)
-            });
+        let amounts = || {
+            block
+                .iter()
+                .copied()
+                .filter(|at| !held[*at].is(Hints::RATE))
+        };
+        let kind_of = |at: usize| (held[at].column, held[at].unit);
+        let kinds = amounts().map(kind_of).unique();
+        for kind in kinds.filter(|(column, unit)| column.is_some() || !unit.is_bare()) {
+            let members = amounts().filter(|at| kind_of(*at) == kind);
             sums.extend(series::sums_of(held, &members.collect_vec()));
         }
     }
     sums
-}
-
-fn show_sum<'a>(sum: &Series, written: impl Fn(usize) -> &'a str) -> String {
-    const SHOWN: usize = 12;
-    let mut text = String::new();
-    for &(at, is_taken_away) in sum.terms.iter().take(SHOWN) {
-        if !text.is_empty() {
-            text += if is_taken_away { " − " } else { " + " };
-        }
-        text += written(at);
-    }
-    if sum.terms.len() > SHOWN {
-        text += &format!(" + {} more", sum.terms.len() - SHOWN);
-    }
-    text
 }
 
 fn rounded(arithmetic: String, result: f64, figure: &Figure) -> String {
