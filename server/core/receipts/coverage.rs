@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::conversation::{Conversation, Origin, Piece};
-use super::covered::Covered;
-use super::mentions::{Mention, Mentions, written_by};
+use super::covered::{Covered, document_of};
+use super::mentions::{Mention, Mentions, paths_in, targets_of};
 use super::tiling::{Table, Tiler};
-use crate::context::is_binary;
 use crate::limits;
-use crate::path::{self, Within};
+use crate::path::Within;
 use crate::workspace::Workspace;
 
 /// The inputs in their order, and then the other files of the project that some text may have come from.
@@ -76,36 +75,28 @@ fn sources(
     mentions: &mut Mentions,
     piece: &Piece,
 ) -> (bool, Vec<(PathBuf, Mention)>) {
+    let text = &piece.text;
     match &piece.origin {
-        Origin::Other { words, folder } => (false, mentions.in_piece(words, folder, &piece.text)),
-        Origin::Typed { folder } => (
-            true,
-            mentions.in_piece(&written_by(&piece.text).1, folder, ""),
-        ),
-        Origin::File(file)
-        | Origin::Imported(file)
-        | Origin::Written(file)
-        | Origin::Edited(file)
-        | Origin::Shown { file, .. } => {
-            let real = workspace.index.real(file);
-            if let Some(listed) = as_listed(workspace, &real) {
-                return (true, vec![(listed, Mention::Name)]);
-            }
+        Origin::Other { words, folder } => (false, mentions.among(&paths_in(words, text), folder)),
+        Origin::Typed { folder } => (true, mentions.among(&targets_of(text), folder)),
+        origin => match origin.file().and_then(|file| as_listed(workspace, file)) {
+            Some(listed) => (true, vec![(listed, Mention::Name)]),
             // It has moved since, or it is a long result that the host saved for the model to read.
-            (false, mentions.in_piece("", workspace.root(), &piece.text))
-        }
+            None => (false, mentions.among(&paths_in("", text), workspace.root())),
+        },
     }
 }
 
 /// A disk may open a file by a name in another letter case.
 fn as_listed(workspace: &Workspace, file: &Path) -> Option<PathBuf> {
-    if !file.is_within(&workspace.project) {
+    let real = workspace.index.real(file);
+    if !real.is_within(&workspace.project) {
         return None;
     }
-    if workspace.files.is_file(file) {
-        return Some(file.to_owned());
+    if workspace.files.is_file(&real) {
+        return Some(real);
     }
-    workspace.index.disk().real(file).ok()
+    workspace.index.disk().real(&real).ok()
 }
 
 struct Gathered<'a> {
@@ -123,8 +114,7 @@ impl Gathered<'_> {
     }
 
     fn add(&mut self, file: &Path, real: PathBuf) {
-        let is_compared = self.has_room() && !is_binary(path::name(file));
-        let document = is_compared.then(|| self.workspace.files.document(file));
+        let document = self.has_room().then(|| document_of(self.workspace, file));
         self.numbers.insert(real, self.files.len());
         self.files
             .push(Covered::new(file.to_owned(), document.flatten()));

@@ -1,12 +1,15 @@
 //! One file, with how much of each line reached the model.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::got::Got;
+use crate::context::is_binary;
 use crate::model::Document;
+use crate::path;
 use crate::text::{Span, line_spans};
+use crate::workspace::Workspace;
 
 pub(super) struct Covered {
     pub file: PathBuf,
@@ -63,9 +66,16 @@ impl Covered {
         document.map_or("", |document| &document.text[self.lines[line].0])
     }
 
-    pub fn raise(&mut self, line: usize, got: Got) {
-        self.lines[line].1 = got.max(self.lines[line].1);
+    pub fn raise(&mut self, lines: impl IntoIterator<Item = usize>, got: Got) {
+        for line in lines {
+            self.lines[line].1 = got.max(self.lines[line].1);
+        }
     }
+}
+
+/// `None` if it is no text, or too large.
+pub(super) fn document_of(workspace: &Workspace, file: &Path) -> Option<Arc<Document>> {
+    (!is_binary(path::name(file))).then(|| workspace.files.document(file))?
 }
 
 /// Blank lines and rules are in every file, and prove nothing.

@@ -12,7 +12,6 @@ use crate::error::Result;
 use crate::runs::{Hash, writer_of};
 use crate::trace::Likeness;
 use crate::workspace::Workspace;
-use crate::{limits, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Writing {
@@ -33,19 +32,14 @@ pub fn keep(workspace: &Workspace, output: &Path, reads: &Reads, writing: Writin
     let (mut reads, mut second_try) = (reads.clone(), writing == Writing::SecondTry);
     let run = workspace.runs().of(output);
     if matches!(writing, Writing::Part | Writing::Unwatched) {
-        let earlier = writer_of(workspace, output).zip(Receipts::of(workspace));
-        let earlier = earlier
-            .and_then(|(stage, receipts)| receipts.recall(&stage, run, &[output.to_owned()]));
+        let earlier = writer_of(workspace, output)
+            .and_then(|stage| Receipts::of(workspace)?.recall(&stage, run, &[output.to_owned()]));
         if writing == Writing::Unwatched && earlier.is_some() {
             return Ok(());
         }
-        second_try = earlier
-            .as_ref()
-            .is_some_and(|earlier| earlier.is_second_try);
-        add_earlier(
-            &mut reads,
-            earlier.map(|earlier| earlier.reads).unwrap_or_default(),
-        );
+        let earlier = earlier.unwrap_or_default();
+        second_try = earlier.is_second_try;
+        add_earlier(&mut reads, earlier.reads);
     }
     let entry = |file: &Path, got, whole, sections| Entry {
         path: workspace.show(file),
@@ -86,18 +80,7 @@ pub fn keep(workspace: &Workspace, output: &Path, reads: &Reads, writing: Writin
             .collect(),
     };
 
-    let (disk, file) = (workspace.index.disk(), store::file_for(workspace, output));
-    let mut receipts = store::parse(&disk.read(&file).unwrap_or_default());
-    receipts.retain(|older| older.hash != receipt.hash);
-    receipts.insert(0, receipt);
-    receipts.truncate(limits::RECEIPTS);
-    if let Err(error) = store::write(workspace, &file, receipts) {
-        let folder = workspace.show(&store::folder(workspace));
-        refuse!(
-            "cannot keep a receipt in `{folder}` ({error}); check that folder and its permissions"
-        );
-    }
-    Ok(())
+    store::add(workspace, output, receipt)
 }
 
 /// Gives each section the better of what it has now and had before. With no word of it from before, that is unknown.

@@ -45,16 +45,12 @@ impl<'a> Mentions<'a> {
         }
     }
 
-    pub fn in_piece(
-        &mut self,
-        command: &str,
-        folder: &Path,
-        text: &str,
-    ) -> Vec<(PathBuf, Mention)> {
+    /// The files that some words of a command lead to, if it is run in a folder.
+    pub fn among(&mut self, words: &[String], folder: &Path) -> Vec<(PathBuf, Mention)> {
         let mut bases = vec![folder.to_owned(), self.workspace.root().to_owned()];
         bases.dedup();
         let (mut mentioned, mut previous) = (Vec::new(), "");
-        for word in &paths_in(command, text) {
+        for word in words {
             let mut tried = bases.iter().map(|base| self.look_up(base, word));
             match tried.find(|found| !found.files.is_empty() || !found.folders.is_empty()) {
                 Some(found) => {
@@ -178,25 +174,29 @@ pub(super) fn paths_in(command: &str, text: &str) -> Vec<String> {
     paths
 }
 
-/// The text that a command writes, and the words after each `>` and `tee`, which say where to.
-pub(super) fn written_by(command: &str) -> (String, String) {
-    let mut targets = Vec::new();
-    for rest in command
+/// Where a command writes to: each `cd` with its folder, and then the word after each `>` and `tee`.
+pub(super) fn targets_of(command: &str) -> Vec<String> {
+    let rests = command
         .split('>')
         .skip(1)
-        .chain(command.split("tee ").skip(1))
-    {
-        let words = words_of(rest.lines().next().unwrap_or_default());
-        targets.extend(words.first().map(|word| format!("\"{word}\"")));
-    }
+        .chain(command.split("tee ").skip(1));
+    let first_word = |rest: &str| words_of(rest.lines().next()?).into_iter().next();
+    let targets = rests
+        .filter_map(first_word)
+        .filter(|word| word.len() <= limits::PATH_BYTES);
+    let targets = Vec::from_iter(targets.take(WORDS));
     if targets.is_empty() {
-        return Default::default();
+        return targets;
     }
     let words = words_of(command);
     let entered = words.windows(2).filter(|pair| pair[0] == "cd");
-    let way = entered.map(|pair| format!("cd \"{}\"", pair[1]));
-    let text = format!("{command}\n{}", words.join("\n").replace("\\n", "\n"));
-    (text, Vec::from_iter(way.chain(targets)).join(" "))
+    entered.flatten().cloned().chain(targets).collect()
+}
+
+/// What a command may write: its own lines, and each of its words as a line.
+pub(super) fn text_typed_in(command: &str) -> String {
+    let words = words_of(command).join("\n").replace("\\n", "\n");
+    format!("{command}\n{words}")
 }
 
 /// The words as a shell would part them. One in quotes may be a program, so its own words follow it.

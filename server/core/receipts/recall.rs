@@ -4,21 +4,22 @@
 //! outlasts a move and its undoing, whoever makes them.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::covered::document_of;
 use super::got::Got;
 use super::reads::{InputRead, OtherRead, Reads, Why};
 use super::receipt::{Entry, Receipt};
 use super::store;
 use super::wanted::{self, Wanted};
-use crate::context::is_binary;
 use crate::path;
 use crate::runs::{Facts, Hash, all_outputs};
-use crate::text::Encoding;
+use crate::text::{Encoding, after_last};
 use crate::workspace::{Stage, Workspace};
 
 /// What the receipts say of one stage in one run.
@@ -36,7 +37,7 @@ pub struct Receipts<'a> {
     facts: Vec<OnceCell<Facts<'a>>>,
     /// The receipts of outputs that are no longer where they were, by their run if it is still there.
     orphans: OnceCell<FxHashMap<Option<String>, Vec<Receipt>>>,
-    by_name: OnceCell<FxHashMap<String, Vec<PathBuf>>>,
+    by_name: OnceCell<HashMap<String, Vec<PathBuf>>>,
 }
 
 impl<'a> Receipts<'a> {
@@ -52,11 +53,8 @@ impl<'a> Receipts<'a> {
     }
 
     fn facts(&self, stage: &Stage) -> Option<&Facts<'a>> {
-        let (workspace, at) = (
-            self.workspace,
-            self.workspace.layout.position_of(&stage.folder)?,
-        );
-        Some(self.facts[at].get_or_init(|| Facts::of(workspace, &workspace.stages()[at])))
+        let at = self.workspace.layout.position_of(&stage.folder)?;
+        Some(self.facts[at].get_or_init(|| Facts::of(self.workspace, &self.workspace.stages()[at])))
     }
 
     /// The runs that a stage has outputs of its own for, or the one without a name.
@@ -94,14 +92,11 @@ impl<'a> Receipts<'a> {
 
     /// The run whose receipts answer for a run, and the outputs that have them.
     fn outputs<'r>(&self, stage: &Stage, run: Option<&'r str>) -> (Option<&'r str>, Vec<PathBuf>) {
-        let facts = self.facts(stage);
-        let run = run.filter(|_| facts.is_some_and(Facts::is_per_run));
-        (
-            run,
-            facts
-                .map(|facts| facts.own_outputs(run))
-                .unwrap_or_default(),
-        )
+        let Some(facts) = self.facts(stage) else {
+            return (None, Vec::new());
+        };
+        let run = run.filter(|_| facts.is_per_run());
+        (run, facts.own_outputs(run))
     }
 
     /// `None` if nobody watched any of its outputs being written.
@@ -197,34 +192,34 @@ impl<'a> Receipts<'a> {
     }
 
     fn orphans_for(&self, run: Option<&str>) -> impl Iterator<Item = &Receipt> {
-        let workspace = self.workspace;
-        let orphans = self.orphans.get_or_init(|| {
-            let outputs = all_outputs(workspace).into_iter();
-            let claimed =
-                FxHashSet::from_iter(outputs.map(|output| store::file_for(workspace, &output)));
-            let (folder, mut orphans) =
-                (store::folder(workspace), FxHashMap::<_, Vec<_>>::default());
-            let runs = FxHashSet::from_iter(workspace.runs().names());
-            let closed = FxHashSet::from_iter(workspace.closed_runs().iter().map(|run| &*run.name));
-            for name in workspace.files.listing(&folder).names() {
-                let file = folder.join(name);
-                if path::extension(name) == Some(store::EXTENSION) && !claimed.contains(&file) {
-                    for receipt in self.stored_in(&file) {
-                        let run = receipt.run.clone().filter(|run| runs.contains(&**run));
-                        let is_closed = receipt
-                            .run
-                            .as_deref()
-                            .is_some_and(|run| closed.contains(run));
-                        if run.is_some() || !is_closed {
-                            orphans.entry(run).or_default().push(receipt);
-                        }
-                    }
-                }
-            }
-            orphans
-        });
+        let orphans = self.orphans.get_or_init(|| self.find_orphans());
         let of_run = run.and_then(|run| orphans.get(&Some(run.to_owned())));
         of_run.into_iter().chain(orphans.get(&None)).flatten()
+    }
+
+    fn find_orphans(&self) -> FxHashMap<Option<String>, Vec<Receipt>> {
+        let (workspace, folder) = (self.workspace, store::folder(self.workspace));
+        let outputs = all_outputs(workspace).into_iter();
+        let claimed =
+            FxHashSet::from_iter(outputs.map(|output| store::file_for(workspace, &output)));
+        let runs = FxHashSet::from_iter(workspace.runs().names());
+        let closed = FxHashSet::from_iter(workspace.closed_runs().iter().map(|run| &*run.name));
+        let mut orphans = FxHashMap::<_, Vec<_>>::default();
+        for name in workspace.files.listing(&folder).names() {
+            let file = folder.join(name);
+            if path::extension(name) != Some(store::EXTENSION) || claimed.contains(&file) {
+                continue;
+            }
+            for receipt in self.stored_in(&file) {
+                let run = match receipt.run.as_deref() {
+                    Some(run) if runs.contains(run) => Some(run.to_owned()),
+                    Some(run) if closed.contains(run) => continue,
+                    _ => None,
+                };
+                orphans.entry(run).or_default().push(receipt);
+            }
+        }
+        orphans
     }
 
     /// The receipt of this very text, or else the newest of a text that it was edited from.
@@ -245,8 +240,9 @@ impl<'a> Receipts<'a> {
                 || (is_exact(receipt) && self.is_of_its_time(output, receipt))
         };
         let mut candidates = Vec::from_iter(self.orphans_for(run).filter(is_of_run));
-        candidates
-            .retain(|receipt| is_exact(receipt) || name_of(&receipt.output) == path::name(output));
+        candidates.retain(|receipt| {
+            is_exact(receipt) || after_last(&receipt.output, &['/']) == path::name(output)
+        });
         candidates.extend(&own);
         candidates.sort_by_key(|receipt| std::cmp::Reverse((is_exact(receipt), receipt.time)));
         let fits =
@@ -290,14 +286,14 @@ impl<'a> Receipts<'a> {
         let (hash, name) = (hash_of(workspace, &input.file), path::name(&input.file));
         let gone = Vec::from_iter(entries().filter(has_gone));
         let is_the_contract = all.first().is_some_and(|first| first.file == input.file);
-        let the_only = |fits: &dyn Fn(&Entry) -> bool| match Vec::from_iter(
-            gone.iter().filter(|entry| fits(entry)),
-        )[..]
-        {
-            [only] => Some(*only),
-            _ => None,
+        let the_only = |fits: &dyn Fn(&Entry) -> bool| {
+            gone.iter()
+                .copied()
+                .filter(|entry| fits(entry))
+                .exactly_one()
+                .ok()
         };
-        let has_its_name = |entry: &Entry| name_of(&entry.path) == name;
+        let has_its_name = |entry: &Entry| after_last(&entry.path, &['/']) == name;
         let has_its_text = |entry: &Entry| hash.is_some() && entry.hash == hash;
         let contract = receipt
             .inputs
@@ -317,15 +313,13 @@ impl<'a> Receipts<'a> {
             return place;
         }
         let by_name = self.by_name.get_or_init(|| {
-            let outputs = all_outputs(workspace).into_iter();
-            let mut by_name = FxHashMap::<_, Vec<_>>::default();
-            for file in workspace.layout.files.iter().cloned().chain(outputs) {
-                by_name
-                    .entry(path::name(&file).to_owned())
-                    .or_default()
-                    .push(file);
-            }
-            by_name
+            let files = workspace
+                .layout
+                .files
+                .iter()
+                .cloned()
+                .chain(all_outputs(workspace));
+            files.into_group_map_by(|file| path::name(file).to_owned())
         });
         let namesakes = by_name
             .get(path::name(&place))
@@ -338,10 +332,6 @@ impl<'a> Receipts<'a> {
         let found = candidates.find(|file| hash_of(workspace, file) == entry.hash);
         found.unwrap_or(place.clone())
     }
-}
-
-fn name_of(stored: &str) -> &str {
-    stored.rsplit('/').next().unwrap_or(stored)
 }
 
 /// An output is known by its beginning, so that a huge one costs no more than any other.
@@ -357,8 +347,7 @@ pub(super) fn beginning_of(workspace: &Workspace, output: &Path) -> Option<Strin
 }
 
 pub(super) fn hash_of(workspace: &Workspace, file: &Path) -> Option<Hash> {
-    let document = (!is_binary(path::name(file))).then(|| workspace.files.document(file))??;
-    Some(Hash::of_text(&document.text))
+    Some(Hash::of_text(&document_of(workspace, file)?.text))
 }
 
 /// An input with the sections that it has now. One that the receipt does not know is unknown.

@@ -1,14 +1,14 @@
 //! Where receipts lie: a file for each output, so that hooks which run together need no lock.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use super::receipt::{Receipt, Stored, VERSION};
 use crate::disk::private;
+use crate::error::Result;
 use crate::index::Index;
-use crate::path;
 use crate::runs::Hash;
 use crate::workspace::Workspace;
+use crate::{limits, path, refuse};
 
 pub(super) const EXTENSION: &str = "json";
 
@@ -49,12 +49,25 @@ pub(super) fn parse(bytes: &[u8]) -> Vec<Receipt> {
     }
 }
 
-pub(super) fn write(workspace: &Workspace, file: &Path, receipts: Vec<Receipt>) -> io::Result<()> {
+/// It takes the place of any receipt for the same text.
+pub(super) fn add(workspace: &Workspace, output: &Path, receipt: Receipt) -> Result<()> {
+    let (disk, file) = (workspace.index.disk(), file_for(workspace, output));
+    let mut receipts = parse(&disk.read(&file).unwrap_or_default());
+    receipts.retain(|older| older.hash != receipt.hash);
+    receipts.insert(0, receipt);
+    receipts.truncate(limits::RECEIPTS);
     let stored = Stored {
         version: VERSION,
         receipts,
     };
-    let disk = workspace.index.disk();
-    private::make_folder(disk, workspace.root(), path::parent(file))?;
-    private::replace(disk, file, &serde_json::to_vec(&stored)?, None)
+    let write = || {
+        private::make_folder(disk, workspace.root(), path::parent(&file))?;
+        private::replace(disk, &file, &serde_json::to_vec(&stored)?, None)
+    };
+    if let Err(error) = write() {
+        refuse!(
+            "cannot keep a receipt in `{FOLDER}` ({error}); check that folder and its permissions"
+        );
+    }
+    Ok(())
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::conversation::{Origin, Piece};
 use super::covered::{Covered, says_something};
 use super::got::Got;
-use super::mentions::{Mention, split_path, written_by};
+use super::mentions::{Mention, split_path, text_typed_in};
 use crate::model::Document;
 use crate::path;
 use crate::syntax::Block;
@@ -106,7 +106,7 @@ impl Tiler<'_> {
         const NOISE: [char; 3] = ['\0', '\u{feff}', '\u{fffd}'];
         let mut text = match self.piece.origin {
             Origin::Typed { .. } if named.is_empty() => return,
-            Origin::Typed { .. } => Cow::from(written_by(&self.piece.text).0),
+            Origin::Typed { .. } => Cow::from(text_typed_in(&self.piece.text)),
             _ => Cow::from(&self.piece.text),
         };
         if text.contains('\0') || (!text.is_ascii() && text.contains(NOISE)) {
@@ -115,18 +115,18 @@ impl Tiler<'_> {
         let (numbers, strange) = self.numbered(&text, &named);
         let mut at = 0;
         while at < numbers.len() {
-            let stretch = self.best_stretch(&numbers[at..]);
-            if let Some(Stretch {
+            let Some(Stretch {
                 file,
                 first,
                 length,
-            }) = stretch
-            {
-                let got = self.piece.got();
-                (first..first + length).for_each(|line| self.files[file].raise(line, got));
-                self.note_read(file);
-            }
-            at += stretch.map_or(1, |stretch| stretch.length);
+            }) = self.best_stretch(&numbers[at..])
+            else {
+                at += 1;
+                continue;
+            };
+            self.files[file].raise(first..first + length, self.piece.got());
+            self.note_read(file);
+            at += length;
         }
         for &file in named.iter().take(PLACES) {
             self.take_in_fragments(file, &strange);
@@ -150,7 +150,7 @@ impl Tiler<'_> {
         };
         let covered = &mut self.files[file];
         covered.unseen = got.or_better(covered.unseen);
-        (0..covered.lines.len()).for_each(|line| covered.raise(line, got));
+        covered.raise(0..covered.lines.len(), got);
         if self.is_of_one_file {
             self.note_read(file);
         }
@@ -179,24 +179,20 @@ impl Tiler<'_> {
             .map(|line| covered.text_of(line))
             .all(is_typed)
         {
-            lines.for_each(|line| covered.raise(line, got));
+            covered.raise(lines, got);
         }
     }
 
     /// What a host strips from an import was never meant for the model.
     fn take_in_hidden(&mut self, file: usize) {
-        let (Origin::Imported(_), Some(document)) =
-            (&self.piece.origin, self.files[file].document.clone())
+        let covered = &mut self.files[file];
+        let (Origin::Imported(_), Some(document)) = (&self.piece.origin, covered.document.clone())
         else {
             return;
         };
-        let got = self.piece.got();
         for block in &document.outline().blocks {
             if let Block::Hidden(span) = block {
-                let covered = &mut self.files[file];
-                covered
-                    .lines_in(*span)
-                    .for_each(|line| covered.raise(line, got));
+                covered.raise(covered.lines_in(*span), self.piece.got());
             }
         }
     }
@@ -309,7 +305,7 @@ impl Tiler<'_> {
                 } else {
                     Got::Part
                 };
-                self.files[file].raise(line, got);
+                self.files[file].raise([line], got);
                 self.note_read(file);
             }
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::covered::document_of;
 use crate::context::is_binary;
 use crate::model::{Document, section, slice};
 use crate::path;
@@ -30,11 +31,10 @@ impl Wanted {
     pub fn sections(&self) -> Vec<(String, Span)> {
         let text = self.document.as_ref().map_or("", |document| &document.text);
         let whole = [Span::new(0, text.len())];
+        let spans = self.spans.as_deref().unwrap_or(&whole).iter();
         if text.trim().is_empty() || !path::is_markdown(path::name(&self.file)) {
-            let spans = self.spans.as_deref().unwrap_or(&whole).iter();
             return spans.map(|span| (String::new(), *span)).collect();
         }
-        let spans = self.spans.as_deref().unwrap_or(&whole).iter();
         let slices = spans.flat_map(|span| slice::slices(text, *span));
         let title = |span: Span| section::plain(&text[span]);
         slices
@@ -82,7 +82,7 @@ pub(super) fn inputs(workspace: &Workspace, facts: &Facts, run: Option<&str>) ->
             continue;
         }
         let is_text = !is_binary(path::name(file));
-        let document = is_text.then(|| workspace.files.document(file)).flatten();
+        let document = document_of(workspace, file);
         // Any other text was left out on purpose, as another client's is. So is a cache that git ignores.
         let is_handed_on = workspace.outputs.producer_of(file).is_some();
         if is_offered_alone {
