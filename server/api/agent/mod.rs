@@ -15,7 +15,7 @@ use icm_core::workspace::{Workspace, root_above, roots_near};
 use crate::changes::Approve;
 use crate::{Host, Snapshot, Target};
 use found::Found;
-pub use icm_core::guards::{Call, Concern, Decision, Gate, Missed, NewText, Verdict};
+pub use icm_core::guards::{Call, Concern, Decision, NewText, Verdict};
 
 /// The most workspaces that are watched around one command, and the most of its paths that are followed to one.
 const WORKSPACES: usize = 6;

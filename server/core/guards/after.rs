@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::call::NewText;
 use super::typed::covers_nearly_all;
-use super::verdict::{Concern, Missed};
+use super::verdict::Concern;
 use super::watch::{Task, Watch, correction};
 use crate::config::Strictness;
 use crate::edit::{self, Replacement, Transaction, Written};
@@ -17,14 +17,17 @@ use crate::trace::is_rewritten;
 /// Of a command that writes more outputs than this, only the first are reviewed, since the agent is waiting.
 const REVIEWED_WRITES: usize = 3;
 
-/// A file that the agent has just written, and whose new version is kept.
-pub(super) struct Write<'a> {
-    pub file: &'a Path,
-    pub written: Written<'a>,
-    /// The text that it had, if that is known.
-    pub before: Option<&'a str>,
-    /// Whether lines may have gone without the agent having named them.
-    pub may_drop_lines: bool,
+/// A file that has just been written, with its text before that and now, as far as those are known.
+pub(super) struct Revision {
+    pub file: PathBuf,
+    pub before: Option<String>,
+    pub now: Option<String>,
+}
+
+impl Revision {
+    pub fn texts(&self) -> Option<(&str, &str)> {
+        self.before.as_deref().zip(self.now.as_deref())
+    }
 }
 
 impl Watch<'_> {
@@ -40,25 +43,39 @@ impl Watch<'_> {
             Cause::AgentChanged
         };
         self.keep_version(file, cause);
-        let before = text_before_latest(&self.workspace, file);
+        let revision = self.revision_of(file);
+        let before = revision.before.as_deref();
         let written = match new {
             NewText::Whole(_) => Written::Whole,
-            NewText::Replacements(all) => extent_of(
-                all,
-                before.as_deref(),
-                &self.text_of(file).unwrap_or_default(),
-            ),
-            NewText::Part => before
-                .as_deref()
-                .map_or(Written::Replaced(&[]), Written::Changed),
+            NewText::Replacements(all) => extent_of(all, &revision),
+            NewText::Part => before.map_or(Written::Replaced(&[]), Written::Changed),
         };
         let was_asked = self.memory.knows(self.in_call(&["asked about lines"]));
-        self.note_writes(&[Write {
-            file,
-            may_drop_lines: matches!(written, Written::Whole) && !was_asked,
-            written,
-            before: before.as_deref(),
-        }]);
+        let may_drop_lines = matches!(written, Written::Whole) && !was_asked;
+        self.note_writes(&[(&revision, written)], may_drop_lines);
+    }
+
+    pub(super) fn revision_of(&self, file: &Path) -> Revision {
+        Revision {
+            file: file.to_owned(),
+            before: text_before_latest(&self.workspace, file),
+            now: self.text_of(file),
+        }
+    }
+
+    /// Tells of the lines of someone else's that the latest write has dropped.
+    pub(super) fn tell_of_lines(
+        &mut self,
+        file: &Path,
+        concern: fn(PathBuf, Vec<String>) -> Concern,
+    ) {
+        if self.settings.hand_edits == Strictness::Off {
+            return;
+        }
+        let lines = lines_dropped_by_latest(&self.workspace, file);
+        if !lines.is_empty() {
+            self.verdict.concerns.push(concern(file.to_owned(), lines));
+        }
     }
 
     /// The other runs that the conversation has touched stay in view, so that the agent can be told of them.
@@ -68,25 +85,23 @@ impl Watch<'_> {
         self.narrow(files, &names.join(" "));
     }
 
-    pub(super) fn note_writes(&mut self, writes: &[Write]) {
+    /// `may_drop_lines` says whether lines may have gone without the agent having named them.
+    pub(super) fn note_writes(&mut self, writes: &[(&Revision, Written)], may_drop_lines: bool) {
         let (mut to_record, mut skipped) = (Vec::new(), Vec::new());
-        for write in writes {
-            let Some(task) = self.task_of(write.file) else {
+        for &(revision, written) in writes {
+            let (file, is_whole) = (&*revision.file, matches!(written, Written::Whole));
+            let Some(task) = self.task_of(file) else {
                 continue;
             };
-            let is_whole = matches!(write.written, Written::Whole);
             if is_whole {
                 skipped.extend(self.pass_gates(&task));
             }
-            self.keep_receipt(&task, write.file, is_whole);
-            self.note_correction(write);
-            if write.may_drop_lines && self.settings.hand_edits != Strictness::Off {
-                let lines = lines_dropped_by_latest(&self.workspace, write.file);
-                let dropped =
-                    (!lines.is_empty()).then(|| Concern::Dropped(write.file.to_owned(), lines));
-                self.verdict.concerns.extend(dropped);
+            self.keep_receipt(&task, file, is_whole);
+            self.note_correction(revision, is_whole);
+            if may_drop_lines {
+                self.tell_of_lines(file, Concern::Dropped);
             }
-            to_record.push((task.stage, write.file, write.written));
+            to_record.push((task.stage, file, written));
         }
         let mut record = || -> Result<()> {
             let plan = edit::record_writes(&self.workspace, &to_record, &skipped)?;
@@ -112,7 +127,7 @@ impl Watch<'_> {
                     self.memory
                         .learn(self.about("left out", &gate.stage, &gate.run));
                 } else {
-                    self.verdict.concerns.push(Concern::Agreed(gate.into()));
+                    self.verdict.concerns.push(Concern::Agreed(gate));
                 }
                 continue;
             }
@@ -123,7 +138,11 @@ impl Watch<'_> {
                 "told of a gate"
             };
             if self.memory.learn(self.about(what, &gate.stage, &gate.run)) {
-                self.verdict.concerns.push(self.concern_at(gate, holds));
+                self.verdict.concerns.push(match holds {
+                    true => self.unapproved(gate, Vec::new()),
+                    false if self.is_corrected(&gate) => Concern::Corrected(gate),
+                    false => Concern::Checkpoints(gate),
+                });
             }
         }
         skipped
@@ -133,7 +152,7 @@ impl Watch<'_> {
         let Task { stage, run } = task;
         let (mut reads, conversation) = (self.reads(task), &self.call.conversation);
         reads.confirm_converted(&self.workspace, stage, run.as_deref(), conversation);
-        let missed = Vec::from_iter(reads.holding().map(Missed::from));
+        let missed = Vec::from_iter(reads.holding().cloned());
         let was_refused =
             !missed.is_empty() && self.memory.knows(self.about("refused", stage, run));
         let writing = match is_whole {
@@ -146,7 +165,7 @@ impl Watch<'_> {
         if self.settings.unread_inputs == Strictness::Off {
             return;
         }
-        let faded = Vec::from_iter(reads.faded().map(Missed::from));
+        let faded = Vec::from_iter(reads.faded().cloned());
         let mut is_news = |what: &str| self.memory.learn(self.about(what, stage, run));
         let mut concerns = Vec::new();
         if is_whole && !missed.is_empty() && !was_refused && is_news("told of unread") {
@@ -166,29 +185,27 @@ impl Watch<'_> {
     }
 
     /// An approval that lapses by corrections of the agent's, and by nothing else, holds nothing up.
-    fn note_correction(&mut self, write: &Write) {
-        let entry = Records::new(&self.workspace).entry(write.file);
+    fn note_correction(&mut self, revision: &Revision, is_whole: bool) {
+        let entry = Records::new(&self.workspace).entry(&revision.file);
         let approved = entry.and_then(|entry| entry.approval);
-        let (Some(approved), Some(before), Some(now)) =
-            (approved, write.before, self.text_of(write.file))
-        else {
+        let Some((approved, (before, now))) = approved.zip(revision.texts()) else {
             return;
         };
         let (approved, then) = (approved.hash, Hash::of_text(before));
         let follows_on = then == approved || self.memory.knows(correction(approved, then));
-        let is_a_rerun = matches!(write.written, Written::Whole) && is_rewritten(before, &now);
+        let is_a_rerun = is_whole && is_rewritten(before, now);
         if follows_on && !is_a_rerun {
-            self.memory.learn(correction(approved, Hash::of_text(&now)));
+            self.memory.learn(correction(approved, Hash::of_text(now)));
         }
     }
 }
 
 /// The version before the latest is what the replacements were made in, unless no hook ran before them.
-fn extent_of<'a>(
-    replacements: &'a [Replacement],
-    before: Option<&'a str>,
-    now: &str,
-) -> Written<'a> {
+fn extent_of<'a>(replacements: &'a [Replacement], revision: &'a Revision) -> Written<'a> {
+    let (before, now) = (
+        revision.before.as_deref(),
+        revision.now.as_deref().unwrap_or_default(),
+    );
     let leads_here = |before: &&str| {
         Hash::of_text(&Replacement::apply(replacements, before)) == Hash::of_text(now)
     };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::call::NewText;
 use super::typed::covers_nearly_all;
-use super::verdict::{Concern, Decision, Gate, Missed};
+use super::verdict::{Concern, Decision};
 use super::watch::{Task, Watch};
 use crate::config::Strictness;
 use crate::edit::Replacement;
@@ -71,7 +71,7 @@ impl Watch<'_> {
             return false;
         }
         let reads = self.reads(task);
-        let missed = Vec::from_iter(reads.holding().map(Missed::from));
+        let missed = Vec::from_iter(reads.holding().cloned());
         if missed.is_empty() {
             return false;
         }
@@ -96,18 +96,11 @@ impl Watch<'_> {
             if decision == Decision::AskPerson && self.call.id.is_some() {
                 self.memory.learn(self.question_at(&gate));
             }
-            if let Some(concern) = self.closed_at(&gate) {
-                self.verdict.hold(decision, concern);
-                continue;
-            }
-            let mut gate = Gate::from(gate);
-            if decision == Decision::AskPerson {
-                let checklist = Checklist::of(&self.workspace, &gate.stage);
-                gate.asks = checklist
-                    .map(|list| list.for_a_person())
-                    .unwrap_or_default();
-            }
-            self.verdict.hold(decision, Concern::Unapproved(gate));
+            let checklist = (decision == Decision::AskPerson)
+                .then(|| Checklist::of(&self.workspace, &gate.stage));
+            let asks = checklist.flatten().map(|list| list.for_a_person());
+            let concern = self.unapproved(gate, asks.unwrap_or_default());
+            self.verdict.hold(decision, concern);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::after::Write;
+use super::after::Revision;
 use super::memory::{BeforeCommand, mark};
 use super::shell::Command;
 use super::typed::{accounts_for, spells_out};
@@ -11,9 +11,7 @@ use super::verdict::Concern;
 use super::watch::Watch;
 use crate::config::Strictness;
 use crate::edit::Written;
-use crate::history::{
-    Author, Cause, History, Version, lines_dropped_by_latest, text_before_latest,
-};
+use crate::history::{Author, Cause, History, Version};
 use crate::path;
 use crate::rules::{self, Finding};
 use crate::runs::{Hash, all_outputs};
@@ -54,10 +52,17 @@ impl Watch<'_> {
         };
         let changed =
             History::of(&self.workspace).keep_changed_or(&outputs, Cause::Unknown, is_its_own);
-        let mut changed = self.verdict.noting(changed).unwrap_or_default();
+        let changed = self.verdict.noting(changed).unwrap_or_default();
         if !command.writes_nothing_new() && changed.len() <= MOST_WRITES {
-            changed.retain(|file| self.attribute(command, file));
-            self.note_changed(command, changed, &before, outputs.len());
+            let mut revisions = Vec::from_iter(changed.iter().map(|file| self.revision_of(file)));
+            revisions.retain(|revision| self.attribute(command, revision));
+            // An old file under a new name, with no more outputs than before, has only been moved.
+            revisions.retain(|revision| {
+                let saved = self.workspace.index.disk().modified(&revision.file);
+                let is_old = saved.is_some_and(|time| time + COARSEST_CLOCK < before.time);
+                !(is_old && revision.before.is_none() && outputs.len() <= before.outputs)
+            });
+            self.note_changed(command, &revisions);
         }
         let mut known = before.findings;
         for finding in findings {
@@ -70,24 +75,19 @@ impl Watch<'_> {
 
     /// Says whether a change is the command's, and has its version say so. A person may have saved the file while the
     /// command ran, or while it waited for their permission.
-    fn attribute(&mut self, command: &Command, file: &Path) -> bool {
-        let now = self.text_of(file);
-        let texts = text_before_latest(&self.workspace, file).zip(now.as_deref());
-        let name = path::name(file);
-        if texts.is_none_or(|(before, now)| accounts_for(command.text, name, &before, now)) {
-            self.keep_version(file, Cause::AgentChanged);
-            return true;
+    fn attribute(&mut self, command: &Command, revision: &Revision) -> bool {
+        let file = &revision.file;
+        match revision.texts() {
+            Some((before, now)) if !accounts_for(command.text, path::name(file), before, now) => {
+                self.memory.learn(self.made_by_command(now));
+                self.tell_of_lines(file, Concern::Gone);
+                false
+            }
+            _ => {
+                self.keep_version(file, Cause::AgentChanged);
+                true
+            }
         }
-        if let Some(now) = &now {
-            self.memory.learn(self.made_by_command(now));
-        }
-        let lines = lines_dropped_by_latest(&self.workspace, file);
-        if !lines.is_empty() && self.settings.hand_edits != Strictness::Off {
-            self.verdict
-                .concerns
-                .push(Concern::Gone(file.to_owned(), lines));
-        }
-        false
     }
 
     /// Every output of every run, and the broken paths. Neither takes a look at each run.
@@ -103,72 +103,48 @@ impl Watch<'_> {
         (outputs, rules::check_paths(&thinned.workspace).findings)
     }
 
-    fn note_changed(
-        &mut self,
-        command: &Command,
-        mut files: Vec<PathBuf>,
-        before: &BeforeCommand,
-        outputs: usize,
-    ) {
-        // An old file under a new name, with no more outputs than before, has only been moved.
-        let is_moved = |file: &PathBuf| {
-            outputs <= before.outputs
-                && self
-                    .workspace
-                    .index
-                    .disk()
-                    .modified(file)
-                    .is_some_and(|time| time + COARSEST_CLOCK < before.time)
-                && text_before_latest(&self.workspace, file).is_none()
-        };
-        files.retain(|file| !is_moved(file));
-        if files.is_empty() {
+    fn note_changed(&mut self, command: &Command, revisions: &[Revision]) {
+        if revisions.is_empty() {
             return;
         }
+        let files = Vec::from_iter(revisions.iter().map(|revision| revision.file.clone()));
         self.narrow_to_conversation(&files, command.text);
-        let texts = Vec::from_iter(
-            files
-                .iter()
-                .map(|file| text_before_latest(&self.workspace, file)),
-        );
         let mut writes = Vec::new();
-        for (file, before) in files.iter().zip(&texts) {
-            let now = self.text_of(file);
-            if let Some(now) = &now {
+        for revision in revisions {
+            if let Some(now) = &revision.now {
                 self.memory.learn(self.made_by_command(now));
             }
-            let written = match (before, now) {
-                (Some(before), Some(now))
-                    if !is_rewritten(before, &now) && !spells_out(command.text, &now) =>
+            let written = match revision.texts() {
+                Some((before, now))
+                    if !is_rewritten(before, now) && !spells_out(command.text, now) =>
                 {
                     Written::Changed(before)
                 }
                 _ => Written::Whole,
             };
-            if matches!(written, Written::Whole) && self.settings.unread_inputs != Strictness::Off {
-                let source = self.copied_from(command, file, &files);
-                self.verdict
-                    .concerns
-                    .extend(source.map(|source| Concern::Copied(file.clone(), source)));
+            if matches!(written, Written::Whole)
+                && self.settings.unread_inputs != Strictness::Off
+                && let Some(source) = self.copied_from(command, revision, &files)
+            {
+                let copied = Concern::Copied(revision.file.clone(), source);
+                self.verdict.concerns.push(copied);
             }
-            writes.push(Write {
-                file,
-                written,
-                before: before.as_deref(),
-                may_drop_lines: true,
-            });
+            writes.push((revision, written));
         }
-        self.note_writes(&writes);
+        self.note_writes(&writes, true);
     }
 
     /// The output of another run that a command names, and that a file now has most of. No receipt shows it, since
     /// the text never reached the model.
-    fn copied_from(&self, command: &Command, file: &Path, written: &[PathBuf]) -> Option<PathBuf> {
-        let now = self
-            .text_of(file)
-            .filter(|now| !spells_out(command.text, now))?;
+    fn copied_from(
+        &self,
+        command: &Command,
+        revision: &Revision,
+        written: &[PathBuf],
+    ) -> Option<PathBuf> {
+        let now = (revision.now.as_ref()).filter(|now| !spells_out(command.text, now))?;
         let runs = self.workspace.runs();
-        let own = runs.of(file)?;
+        let own = runs.of(&revision.file)?;
         // Where each run has a folder, all their files have the same names.
         let is_named = |other: &Path, run: &str| {
             command.text.contains(path::name(other))
@@ -180,7 +156,7 @@ impl Watch<'_> {
                 && !written.contains(other)
                 && self
                     .text_of(other)
-                    .is_some_and(|text| !is_rewritten(&text, &now))
+                    .is_some_and(|text| !is_rewritten(&text, now))
         })
     }
 }

@@ -20,25 +20,23 @@ impl Watch<'_> {
         };
         let (output, name) = (&tracer.output, self.workspace.show(file));
         let mut flags = review::flags_within(&tracer, crate::limits::OTHER_RUNS_FILES_IN_A_HOOK);
+        let is_of_whole =
+            |flag: &Flag| flag.kind == FlagKind::Audit && flag.span == output.headline();
         // A row that counts words fails with another number after each edit, and is still the same row.
         let fact_of = |watch: &Self, flag: &Flag| {
-            let is_of_whole = flag.kind == FlagKind::Audit && flag.span == output.headline();
-            let words = if is_of_whole {
+            let words = if is_of_whole(flag) {
                 ""
             } else {
                 &output.text[flag.span]
             };
             let row = flag.about.as_ref().filter(|_| flag.kind == FlagKind::Audit);
             let row = row.map(|row| row.line.to_string()).unwrap_or_default();
-            (
-                watch.in_conversation(&["flagged", &name, flag.kind.name(), words, &row]),
-                is_of_whole,
-            )
+            watch.in_conversation(&["flagged", &name, flag.kind.name(), words, &row])
         };
         let tells_minor = flags.iter().filter(|flag| flag.is_minor).count() <= FEW_MINOR;
         flags.sort_by_key(|flag| flag.is_minor);
         flags.retain(|flag| {
-            (tells_minor || !flag.is_minor) && !self.memory.knows(fact_of(self, flag).0)
+            (tells_minor || !flag.is_minor) && !self.memory.knows(fact_of(self, flag))
         });
         if flags.is_empty() {
             return;
@@ -47,10 +45,9 @@ impl Watch<'_> {
         let of_others = lines_dropped(&self.workspace, file, "");
         let mut told = Vec::new();
         for flag in flags {
-            let (fact, is_of_whole) = fact_of(self, &flag);
             let line = output.text[output.lines().around(flag.span.start)].trim();
-            let is_its_own = is_of_whole || !of_others.iter().any(|other| other == line);
-            if is_its_own && told.len() < TOLD && self.memory.learn(fact) {
+            let is_its_own = is_of_whole(&flag) || !of_others.iter().any(|other| other == line);
+            if is_its_own && told.len() < TOLD && self.memory.learn(fact_of(self, &flag)) {
                 told.push(flag);
             }
         }

@@ -16,7 +16,7 @@ mod watch;
 
 pub use call::{Call, NewText};
 pub use memory::project_watched;
-pub use verdict::{Concern, Decision, Gate, Missed, Verdict};
+pub use verdict::{Concern, Decision, Verdict};
 pub use watch::{Watch, may_be_an_output};
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The little that is read from a command's words, in sh or PowerShell. What it writes is seen on the disk instead.
 
 use crate::runs::record;
+use crate::text::{after_last, before_first};
 
 /// These change no file, unless their output is sent to one.
 const READERS: &str = "cat cd cut diff dir du echo file grep head jq ls popd printf pushd pwd rg stat tail test tr \
@@ -129,12 +130,9 @@ impl Step {
 
 /// `icm-lsp`, for `C:\Tools\ICM-LSP.exe` and `icm-lsp@0.2`.
 fn program_in(word: &str) -> String {
-    let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
-    let name = name.split(['@', '=']).next().unwrap_or(name).to_lowercase();
-    let endings = [".exe", ".cmd", ".ps1"].into_iter();
-    let stem = endings
-        .filter_map(|ending| name.strip_suffix(ending))
-        .next();
+    let name = before_first(after_last(word, &['/', '\\']), &['@', '=']).to_lowercase();
+    let endings = [".exe", ".cmd", ".ps1"];
+    let stem = endings.iter().find_map(|ending| name.strip_suffix(ending));
     stem.unwrap_or(&name).to_owned()
 }
 

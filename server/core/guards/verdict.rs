@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::model::Document;
-use crate::receipts::Why;
+use crate::receipts::{InputRead, Why};
 use crate::review::Flag;
 use crate::rules::Finding;
+use crate::runs::ShutGate;
 use crate::workspace::Stage;
 
 /// There is no way to let a call skip the person's own permissions.
@@ -50,22 +51,23 @@ impl Verdict {
 
 pub enum Concern {
     /// Required inputs of a stage that have not reached the model.
-    Unread(Stage, Vec<Missed>),
+    Unread(Stage, Vec<InputRead>),
     /// Required inputs that it read only before a compaction.
-    Faded(Stage, Vec<Missed>),
+    Faded(Stage, Vec<InputRead>),
     /// Files that it has read, and that are excluded or another run's.
     Forbidden(Stage, Why, Vec<PathBuf>),
     /// An output, and the one of another run that a command has made it from.
     Copied(PathBuf, PathBuf),
-    Unapproved(Gate),
+    /// With what its contract asks a person to check, if the person is asked.
+    Unapproved(ShutGate, Vec<String>),
     /// The gate has nothing to review, since its run has been closed.
     Closed(String),
     /// The gate is a table of Checkpoints, which the person answers in the chat.
-    Checkpoints(Gate),
+    Checkpoints(ShutGate),
     /// The approval has lapsed by the agent's own correction.
-    Corrected(Gate),
+    Corrected(ShutGate),
     /// The person has said yes at a gate, which is now to be approved.
-    Agreed(Gate),
+    Agreed(ShutGate),
     /// It approves, or writes where approvals are kept.
     Approving,
     /// Lines of an output that someone else had added.
@@ -76,21 +78,4 @@ pub enum Concern {
     Flagged(Arc<Document>, Vec<Flag>),
     /// A path or a citation that a command has broken.
     Broken(Finding),
-}
-
-/// An input, with the titles of the sections that were missed, unless all of it was.
-pub struct Missed {
-    pub file: PathBuf,
-    pub sections: Vec<String>,
-    /// Whether some of it has come.
-    pub is_begun: bool,
-}
-
-pub struct Gate {
-    pub stage: Stage,
-    pub run: Option<String>,
-    /// What is to be reviewed. There is nothing if the stage has been left out.
-    pub outputs: Vec<PathBuf>,
-    /// What the contract asks a person to check. It is filled in only where the person is asked.
-    pub asks: Vec<String>,
 }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::call::Call;
 use super::memory::{Memory, mark};
-use super::verdict::{Concern, Decision, Gate, Missed, Verdict};
+use super::verdict::{Concern, Decision, Verdict};
 use crate::config::{Agent, Strictness};
 use crate::edit::Journal;
 use crate::history::{Cause, History};
 use crate::path;
-use crate::receipts::{Got, InputRead, Reads};
+use crate::receipts::{Got, Reads};
 use crate::runs::{Hash, ShutGate, outputs_of, shut_gates, writer_of};
 use crate::workspace::{Stage, Workspace};
 
@@ -119,25 +119,18 @@ impl<'a> Watch<'a> {
         gates.into_iter().map(judge).collect()
     }
 
-    fn is_corrected(&self, gate: &ShutGate) -> bool {
+    pub(super) fn is_corrected(&self, gate: &ShutGate) -> bool {
         let is_the_agents = |(then, now): &(Hash, Hash)| self.memory.knows(correction(*then, *now));
         !gate.changes.is_empty() && gate.changes.iter().all(is_the_agents)
     }
 
-    /// What the agent is told of a gate.
-    pub(super) fn concern_at(&self, gate: ShutGate, holds: bool) -> Concern {
-        match holds {
-            true => (self.closed_at(&gate)).unwrap_or_else(|| Concern::Unapproved(gate.into())),
-            false if self.is_corrected(&gate) => Concern::Corrected(gate.into()),
-            false => Concern::Checkpoints(gate.into()),
-        }
-    }
-
     /// A stage whose outputs have left with its run is not to be run again.
-    pub(super) fn closed_at(&self, gate: &ShutGate) -> Option<Concern> {
-        let run = gate.run.as_ref().filter(|_| gate.outputs.is_empty())?;
-        let closed = self.workspace.closed.find(run)?;
-        Some(Concern::Closed(closed.name.clone()))
+    pub(super) fn unapproved(&self, gate: ShutGate, asks: Vec<String>) -> Concern {
+        let run = gate.run.as_ref().filter(|_| gate.outputs.is_empty());
+        match run.and_then(|run| self.workspace.closed.find(run)) {
+            Some(closed) => Concern::Closed(closed.name.clone()),
+            None => Concern::Unapproved(gate, asks),
+        }
     }
 
     /// Whose output a file is, or will be once there is something in it.
@@ -165,24 +158,16 @@ impl<'a> Watch<'a> {
             run.as_deref(),
             &self.call.conversation,
         );
-        let is_its_own = |file| {
+        let is_its_own = |file: &Path| {
             self.text_of(file)
                 .is_some_and(|text| self.memory.knows(self.made_by_command(&text)))
         };
-        for InputRead {
-            file,
-            got,
-            sections,
-            ..
-        } in &mut reads.inputs
-        {
-            if *got == Got::Part && is_its_own(file) {
-                let all = sections
-                    .iter_mut()
-                    .map(|section| &mut section.got)
-                    .chain([got]);
-                all.filter(|got| got.is_missed())
-                    .for_each(|got| *got = Got::Unknown);
+        for input in &mut reads.inputs {
+            if input.got == Got::Part && is_its_own(&input.file) {
+                input.got = Got::Unknown;
+                for section in input.sections.iter_mut().filter(|one| one.got.is_missed()) {
+                    section.got = Got::Unknown;
+                }
             }
         }
         reads
@@ -212,29 +197,4 @@ impl<'a> Watch<'a> {
 /// That the agent's corrections alone have led from an approved text to another.
 pub(super) fn correction(approved: Hash, now: Hash) -> Hash {
     mark(&["corrected", &approved.to_string(), &now.to_string()])
-}
-
-impl From<&InputRead> for Missed {
-    fn from(input: &InputRead) -> Self {
-        Self {
-            file: input.file.clone(),
-            is_begun: input.got == Got::Part,
-            sections: input
-                .missed_titles()
-                .into_iter()
-                .map(String::from)
-                .collect(),
-        }
-    }
-}
-
-impl From<ShutGate> for Gate {
-    fn from(gate: ShutGate) -> Self {
-        Self {
-            stage: gate.stage,
-            run: gate.run,
-            outputs: gate.outputs,
-            asks: Vec::new(),
-        }
-    }
 }

@@ -53,7 +53,7 @@ pub fn run() -> ExitCode {
         Ok(Err(bad_settings)) => return complain(&format!("error: {bad_settings}"), 2),
         Err(_) => Verdict::failed(Error::new("this is a bug in icm-lsp, so please report it")),
     };
-    answer(&verdict, &event, kind, &Wording(&host.folder))
+    answer(&verdict, &event, kind, &host)
 }
 
 fn read_event() -> io::Result<Event> {
@@ -67,7 +67,8 @@ fn read_event() -> io::Result<Event> {
     Ok(serde_json::from_slice(json)?)
 }
 
-fn answer(verdict: &Verdict, event: &Event, kind: EventKind, wording: &Wording) -> ExitCode {
+fn answer(verdict: &Verdict, event: &Event, kind: EventKind, host: &Host) -> ExitCode {
+    let wording = Wording(&host.folder);
     let told = wording.concerns(&verdict.concerns, verdict.decision);
     if !verdict.findings.is_empty() {
         return complain(&(wording.findings(&verdict.findings) + &told), 2);
@@ -91,7 +92,7 @@ fn answer(verdict: &Verdict, event: &Event, kind: EventKind, wording: &Wording) 
     if let Some(failure) = verdict
         .failures
         .first()
-        .filter(|_| is_first_failure(event.session()))
+        .filter(|_| is_first_failure(host, event.session()))
     {
         let failure = words::one_line(&failure.message);
         answer["systemMessage"] = format!(
@@ -119,10 +120,16 @@ fn if_refused(concerns: &[Concern]) -> &'static str {
 }
 
 /// The project's own store may be what has failed, so an empty file among the temporary ones remembers this.
-fn is_first_failure(session: &str) -> bool {
+fn is_first_failure(host: &Host, session: &str) -> bool {
     let marker = std::env::temp_dir().join(format!("icm-lsp-failed-{}", Hash::of_text(session)));
     let is_known = |error: io::Error| error.kind() == io::ErrorKind::AlreadyExists;
-    session.is_empty() || !std::fs::File::create_new(marker).is_err_and(is_known)
+    let mark = || {
+        host.snapshot()
+            .index
+            .disk()
+            .write_new_quickly(&marker, &[], None)
+    };
+    session.is_empty() || !mark().is_err_and(is_known)
 }
 
 fn complain(text: &str, code: u8) -> ExitCode {

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::transcript_rows::Rows;
-use icm_core::index::modified;
 use icm_core::limits;
 use icm_core::receipts::Conversation;
 
@@ -56,7 +55,7 @@ fn newest_first(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn age(file: &Path) -> Option<Duration> {
-    let modified = modified(file)?;
+    let modified = fs::metadata(file).ok()?.modified().ok()?;
     // A clock that is ahead must not keep every hook waiting.
     Some(modified.elapsed().unwrap_or_else(|ahead| ahead.duration()))
 }

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use icm_api::agent::{Concern, Decision, Gate, Missed};
+use icm_api::agent::{Concern, Decision};
 use icm_api::report::record::Record;
 use icm_api::report::review;
 use icm_core::model::Document;
-use icm_core::receipts::Why;
+use icm_core::receipts::{Got, InputRead, Why};
 use icm_core::review::{Flag, FlagKind};
 use icm_core::rules::Finding;
+use icm_core::runs::ShutGate;
 use icm_core::{path, words};
 
 /// An agent's context is precious, so no list is longer than this.
@@ -73,7 +74,7 @@ impl Wording<'_> {
                 self.file(file),
                 self.file(source)
             ),
-            Concern::Unapproved(gate) => self.unapproved(gate, decision),
+            Concern::Unapproved(gate, asks) => self.unapproved(gate, asks, decision),
             Concern::Closed(run) => match decision {
                 Decision::AskPerson => format!("The agent is writing for {}, a run that was closed. To go on from its files, say no and reopen it.", name(run)),
                 _ => format!("The run {} was closed, and its files were put away. Stop, and ask the person whether to reopen it.", name(run)),
@@ -95,7 +96,7 @@ impl Wording<'_> {
             .to_owned(),
             Concern::Dropped(file, lines) => {
                 let what = format!("{} added since the agent's last version", words::count(lines.len(), "line"));
-                let (file, lines) = (self.file(file), listed(lines.iter().map(|line| quoted(line)), SHOWN_LINES, ", "));
+                let (file, lines) = (self.file(file), some_quoted(lines));
                 match decision {
                     Decision::AskPerson => format!("This would delete {what}, in {file}: {lines}. Say yes only if that text may go."),
                     Decision::Refuse => format!("Nothing was written, because it would delete {what}, in {file}: \
@@ -107,7 +108,7 @@ impl Wording<'_> {
             Concern::Gone(file, lines) => format!(
                 "While your command ran, {} lost lines that were not yours: {}. If the command did that and the person did not want it, put them back.",
                 self.file(file),
-                listed(lines.iter().map(|line| quoted(line)), SHOWN_LINES, ", ")
+                some_quoted(lines)
             ),
             Concern::Flagged(output, flags) => self.flagged(output, flags),
             Concern::Broken(finding) => {
@@ -134,12 +135,12 @@ impl Wording<'_> {
         )
     }
 
-    fn unapproved(&self, gate: &Gate, decision: Decision) -> String {
+    fn unapproved(&self, gate: &ShutGate, asks: &[String], decision: Decision) -> String {
         let (stage, files) = (title(gate), self.files(&gate.outputs));
         match (decision, gate.outputs.is_empty()) {
             (Decision::AskPerson, false) => format!(
                 "The agent is going on past {stage}, which waits for a person's review. Saying yes approves {files}.{}",
-                what_to_check(gate)
+                what_to_check(gate, asks)
             ),
             (Decision::AskPerson, true) => format!(
                 "The agent is going on without {stage}, which has written nothing for a person to review. Say yes only if it may be left out."
@@ -166,45 +167,37 @@ impl Wording<'_> {
         listed(files.iter().map(|file| self.file(file)), SHOWN, ", ")
     }
 
-    fn inputs(&self, inputs: &[Missed]) -> String {
-        let input = |Missed {
-                         file,
-                         sections,
-                         is_begun,
-                     }: &Missed| match &sections[..] {
-            [] if *is_begun => format!("the rest of {}", self.file(file)),
+    fn inputs(&self, inputs: &[InputRead]) -> String {
+        listed(inputs.iter().map(|input| self.input(input)), SHOWN, ", ")
+    }
+
+    fn input(&self, input: &InputRead) -> String {
+        let file = self.file(&input.file);
+        match &input.missed_titles()[..] {
+            [] if input.got == Got::Part => format!("the rest of {file}"),
             // A host's own tool for reading refuses most of these.
-            [] if path::is_convertible(path::name(file)) => {
-                format!(
-                    "{} (icm-lsp's tool `context` gives its text)",
-                    self.file(file)
-                )
+            [] if path::is_convertible(path::name(&input.file)) => {
+                format!("{file} (icm-lsp's tool `context` gives its text)")
             }
-            [] => self.file(file),
-            titles => {
-                let titles = listed(titles.iter().map(|title| quoted(title)), SHOWN_LINES, ", ");
-                format!("{} ({titles})", self.file(file))
-            }
-        };
-        listed(inputs.iter().map(input), SHOWN, ", ")
+            [] => file,
+            titles => format!("{file} ({})", some_quoted(titles)),
+        }
     }
 }
 
-fn title(gate: &Gate) -> String {
+fn title(gate: &ShutGate) -> String {
     let run = gate.run.as_ref().map(|run| format!(" for {}", name(run)));
     format!("{}{}", name(gate.stage.name()), run.unwrap_or_default())
 }
 
-fn what_to_check(gate: &Gate) -> String {
+fn what_to_check(gate: &ShutGate, asks: &[String]) -> String {
     let command = name(&review::command(gate.stage.name(), gate.run.as_deref()));
-    let asks = listed(
-        gate.asks.iter().map(|words| quoted(words)),
-        SHOWN_LINES,
-        ", ",
-    );
-    match gate.asks.is_empty() {
+    match asks.is_empty() {
         true => format!(" {command} shows what to check."),
-        false => format!(" {command} shows what is flagged, and the contract asks: {asks}"),
+        false => format!(
+            " {command} shows what is flagged, and the contract asks: {}",
+            some_quoted(asks)
+        ),
     }
 }
 
@@ -212,6 +205,14 @@ fn listed(items: impl ExactSizeIterator<Item = String>, most: usize, joint: &str
     let rest = items.len().saturating_sub(most);
     let more = (rest > 0).then(|| format!("and {} more", words::thousands(rest)));
     Vec::from_iter(items.take(most).chain(more)).join(joint)
+}
+
+fn some_quoted(lines: &[impl AsRef<str>]) -> String {
+    listed(
+        lines.iter().map(|line| quoted(line.as_ref())),
+        SHOWN_LINES,
+        ", ",
+    )
 }
 
 /// A name can neither end its backticks nor start a line of its own.
