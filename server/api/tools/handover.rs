@@ -12,9 +12,9 @@ use crate::changes::Done;
 use crate::questions::context::ContextReport;
 use crate::{Located, Selection};
 use icm_core::context::Bundle;
+use icm_core::disk::Disk;
 use icm_core::error::Result;
 use icm_core::history::{Cause, History};
-use icm_core::index::modified;
 use icm_core::receipts::{self, Conversation, Origin, Piece, Reads, Writing};
 use icm_core::runs::record::Made;
 use icm_core::runs::{Facts, Hash, Records, StageState, Status, anchored, outputs_of};
@@ -38,9 +38,9 @@ struct Output {
 }
 
 impl Output {
-    fn of(records: &Records, file: &Path) -> Self {
+    fn of(disk: &dyn Disk, records: &Records, file: &Path) -> Self {
         Self {
-            modified: modified(file),
+            modified: disk.modified(file),
             record: records.entry(file).and_then(|entry| entry.made),
         }
     }
@@ -49,7 +49,12 @@ impl Output {
 impl Handover {
     fn new(workspace: &Workspace, outputs: &[PathBuf], text: Hash) -> Self {
         let records = Records::new(workspace);
-        let note = |file: &PathBuf| (file.clone(), Output::of(&records, file));
+        let note = |file: &PathBuf| {
+            (
+                file.clone(),
+                Output::of(workspace.index.disk(), &records, file),
+            )
+        };
         Self {
             text,
             given: BTreeMap::new(),
@@ -58,8 +63,8 @@ impl Handover {
     }
 
     /// Whether an output was written since, and no hook has recorded that. A hook's record knows better.
-    fn has_unrecorded_write(&self, records: &Records, file: &Path) -> bool {
-        let (absent, now) = (Output::default(), Output::of(records, file));
+    fn has_unrecorded_write(&self, disk: &dyn Disk, records: &Records, file: &Path) -> bool {
+        let (absent, now) = (Output::default(), Output::of(disk, records, file));
         let before = self.outputs.get(file).unwrap_or(&absent);
         before.modified != now.modified && before.record == now.record
     }
@@ -131,7 +136,7 @@ impl Tools {
         let times = of_any_run
             .iter()
             .flatten()
-            .map(|file| (file.clone(), modified(file)));
+            .map(|file| (file.clone(), workspace.index.disk().modified(file)));
         let given = handover.given.entry(wanted.clone());
         given.or_insert_with(|| times.collect());
         // Where no hook runs, this is the last chance before the agent writes over them.
@@ -153,7 +158,7 @@ impl Tools {
     pub fn done(&mut self, mut done: Done) -> Result<String> {
         let snapshot = self.snapshot_for(&done.stage)?;
         // This refuses a stage with no outputs, and one with several runs of which none is named.
-        snapshot.plan(done.clone())?;
+        let mut planned = snapshot.plan(done.clone())?;
         let located = snapshot.locate(&Selection {
             target: done.stage.clone(),
             run: done.run.clone(),
@@ -175,7 +180,9 @@ impl Tools {
         let (key, records) = ((unit.folder().to_owned(), run), Records::new(workspace));
         let handover = self.handovers.get(&key);
         let (written, others): (Vec<_>, Vec<_>) = outputs.iter().partition(|file| {
-            handover.is_some_and(|handover| handover.has_unrecorded_write(&records, file))
+            handover.is_some_and(|handover| {
+                handover.has_unrecorded_write(workspace.index.disk(), &records, file)
+            })
         });
         if standing.state == StageState::Stale && !others.is_empty() {
             refuse!(
@@ -195,8 +202,11 @@ impl Tools {
         }
 
         // What differs in an output that the agent did not write is a person's.
-        done.rerun &= others.is_empty();
-        let mut plan = self.host.apply(snapshot.plan(done)?)?.plan;
+        if done.rerun && !others.is_empty() {
+            done.rerun = false;
+            planned = snapshot.plan(done)?;
+        }
+        let mut plan = self.host.apply(planned)?.plan;
         let leave = |output: &PathBuf| self.leave_receipt(workspace, stage, output);
         let failure = outputs.iter().try_for_each(leave).err();
         plan.notes.extend(failure.map(|error| error.message));
@@ -214,7 +224,7 @@ impl Tools {
             .filter(|((folder, _), _)| *folder == stage.folder);
         let mut pieces = Vec::new();
         for (text, times) in of_stage.flat_map(|(_, handover)| &handover.given) {
-            if times.get(output) != Some(&modified(output)) {
+            if times.get(output) != Some(&workspace.index.disk().modified(output)) {
                 let (words, folder) = (String::new(), workspace.root().to_owned());
                 pieces.push(Piece::new(Origin::Other { words, folder }, text));
             }

@@ -77,7 +77,7 @@ pub const ALL: &[Tool] = &[
         only_reads: true,
         required: &[],
         optional: &[PLACE],
-        answer: |tools, arguments| tools.check(arguments.selection().target),
+        answer: |tools, arguments| tools.check(arguments.stage),
     },
     Tool {
         name: "reads",
@@ -85,10 +85,7 @@ pub const ALL: &[Tool] = &[
         only_reads: true,
         required: &[STAGE],
         optional: &[RUN],
-        answer: |tools, arguments| {
-            let Selection { target, run, .. } = arguments.selection();
-            tools.reads(&Reads { stage: target, run })
-        },
+        answer: |tools, Arguments { stage, run, .. }| tools.reads(&Reads { stage, run }),
     },
     Tool {
         name: "review",
@@ -96,10 +93,7 @@ pub const ALL: &[Tool] = &[
         only_reads: true,
         required: &[STAGE],
         optional: &[RUN],
-        answer: |tools, arguments| {
-            let Selection { target, run, .. } = arguments.selection();
-            tools.review(&Review { target, run })
-        },
+        answer: |tools, Arguments { stage, run, .. }| tools.review(&Review { target: stage, run }),
     },
     Tool {
         name: "done",
@@ -107,22 +101,17 @@ pub const ALL: &[Tool] = &[
         only_reads: false,
         required: &[STAGE],
         optional: &[RUN, RERUN],
-        answer: |tools, arguments| {
-            let rerun = arguments.rerun;
-            let Selection { target, run, .. } = arguments.selection();
-            tools.done(Done {
-                stage: target,
-                run,
-                rerun,
-            })
-        },
+        answer: |tools,
+                 Arguments {
+                     stage, run, rerun, ..
+                 }| tools.done(Done { stage, run, rerun }),
     },
 ];
 
 #[derive(Default, serde::Deserialize)]
 #[serde(default)]
 struct Arguments {
-    stage: Option<String>,
+    stage: Target,
     run: Option<String>,
     task: Option<String>,
     part: Option<usize>,
@@ -131,9 +120,8 @@ struct Arguments {
 
 impl Arguments {
     fn selection(self) -> Selection {
-        let target = self.stage.map(|stage| Target(stage.into()));
         Selection {
-            target: target.unwrap_or_default(),
+            target: self.stage,
             task: self.task,
             line: None,
             run: self.run,
