@@ -1,7 +1,6 @@
 //! Running the rows of an Audit. A row is only ever read: no command in a contract is run.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -61,17 +60,11 @@ impl Audit {
 
 /// Runs a contract's rows on an output, with no workspace. The contract also stands in for each `FILE`.
 pub fn audit_texts(contract: &str, output: &str) -> Vec<Flag> {
-    let [contract, output] =
-        [("CONTEXT.md", contract), ("output.md", output)].map(|(name, text)| {
-            Arc::new(Document::new(
-                name.as_ref(),
-                text.to_owned(),
-                Encoding::PLAIN,
-            ))
-        });
-    let meaning = reading::read(&contract, &Conventions::default());
+    let [contract, output] = [("CONTEXT.md", contract), ("output.md", output)]
+        .map(|(name, text)| Document::new(name.as_ref(), text.to_owned(), Encoding::PLAIN));
+    let contract = reading::read(&contract.into(), &Conventions::default());
     let listed = phrases::listed(&contract, &[Span::new(0, contract.text.len())]);
-    let rows = checks::rows(&meaning).into_iter();
+    let rows = checks::rows(&contract).into_iter();
     let rows = rows.filter_map(|row| RowToRun::new(&contract, &row, listed.clone()));
     Audit(rows.collect()).flags(&output, &[])
 }
