@@ -14,7 +14,7 @@ use crate::{Located, Selection};
 use icm_core::context::Bundle;
 use icm_core::disk::Disk;
 use icm_core::error::Result;
-use icm_core::history::{Cause, History};
+use icm_core::history::History;
 use icm_core::receipts::{self, Conversation, Origin, Piece, Reads, Writing};
 use icm_core::runs::record::Made;
 use icm_core::runs::{Facts, Hash, Records, StageState, Status, anchored, outputs_of};
@@ -140,7 +140,7 @@ impl Tools {
         let given = handover.given.entry(wanted.clone());
         given.or_insert_with(|| times.collect());
         // Where no hook runs, this is the last chance before the agent writes over them.
-        let unkept = History::of(workspace).keep_changed(&outputs, Cause::Unknown);
+        let unkept = History::of(workspace).keep_changed(&outputs);
         let warning = unkept.err().map(|error| format!("warning: {error}\n"));
 
         let number = format!("Part {part} of {count}");

@@ -26,7 +26,7 @@ impl Watch<'_> {
     pub fn before_command(&mut self, command: &Command) {
         let (outputs, findings) = self.look();
         self.verdict
-            .noting(History::of(&self.workspace).keep_changed(&outputs, Cause::Unknown));
+            .noting(History::of(&self.workspace).keep_changed(&outputs));
         self.memory.put_command(BeforeCommand {
             call: self.in_call(&[command.text]),
             time: SystemTime::now(),
@@ -50,8 +50,7 @@ impl Watch<'_> {
             };
             may_be && version.was_kept_after(before.time)
         };
-        let changed =
-            History::of(&self.workspace).keep_changed_or(&outputs, Cause::Unknown, is_its_own);
+        let changed = History::of(&self.workspace).keep_changed_or(&outputs, is_its_own);
         let changed = self.verdict.noting(changed).unwrap_or_default();
         if !command.writes_nothing_new() && changed.len() <= MOST_WRITES {
             let mut revisions = Vec::from_iter(changed.iter().map(|file| self.revision_of(file)));

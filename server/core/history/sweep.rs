@@ -22,16 +22,16 @@ use crate::path;
 type Stamps = FxHashMap<u64, u64>;
 
 impl History<'_> {
-    /// Keeps each of some outputs that has changed, and gives those. One that fails does not stop the others.
-    pub fn keep_changed(&self, outputs: &[PathBuf], cause: Cause) -> Result<Vec<PathBuf>> {
-        self.keep_changed_or(outputs, cause, |_| false)
+    /// Keeps each of some outputs that has changed, as of an unknown author, and gives those. One that fails does not
+    /// stop the others.
+    pub fn keep_changed(&self, outputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        self.keep_changed_or(outputs, |_| false)
     }
 
     /// An output whose text is kept already also counts as changed, if that version passes a test.
     pub fn keep_changed_or(
         &self,
         outputs: &[PathBuf],
-        cause: Cause,
         counts: impl Fn(&Version) -> bool,
     ) -> Result<Vec<PathBuf>> {
         let (known, mut new) = (self.read_stamps(), Stamps::default());
@@ -45,28 +45,24 @@ impl History<'_> {
             if known.get(&name) == Some(&stamp) {
                 continue;
             }
-            let text = text_to_keep(self.disk, output);
-            let latest = || self.shelf_of(output)?.latest();
-            let is_new = match &text {
-                Ok(bytes) => match latest().filter(|latest| latest.holds(bytes)) {
-                    Some(kept) if counts(&kept) => {
-                        self.keep_bytes(output, bytes, cause).map(|_| true)
+            let (is_changed, is_settled) = match text_to_keep(self.disk, output) {
+                Ok(bytes) => match self.keep_bytes(output, &bytes, Cause::Unknown) {
+                    Ok(is_new) => {
+                        let latest = || self.shelf_of(output)?.latest();
+                        let is_changed = is_new || latest().is_some_and(|kept| counts(&kept));
+                        (is_changed, !may_change_unseen(&found, now))
                     }
-                    // Finding a text again says nothing of who made it.
-                    Some(_) => Ok(false),
-                    None => self.keep_bytes(output, bytes, cause),
+                    Err(error) => {
+                        failure = Some(error);
+                        continue;
+                    }
                 },
                 // Another program may have locked it, so the next sweep has to try again.
                 Err(Unkept::Unreadable) => continue,
-                Err(_) => Ok(true),
+                Err(_) => (true, true),
             };
-            if is_new.is_ok() && (text.is_err() || !may_change_unseen(&found, now)) {
-                new.insert(name, stamp);
-            }
-            match is_new {
-                Ok(is_new) => changed.extend(is_new.then(|| output.clone())),
-                Err(error) => failure = Some(error),
-            }
+            changed.extend(is_changed.then(|| output.clone()));
+            new.extend(is_settled.then_some((name, stamp)));
         }
         if !new.is_empty() {
             // Without its stamps, the next sweep is only slower.

@@ -75,9 +75,9 @@ impl Desk {
         lines_dropped(&self.fixture.workspace(), &self.draft, text)
     }
 
-    fn sweep(&self, cause: Cause) -> Vec<PathBuf> {
+    fn sweep(&self) -> Vec<PathBuf> {
         let outputs = crate::runs::all_outputs(&self.fixture.workspace());
-        self.history().keep_changed(&outputs, cause).unwrap()
+        self.history().keep_changed(&outputs).unwrap()
     }
 
     fn rename(&self, moves: &[(&str, &str)]) {
@@ -240,8 +240,8 @@ fn a_sweep_comes_back_to_what_it_could_not_read_or_keep() {
             call == failing && path.iter().any(|name| name == "draft.md")
         });
         let outputs = std::slice::from_ref(&desk.draft);
-        let changed = History::of(&workspace).keep_changed(outputs, Cause::Unknown);
-        desk.sweep(Cause::Unknown);
+        let changed = History::of(&workspace).keep_changed(outputs);
+        desk.sweep();
         assert_eq!(desk.texts_of(DRAFT), ["First.\n"], "{failing:?}");
         assert!(changed.unwrap_or_default().is_empty());
     }
@@ -251,18 +251,18 @@ fn a_sweep_comes_back_to_what_it_could_not_read_or_keep() {
 fn a_sweep_finds_each_change_once() {
     let desk = Desk::new();
     let draft = std::slice::from_ref(&desk.draft);
-    assert_eq!(desk.sweep(Cause::Unknown), draft);
-    assert!(desk.sweep(AgentChanged).is_empty());
+    assert_eq!(desk.sweep(), draft);
+    assert!(desk.sweep().is_empty());
     // Of one length, and quicker than the disk's clock.
     for at in 0..10 {
         fs::write(&desk.draft, at.to_string()).unwrap();
-        assert_eq!(desk.sweep(AgentChanged), draft);
+        assert_eq!(desk.sweep(), draft);
     }
     fs::write(&desk.draft, b"\0\0").unwrap();
-    assert_eq!(desk.sweep(AgentChanged), draft);
-    assert!(desk.sweep(AgentChanged).is_empty());
+    assert_eq!(desk.sweep(), draft);
+    assert!(desk.sweep().is_empty());
     assert_eq!(desk.authors().len(), 11);
-    assert_eq!(desk.authors()[..2], [(1, Unknown), (2, Agent)]);
+    assert_eq!(desk.authors()[..2], [(1, Unknown), (2, Unknown)]);
 }
 
 #[test]
@@ -272,9 +272,9 @@ fn a_sweep_does_not_look_again_at_what_has_not_changed() {
     file.set_modified(SystemTime::now() - Duration::from_secs(60))
         .unwrap();
     drop(file);
-    desk.sweep(Cause::Unknown);
+    desk.sweep();
     fs::remove_dir_all(desk.path(SHELF)).unwrap();
-    assert!(desk.sweep(Cause::Unknown).is_empty());
+    assert!(desk.sweep().is_empty());
 }
 
 #[test]
@@ -323,7 +323,7 @@ fn without_the_hook_lines_are_told_by_the_copy_or_the_first_version() {
     let done = edit::mark_done(&workspace, &workspace.stages()[0], None, false);
     recorded.fixture.apply(&done.unwrap());
     let found = Desk::new();
-    found.sweep(Cause::Unknown);
+    found.sweep();
     for desk in [recorded, found] {
         fs::write(&desk.draft, "First.\nMine\n").unwrap();
         assert_eq!(desk.dropped_by("New."), ["Mine"]);
@@ -339,7 +339,7 @@ fn versions_follow_a_move_a_swap_and_their_undo() {
     let desk = Desk::new();
     desk.save("Draft", AgentWrote);
     fs::write(desk.path(OTHER), "Other").unwrap();
-    desk.sweep(Cause::Unknown);
+    desk.sweep();
     desk.rename(&[(DRAFT, OTHER), (OTHER, DRAFT)]);
     assert_eq!(desk.texts_of(OTHER), ["Draft"]);
     desk.rename(&[("stages/01-draft", "stages/01-write")]);
