@@ -5,6 +5,7 @@
 #![no_main]
 
 use std::path::Path;
+use std::sync::Arc;
 
 use icm_core::edit::Plan;
 use icm_core::syntax::{Outline, Tree};
