@@ -259,7 +259,7 @@ fn journal_asking(
 ) -> Journal {
     let mut steps = 0..;
     let disk = Faulty::asking(move |call, path| {
-        let is_journal = path.ancestors().any(|above| above.ends_with(".icm"));
+        let is_journal = path.iter().any(|name| name == ".icm");
         // A rewrite starts with a write beside its file, and a move with the making of its folder.
         if is_journal || !matches!(call, Call::Write | Call::MakeFolders) {
             return Ok(());
