@@ -19,33 +19,30 @@ pub(super) fn cover(
     conversation: &Conversation,
 ) -> Vec<Covered> {
     let mut mentions = Mentions::new(workspace, inputs.to_vec());
-    let mut gathered = Gathered {
-        workspace,
-        files: Vec::new(),
-        numbers: FxHashMap::default(),
-        room: inputs.len() + limits::COMPARED_FILES,
-    };
-    for input in inputs {
-        gathered.add(input, workspace.index.real(input));
-    }
     // The newest come first, since there may not be room for all.
     let pieces = conversation.pieces.iter().rev();
     let mentioned =
         Vec::from_iter(pieces.map(|piece| (piece, sources(workspace, &mut mentions, piece))));
+    // So many files have their lines compared.
+    let room = inputs.len() + limits::COMPARED_FILES;
+    let mut paths = inputs.to_vec();
+    let real_paths = inputs.iter().map(|input| workspace.index.real(input));
+    let mut numbers = FxHashMap::from_iter(real_paths.zip(0..));
     for wanted in [Mention::Name, Mention::Folder] {
         let all = mentioned.iter().flat_map(|(_, (_, files))| files);
         for (file, _) in all.filter(|(_, mention)| *mention == wanted) {
-            if !gathered.numbers.contains_key(file)
-                && (wanted == Mention::Name || gathered.has_room())
-            {
-                gathered.add(file, file.clone());
+            if !numbers.contains_key(file) && (wanted == Mention::Name || paths.len() < room) {
+                numbers.insert(file.clone(), paths.len());
+                paths.push(file);
             }
         }
     }
 
-    let Gathered {
-        mut files, numbers, ..
-    } = gathered;
+    let read = |(at, file): (usize, &&Path)| {
+        let document = (at < room).then(|| document_of(workspace, file));
+        Covered::new(file.to_path_buf(), document.flatten())
+    };
+    let mut files = Vec::from_iter(paths.iter().enumerate().map(read));
     let documents = Vec::from_iter(files.iter().map(|file| file.document.clone()));
     let table = Table::of(&documents, &files);
     for (piece, (is_of_one_file, mentioned)) in mentioned.iter().rev() {
@@ -97,26 +94,4 @@ fn as_listed(workspace: &Workspace, file: &Path) -> Option<PathBuf> {
         return Some(real);
     }
     workspace.index.disk().real(&real).ok()
-}
-
-struct Gathered<'a> {
-    workspace: &'a Workspace,
-    files: Vec<Covered>,
-    /// By the real path.
-    numbers: FxHashMap<PathBuf, usize>,
-    /// How many files have their lines compared.
-    room: usize,
-}
-
-impl Gathered<'_> {
-    fn has_room(&self) -> bool {
-        self.files.len() < self.room
-    }
-
-    fn add(&mut self, file: &Path, real: PathBuf) {
-        let document = self.has_room().then(|| document_of(self.workspace, file));
-        self.numbers.insert(real, self.files.len());
-        self.files
-            .push(Covered::new(file.to_owned(), document.flatten()));
-    }
 }

@@ -1,8 +1,5 @@
 //! Which of an output's words, phrases and figures only one other run's files hold.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -10,7 +7,6 @@ use super::flag::Place;
 use super::search::{self, Found, Hit, Part, Run, Standing};
 use super::unsourced::is_a_fact;
 use crate::index::Index;
-use crate::model::Document;
 use crate::path;
 use crate::trace::figures::{self, Figure};
 use crate::trace::units::Unit;
@@ -21,14 +17,11 @@ use crate::trace::{Holder, Lack, Tracer};
 const SUSPECTS: usize = 8;
 
 /// The other run that holds something.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Lender {
     pub run: String,
-    pub standing: Standing,
-    pub path: PathBuf,
-    pub offset: usize,
-    /// Its text, if that is not the file's own.
-    document: Option<Arc<Document>>,
+    pub part: Part,
+    offset: usize,
     /// Of a word: whether it is a name there.
     pub is_a_name: bool,
 }
@@ -51,21 +44,19 @@ impl Lender {
     fn at(run: &Run, part: &Part, offset: usize) -> Self {
         Self {
             run: run.name.clone(),
-            standing: part.standing,
-            path: part.path.clone(),
+            part: part.clone(),
             offset,
-            document: part.text.as_ref().map(|(document, _)| document.clone()),
             is_a_name: false,
         }
     }
 
     pub fn place(&self, index: &Index) -> Option<Place> {
-        let document = self
-            .document
-            .clone()
-            .or_else(|| index.document(&self.path).ok())?;
+        let document = match &self.part.text {
+            Some((document, _)) => document.clone(),
+            None => index.document(&self.part.path).ok()?,
+        };
         Some(Place {
-            path: self.path.clone(),
+            path: self.part.path.clone(),
             line: document.line_number(self.offset.min(document.text.len())),
         })
     }
@@ -256,7 +247,7 @@ fn borrowed_figures(
     let lent = judged.filter_map(|(figure, lenders)| {
         Some((
             (*figure).clone(),
-            only_holder(lenders, |lender| lender.standing)?.clone(),
+            only_holder(lenders, |lender| lender.part.standing)?.clone(),
         ))
     });
     lent.collect()

@@ -27,7 +27,7 @@ impl Loan<'_> {
         // Of two outputs that agree, either may have come first.
         let is_certain = self
             .lender
-            .is_none_or(|lender| lender.standing != Standing::SameStage);
+            .is_none_or(|lender| lender.part.standing != Standing::SameStage);
         is_certain && self.span.covers(unsourced.span) && (unsourced.is_minor || !self.is_minor)
     }
 
@@ -85,8 +85,8 @@ pub fn loans<'a>(output: &Document, claims: &[Claim], borrowings: &'a Borrowings
     for loan in &mut loans {
         // Topics share their research as a matter of course. Only what a person handed in for one is its own.
         let was_handed_in = loan.lender.is_none_or(|lender| {
-            lender.standing == Standing::Given
-                && path::name(path::parent(&lender.path)).contains("input")
+            lender.part.standing == Standing::Given
+                && path::name(path::parent(&lender.part.path)).contains("input")
         });
         loan.is_minor |= !was_handed_in && !borrowings.are_of_people;
     }
@@ -131,13 +131,13 @@ fn wording<'a>(text: &str, words: &[(Span, u64)], borrowings: &'a Borrowings) ->
         let words = &words[stretch[0].0 + 1 - PHRASE..=stretch[stretch.len() - 1].0];
         let span = Span::new(words[0].0.start, words[words.len() - 1].0.end);
         let lenders = stretch.iter().map(|(_, lender)| *lender);
-        let Some(lender) = lenders.min_by_key(|lender| lender.standing) else {
+        let Some(lender) = lenders.min_by_key(|lender| lender.part.standing) else {
             continue;
         };
         let is_theirs = |key: &u64| {
             let of_word = borrowings.wording.get(key);
             of_word.is_some_and(|of_word| {
-                of_word.run == lender.run && of_word.standing != Standing::SameStage
+                of_word.run == lender.run && of_word.part.standing != Standing::SameStage
             })
         };
         // Most stretches are short and by chance, and weighing one is slow.
@@ -148,7 +148,7 @@ fn wording<'a>(text: &str, words: &[(Span, u64)], borrowings: &'a Borrowings) ->
         let theirs = weighed.iter().filter(|word| is_theirs(&word.key));
         let theirs: usize = theirs.map(|word| word.weight).sum();
         let substance = words::weight(&weighed) / FULL;
-        let is_borrowed = match lender.standing {
+        let is_borrowed = match lender.part.standing {
             Standing::Given => {
                 (substance >= enough && theirs >= FULL)
                     || substance >= enough + 2
@@ -184,7 +184,7 @@ fn names<'a>(text: &str, words: &[(Span, u64)], borrowings: &'a Borrowings) -> V
             && !is_written_plainly(text, span)
             && (word.starts_with(char::is_uppercase) || is_written_as_a_name(text, span));
         (is_a_name
-            && lender.standing <= furthest
+            && lender.part.standing <= furthest
             && word.len() > 2
             && !is_a_month(word)
             && !word.ends_with("day"))

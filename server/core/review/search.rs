@@ -28,6 +28,7 @@ pub enum Standing {
 }
 
 /// A file, or one entry of a shared file.
+#[derive(Clone)]
 pub struct Part {
     pub path: PathBuf,
     /// What is meant, where that is not the file's own text as a whole.
