@@ -19,13 +19,7 @@ impl Fillings {
     pub fn of(workspace: &Workspace, to: &Resolution, files: Vec<PathBuf>) -> Self {
         let mut fillings: BTreeMap<Filling, Vec<PathBuf>> = BTreeMap::new();
         for file in files {
-            let filling = filling_of(workspace, to, &file);
-            // A README explains its folder, and fills no blank.
-            let is_a_guide = pattern::has_blank(path::name(&to.path))
-                && to.path.parent() == file.parent()
-                && path::is_readme(path::name(&file));
-            let is_a_blank_form = |(blank, value): &(String, String)| is_a_form(value, blank);
-            if !is_a_guide && !filling.iter().any(is_a_blank_form) {
+            if let Some(filling) = filling_of(workspace, to, &file) {
                 fillings.entry(filling).or_default().push(file);
             }
         }
@@ -90,7 +84,20 @@ impl Blanks {
     }
 }
 
-fn filling_of(workspace: &Workspace, to: &Resolution, file: &Path) -> Filling {
+/// Whether a file that fits a path is only a form, or a guide to its folder, and so is never loaded for it.
+pub fn is_a_form_or_guide(workspace: &Workspace, to: &Resolution, file: &Path) -> bool {
+    filling_of(workspace, to, file).is_none()
+}
+
+/// `None` for a form or a guide.
+fn filling_of(workspace: &Workspace, to: &Resolution, file: &Path) -> Option<Filling> {
+    // A README explains its folder, and fills no blank.
+    if path::is_readme(path::name(file))
+        && pattern::has_blank(path::name(&to.path))
+        && to.path.parent() == file.parent()
+    {
+        return None;
+    }
     let names = file
         .iter()
         .skip(to.reached.iter().count())
@@ -118,5 +125,6 @@ fn filling_of(workspace: &Workspace, to: &Resolution, file: &Path) -> Filling {
             named.map_or((written, name), |(blank, value)| (&written[blank], value));
         filling.push((blank.to_owned(), value.to_owned()));
     }
-    filling
+    let is_blank_form = filling.iter().any(|(blank, value)| is_a_form(value, blank));
+    (!is_blank_form).then_some(filling)
 }

@@ -12,6 +12,7 @@ mod orders;
 mod portions;
 mod units;
 
+pub use blanks::is_a_form_or_guide;
 pub use bundle::Bundle;
 pub use choice::files_in_run;
 pub use cost::{Cost, Saving, disclaimer, row_tokens, whole_workspace};

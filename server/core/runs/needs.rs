@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::context::is_a_form_or_guide;
 use crate::model::{Citation, PartKind};
 use crate::path;
 use crate::reading::flow::{self, Handoff};
@@ -215,7 +216,7 @@ fn need_of(workspace: &Workspace, stage: &Stage, input: Link) -> Option<Need> {
         files = ByRun::written(workspace, &workspace.outputs.promises(producer), outputs);
     } else {
         for (run, file) in workspace.files_of_all_runs(input) {
-            if counts(&file) {
+            if counts(&file) && (run.is_some() || !is_a_form_or_guide(workspace, to, &file)) {
                 files.add(run, file);
             }
         }

@@ -405,3 +405,13 @@ fn one_runs_file_that_is_listed_by_name_serves_every_run() {
     let fixture = for_clients("input/[client]-call.md`\n- `../input/ames-call.md", files);
     assert_eq!(states_in(&fixture, "bell")[0], Ready);
 }
+
+#[test]
+fn a_form_is_no_input_before_the_first_run_either() {
+    let fixture = for_clients(
+        "input/[client]-call.md",
+        "//- input/template-call.md\nForm.",
+    );
+    std::fs::remove_file(fixture.root.join("01-a/output/ames-notes.md")).unwrap();
+    assert_eq!(states(&Status::of(&fixture.workspace()).stages)[0], Waiting);
+}
