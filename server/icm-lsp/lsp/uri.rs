@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use tower_lsp::lsp_types::Url;
@@ -30,20 +31,23 @@ pub fn to_path(uri: &Url) -> Option<PathBuf> {
 
 /// How the client writes its roots, its drives and the files that it has opened. Some clients compare URIs
 /// as text, and would take `C:` from us and their own `c%3A` for two files.
+///
+/// It grows with each file that is opened, so the copy that a request takes is shared.
 #[derive(Clone, Default)]
-pub struct Spellings(HashMap<PathBuf, Url>);
+pub struct Spellings(Arc<HashMap<PathBuf, Url>>);
 
 impl Spellings {
     /// Notes a URI that came from the client, and returns its path.
     pub fn learn(&mut self, uri: &Url) -> Option<PathBuf> {
         let path = to_path(uri)?;
         let drive = uri.path_segments()?.next()?;
+        let known = Arc::make_mut(&mut self.0);
         if let Ok(drive) = uri.join(&format!("/{drive}/"))
             && let Some(top) = to_path(&drive).filter(|top| top.parent().is_none())
         {
-            self.0.entry(top).or_insert(drive);
+            known.entry(top).or_insert(drive);
         }
-        self.0.insert(path.clone(), uri.clone());
+        known.insert(path.clone(), uri.clone());
         Some(path)
     }
 
