@@ -304,6 +304,12 @@ fn a_scope_in_plain_words_gives_the_runs_entry() {
         ("The [client] row of `@`", &["ames"]),
         ("`@`#[client]", &["ames"]),
         ("`@` (put [client] in its title)", &["ames", "bell"]),
+        ("`@`, and open with \"Dear [client],\"", &["ames", "bell"]),
+        ("`@`, then write \"Offer for [client]\"", &["ames", "bell"]),
+        ("`@`, and log `{\"to\": \"[client]\"}`", &["ames", "bell"]),
+        ("`@`, starting with \"[client]\"", &["ames"]),
+        ("`@`, the lines with \"Client: [client]\"", &["ames"]),
+        ("`@`, where `name == \"[client]\"`", &["ames"]),
         ("`@`: each client's address", &["ames", "bell"]),
     ] {
         let fixture = pipeline(&format!("- {}", words.replace('@', "../../list.md")), &[]);

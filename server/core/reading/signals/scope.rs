@@ -39,7 +39,7 @@ pub fn after_path(wording: Wording, remark: Span) -> Vec<Citation> {
     let mut citations = quoted(wording, head);
     // `("the bible")` is a nickname.
     citations.retain(|citation| {
-        has_a_blank(citation)
+        (has_a_blank(citation) && !is_to_be_written(wording, head, citation))
             || (citation.is_firm()
                 && (is_called_section || !citation.name.starts_with(char::is_lowercase)))
     });
@@ -84,6 +84,22 @@ fn entry_of_run(text: &str, phrase: &str) -> Option<Citation> {
 /// `"[client]"` names each run's own section.
 fn has_a_blank(citation: &Citation) -> bool {
     pattern::blank(&citation.name).is_some()
+}
+
+/// `and open with "Dear [client]"` is no scope. In doubt a quote is one, since the file may hold other clients' entries.
+fn is_to_be_written(wording: Wording, remark: &str, quote: &Citation) -> bool {
+    const PARTS: [&str; 8] = [
+        "row", "rows", "entry", "entries", "line", "lines", "part", "block",
+    ];
+    let before = &wording.text[Span::of(remark, wording.text).start..quote.span.start];
+    let names_a_part = wording.look_up(remark).has(Term::Section)
+        || Words::new(before).iter().any(|word| PARTS.contains(&word));
+    let lead_in = wording.look_up(before);
+    let is_code = before.matches('`').count() % 2 == 1;
+    let has_own_words =
+        !Words::new(&pattern::fill(&quote.name, |_| Some(String::new()))).is_empty();
+    let is_ordered = lead_in.has(Term::Write) || lead_in.ends_with(Term::With);
+    is_ordered && (is_code || has_own_words) && !names_a_part
 }
 
 /// Whether "section" is the last word or, as in "Tone section only", the one before it.
