@@ -25,8 +25,9 @@ impl Loader<'_> {
         }
         for file in files {
             // In a file that is the run's own, the scope guards against nothing.
-            if run.is_none() || workspace.run_of(file) != run {
-                let scope = self.scopes.entry(workspace.index.real(file)).or_default();
+            let real = workspace.index.real(file);
+            if run.is_none() || workspace.run_of(&real) != run {
+                let scope = self.scopes.entry(real).or_default();
                 scope.extend_from_slice(&link.reference.citations);
             }
         }

@@ -467,3 +467,17 @@ fn a_name_alone_never_gives_another_runs_file() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_a_runs_folder_to_a_shared_list_gives_only_the_runs_entry() {
+    let inputs = "- `../../clients/[client]/list.md` \"[client]\"";
+    let fixture = pipeline(inputs, &["clients/ames/a.md", "clients/bell/b.md"]);
+    std::fs::write(
+        fixture.root.join("all.md"),
+        "## Ames\n@ames\n## Bell\n@bell\n",
+    )
+    .unwrap();
+    std::os::unix::fs::symlink("../../all.md", fixture.root.join("clients/ames/list.md")).unwrap();
+    assert_eq!(given(&bundle(&fixture, "01-a", Some("ames"))), ["ames"]);
+}
