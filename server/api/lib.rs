@@ -3,6 +3,8 @@
 //! A [`Host`] is where a person works, and makes their changes. A [`Snapshot`] is the files as they are at one
 //! moment: it finds what the person named, answers [`questions`] and plans [`changes`].
 
+#![cfg_attr(test, allow(clippy::disallowed_methods))]
+
 pub mod agent;
 pub mod changes;
 mod host;

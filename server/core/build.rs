@@ -1,5 +1,7 @@
 //! Turns the language files into the table of `reading/lexicon.rs`, so that no command spends its start on reading them.
 
+#![expect(clippy::disallowed_methods)]
+
 #[expect(dead_code, reason = "only the reduction to words is needed here")]
 #[path = "model/words.rs"]
 mod words;

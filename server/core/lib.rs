@@ -3,6 +3,8 @@
 //! This library is an implementation detail. What stays stable is the command line, its JSON and the protocol.
 //! A module imports only those listed before it; `docs/architecture.md` says what each is for.
 
+#![cfg_attr(test, allow(clippy::disallowed_methods))]
+
 pub mod words;
 
 pub mod limits;

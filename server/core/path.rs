@@ -25,6 +25,7 @@ pub fn normalize(path: &Path) -> PathBuf {
 }
 
 /// The path with its links resolved, in the disk's own letter case.
+#[expect(clippy::disallowed_methods)]
 pub fn canonical(path: impl AsRef<Path>) -> io::Result<PathBuf> {
     let real = std::fs::canonicalize(path)?;
     Ok(real.to_str().and_then(without_verbatim).unwrap_or(real))

@@ -1,5 +1,7 @@
 //! Writes tiktoken-rs's vocabularies in the form that `table.rs` reads.
 
+#![expect(clippy::disallowed_methods)]
+
 mod slots;
 
 use std::error::Error;

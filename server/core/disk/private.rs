@@ -33,7 +33,7 @@ pub fn has_link(disk: &dyn Disk, top: &Path, path: &Path) -> bool {
 }
 
 /// What the `.gitignore` of `.icm/NAME` must become, unless it ignores everything already.
-pub fn rules_to_write(disk: &dyn Disk, gitignore: &Path) -> Option<Vec<u8>> {
+fn rules_to_write(disk: &dyn Disk, gitignore: &Path) -> Option<Vec<u8>> {
     match disk.read(gitignore) {
         // The last rule wins.
         Ok(rules) if rules == b"*\n" || rules.ends_with(b"\n*\n") => None,

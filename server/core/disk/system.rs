@@ -1,5 +1,7 @@
 //! The real disk, and what each system needs besides the standard library's plain calls.
 
+#![expect(clippy::disallowed_methods)]
+
 use std::fs::{self, File, FileType, Metadata, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};

@@ -1,8 +1,7 @@
 //! Reading one file, within the limits.
 
+use std::io;
 use std::path::Path;
-use std::time::SystemTime;
-use std::{fs, io};
 
 use crate::disk::Disk;
 use crate::limits;
@@ -50,11 +49,4 @@ pub(super) fn read(disk: &dyn Disk, path: &Path) -> Result<Document, Unreadable>
     }
     let (text, encoding) = Encoding::decode(bytes).ok_or(Unreadable::Binary)?;
     Ok(Document::new(path, text, encoding))
-}
-
-/// When a file was last written.
-pub fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path)
-        .and_then(|metadata| metadata.modified())
-        .ok()
 }

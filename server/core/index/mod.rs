@@ -25,7 +25,7 @@ use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 
 pub use conversions::convert_with;
-pub use file::{Unreadable, modified};
+pub use file::Unreadable;
 pub use git::read_rules;
 pub use listing::{Entry, Listing};
 pub use privacy::Privacy;
@@ -231,11 +231,6 @@ impl Index {
         let read = || self.read_once(&real).map(Arc::new);
         let known = self.shared.documents.entry(real.clone());
         known.or_insert_with(read).clone()
-    }
-
-    /// A file as it is on the disk now, past every cache.
-    pub fn read_afresh(file: &Path) -> Result<Document, Unreadable> {
-        file::read(&System, file)
     }
 
     /// A file as this index's disk has it. Its text is not kept.

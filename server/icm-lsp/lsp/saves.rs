@@ -7,10 +7,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use icm_core::disk::System;
+use icm_core::disk::Disk;
 use icm_core::guards::may_be_an_output;
 use icm_core::history::{Cause, History, Shelf, text_to_keep};
-use icm_core::index::{Index, modified};
+use icm_core::index::Index;
 use icm_core::text::Encoding;
 use icm_core::workspace::Workspace;
 
@@ -46,9 +46,9 @@ struct OnDisk {
 }
 
 impl OnDisk {
-    fn read(file: &Path) -> Option<Self> {
-        let bytes = text_to_keep(&System, file).ok()?;
-        let time = modified(file);
+    fn read(disk: &dyn Disk, file: &Path) -> Option<Self> {
+        let bytes = text_to_keep(disk, file).ok()?;
+        let time = disk.modified(file);
         Some(Self { bytes, time })
     }
 
@@ -56,8 +56,8 @@ impl OnDisk {
         has_text(&self.bytes, text)
     }
 
-    fn is_kept_for(&self, file: &Path) -> bool {
-        Shelf::of(&System, file).is_some_and(|shelf| shelf.holds(&self.bytes))
+    fn is_kept_for(&self, file: &Path, workspace: &Workspace) -> bool {
+        Shelf::of(workspace.index.disk(), file).is_some_and(|shelf| shelf.holds(&self.bytes))
     }
 
     fn keep(&self, file: &Path, workspace: &Workspace, cause: Cause) {
@@ -75,9 +75,9 @@ pub(super) fn has_text(bytes: &[u8], text: &str) -> bool {
 }
 
 impl Saves {
-    pub fn start(&mut self, file: &Path) {
+    pub fn start(&mut self, disk: &dyn Disk, file: &Path) {
         let since = SinceSave {
-            before: OnDisk::read(file),
+            before: OnDisk::read(disk, file),
             found: None,
             is_in_place: false,
             typing: Typing::NotSeen,
@@ -98,7 +98,7 @@ impl Saves {
 
     /// The disk is read for the first keystroke after a save, and for no other. Says whether this one was typed
     /// over a text that came from elsewhere, which is then for [`Self::keep_what_was_found`].
-    pub fn note_text(&mut self, file: &Path, text: &str) -> bool {
+    pub fn note_text(&mut self, disk: &dyn Disk, file: &Path, text: &str) -> bool {
         let Some(since) = self
             .0
             .get_mut(file)
@@ -106,7 +106,7 @@ impl Saves {
         else {
             return false;
         };
-        let (typing, other) = match OnDisk::read(file) {
+        let (typing, other) = match OnDisk::read(disk, file) {
             Some(now) if now.holds(text) => (Typing::OnDisk(now), None),
             other => (Typing::Unsaved, other),
         };
@@ -126,9 +126,9 @@ impl Saves {
     }
 
     /// Someone else's text may come onto the disk under unsaved typing, and the person may then revert to it.
-    pub fn note_disk_change(&mut self, file: &Path, text: &str) {
+    pub fn note_disk_change(&mut self, disk: &dyn Disk, file: &Path, text: &str) {
         if let Some(since) = self.0.get_mut(file)
-            && let Some(now) = OnDisk::read(file).filter(|now| !now.holds(text))
+            && let Some(now) = OnDisk::read(disk, file).filter(|now| !now.holds(text))
         {
             since.found = Some(now);
         }
@@ -140,7 +140,8 @@ impl Saves {
         let mut saved = Vec::new();
         for (file, since) in &self.0 {
             if since.typing == Typing::Unsaved
-                && let Some((buffer, now)) = index.buffer(file).zip(OnDisk::read(file))
+                && let Some((buffer, now)) =
+                    index.buffer(file).zip(OnDisk::read(index.disk(), file))
                 && now.holds(&buffer.text)
                 && since.found.as_ref() != Some(&now)
             {
@@ -154,7 +155,7 @@ impl Saves {
     pub fn keep(&mut self, file: &Path, workspace: &Workspace) {
         let (since, buffer) = (self.0.remove(file), workspace.index.buffer(file));
         if since.is_some() {
-            self.start(file);
+            self.start(workspace.index.disk(), file);
             self.0
                 .entry(file.to_owned())
                 .and_modify(|next| next.follows_a_save = true);
@@ -162,13 +163,13 @@ impl Saves {
         if !is_versioned(file, workspace) {
             return;
         }
-        let Some(saved) = OnDisk::read(file) else {
+        let Some(saved) = OnDisk::read(workspace.index.disk(), file) else {
             return;
         };
         let is_typed = (since.as_ref().zip(buffer))
             .is_some_and(|(since, buffer)| since.is_typed(&buffer.text, &saved));
         // A version may have been restored since the save.
-        if !is_typed && saved.is_kept_for(file) {
+        if !is_typed && saved.is_kept_for(file, workspace) {
             return;
         }
         let cause = if is_typed {
@@ -194,7 +195,7 @@ impl SinceSave {
         let before = self.before.iter().filter(|_| !self.follows_a_save);
         for earlier in before.chain(&self.found) {
             let is_the_save = saved.is_some_and(|saved| saved.bytes == earlier.bytes);
-            if !earlier.bytes.is_empty() && !is_the_save && !earlier.is_kept_for(file) {
+            if !earlier.bytes.is_empty() && !is_the_save && !earlier.is_kept_for(file, workspace) {
                 earlier.keep(file, workspace, Cause::Unknown);
             }
         }

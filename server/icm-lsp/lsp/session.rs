@@ -212,7 +212,8 @@ impl Session {
     pub fn disk_changed(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         let paths = Vec::from_iter(paths);
         for buffer in paths.iter().filter_map(|path| self.index.buffer(path)) {
-            self.saves.note_disk_change(&buffer.path, &buffer.text);
+            self.saves
+                .note_disk_change(self.index.disk(), &buffer.path, &buffer.text);
         }
         let changes = self.index.refresh(paths);
         self.changed_besides_typing = true;
@@ -247,7 +248,7 @@ impl Session {
             return;
         };
         self.withdraw(&file, before);
-        self.saves.start(&file);
+        self.saves.start(self.index.disk(), &file);
         self.take_in(changes, true);
         self.edited.insert(file);
     }
@@ -273,7 +274,7 @@ impl Session {
         for (file, before) in std::mem::take(&mut self.typed_in) {
             let change = self.index.reparse(&file);
             if let Some(now) = self.index.buffer(&file)
-                && self.saves.note_text(&file, &now.text)
+                && self.saves.note_text(self.index.disk(), &file, &now.text)
                 && !shapes_workspaces(&file)
             {
                 newly_typed_in.push(file.clone());
