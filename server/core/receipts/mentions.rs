@@ -180,7 +180,10 @@ pub(super) fn targets_of(command: &str) -> Vec<String> {
         .split('>')
         .skip(1)
         .chain(command.split("tee ").skip(1));
-    let first_word = |rest: &str| words_of(rest.lines().next()?).into_iter().next();
+    let first_word = |rest: &str| {
+        let mut words = words_of(rest.lines().next()?).into_iter();
+        words.find(|word| !word.starts_with('-'))
+    };
     let targets = rests
         .filter_map(first_word)
         .filter(|word| word.len() <= limits::PATH_BYTES);

@@ -289,6 +289,7 @@ fn what_the_model_wrote_by_a_command_counts() {
         typed("cd 01-measure/output; echo None. | tee ada-doubts.md".to_owned()),
         Yes
     );
+    assert_eq!(typed(format!("echo None. | tee -a {DOUBTS}")), Yes);
     assert_eq!(typed(format!("grep -c None. {DOUBTS} 2> /dev/null")), No);
 }
 
