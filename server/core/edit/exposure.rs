@@ -58,7 +58,14 @@ pub(super) fn hide(workspace: &Workspace, plan: &mut Plan, file: &Path) {
     }
 }
 
-/// The same with no note, for a file that is not the person's. It says whether that took a new rule.
+/// The same, if the file that the text comes from is private.
+pub fn hide_copy(workspace: &Workspace, plan: &mut Plan, original: &Path, copy: &Path) {
+    if is_private(workspace, original) {
+        hide(workspace, plan, copy);
+    }
+}
+
+/// As [`hide`] with no note, for a file that is not the person's. It says whether that took a new rule.
 pub(super) fn hide_quietly(workspace: &Workspace, plan: &mut Plan, file: &Path) -> bool {
     let is_seen = !after(workspace, &plan.moves).is_ignored(file, false);
     if is_seen {

@@ -173,12 +173,9 @@ pub(super) fn cut_out(
     cutting.follow_citations(plan)?;
     cutting.guard_wikilinks(plan);
 
-    let is_private = exposure::is_private(workspace, &source.path);
     let line_end = source.line_end();
     for cut in cuts {
-        if is_private {
-            exposure::hide(workspace, plan, &cut.to);
-        }
+        exposure::hide_copy(workspace, plan, &source.path, &cut.to);
         let text = cutting.text_for(cut.heading.section, &cut.to);
         let (text, definitions) = (
             text.trim_end_matches(['\r', '\n']),

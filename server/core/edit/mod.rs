@@ -53,6 +53,7 @@ pub use connect::{Agent, Plugin, connect};
 pub use dialect::{add_input, add_output, add_part, title_of};
 pub use diff::unified_diff;
 pub use disk::{Entries, Entry, Journal, Route, Side, Step, Transaction};
+pub use exposure::hide_copy;
 pub use extract::{check_movable, find_section, move_section, place_for_section};
 pub use init::{Blueprint, EXAMPLES, Occupant, init};
 pub use moves::{follow_moves, move_path};

@@ -2,7 +2,7 @@
 
 use super::{Report, Rule};
 use crate::config::Level;
-use crate::edit::Plan;
+use crate::edit::{self, Plan};
 use crate::error::{Error, Result};
 use crate::model::pattern;
 use crate::path;
@@ -81,6 +81,7 @@ fn promote(workspace: &Workspace, link: Link) -> Result<Plan> {
     };
     let copy = folder.join(path::name(&to.path));
     let mut plan = Plan::creating(&copy, &output.text);
+    edit::hide_copy(workspace, &mut plan, &output.path, &copy);
     let new = path::relative(source.folder(), &copy);
     plan.respell(source, link.reference, &new);
     plan.check(&workspace.index, workspace.root())
@@ -130,5 +131,13 @@ A good post.
             fixed.read("stages/02-b/references/post.md"),
             fixed.read("stages/01-a/output/post.md")
         );
+    }
+
+    #[test]
+    fn the_copy_of_an_ignored_output_is_ignored() {
+        let row = "| Layer 3 | `«../01-a/output/post.md»` | x |";
+        let fixed = fix(&format!("{TEXT}{row}\n//- .gitignore\noutput/"), "Promote");
+        let copy = fixed.root.join("stages/02-b/references/post.md");
+        assert!(fixed.workspace().is_git_ignored(&copy));
     }
 }
