@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::InProject;
-use crate::{Selection, Snapshot, Target};
+use crate::{Snapshot, Target};
 use icm_core::error::Result;
 use icm_core::history::{Cause, History};
 use icm_core::model::Document;
@@ -36,11 +36,7 @@ impl Meant {
         target: &Target,
         mut named: impl Iterator<Item = &'a String>,
     ) -> Result<Self> {
-        let mut located = snapshot.locate(&Selection {
-            target: target.clone(),
-            run: named.next().cloned(),
-            ..Selection::default()
-        })?;
+        let mut located = snapshot.locate_in_run(target, named.next())?;
         let mut runs = vec![located.workspace.run.take()];
         runs.extend(named.cloned().map(Some));
         Ok(Self {

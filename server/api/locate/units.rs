@@ -57,6 +57,15 @@ impl Snapshot {
         Ok(Located { workspace, unit })
     }
 
+    /// The same, where no task can be meant.
+    pub(crate) fn locate_in_run(&self, target: &Target, run: Option<&String>) -> Result<Located> {
+        self.locate(&Selection {
+            target: target.clone(),
+            run: run.cloned(),
+            ..Selection::default()
+        })
+    }
+
     /// The workspaces that were meant, and the one unit if no more than that was.
     pub(crate) fn locate_or_all(
         &self,

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Question, VERSION};
-use crate::{Selection, Snapshot, Target, report};
+use crate::{Snapshot, Target, report};
 use icm_core::error::Result;
 use icm_core::receipts::{self, Conversation, Got, InputRead, Recalled, Receipts, Why};
 use icm_core::workspace::{Stage, Workspace};
@@ -92,11 +92,7 @@ impl From<Got> for HowMuchRead {
 impl Reads {
     /// The workspace has the run that the answer is of.
     fn recall(&self, snapshot: &Snapshot) -> Result<(Workspace, Stage, Recalled)> {
-        let located = snapshot.locate(&Selection {
-            target: self.stage.clone(),
-            run: self.run.clone(),
-            ..Selection::default()
-        })?;
+        let located = snapshot.locate_in_run(&self.stage, self.run.as_ref())?;
         let (stage, workspace) = (located.stage()?.clone(), &located.workspace);
         let receipts = Receipts::of(workspace);
         let latest = || *receipts.as_ref()?.watched_runs(&stage).first()?;

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Question, VERSION};
-use crate::{Selection, Snapshot, Target, report};
+use crate::{Snapshot, Target, report};
 use icm_core::error::Result;
 use icm_core::history::Author;
 use icm_core::model::Document;
@@ -288,11 +288,7 @@ pub struct Reviewed {
 
 impl Review {
     pub fn find(&self, snapshot: &Snapshot) -> Result<Reviewed> {
-        let located = snapshot.locate(&Selection {
-            target: self.target.clone(),
-            run: self.run.clone(),
-            ..Selection::default()
-        })?;
+        let located = snapshot.locate_in_run(&self.target, self.run.as_ref())?;
         let (stage, workspace) = (located.stage()?.clone(), anchored(&located.workspace));
         let (facts, run) = (Facts::of(&workspace, &stage), workspace.run.as_deref());
         let named = snapshot.existing(&self.target).ok();

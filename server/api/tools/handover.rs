@@ -159,11 +159,7 @@ impl Tools {
         let snapshot = self.snapshot_for(&done.stage)?;
         // This refuses a stage with no outputs, and one with several runs of which none is named.
         let mut planned = snapshot.plan(done.clone())?;
-        let located = snapshot.locate(&Selection {
-            target: done.stage.clone(),
-            run: done.run.clone(),
-            ..Selection::default()
-        })?;
+        let located = snapshot.locate_in_run(&done.stage, done.run.as_ref())?;
         let (Located { workspace, unit }, stage) = (&located, located.stage()?);
         let at = workspace.layout.position_of(unit.folder());
         let mut runs = Status::of(workspace).runs.into_iter();

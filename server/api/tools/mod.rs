@@ -105,9 +105,6 @@ fn as_path(snapshot: &Snapshot, target: Target) -> Result<Target> {
     if snapshot.existing(&target).is_ok() {
         return Ok(target);
     }
-    let located = snapshot.locate(&Selection {
-        target,
-        ..Selection::default()
-    })?;
+    let located = snapshot.locate_in_run(&target, None)?;
     Ok(Target(located.unit.folder().to_owned()))
 }
