@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::numbers::count_digits;
+use crate::text::before_first;
 
 /// In English, German, French, Spanish, Portuguese, Italian and Dutch. A name that is listed with a capital needs one.
 const MONTHS: [&str; 12] = [
@@ -137,6 +138,11 @@ pub fn is_a_number_before_a_month(before: &str, text: &str) -> bool {
     const ENGLISH: [&str; 8] = [
         "January", "February", "March", "May", "June", "July", "October", "December",
     ];
+    // The other months are told by these words, which German lacks.
+    const ONLY_ENGLISH: [&str; 16] = [
+        "is", "are", "has", "be", "would", "can", "the", "a", "and", "or", "not", "to", "for",
+        "of", "with", "it",
+    ];
     let month = Rest(text)
         .day()
         .and_then(|(_, rest)| rest.one_of(&["."])?.gap());
@@ -148,9 +154,11 @@ pub fn is_a_number_before_a_month(before: &str, text: &str) -> bool {
         .trim_start_matches([' ', '\t', '#', '>'])
         .is_empty();
     let has_its_own_day = month_first(month).is_some_and(|([date, _], ..)| date % 100 > 0);
-    let goes_on_in_english = month.one_of(&ENGLISH).is_some()
-        && rest.0.contains(char::is_alphabetic)
-        && rest.perhaps_year().0.is_none();
+    let mut words = before_first(rest.0, &['\n', '\r']).split(' ');
+    let is_english =
+        month.one_of(&ENGLISH).is_some() || words.any(|word| ONLY_ENGLISH.contains(&word));
+    let goes_on_in_english =
+        is_english && rest.0.contains(char::is_alphabetic) && rest.perhaps_year().0.is_none();
     month.one_of(&["May I ", "May we "]).is_some()
         || (is_an_item && (has_its_own_day || goes_on_in_english))
 }
