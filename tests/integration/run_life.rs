@@ -605,6 +605,26 @@ fn an_editor_that_cannot_be_asked_to_save_must_have_saved() {
 
 #[cfg(unix)]
 #[test]
+fn a_tracked_file_in_an_ignored_folder_stays_in_gits_sight() {
+    let project = Project::new(PARTIES);
+    project.write(
+        NOTES,
+        &project.read(NOTES).replace(CALL, "`input/[party]/`"),
+    );
+    for name in ["mail/sent.md", "mail/private.md", "photos/a.md"] {
+        project.write(&format!("{INPUT}/ames/{name}"), "Text.\n");
+    }
+    project.write(".gitignore", "input/\n");
+    let git = |line: &str| crate::git::git(&project.root, line);
+    git("init --quiet");
+    git(&format!("add --force {INPUT}/ames/mail/sent.md"));
+    succeed(&project, "run close ames");
+    let folder = format!("_closed-runs/ames/{INPUT}");
+    let seen = git(&format!("ls-files --others --exclude-standard {folder}"));
+    assert_eq!(seen.trim(), format!("{folder}/ames/mail/sent.md"));
+}
+
+#[test]
 fn git_sees_what_it_saw() {
     let seen = |root: &std::path::Path| {
         let listed = crate::git::git(root, "ls-files --others --cached --exclude-standard");

@@ -107,15 +107,19 @@ fn keep_sight_of_git(workspace: &Workspace, closed: &ClosedRun, plan: &mut Plan)
     let (index, project, moves) = (&workspace.index, &workspace.project, plan.moves.clone());
     let before = Privacy::new(index, project);
     let after = exposure::after(workspace, &moves);
-    let moved = moves.iter().map(|(from, _)| from);
-    let mut sight = Sight::of(index.disk(), moved, |path, is_folder| {
+    let (disk, moved) = (index.disk(), moves.iter().map(|(from, _)| from));
+    let ignored = Sight::of(disk, moved.clone(), |path, is_folder| {
         before.is_private(path, is_folder)
     });
-    // No rule hides a file that git tracks.
-    let by_folder = sight.hidden.chunk_by(|a, b| a.parent() == b.parent());
-    let tracked = Vec::from_iter(by_folder.flat_map(|files| tracked_among(index.disk(), files)));
-    sight.hidden.retain(|file| !tracked.contains(file));
-    sight.seen.extend(tracked);
+    // No rule hides a file that git tracks, even in a folder that it ignores.
+    let mut files = Sight::of(disk, ignored.hidden.iter(), |_, _| false).seen;
+    files.sort_by(|a, b| a.parent().cmp(&b.parent()));
+    let by_folder = files.chunk_by(|a, b| a.parent() == b.parent());
+    let tracked = Vec::from_iter(by_folder.flat_map(|files| tracked_among(disk, files)));
+    let with_tracked = BTreeSet::from_iter(tracked.iter().flat_map(|file| path::ancestors(file)));
+    let sight = Sight::of(disk, moved, |path, is_folder| {
+        before.is_private(path, is_folder) && !with_tracked.contains(path)
+    });
 
     let rule = |archived: &Path| rule_for(&path::relative(&closed.folder, archived));
     let mut exceptions = BTreeSet::new();
