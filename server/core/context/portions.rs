@@ -13,22 +13,28 @@ use crate::workspace::Link;
 impl Loader<'_> {
     /// Whether a path's scope asks for one run's entry.
     pub(super) fn is_cited_for_a_run(&self, link: Link) -> bool {
-        let mut citations = link.reference.citations.iter();
-        !self.is_for_any_run() && citations.any(|one| self.workspace.kind_of_scope(one).is_some())
+        self.scope_for_a_run(link).is_some()
+    }
+
+    fn scope_for_a_run(&self, link: Link) -> Option<Vec<Citation>> {
+        if self.is_for_any_run() {
+            return None;
+        }
+        self.workspace.scope_for_a_run(link)
     }
 
     /// If it does, no more of its files is ever loaded, where a step, a map or their folder names them again.
     pub(super) fn note_scope(&mut self, link: Link, files: &[PathBuf]) {
         let (workspace, run) = (self.workspace, self.workspace.run.as_deref());
-        if !self.is_cited_for_a_run(link) {
+        let Some(cited) = self.scope_for_a_run(link) else {
             return;
-        }
+        };
         for file in files {
             // In a file that is the run's own, the scope guards against nothing.
             let real = workspace.index.real(file);
             if run.is_none() || workspace.run_of(&real) != run {
                 let scope = self.scopes.entry(real).or_default();
-                scope.extend_from_slice(&link.reference.citations);
+                scope.extend_from_slice(&cited);
             }
         }
     }

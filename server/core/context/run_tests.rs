@@ -321,6 +321,102 @@ fn a_scope_in_plain_words_gives_the_runs_entry() {
 }
 
 #[test]
+fn words_anywhere_in_a_row_ask_for_the_runs_entry_in_a_list_of_clients() {
+    for (row, is_cut) in [
+        ("- `@`, the section for the current client", true),
+        ("- `@` - just the part about this client", true),
+        ("- `@`, section `## [client]`", true),
+        ("- `@` under the heading [Client Name]", true),
+        ("- `@`: find the client and read only that section", true),
+        ("- `@` (their section only; never the other clients)", true),
+        ("- `@` -> [client]", true),
+        ("- `@`, the part on this client, not all of it", true),
+        ("- `@` (relevant client only)", true),
+        ("- `@` (look up [client])", true),
+        ("- `@`. Read only the section for this client.", true),
+        ("- `@`\n  - only the section for [client]", true),
+        ("- `@`\n## Process\n1. Read `@` (this client only).", true),
+        ("| File | Why |\n|-|-|\n| `@` | this client's row |", true),
+        ("| What | File |\n|-|-|\n| Their section | `@` |", true),
+        ("- `@`, to compare this client with the rest", false),
+        ("- `@`, the section of every client", false),
+        ("- `@`, to find the rate for this client", false),
+        ("- `@`: the full file; start at their section", false),
+        ("- `@`, not only the part on this client", false),
+        ("- `@` (never show it to the client; skip no part)", false),
+        ("- `@`\n- The section that the client sent", false),
+    ] {
+        let fixture = pipeline(&row.replace('@', "../../list.md"), &[]);
+        let for_ames = |text| {
+            std::fs::write(fixture.root.join("list.md"), text).unwrap();
+            given(&bundle(&fixture, "01-a", Some("ames"))).join(" ")
+        };
+        let expected = if is_cut { "ames" } else { "ames bell terms" };
+        assert_eq!(for_ames(LIST), expected, "{row}");
+        assert_eq!(for_ames("## Tone\n@tone\n"), "tone", "{row}");
+    }
+}
+
+#[test]
+fn a_section_holds_nothing_of_another_runs_entry() {
+    let own = "## Ames\nNo nuts.\n";
+    let (header, row) = ("| Client | Fee |\n|-|-|\n", "| Ames | 1 |\n");
+    for (rest, kept) in [
+        ("**Bell**\nNo fish.\n", ""),
+        ("##Bell\nNo fish.\n", ""),
+        ("Bell:\nNo fish.\n", ""),
+        ("```\n## Bell\nNo fish.\n", "```\n"),
+        (
+            &format!("{header}| Bell | 2 |\n{row}| Dunn | 3 |\n"),
+            &format!("{header}{row}"),
+        ),
+        ("**Bell**\nA rival.\n## Bell\n", "**Bell**\nA rival.\n"),
+        ("Knows:\n- Bell\n- Jo\n", "Knows:\n- Bell\n- Jo\n"),
+    ] {
+        let found = portion("list.md", &format!("{own}{rest}"));
+        assert_eq!(found, Some(format!("{own}{kept}")), "{rest}");
+    }
+}
+
+#[test]
+fn a_section_within_another_runs_goes_to_no_run() {
+    assert_eq!(portion("list.md", "## Bell\n### Ames\nA rival.\n"), None);
+}
+
+#[test]
+fn a_run_that_is_hidden_still_ends_an_entry() {
+    let calls = Vec::from_iter((0..120).map(|at| format!("input/firm{at}-call.md")));
+    let calls = Vec::from_iter(calls.iter().map(String::as_str));
+    let inputs = "- `../../input/[client]-call.md`\n- `../../list.md` \"[client]\"";
+    let fixture = pipeline(inputs, &calls);
+    let list = "# Ames\n@ames\n## Firm99\n@firm\n";
+    std::fs::write(fixture.root.join("list.md"), list).unwrap();
+    let thinned = fixture.workspace().with_runs_of(&[], "ames").workspace;
+    assert!(thinned.in_run(Some("firm99")).is_err());
+    let bundle = Bundle::of_unit(&thinned.with_run(Some("ames")), &thinned.units()[0]);
+    assert_eq!(given(&bundle), ["ames"]);
+}
+
+#[test]
+fn a_clients_name_counts_where_it_is_joined_to_the_next_word() {
+    expect(
+        "shared/",
+        &[
+            "+shared/Ames's brief.md",
+            "+shared/AmesContract.md",
+            "+shared/Campbell.md",
+            "+shared/bellows.md",
+            "?shared/Bell's brief.md",
+            "?shared/Bell’s rates.md",
+            "?shared/BellContract.md",
+            "?shared/bell2027.md",
+            "?shared/VanAmes.md",
+        ],
+    );
+    expect("input/", &["+input/ames-call.md", "?input/ames2-call.md"]);
+}
+
+#[test]
 fn a_scope_that_is_not_found_gives_nothing() {
     for text in [
         "## Ames Co\nNo nuts.\n",

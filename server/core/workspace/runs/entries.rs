@@ -39,13 +39,25 @@ pub(super) fn by_run(
     names: &Names,
 ) -> FxHashMap<RunId, Vec<Span>> {
     let scope = Words::new(scope);
-    let mut owned: Vec<(Entry, RunId)> = Vec::new();
+    let (mut owned, mut tables) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for entry in entries(document, &scope) {
         let run_in = |label: &&str| run_of(label, &scope, names);
-        if let Ok(run) = entry.labels.iter().filter_map(run_in).all_equal_value() {
-            owned.push((entry, run));
+        let run = entry
+            .labels
+            .iter()
+            .filter_map(run_in)
+            .all_equal_value()
+            .ok();
+        if entry.form == Form::Row {
+            tables
+                .entry(entry.header)
+                .or_default()
+                .push((entry.span, run));
         }
+        owned.extend(run.map(|run| (entry, run)));
     }
+    // A table of several runs is not all one run's, though it may stand in the last one's section.
+    tables.retain(|_, rows| !rows.iter().filter_map(|(_, run)| *run).all_equal());
     // Under a section or an outer bullet, a bullet with a run's name is a remark in someone else's entry.
     let forms = owned.iter().map(|(entry, _)| entry.form);
     let outermost = forms.filter(|form| *form != Form::Row).min();
@@ -59,16 +71,18 @@ pub(super) fn by_run(
     drop_remarks(&mut owned);
 
     let mut spans: FxHashMap<RunId, Vec<Span>> = FxHashMap::default();
-    let mut end = 0;
+    let with_entries = BTreeSet::from_iter(owned.iter().map(|(_, run)| *run));
+    let mut passed = 0;
     for (at, (entry, run)) in owned.iter().enumerate() {
-        if entry.span.start < end {
+        if entry.span.start < passed {
             continue;
         }
-        // Another's entry ends this one, unless it is a mere row in a section.
+        passed = entry.span.end;
+        // Another's entry ends this one, unless it is a mere row in a section. The rest may be either's.
         let inside = owned[at + 1..].iter();
         let mut inside = inside.take_while(|(other, _)| other.span.start < entry.span.end);
         let rival = inside.find(|(other, owner)| owner != run && other.form != Form::Row);
-        end = rival.map_or(entry.span.end, |(other, _)| other.span.start);
+        let end = rival.map_or(entry.span.end, |(other, _)| other.span.start);
         let own = spans.entry(*run).or_default();
         // The first row of a file without a header is some run's.
         let names_no_run = |header: &Span| {
@@ -76,10 +90,32 @@ pub(super) fn by_run(
             cells.all(|cell| names.find(cell).is_none())
         };
         own.extend(entry.header.filter(names_no_run));
-        own.push(Span::new(entry.span.start, end));
+        let span = Span::new(entry.span.start, end);
+        if !matches!(entry.form, Form::Section(_)) {
+            own.push(span);
+            continue;
+        }
+        let title = titles(&document.text, span, names).find(|(_, of)| !with_entries.contains(of));
+        let end = title.map_or(end, |(line, _)| line.start);
+        let mut not_own = vec![
+            Span::new(0, span.start),
+            Span::new(end, document.text.len()),
+        ];
+        let rows = tables.values().flatten();
+        let others = rows.filter(|(row, owner)| span.covers(*row) && *owner != Some(*run));
+        not_own.extend(others.map(|(row, _)| *row));
+        own.extend(text::around(&document.text, not_own));
     }
     let merged = spans.into_iter().map(|(run, own)| (run, text::merge(own)));
     merged.collect()
+}
+
+/// The lines that are only a run's name, and so may be meant as its heading: `**Bell**`, `##Bell` or `Bell:`.
+fn titles(text: &str, within: Span, names: &Names) -> impl Iterator<Item = (Span, RunId)> {
+    let lines = text::line_spans_in(text, within).map(|span| Line::new(text, span));
+    lines
+        .filter(|line| !line.is_a_bullet && !line.words.starts_with('|'))
+        .filter_map(|line| Some((line.span, names.find(line.words.trim_start_matches('#'))?)))
 }
 
 /// `### Ames` under `## Bell` is a part of Bell's entry, if Ames has one outside it.

@@ -4,6 +4,7 @@
 //! doubt goes to no run.
 
 mod alone;
+mod asking;
 mod blanks;
 mod closed;
 mod entries;

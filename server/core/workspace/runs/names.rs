@@ -21,6 +21,7 @@ pub type Kind = usize;
 /// The kind that goes through the stages.
 pub const OF_PIPELINES: Kind = 0;
 
+#[derive(Clone)]
 pub struct Run {
     pub name: String,
     pub kind: Kind,
@@ -34,7 +35,7 @@ pub struct Run {
     places: FxHashSet<PathBuf>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names {
     pub runs: Vec<Run>,
     /// By each spelling's [`key`], and by the run's own name.
@@ -59,6 +60,26 @@ pub fn words_in(name: &str) -> Vec<Range<usize>> {
     let words = name.split(is_a_joint).filter(|word| !word.is_empty());
     let spans = words.map(|word| crate::text::Span::of(word, name));
     spans.map(|span| span.start..span.end).collect()
+}
+
+/// The same, with those apart that are written as one: `Bell's`, `BellContract` and `bell2027`.
+pub fn joined_words_in(name: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    for Range { mut start, end } in words_in(name) {
+        let word = &name[start..end];
+        let word = word.trim_end_matches("'s").trim_end_matches("’s");
+        let first = start;
+        for ((_, before), (at, c)) in word.char_indices().tuple_windows() {
+            if (before.is_lowercase() && c.is_uppercase()) || before.is_numeric() != c.is_numeric()
+            {
+                spans.push(start..first + at);
+                start = first + at;
+            }
+        }
+        spans.push(start..first + word.len());
+    }
+    spans.retain(|span| !span.is_empty());
+    spans
 }
 
 /// The same for spellings that differ only in letter case, composition and what joins their words.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::names::{Kind, RunId, key, words_in};
+use super::names::{Kind, RunId, joined_words_in, key, words_in};
 use super::slots::{is_a_form, is_a_guide, is_an_archive};
 use super::{Owner, Runs};
 use crate::path;
@@ -56,14 +56,25 @@ impl Named {
         let name = path::name(&path);
         let extension = path::extension(name).filter(|_| !is_folder);
         let stem = &name[..name.len() - extension.map_or(0, |found| found.len() + 1)];
-        let spans = words_in(stem);
+        let mut spans = words_in(stem);
+        let mut mentions = runs.names.mentions(stem, &spans);
+        if mentions.is_empty() {
+            let finer = joined_words_in(stem);
+            let found = runs.names.mentions(stem, &finer);
+            if found
+                .iter()
+                .any(|(_, run)| runs.is_of_people(runs.kind(*run)))
+            {
+                (spans, mentions) = (finer, found);
+            }
+        }
         let word = |at: &Range<usize>| match &stem[at.clone()] {
             word if word.bytes().all(|byte| byte.is_ascii_digit()) => "0".to_owned(),
             word => key(word),
         };
         Self {
             words: spans.iter().map(word).collect(),
-            mentions: runs.names.mentions(stem, &spans),
+            mentions,
             spans,
             path,
             is_folder,

@@ -116,9 +116,7 @@ impl Workspace {
     pub fn files_with_entries(&self) -> BTreeSet<PathBuf> {
         let inputs = self.stage_inputs().map(|(_, input)| input);
         let cut = inputs.filter(|input| {
-            let mut citations = input.reference.citations.iter();
-            input.to.state == State::File
-                && citations.any(|citation| self.kind_of_scope(citation).is_some())
+            input.to.state == State::File && self.scope_for_a_run(*input).is_some()
         });
         cut.map(|input| input.to.path.clone()).collect()
     }

@@ -1,5 +1,6 @@
 //! One run's share of the files that a path stands for, and of a file that has an entry for each run.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -346,7 +347,15 @@ impl Workspace {
         let runs = self.runs();
         let mut known = runs.entries.borrow_mut();
         let entries = known.entry((document.path.clone(), scope.to_owned()));
-        let read = || Rc::new(entries::by_run(document, scope, &runs.names));
+        let read = || {
+            // A run that is out of view ends another's entry all the same.
+            let mut names = Cow::Borrowed(&runs.names);
+            if !self.hidden.is_empty() {
+                let hidden = self.hidden.iter().map(|one| (&*one.run, PathBuf::new()));
+                names.to_mut().add(hidden, OF_PIPELINES);
+            }
+            Rc::new(entries::by_run(document, scope, &names))
+        };
         entries.or_insert_with(read).clone()
     }
 }
