@@ -607,10 +607,7 @@ fn an_editor_that_cannot_be_asked_to_save_must_have_saved() {
 #[test]
 fn a_tracked_file_in_an_ignored_folder_stays_in_gits_sight() {
     let project = Project::new(PARTIES);
-    project.write(
-        NOTES,
-        &project.read(NOTES).replace(CALL, "`input/[party]/`"),
-    );
+    project.write(NOTES, project.read(NOTES).replace(CALL, "`input/[party]/`"));
     for name in ["mail/sent.md", "mail/private.md", "photos/a.md"] {
         project.write(&format!("{INPUT}/ames/{name}"), "Text.\n");
     }
