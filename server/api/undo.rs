@@ -76,6 +76,7 @@ impl Snapshot {
         open.extend(self.known_workspaces.iter().flatten().cloned());
         match latest_around(&folders).or_else(|| latest_around(&open)) {
             Some(home) => Ok(home),
+            None if start == self.folder => refuse!(NotFound, "there is no change to undo here"),
             None => refuse!(
                 NotFound,
                 "there is no change to undo in or around `{}`",
