@@ -27,7 +27,7 @@ export class Changes implements vscode.Disposable, WriteHandlers {
   }
 
   /** Undoes the latest change. With `change`, the server refuses unless that is the latest. */
-  async undo(change?: DidWrite): Promise<void> {
+  async undo(change = this.takeChangeElsewhere()): Promise<void> {
     const argument = { uri: change?.files[0] ?? change?.moves[0]?.to ?? fileInFront(), title: change?.title };
     // The server takes a tab that differs from its file for unsaved, and would refuse for one that is only behind.
     await this.unsaved.reload(vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? []);
@@ -80,6 +80,16 @@ export class Changes implements vscode.Disposable, WriteHandlers {
       this.announce(change).catch(showError);
       this.unsaved.rescueTyping(files, moves, deleted);
     }
+  }
+
+  /** The latest change, if it was made outside the open folders. The file in front would lead to another. */
+  private takeChangeElsewhere(): DidWrite | undefined {
+    const change = this.latest?.change;
+    if (change?.files[0] === undefined || vscode.workspace.getWorkspaceFolder(parse(change.files[0])) !== undefined) {
+      return undefined;
+    }
+    this.latest = undefined;
+    return change;
   }
 
   private async announce(change: DidWrite): Promise<void> {
