@@ -28,10 +28,10 @@ pub struct Here {
 }
 
 impl Here {
-    /// `in_front` has the files that were last in front, the latest first.
+    /// `in_front` has the files that were last in front, the latest first. With bad settings, there is nothing to show.
     pub fn of(snapshot: &Snapshot, place: Place, in_front: &[PathBuf], uri: UriOf) -> Option<Self> {
         let file = place.uri.0;
-        let mut workspace = snapshot.open_for_a_view(&snapshot.folder)?;
+        let mut workspace = snapshot.open(&snapshot.folder, &snapshot.folder).ok()??;
         let writer = writer_of(&workspace, &file).map(Unit::Stage);
         let unit = writer.or_else(|| workspace.unit_of(&file))?;
         let mut standing = None;

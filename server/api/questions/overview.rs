@@ -9,7 +9,7 @@ use super::status::Standing;
 use crate::{Snapshot, Target};
 use icm_core::context::Cost;
 use icm_core::workspace::{self, Unit};
-use icm_core::{limits, path, receipts, runs};
+use icm_core::{limits, path, receipts, rules, runs};
 
 /// A `file:` URI, in the editor's own spelling.
 pub type Uri = String;
@@ -40,7 +40,7 @@ struct Workspace {
     can_have_runs: bool,
     rooms: Vec<Room>,
     tasks: Vec<Task>,
-    /// The records and outputs that were passed over, as sentences
+    /// A fault in the settings, and the records and outputs that were passed over, as sentences
     problems: Vec<String>,
     /// How many questions set-up has left
     unanswered: usize,
@@ -120,7 +120,11 @@ impl Overview {
 
 impl Workspace {
     fn new(workspace: &workspace::Workspace, uri: UriOf) -> Self {
-        let status = receipts::status(workspace);
+        let mut status = receipts::status(workspace);
+        if !rules::settings_problems(&workspace.config).is_empty() {
+            let fault = "`icm.toml` has a fault. Until it is mended, no flags are shown here, and costs and states may be wrong.";
+            status.problems.insert(0, fault.to_owned());
+        }
         let costed = |unit: &Unit, path: &Path| Costed {
             uri: uri(path),
             name: unit.name().to_owned(),

@@ -163,21 +163,25 @@ impl Session {
         )
     }
 
-    /// For a stage's contract, with the run that the person is looking at.
-    fn as_seen_in(&self, workspace: &Workspace, source: &Source) -> Workspace {
-        match &source.stage {
-            Some(stage) if source.kind == FileKind::Contract => {
-                ide::in_front_run(workspace, stage, self.documents.in_front())
-            }
-            _ => workspace.clone(),
-        }
+    /// `None` under bad settings, which would make its figures wrong. For a stage's contract, it has the run that the person is looking at.
+    fn as_seen_in(&self, workspace: &Workspace, source: &Source) -> Option<Workspace> {
+        workspace
+            .config
+            .problems
+            .is_empty()
+            .then(|| match &source.stage {
+                Some(stage) if source.kind == FileKind::Contract => {
+                    ide::in_front_run(workspace, stage, self.documents.in_front())
+                }
+                _ => workspace.clone(),
+            })
     }
 
     pub fn inlay_hints(&mut self, params: &InlayHintParams) -> Option<Vec<InlayHint>> {
         let (workspace, source) = self
             .source(&params.text_document.uri)
             .filter(|_| self.settings.inlay_hints)?;
-        let workspace = self.as_seen_in(&workspace, &source);
+        let workspace = self.as_seen_in(&workspace, &source)?;
         let hint = |hint: ide::RowHint, tooltip: String| InlayHint {
             position: convert::position(&source, hint.offset, self.client.unit),
             label: words::plain(&hint.label).into(),
@@ -214,7 +218,7 @@ impl Session {
 
     pub fn code_lenses(&mut self, uri: &Url) -> Option<Vec<CodeLens>> {
         let (workspace, source) = self.source(uri).filter(|_| self.settings.code_lens)?;
-        let workspace = self.as_seen_in(&workspace, &source);
+        let workspace = self.as_seen_in(&workspace, &source)?;
         let convert = |lens: ide::Lens| {
             let (command, argument) = match lens.action {
                 ide::LensAction::ShowCost(None) => (
