@@ -101,6 +101,15 @@ describe("changes in VS Code", () => {
     assert.ok(workspace.keptTexts()[0].includes(AGENTS_TEXT));
   });
 
+  test("a rename in the Explorer that the command line would refuse is taken back", async () => {
+    const { workspace, window } = await open("refused", (folder) => folder.write("icm.toml", "exlude = []\n"));
+    const before = workspace.snapshot();
+    await window.sees(".sidebar", "icm.toml has a fault");
+    await window.renameInExplorer("shared", "common");
+    await window.isTold("The move was stopped");
+    await diskIs(workspace, before);
+  });
+
   test("typing while a change is written is kept, and named", async () => {
     const { workspace, window } = await open("typing");
     await window.openFile(workspace, DRAFT);

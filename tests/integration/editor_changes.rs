@@ -203,6 +203,63 @@ fn a_move_in_the_file_tree_is_followed_as_mv_would_make_it() {
 }
 
 #[test]
+fn what_git_ignored_stays_ignored_after_a_move_in_the_file_tree() {
+    for replaces_a_file in [false, true] {
+        let project = Project::new(SMALL);
+        project.write(".gitignore", "/bank.md\n");
+        project.write("bank.md", "An account.");
+        if replaces_a_file {
+            project.write("shared/bank.md", "A form.");
+        }
+        let mut client = plugin(&project, true);
+        let files = moving(&client, "bank.md", "shared/bank.md");
+        let edit = client.request("workspace/willRenameFiles", files.clone());
+        assert_eq!(edit, Value::Null);
+        project.rename("bank.md", "shared/bank.md");
+        client.notify("workspace/didRenameFiles", files);
+        client.wait("the notice", |client| client.has_heard("icm/didWrite"));
+        assert!(project.read("shared/.gitignore").contains("/bank.md"));
+    }
+}
+
+#[test]
+fn a_move_in_the_file_tree_that_mv_would_refuse_is_to_be_taken_back() {
+    for is_taken_back in [true, false] {
+        let project = Project::new(SMALL);
+        project.write("icm.toml", "exlude = []");
+        let mut client = plugin(&project, !is_taken_back);
+        project.rename("shared", "common");
+        let files = moving(&client, "shared", "common");
+        client.notify("workspace/didRenameFiles", files.clone());
+        // This waits until the move is dealt with.
+        client.request("workspace/willRenameFiles", files);
+        let mut heard = client.heard.iter();
+        let asked = &heard.find(|one| one["method"] == "icm/willWrite").unwrap()["params"];
+        assert!(asked["refusal"].as_str().unwrap().contains("`exlude`"));
+        assert_eq!(asked["editorMoves"][0]["to"], json!(client.uri("common")));
+        if !is_taken_back {
+            client.wait("a warning", |client| client.has_heard("window/showMessage"));
+        }
+    }
+}
+
+#[test]
+fn a_view_says_that_the_settings_are_bad_and_no_figure_goes_by_the_defaults() {
+    let project = Project::new(SMALL);
+    project.write("icm.toml", "token-scale = 2\nmpa = 3");
+    let mut client = plugin(&project, true);
+    let place = json!({ "uri": client.uri(DRAFT) });
+    let view = execute(&mut client, "icm.stages", place.clone());
+    assert!(
+        view["workspaces"][0]["problems"][0]
+            .to_string()
+            .contains("icm.toml")
+    );
+    assert_eq!(execute(&mut client, "icm.here", place), Value::Null);
+    assert_eq!(client.ask("codeLens", DRAFT, 0, 0), Value::Null);
+}
+
+#[test]
 fn an_undo_that_would_be_refused_asks_for_nothing_to_be_saved() {
     for (is_changed_on_disk, is_typed_in) in [(true, true), (true, false), (false, true)] {
         let project = Project::new(SMALL);

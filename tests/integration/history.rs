@@ -204,6 +204,28 @@ fn versions_follow_a_move_in_the_editors_file_tree() {
 }
 
 #[test]
+fn versions_go_back_with_a_move_that_the_editor_takes_back() {
+    let project = with_versions(&[b"One.\n"]);
+    project.write("icm.toml", "exlude = []");
+    let options = json!({ "initializationOptions": { "serverWrites": true } });
+    let mut client = Client::with(&project.root, options);
+    let moved = OFFER.replace("ames", "cole");
+    project.rename(OFFER, &moved);
+    let files = json!([{ "oldUri": client.uri(OFFER), "newUri": client.uri(&moved) }]);
+    client.notify("workspace/didRenameFiles", json!({ "files": files }));
+    // The client reads nothing meanwhile, so the server's refusal is still unanswered.
+    let has_followed = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        project.path(&format!(".icm/history/{moved}")).exists()
+    };
+    assert!((0..3000).any(has_followed));
+    project.rename(&moved, OFFER);
+    client.request("workspace/willRenameFiles", json!({ "files": [] }));
+    project.remove("icm.toml");
+    assert_eq!(authors(&project, OFFER).len(), 1);
+}
+
+#[test]
 fn an_editor_lists_what_a_terminal_does_and_restores_without_a_plugin() {
     let project = with_versions(&[b"One.\r\n", b"Two.\n"]);
     let mut client = Client::start(&project);

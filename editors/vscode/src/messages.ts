@@ -36,8 +36,9 @@ export function sentence(text: string): string {
   return plain(text.charAt(0).toUpperCase() + text.slice(1));
 }
 
+/** A refusal of the server's has its names `marked` with backticks, by which `sentence` knows them. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error ? ((error as { marked?: string }).marked ?? error.message) : String(error);
 }
 
 /** Gives the button that was pressed. */

@@ -666,6 +666,8 @@ export interface WillWrite {
   diff: string | null;
   /** The moves that the editor itself makes, and takes back if the person declines */
   editorMoves: Moved[];
+  /** Why the paths cannot be fixed after `editorMoves`. A plugin that can take those back shows this, and declines */
+  refusal: string | null;
   title: string;
   /** Files and folders */
   uris: string[];
@@ -700,7 +702,7 @@ export interface Workspace {
   canHaveRuns: boolean;
   closedRuns: string[];
   name: string;
-  /** The records and outputs that were passed over, as sentences */
+  /** A fault in the settings, and the records and outputs that were passed over, as sentences */
   problems: string[];
   rooms: Room[];
   runs: Run[];

@@ -54,7 +54,7 @@ const middleware: Middleware = {
   // VS Code shows the refusal of a rename, or of a lens's command, as it comes.
   sendRequest: (type, params, token, next) =>
     next(type, params, token).catch((error: unknown) => {
-      throw error instanceof ResponseError ? Object.assign(error, { message: plain(error.message) }) : error;
+      throw error instanceof ResponseError ? Object.assign(error, { message: plain(error.message), marked: error.message }) : error;
     }),
   // VS Code cancels a rename when the text or the cursor changes, and the server's own writing does both.
   provideRenameEdits: (document, position, name, _token, next) => next(document, position, name, new vscode.CancellationTokenSource().token),
@@ -164,7 +164,10 @@ export class Server {
       void show(message);
     });
     this.client.onRequest("icm/willWrite", async (params: WillWrite) => {
-      const proceed = (await this.caughtUp.then(() => this.writeHandlers?.willWrite(params)).catch(showError)) === true;
+      if (params.refusal !== null) {
+        showError(`This move cannot be made: ${params.refusal}`);
+      }
+      const proceed = params.refusal === null && (await this.caughtUp.then(() => this.writeHandlers?.willWrite(params)).catch(showError)) === true;
       if (!proceed && params.editorMoves.length > 0) {
         await explorer.moveBack(parseMoves(params.editorMoves));
       }

@@ -7,9 +7,10 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{MessageType, RenameFilesParams, WorkspaceEdit};
 
 use super::backend::{Backend, failed};
-use super::changes::{ClientEdit, ExpectedMove, Reply};
+use super::changes::{ClientEdit, ExpectedMove, Moves, Reply};
 use super::outbox::Message;
 use super::protocol::{Changed, WillWrite};
+use icm_core::error::ErrorKind;
 
 impl Backend {
     /// Gives a command's result, once its change is made.
@@ -61,18 +62,42 @@ impl Backend {
     /// No request waits for this, so a failure has to be shown.
     pub(super) async fn follow_moves(&self, params: RenameFilesParams) {
         let _following = self.following_moves.lock().await;
-        let outcome = async {
-            let moves = self.ask(move |session| session.did_rename(&params)).await?;
-            let reply = self.plan(|session| session.fix_paths_after(moves)).await?;
-            self.carry_out(reply.map_err(failed)?).await
+        let Ok(moves) = self.ask(move |session| session.did_rename(&params)).await else {
+            return;
         };
-        if let Err(error) = outcome.await {
-            let message = format!("Some paths may now be broken: {}", error.message);
-            self.tell(|session| {
-                session
-                    .outbox
-                    .send(Message::Show(MessageType::ERROR, message))
-            });
+        if let Err(error) = self.fix_paths_after(moves.clone()).await {
+            self.take_back(moves.clone(), error.message.into_owned())
+                .await;
         }
+        // A plugin does not tell of the moves that it takes back.
+        let back = Vec::from_iter(moves.into_iter().map(|(from, to)| (to, from)));
+        if !back.is_empty() {
+            self.tell(move |session| session.take_in_moves(&back));
+        }
+    }
+
+    async fn fix_paths_after(&self, moves: Moves) -> Result<Value> {
+        let reply = self.plan(|session| session.fix_paths_after(moves)).await?;
+        match reply {
+            Err(error) if error.kind == ErrorKind::NoWorkspace => Ok(Value::Null),
+            reply => self.carry_out(reply.map_err(failed)?).await,
+        }
+    }
+
+    /// With its paths broken, or its rules for git left behind, a move must not stand if the editor can help it.
+    async fn take_back(&self, moves: Moves, reason: String) {
+        let warning = format!("Some paths may now be broken: {reason}");
+        let question = self.ask(move |session| session.refuse_moves(&moves, &reason));
+        if let Ok(Some(question)) = question.await
+            && let Ok(answer) = self.client.send_request::<WillWrite>(question).await
+            && answer["proceed"] == false
+        {
+            return;
+        }
+        self.tell(|session| {
+            session
+                .outbox
+                .send(Message::Show(MessageType::ERROR, warning))
+        });
     }
 }

@@ -66,6 +66,8 @@ pub struct WillWrite {
     pub editor_moves: Vec<Moved>,
     /// With `previewChanges`, the change as a unified diff, to be shown and agreed to before anything is saved
     pub diff: Option<String>,
+    /// Why the paths cannot be fixed after `editorMoves`. A plugin that can take those back shows this, and declines
+    pub refusal: Option<String>,
 }
 
 impl Request for WillWrite {

@@ -122,7 +122,9 @@ impl Session {
             if let Some(shown) = shown {
                 let afresh = host.snapshot().plan(planned.change.clone())?;
                 if afresh.plan.diff(&host.folder) != shown {
-                    session.show_notes(&["Files have changed, so this is a new preview.".into()]);
+                    session.show_notes(&[
+                        "The saved files give another change, so this is a new preview.".into(),
+                    ]);
                     return session.write_after_saving(host, afresh);
                 }
             }
@@ -142,10 +144,11 @@ impl Session {
             uris: uris.into_iter().collect(),
             editor_moves: Vec::new(),
             diff: None,
+            refusal: None,
         })
     }
 
-    fn moves_as_uris(&self, moves: &[(PathBuf, PathBuf)]) -> Vec<Moved> {
+    pub(super) fn moves_as_uris(&self, moves: &[(PathBuf, PathBuf)]) -> Vec<Moved> {
         let uri = |path: &PathBuf| self.documents.uri_text(path);
         moves
             .iter()

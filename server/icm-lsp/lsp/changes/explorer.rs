@@ -7,7 +7,7 @@ use tower_lsp::lsp_types::{MessageType, RenameFilesParams, Url};
 
 use super::reply::{CheckedChange, ClientEdit, Moves, Reply};
 use crate::lsp::outbox::Message;
-use crate::lsp::protocol::Changed;
+use crate::lsp::protocol::{Changed, WillWrite};
 use crate::lsp::session::Session;
 use crate::lsp::uri;
 use icm_api::changes::FollowMoves;
@@ -53,16 +53,20 @@ impl Session {
             snapshot.index.disk().exists(to)
                 && !path::same_ignoring_case(&from.to_string_lossy(), &to.to_string_lossy())
         };
-        let can_be_undone = stay_within(&moves, &change.workspace(&snapshot)?.project)
-            && !moves.iter().any(replaces);
+        let is_inside = stay_within(&moves, &change.workspace(&snapshot)?.project);
+        let can_be_undone = is_inside && !moves.iter().any(replaces);
         if self.client.lets_server_write && can_be_undone {
             return Ok(Reply::Value(Value::Null));
         }
         let Planned {
             mut plan, project, ..
         } = snapshot.plan(change)?;
+        // An editor would leave a rule for git unsaved.
+        if self.client.lets_server_write && is_inside && !has_paths_to_fix(&plan) {
+            return Ok(Reply::Value(Value::Null));
+        }
         self.show_notes(&plan.notes);
-        if !has_paths_to_fix(&plan) {
+        if !has_work(&plan) {
             return Ok(Reply::Value(Value::Null));
         }
         if self.client.lets_server_write {
@@ -86,22 +90,7 @@ impl Session {
     /// Takes in moves that were made, and returns those whose paths are the server's to fix.
     pub fn did_rename(&mut self, params: &RenameFilesParams) -> Moves {
         let moves = self.moves_in(params);
-        let ends = moves.iter().flat_map(|(from, to)| [from, to]);
-        self.disk_changed(ends.cloned());
-        // Most of these never reach the journal, which has the versions follow any other move.
-        for (from, to) in moves
-            .iter()
-            .filter(|(from, _)| !self.index.disk().exists(from))
-        {
-            let project = self.index.project_above(path::parent(from));
-            let opened = self.documents.root_of(from);
-            history::follow_move(
-                self.index.disk(),
-                project.as_deref().or(opened).unwrap_or(from),
-                from,
-                to,
-            );
-        }
+        self.take_in_moves(&moves);
         let is_among = |sent: &Moves| moves.iter().any(|made| sent.contains(made));
         match self.expected_move.take_if(|sent| is_among(&sent.moves)) {
             Some(sent) => sent.change.iter().for_each(CheckedChange::note_in_journal),
@@ -109,6 +98,30 @@ impl Session {
             None => {}
         }
         Moves::new()
+    }
+
+    /// Passes over a move that has not been made.
+    pub fn take_in_moves(&mut self, moves: &Moves) {
+        let ends = moves.iter().flat_map(|(from, to)| [from, to]);
+        self.disk_changed(ends.cloned());
+        let disk = self.index.disk();
+        // Most of these never reach the journal, which has the versions follow any other move.
+        for (from, to) in moves {
+            if disk.exists(to) && !disk.exists(from) {
+                let project = self.index.project_above(path::parent(from));
+                let home = project.as_deref().or(self.documents.root_of(from));
+                history::follow_move(disk, home.unwrap_or(from), from, to);
+            }
+        }
+    }
+
+    /// Asks the editor to take back moves that cannot be followed.
+    pub fn refuse_moves(&self, moves: &Moves, reason: &str) -> Option<WillWrite> {
+        Some(WillWrite {
+            editor_moves: self.moves_as_uris(moves),
+            refusal: Some(reason.to_owned()),
+            ..self.question("Move", &[])?
+        })
     }
 
     pub fn fix_paths_after(&mut self, moves: Moves) -> Result<Reply> {
@@ -123,7 +136,7 @@ impl Session {
             return Ok(Reply::Value(Value::Null));
         }
         let planned = snapshot.plan(change)?;
-        if !has_paths_to_fix(&planned.plan) {
+        if !has_work(&planned.plan) {
             self.show_notes(&planned.plan.notes);
             return Ok(Reply::Value(Value::Null));
         }
@@ -145,6 +158,11 @@ impl Session {
                 .is_some_and(|root| root.is_within(to));
         matters.then(|| self.snapshot(Some(path::parent(from))))
     }
+}
+
+/// Besides the editor's own moves.
+fn has_work(plan: &Plan) -> bool {
+    has_paths_to_fix(plan) || !plan.creates.is_empty()
 }
 
 fn has_paths_to_fix(plan: &Plan) -> bool {

@@ -12,4 +12,4 @@ mod reply;
 mod requests;
 mod undo;
 
-pub use reply::{ClientEdit, ExpectedMove, Reply};
+pub use reply::{ClientEdit, ExpectedMove, Moves, Reply};
