@@ -169,8 +169,9 @@ impl Loader<'_> {
         let misnamed: Vec<Link> = inputs.extract_if(.., is_anothers).collect();
         self.add_rows(&inputs);
         let siblings = workspace.layout.siblings(stage.group());
-        let previous = siblings.iter().rfind(|other| other.precedes(stage));
-        if let Some((link, previous)) = misnamed.first().zip(previous) {
+        if let Some(link) = misnamed.first()
+            && let Some(previous) = siblings.iter().rfind(|other| other.precedes(stage))
+        {
             let mut to = link.to.clone();
             to.path = workspace.outputs.output_folder(previous);
             (to.reached, to.state) = (to.path.clone(), State::Folder);
