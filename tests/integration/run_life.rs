@@ -621,6 +621,7 @@ fn a_tracked_file_in_an_ignored_folder_stays_in_gits_sight() {
     assert_eq!(seen.trim(), format!("{folder}/ames/mail/sent.md"));
 }
 
+#[cfg(unix)]
 #[test]
 fn git_sees_what_it_saw() {
     let seen = |root: &std::path::Path| {
