@@ -307,6 +307,11 @@ fn a_scope_in_plain_words_gives_the_runs_entry() {
         ("`@`, and open with \"Dear [client],\"", &["ames", "bell"]),
         ("`@`, then write \"Offer for [client]\"", &["ames", "bell"]),
         ("`@`, and log `{\"to\": \"[client]\"}`", &["ames", "bell"]),
+        (
+            "`@`\n  a. Find a row\n  b. Log `to: \"[client]\"`",
+            &["ames", "bell"],
+        ),
+        ("`@`, the lines\n  with \"Client: [client]\"", &["ames"]),
         ("`@`, starting with \"[client]\"", &["ames"]),
         ("`@`, the lines with \"Client: [client]\"", &["ames"]),
         ("`@`, where `name == \"[client]\"`", &["ames"]),

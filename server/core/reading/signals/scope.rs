@@ -92,6 +92,7 @@ fn is_to_be_written(wording: Wording, remark: &str, quote: &Citation) -> bool {
         "row", "rows", "entry", "entries", "line", "lines", "part", "block",
     ];
     let before = &wording.text[Span::of(remark, wording.text).start..quote.span.start];
+    let before = after_last(before, &['\n']);
     let names_a_part = wording.look_up(remark).has(Term::Section)
         || Words::new(before).iter().any(|word| PARTS.contains(&word));
     let lead_in = wording.look_up(before);
