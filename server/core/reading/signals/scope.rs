@@ -92,7 +92,10 @@ fn is_to_be_written(wording: Wording, remark: &str, quote: &Citation) -> bool {
         "row", "rows", "entry", "entries", "line", "lines", "part", "block",
     ];
     let before = &wording.text[Span::of(remark, wording.text).start..quote.span.start];
-    let before = after_last(before, &['\n']);
+    // A line that opens with a letter, as in `b. Log it`, is a step of its own. Any other continues the one above.
+    let line = after_last(before, &['\n']).trim_start();
+    let is_a_step = matches!(line.as_bytes(), [b'a'..=b'z', b'.' | b')', b' ', ..]);
+    let before = if is_a_step { line } else { before };
     let names_a_part = wording.look_up(remark).has(Term::Section)
         || Words::new(before).iter().any(|word| PARTS.contains(&word));
     let lead_in = wording.look_up(before);
