@@ -49,7 +49,7 @@ pub struct Undone {
 impl Snapshot {
     /// The journal of the project whose folder is `home`.
     pub fn entries<'a>(&'a self, home: &'a Path) -> Entries<'a> {
-        Entries::of(self.index.disk(), home)
+        Entries::of(self.disk(), home)
     }
 
     /// Without a repository, a project's folder depends on where a command was run, so several may have a journal.
@@ -98,7 +98,7 @@ impl Snapshot {
             Side::Before
         };
         let route = (!undo.forget)
-            .then(|| entry.route(self.index.disk(), side))
+            .then(|| entry.route(self.disk(), side))
             .transpose();
         let route = route.map_err(|error| error.of_kind(ErrorKind::ChangedSince))?;
         Ok(PlannedUndo {

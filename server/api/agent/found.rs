@@ -24,7 +24,7 @@ impl<'a> Found<'a> {
     /// The lock is taken where the guards were at work before, so this creates nothing.
     pub fn read(host: &'a Host, place: &Path, read: Reader<'a>) -> Option<Self> {
         let here = host.snapshot();
-        let guess = project_watched(here.index.disk(), place);
+        let guess = project_watched(here.disk(), place);
         let journal = guess.map(|project| Journal::lock(&here.index, project));
         let workspace = read(&here)?;
         let is_right = guess.is_some_and(|guess| guess == anchored(&workspace).project);

@@ -31,7 +31,7 @@ impl Host {
         }
         let read = |here: &Snapshot| {
             // Which run it will be of can be told only once it counts as being there.
-            if !here.index.disk().exists(&file) {
+            if !here.disk().exists(&file) {
                 here.index.open(&file, "");
             }
             Workspace::around(&here.index, &file, None)

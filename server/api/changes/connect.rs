@@ -35,7 +35,7 @@ impl Connect {
         // From inside a workspace, such as from a stage, the workspace's own folder is meant.
         let first = snapshot.workspaces(typed)?.swap_remove(0);
         let folder = std::cmp::min_by_key(&*given, first.root(), |one| one.as_os_str().len());
-        let home = std::env::home_dir().and_then(|home| snapshot.index.disk().real(&home).ok());
+        let home = std::env::home_dir().and_then(|home| snapshot.disk().real(&home).ok());
         if home.as_deref() == Some(folder) {
             refuse!(
                 "this is your home folder, whose settings apply to all your projects; connect from one project's folder instead"

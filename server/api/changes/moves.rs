@@ -71,7 +71,7 @@ impl Move {
             }
         }
         let (from, mut to) = (snapshot.absolute(&self.old), snapshot.absolute(&self.new));
-        let disk = snapshot.index.disk();
+        let disk = snapshot.disk();
         let nearest = from
             .ancestors()
             .find(|path| disk.exists(path::parent(path)));
@@ -88,7 +88,7 @@ impl Move {
 
     fn move_path(&self, snapshot: &Snapshot) -> Result<InProject> {
         let (from, mut to) = (snapshot.absolute(&self.old), snapshot.absolute(&self.new));
-        let disk = snapshot.index.disk();
+        let disk = snapshot.disk();
         let is_into = if disk.is_folder(&from) {
             ends_in_slash(&self.new) && disk.is_folder(&to)
         } else {
@@ -108,7 +108,7 @@ impl Move {
         let (workspace, source) = markdown_file(snapshot, file)?;
         let heading = edit::find_section(&source, title)?;
         let mut to = snapshot.absolute(&self.new);
-        if ends_in_slash(&self.new) || snapshot.index.disk().is_folder(&to) {
+        if ends_in_slash(&self.new) || snapshot.disk().is_folder(&to) {
             let usual = edit::place_for_section(&workspace, &source, heading);
             to.push(path::name(&usual));
         }

@@ -74,7 +74,7 @@ impl NewRun {
         }
         for typed in &self.files {
             let (real, count) = (snapshot.existing(typed)?, files.len());
-            if !snapshot.index.disk().is_folder(&real) {
+            if !snapshot.disk().is_folder(&real) {
                 // A link keeps the name that the person knows it by.
                 files.push(snapshot.absolute(typed));
                 continue;

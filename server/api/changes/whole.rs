@@ -32,7 +32,7 @@ pub struct Adopt {
 impl Adopt {
     pub(crate) fn open(&self, snapshot: &Snapshot) -> Result<(Workspace, Rc<Source>)> {
         let given = snapshot.existing(&self.path)?;
-        let (folder, named) = if snapshot.index.disk().is_folder(&given) {
+        let (folder, named) = if snapshot.disk().is_folder(&given) {
             (&*given, None)
         } else {
             (path::parent(&given), Some(&*given))

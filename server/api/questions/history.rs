@@ -66,7 +66,7 @@ impl Question for History {
         let output = snapshot.versioned(&self.output)?;
         let (shelf, now) = (
             output.shelf.as_ref(),
-            text_to_keep(snapshot.index.disk(), &output.file),
+            text_to_keep(snapshot.disk(), &output.file),
         );
         let (mut versions, mut before) = (Vec::new(), None);
         let all = shelf.map(Shelf::versions).unwrap_or_default();

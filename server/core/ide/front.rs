@@ -10,9 +10,5 @@ pub fn in_front_run(workspace: &Workspace, stage: &Stage, files: &[PathBuf]) -> 
     let others = files.iter().filter(|file| **file != stage.contract);
     let mut runs = others.filter_map(|file| workspace.runs().of(file));
     let run = runs.find(|run| workspace.runs().goes_through(run, stage));
-    let mut in_run = workspace.clone();
-    in_run.run = run
-        .filter(|_| workspace.runs().names().len() > 1)
-        .map(str::to_owned);
-    in_run
+    workspace.with_run(run.filter(|_| workspace.runs().names().len() > 1))
 }

@@ -23,11 +23,7 @@ impl Reads {
         run: Option<&str>,
         conversation: &Conversation,
     ) {
-        let load = LazyCell::new(|| {
-            let mut in_run = workspace.clone();
-            in_run.run = run.map(str::to_owned);
-            Load::of_stage(&in_run, stage)
-        });
+        let load = LazyCell::new(|| Load::of_stage(&workspace.with_run(run), stage));
         for input in &mut self.inputs {
             if input.got != Got::Unknown || !path::is_convertible(path::name(&input.file)) {
                 continue;

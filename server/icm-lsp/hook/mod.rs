@@ -123,12 +123,7 @@ fn if_refused(concerns: &[Concern]) -> &'static str {
 fn is_first_failure(host: &Host, session: &str) -> bool {
     let marker = std::env::temp_dir().join(format!("icm-lsp-failed-{}", Hash::of_text(session)));
     let is_known = |error: io::Error| error.kind() == io::ErrorKind::AlreadyExists;
-    let mark = || {
-        host.snapshot()
-            .index
-            .disk()
-            .write_new_quickly(&marker, &[], None)
-    };
+    let mark = || host.snapshot().disk().write_new_quickly(&marker, &[], None);
     session.is_empty() || !mark().is_err_and(is_known)
 }
 

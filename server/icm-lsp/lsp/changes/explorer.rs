@@ -50,7 +50,7 @@ impl Session {
         };
         // A move out of the project, or onto another file, cannot be undone from the journal.
         let replaces = |(from, to): &(PathBuf, PathBuf)| {
-            snapshot.index.disk().exists(to)
+            snapshot.disk().exists(to)
                 && !path::same_ignoring_case(&from.to_string_lossy(), &to.to_string_lossy())
         };
         let is_inside = stay_within(&moves, &change.workspace(&snapshot)?.project);
